@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "builtin.h"
+#include "view/output.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <signal.h>
+#include <unistd.h>
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ "report", cmd_report, "Rank the types and fields that a recording's samples touch" },
+	{ "annotate", cmd_annotate, "Show samples on the members of each type, or types on the code" },
+	{ "mem", cmd_mem, "`mem report`: types beside cache levels and latencies" },
+	{ "explain", cmd_explain, "Show the evidence for the type of one instruction" },
+};
+
+int fail_with(const struct dt_error *error, int status)
+{
+	print_message("%s", error->message);
+	return status;
+}
+
+static void print_usage(FILE *file)
+{
+	fputs("usage: perf data-type COMMAND [OPTIONS]\n\n", file);
+	for (size_t i = 0; i < DT_COUNT(commands); i++)
+		fprintf(file, "    %-10s %s\n", commands[i].name, commands[i].summary);
+	fputs("\n'perf data-type COMMAND -h' lists a command's options.\n", file);
+}
+
+/* perf calls any death by a signal FATAL, so these end with a status. */
+static void end_on_signal(int number)
+{
+	static const char shrank[] = "perf-data-type: a file was cut short while it was being read; run again\n";
+
+	if (number == SIGBUS && write(STDERR_FILENO, shrank, sizeof(shrank) - 1) < 0)
+		_exit(EXIT_FAILURE);
+	/* A reader that has seen enough, such as head, is no failure. */
+	_exit(number == SIGPIPE ? EXIT_SUCCESS : number == SIGBUS ? EXIT_FAILURE : 128 + number);
+}
+
+static void set_up_process(void)
+{
+	static char buffer[1 << 16];
+
+	signal(SIGPIPE, end_on_signal);
+	signal(SIGBUS, end_on_signal);
+	if (signal(SIGINT, end_on_signal) == SIG_IGN)
+		signal(SIGINT, SIG_IGN);
+	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
+#ifdef M_TRIM_THRESHOLD
+	/* Each function's analysis frees what the next one allocates. Keep those pages. */
+	mallopt(M_TRIM_THRESHOLD, 64 << 20);
+	mallopt(M_MMAP_THRESHOLD, 4 << 20);
+	mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
+
+static int run(int argc, char **argv)
+{
+	if (argc < 2) {
+		print_usage(stderr);
+		return EXIT_USAGE;
+	}
+	if (dt_is_one_of(argv[1], "-h --help help")) {
+		print_usage(stdout);
+		return EXIT_SUCCESS;
+	}
+	if (dt_is_one_of(argv[1], "-v --version version")) {
+		puts("perf-data-type version " VERSION);
+		return EXIT_SUCCESS;
+	}
+	for (size_t i = 0; i < DT_COUNT(commands); i++) {
+		if (!strcmp(argv[1], commands[i].name))
+			return commands[i].run(argc - 1, argv + 1);
+	}
+	print_message("unknown command '%s'; 'perf data-type -h' lists the commands", argv[1]);
+	return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+	int status;
+
+	set_up_process();
+	status = run(argc, argv);
+	if (fflush(stdout) || ferror(stdout)) {
+		print_message("cannot write the output: %s", strerror(errno));
+		return EXIT_FAILURE;
+	}
+	return status;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Tables of options over getopt_long(), which gives them perf's spellings and abbreviations. */
+#pragma once
+
+#include "base/base.h"
+
+enum option_kind {
+	OPTION_FLAG,	 /* bool; also has a --no- form */
+	OPTION_NEGATED,	 /* the same, for a bool that says the opposite */
+	OPTION_CHOICE,	 /* int: 1, or -1 for the --no- form */
+	OPTION_TEXT,	 /* const char * */
+	OPTION_OPTIONAL, /* the same; "" if no value is given */
+	OPTION_CALL,	 /* `parse` gets the value */
+};
+
+struct option_spec {
+	char letter; /* or 0 */
+	const char *name;
+	enum option_kind kind;
+	void *target;
+	const char *value_name, *help;
+	bool (*parse)(void *target, const char *value, struct dt_error *error);
+};
+
+struct command_line {
+	const char *usage;
+	const struct option_spec *tables[2]; /* each ends with a row that has no name */
+	/* The result. */
+	char **operands;
+	int nr_operands;
+};
+
+/* Returns -1 to go on, else the exit status after printing the help or an error. */
+int command_line__parse(struct command_line *line, int argc, char **argv);
+
+bool parse_percent(void *target, const char *value, struct dt_error *error);

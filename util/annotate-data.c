@@ -1,0 +1,274 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "annotate-data.h"
+
+#include "base/parallel.h"
+#include "track/answer.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Functions of one unit go to one thread, which then reads it once, up to this much code. */
+#define JOB_SIZE (24 << 10)
+
+static const struct {
+	const char *name, *meaning;
+} verdicts[DT_VERDICTS] = {
+	[DT_TYPED] = { "typed", "it has a type" },
+	[DT_STACK_OPERATION] = { "stack_op", "it pushes, pops, calls, returns or spills" },
+	[DT_STACK_CANARY] = { "stack_canary", "it sets or checks the stack protector's canary" },
+	[DT_NO_SYM] = { "no_sym", "no symbol covers the address" },
+	[DT_NO_INSN] = { "no_insn", "no instruction starts at the address in the file" },
+	[DT_NO_MEM_OPS] = { "no_mem_ops", "the instruction touches no memory" },
+	[DT_NO_DBGINFO] = { "no_dbginfo", "the object has no debug info" },
+	[DT_NO_CUINFO] = { "no_cuinfo", "the object's debug info does not cover this code" },
+	[DT_NO_VAR] = { "no_var", "no variable leads to the address" },
+	[DT_NO_TYPEINFO] = { "no_typeinfo", "the address is known only as a void pointer" },
+	[DT_INVALID_SIZE] = { "invalid_size", "the type is declared, but defined nowhere" },
+	[DT_BAD_OFFSET] = { "bad_offset", "the type that was found cannot hold the access" },
+	[DT_AMBIGUOUS] = { "ambiguous", "the evidence points to different types" },
+	[DT_SKID_UNKNOWN] = { "skid_unknown", "the instruction that stalled cannot be told" },
+	[DT_ASM_CODE] = { "asm_code", "the code is assembly, which has no variables" },
+	[DT_BPF_CODE] = { "bpf_code", "the code is a BPF program" },
+	[DT_JIT_CODE] = { "jit_code", "the code was made at run time" },
+	[DT_NO_ARCH] = { "no_arch", "the architecture is not supported" },
+};
+
+const char *dt_verdict__name(enum dt_verdict verdict)
+{
+	return verdicts[verdict].name;
+}
+
+const char *dt_verdict__meaning(enum dt_verdict verdict)
+{
+	return verdicts[verdict].meaning;
+}
+
+struct worker {
+	struct dt_engine *engine;
+	unsigned int number;
+};
+
+struct known_object {
+	struct dt_index *index;
+	struct dt_debuginfo *views[DT_MAX_WORKERS];
+};
+
+struct dt_engine {
+	struct dt_engine_setup setup;
+	pthread_mutex_t lock;
+	struct dt_map by_object;
+	DT_VEC(struct known_object *) objects;
+	struct worker workers[DT_MAX_WORKERS];
+};
+
+struct dt_engine *dt_engine__new(const struct dt_engine_setup *setup)
+{
+	struct dt_engine *engine = dt_zalloc(1, sizeof(*engine));
+
+	engine->setup = *setup;
+	pthread_mutex_init(&engine->lock, NULL);
+	for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
+		engine->workers[i] = (struct worker){ engine, i };
+	return engine;
+}
+
+void dt_engine__delete(struct dt_engine *engine)
+{
+	if (!engine)
+		return;
+	dt_vec_for_each(known, &engine->objects) {
+		for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
+			dt_debuginfo__delete((*known)->views[i]);
+		dt_index__delete((*known)->index);
+		free(*known);
+	}
+	dt_vec__free(&engine->objects);
+	dt_map__free(&engine->by_object);
+	pthread_mutex_destroy(&engine->lock);
+	free(engine);
+}
+
+static struct dt_debuginfo *view_of(struct worker *worker, const struct dt_object *object);
+
+static struct dt_debuginfo *view_of_library(void *context, const struct dt_object *object, size_t nth)
+{
+	struct worker *worker = context;
+	struct dt_engine *engine = worker->engine;
+
+	pthread_mutex_lock(&engine->lock);
+	object = engine->setup.library(engine->setup.context, object, nth);
+	pthread_mutex_unlock(&engine->lock);
+	return object ? view_of(worker, object) : NULL;
+}
+
+static struct dt_debuginfo *view_of(struct worker *worker, const struct dt_object *object)
+{
+	struct dt_engine *engine = worker->engine;
+	struct known_object *known;
+	struct dt_debuginfo **view;
+
+	pthread_mutex_lock(&engine->lock);
+	known = dt_map__get(&engine->by_object, (uintptr_t)object);
+	if (!known) {
+		known = dt_zalloc(1, sizeof(*known));
+		known->index = dt_index__new();
+		dt_map__set(&engine->by_object, (uintptr_t)object, known);
+		dt_vec__add(&engine->objects, known);
+	}
+	pthread_mutex_unlock(&engine->lock);
+	view = &known->views[worker->number];
+	if (!*view) {
+		*view = dt_debuginfo__new(object, known->index);
+		(*view)->library = engine->setup.library ? view_of_library : NULL;
+		(*view)->context = worker;
+	}
+	return *view;
+}
+
+struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object)
+{
+	return view_of(&engine->workers[0], object);
+}
+
+static void refuse(struct dt_query *query, enum dt_verdict verdict)
+{
+	query->answer = (struct dt_answer){ .address = query->address, .verdict = verdict };
+}
+
+/* Returns the instruction that the answer is about, or DT_NONE. */
+static u32 answer_query(struct dt_function *fn, struct dt_query *query)
+{
+	u32 insn = dt_function__insn_at(fn, query->address);
+	enum dt_verdict otherwise = DT_NO_INSN;
+
+	if (insn != DT_NONE)
+		insn = query->is_late ? dt_function__stalled(fn, insn, &otherwise) : dt_function__unfuse(fn, insn);
+	if (insn == DT_NONE)
+		refuse(query, otherwise);
+	else
+		dt_function__answer(fn, insn, &query->answer);
+	return insn;
+}
+
+struct task {
+	u64 address; /* the sort key */
+	struct dt_query *query;
+	const struct dt_symbol *symbol;
+};
+
+/* A run of tasks. */
+struct job {
+	u64 cheapness; /* the sort key, so that long jobs start first */
+	size_t first, end;
+};
+
+struct batch {
+	struct dt_engine *engine;
+	DT_VEC(struct task) tasks;
+	DT_VEC(struct job) jobs;
+	atomic_size_t done;
+	atomic_bool has_failed;
+	struct dt_error *error;
+};
+
+static void run_job(void *context, size_t index, unsigned int worker)
+{
+	struct batch *batch = context;
+	struct dt_engine *engine = batch->engine;
+	const struct job *job = &batch->jobs.at[index];
+	struct task *task = &batch->tasks.at[job->first], *end = &batch->tasks.at[job->end];
+	struct dt_debuginfo *info = view_of(&engine->workers[worker], task->query->object);
+	size_t done;
+
+	while (task < end && !atomic_load(&batch->has_failed)) {
+		const struct dt_symbol *symbol = task->symbol;
+		struct dt_function fn;
+		struct dt_error error;
+		bool is_analysed = dt_function__analyse(&fn, info, &engine->setup.disassembler, symbol, symbol->start, &error);
+
+		if (error.message[0] && !atomic_exchange(&batch->has_failed, true))
+			*batch->error = error;
+		for (; task < end && task->symbol == symbol; task++) {
+			if (is_analysed)
+				answer_query(&fn, task->query);
+		}
+		dt_function__free(&fn);
+	}
+	done = atomic_fetch_add(&batch->done, job->end - job->first);
+	if (!worker && engine->setup.progress)
+		engine->setup.progress(engine->setup.context, done, batch->tasks.count);
+}
+
+/* Leaves the query with the answer that stands if its function cannot be analysed. */
+static const struct dt_symbol *find_function(struct dt_query *query)
+{
+	const struct dt_symbol *symbol = dt_symtab__find(&query->object->functions, query->address);
+
+	refuse(query, !query->object->arch ? DT_NO_ARCH : symbol ? DT_NO_INSN : DT_NO_SYM);
+	return query->object->arch ? symbol : NULL;
+}
+
+static void list_tasks(struct batch *batch, struct dt_query **queries, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const struct dt_symbol *symbol = find_function(queries[i]);
+
+		/* Symbols lie in their object's table by address, so this orders by both. */
+		if (symbol)
+			dt_vec__add(&batch->tasks, (struct task){ (uintptr_t)symbol, queries[i], symbol });
+	}
+	dt_vec__sort_by_key(&batch->tasks);
+}
+
+static void list_jobs(struct batch *batch)
+{
+	const struct dt_unit *last_unit = NULL;
+	u64 size = 0;
+
+	for (size_t i = 0; i < batch->tasks.count; i++) {
+		const struct task *task = &batch->tasks.at[i];
+
+		if (!i || task->symbol != task[-1].symbol) {
+			const struct dt_object *object = task->query->object;
+			const struct dt_unit *unit = dt_debuginfo__unit_of_code(dt_engine__debuginfo(batch->engine, object), task->symbol->start);
+
+			if (!i || object != task[-1].query->object || unit != last_unit || size > JOB_SIZE) {
+				dt_vec__add(&batch->jobs, (struct job){ .first = i });
+				size = 0;
+			}
+			last_unit = unit;
+			size += DT_MIN(task->symbol->end - task->symbol->start, DT_MAX_FUNCTION_SIZE);
+		}
+		dt_vec__last(&batch->jobs)->cheapness = ~size;
+		dt_vec__last(&batch->jobs)->end = i + 1;
+	}
+	dt_vec__sort_by_key(&batch->jobs);
+}
+
+bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count, struct dt_error *error)
+{
+	struct batch batch = { .engine = engine, .error = error };
+
+	list_tasks(&batch, queries, count);
+	list_jobs(&batch);
+	dt_parallel(engine->setup.threads, batch.jobs.count, run_job, &batch);
+	dt_vec__free(&batch.tasks);
+	dt_vec__free(&batch.jobs);
+	return !batch.has_failed;
+}
+
+bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text, struct dt_error *error)
+{
+	const struct dt_symbol *symbol = find_function(query);
+	struct dt_function fn;
+	u32 insn = DT_NONE;
+
+	if (!symbol)
+		return true;
+	if (dt_function__analyse(&fn, dt_engine__debuginfo(engine, query->object), &engine->setup.disassembler, symbol, symbol->start, error))
+		insn = answer_query(&fn, query);
+	if (insn != DT_NONE)
+		dt_function__explain(&fn, insn, text);
+	dt_function__free(&fn);
+	return !error->message[0];
+}

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The engine's front door. It answers one question: what does the instruction at this address of
+ * this object touch? It knows nothing of recordings, options or printing.
+ */
+#pragma once
+
+#include "base/text.h"
+#include "disasm/source.h"
+#include "types/type.h"
+
+enum dt_verdict {
+	DT_TYPED,
+	DT_STACK_OPERATION,
+	DT_STACK_CANARY,
+
+	/* Why there is no type. Those up to DT_BAD_OFFSET are perf's own. */
+	DT_NO_SYM,
+	DT_NO_INSN,
+	DT_NO_MEM_OPS,
+	DT_NO_DBGINFO,
+	DT_NO_CUINFO,
+	DT_NO_VAR,
+	DT_NO_TYPEINFO,
+	DT_INVALID_SIZE,
+	DT_BAD_OFFSET,
+	DT_AMBIGUOUS,
+	DT_SKID_UNKNOWN,
+	DT_ASM_CODE,
+	DT_BPF_CODE,
+	DT_JIT_CODE,
+	DT_NO_ARCH,
+	DT_VERDICTS,
+};
+
+/* A word as --type-stat prints it, and a phrase that explains it. */
+const char *dt_verdict__name(enum dt_verdict verdict);
+const char *dt_verdict__meaning(enum dt_verdict verdict);
+
+struct dt_answer {
+	u64 address; /* of the instruction that it is about, which skid or fusion may have moved */
+	/* With DT_TYPED only. They last as long as the engine. */
+	struct dt_type *type;
+	u64 offset;
+	const char *field; /* NULL if the type has no fields */
+
+	u8 verdict;
+	u8 size; /* 0 if unknown */
+	bool reads, writes, is_atomic;
+	bool is_tracked; /* no variable names the address; it was followed through the code */
+	char mnemonic[18];
+};
+
+struct dt_query {
+	const struct dt_object *object;
+	u64 address;
+	bool is_late; /* the address is of the instruction after the one that was running */
+	struct dt_answer answer;
+};
+
+struct dt_engine_setup {
+	/* Gives the source of disassembly for an architecture. */
+	struct dt_disassembler disassembler;
+	unsigned int threads;
+	/* These may be NULL. `progress` comes from the calling thread, `library` from any, in turn. */
+	void (*progress)(void *context, size_t done, size_t total);
+	const struct dt_object *(*library)(void *context, const struct dt_object *object, size_t nth);
+	void *context;
+};
+
+struct dt_engine *dt_engine__new(const struct dt_engine_setup *setup);
+/* The objects that it was asked about must still be there. */
+void dt_engine__delete(struct dt_engine *engine);
+
+/*
+ * Answers all queries, analysing each function once. The answers do not depend on the number of
+ * threads, or on which other queries there are. Fails only if the disassembler does.
+ */
+bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count, struct dt_error *error);
+
+/* Answers one query, and adds the chain of evidence to `text`. */
+bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text, struct dt_error *error);
+
+/* The calling thread's view of an object's DWARF, for use between calls of the above. */
+struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object);

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * All that the engine knows of an architecture: its ABI, its relocations, and how to lower its
+ * instructions. A new one fills a dt_arch and gets a row in arch.c.
+ */
+#pragma once
+
+#include "arch/insn.h"
+#include "disasm/line.h"
+
+enum dt_relocation {
+	DT_RELOC_OTHER,
+	DT_RELOC_ABS32,	     /* symbol + addend */
+	DT_RELOC_ABS64,
+	DT_RELOC_PC32,	     /* symbol + addend - place */
+	DT_RELOC_PC64,
+	DT_RELOC_RELATIVE,   /* load address + addend */
+	DT_RELOC_SLOT,	     /* the symbol, in the GOT */
+	DT_RELOC_IFUNC,	     /* what the function at addend returns */
+	DT_RELOC_TLS_OFFSET, /* the symbol's distance from the thread pointer */
+	DT_RELOC_TLS_MODULE, /* the first word of __tls_get_addr()'s argument */
+	DT_RELOC_TLS_DTPOFF, /* the second */
+	DT_RELOC_TLS_DESC,   /* a function that returns the symbol's DT_RELOC_TLS_OFFSET */
+};
+
+/* Entry n leads to origin + (entries[n] << shift). */
+struct dt_jump_table {
+	u64 address, origin;
+	u32 count; /* 0 if the code does not tell */
+	u8 entry_size, shift;
+	bool is_signed;
+};
+
+/* What a call or jump to a helper of the compiler or kernel stands for. */
+enum dt_thunk {
+	DT_THUNK_NONE,
+	DT_THUNK_RETURN,
+	DT_THUNK_INDIRECT,
+	DT_THUNK_TRANSPARENT, /* changes no register */
+};
+
+struct dt_arch {
+	const char *name;
+	const char *bfd_name;
+	const char *objdump;
+	u16 machine;
+
+	const char *const *reg_names; /* DT_SCRATCH of them */
+	u8 sp, fp;
+	u8 results[2];
+	u8 args[8], nr_args;
+	u8 result_address;  /* where a result in memory goes; DT_NO_REG for the first argument */
+	bool floats_use_args; /* a floating-point argument uses up an integer register too */
+	u64 caller_saved;
+	s32 entry_cfa; /* the CFA less the stack pointer, at a function's entry */
+
+	bool tls_below;	     /* the program's TLS ends at the thread pointer */
+	s32 tls_start;	     /* else it starts this far from it */
+	s32 user_canary;     /* from the thread pointer; 0 if it is a variable */
+	s32 kernel_canary;   /* in per-CPU data that starts at address 0 */
+
+	/* Fills the program's last instruction, whose address and length are set. */
+	void (*lower)(const struct dt_disasm_line *line, struct dt_program *program);
+	enum dt_relocation (*relocation)(u32 type);
+
+	/* The rest may be NULL. */
+	/* Applies a relocation to an instruction, for the types that `relocation` cannot describe. */
+	void (*relocate_insn)(u32 type, u8 place[4], u64 address, u64 value);
+	enum dt_thunk (*thunk)(const char *name, u8 *via);
+	/* The GOT slot that the PLT entry in these 16 bytes jumps through, or 0. */
+	u64 (*plt_slot)(const u8 entry[16], u64 address);
+	/* Where a run-time CPU feature test in these 32 bytes goes. */
+	bool (*feature_test)(const u8 code[32], u64 address, u64 targets[2]);
+	/* The table of the indirect jump at this line, where its entries are not 4 or 8 bytes. */
+	bool (*jump_table)(const struct dt_disasm_line *lines, size_t at, struct dt_jump_table *table);
+};
+
+extern const struct dt_arch dt_arch_x86_64;
+
+#define DT_ARCH_NAMES "x86-64"
+
+/* NULL for an architecture that is not supported. */
+const struct dt_arch *dt_arch__find(u16 machine);
+const char *dt_arch__machine_name(u16 machine);
+
+/* Mnemonics are rows of a table, sorted by name, whose first member is the name. */
+const void *dt_arch__find_mnemonic(const char *name, const void *rows, size_t count, size_t size);

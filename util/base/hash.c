@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "base/hash.h"
+
+struct dt_map_slot {
+	u64 key;
+	void *value;
+};
+
+u64 dt_hash_text(u64 hash, const char *text)
+{
+	size_t length = strlen(text);
+	u64 word;
+
+	for (; length >= sizeof(word); length -= sizeof(word), text += sizeof(word)) {
+		memcpy(&word, text, sizeof(word));
+		hash = dt_hash_mix(hash, word);
+	}
+	for (word = 1; length; length--)
+		word = word << 8 | (u8)*text++;
+	return dt_hash_mix(hash, word);
+}
+
+static struct dt_map_slot *map_slot(const struct dt_map *map, u64 key)
+{
+	size_t mask = map->capacity - 1, at = (size_t)(key * 0x9e3779b97f4a7c15 >> 32) & mask;
+
+	while (map->slots[at].value && map->slots[at].key != key)
+		at = (at + 1) & mask;
+	return &map->slots[at];
+}
+
+void *dt_map__get(const struct dt_map *map, u64 key)
+{
+	return map->count ? map_slot(map, key)->value : NULL;
+}
+
+void dt_map__set(struct dt_map *map, u64 key, void *value)
+{
+	struct dt_map_slot *slot;
+
+	if (map->count * 2 >= map->capacity) {
+		struct dt_map old = *map;
+
+		map->capacity = old.capacity ? old.capacity * 2 : 16;
+		map->slots = dt_zalloc(map->capacity, sizeof(*map->slots));
+		for (size_t i = 0; i < old.capacity; i++) {
+			if (old.slots[i].value)
+				*map_slot(map, old.slots[i].key) = old.slots[i];
+		}
+		free(old.slots);
+	}
+	slot = map_slot(map, key);
+	map->count += !slot->value;
+	*slot = (struct dt_map_slot){ key, value };
+}
+
+void dt_map__free(struct dt_map *map)
+{
+	free(map->slots);
+	*map = (struct dt_map){ 0 };
+}
+
+static u32 *table_slot(const struct dt_table *table, const void *key)
+{
+	size_t mask = table->capacity * 2 - 1;
+	u64 hash = 0, word;
+
+	for (size_t at = 0; at < table->key_size; at += sizeof(word)) {
+		memcpy(&word, (const char *)key + at, sizeof(word));
+		hash = dt_hash_mix(hash, word);
+	}
+	for (hash ^= hash >> 32;; hash++) {
+		u32 *slot = &table->slots[hash & mask];
+
+		if (!*slot || !memcmp(dt_table__at(table, *slot - 1), key, table->key_size))
+			return slot;
+	}
+}
+
+static void table_grow(struct dt_table *table)
+{
+	table->capacity = table->capacity ? table->capacity * 2 : 64;
+	table->records = dt_realloc(table->records, table->capacity, table->record_size);
+	free(table->slots);
+	table->slots = dt_zalloc(table->capacity * 2, sizeof(*table->slots));
+	for (size_t i = 0; i < table->count; i++)
+		*table_slot(table, dt_table__at(table, i)) = (u32)i + 1;
+}
+
+void *dt_table__findnew(struct dt_table *table, const void *key)
+{
+	u32 *slot;
+
+	if (table->count == table->capacity)
+		table_grow(table);
+	slot = table_slot(table, key);
+	if (!*slot) {
+		void *record = dt_table__at(table, table->count++);
+
+		memcpy(memset(record, 0, table->record_size), key, table->key_size);
+		*slot = (u32)table->count;
+	}
+	return dt_table__at(table, *slot - 1);
+}
+
+void *dt_table__find(const struct dt_table *table, const void *key)
+{
+	u32 found = table->count ? *table_slot(table, key) : 0;
+
+	return found ? dt_table__at(table, found - 1) : NULL;
+}
+
+void dt_table__free(struct dt_table *table)
+{
+	free(table->records);
+	free(table->slots);
+	*table = (struct dt_table){ .key_size = table->key_size, .record_size = table->record_size };
+}

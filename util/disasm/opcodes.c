@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "arch/arch.h"
+#include "disasm/source.h"
+
+#define PACKAGE "perf-data-type" /* bfd.h insists on one */
+#include <dis-asm.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+struct line_buffer {
+	char text[256];
+	size_t length;
+};
+
+static void append(struct line_buffer *line, const char *text, size_t most)
+{
+	for (; most && *text && line->length < sizeof(line->text) - 1; most--)
+		line->text[line->length++] = *text++;
+}
+
+/* Nearly all output comes through three formats, and printf would double the decoder's cost. */
+static int append_format(struct line_buffer *line, const char *format, va_list arguments)
+{
+	char piece[sizeof(line->text)];
+
+	if (format[0] == '%' && format[1] == 's' && !format[2]) {
+		append(line, va_arg(arguments, const char *), SIZE_MAX);
+	} else if (!strcmp(format, "%.*s")) {
+		size_t most = (size_t)va_arg(arguments, int);
+
+		append(line, va_arg(arguments, const char *), most);
+	} else if (!strchr(format, '%')) {
+		append(line, format, SIZE_MAX);
+	} else {
+		vsnprintf(piece, sizeof(piece), format, arguments);
+		append(line, piece, SIZE_MAX);
+	}
+	return 0;
+}
+
+static int print_plain(void *line, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	append_format(line, format, arguments);
+	va_end(arguments);
+	return 0;
+}
+
+#ifdef HAVE_STYLED_DISASSEMBLY
+static int print_styled(void *line, enum disassembler_style style, const char *format, ...)
+{
+	va_list arguments;
+
+	(void)style;
+	va_start(arguments, format);
+	append_format(line, format, arguments);
+	va_end(arguments);
+	return 0;
+}
+#endif
+
+static void print_address(bfd_vma address, struct disassemble_info *info)
+{
+	char digits[17] = "", *first = &digits[16];
+
+	do {
+		*--first = "0123456789abcdef"[address % 16];
+		address /= 16;
+	} while (address);
+	append(info->stream, first, SIZE_MAX);
+}
+
+static disassembler_ftype find_decoder(const struct dt_arch *arch, struct disassemble_info *info)
+{
+	const bfd_arch_info_type *found = bfd_scan_arch(arch->bfd_name);
+
+	if (!found)
+		return NULL;
+	info->arch = found->arch;
+	info->mach = found->mach;
+	info->endian = info->endian_code = BFD_ENDIAN_LITTLE;
+	return disassembler(info->arch, false, info->mach, NULL);
+}
+
+bool dt_opcodes__knows(const struct dt_arch *arch)
+{
+	struct disassemble_info info;
+
+	return find_decoder(arch, &info) != NULL;
+}
+
+static void decode_all(disassembler_ftype decode, struct disassemble_info *info,
+		       struct dt_listing *listing)
+{
+	struct line_buffer *line = info->stream;
+
+	disassemble_init_for_target(info);
+	for (u64 done = 0; done < info->buffer_length;) {
+		int length;
+
+		line->length = 0;
+		length = decode(info->buffer_vma + done, info);
+		if (length <= 0)
+			break;
+		line->text[line->length] = 0;
+		dt_listing__add(listing, info->buffer_vma + done, line->text);
+		done += (u64)length;
+	}
+	disassemble_free_target(info);
+}
+
+bool dt_opcodes__read(void *unused, const struct dt_code *code, struct dt_listing *listing,
+		      struct dt_error *error)
+{
+	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	struct disassemble_info info;
+	disassembler_ftype decode;
+	struct line_buffer line;
+	bool is_reentrant = false;
+
+	(void)unused;
+#ifdef HAVE_STYLED_DISASSEMBLY
+	init_disassemble_info(&info, &line, print_plain, print_styled);
+#else
+	init_disassemble_info(&info, &line, print_plain);
+#endif
+	decode = find_decoder(code->arch, &info);
+	if (!decode)
+		return dt_fail(error, "this libopcodes lacks %s; pass --objdump", code->arch->name);
+#ifdef HAVE_STYLED_DISASSEMBLY
+	/* The other decoders, and x86's before binutils 2.39, keep their state in globals. */
+	is_reentrant = info.arch == bfd_arch_i386;
+#endif
+	info.buffer = (bfd_byte *)code->bytes;
+	info.buffer_vma = code->address;
+	info.buffer_length = code->size;
+	info.print_address_func = print_address;
+	if (!is_reentrant)
+		pthread_mutex_lock(&lock);
+	decode_all(decode, &info, listing);
+	if (!is_reentrant)
+		pthread_mutex_unlock(&lock);
+	return true;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Samples by instruction, for each function, and what each of its instructions touches. */
+#pragma once
+
+#include "hist/type-hist.h"
+
+struct code_hist {
+	struct map_symbol function;
+	/* Only the counts of this are used; their offsets are addresses. */
+	struct type_hist counts;
+};
+
+typedef DT_VEC(struct code_hist) code_hists;
+
+/* The heaviest first. */
+void code_hists__build(code_hists *all, const struct profile *profile, const struct event_group *group);
+void code_hists__free(code_hists *all);
+
+struct annotation {
+	struct dt_listing listing;
+	struct dt_query *queries; /* one for each line */
+};
+
+bool annotation__build(struct annotation *annotation, struct profile *profile, const struct map_symbol *function, struct dt_error *error);
+void annotation__free(struct annotation *annotation);

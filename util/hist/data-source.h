@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The parts of a sample's perf_mem_data_src, in perf's words. */
+#pragma once
+
+#include "base/base.h"
+
+struct source_name {
+	char text[224];
+};
+
+struct source_name data_source__level(u64 source);
+struct source_name data_source__snoop(u64 source);
+struct source_name data_source__tlb(u64 source);
+struct source_name data_source__operation(u64 source);
+struct source_name data_source__lock(u64 source);

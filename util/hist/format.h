@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What --sort and --fields ask for: the columns of a report, and the order of its rows. */
+#pragma once
+
+#include "hist/sort.h"
+
+#define MAX_COLUMNS 32
+
+enum number {
+	NUMBER_NONE,
+	NUMBER_OVERHEAD,
+	NUMBER_CHILDREN,
+	NUMBER_SAMPLES,
+	NUMBER_PERIOD,
+};
+
+/* Either a number or a key. */
+struct column {
+	enum number number;
+	const struct sort_key *key;
+};
+
+struct columns {
+	struct column at[MAX_COLUMNS];
+	unsigned int count;
+};
+
+struct format_options {
+	const char *sort, *fields; /* or NULL */
+	const char *default_sort;
+	bool shows_samples, shows_period, shows_children;
+};
+
+struct format {
+	struct columns shown, order;
+	struct columns keys; /* all of them; they make a row */
+	unsigned int needs;
+};
+
+bool format__parse(struct format *format, const struct format_options *options, struct dt_error *error);
+bool columns__has(const struct columns *columns, struct column column);

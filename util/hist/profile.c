@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/profile.h"
+
+#include "symbol/find-files.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool check_search(const struct profile *profile, struct dt_error *error)
+{
+	const struct search *search = &profile->options->search;
+	struct stat status;
+
+	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
+		return dt_fail(error, "%s is not a folder; give --symfs the root of a copy of the recorded machine's files", search->symfs);
+	if (search->kallsyms && access(search->kallsyms, R_OK))
+		return dt_fail(error, "cannot open %s: %s; give --kallsyms a copy of /proc/kallsyms", search->kallsyms, strerror(errno));
+	return !search->vmlinux || search__check_vmlinux(search, profile->session.machine.kernel, error);
+}
+
+static bool check_samples(const struct session *session, struct dt_error *error)
+{
+	const struct perf_file *file = &session->file;
+
+	if (session->nr_samples)
+		return true;
+	if (file->has_hardware_trace)
+		return dt_fail(error, "%s holds a hardware trace and no samples; decode it first: perf inject --itrace -i %s -o samples.data", file->path, file->path);
+	if (file->is_unfinished)
+		return dt_fail(error, "%s is cut short before its first sample; record again, and let perf exit by itself or stop it with Ctrl-C", file->path);
+	return dt_fail(error, "%s has no samples; record for longer, or at a higher rate (-F)", file->path);
+}
+
+bool profile__open(struct profile *profile, struct profile_options *options, struct dt_error *error)
+{
+	*profile = (struct profile){
+		.options = options,
+		.locations = DT_TABLE(struct location, struct location_key),
+		.frames = DT_TABLE(struct frame, struct frame),
+		.hits = DT_TABLE(struct hit, struct hit_key),
+		.unknown.name = "(unknown)",
+		.stack_operation.name = "(stack operation)",
+		.stack_canary.name = "(stack canary)",
+	};
+	if (!session__open(&profile->session, options->input, options->force, error))
+		return false;
+	options->search.release = profile->session.file.release;
+	options->search.recorded_at = profile->session.file.modified;
+	return check_samples(&profile->session, error) && check_search(profile, error);
+}
+
+/* Drops the hits that the filters on dsos and symbols leave out, and counts the rest by location. */
+static void apply_filters(struct profile *profile)
+{
+	const struct filter *filter = &profile->options->filter;
+
+	profile_for_each(struct hit, hit, &profile->hits) {
+		struct location *location = profile__location(profile, hit->key.location);
+		const struct map_symbol *ms = &location->sampled;
+		const char *dso = ms->dso ? ms->dso->short_name : "[unknown]";
+
+		if (!name_list__passes(&filter->dsos, dso) && !(ms->dso && name_list__passes(&filter->dsos, dso__long_name(ms->dso))))
+			continue;
+		if (filter->symbols.names.count && !(ms->symbol && (name_list__passes(&filter->symbols, ms->name) || name_list__passes(&filter->symbols, ms->symbol->name))))
+			continue;
+		hit->location = location;
+		location->samples += hit->samples;
+	}
+}
+
+bool profile__load(struct profile *profile, struct dt_error *error)
+{
+	struct profile_options *options = profile->options;
+
+	if (options->needs & (NEED_TYPES | NEED_CHAINS) || options->filter.symbols.names.count)
+		options->needs |= NEED_SYMBOLS;
+	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))
+		return false;
+	apply_filters(profile);
+	if (options->needs & NEED_TYPES && !profile__find_types(profile, error))
+		return false;
+	profile__merge_types(profile);
+	return true;
+}
+
+void profile__free(struct profile *profile)
+{
+	dt_vec_for_each(type, &profile->data_types)
+		dt_vec__free(&(*type)->spellings);
+	dt_vec__free(&profile->data_types);
+	dt_map__free(&profile->types_by_identity);
+	dt_map__free(&profile->names);
+	dt_table__free(&profile->locations);
+	dt_table__free(&profile->frames);
+	dt_table__free(&profile->hits);
+	dt_engine__delete(profile->engine);
+	session__close(&profile->session);
+	dt_arena__free(&profile->arena);
+}

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A recording, boiled down: how many samples each distinct address has, and what it touches.
+ * Every view reads this and does no analysis of its own.
+ */
+#pragma once
+
+#include "annotate-data.h"
+#include "hist/filter.h"
+#include "record/session.h"
+
+/* What a view needs. Samples that differ only in what is not needed are counted together. */
+enum need {
+	NEED_SYMBOLS = 1 << 0,
+	NEED_TYPES = 1 << 1,
+	NEED_THREAD = 1 << 2,
+	NEED_COMM = 1 << 3,
+	NEED_CPU = 1 << 4,
+	NEED_SOURCE = 1 << 5,
+	NEED_WEIGHT = 1 << 6,
+	NEED_CHAINS = 1 << 7,
+};
+
+struct profile_options {
+	const char *input;
+	const char *objdump; /* or NULL for libopcodes */
+	struct search search;
+	struct filter filter;
+	unsigned int needs, threads;
+	bool force, keeps_skid, keeps_mangling, is_verbose, is_quiet;
+	bool is_weighted; /* a sample counts as its weight, as in `perf mem` */
+	void (*progress)(void *context, size_t done, size_t total);
+	void *progress_context;
+};
+
+/* One type for all units and objects that have it, under the name that most samples gave it. */
+struct annotated_data_type {
+	struct dt_type *type; /* NULL for (unknown), (stack operation) and (stack canary) */
+	const char *name;
+	DT_VEC(struct spelling) spellings;
+};
+
+struct spelling {
+	struct dt_type *type;
+	u64 samples;
+};
+
+struct map_symbol {
+	struct dso *dso;		/* or NULL */
+	const struct dt_symbol *symbol; /* or NULL */
+	const char *name;		/* the symbol's, demangled */
+	u64 address;			/* comparable with the symbol's */
+};
+
+struct location_key {
+	struct dso *dso;
+	u64 offset; /* into the dso; the address itself if there is none */
+	u32 level;  /* '.' for user code, 'k' for the kernel, and so on */
+	u32 is_late;
+};
+
+struct location {
+	struct location_key key;
+	u64 samples;		   /* 0 for one that is only in call chains, or filtered out */
+	struct map_symbol sampled; /* where the sample says */
+	struct map_symbol blamed;  /* the instruction that the type is for */
+	struct dt_query query;
+	struct annotated_data_type *data_type;
+};
+
+/* A call chain is its innermost frame. Frames and locations count from 1, so that 0 is none. */
+struct frame {
+	u32 caller, location;
+};
+
+struct hit_key {
+	const struct thread *thread;
+	const char *comm;
+	u64 data_src, weight;
+	u32 location, chain;
+	s32 cpu;
+	u32 event;
+};
+
+struct hit {
+	struct hit_key key;
+	u64 samples, period;
+	struct location *location; /* NULL if it is filtered out */
+};
+
+struct profile {
+	struct profile_options *options;
+	struct session session;
+	struct dt_table locations, frames, hits;
+	struct dt_engine *engine;
+	struct dt_map types_by_identity, names;
+	DT_VEC(struct annotated_data_type *) data_types;
+	struct annotated_data_type unknown, stack_operation, stack_canary;
+	struct dt_arena arena;
+};
+
+/* Reads the header, so that a command can see the events before it says what it needs. */
+bool profile__open(struct profile *profile, struct profile_options *options, struct dt_error *error);
+bool profile__load(struct profile *profile, struct dt_error *error);
+void profile__free(struct profile *profile);
+
+/* The steps of profile__load(): count.c, resolve.c and data-types.c. */
+bool profile__count(struct profile *profile, struct dt_error *error);
+bool profile__find_symbols(struct profile *profile, struct dt_error *error);
+bool profile__find_types(struct profile *profile, struct dt_error *error);
+void profile__merge_types(struct profile *profile);
+
+struct dt_engine *profile__engine(struct profile *profile);
+const char *profile__symbol_name(struct profile *profile, const struct dso *dso, const struct dt_symbol *symbol);
+struct dt_disassembler profile_options__disassembler(const struct profile_options *options);
+struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, u64 address);
+bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
+
+static inline struct location *profile__location(const struct profile *profile, u32 number)
+{
+	return dt_table__at(&profile->locations, number - 1);
+}
+
+static inline const struct frame *profile__frame(const struct profile *profile, u32 number)
+{
+	return dt_table__at(&profile->frames, number - 1);
+}
+
+#define profile_for_each(type, item, table) \
+	for (type *item = (type *)(table)->records; item && item < (type *)(table)->records + (table)->count; item++)

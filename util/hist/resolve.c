@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Gives each location its symbol, and asks the engine what it touches. */
+#include "base/parallel.h"
+#include "hist/profile.h"
+#include "symbol/demangle.h"
+#include "symbol/lists.h"
+
+struct loading {
+	const struct search *search;
+	DT_VEC(struct dso *) dsos;
+};
+
+static void load_one(void *context, size_t job, unsigned int worker)
+{
+	struct loading *loading = context;
+
+	(void)worker;
+	dso__load(loading->dsos.at[job], loading->search);
+}
+
+static bool load_kallsyms(struct profile *profile, const struct loading *loading, struct dt_error *error)
+{
+	struct dso *kernel = profile->session.machine.kernel;
+	DT_VEC(struct dso *) modules = { 0 };
+	bool ok = true;
+
+	dt_vec_for_each(dso, &loading->dsos) {
+		if ((*dso)->kind == DSO_MODULE && !(*dso)->object)
+			dt_vec__add(&modules, *dso);
+	}
+	if (kernel && (modules.count || (kernel->is_loaded && !kernel->object)))
+		ok = kallsyms__load(kernel, modules.at, modules.count, loading->search, error);
+	dt_vec__free(&modules);
+	return ok;
+}
+
+static bool is_wanted(const struct profile *profile, const struct dso *dso)
+{
+	const struct name_list *names = &profile->options->filter.dsos;
+
+	return profile->options->needs & NEED_CHAINS || dso__is_kernel(dso) || name_list__passes(names, dso->short_name) || name_list__passes(names, dso->path);
+}
+
+static bool load_dsos(struct profile *profile, struct dt_error *error)
+{
+	struct loading loading = { .search = &profile->options->search };
+	struct dt_map seen = { 0 };
+	bool ok;
+
+	profile_for_each(struct location, location, &profile->locations) {
+		struct dso *dso = location->key.dso;
+
+		if (dso && !dt_map__get(&seen, (uintptr_t)dso)) {
+			dt_map__set(&seen, (uintptr_t)dso, dso);
+			if (is_wanted(profile, dso))
+				dt_vec__add(&loading.dsos, dso);
+		}
+	}
+	dt_parallel(profile->options->threads, loading.dsos.count, load_one, &loading);
+	ok = load_kallsyms(profile, &loading, error);
+	dt_map__free(&seen);
+	dt_vec__free(&loading.dsos);
+	return ok;
+}
+
+const char *profile__symbol_name(struct profile *profile, const struct dso *dso, const struct dt_symbol *symbol)
+{
+	const char *name = symbol->name;
+	char *plain;
+
+	if (profile->options->keeps_mangling || name[0] != '_' || (dso__is_kernel(dso) && name[1] != 'R'))
+		return name;
+	name = dt_map__get(&profile->names, (uintptr_t)symbol);
+	if (!name) {
+		plain = demangle(symbol->name, profile->options->is_verbose);
+		name = plain ? dt_arena__strndup(&profile->arena, plain, SIZE_MAX) : symbol->name;
+		dt_map__set(&profile->names, (uintptr_t)symbol, (void *)name);
+		free(plain);
+	}
+	return name;
+}
+
+struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, u64 address)
+{
+	const struct dt_symbol *symbol = dso__symbol(dso, address);
+
+	return (struct map_symbol){ dso, symbol, symbol ?profile__symbol_name(profile, dso, symbol) : NULL, address };
+}
+
+bool profile__find_symbols(struct profile *profile, struct dt_error *error)
+{
+	if (profile->options->needs & NEED_SYMBOLS && !load_dsos(profile, error))
+		return false;
+	profile_for_each(struct location, location, &profile->locations) {
+		struct dso *dso = location->key.dso;
+		u64 address;
+
+		if (dso && dso__address(dso, location->key.offset, &address))
+			location->sampled = profile__map_symbol(profile, dso, address);
+		if (!location->sampled.symbol)
+			location->sampled = (struct map_symbol){ .dso = dso, .address = location->key.offset };
+		location->blamed = location->sampled;
+		location->query.answer.verdict = DT_NO_SYM;
+	}
+	return true;
+}
+
+static bool read_in_process_if_possible(void *unused, const struct dt_code *code, struct dt_listing *listing, struct dt_error *error)
+{
+#ifdef HAVE_LIBOPCODES
+	if (dt_opcodes__knows(code->arch))
+		return dt_opcodes__read(unused, code, listing, error);
+#endif
+	return dt_objdump__read(unused, code, listing, error);
+}
+
+struct dt_disassembler profile_options__disassembler(const struct profile_options *options)
+{
+	return (struct dt_disassembler){ options->objdump ? dt_objdump__read : read_in_process_if_possible, (void *)options->objdump };
+}
+
+static void forward_progress(void *context, size_t done, size_t total)
+{
+	const struct profile_options *options = ((struct profile *)context)->options;
+
+	if (options->progress)
+		options->progress(options->progress_context, done, total);
+}
+
+/* libfoo.so.1 is mapped as libfoo.so.1 or as libfoo.so.1.2.3. */
+static bool is_needed_by(const struct dt_object *object, const struct dso *dso)
+{
+	dt_vec_for_each(name, &object->needed) {
+		if (dso->kind == DSO_USER && dt_starts_with(dso->short_name, *name))
+			return true;
+	}
+	return false;
+}
+
+static const struct dt_object *find_library(void *context, const struct dt_object *object, size_t nth)
+{
+	struct profile *profile = context;
+
+	dt_vec_for_each(dso, &profile->session.machine.dsos) {
+		if (!is_needed_by(object, *dso))
+			continue;
+		dso__load(*dso, &profile->options->search);
+		if ((*dso)->object && (*dso)->object->debug && !nth--)
+			return (*dso)->object;
+	}
+	return NULL;
+}
+
+/* Why a location cannot be put to the engine, or DT_TYPED if it can. */
+static enum dt_verdict obstacle(const struct location *location)
+{
+	const struct dso *dso = location->key.dso;
+
+	if (!dso)
+		return DT_NO_SYM;
+	if (dso->kind == DSO_BPF)
+		return DT_BPF_CODE;
+	if (dso->kind == DSO_JIT || dso->kind == DSO_TRAMPOLINE)
+		return DT_JIT_CODE;
+	if (!dso->object)
+		return DT_NO_DBGINFO;
+	if (!location->sampled.symbol)
+		return dso->object->debug ? DT_NO_SYM : DT_NO_DBGINFO;
+	return DT_TYPED;
+}
+
+struct dt_engine *profile__engine(struct profile *profile)
+{
+	struct dt_engine_setup setup = {
+		.disassembler = profile_options__disassembler(profile->options),
+		.threads = profile->options->threads,
+		.progress = forward_progress,
+		.library = find_library,
+		.context = profile,
+	};
+
+	if (!profile->engine)
+		profile->engine = dt_engine__new(&setup);
+	return profile->engine;
+}
+
+bool profile__find_types(struct profile *profile, struct dt_error *error)
+{
+	DT_VEC(struct dt_query *) queries = { 0 };
+	bool ok;
+
+	profile_for_each(struct location, location, &profile->locations) {
+		location->query.answer.verdict = obstacle(location);
+		if (!location->samples || location->query.answer.verdict != DT_TYPED)
+			continue;
+		location->query = (struct dt_query){ location->key.dso->object, location->sampled.address, location->key.is_late, { 0 } };
+		dt_vec__add(&queries, &location->query);
+	}
+	ok = dt_engine__resolve(profile__engine(profile), queries.at, queries.count, error);
+	forward_progress(profile, queries.count, queries.count);
+	profile_for_each(struct location, location, &profile->locations) {
+		if (location->query.object && location->query.answer.address != location->sampled.address)
+			location->blamed = profile__map_symbol(profile, location->key.dso, location->query.answer.address);
+	}
+	dt_vec__free(&queries);
+	return ok;
+}

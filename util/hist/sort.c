@@ -1,0 +1,366 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/sort.h"
+
+#include "hist/data-source.h"
+
+#include <strings.h>
+
+#define ADDRESS_DIGITS 16
+#define PID_WIDTH 8 /* the number and its colon */
+
+#define ID(...) ((struct identity){ { __VA_ARGS__ } })
+
+static void print_name(const struct cell *cell, const char *name, int width, bool cuts)
+{
+	size_t end = cell->text->length + (size_t)DT_MAX(width, 0);
+
+	dt_text__add_printable(cell->text, name);
+	if (cuts)
+		dt_text__cut(cell->text, end);
+	dt_text__pad(cell->text, end);
+}
+
+static int printed_length(const char *name)
+{
+	struct dt_text text = { 0 };
+	size_t length;
+
+	dt_text__add_printable(&text, name);
+	length = text.length;
+	dt_text__free(&text);
+	return (int)DT_MIN(length, UINT16_MAX);
+}
+
+static const struct dt_answer *answer_of(struct subject s)
+{
+	return &s.location->query.answer;
+}
+
+static struct identity identify_type(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((uintptr_t)s.location->data_type);
+}
+
+/* perf puts types of equal weight in descending order. */
+static int compare_type(struct subject a, struct subject b)
+{
+	const struct annotated_data_type *x = a.location->data_type, *y = b.location->data_type;
+	int order = x == y ? 0 : strcmp(y->name, x->name);
+
+	return order || x == y || !x->type || !y->type ? order : DT_COMPARE(dt_type__identity(x->type), dt_type__identity(y->type));
+}
+
+static void print_type(struct subject s, const struct cell *cell)
+{
+	print_name(cell, s.location->data_type->name, cell->width, false);
+}
+
+static const char *field_of(struct subject s)
+{
+	return answer_of(s)->field ? answer_of(s)->field : "no field";
+}
+
+static struct identity identify_offset(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((uintptr_t)s.location->data_type, answer_of(s)->offset, dt_hash_text(0, field_of(s)));
+}
+
+static int compare_offset(struct subject a, struct subject b)
+{
+	int order = compare_type(a, b);
+
+	if (!order)
+		order = DT_COMPARE(answer_of(b)->offset, answer_of(a)->offset);
+	return order ? order : strcmp(field_of(a), field_of(b));
+}
+
+static void print_offset(struct subject s, const struct cell *cell)
+{
+	dt_text__add_printable(cell->text, s.location->data_type->name);
+	if (!answer_of(s)->type)
+		return;
+	dt_text__printf(cell->text, " +%#" PRIx64 " (", answer_of(s)->offset);
+	dt_text__add_printable(cell->text, field_of(s));
+	dt_text__add(cell->text, ")");
+}
+
+static struct identity identify_line(struct subject s, u32 cache_line)
+{
+	return ID((uintptr_t)s.location->data_type, answer_of(s)->offset / cache_line);
+}
+
+static void print_line(struct subject s, const struct cell *cell)
+{
+	dt_text__add_printable(cell->text, s.location->data_type->name);
+	dt_text__printf(cell->text, ": cache-line %" PRIu64, answer_of(s)->offset / cell->cache_line);
+}
+
+static const char *dso_name(struct subject s, bool is_verbose)
+{
+	const struct dso *dso = s.location->key.dso;
+
+	return !dso ? "[unknown]" : is_verbose ? dso__long_name(dso) : dso->short_name;
+}
+
+/* Short names are interned, and perf merges objects that share one. */
+static struct identity identify_dso(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID(s.location->key.dso ? (uintptr_t)s.location->key.dso->short_name : 0);
+}
+
+static int compare_dso(struct subject a, struct subject b)
+{
+	return strcmp(dso_name(a, false), dso_name(b, false));
+}
+
+static void print_dso(struct subject s, const struct cell *cell)
+{
+	print_name(cell, dso_name(s, cell->is_verbose), cell->width, true);
+}
+
+static int measure_dso(struct subject s, bool is_verbose)
+{
+	return DT_MAX(printed_length(dso_name(s, is_verbose)), s.location->sampled.symbol ? 0 : ADDRESS_DIGITS);
+}
+
+static struct identity identify_symbol(struct subject s, u32 cache_line)
+{
+	const struct map_symbol *ms = &s.location->sampled;
+
+	(void)cache_line;
+	return ID((uintptr_t)ms->symbol, ms->symbol ? 0 : ms->address);
+}
+
+static int compare_names(const struct map_symbol *a, const struct map_symbol *b)
+{
+	if (!a->symbol || !b->symbol)
+		return a->symbol || b->symbol ? DT_COMPARE(!a->symbol, !b->symbol) : DT_COMPARE(a->address, b->address);
+	return a->symbol == b->symbol ? 0 : strcmp(a->name, b->name);
+}
+
+static int compare_symbol(struct subject a, struct subject b)
+{
+	return compare_names(&a.location->sampled, &b.location->sampled);
+}
+
+static void print_symbol(struct subject s, const struct cell *cell)
+{
+	const struct map_symbol *ms = &s.location->sampled;
+	size_t end = cell->text->length + (size_t)cell->width;
+
+	if (cell->is_verbose)
+		dt_text__printf(cell->text, "%-#18" PRIx64 " %c ", ms->address, !ms->symbol ? '!' : dso__is_kernel(ms->dso) ? 'v' : 'B');
+	dt_text__printf(cell->text, "[%c] ", s.location->key.level);
+	if (ms->symbol) {
+		dt_text__add_printable(cell->text, ms->name);
+		dt_text__cut(cell->text, end);
+	} else {
+		dt_text__printf(cell->text, "%#.*" PRIx64, ADDRESS_DIGITS, ms->address);
+	}
+}
+
+static int measure_symbol(struct subject s, bool is_verbose)
+{
+	const struct map_symbol *ms = &s.location->sampled;
+
+	return 4 + (ms->symbol ? printed_length(ms->name) : 2 + ADDRESS_DIGITS) + (is_verbose ? 21 : 0);
+}
+
+static struct identity identify_instruction(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((uintptr_t)s.location->blamed.symbol, s.location->blamed.address);
+}
+
+static int compare_instruction(struct subject a, struct subject b)
+{
+	int order = compare_names(&a.location->blamed, &b.location->blamed);
+
+	return order ? order : DT_COMPARE(b.location->blamed.address, a.location->blamed.address);
+}
+
+static void print_instruction(struct subject s, const struct cell *cell)
+{
+	const struct map_symbol *ms = &s.location->blamed;
+
+	dt_text__printf(cell->text, "[%c] ", s.location->key.level);
+	if (ms->symbol) {
+		dt_text__add_printable(cell->text, ms->name);
+		dt_text__printf(cell->text, "+0x%" PRIx64, ms->address - ms->symbol->start);
+	} else {
+		dt_text__printf(cell->text, "%#.*" PRIx64, DT_MIN(DT_MAX(cell->width - 4, 0), ADDRESS_DIGITS), ms->address);
+	}
+}
+
+static struct identity identify_comm(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((uintptr_t)s.hit->comm);
+}
+
+static int compare_comm(struct subject a, struct subject b)
+{
+	return strcmp(a.hit->comm, b.hit->comm);
+}
+
+static void print_comm(struct subject s, const struct cell *cell)
+{
+	print_name(cell, s.hit->comm, cell->width, true);
+}
+
+static int measure_comm(struct subject s, bool is_verbose)
+{
+	(void)is_verbose;
+	return printed_length(s.hit->comm);
+}
+
+static struct identity identify_thread(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((u32)s.hit->thread->tid);
+}
+
+static int compare_thread(struct subject a, struct subject b)
+{
+	return DT_COMPARE(a.hit->thread->tid, b.hit->thread->tid);
+}
+
+static void print_task(const struct cell *cell, s32 id, const struct thread *thread)
+{
+	dt_text__printf(cell->text, "%7d:", id);
+	print_name(cell, thread__comm(thread, UINT64_MAX), cell->width - PID_WIDTH, true);
+}
+
+static void print_thread(struct subject s, const struct cell *cell)
+{
+	print_task(cell, s.hit->thread->tid, s.hit->thread);
+}
+
+static int measure_thread(struct subject s, bool is_verbose)
+{
+	(void)is_verbose;
+	return PID_WIDTH + printed_length(thread__comm(s.hit->thread, UINT64_MAX));
+}
+
+static struct identity identify_process(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((u32)s.hit->thread->pid);
+}
+
+static int compare_process(struct subject a, struct subject b)
+{
+	return DT_COMPARE(a.hit->thread->pid, b.hit->thread->pid);
+}
+
+static void print_process(struct subject s, const struct cell *cell)
+{
+	print_task(cell, s.hit->thread->pid, s.hit->thread->leader);
+}
+
+static int measure_process(struct subject s, bool is_verbose)
+{
+	(void)is_verbose;
+	return PID_WIDTH + printed_length(thread__comm(s.hit->thread->leader, UINT64_MAX));
+}
+
+static struct identity identify_cpu(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID((u32)s.hit->cpu);
+}
+
+static int compare_cpu(struct subject a, struct subject b)
+{
+	return DT_COMPARE(a.hit->cpu, b.hit->cpu);
+}
+
+static void print_cpu(struct subject s, const struct cell *cell)
+{
+	dt_text__printf(cell->text, "%*.*d", cell->width, cell->width, s.hit->cpu);
+}
+
+static struct identity identify_weight(struct subject s, u32 cache_line)
+{
+	(void)cache_line;
+	return ID(s.hit->weight);
+}
+
+static int compare_weight(struct subject a, struct subject b)
+{
+	return DT_COMPARE(b.hit->weight, a.hit->weight);
+}
+
+static void print_local_weight(struct subject s, const struct cell *cell)
+{
+	dt_text__printf(cell->text, "%-*" PRIu64, cell->width, s.hit->weight);
+}
+
+static void print_total_weight(struct subject s, const struct cell *cell)
+{
+	dt_text__printf(cell->text, "%-*" PRIu64, cell->width, s.hit->weight * cell->samples);
+}
+
+/* The keys that each show one part of a sample's data source. */
+#define SOURCE_KEY(part) \
+	static struct identity identify_##part(struct subject s, u32 cache_line) \
+	{ \
+		(void)cache_line; \
+		return ID(dt_hash_text(0, data_source__##part(s.hit->data_src).text)); \
+	} \
+	static int compare_##part(struct subject a, struct subject b) \
+	{ \
+		return strcmp(data_source__##part(a.hit->data_src).text, data_source__##part(b.hit->data_src).text); \
+	} \
+	static void print_##part(struct subject s, const struct cell *cell) \
+	{ \
+		print_name(cell, data_source__##part(s.hit->data_src).text, cell->width, false); \
+	}
+
+SOURCE_KEY(level)
+SOURCE_KEY(snoop)
+SOURCE_KEY(tlb)
+SOURCE_KEY(operation)
+SOURCE_KEY(lock)
+
+#define KEY(what) identify_##what, compare_##what, print_##what
+
+/* Of the keys that a short name could mean, the first is taken. */
+static const struct sort_key keys[] = {
+	{ "pid", NULL, "    Pid:Command", NEED_THREAD, 0, KEY(thread), measure_thread },
+	{ "comm", NULL, "Command", NEED_COMM, 0, KEY(comm), measure_comm },
+	{ "dso", NULL, "Shared Object", 0, 0, KEY(dso), measure_dso },
+	{ "symbol", "sym", "Symbol", NEED_SYMBOLS, 0, KEY(symbol), measure_symbol },
+	{ "cpu", NULL, "CPU", NEED_CPU, 0, KEY(cpu), NULL },
+	{ "type", NULL, "Data Type", NEED_TYPES, 0, KEY(type), NULL },
+	{ "typeoff", NULL, "Data Type Offset", NEED_TYPES, 0, KEY(offset), NULL },
+	{ "typecln", NULL, "Data Type Cacheline", NEED_TYPES, 0, identify_line, compare_offset, print_line, NULL },
+	{ "symoff", NULL, "Symbol Offset", NEED_SYMBOLS, 0, KEY(instruction), NULL },
+	{ "tid", NULL, "    Tid:Command", NEED_THREAD, 0, KEY(thread), measure_thread },
+	{ "tgid", NULL, "   Tgid:Command", NEED_THREAD, 0, KEY(process), measure_process },
+	{ "mem", NULL, "Memory access", NEED_SOURCE, 39, KEY(level), NULL },
+	{ "snoop", NULL, "Snoop", NEED_SOURCE, 12, KEY(snoop), NULL },
+	{ "tlb", NULL, "TLB access", NEED_SOURCE, 22, KEY(tlb), NULL },
+	{ "op", NULL, "Mem Op", NEED_SOURCE, 8, KEY(operation), NULL },
+	{ "locked", NULL, "Locked", NEED_SOURCE, 0, KEY(lock), NULL },
+	{ "local_weight", NULL, "Local Weight", NEED_WEIGHT, 0, identify_weight, compare_weight, print_local_weight, NULL },
+	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight, print_total_weight, NULL },
+};
+
+const struct sort_key *sort_key__find(const char *name)
+{
+	for (size_t i = 0; *name && i < DT_COUNT(keys); i++) {
+		if (!strncasecmp(name, keys[i].name, strlen(name)))
+			return &keys[i];
+	}
+	return NULL;
+}
+
+void sort_key__list(struct dt_text *names)
+{
+	for (size_t i = 0; i < DT_COUNT(keys); i++)
+		dt_text__printf(names, "%s%s", i ? ", " : "", keys[i].alias ? keys[i].alias : keys[i].name);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The keys of --sort and --fields. A new key is one more row in sort.c. */
+#pragma once
+
+#include "hist/profile.h"
+
+/* What a row is about: a hit, at its own location or at one in its call chain. */
+struct subject {
+	const struct hit_key *hit;
+	const struct location *location;
+};
+
+struct cell {
+	struct dt_text *text;
+	int width;
+	u32 cache_line;
+	u64 samples; /* of the row */
+	bool is_verbose;
+};
+
+/* Subjects with equal identities share a row. */
+struct identity {
+	u64 words[3];
+};
+
+struct sort_key {
+	const char *name, *alias, *header;
+	unsigned int needs;
+	int width; /* at least */
+	struct identity (*identify)(struct subject subject, u32 cache_line);
+	int (*compare)(struct subject a, struct subject b);
+	void (*print)(struct subject subject, const struct cell *cell);
+	int (*measure)(struct subject subject, bool is_verbose); /* NULL for a fixed width */
+};
+
+/* As in perf, the start of a name will do. */
+const struct sort_key *sort_key__find(const char *name);
+void sort_key__list(struct dt_text *names);

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Whole xz, zstd and gzip streams, told apart by their first bytes. */
+#pragma once
+
+#include "base/base.h"
+
+#define DT_MAX_DECOMPRESSED ((u64)4 << 30)
+#define DT_TOO_LARGE "it is over the limit of 4 GiB"
+
+bool dt_is_compressed(const u8 start[8]);
+/* Returns memory from malloc(), or NULL with a cause. */
+void *dt_decompress(const u8 *packed, size_t size, size_t *unpacked_size, const char **cause);

@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "object/elf.h"
+
+#include "base/cursor.h"
+#include "object/decompress.h"
+
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#define COMPRESS_ZSTD 2 /* ELFCOMPRESS_ZSTD, which older headers lack */
+
+/* A section that libelf could not decompress itself. */
+struct dt_inflated {
+	struct dt_inflated *next;
+	void *bytes;
+};
+
+const char *dt_build_id__format(const struct dt_build_id *id, char text[DT_BUILD_ID_TEXT])
+{
+	text[0] = 0;
+	for (size_t i = 0; i < id->size; i++)
+		snprintf(text + 2 * i, 3, "%02x", id->bytes[i]);
+	return text;
+}
+
+bool dt_build_id__equal(const struct dt_build_id *a, const struct dt_build_id *b)
+{
+	return !a->size == !b->size && !memcmp(a->bytes, b->bytes, sizeof(a->bytes));
+}
+
+static void set_build_id(struct dt_build_id *id, const void *bytes, size_t size)
+{
+	*id = (struct dt_build_id){ .size = (u8)DT_MIN(size, sizeof(id->bytes)) };
+	memcpy(id->bytes, bytes, id->size);
+}
+
+static void start_libelf(void)
+{
+	elf_version(EV_CURRENT);
+}
+
+static struct dt_elf *new_file(const char *path, int fd)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	struct dt_elf *file = dt_zalloc(1, sizeof(*file));
+
+	pthread_once(&once, start_libelf);
+	file->path = dt_strdup(path);
+	file->fd = fd;
+	return file;
+}
+
+static struct dt_elf *read_header(struct dt_elf *file, struct dt_error *error)
+{
+	const void *id;
+	size_t count = 0;
+	ssize_t size;
+
+	if (!file->elf || elf_kind(file->elf) != ELF_K_ELF || !gelf_getehdr(file->elf, &file->header)) {
+		dt_error__set(error, "%s is not an ELF file", file->path);
+	} else if (elf_getshdrnum(file->elf, &count) || (file->header.e_shoff && !count) ||
+		   elf_getshdrstrndx(file->elf, &file->names_index)) {
+		dt_error__set(error, "%s is cut short or damaged", file->path);
+	} else {
+		size = dwelf_elf_gnu_build_id(file->elf, &id);
+		if (size > 0)
+			set_build_id(&file->build_id, id, (size_t)size);
+		return file;
+	}
+	dt_elf__close(file);
+	errno = ENOEXEC;
+	return NULL;
+}
+
+struct dt_elf *dt_elf__from_memory(const char *name, void *image, size_t size, struct dt_error *error)
+{
+	struct dt_elf *file = new_file(name, -1);
+
+	file->image = image;
+	file->elf = elf_memory(image, size);
+	return read_header(file, error);
+}
+
+static struct dt_elf *open_compressed(const char *path, int fd, size_t size, struct dt_error *error)
+{
+	void *packed = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0), *image = NULL;
+	const char *cause = "it cannot be read";
+	size_t image_size = 0;
+
+	close(fd);
+	if (packed != MAP_FAILED) {
+		image = dt_decompress(packed, size, &image_size, &cause);
+		munmap(packed, size);
+	}
+	if (image)
+		return dt_elf__from_memory(path, image, image_size, error);
+	dt_error__set(error, "cannot decompress %s: %s", path, cause);
+	errno = ENOEXEC;
+	return NULL;
+}
+
+struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
+{
+	struct dt_elf *file;
+	struct stat status;
+	u8 magic[8] = { 0 };
+	int fd = -1, cause;
+
+	/* The name may come from a recording, and opening a device can itself have effects. */
+	if (!stat(path, &status)) {
+		errno = ENOEXEC;
+		if (S_ISREG(status.st_mode))
+			fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	}
+	if (fd < 0) {
+		cause = errno == ENOTDIR ? ENOENT : errno;
+		dt_error__set(error, "cannot open %s: %s", path,
+			      cause == ENOEXEC ? "not a regular file" : strerror(cause));
+		errno = cause;
+		return NULL;
+	}
+	if (pread(fd, magic, sizeof(magic), 0) > 0 && dt_is_compressed(magic))
+		return open_compressed(path, fd, (size_t)status.st_size, error);
+	file = new_file(path, fd);
+	file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	return read_header(file, error);
+}
+
+void dt_elf__close(struct dt_elf *file)
+{
+	if (!file)
+		return;
+	elf_end(file->elf);
+	if (file->fd >= 0)
+		close(file->fd);
+	while (file->inflated) {
+		struct dt_inflated *section = file->inflated;
+
+		file->inflated = section->next;
+		free(section->bytes);
+		free(section);
+	}
+	free(file->image);
+	free(file->path);
+	free(file);
+}
+
+Elf_Scn *dt_elf__next_section(const struct dt_elf *file, Elf_Scn *section, GElf_Shdr *header,
+			      const char **name)
+{
+	while ((section = elf_nextscn(file->elf, section))) {
+		if (!gelf_getshdr(section, header))
+			continue;
+		*name = elf_strptr(file->elf, file->names_index, header->sh_name);
+		if (*name)
+			break;
+	}
+	return section;
+}
+
+Elf_Scn *dt_elf__section(const struct dt_elf *file, const char *wanted)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	const char *name;
+
+	while ((section = dt_elf__next_section(file, section, &header, &name))) {
+		if (header.sh_type != SHT_NOBITS && header.sh_size && !strcmp(name, wanted))
+			break;
+	}
+	return section;
+}
+
+Elf_Scn *dt_elf__section_of_type(const struct dt_elf *file, u32 type)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	const char *name;
+
+	while ((section = dt_elf__next_section(file, section, &header, &name)) && header.sh_type != type)
+		;
+	return section;
+}
+
+bool dt_elf__has_dwarf(const struct dt_elf *file)
+{
+	return dt_elf__section(file, ".debug_info") || dt_elf__section(file, ".zdebug_info");
+}
+
+bool dt_elf__has_code(const struct dt_elf *file)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	const char *name;
+
+	while ((section = dt_elf__next_section(file, section, &header, &name))) {
+		if (header.sh_flags & SHF_EXECINSTR && header.sh_type == SHT_PROGBITS)
+			return true;
+	}
+	return !file->header.e_shoff;
+}
+
+static struct dt_cursor section_cursor(const struct dt_elf *file, const char *name)
+{
+	Elf_Scn *section = dt_elf__section(file, name);
+	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+
+	return dt_cursor__new(data ? data->d_buf : NULL, data ? data->d_size : 0,
+			      file->header.e_ident[EI_DATA] != ELFDATA2LSB);
+}
+
+const char *dt_elf__debuglink(const struct dt_elf *file, u32 *crc)
+{
+	struct dt_cursor cursor = section_cursor(file, ".gnu_debuglink");
+	const char *name = dt_cursor__string(&cursor);
+
+	dt_cursor__take(&cursor, 3 - strlen(name) % 4, 1);
+	*crc = dt_cursor__u32(&cursor);
+	return cursor.overrun || !*name ? NULL : name;
+}
+
+const char *dt_elf__altlink(const struct dt_elf *file, struct dt_build_id *id)
+{
+	struct dt_cursor cursor = section_cursor(file, ".gnu_debugaltlink");
+	const char *name = dt_cursor__string(&cursor);
+
+	set_build_id(id, cursor.at, dt_cursor__left(&cursor));
+	return *name ? name : NULL;
+}
+
+u32 dt_elf__crc(const struct dt_elf *file)
+{
+	size_t size = 0;
+	const char *bytes = elf_rawfile(file->elf, &size);
+
+	return bytes ? (u32)crc32_z(0, (const u8 *)bytes, size) : 0;
+}
+
+static const char *inflate_zstd(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *header)
+{
+	size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT), size;
+	Elf_Data *data = elf_getdata(section, NULL);
+	const char *cause = "it is cut short";
+	struct dt_inflated *kept;
+	void *bytes = NULL;
+
+	if (data && data->d_size > skip)
+		bytes = dt_decompress((u8 *)data->d_buf + skip, data->d_size - skip, &size, &cause);
+	if (!bytes)
+		return cause;
+	kept = dt_zalloc(1, sizeof(*kept));
+	*kept = (struct dt_inflated){ file->inflated, bytes };
+	file->inflated = kept;
+	data->d_buf = bytes;
+	data->d_size = header->sh_size = size;
+	data->d_type = ELF_T_BYTE;
+	header->sh_flags &= ~(u64)SHF_COMPRESSED;
+	return gelf_update_shdr(section, header) ? NULL : elf_errmsg(-1);
+}
+
+/* Returns the cause of a failure. */
+static const char *inflate_section(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *header)
+{
+	GElf_Chdr packing;
+
+	if (!gelf_getchdr(section, &packing))
+		return elf_errmsg(-1);
+	if (packing.ch_size > DT_MAX_DECOMPRESSED)
+		return DT_TOO_LARGE;
+	if (packing.ch_type == COMPRESS_ZSTD)
+		return inflate_zstd(file, section, header);
+	return elf_compress(section, 0, 0) < 0 ? elf_errmsg(-1) : NULL;
+}
+
+bool dt_elf__inflate_dwarf(struct dt_elf *file, struct dt_error *error)
+{
+	const char *name, *cause;
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+
+	while ((section = dt_elf__next_section(file, section, &header, &name))) {
+		if (!(header.sh_flags & SHF_COMPRESSED) || !dt_starts_with(name, ".debug_"))
+			continue;
+		cause = inflate_section(file, section, &header);
+		if (cause)
+			return dt_fail(error, "cannot decompress %s of %s: %s", name, file->path, cause);
+	}
+	return true;
+}

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "object/load.h"
+
+static bool is_supported(const GElf_Ehdr *header)
+{
+	return header->e_ident[EI_CLASS] == ELFCLASS64 && header->e_ident[EI_DATA] == ELFDATA2LSB;
+}
+
+static void load_sections(struct dt_object *object)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	const char *name;
+
+	while ((section = dt_elf__next_section(object->code, section, &header, &name))) {
+		bool has_bytes = header.sh_type != SHT_NOBITS;
+		Elf_Data *data;
+
+		if (!(header.sh_flags & SHF_ALLOC) || !header.sh_size || (header.sh_flags & SHF_TLS && !has_bytes))
+			continue;
+		data = has_bytes ? elf_rawdata(section, NULL) : NULL;
+		if (data && object->is_module)
+			data = elf_getdata(section, NULL); /* the copy that was relocated */
+		dt_vec__add(&object->sections, (struct dt_section){
+			.address = header.sh_addr,
+			.size = data ? data->d_size : header.sh_size,
+			.bytes = data ? data->d_buf : NULL,
+			.name = name,
+			.flags = header.sh_flags,
+		});
+	}
+	dt_vec__sort_by_key(&object->sections);
+}
+
+static void load_tls(struct dt_object *object)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(object->code->elf, i, &segment); i++) {
+		s32 start = object->arch->tls_start;
+
+		if (segment.p_type != PT_TLS)
+			continue;
+		object->tls_size = segment.p_memsz;
+		if (object->arch->tls_below)
+			object->tls_start = (s64)-dt_align(segment.p_memsz, segment.p_align);
+		else
+			object->tls_start = start > 0 ? (s64)dt_align((u64)start, segment.p_align) : start;
+	}
+}
+
+static void drop_debug(struct dt_object *object)
+{
+	if (object->debug != object->code)
+		dt_elf__close(object->debug);
+	dt_elf__close(object->alt);
+	object->debug = object->alt = NULL;
+}
+
+struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
+				 struct dt_error *warning)
+{
+	struct dt_object *object = dt_zalloc(1, sizeof(*object));
+
+	object->code = code;
+	object->debug = debug;
+	object->alt = alt;
+	object->arch = is_supported(&code->header) ? dt_arch__find(code->header.e_machine) : NULL;
+	object->is_module = code->header.e_type == ET_REL;
+	object->is_kernel = object->is_module || dt_elf__section(code, ".init.text");
+	object->is_fixed = object->is_kernel || code->header.e_type == ET_EXEC;
+	if ((debug && !dt_elf__inflate_dwarf(debug, warning)) || (alt && !dt_elf__inflate_dwarf(alt, warning)))
+		drop_debug(object);
+	if (object->is_module) {
+		dt_object__link_module(object, code);
+		if (object->debug && object->debug != code)
+			dt_object__link_module(object, object->debug);
+	}
+	load_sections(object);
+	object->percpu = dt_object__section(object, ".data..percpu");
+	if (object->arch && !object->is_kernel) {
+		load_tls(object);
+		dt_object__load_slots(object);
+	}
+	dt_object__load_symbols(object);
+	if (object->arch && object->is_kernel)
+		dt_object__load_hidden_edges(object);
+	return object;
+}
+
+void dt_object__delete(struct dt_object *object)
+{
+	if (!object)
+		return;
+	drop_debug(object);
+	dt_elf__close(object->code);
+	dt_vec__free(&object->sections);
+	dt_vec__free(&object->functions.symbols);
+	dt_vec__free(&object->data.symbols);
+	dt_vec__free(&object->slots);
+	dt_vec__free(&object->needed);
+	dt_vec__free(&object->hidden_edges);
+	dt_arena__free(&object->arena);
+	free(object);
+}
+
+const struct dt_section *dt_object__section_at(const struct dt_object *object, u64 address)
+{
+	size_t at = dt_vec__count_up_to(&object->sections, address);
+
+	return at && dt_section__contains(&object->sections.at[at - 1], address) ? &object->sections.at[at - 1] : NULL;
+}
+
+const struct dt_section *dt_object__section(const struct dt_object *object, const char *name)
+{
+	dt_vec_for_each(section, &object->sections) {
+		if (!strcmp(section->name, name))
+			return section;
+	}
+	return NULL;
+}
+
+struct dt_cursor dt_object__bytes(const struct dt_object *object, u64 address)
+{
+	const struct dt_section *section = dt_object__section_at(object, address);
+
+	if (!section || !section->bytes)
+		return dt_cursor__new(NULL, 0, false);
+	address -= section->address;
+	return dt_cursor__new(section->bytes + address, section->size - address, false);
+}
+
+const struct dt_slot *dt_object__slot(const struct dt_object *object, u64 address)
+{
+	size_t at = dt_vec__count_up_to(&object->slots, address);
+
+	return at && object->slots.at[at - 1].address == address ? &object->slots.at[at - 1] : NULL;
+}
+
+bool dt_object__read_pointer(const struct dt_object *object, u64 address, u64 *value)
+{
+	const struct dt_slot *slot = dt_object__slot(object, address);
+	struct dt_cursor bytes = dt_object__bytes(object, address);
+
+	*value = slot ? slot->value : dt_cursor__u64(&bytes);
+	return !bytes.overrun;
+}
+
+bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address)
+{
+	GElf_Phdr segment;
+	bool found = object->is_module;
+
+	*address = DT_MODULE_BASE + offset;
+	for (int i = 0; gelf_getphdr(object->code->elf, i, &segment); i++) {
+		if (segment.p_type != PT_LOAD || offset - segment.p_offset >= segment.p_filesz)
+			continue;
+		*address = offset - segment.p_offset + segment.p_vaddr;
+		found = true;
+		break;
+	}
+	return found;
+}

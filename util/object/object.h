@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A program, library, kernel or module as the engine sees it: bytes and symbols in one address
+ * space. It does not change after dt_object__new(), so any number of threads may read it.
+ *
+ * Addresses are those of the link. Three kinds of thing have none there, and are given one so
+ * that the engine can treat them as it treats any global: a module's sections, thread-local
+ * variables (DT_TLS_SPACE + their offset), and symbols that another object defines.
+ */
+#pragma once
+
+#include "arch/arch.h"
+#include "base/cursor.h"
+#include "object/elf.h"
+#include "object/symtab.h"
+
+#define DT_TLS_SPACE ((u64)1 << 61)
+#define DT_MODULE_BASE ((u64)0x10000000)
+
+struct dt_section {
+	u64 address, size;
+	const u8 *bytes; /* NULL if the file holds none */
+	const char *name;
+	u64 flags;
+};
+
+/* A word that the dynamic linker fills in. */
+struct dt_slot {
+	u64 address;
+	u64 value;
+	const char *symbol; /* or NULL */
+	enum dt_relocation kind;
+};
+
+/* Control can go from one instruction to another although the code does not show it. */
+struct dt_hidden_edge {
+	u64 from, to;
+};
+
+/* Variables whose contents mean more than their types say. */
+enum dt_landmark {
+	DT_PER_CPU_OFFSET,
+	DT_THIS_CPU_OFF,
+	DT_STACK_GUARD,
+	DT_STACK_GUARD_ALIAS,
+	DT_PV_OPS,
+	DT_LANDMARKS,
+};
+
+struct dt_object {
+	struct dt_elf *code;
+	struct dt_elf *debug; /* may be `code`, or NULL */
+	struct dt_elf *alt;   /* what dwz moved out of `debug`, or NULL */
+	const struct dt_arch *arch; /* NULL if it is not supported */
+	bool is_kernel;		    /* vmlinux or a module */
+	bool is_module;
+	bool is_fixed; /* code may hold addresses as plain numbers */
+
+	DT_VEC(struct dt_section) sections;
+	struct dt_symtab functions, data;
+	DT_VEC(struct dt_slot) slots;
+	DT_VEC(const char *) needed; /* the names of its libraries */
+	DT_VEC(struct dt_hidden_edge) hidden_edges;
+	const struct dt_symbol *landmarks[DT_LANDMARKS];
+	const struct dt_section *percpu;
+	u64 text_start; /* the kernel's _text */
+	u64 toc;
+	s64 tls_start; /* of a program's own TLS, from the thread pointer */
+	u64 tls_size;
+	struct dt_arena arena;
+};
+
+/* Takes over the files. Damaged debug info is left out, with the cause in `warning`. */
+struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
+				 struct dt_error *warning);
+void dt_object__delete(struct dt_object *object);
+
+const struct dt_section *dt_object__section_at(const struct dt_object *object, u64 address);
+const struct dt_section *dt_object__section(const struct dt_object *object, const char *name);
+/* The bytes from the address to the end of its section. */
+struct dt_cursor dt_object__bytes(const struct dt_object *object, u64 address);
+const struct dt_slot *dt_object__slot(const struct dt_object *object, u64 address);
+/* The pointer that the address holds once the object is loaded at its link address. */
+bool dt_object__read_pointer(const struct dt_object *object, u64 address, u64 *value);
+/* The address of a file offset; for a module, of an offset into its loaded text. */
+bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address);
+
+static inline bool dt_object__is_landmark(const struct dt_object *object, enum dt_landmark which, u64 address)
+{
+	const struct dt_symbol *symbol = object->landmarks[which];
+
+	return symbol && address - symbol->start < DT_MAX(symbol->end - symbol->start, 1);
+}
+
+static inline bool dt_section__contains(const struct dt_section *section, u64 address)
+{
+	return section && address - section->address < section->size;
+}

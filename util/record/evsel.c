@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "record/evsel.h"
+
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
+
+/* Positions in perf_event_attr's bit-fields. */
+#define INHERIT (1 << 1)
+#define EXCLUDE_USER (1 << 4)
+#define EXCLUDE_KERNEL (1 << 5)
+#define FREQUENCY (1 << 10)
+#define PRECISE_SHIFT 15
+#define SAMPLE_ID_ALL (1 << 18)
+
+/* A big-endian compiler fills each byte with bit-fields from the top. */
+static u64 read_flags(struct dt_cursor *attr)
+{
+	u64 flags = 0;
+
+	for (int byte = 0; byte < 8; byte++) {
+		u8 bits = dt_cursor__u8(attr);
+
+		for (int bit = 0; bit < 8; bit++)
+			flags |= (u64)(bits >> (attr->swap ? 7 - bit : bit) & 1) << (8 * byte + bit);
+	}
+	return flags;
+}
+
+struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct dt_cursor ids)
+{
+	struct evsel *evsel;
+
+	if (dt_cursor__left(&attr) < PERF_ATTR_SIZE_VER0)
+		return NULL;
+	evsel = dt_zalloc(1, sizeof(*evsel));
+	evsel->index = evsel->leader = (u32)evlist->evsels.count;
+	evsel->nr_members = 1;
+	evsel->type = dt_cursor__u32(&attr);
+	dt_cursor__u32(&attr); /* size */
+	evsel->config = dt_cursor__u64(&attr);
+	evsel->period = dt_cursor__u64(&attr);
+	evsel->sample_type = dt_cursor__u64(&attr);
+	evsel->read_format = dt_cursor__u64(&attr);
+	evsel->flags = read_flags(&attr);
+	dt_cursor__u32(&attr); /* wakeup_events */
+	evsel->breakpoint_type = dt_cursor__u32(&attr);
+	dt_cursor__take(&attr, 2, 8); /* config1, config2 */
+	/* An older attr ends before these, which then read as 0. */
+	evsel->branch_sample_type = dt_cursor__u64(&attr);
+	evsel->regs_user = dt_cursor__u64(&attr);
+	while (dt_cursor__left(&ids) >= 8)
+		dt_map__set(&evlist->by_id, dt_cursor__u64(&ids), evsel);
+	dt_vec__add(&evlist->evsels, evsel);
+	return evsel;
+}
+
+static char *default_name(const struct evsel *evsel)
+{
+	static const char *const hardware[] = { "cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses", "bus-cycles", "stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles" };
+	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults", "context-switches", "cpu-migrations", "minor-faults", "major-faults", "alignment-faults", "emulation-faults", "dummy" };
+	const char *mode = evsel->flags & EXCLUDE_KERNEL ? "u" : evsel->flags & EXCLUDE_USER ? "k" : "";
+	int precise = (int)(evsel->flags >> PRECISE_SHIFT & 3);
+	const char *known = NULL;
+
+	if (evsel->type == PERF_TYPE_HARDWARE && (u32)evsel->config < DT_COUNT(hardware))
+		known = hardware[(u32)evsel->config];
+	else if (evsel->type == PERF_TYPE_SOFTWARE && evsel->config < DT_COUNT(software))
+		known = software[evsel->config];
+	if (!known)
+		return dt_format("type %u, config 0x%" PRIx64, evsel->type, evsel->config);
+	return dt_format("%s%s%s%.*s", known, *mode || precise ? ":" : "", mode, precise, "ppp");
+}
+
+void evlist__name_events(struct evlist *evlist)
+{
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		if (!(*evsel)->name)
+			(*evsel)->name = default_name(*evsel);
+	}
+}
+
+void evlist__free(struct evlist *evlist)
+{
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		free((*evsel)->name);
+		free((*evsel)->group_name);
+		free(*evsel);
+	}
+	dt_vec__free(&evlist->evsels);
+	dt_map__free(&evlist->by_id);
+}
+
+bool evsel__has_sample_ids(const struct evsel *evsel)
+{
+	return evsel->flags & SAMPLE_ID_ALL;
+}
+
+bool evsel__is_dummy(const struct evsel *evsel)
+{
+	return evsel->type == PERF_TYPE_SOFTWARE && evsel->config == PERF_COUNT_SW_DUMMY;
+}
+
+bool evsel__is_inherited(const struct evsel *evsel)
+{
+	return evsel->flags & INHERIT;
+}
+
+bool evsel__skids(const struct evsel *evsel, u64 data_src)
+{
+	u64 precise = evsel->flags >> PRECISE_SHIFT & 3;
+	switch (evsel->type) {
+	case PERF_TYPE_SOFTWARE:
+		return evsel->config == PERF_COUNT_SW_CPU_CLOCK || evsel->config == PERF_COUNT_SW_TASK_CLOCK;
+	case PERF_TYPE_TRACEPOINT:
+		return false;
+	case PERF_TYPE_BREAKPOINT: /* a watchpoint traps after the access */
+		return evsel->breakpoint_type != HW_BREAKPOINT_X;
+	default:
+		if (precise)
+			return precise == 1; /* Intel's PEBS is then off by just one */
+		/* Arm SPE, AMD IBS and probes name the very instruction, but do not mark their samples. */
+		if (data_src & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE))
+			return false;
+		return evsel->type < PERF_TYPE_MAX || evsel->flags & FREQUENCY || evsel->period > 1;
+	}
+}

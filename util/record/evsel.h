@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The events of a recording. */
+#pragma once
+
+#include "base/cursor.h"
+#include "base/hash.h"
+#include "base/vec.h"
+
+struct evsel {
+	char *name;
+	char *group_name; /* of a group's leader; may be NULL */
+	u32 index;
+	u32 leader;	/* an index; its own if it is in no group */
+	u32 nr_members; /* of a leader, itself included */
+
+	/* From its perf_event_attr. */
+	u32 type;
+	u64 config, period, sample_type, read_format, branch_sample_type, regs_user, flags;
+	u32 breakpoint_type;
+
+	u64 nr_samples, total_period; /* within --time and --cpu */
+	u64 nr_late;		      /* samples that report the instruction after */
+};
+
+struct evlist {
+	DT_VEC(struct evsel *) evsels;
+	struct dt_map by_id;
+};
+
+/* Adds the event of a perf_event_attr of any size. Returns NULL if that is too short. */
+struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct dt_cursor ids);
+/* Names the events that the recording did not. */
+void evlist__name_events(struct evlist *evlist);
+void evlist__free(struct evlist *evlist);
+
+bool evsel__has_sample_ids(const struct evsel *evsel);
+/* It tracks tasks and maps, and never samples. */
+bool evsel__is_dummy(const struct evsel *evsel);
+/* Whether a sample that is not marked as exact reports the instruction after the one that ran. */
+bool evsel__skids(const struct evsel *evsel, u64 data_src);
+bool evsel__is_inherited(const struct evsel *evsel);

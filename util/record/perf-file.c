@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens a recording and reads its header. */
+#include "record/perf-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PIPE_HEADER_SIZE 16
+#define FILE_HEADER_SIZE 104
+#define FEATURE_WORDS 4
+#define FEATURE_HOSTNAME 3
+#define MAX_HEADER_SECTION (256 << 20)
+#define MAX_EVENTS 65535
+
+#define CUT_SHORT "%s is cut short: it ends at byte %" PRIu64 ", before its %s; copy it again, or record again"
+#define DAMAGED "%s is damaged: %s; copy it again, or record again"
+
+struct extent {
+	u64 offset, size;
+};
+
+static struct extent read_extent(struct dt_cursor *cursor)
+{
+	struct extent extent;
+
+	extent.offset = dt_cursor__u64(cursor);
+	extent.size = dt_cursor__u64(cursor);
+	return extent;
+}
+
+static bool check_extent(const struct perf_file *file, struct extent extent, const char *what, struct dt_error *error)
+{
+	if (extent.offset > file->size || extent.size > file->size - extent.offset)
+		return dt_fail(error, CUT_SHORT, file->path, file->size, what);
+	return true;
+}
+
+/* Returns the memory behind the cursor, for the caller to free. */
+static void *load(const struct perf_file *file, struct extent extent, const char *what, struct dt_cursor *cursor, struct dt_error *error)
+{
+	void *bytes;
+
+	if (!check_extent(file, extent, what, error))
+		return NULL;
+	if (extent.size > MAX_HEADER_SECTION) {
+		dt_error__set(error, DAMAGED, file->path, "a part of its header is over the limit of 256 MiB");
+		return NULL;
+	}
+	bytes = dt_zalloc(extent.size, 1);
+	if (pread(file->fd, bytes, extent.size, (off_t)extent.offset) != (ssize_t)extent.size) {
+		dt_error__set(error, "cannot read %s: %s", file->path, strerror(errno));
+		free(bytes);
+		return NULL;
+	}
+	*cursor = dt_cursor__new(bytes, extent.size, file->swap);
+	return bytes;
+}
+
+static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_size, struct dt_error *error)
+{
+	struct dt_cursor entries, ids;
+	void *bytes = load(file, extent, "list of events", &entries, error);
+	bool ok = bytes != NULL;
+	u64 id_bytes = 0;
+
+	if (ok && (entry_size < 16 || entry_size > extent.size || extent.size / entry_size > MAX_EVENTS))
+		ok = dt_fail(error, DAMAGED, file->path, "its list of events makes no sense");
+	while (ok && dt_cursor__left(&entries) >= entry_size) {
+		struct dt_cursor attr = dt_cursor__split(&entries, entry_size - 16);
+		struct extent id_extent = read_extent(&entries);
+		void *id_memory = load(file, id_extent, "event ids", &ids, error);
+
+		id_bytes += id_extent.size;
+		ok = id_memory != NULL;
+		if (ok && (id_bytes > file->size || !evlist__add(&file->evlist, attr, ids)))
+			ok = dt_fail(error, DAMAGED, file->path, "an event's description makes no sense");
+		free(id_memory);
+	}
+	free(bytes);
+	return ok;
+}
+
+static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEATURE_WORDS], struct dt_error *error)
+{
+	for (u64 feature = 0; feature < (u64)FEATURE_WORDS * 64; feature++) {
+		struct dt_cursor cursor;
+		struct extent extent;
+		void *bytes;
+		bool ok;
+
+		if (!(bits[feature / 64] >> feature % 64 & 1))
+			continue;
+		bytes = load(file, (struct extent){ offset, 16 }, "table of features", &cursor, error);
+		if (!bytes)
+			return false;
+		extent = read_extent(&cursor);
+		offset += 16;
+		free(bytes);
+		bytes = load(file, extent, "build ids and other features", &cursor, error);
+		if (!bytes)
+			return false;
+		ok = perf_file__read_feature(file, feature, cursor);
+		free(bytes);
+		if (!ok)
+			return dt_fail(error, DAMAGED, file->path, "its build ids or event names make no sense");
+	}
+	return true;
+}
+
+static void read_feature_bits(struct dt_cursor *header, u64 bits[FEATURE_WORDS])
+{
+	bool has_short_words;
+
+	for (int i = 0; i < FEATURE_WORDS; i++)
+		bits[i] = dt_cursor__u64(header);
+	/* The bitmap is of longs, and nothing says how wide those were. Every perf sets this bit. */
+	has_short_words = header->swap && !(bits[0] >> FEATURE_HOSTNAME & 1) && bits[0] >> (32 + FEATURE_HOSTNAME) & 1;
+	for (int i = 0; has_short_words && i < FEATURE_WORDS; i++)
+		bits[i] = bits[i] << 32 | bits[i] >> 32;
+}
+
+static bool read_file_header(struct perf_file *file, struct dt_cursor *header, struct dt_error *error)
+{
+	u64 entry_size = dt_cursor__u64(header), bits[FEATURE_WORDS];
+	struct extent attrs = read_extent(header), data = read_extent(header);
+
+	read_extent(header); /* event types, which perf no longer writes */
+	read_feature_bits(header, bits);
+	if (header->overrun)
+		return dt_fail(error, CUT_SHORT, file->path, file->size, "header is complete");
+	if (!read_attrs(file, attrs, entry_size, error) || !check_extent(file, data, "last sample", error))
+		return false;
+	/* perf writes the size, and the features after the data, as it exits. */
+	file->is_unfinished = !data.size;
+	dt_vec__add(&file->parts, (struct perf_part){ NULL, data.offset, data.size ? data.offset + data.size : file->size });
+	return file->is_unfinished || read_features(file, data.offset + data.size, bits, error);
+}
+
+static bool read_header(struct perf_file *file, struct dt_error *error)
+{
+	u8 bytes[FILE_HEADER_SIZE] = { 0 };
+	ssize_t size = pread(file->fd, bytes, sizeof(bytes), 0);
+	struct dt_cursor header;
+	u64 header_size;
+
+	if (size < 0)
+		return dt_fail(error, "cannot read %s: %s", file->path, strerror(errno));
+	if (!size)
+		return dt_fail(error, "%s is empty; make a recording with 'perf record'", file->path);
+	file->swap = !memcmp(bytes, "2ELIFREP", 8);
+	if (!file->swap && memcmp(bytes, "PERFILE2", DT_MIN((size_t)size, 8)) != 0 && memcmp(bytes, "PERFFILE", 8) != 0)
+		return dt_fail(error, "%s is not a perf recording%s; give -i a file that 'perf record' wrote", file->path,
+			       memcmp(bytes, ELFMAG, SELFMAG) ? "" : " but a program");
+	header = dt_cursor__new(bytes, (size_t)size, file->swap);
+	dt_cursor__take(&header, 8, 1);
+	header_size = dt_cursor__u64(&header);
+	if (header_size != PIPE_HEADER_SIZE)
+		return read_file_header(file, &header, error);
+	file->is_pipe = true;
+	dt_vec__add(&file->parts, (struct perf_part){ NULL, PIPE_HEADER_SIZE, file->size });
+	return true;
+}
+
+/* Samples need the maps that follow them in the stream, so it is read twice, from a copy. */
+static bool spool(struct perf_file *file, struct dt_error *error)
+{
+	const char *folder = getenv("TMPDIR");
+	char *name = dt_format("%s/perf-data-type-XXXXXX", folder && *folder ? folder : "/tmp"), chunk[1 << 16];
+	int copy = mkostemp(name, O_CLOEXEC);
+	bool ok = copy >= 0;
+	ssize_t size = 0;
+
+	if (ok)
+		unlink(name);
+	for (file->size = 0; ok && (size = read(file->fd, chunk, sizeof(chunk))) > 0; file->size += (u64)size) {
+		errno = ENOSPC;
+		ok = write(copy, chunk, (size_t)size) == size;
+		if (!file->size && chunk[0] != 'P' && chunk[0] != '2') {
+			file->size = (u64)size; /* no recording, and perhaps no end */
+			break;
+		}
+	}
+	if (size < 0)
+		ok = dt_fail(error, "cannot read %s: %s", file->path, strerror(errno));
+	else if (!ok)
+		dt_error__set(error, "cannot copy %s to %s: %s; set TMPDIR to a folder with room", file->path, name, strerror(errno));
+	close(file->fd);
+	file->fd = copy;
+	free(name);
+	return ok;
+}
+
+static void add_thread_parts(struct perf_file *file, const char *folder)
+{
+	struct stat status;
+
+	for (unsigned int i = 0;; i++) {
+		char *path = dt_format("%s/data.%u", folder, i);
+
+		if (stat(path, &status) || !S_ISREG(status.st_mode)) {
+			free(path);
+			return;
+		}
+		dt_vec__add(&file->parts, (struct perf_part){ path, 0, (u64)status.st_size });
+	}
+}
+
+bool perf_file__open(struct perf_file *file, const char *path, bool force, struct dt_error *error)
+{
+	bool is_stdin = !strcmp(path, "-"), is_folder;
+	struct stat status;
+
+	is_folder = !is_stdin && !stat(path, &status) && S_ISDIR(status.st_mode);
+	*file = (struct perf_file){ .path = is_folder ? dt_format("%s/data", path) : dt_strdup(is_stdin ? "the standard input" : path) };
+	file->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(file->path, O_RDONLY | O_CLOEXEC);
+	if (file->fd < 0 || fstat(file->fd, &status))
+		return dt_fail(error, "cannot open %s: %s; %s", file->path, strerror(errno),
+			       errno == EACCES ? "run as the user who recorded it, or change its owner" : "make a recording with 'perf record', or name one with -i");
+	if (isatty(file->fd))
+		return dt_fail(error, "%s is a terminal; pipe 'perf record -o -' into it, or name a file with -i", file->path);
+	if (!force && !is_stdin && status.st_uid && status.st_uid != geteuid())
+		return dt_fail(error, "%s belongs to another user; pass -f to read it all the same", file->path);
+	file->size = (u64)status.st_size;
+	file->modified = status.st_mtime;
+	if ((!S_ISREG(status.st_mode) && !spool(file, error)) || !read_header(file, error))
+		return false;
+	if (is_folder)
+		add_thread_parts(file, path);
+	return true;
+}
+
+void perf_file__close(struct perf_file *file)
+{
+	if (file->path && file->fd >= 0)
+		close(file->fd);
+	dt_vec_for_each(part, &file->parts)
+		free(part->path);
+	dt_vec_for_each(recorded, &file->build_ids)
+		free(recorded->path);
+	dt_vec__free(&file->parts);
+	dt_vec__free(&file->build_ids);
+	evlist__free(&file->evlist);
+	free(file->release);
+	free(file->arch);
+	free(file->hostname);
+	free(file->perf_version);
+	free(file->cpu_name);
+	free(file->path);
+}

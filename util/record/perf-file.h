@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A recording on disk: a perf.data file, a stream from `perf record -o -`, or the directory of
+ * `perf record --threads`. Its records can be read any number of times, in constant memory.
+ */
+#pragma once
+
+#include "object/elf.h"
+#include "record/evsel.h"
+
+#include <time.h>
+
+/* Types of record that perf adds to the kernel's. */
+enum {
+	RECORD_ATTR = 64,
+	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
+	RECORD_AUXTRACE = 71,
+	RECORD_EVENT_UPDATE = 78,
+	RECORD_FEATURE = 80,
+	RECORD_COMPRESSED = 81,
+	RECORD_COMPRESSED2 = 83,
+};
+
+struct record {
+	u32 type;
+	u16 misc;
+	struct dt_cursor body;
+	u64 number; /* counts from 1, in the order of the file */
+};
+
+struct recorded_build_id {
+	char *path;
+	struct dt_build_id id;
+	bool is_kernel;
+};
+
+/* A run of records. */
+struct perf_part {
+	char *path;
+	u64 start, end;
+};
+
+struct perf_file {
+	char *path;
+	int fd;
+	u64 size;
+	time_t modified;
+	bool swap;
+	bool is_pipe;	    /* the header's facts come as records */
+	bool is_unfinished; /* perf was killed, so the last record may be cut */
+	bool has_hardware_trace;
+	DT_VEC(struct perf_part) parts; /* the first is in `fd` */
+
+	struct evlist evlist;
+	DT_VEC(struct recorded_build_id) build_ids;
+	char *hostname, *release, *arch, *perf_version, *cpu_name; /* each may be NULL */
+	u32 cache_line;	      /* 0 if the recording does not say */
+};
+
+/* "-" is the standard input. Without `force`, a file of another user is refused, as in perf. */
+bool perf_file__open(struct perf_file *file, const char *path, bool force, struct dt_error *error);
+void perf_file__close(struct perf_file *file);
+
+/* Returns NULL, or what is wrong with the record. */
+typedef const char *record_fn(void *context, struct record *record);
+
+bool perf_file__read(struct perf_file *file, record_fn *visit, void *context, struct dt_error *error);
+
+/* features.c. These return false if the data is damaged. */
+bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data);
+/* Takes in a record that stands for a part of the header, and passes over others. */
+bool perf_file__read_header_record(struct perf_file *file, struct record *record);

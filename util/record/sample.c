@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "record/sample.h"
+
+#include <linux/perf_event.h>
+
+/* Newer than the oldest kernel headers that we build with. */
+#define SAMPLE_WEIGHT_STRUCT (1 << 24)
+#define FORMAT_LOST (1 << 4)
+#define BRANCH_HW_INDEX (1 << 17)
+#define BRANCH_COUNTERS (1 << 19)
+
+#define BRANCH_ENTRY_SIZE 24
+#define TRAILER_FIELDS (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+
+static unsigned int count_bits(u64 bits)
+{
+	return (unsigned int)__builtin_popcountll(bits);
+}
+
+static u64 word_at(struct dt_cursor body, u64 index)
+{
+	dt_cursor__take(&body, index, 8);
+	return dt_cursor__u64(&body);
+}
+
+static u64 word_from_end(struct dt_cursor body, u64 index)
+{
+	dt_cursor__take(&body, dt_cursor__left(&body) - index * 8, 1);
+	return dt_cursor__u64(&body);
+}
+
+/* All events keep their id in one place, so the first event's layout finds it. */
+static struct evsel *find_evsel(const struct evlist *evlist, const struct record *record)
+{
+	struct evsel *first = evlist->evsels.count ? evlist->evsels.at[0] : NULL;
+	u64 type = first ? first->sample_type : 0, id;
+	bool is_sample = record->type == PERF_RECORD_SAMPLE;
+
+	if (evlist->evsels.count < 2 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) || (!is_sample && !evsel__has_sample_ids(first)))
+		return first;
+	if (type & PERF_SAMPLE_IDENTIFIER)
+		id = is_sample ? word_at(record->body, 0) : word_from_end(record->body, 1);
+	else if (is_sample)
+		id = word_at(record->body, count_bits(type & (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)));
+	else
+		id = word_from_end(record->body, 1 + count_bits(type & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)));
+	return id ? dt_map__get(&evlist->by_id, id) : first;
+}
+
+u64 record__time(const struct record *record, const struct evlist *evlist)
+{
+	const struct evsel *evsel = find_evsel(evlist, record);
+
+	if (!evsel || !evsel__has_sample_ids(evsel) || !(evsel->sample_type & PERF_SAMPLE_TIME))
+		return 0;
+	return word_from_end(record->body, count_bits(evsel->sample_type & TRAILER_FIELDS & ~(u64)PERF_SAMPLE_TID));
+}
+
+static u64 field(struct dt_cursor *body, u64 is_present, u64 otherwise)
+{
+	return is_present ? dt_cursor__u64(body) : otherwise;
+}
+
+static unsigned int count_times(u64 read_format)
+{
+	return count_bits(read_format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
+}
+
+static void parse_counters(struct perf_sample *sample, struct dt_cursor *body)
+{
+	u64 format = sample->evsel->read_format, words = 1 + count_bits(format & (PERF_FORMAT_ID | FORMAT_LOST));
+
+	sample->nr_counters = field(body, format & PERF_FORMAT_GROUP, 1);
+	if (format & PERF_FORMAT_GROUP)
+		dt_cursor__take(body, count_times(format), 8);
+	else
+		words += count_times(format);
+	sample->counters = *body;
+	dt_cursor__take(body, sample->nr_counters, words * 8);
+	if (!(format & PERF_FORMAT_ID))
+		sample->nr_counters = 0;
+}
+
+bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value)
+{
+	u64 format = sample->evsel->read_format;
+
+	if (!sample->nr_counters)
+		return false;
+	sample->nr_counters--;
+	*value = dt_cursor__u64(&sample->counters);
+	if (!(format & PERF_FORMAT_GROUP))
+		dt_cursor__take(&sample->counters, count_times(format), 8);
+	*id = dt_cursor__u64(&sample->counters);
+	field(&sample->counters, format & FORMAT_LOST, 0);
+	return true;
+}
+
+/* The fields of varying size between the call chain and the weight. */
+static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
+{
+	u64 type = evsel->sample_type, size;
+
+	if (type & PERF_SAMPLE_RAW)
+		dt_cursor__take(body, dt_cursor__u32(body), 1);
+	if (type & PERF_SAMPLE_BRANCH_STACK) {
+		size = dt_cursor__u64(body);
+		field(body, evsel->branch_sample_type & BRANCH_HW_INDEX, 0);
+		dt_cursor__take(body, size, BRANCH_ENTRY_SIZE + (evsel->branch_sample_type & BRANCH_COUNTERS ? 8 : 0));
+	}
+	if (field(body, type & PERF_SAMPLE_REGS_USER, 0))
+		dt_cursor__take(body, count_bits(evsel->regs_user), 8);
+	size = field(body, type & PERF_SAMPLE_STACK_USER, 0);
+	dt_cursor__take(body, size, 1);
+	field(body, size, 0);
+}
+
+const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist, const struct record *record)
+{
+	struct evsel *evsel = find_evsel(evlist, record);
+	struct dt_cursor body = record->body;
+	u64 type, depth;
+
+	sample->evsel = evsel;
+	if (!evsel)
+		return evlist->evsels.count ? NULL : "a sample comes before any event is described";
+	type = evsel->sample_type;
+	sample->cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+	sample->is_exact = record->misc & PERF_RECORD_MISC_EXACT_IP;
+	sample->pid = sample->tid = sample->cpu = -1;
+	sample->nr_counters = 0;
+	field(&body, type & PERF_SAMPLE_IDENTIFIER, 0);
+	sample->ip = field(&body, type & PERF_SAMPLE_IP, 0);
+	if (type & PERF_SAMPLE_TID) {
+		sample->pid = (s32)dt_cursor__u32(&body);
+		sample->tid = (s32)dt_cursor__u32(&body);
+	}
+	sample->time = field(&body, type & PERF_SAMPLE_TIME, 0);
+	sample->addr = field(&body, type & PERF_SAMPLE_ADDR, 0);
+	field(&body, type & PERF_SAMPLE_ID, 0);
+	field(&body, type & PERF_SAMPLE_STREAM_ID, 0);
+	if (type & PERF_SAMPLE_CPU) {
+		sample->cpu = (s32)dt_cursor__u32(&body);
+		dt_cursor__u32(&body);
+	}
+	sample->period = field(&body, type & PERF_SAMPLE_PERIOD, evsel->period);
+	if (type & PERF_SAMPLE_READ)
+		parse_counters(sample, &body);
+	depth = field(&body, type & PERF_SAMPLE_CALLCHAIN, 0);
+	sample->callchain = dt_cursor__split(&body, DT_MIN(depth, UINT16_MAX) * 8);
+	skip_dumps(evsel, &body);
+	sample->weight = field(&body, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT), 0);
+	if (type & SAMPLE_WEIGHT_STRUCT)
+		sample->weight = (u32)sample->weight;
+	sample->data_src = field(&body, type & PERF_SAMPLE_DATA_SRC, 0);
+	return body.overrun ? "a sample is shorter than its event says" : NULL;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The fields of a sample, whose presence and order its event's sample_type gives. */
+#pragma once
+
+#include "record/perf-file.h"
+
+struct perf_sample {
+	struct evsel *evsel;
+	u64 ip, time, addr, period, weight, data_src;
+	s32 pid, tid, cpu; /* -1 where not recorded */
+	u8 cpumode;
+	bool is_exact;
+	struct dt_cursor callchain; /* addresses and PERF_CONTEXT_* marks, innermost first */
+	struct dt_cursor counters;  /* for perf_sample__next_counter() */
+	u64 nr_counters;
+};
+
+/* Returns NULL, or what is wrong. `evsel` stays NULL for a sample of no known event. */
+const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist, const struct record *record);
+/* With leader sampling, a sample holds the running total of each event of the group. */
+bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value);
+
+/* The time at the end of another record of the kernel's; 0 if it has none. */
+u64 record__time(const struct record *record, const struct evlist *evlist);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Reads a recording in two passes. The first gathers the records about tasks and maps, which are
+ * few, sorts them by time and builds the machine's whole history. The second streams the samples
+ * past that history in any order, so that they are never kept or sorted.
+ */
+#pragma once
+
+#include "record/sample.h"
+#include "symbol/machine.h"
+
+struct session {
+	struct perf_file file;
+	struct machine machine;
+	u64 nr_samples, first_time, last_time;
+	u64 lost_samples, lost_records, unknown_samples;
+	bool is_timed; /* else a record's number stands for its time */
+};
+
+bool session__open(struct session *session, const char *path, bool force, struct dt_error *error);
+void session__close(struct session *session);
+
+/* `when` is the moment to give to the machine's look-ups. */
+typedef void sample_fn(void *context, const struct perf_sample *sample, u64 when);
+
+bool session__read_samples(struct session *session, sample_fn *visit, void *context, struct dt_error *error);

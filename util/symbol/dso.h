@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Something that was mapped on the recorded machine, and the files that stand for it here. */
+#pragma once
+
+#include "object/object.h"
+
+#include <time.h>
+
+enum dso_kind {
+	DSO_USER,
+	DSO_VDSO,
+	DSO_JIT,
+	DSO_KERNEL,
+	DSO_MODULE,
+	DSO_BPF,
+	DSO_TRAMPOLINE, /* code that the kernel made at run time */
+};
+
+struct dso {
+	enum dso_kind kind;
+	const char *path, *short_name;
+	struct dt_build_id build_id; /* as recorded */
+	u64 load_address;	     /* of a module, or of the kernel's anchor */
+	const char *anchor;	     /* the kernel's symbol that shows where KASLR put it */
+	const char *vmlinux_hint;
+
+	bool is_loaded;
+	struct dt_object *object; /* or NULL */
+	struct dt_symtab listed;  /* from kallsyms or a JIT's map, where there is no object */
+	u64 bias;		  /* added to an offset, it gives the kernel's or a listed address */
+	char *problem;		  /* why it has no types, and the cure; or NULL */
+	bool is_suspect;	  /* the problem is worth telling however few samples it has */
+	struct dt_arena arena;
+};
+
+/* Where to look for files. */
+struct search {
+	const char *symfs, *vmlinux, *kallsyms; /* NULL unless given */
+	const char *release;			/* of the recorded kernel, or NULL */
+	time_t recorded_at;
+	bool ignores_vmlinux, shows_progress;
+};
+
+/* Finds and opens its files. Different dsos may load at once. */
+void dso__load(struct dso *dso, const struct search *search);
+void dso__unload(struct dso *dso);
+
+/* The address in its object or list of an offset into it. */
+bool dso__address(const struct dso *dso, u64 offset, u64 *address);
+const struct dt_symbol *dso__symbol(const struct dso *dso, u64 address);
+/* The file that its code was read from, else its recorded name. */
+const char *dso__long_name(const struct dso *dso);
+
+static inline bool dso__is_kernel(const struct dso *dso)
+{
+	return dso->kind >= DSO_KERNEL;
+}

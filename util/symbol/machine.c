@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "symbol/machine.h"
+
+#include <stdio.h>
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* One pointer for each distinct text. */
+static const char *intern(struct machine *machine, const char *text)
+{
+	u64 key = dt_hash_text(0, text);
+	char *known;
+
+	while ((known = dt_map__get(&machine->strings, key)) && strcmp(known, text) != 0)
+		key++;
+	if (!known) {
+		known = dt_arena__strndup(&machine->arena, text, SIZE_MAX);
+		dt_map__set(&machine->strings, key, known);
+	}
+	return known;
+}
+
+static struct maps *new_maps(struct machine *machine)
+{
+	struct maps *maps = dt_arena__alloc(&machine->arena, 1, sizeof(*maps));
+
+	dt_vec__add(&machine->all_maps, maps);
+	return maps;
+}
+
+static struct thread *new_thread(struct machine *machine, s32 pid, s32 tid, u64 time)
+{
+	struct thread *thread = dt_arena__alloc(&machine->arena, 1, sizeof(*thread));
+	char name[16];
+
+	snprintf(name, sizeof(name), ":%d", tid);
+	thread->pid = pid;
+	thread->tid = tid;
+	thread->stand_in = intern(machine, tid ? name : "swapper");
+	thread->leader = pid == tid || pid == -1 ? thread : machine__thread(machine, pid, pid, time);
+	thread->maps = thread->leader == thread ? new_maps(machine) : thread->leader->maps;
+	thread->earlier = dt_map__get(&machine->threads, (u32)tid);
+	thread->born = thread->earlier ? time : 0;
+	dt_map__set(&machine->threads, (u32)tid, thread);
+	dt_vec__add(&machine->all_threads, thread);
+	return thread;
+}
+
+struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid, u64 time)
+{
+	struct thread *thread = dt_map__get(&machine->threads, (u32)tid);
+
+	if (!thread)
+		return new_thread(machine, pid, tid, time);
+	while (thread->born > time && thread->earlier)
+		thread = thread->earlier;
+	return thread;
+}
+
+const char *thread__comm(const struct thread *thread, u64 time)
+{
+	size_t at = dt_vec__count_up_to(&thread->comms, time);
+
+	/* As in perf, a thread's first name also covers the time before it. */
+	return thread->comms.count ? thread->comms.at[at ? at - 1 : 0].name : thread->stand_in;
+}
+
+void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *parent, bool copies_maps, u64 time)
+{
+	struct thread *child = new_thread(machine, pid, tid, time);
+
+	if (parent->comms.count || !parent->tid)
+		dt_vec__add(&child->comms, (struct comm){ time, thread__comm(parent, time) });
+	if (pid == tid && copies_maps) {
+		child->maps->parent = parent->maps;
+		child->maps->fork_time = time;
+	}
+}
+
+void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name, bool is_exec, u64 time)
+{
+	struct thread *thread = machine__thread(machine, pid, tid, time);
+
+	dt_vec__add(&thread->comms, (struct comm){ time, intern(machine, name) });
+	if (is_exec)
+		dt_vec__add(&thread->maps->exec_times, time);
+}
+
+static struct dso *find_dso(struct machine *machine, enum dso_kind kind, const char *path, const char *short_name, const struct dt_build_id *id)
+{
+	char id_text[DT_BUILD_ID_TEXT];
+	struct dso *dso;
+	u64 key;
+
+	path = intern(machine, path);
+	key = dt_hash_text(dt_hash_mix(kind, (uintptr_t)path), dt_build_id__format(id, id_text));
+	dso = dt_map__get(&machine->dsos_by_name, key);
+	if (!dso) {
+		dso = dt_arena__alloc(&machine->arena, 1, sizeof(*dso));
+		dso->kind = kind;
+		dso->path = path;
+		dso->short_name = intern(machine, short_name);
+		dso->build_id = *id;
+		dt_map__set(&machine->dsos_by_name, key, dso);
+		dt_vec__add(&machine->dsos, dso);
+	}
+	return dso;
+}
+
+static void add_map(struct maps *maps, const struct mapping *mapping, u64 pgoff, struct dso *dso)
+{
+	u64 last = mapping->start + mapping->size - 1;
+
+	if (mapping->size)
+		maps__add(maps, (struct map){ .start = mapping->start, .last = last < mapping->start ? UINT64_MAX : last, .pgoff = pgoff, .time = mapping->time, .dso = dso });
+}
+
+static bool is_anonymous(const char *path)
+{
+	return !strcmp(path, "//anon") || dt_starts_with(path, "/dev/zero") || dt_starts_with(path, "/anon_hugepage") ||
+	       dt_starts_with(path, "[stack") || dt_starts_with(path, "/SYSV") || !strcmp(path, "[heap]") || dt_starts_with(path, "[anon:");
+}
+
+void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mapping *mapping)
+{
+	struct maps *maps = machine__thread(machine, pid, tid, mapping->time)->maps;
+	const char *path = mapping->path;
+	char jit_path[32], jit_name[32];
+
+	if (is_anonymous(path)) {
+		snprintf(jit_path, sizeof(jit_path), "/tmp/perf-%d.map", pid);
+		snprintf(jit_name, sizeof(jit_name), "[JIT] tid %d", pid);
+		add_map(maps, mapping, mapping->start, find_dso(machine, DSO_JIT, jit_path, jit_name, &mapping->build_id));
+	} else if (!strcmp(path, "[vdso]")) {
+		add_map(maps, mapping, 0, find_dso(machine, DSO_VDSO, path, path, &mapping->build_id));
+	} else {
+		add_map(maps, mapping, mapping->pgoff, find_dso(machine, DSO_USER, path, dt_basename(path), &mapping->build_id));
+	}
+}
+
+/* /lib/modules/.../nf-nat.ko.xz is [nf_nat]. */
+static const char *module_name(struct machine *machine, const char *path)
+{
+	const char *base = dt_basename(path), *suffix = strstr(base, ".ko");
+	char *name;
+
+	if (!suffix || base[0] == '[')
+		return base;
+	name = dt_arena__format(&machine->arena, "[%.*s]", (int)(suffix - base), base);
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	return name;
+}
+
+void machine__map_kernel(struct machine *machine, const struct mapping *mapping)
+{
+	struct mapping map = *mapping;
+	struct dso *dso;
+
+	if (dt_starts_with(map.path, "[kernel.kallsyms")) {
+		dso = machine->kernel = find_dso(machine, DSO_KERNEL, KERNEL_NAME, KERNEL_NAME, &map.build_id);
+		dso->anchor = intern(machine, dt_starts_with(map.path, KERNEL_NAME) ? map.path + strlen(KERNEL_NAME) : "");
+		dso->load_address = map.pgoff;
+		if (!map.start && !map.size)
+			map.size = UINT64_MAX;
+		add_map(&machine->kernel_maps, &map, map.start, dso);
+	} else if (map.path[0] == '/' || map.path[0] == '[') {
+		dso = find_dso(machine, DSO_MODULE, map.path, module_name(machine, map.path), &map.build_id);
+		dso->load_address = map.start;
+		add_map(&machine->kernel_maps, &map, 0, dso);
+	} else if (machine->kernel && !strcmp(map.path, "__entry_SYSCALL_64_trampoline")) {
+		add_map(&machine->kernel_maps, &map, map.pgoff, machine->kernel);
+	}
+}
+
+void machine__map_kernel_symbol(struct machine *machine, const struct mapping *mapping, bool is_bpf)
+{
+	add_map(&machine->kernel_maps, mapping, 0, find_dso(machine, is_bpf ? DSO_BPF : DSO_TRAMPOLINE, mapping->path, mapping->path, &mapping->build_id));
+}
+
+void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id, bool is_kernel)
+{
+	/* A perf that found a vmlinux when it recorded lists the kernel under that file's name. */
+	if (is_kernel && path[0] != '[' && !strstr(dt_basename(path), ".ko") && !dt_starts_with(path, "bpf_")) {
+		if (machine->kernel)
+			machine->kernel->vmlinux_hint = intern(machine, path);
+		path = KERNEL_NAME;
+	} else if (is_kernel) {
+		path = module_name(machine, path);
+	}
+	dt_map__set(&machine->build_ids, (uintptr_t)intern(machine, path), dt_arena__copy(&machine->arena, id, 1, sizeof(*id)));
+}
+
+void machine__finish(struct machine *machine)
+{
+	dt_vec_for_each(dso, &machine->dsos) {
+		const char *name = (*dso)->kind == DSO_MODULE ? (*dso)->short_name : (*dso)->path;
+		const struct dt_build_id *id = dt_map__get(&machine->build_ids, (uintptr_t)name);
+
+		if (id && !(*dso)->build_id.size)
+			(*dso)->build_id = *id;
+	}
+	dt_vec_for_each(maps, &machine->all_maps)
+		maps__finish(*maps);
+	maps__finish(&machine->kernel_maps);
+}
+
+void machine__free(struct machine *machine)
+{
+	dt_vec_for_each(thread, &machine->all_threads)
+		dt_vec__free(&(*thread)->comms);
+	dt_vec_for_each(maps, &machine->all_maps)
+		maps__free(*maps);
+	dt_vec_for_each(dso, &machine->dsos)
+		dso__unload(*dso);
+	maps__free(&machine->kernel_maps);
+	dt_vec__free(&machine->all_threads);
+	dt_vec__free(&machine->all_maps);
+	dt_vec__free(&machine->dsos);
+	dt_map__free(&machine->threads);
+	dt_map__free(&machine->strings);
+	dt_map__free(&machine->dsos_by_name);
+	dt_map__free(&machine->build_ids);
+	dt_arena__free(&machine->arena);
+}

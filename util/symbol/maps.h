@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* An address space through time. A map stays until a newer one covers it. */
+#pragma once
+
+#include "base/vec.h"
+
+struct map {
+	u64 start, last; /* inclusive, since a map may end with the address space */
+	u64 pgoff;
+	u64 time;
+	struct dso *dso;
+	size_t serial;
+	u64 reach; /* the largest `last` of this map and those that start before it */
+};
+
+struct maps {
+	DT_VEC(struct map) all;
+	DT_VEC(u64) exec_times;
+	const struct maps *parent; /* whose maps it had when it was forked */
+	u64 fork_time;
+};
+
+/* In the order of time. */
+void maps__add(struct maps *maps, struct map map);
+void maps__finish(struct maps *maps);
+const struct map *maps__find(const struct maps *maps, u64 address, u64 time);
+void maps__free(struct maps *maps);

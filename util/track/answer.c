@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/answer.h"
+
+#include "types/unit.h"
+
+struct naming {
+	const struct dt_choice *choice;
+	struct dt_touch touch;
+	bool is_pointer; /* the code goes on to use the word as an address */
+	int best;
+	struct dt_text name;
+};
+
+/* Of a union's members, the one that the evidence leads through, then the one that suits best. */
+static bool note_name(const struct dt_path *path, void *context)
+{
+	struct naming *naming = context;
+	const struct dt_place *inner = &naming->choice->inner;
+	int merit = (int)dt_path__fit(path, naming->touch);
+
+	merit = merit * 2 + (dt_type__is(dt_path__leaf(path)->type, DT_TYPE_POINTER) == naming->is_pointer);
+	if (merit > 1 && dt_path__passes(path, inner->type, path->offset - inner->offset))
+		merit += 100;
+	if (merit > naming->best) {
+		naming->best = merit;
+		dt_text__cut(&naming->name, 0);
+		dt_path__name(path, &naming->name);
+	}
+	return true;
+}
+
+static bool is_dereferenced(const struct dt_function *fn, u32 insn)
+{
+	struct dt_node_key key = { .kind = DT_NODE_LOAD, .where = insn };
+	const struct dt_node *node = dt_table__find(&fn->nodes, &key);
+
+	if (!node)
+		node = dt_function__node(fn, fn->sites[insn].stored.node);
+	return node->kind > DT_NODE_CONST && (node->facts || (node->is_needed && node->nr_pointers));
+}
+
+/* C++'s typedefs are such as `value_type`, which say less than the class's own name. */
+static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *type)
+{
+	struct dt_type *body = dt_type__body(type);
+
+	if (!fn->unit || !fn->unit->has_namespaces || !dt_die__has_namespaces(&fn->unit->die))
+		return type;
+	return dt_type__is_aggregate(body) && !dwarf_diename(&body->die) ? type : body;
+}
+
+static void describe(struct dt_function *fn, u32 insn, const struct dt_choice *choice, struct dt_answer *answer)
+{
+	struct naming naming = { choice, dt_insn__touch(&fn->program.insns.at[insn]), is_dereferenced(fn, insn), -1, { 0 } };
+	struct dt_type *element = dt_type__complete(dt_type__element(choice->owner.type));
+
+	answer->type = choice->owner.type;
+	answer->offset = (u64)choice->owner.offset;
+	dt_type__walk(answer->type, choice->owner.offset, note_name, &naming);
+	if (naming.name.length)
+		answer->field = dt_arena__strndup(&fn->info->arena, naming.name.bytes, naming.name.length);
+	dt_text__free(&naming.name);
+	if (dt_type__is(answer->type, DT_TYPE_ARRAY) && dt_type__is_aggregate(element) && dt_type__size(element)) {
+		answer->type = element;
+		answer->offset %= dt_type__size(element);
+	}
+	answer->type = shown_type(fn, answer->type);
+	answer->is_tracked = choice->inner.pointer->rank != DT_RANK_ACTIVE && !choice->inner.pointer->global;
+}
+
+static bool moves_canary(const struct dt_function *fn, u32 index)
+{
+	return fn->sites[index].is_canary || fn->sites[index].stored.node == DT_NODE_CANARY;
+}
+
+/* The GOT has no DWARF, but an entry points to its variable. */
+static bool describe_got_entry(struct dt_function *fn, u32 insn, struct dt_answer *answer)
+{
+	const struct dt_slot *slot;
+	struct dt_pointers found;
+	s64 address;
+
+	if (!dt_ref__constant(fn, fn->sites[insn].address, &address) || !(slot = dt_object__slot(fn->object, (u64)address)) || slot->kind != DT_RELOC_SLOT)
+		return false;
+	dt_function__gather(fn, dt_ref__address(fn, slot->value), insn, &found);
+	for (u32 i = 0; i < found.count && !answer->type; i++) {
+		if (found.at[i].global)
+			answer->type = dt_type__pointer_to(found.at[i].type);
+	}
+	return answer->type != NULL;
+}
+
+static enum dt_verdict judge(struct dt_function *fn, u32 index, struct dt_answer *answer)
+{
+	const struct dt_insn *insn = &fn->program.insns.at[index];
+	struct dt_choice choice;
+	enum dt_verdict verdict;
+
+	if (!dt_insn__touches_memory(insn))
+		return insn->flags & DT_STACK ? DT_STACK_OPERATION : DT_NO_MEM_OPS;
+	if (moves_canary(fn, index))
+		return DT_STACK_CANARY;
+	verdict = dt_function__choose(fn, fn->sites[index].address, index, dt_insn__touch(insn), &choice);
+	if (verdict == DT_TYPED)
+		describe(fn, index, &choice, answer);
+	if (verdict == DT_TYPED || describe_got_entry(fn, index, answer))
+		return DT_TYPED;
+	/* A spill or an outgoing argument. Without DWARF it may as well be a variable. */
+	if (fn->die && choice.pointers.is_frame && verdict == DT_NO_VAR && dt_ref__is_frame(fn, fn->sites[index].address))
+		return DT_STACK_OPERATION;
+	if (verdict != DT_NO_VAR)
+		return verdict;
+	if (fn->unit && dwarf_srclang(&fn->unit->die) == DW_LANG_Mips_Assembler)
+		return DT_ASM_CODE;
+	if (fn->die)
+		return DT_NO_VAR;
+	return !fn->info->dwarf ? DT_NO_DBGINFO : fn->unit ? DT_ASM_CODE : DT_NO_CUINFO;
+}
+
+void dt_function__answer(struct dt_function *fn, u32 index, struct dt_answer *answer)
+{
+	const struct dt_insn *insn = &fn->program.insns.at[index];
+	const struct dt_disasm_line *line = &fn->listing.lines.at[fn->sites[index].line];
+
+	*answer = (struct dt_answer){
+		.address = insn->address,
+		.size = insn->size,
+		.reads = insn->flags & DT_READS,
+		.writes = insn->flags & DT_WRITES,
+		.is_atomic = insn->flags & DT_ATOMIC,
+	};
+	strncat(answer->mnemonic, line->name, sizeof(answer->mnemonic) - 1);
+	answer->verdict = judge(fn, index, answer);
+}

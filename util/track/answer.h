@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The answer for one instruction of an analysed function. */
+#pragma once
+
+#include "track/choose.h"
+
+/* The instruction that an exact sample at `insn` is about: a compare, if it fused with this branch. */
+u32 dt_function__unfuse(const struct dt_function *fn, u32 insn);
+/* For a sample that reports the next instruction to retire: the one that held it up, or DT_NONE. */
+u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict *otherwise);
+
+void dt_function__answer(struct dt_function *fn, u32 insn, struct dt_answer *answer);
+/* Adds the chain of evidence for the instruction, one link to a line. */
+void dt_function__explain(struct dt_function *fn, u32 insn, struct dt_text *text);
+
+static inline struct dt_touch dt_insn__touch(const struct dt_insn *insn)
+{
+	return (struct dt_touch){ insn->size, insn->flags & DT_FLOAT };
+}

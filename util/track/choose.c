@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/choose.h"
+
+struct places {
+	struct dt_place at[DT_MAX_POINTERS];
+	u32 count;
+};
+
+static bool has_fields(const struct dt_place *place)
+{
+	return dt_type__is_aggregate(dt_type__element(place->type));
+}
+
+static bool is_bytes(const struct dt_place *place)
+{
+	return place->fit == DT_FIT_RAW || place->fit == DT_FIT_BYTE;
+}
+
+static bool is_strong(const struct dt_place *place)
+{
+	return place->pointer->rank >= DT_RANK_BEFORE && !place->is_guess;
+}
+
+/* Places of a higher tier win outright. Bytes say the least, since any object is made of them. */
+static unsigned int tier(const struct dt_place *place)
+{
+	unsigned int detail = is_bytes(place) ? has_fields(place) : has_fields(place) ? 3 : 2;
+
+	return detail << 2 | is_strong(place) << 1 | (place->fit >= DT_FIT_SIZE);
+}
+
+static bool holds(const struct dt_place *outer, const struct dt_place *inner)
+{
+	return dt_type__embeds(outer->type, outer->offset, inner->type, inner->offset);
+}
+
+static bool are_related(const struct dt_place *a, const struct dt_place *b)
+{
+	return holds(a, b) || holds(b, a);
+}
+
+/* The depth of the variable's scope, if there is one and the instruction is in it; else 0. */
+static u32 scope_depth(struct dt_function *fn, const struct dt_pointer *pointer, u32 insn)
+{
+	u32 variable = pointer->rank == DT_RANK_ACTIVE && pointer->fact != DT_NONE ? fn->facts.at[pointer->fact].variable : DT_NONE;
+
+	if (variable == DT_NONE || !dt_function__in_scope(fn, variable, insn))
+		return 0;
+	return 1 + fn->scopes.at[fn->variables.at[variable].scope].depth;
+}
+
+static u32 variable_of(const struct dt_function *fn, const struct dt_pointer *pointer)
+{
+	return pointer->fact == DT_NONE ? 0 : fn->facts.at[pointer->fact].variable + 1;
+}
+
+static bool is_better(struct dt_function *fn, const struct dt_place *a, const struct dt_place *b, u32 insn)
+{
+	u32 depth_a, depth_b;
+
+	if (tier(a) != tier(b))
+		return tier(a) > tier(b);
+	if (a->pointer->rank != b->pointer->rank)
+		return a->pointer->rank > b->pointer->rank;
+	if (a->shift != b->shift)
+		return a->shift < b->shift;
+	depth_a = scope_depth(fn, a->pointer, insn);
+	depth_b = scope_depth(fn, b->pointer, insn);
+	if (depth_a != depth_b)
+		return depth_a > depth_b;
+	/* A cast is declared after what it casts. */
+	return variable_of(fn, a->pointer) > variable_of(fn, b->pointer);
+}
+
+static bool has_rival(const struct places *places, const struct dt_place *best)
+{
+	for (const struct dt_place *other = places->at; other < places->at + places->count; other++) {
+		bool is_as_likely = tier(other) == tier(best) && other->pointer->rank >= best->pointer->rank && other->shift <= best->shift;
+
+		if (other != best && is_as_likely && !are_related(best, other))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * The code at hand names the value by a variable whose type is too small. A variable of an outer
+ * scope stands in only if it explains that, by holding such an object at that very place.
+ */
+static bool is_overruled(struct dt_function *fn, const struct dt_choice *choice, const struct dt_place *best, u32 insn, struct dt_touch touch)
+{
+	const struct dt_pointers *all = &choice->pointers;
+	const struct dt_pointer *outer = best->pointer;
+	struct dt_place place;
+
+	if (outer->rank != DT_RANK_ACTIVE || outer->fact == DT_NONE)
+		return false;
+	for (const struct dt_pointer *inner = all->at; inner < all->at + all->count; inner++) {
+		if (inner == outer || inner->rank != DT_RANK_ACTIVE || inner->offset != outer->offset || inner->flags & DT_BOUNDED ||
+		    !dt_type__is_aggregate(inner->type) || dt_type__body(inner->type)->is_declaration)
+			continue;
+		if (!dt_pointer__place(fn, inner, touch, &place) && !dt_type__embeds(best->type, 0, inner->type, 0) &&
+		    scope_depth(fn, inner, insn) > fn->scopes.at[fn->variables.at[fn->facts.at[outer->fact].variable].scope].depth + 1)
+			return true;
+	}
+	return false;
+}
+
+static const struct dt_place *find_owner(const struct places *places, const struct dt_place *inner)
+{
+	const struct dt_place *owner = inner;
+
+	for (u32 round = 0; round < places->count; round++) {
+		const struct dt_place *wider = NULL;
+
+		for (const struct dt_place *other = places->at; other < places->at + places->count; other++) {
+			bool is_trusted = !other->is_guess && (other->pointer->rank > DT_RANK_ASIDE || inner->pointer->rank == DT_RANK_ASIDE);
+
+			if (is_trusted && !dt_type__same(other->type, owner->type) && holds(other, owner) &&
+			    (!wider || other->pointer->rank > wider->pointer->rank))
+				wider = other;
+		}
+		if (!wider)
+			break;
+		owner = wider;
+	}
+	return owner;
+}
+
+static enum dt_verdict why_none(const struct dt_pointers *pointers)
+{
+	enum dt_verdict verdict = pointers->is_void ? DT_NO_TYPEINFO : DT_NO_VAR;
+
+	for (u32 i = 0; i < pointers->count; i++) {
+		if (dt_type__size(dt_type__complete(pointers->at[i].type)))
+			return DT_BAD_OFFSET;
+		verdict = DT_INVALID_SIZE;
+	}
+	return verdict;
+}
+
+enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn, struct dt_touch touch, struct dt_choice *choice)
+{
+	const struct dt_place *best = NULL;
+	struct places places;
+
+	dt_function__gather(fn, address, insn, &choice->pointers);
+	places.count = 0;
+	for (u32 i = 0; i < choice->pointers.count; i++) {
+		struct dt_place *place = &places.at[places.count];
+
+		if (!dt_pointer__place(fn, &choice->pointers.at[i], touch, place))
+			continue;
+		/* Weak evidence needs the access to suit its field. */
+		if (!is_strong(place) && has_fields(place) && place->fit == DT_FIT_PART && place->pointer->rank == DT_RANK_ASIDE)
+			continue;
+		places.count++;
+		if (!best || is_better(fn, place, best, insn))
+			best = place;
+	}
+	if (!best)
+		return why_none(&choice->pointers);
+	choice->is_weak = !is_strong(best);
+	if (choice->is_weak && has_rival(&places, best))
+		return DT_AMBIGUOUS;
+	if (choice->pointers.count > places.count && is_overruled(fn, choice, best, insn, touch))
+		return DT_BAD_OFFSET;
+	choice->inner = *best;
+	choice->owner = *find_owner(&places, best);
+	return DT_TYPED;
+}

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/facts.h"
+
+#include "track/location.h"
+#include "track/signature.h"
+#include "track/values.h"
+
+/* Keeps the cost of an access bounded in a huge function. */
+#define MAX_FACTS_OF_A_NODE 4096
+/* Nothing is mapped below it, so a smaller constant is no address. */
+#define LOWEST_ADDRESS 0x10000
+
+void dt_function__note_array(struct dt_function *fn, struct dt_type *type)
+{
+	dt_map__set(&fn->array_types, (uintptr_t)dt_type__body(type), type);
+}
+
+u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct dt_fact fact)
+{
+	struct dt_node *node = dt_function__node(fn, pointer.node);
+
+	if (!fact.type || pointer.node == DT_NODE_NONE || node->kind == DT_NODE_NARROW || node->nr_facts == MAX_FACTS_OF_A_NODE ||
+	    (pointer.node == DT_NODE_ZERO && dt_abs(pointer.offset) < LOWEST_ADDRESS))
+		return DT_NONE;
+	if (dt_type__is(fact.type, DT_TYPE_VOID)) {
+		node->is_void = true;
+		return DT_NONE;
+	}
+	fact.offset = dt_sub(fact.offset, pointer.offset);
+	fact.next = node->facts;
+	dt_vec__add(&fn->facts, fact);
+	node->facts = (u32)fn->facts.count;
+	node->nr_facts++;
+	node->changed_at = ++fn->clock;
+	return node->facts - 1;
+}
+
+void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call, struct dt_type *callee)
+{
+	const struct dt_signature *signature = dt_signature__of(fn->arch, callee, call);
+
+	for (size_t i = 0; i < DT_COUNT(call->args); i++)
+		dt_function__add_fact(fn, call->args[i], (struct dt_fact){ signature->pointees[i], 0, call->insn, call->insn + 1, DT_NONE, 0, DT_FACT_ARGUMENT, false });
+}
+
+/* A location whose range the sweep is in, and the facts that its present value gave. */
+struct active {
+	const struct dt_location *location;
+	u64 inputs, summary;
+	u32 first_fact, end_fact;
+};
+
+struct sweep {
+	struct dt_function *fn;
+	struct dt_machine machine;
+	DT_VEC(struct active) active;
+	size_t next_location;
+};
+
+/* Where a piece is a stack slot, it is the slot's value as well. */
+static struct dt_ref piece_value(struct sweep *s, struct active *active, const struct dt_piece *piece)
+{
+	u32 slot = piece->in_memory ? dt_ref__slot(s->fn, piece->ref) : DT_NONE;
+
+	if (slot == DT_NONE)
+		return piece->in_memory ? DT_NO_REF : piece->ref;
+	active->inputs |= DT_SLOTS_CHANGED;
+	return s->machine.state[slot];
+}
+
+static void close_facts(struct sweep *s, struct active *active, u32 insn)
+{
+	const struct dt_variable *variable = &s->fn->variables.at[active->location->variable];
+
+	for (u32 i = active->first_fact; i < active->end_fact; i++) {
+		s->fn->facts.at[i].to = insn;
+		/* gcc gives a variable's only location for all its scope, also before it is set. */
+		s->fn->facts.at[i].is_doubtful = !variable->is_list && dwarf_tag((Dwarf_Die *)&variable->die) == DW_TAG_variable;
+	}
+}
+
+static void refresh(struct sweep *s, struct active *active, u32 insn)
+{
+	struct dt_function *fn = s->fn;
+	const struct dt_location *location = active->location;
+	struct dt_type *type = fn->variables.at[location->variable].type;
+	struct dt_fact fact = { .from = insn, .to = location->to, .variable = location->variable };
+	struct dt_ref values[DT_MAX_PIECES];
+	struct dt_pieces pieces;
+	u64 summary = 0;
+
+	dt_location__evaluate(fn, location, s->machine.state, &pieces);
+	active->inputs = pieces.inputs;
+	for (u32 i = 0; i < pieces.count; i++) {
+		values[i] = piece_value(s, active, &pieces.at[i]);
+		summary = dt_hash_mix(dt_hash_mix(summary, dt_slot_key(values[i])), dt_slot_key(pieces.at[i].ref));
+	}
+	if (summary == active->summary)
+		return;
+	close_facts(s, active, insn);
+	active->summary = summary;
+	active->first_fact = (u32)fn->facts.count;
+	for (u32 i = 0; i < pieces.count; i++) {
+		fact.kind = DT_FACT_VARIABLE;
+		fact.type = dt_type__pointee_at(type, pieces.at[i].offset);
+		dt_function__add_fact(fn, values[i], fact);
+		if (!pieces.at[i].in_memory || !pieces.at[i].is_whole)
+			continue;
+		fact.kind = dt_ref__is_frame(fn, pieces.at[i].ref) && !dt_type__is_aggregate(dt_type__element(type)) ? DT_FACT_SPILL : DT_FACT_OBJECT;
+		fact.type = type;
+		dt_function__add_fact(fn, pieces.at[i].ref, fact);
+	}
+	active->end_fact = (u32)fn->facts.count;
+}
+
+static void start_location(struct sweep *s, const struct dt_location *location, u32 insn)
+{
+	struct dt_function *fn = s->fn;
+	const struct dt_variable *variable = &fn->variables.at[location->variable];
+	const struct dt_block *block = dt_function__block_of(fn, insn);
+	struct active active = { .location = location };
+	struct dt_ref home;
+
+	if (dt_location__is_home(fn, location, &home)) {
+		dt_function__add_fact(fn, home, (struct dt_fact){ variable->type, 0, (u32)location->from, location->to, location->variable, 0, DT_FACT_OBJECT, false });
+		return;
+	}
+	if (location->to <= insn) {
+		/* At a label, an empty range may be meant for the end of the code before it. */
+		bool follows = block->nr_preds == 1 && fn->blocks.at[fn->preds[block->first_pred]].end == insn;
+
+		if (!variable->is_list || location->from != insn || (insn == block->first && block->nr_preds && !follows))
+			return;
+	}
+	refresh(s, &active, insn);
+	if (active.inputs && location->to > insn + 1)
+		dt_vec__add(&s->active, active);
+}
+
+static void visit(struct sweep *s, u32 insn)
+{
+	const struct dt_function *fn = s->fn;
+
+	for (size_t i = 0; i < s->active.count; i++) {
+		struct active *active = &s->active.at[i];
+
+		if (active->location->to <= insn)
+			s->active.at[i--] = s->active.at[--s->active.count];
+		else if (active->inputs & s->machine.changed)
+			refresh(s, active, insn);
+	}
+	while (s->next_location < fn->locations.count && fn->locations.at[s->next_location].from <= insn)
+		start_location(s, &fn->locations.at[s->next_location++], insn);
+}
+
+/* Runs the code once more, by address, beside the location lists. */
+static void add_variable_facts(struct dt_function *fn)
+{
+	struct sweep s = { .fn = fn, .machine = { .fn = fn } };
+
+	s.machine.state = dt_arena__alloc(&fn->arena, fn->width, sizeof(*s.machine.state));
+	for (u32 index = 0; index < fn->blocks.count; index++) {
+		const struct dt_block *block = &fn->blocks.at[index];
+
+		if (block->rank == DT_NONE)
+			continue;
+		for (u32 i = 0; i < fn->width; i++) {
+			struct dt_ref value = dt_function__entry_state(fn, index)[i];
+
+			if (!dt_ref__equal(s.machine.state[i], value))
+				s.machine.changed |= i < DT_REGS ? (u64)1 << i : DT_SLOTS_CHANGED;
+			s.machine.state[i] = value;
+		}
+		for (u32 insn = block->first; insn < block->end; insn++) {
+			dt_machine__prepare(&s.machine, insn);
+			visit(&s, insn);
+			s.machine.changed = 0;
+			dt_machine__execute(&s.machine, insn);
+		}
+	}
+	dt_vec__free(&s.active);
+}
+
+/* The function's own prototype types its result, and arguments that have no location. */
+static void add_own_facts(struct dt_function *fn)
+{
+	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
+	struct dt_call self = { .insn = dt_function__insn_at(fn, fn->entry), .name = symbol ? symbol->name : NULL, .entry = fn->entry };
+	struct dt_type *type = dt_type__from_die(fn->info, fn->die);
+	struct dt_fact fact = { .variable = DT_NONE, .kind = DT_FACT_RETURN };
+
+	for (u32 i = 0; i < fn->arch->nr_args; i++)
+		self.args[i] = dt_ref__entry(fn, fn->arch->args[i]);
+	if (fn->arch->result_address != DT_NO_REG)
+		self.args[DT_COUNT(self.args) - 1] = dt_ref__entry(fn, fn->arch->result_address);
+	dt_function__add_argument_facts(fn, &self, type);
+	if (!dt_type__is(dt_type__target(type), DT_TYPE_POINTER) || (self.name && strchr(self.name, '.')))
+		return;
+	fact.type = dt_type__pointee_at(dt_type__target(type), 0);
+	for (u32 i = 0; i < fn->program.insns.count; i++) {
+		fact.from = i;
+		fact.to = i + 1;
+		if (fn->program.insns.at[i].flow == DT_FLOW_RETURN)
+			dt_function__add_fact(fn, fn->sites[i].stored, fact);
+	}
+}
+
+void dt_function__collect_facts(struct dt_function *fn)
+{
+	if (!fn->die)
+		return;
+	add_variable_facts(fn);
+	add_own_facts(fn);
+	dt_vec_for_each(call, &fn->calls) {
+		if (call->callee)
+			dt_function__add_argument_facts(fn, call, call->callee);
+	}
+}

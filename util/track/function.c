@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/function.h"
+
+#include "types/unit.h"
+
+/* The first range that DWARF lists holds the entry; others are such as the .cold part. */
+static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol)
+{
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t at = 0; fn->die && (at = dwarf_ranges(fn->die, at, &base, &start, &end)) > 0;) {
+		if (start < end)
+			dt_vec__add(&fn->ranges, (struct dt_range){ start, end });
+	}
+	if (!fn->ranges.count)
+		dt_vec__add(&fn->ranges, (struct dt_range){ symbol->start, symbol->end });
+	fn->entry = fn->ranges.at[0].start;
+	dt_vec__sort_by_key(&fn->ranges);
+}
+
+bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info, const struct dt_disassembler *disassembler,
+			  const struct dt_symbol *symbol, u64 address, struct dt_error *error)
+{
+	*fn = (struct dt_function){
+		.info = info,
+		.object = info->object,
+		.arch = info->object->arch,
+		.disassembler = disassembler,
+		.unit = dt_debuginfo__unit_of_code(info, address),
+		.nodes = DT_TABLE(struct dt_node, struct dt_node_key),
+	};
+	fn->die = fn->unit ? dt_unit__function(fn->unit, address) : NULL;
+	error->message[0] = 0;
+	find_ranges(fn, symbol);
+	if (!dt_function__decode(fn, error))
+		return false;
+	dt_function__read_scopes(fn);
+	dt_function__find_calls(fn);
+	if (!dt_function__build_cfg(fn))
+		return false;
+	dt_function__order_blocks(fn);
+	dt_function__survey_frame(fn);
+	if (!dt_function__name_values(fn))
+		return false;
+	dt_function__collect_facts(fn);
+	dt_function__solve(fn);
+	return true;
+}
+
+void dt_function__free(struct dt_function *fn)
+{
+	dt_vec__free(&fn->ranges);
+	dt_listing__free(&fn->listing);
+	dt_vec__free(&fn->program.insns);
+	dt_vec__free(&fn->program.ops);
+	dt_vec__free(&fn->calls);
+	dt_vec__free(&fn->scopes);
+	dt_vec__free(&fn->spans);
+	dt_vec__free(&fn->variables);
+	dt_vec__free(&fn->locations);
+	dt_map__free(&fn->call_origins);
+	dt_vec__free(&fn->blocks);
+	dt_vec__free(&fn->order);
+	dt_table__free(&fn->nodes);
+	dt_vec__free(&fn->slots);
+	free(fn->entries);
+	free(fn->exits);
+	dt_vec__free(&fn->facts);
+	dt_map__free(&fn->array_types);
+	dt_vec__free(&fn->known_types);
+	dt_arena__free(&fn->arena);
+}

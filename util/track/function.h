@@ -1,0 +1,258 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * One function under analysis, and the stages that fill it in, in order.
+ *
+ * The tracker first gives every value that the function computes a name, a node, so that a
+ * register or stack slot at any instruction holds "node + constant". Copies, spills and pointer
+ * arithmetic then vanish: in
+ *
+ *	mov  0x8(%rdi),%rbx	%rbx = n7		n7 = load(n3 + 8)
+ *	lea  0x10(%rbx),%rsi	%rsi = n7 + 16
+ *	mov  0x4(%rsi),%eax	touches n7 + 20
+ *
+ * all that is known of %rbx or %rsi, anywhere in the function, is known of n7. What is known is a
+ * fact (DWARF has a variable there; it is passed as such an argument) or follows from the node's
+ * definition (it was loaded from a field of pointer type). An access weighs them by where it is.
+ */
+#pragma once
+
+#include "disasm/source.h"
+#include "types/path.h"
+
+#define DT_NONE UINT32_MAX
+
+/* A longer function gets no types. */
+#define DT_MAX_FUNCTION_SIZE (4 << 20)
+
+struct dt_ref {
+	u32 node;
+	s32 offset;
+};
+
+enum dt_node_kind {
+	/* There is one node of each of these kinds, whose index is the kind. */
+	DT_NODE_NONE,	 /* nothing that the code may rely on */
+	DT_NODE_ZERO,	 /* 0 */
+	DT_NODE_CPU,	 /* __per_cpu_offset[n], for some n */
+	DT_NODE_THREAD,	 /* the thread pointer */
+	DT_NODE_CURRENT, /* the kernel's current task */
+	DT_NODE_CANARY,	 /* the stack protector's secret */
+	DT_NODE_CFA,	 /* the canonical frame address */
+
+	DT_NODE_CONST,	 /* the number imm */
+	DT_NODE_ADDRESS, /* the address imm in a position-independent object */
+	DT_NODE_FRAME,	 /* the stack pointer after it was aligned, or moved by an unknown amount */
+	DT_NODE_OPAQUE,	 /* what register a holds at `where`, or at the entry */
+	DT_NODE_SUM,	 /* node a + node b * imm */
+	DT_NODE_NARROW,	 /* the low half of node a + imm */
+	DT_NODE_AND,	 /* inputs[0] & imm */
+	DT_NODE_SELECT,	 /* inputs[0] or inputs[1] */
+	DT_NODE_LOAD,	 /* what is at inputs[0]; inputs[1] if the function stored that there */
+	DT_NODE_RESULT,	 /* the word at offset imm of the result of call a */
+	DT_NODE_PHI,	 /* what location b holds at the start of block a, where paths differ */
+};
+
+struct dt_node_key {
+	u32 kind;
+	u32 where; /* the instruction that defines it */
+	u32 a, b;
+	s64 imm;
+};
+
+/* offset + n * stride, for some n */
+struct dt_number {
+	s64 offset;
+	u32 stride;
+};
+
+struct dt_node {
+	union {
+		struct dt_node_key key;
+		struct {
+			u32 kind, where, a, b;
+			s64 imm;
+		};
+	};
+	struct dt_ref inputs[2];
+	u32 facts; /* 1 + the index of the newest, or 0 */
+	u32 nr_facts;
+
+	struct dt_number number;
+	struct dt_pointer *pointers; /* what follows from the definition */
+	u32 solved_at, changed_at;   /* by the function's clock; 0 for never */
+	u8 nr_pointers, changes;
+	bool is_needed, has_number, is_void;
+};
+
+enum dt_fact_kind {
+	DT_FACT_VARIABLE, /* a variable holds the pointer */
+	DT_FACT_OBJECT,	  /* a variable lives at the address, for all of its scope */
+	DT_FACT_SPILL,	  /* a variable is kept at the address for a while */
+	DT_FACT_ARGUMENT, /* the pointer is passed to a function */
+	DT_FACT_STORE,	  /* it is stored in a field */
+	DT_FACT_RETURN,	  /* it is returned */
+	DT_FACT_FLOW,	  /* it becomes a variable where paths meet */
+};
+
+/* Over instructions [from, to), the node is (char *)&object + offset, for an object of the type. */
+struct dt_fact {
+	struct dt_type *type;
+	s64 offset;
+	u32 from, to;
+	u32 variable; /* or DT_NONE */
+	u32 next;
+	u8 kind;
+	bool is_doubtful;
+};
+
+struct dt_span {
+	u32 from, to;
+};
+
+struct dt_scope_code {
+	Dwarf_Die die;
+	u32 first_span, nr_spans; /* first_span is DT_NONE until they are read */
+	u32 depth;
+};
+
+struct dt_variable {
+	Dwarf_Die die;
+	Dwarf_Attribute location;
+	struct dt_type *type;
+	u32 scope;
+	bool is_list; /* else one expression stands for its whole scope */
+};
+
+struct dt_location {
+	u64 from; /* the sort key */
+	u32 to;
+	u32 variable;
+	const Dwarf_Op *ops;
+	size_t nr_ops;
+};
+
+struct dt_block {
+	u32 first, end; /* instructions */
+	u32 first_pred, nr_preds, first_succ, nr_succs;
+	u32 rank; /* in reverse post-order; DT_NONE for padding that nothing reaches */
+	u32 dominator;
+	u32 enter, leave; /* a block dominates those whose interval lies in its own */
+	bool is_root;	  /* the entry, or reached in some way that we cannot see */
+};
+
+struct dt_call {
+	u32 insn;
+	bool is_final; /* never returns */
+	const char *name;
+	struct dt_type *callee; /* or NULL */
+	u64 entry;		/* where its code starts, or 0 */
+	u64 clobbers;
+	struct dt_ref args[9]; /* the last is the architecture's result_address */
+	struct dt_ref target;
+};
+
+/* For each instruction. */
+struct dt_site {
+	struct dt_ref address; /* of the memory that it touches */
+	struct dt_ref stored;  /* the word that it stores there, or that it returns */
+	u64 reads;	       /* registers */
+	u32 block;
+	u32 call; /* or DT_NONE */
+	u32 line; /* in the listing */
+	bool is_canary; /* it loads the stack protector's secret */
+};
+
+struct dt_stack_slot {
+	u64 key; /* from dt_slot_key() */
+	bool is_named;	 /* part of a variable that lives in memory */
+	bool has_escaped; /* other code may change it */
+};
+
+struct dt_range {
+	u64 start, end;
+};
+
+struct dt_function {
+	struct dt_debuginfo *info;
+	const struct dt_object *object;
+	const struct dt_arch *arch;
+	const struct dt_disassembler *disassembler;
+	struct dt_unit *unit; /* or NULL */
+	Dwarf_Die *die;	      /* or NULL */
+	u64 entry;
+	DT_VEC(struct dt_range) ranges;
+
+	struct dt_listing listing;
+	struct dt_program program;
+	struct dt_site *sites;
+	DT_VEC(struct dt_call) calls;
+
+	DT_VEC(struct dt_scope_code) scopes;
+	DT_VEC(struct dt_span) spans;
+	DT_VEC(struct dt_variable) variables;
+	DT_VEC(struct dt_location) locations;
+	struct dt_map call_origins; /* return address to Dwarf_Die */
+	const Dwarf_Op *frame_base;
+
+	DT_VEC(struct dt_block) blocks;
+	u32 *preds, *succs;
+	DT_VEC(u32) order; /* blocks by rank */
+
+	struct dt_table nodes;
+	DT_VEC(struct dt_stack_slot) slots;
+	u32 width;		     /* of a state: the registers, then the slots */
+	struct dt_ref *entries, *exits; /* a state for each block */
+	struct dt_ref body_sp, body_fp; /* between the prologue and the epilogue */
+
+	DT_VEC(struct dt_fact) facts;
+	struct dt_map array_types; /* bodies of types that the function steps through */
+	DT_VEC(struct dt_type *) known_types;
+	u32 clock;
+	struct dt_arena arena;
+};
+
+/* function.c. The address is any in the function; `symbol` stands in where DWARF has none. */
+bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info, const struct dt_disassembler *disassembler,
+			  const struct dt_symbol *symbol, u64 address, struct dt_error *error);
+void dt_function__free(struct dt_function *fn);
+
+/* decode.c */
+bool dt_function__decode(struct dt_function *fn, struct dt_error *error);
+/* The instruction that starts at the address, or DT_NONE; and the first at or after it. */
+u32 dt_function__insn_at(const struct dt_function *fn, u64 address);
+u32 dt_function__insn_from(const struct dt_function *fn, u64 address);
+
+/* scopes.c */
+void dt_function__read_scopes(struct dt_function *fn);
+bool dt_function__in_scope(struct dt_function *fn, u32 variable, u32 insn);
+
+/* calls.c */
+void dt_function__find_calls(struct dt_function *fn);
+
+/* cfg.c, dominators.c and jump-table.c */
+typedef DT_VEC(u32) dt_indexes;
+bool dt_function__build_cfg(struct dt_function *fn);
+void dt_function__order_blocks(struct dt_function *fn);
+/* Appends the instructions that an indirect jump may go to. */
+void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets);
+
+/* frame.c, values.c, facts.c, numbers.c and solve.c */
+void dt_function__survey_frame(struct dt_function *fn);
+bool dt_function__name_values(struct dt_function *fn);
+void dt_function__collect_facts(struct dt_function *fn);
+void dt_function__solve(struct dt_function *fn);
+
+static inline struct dt_node *dt_function__node(const struct dt_function *fn, u32 index)
+{
+	return (struct dt_node *)fn->nodes.records + index;
+}
+
+static inline struct dt_block *dt_function__block_of(const struct dt_function *fn, u32 insn)
+{
+	return &fn->blocks.at[fn->sites[insn].block];
+}
+
+static inline bool dt_block__dominates(const struct dt_block *a, const struct dt_block *b)
+{
+	return a->enter <= b->enter && b->leave <= a->leave;
+}

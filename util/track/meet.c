@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/meet.h"
+
+#include "track/place.h"
+#include "track/values.h"
+
+#define MAX_DEPTH 6
+/* NULL, and the error codes that the kernel passes as pointers. */
+#define LARGEST_NON_POINTER 4095
+
+static u32 last_change(const struct dt_function *fn, u32 index, int depth)
+{
+	const struct dt_node *node = dt_function__node(fn, index);
+	u32 a, b;
+
+	if (node->kind != DT_NODE_SUM || depth == MAX_DEPTH)
+		return node->kind >= DT_NODE_AND && !node->solved_at ? DT_NONE : node->changed_at;
+	a = last_change(fn, node->a, depth + 1);
+	b = last_change(fn, node->b, depth + 1);
+	return DT_MAX(DT_MAX(a, b), node->changed_at);
+}
+
+u32 dt_function__last_change(const struct dt_function *fn, u32 node)
+{
+	return last_change(fn, node, 0);
+}
+
+struct inner_search {
+	const struct dt_pointer *other;
+	struct dt_pointer *common;
+	bool found;
+};
+
+static bool note_common_part(const struct dt_path *path, void *context)
+{
+	struct inner_search *search = context;
+
+	for (unsigned int i = 0; i < path->depth && !search->found; i++) {
+		const struct dt_step *step = &path->steps[i];
+
+		search->common->type = step->type;
+		search->common->offset = path->offset - step->start;
+		search->found = dt_type__embeds(search->other->type, search->other->offset, step->type, search->common->offset);
+	}
+	return !search->found;
+}
+
+/* `c ? &a->list : &b->list` points to a list head, whatever holds it. */
+static bool find_common_part(const struct dt_pointer *a, const struct dt_pointer *b, struct dt_pointer *common)
+{
+	struct inner_search search = { b, common, false };
+
+	dt_type__walk(a->type, a->offset, note_common_part, &search);
+	common->flags &= ~DT_BOUNDED;
+	return search.found;
+}
+
+static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool is_loop, struct dt_pointer *common)
+{
+	u64 distance = dt_abs(dt_sub(a->offset, b->offset)), size = dt_type__size(a->type);
+
+	*common = *a;
+	common->rank = DT_MIN(a->rank, b->rank);
+	common->stride = dt_gcd(a->stride, b->stride);
+	common->flags = a->flags & b->flags & (DT_BOUNDED | DT_BASE_OFFSET);
+	if ((!a->stride || a->flags & DT_STEPPED) && (!b->stride || b->flags & DT_STEPPED))
+		common->flags |= DT_STEPPED;
+	if (a->vtable_of != b->vtable_of)
+		common->vtable_of = NULL;
+	if ((a->flags ^ b->flags) & DT_BASE_OFFSET)
+		return false;
+	if (dt_type__same(a->type, b->type)) {
+		bool is_element = size && distance % size == 0;
+
+		if (!distance || is_element || is_loop || dt_type__same_array(a->type, a->offset, b->offset)) {
+			common->stride = dt_gcd(common->stride, distance);
+			return true;
+		}
+	}
+	return find_common_part(a, b, common);
+}
+
+static void intersect(struct dt_function *fn, struct dt_pointers *agreed, const struct dt_pointers *other, bool is_loop)
+{
+	struct dt_pointers both;
+	struct dt_pointer common;
+
+	both.count = 0;
+	for (u32 i = 0; i < agreed->count; i++) {
+		const struct dt_pointer *own = &agreed->at[i], *twin = NULL;
+
+		for (u32 j = 0; j < other->count; j++) {
+			if (own->offset == other->at[j].offset && own->stride == other->at[j].stride && dt_type__same(own->type, other->at[j].type))
+				twin = &other->at[j];
+		}
+		for (const struct dt_pointer *their = other->at; their < other->at + other->count; their++) {
+			if ((!twin || their == twin) && agree(own, their, is_loop, &common))
+				dt_pointers__add(fn, &both, common);
+		}
+	}
+	memcpy(agreed->at, both.at, both.count * sizeof(*both.at));
+	agreed->count = both.count;
+}
+
+/* Whether the value is the node itself, moved by some amount. */
+static bool steps_from(const struct dt_function *fn, u32 index, u32 origin, int depth)
+{
+	const struct dt_node *node = dt_function__node(fn, index);
+
+	if (index == origin || node->kind != DT_NODE_SUM || depth == MAX_DEPTH)
+		return index == origin;
+	return steps_from(fn, node->a, origin, depth + 1) || (node->imm == 1 && steps_from(fn, node->b, origin, depth + 1));
+}
+
+bool dt_function__meet(struct dt_function *fn, u32 index, struct dt_pointers *agreed)
+{
+	const struct dt_node *node = dt_function__node(fn, index);
+	struct dt_ref previous = DT_NO_REF;
+	struct dt_pointers found;
+	bool has_any = false;
+	s64 value;
+	u32 at;
+
+	/* The ways into a loop come first, so that offsets count from where it starts. */
+	for (int is_loop = 0; is_loop < 2; is_loop++) {
+		for (u32 i = 0; i < dt_node__count_inputs(fn, node) && (agreed->count || !has_any); i++) {
+			struct dt_ref input = dt_node__input(fn, node, i, &at);
+
+			if (steps_from(fn, input.node, index, 0) != is_loop || dt_function__last_change(fn, input.node) == DT_NONE ||
+			    (input.node == index && !input.offset) || (is_loop && !has_any))
+				continue;
+			if (input.node == DT_NODE_ZERO && dt_ref__constant(fn, input, &value) && dt_abs(value) <= LARGEST_NON_POINTER)
+				continue;
+			if (has_any && dt_ref__equal(input, previous))
+				continue;
+			previous = input;
+			dt_function__gather(fn, input, at, has_any ? &found : agreed);
+			if (has_any)
+				intersect(fn, agreed, &found, is_loop);
+			has_any = true;
+		}
+	}
+	for (u32 i = 0; i < agreed->count; i++)
+		agreed->at[i].rank = DT_MIN(agreed->at[i].rank, DT_RANK_DERIVED);
+	return has_any;
+}

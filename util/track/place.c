@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/place.h"
+
+#include "track/facts.h"
+
+#define MAX_FOLDED_INDEX 2
+
+struct array_search {
+	u64 stride;
+	bool allows_fraction; /* the stride may be a mere factor of the element's size */
+	bool found;
+	s64 start;
+	u64 index, element_size;
+};
+
+/* The outermost array on the path whose elements the stride steps through. */
+static bool note_array(const struct dt_path *path, void *context)
+{
+	struct array_search *search = context;
+
+	for (unsigned int i = 1; i < path->depth; i++) {
+		const struct dt_step *element = &path->steps[i], *array = element - 1;
+		u64 size = dt_type__size(element->type), count = dt_type__body(array->type)->count;
+
+		if (element->member || (search->stride % size && !(search->allows_fraction && size % search->stride == 0)))
+			continue;
+		if (search->stride >= count * size && !(array->is_open && count <= 1))
+			continue;
+		search->found = true;
+		search->start = array->start;
+		search->element_size = size;
+		search->index = (u64)(element->start - array->start) / size;
+		break;
+	}
+	return !search->found;
+}
+
+static bool find_array(struct dt_type *type, s64 offset, u64 stride, bool allows_fraction, struct array_search *search)
+{
+	*search = (struct array_search){ .stride = stride, .allows_fraction = allows_fraction };
+	dt_type__walk(type, offset, note_array, search);
+	return search->found;
+}
+
+bool dt_type__same_array(struct dt_type *type, s64 a, s64 b)
+{
+	u64 distance = dt_abs(dt_sub(a, b));
+	struct array_search first, second;
+
+	return distance && find_array(type, a, distance, false, &first) && find_array(type, b, distance, false, &second) && first.start == second.start;
+}
+
+static s64 wrap(s64 offset, u64 size)
+{
+	return (offset % (s64)size + (s64)size) % (s64)size;
+}
+
+/* The compiler folds constants of the index into the offset: a[i - 1] starts before the array. */
+static bool place_in_member_array(const struct dt_pointer *pointer, bool is_nearest_only, struct dt_place *place)
+{
+	struct array_search search;
+	bool found = find_array(place->type, pointer->offset, pointer->stride, false, &search);
+
+	if (found) {
+		place->offset = dt_sub(pointer->offset, (s64)(search.index * search.element_size));
+		place->shift = (u8)DT_MIN(search.index, UINT8_MAX);
+	}
+	for (u8 shift = 1; shift <= MAX_FOLDED_INDEX && !is_nearest_only && (!found || shift < place->shift); shift++) {
+		s64 offset = dt_add(pointer->offset, (s64)shift * pointer->stride);
+
+		if (find_array(place->type, offset, pointer->stride, false, &search) && !search.index && (search.element_size == pointer->stride || dt_type__is(place->type, DT_TYPE_ARRAY))) {
+			place->offset = offset;
+			place->shift = shift;
+			return true;
+		}
+	}
+	return found;
+}
+
+static bool place_indexed(struct dt_function *fn, const struct dt_pointer *pointer, struct dt_place *place)
+{
+	u64 size = dt_type__size(place->type);
+	bool may_repeat = size && !(pointer->flags & DT_BOUNDED), is_stepped = pointer->flags & DT_STEPPED;
+	struct array_search search;
+
+	if (place_in_member_array(pointer, may_repeat && pointer->stride % size == 0, place))
+		return true;
+	if (may_repeat && pointer->stride % size == 0) {
+		dt_function__note_array(fn, place->type);
+		place->offset = wrap(pointer->offset, size);
+		return true;
+	}
+	/* The index was scaled where we could not see it. */
+	if (!is_stepped && find_array(place->type, pointer->offset, pointer->stride, true, &search)) {
+		place->offset = dt_sub(pointer->offset, (s64)(search.index * search.element_size));
+		return true;
+	}
+	if (is_stepped || !may_repeat || size % pointer->stride)
+		return false;
+	place->offset = wrap(pointer->offset, size);
+	place->is_guess = true;
+	return dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) || getenv("ANYSTRIDE");
+}
+
+static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch touch, struct dt_place *place)
+{
+	u64 size = dt_type__size(place->type);
+
+	if (!size || (pointer->flags & DT_BOUNDED && ((u64)pointer->offset >= size || pointer->stride)))
+		return false;
+	place->offset = wrap(pointer->offset, size);
+	place->fit = size == 1 ? DT_FIT_RAW : dt_type__fit(place->type, place->offset, touch);
+	/* A vector takes several elements at once. */
+	if (!place->fit && !place->offset && touch.size % size == 0 && !(pointer->flags & DT_BOUNDED))
+		place->fit = DT_FIT_SPAN;
+	return place->fit != DT_FIT_NONE;
+}
+
+bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer, struct dt_touch touch, struct dt_place *place)
+{
+	u64 size;
+
+	*place = (struct dt_place){ pointer, dt_type__complete(pointer->type), pointer->offset, DT_FIT_NONE, 0, false };
+	if (pointer->flags & DT_BASE_OFFSET)
+		return false;
+	if (!dt_type__is_aggregate(place->type) && !dt_type__is(place->type, DT_TYPE_ARRAY))
+		return place_in_scalar(pointer, touch, place);
+	if (pointer->stride && !place_indexed(fn, pointer, place))
+		return false;
+	place->fit = dt_type__fit(place->type, place->offset, touch);
+	size = dt_type__size(place->type);
+	if (place->fit || !size || pointer->flags & DT_BOUNDED)
+		return place->fit != DT_FIT_NONE;
+	/* Past the ends lies the next element, but just as often a larger object that holds this one. */
+	if (!dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) && !getenv("ANYWRAP"))
+		return false;
+	place->offset = wrap(place->offset, size);
+	place->fit = dt_type__fit(place->type, place->offset, touch);
+	if (!place->fit && touch.size > size - (u64)place->offset && dt_type__fit(place->type, place->offset, (struct dt_touch){ 0 }) >= DT_FIT_BYTE)
+		place->fit = DT_FIT_SPAN;
+	place->is_guess = true;
+	return place->fit != DT_FIT_NONE;
+}

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Works out what the loads, calls and merges of a function point to, again and again until
+ * nothing changes. A merge leaves out inputs that are not solved yet, so `p = p->next` in a loop
+ * keeps its type. Then the uses of values add facts, and what those change is solved again.
+ */
+#include "track/derive.h"
+#include "track/facts.h"
+#include "track/meet.h"
+#include "track/numbers.h"
+#include "track/values.h"
+
+#define MAX_DERIVED 12
+/* A node that changes more often than this in one round is given up as unknown. */
+#define MAX_CHANGES 8
+
+static bool is_merge(const struct dt_node *node)
+{
+	return node->kind == DT_NODE_PHI || node->kind == DT_NODE_SELECT;
+}
+
+static u32 count_operands(const struct dt_function *fn, const struct dt_node *node)
+{
+	return is_merge(node) ? dt_node__count_inputs(fn, node) : node->kind >= DT_NODE_SUM ? 2 : 0;
+}
+
+static u32 operand(struct dt_function *fn, const struct dt_node *node, u32 nth)
+{
+	u32 at;
+
+	if (is_merge(node))
+		return dt_node__input(fn, node, nth, &at).node;
+	if (node->kind == DT_NODE_RESULT)
+		return nth ? fn->calls.at[node->a].args[0].node : fn->calls.at[node->a].target.node;
+	if (node->kind == DT_NODE_SUM || node->kind == DT_NODE_NARROW)
+		return nth ? node->b : node->a;
+	return node->inputs[nth].node;
+}
+
+static void need(struct dt_function *fn, u32 index, dt_indexes *needed)
+{
+	if (!dt_function__node(fn, index)->is_needed)
+		dt_vec__add(needed, index);
+	dt_function__node(fn, index)->is_needed = true;
+}
+
+struct position {
+	u64 key;
+	u32 node;
+};
+
+/* The nodes with a definition that some address depends on, in the order of the code. */
+static void find_needed(struct dt_function *fn, dt_indexes *needed)
+{
+	DT_VEC(struct position) positions = { 0 };
+
+	for (u32 i = 0; i < fn->program.insns.count; i++)
+		need(fn, fn->sites[i].address.node, needed);
+	dt_vec_for_each(call, &fn->calls)
+		need(fn, call->target.node, needed);
+	for (size_t i = 0; i < needed->count; i++) {
+		const struct dt_node *node = dt_function__node(fn, needed->at[i]);
+		u64 step = node->kind == DT_NODE_PHI ? 0 : node->kind == DT_NODE_RESULT ? 15 : 1 + DT_MIN(node->a, 13);
+
+		for (u32 n = 0; n < count_operands(fn, node); n++)
+			need(fn, operand(fn, node, n), needed);
+		if (node->kind >= DT_NODE_AND)
+			dt_vec__add(&positions, (struct position){ (u64)dt_function__block_of(fn, node->where)->rank << 28 | (u64)node->where << 4 | step, needed->at[i] });
+	}
+	dt_vec__sort_by_key(&positions);
+	needed->count = 0;
+	dt_vec_for_each(position, &positions)
+		dt_vec__add(needed, position->node);
+	dt_vec__free(&positions);
+}
+
+static bool is_stale(struct dt_function *fn, const struct dt_node *node)
+{
+	for (u32 n = 0; node->solved_at && n < count_operands(fn, node); n++) {
+		u32 change = dt_function__last_change(fn, operand(fn, node, n));
+
+		if (change != DT_NONE && change > node->solved_at)
+			return true;
+	}
+	return !node->solved_at;
+}
+
+static bool is_unchanged(const struct dt_node *node, const struct dt_pointers *derived)
+{
+	for (u32 i = 0; i < derived->count && i < node->nr_pointers; i++) {
+		const struct dt_pointer *a = &node->pointers[i], *b = &derived->at[i];
+
+		if (a->type != b->type || a->offset != b->offset || a->stride != b->stride || a->rank != b->rank ||
+		    a->flags != b->flags || a->vtable_of != b->vtable_of)
+			return false;
+	}
+	return node->solved_at && derived->count == node->nr_pointers;
+}
+
+/* Returns whether it changed. */
+static bool solve_node(struct dt_function *fn, u32 index, bool may_wait)
+{
+	struct dt_node *node = dt_function__node(fn, index);
+	struct dt_pointers derived;
+	bool changed;
+
+	if (node->changes > MAX_CHANGES || !is_stale(fn, node))
+		return false;
+	if (!dt_function__derive(fn, index, &derived) && may_wait)
+		return false;
+	derived.count = DT_MIN(derived.count, MAX_DERIVED);
+	changed = !is_unchanged(node, &derived);
+	node->solved_at = ++fn->clock;
+	node->is_void |= derived.is_void;
+	if (!changed)
+		return false;
+	if (++node->changes > MAX_CHANGES)
+		derived.count = 0;
+	node->changed_at = ++fn->clock;
+	node->nr_pointers = (u8)derived.count;
+	node->pointers = derived.count ? dt_arena__copy(&fn->arena, derived.at, derived.count, sizeof(*derived.at)) : NULL;
+	return true;
+}
+
+static void solve_round(struct dt_function *fn, const dt_indexes *needed)
+{
+	dt_vec_for_each(index, needed) {
+		struct dt_node *node = dt_function__node(fn, *index);
+
+		node->changes = 0;
+		/* A loop that settled on "unknown" would keep itself there. */
+		if (!node->nr_pointers)
+			node->solved_at = 0;
+	}
+	for (bool changed = true; changed;) {
+		changed = false;
+		dt_vec_for_each(index, needed)
+			changed |= solve_node(fn, *index, true);
+	}
+}
+
+/* A value that a variable holds after a merge was meant to have its type before. */
+static void add_flow_facts(struct dt_function *fn, u32 index)
+{
+	const struct dt_node *node = dt_function__node(fn, index);
+	struct dt_pointers found;
+	u32 at;
+
+	if (!is_merge(node) || !node->facts)
+		return;
+	dt_function__gather(fn, (struct dt_ref){ index, 0 }, node->where + (node->kind == DT_NODE_SELECT && node->where + 1 < fn->program.insns.count), &found);
+	for (u32 i = 0; i < found.count; i++) {
+		const struct dt_pointer *pointer = &found.at[i];
+
+		if (pointer->rank < DT_RANK_AFTER || pointer->flags || !dt_type__is_aggregate(pointer->type))
+			continue;
+		for (u32 n = 0; n < dt_node__count_inputs(fn, node); n++) {
+			struct dt_ref input = dt_node__input(fn, node, n, &at);
+
+			if (input.node != index && dt_ref__kind(fn, input) > DT_NODE_FRAME)
+				dt_function__add_fact(fn, input, (struct dt_fact){ pointer->type, pointer->offset, at, at + 1, DT_NONE, 0, DT_FACT_FLOW, false });
+		}
+	}
+}
+
+/* Two pointers of one type, a whole number of elements apart, are in an array. */
+static void find_arrays(struct dt_function *fn, const struct dt_node *node)
+{
+	for (u32 next = node->facts; next && node->kind > DT_NODE_FRAME; next = fn->facts.at[next - 1].next) {
+		const struct dt_fact *fact = &fn->facts.at[next - 1], *other = fact;
+		u64 size = dt_type__size(fact->type);
+
+		for (int tries = 0; size && other->next && tries < 8; tries++) {
+			other = &fn->facts.at[other->next - 1];
+			if (other->offset != fact->offset && dt_type__body(other->type) == dt_type__body(fact->type) &&
+			    dt_abs(dt_sub(other->offset, fact->offset)) % size == 0)
+				dt_function__note_array(fn, fact->type);
+		}
+	}
+}
+
+static void add_use_facts(struct dt_function *fn)
+{
+	struct dt_pointers pointees;
+
+	for (u32 i = 0; i < fn->program.insns.count; i++) {
+		const struct dt_site *site = &fn->sites[i];
+		const struct dt_node *stored = dt_function__node(fn, site->stored.node);
+
+		if (!site->address.node || !stored->is_needed || stored->kind < DT_NODE_OPAQUE)
+			continue;
+		dt_function__pointees(fn, site->address, i, &pointees);
+		if (pointees.count == 1 && pointees.at[0].rank > DT_RANK_ASIDE && !pointees.at[0].flags)
+			dt_function__add_fact(fn, site->stored, (struct dt_fact){ pointees.at[0].type, 0, i, i + 1, DT_NONE, 0, DT_FACT_STORE, false });
+	}
+	dt_vec_for_each(call, &fn->calls) {
+		struct dt_type *callee = call->callee ? NULL : dt_function__callee(fn, call);
+
+		if (callee)
+			dt_function__add_argument_facts(fn, call, callee);
+	}
+}
+
+void dt_function__solve(struct dt_function *fn)
+{
+	dt_indexes needed = { 0 };
+
+	find_needed(fn, &needed);
+	dt_function__solve_numbers(fn, &needed);
+	for (u32 i = (u32)fn->nodes.count; i--;) {
+		find_arrays(fn, dt_function__node(fn, i));
+		add_flow_facts(fn, i);
+	}
+	solve_round(fn, &needed);
+	add_use_facts(fn);
+	solve_round(fn, &needed);
+	dt_vec__free(&needed);
+}

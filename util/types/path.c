@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "types/path.h"
+
+/* Unions in unions multiply the paths. Real types have a few dozen at most. */
+#define MAX_STEPS 4096
+
+struct walk {
+	struct dt_path path;
+	bool (*visit)(const struct dt_path *path, void *context);
+	void *context;
+	unsigned int steps_left;
+	bool is_over;
+};
+
+static void finish(struct walk *walk, bool in_hole)
+{
+	walk->path.in_hole = in_hole;
+	walk->is_over = !walk->visit(&walk->path, walk->context);
+}
+
+static bool descend(struct walk *walk, struct dt_step step);
+
+static bool descend_array(struct walk *walk, const struct dt_step *step, struct dt_type *array)
+{
+	struct dt_type *element = dt_type__complete(dt_type__target(array));
+	u64 size = dt_type__size(element), at = (u64)(walk->path.offset - step->start);
+
+	/* `tail[1]` is the old way to write `tail[]`. */
+	if (!size || (at / size >= array->count && !(step->is_open && array->count <= 1)))
+		return false;
+	return descend(walk, (struct dt_step){ element, NULL, step->start + (s64)(at / size * size), false });
+}
+
+static bool descend_members(struct walk *walk, const struct dt_step *step, struct dt_type *body)
+{
+	struct dt_member *members = dt_type__members(body);
+	u64 at = (u64)(walk->path.offset - step->start);
+	size_t end = dt_count_up_to(members, body->nr_members, sizeof(*members), at), first = end;
+	bool found = false;
+
+	/* Besides the nearest members, a bit-field may reach here, or a base around an empty one. */
+	while (first && (body->overlaps || members[first - 1].offset == members[end - 1].offset || members[first - 1].is_base ||
+			 (members[first - 1].bits && at - members[first - 1].offset < 8)))
+		first--;
+	for (size_t i = first; i < end && !walk->is_over; i++) {
+		struct dt_member *member = &members[i];
+		bool is_open = step->is_open && (body->overlaps || i + 1 == body->nr_members);
+
+		if (at - member->offset < dt_member__size(body, member) || (is_open && !member->bits))
+			found |= descend(walk, (struct dt_step){ dt_member__type(body, member), member, step->start + (s64)member->offset, is_open });
+	}
+	return found;
+}
+
+/* Returns whether any path was visited. */
+static bool descend(struct walk *walk, struct dt_step step)
+{
+	struct dt_type *body = dt_type__body(step.type);
+	bool is_inside = (u64)(walk->path.offset - step.start) < dt_type__size(body), found;
+
+	if (walk->path.depth == DT_MAX_NESTING || !walk->steps_left)
+		return false;
+	walk->steps_left--;
+	walk->path.steps[walk->path.depth++] = step;
+	if (body->kind == DT_TYPE_ARRAY) {
+		found = descend_array(walk, &step, body);
+	} else if (dt_type__is_aggregate(body)) {
+		found = descend_members(walk, &step, body);
+		if (!found && is_inside && !walk->is_over) {
+			finish(walk, true);
+			found = true;
+		}
+	} else {
+		found = is_inside || (step.member && step.member->bits);
+		if (found)
+			finish(walk, false);
+	}
+	walk->path.depth--;
+	return found;
+}
+
+void dt_type__walk(struct dt_type *type, s64 offset, bool (*visit)(const struct dt_path *path, void *context), void *context)
+{
+	struct walk walk;
+
+	if ((u64)offset > DT_MAX_TYPE_SIZE)
+		return;
+	walk.path.depth = 0;
+	walk.path.offset = offset;
+	walk.visit = visit;
+	walk.context = context;
+	walk.steps_left = MAX_STEPS;
+	walk.is_over = false;
+	descend(&walk, (struct dt_step){ type, NULL, 0, true });
+}
+
+static bool is_open_array(const struct dt_step *step)
+{
+	return step->is_open && dt_type__is(step->type, DT_TYPE_ARRAY) && dt_type__body(step->type)->count <= 1;
+}
+
+static bool has_room(const struct dt_path *path, u64 size)
+{
+	for (unsigned int i = 0; i < path->depth; i++) {
+		if (is_open_array(&path->steps[i]))
+			return true;
+	}
+	return (u64)path->offset + size <= dt_type__size(path->steps[0].type);
+}
+
+enum dt_fit dt_path__fit(const struct dt_path *path, struct dt_touch touch)
+{
+	const struct dt_step *leaf = dt_path__leaf(path);
+	u64 at = (u64)(path->offset - leaf->start), size = dt_type__size(leaf->type);
+
+	if (path->in_hole)
+		return DT_FIT_NONE;
+	if (leaf->member && leaf->member->bits)
+		return touch.size > DT_MAX(size, 4) ? DT_FIT_SPAN : touch.is_float ? DT_FIT_PART : DT_FIT_EXACT;
+	if (size == 1 && !leaf->member && touch.size <= 1)
+		return DT_FIT_BYTE;
+	if (!at && (!touch.size || touch.size == size))
+		return !touch.size || touch.is_float == dt_type__body(leaf->type)->is_float ? DT_FIT_EXACT : DT_FIT_SIZE;
+	if (at + touch.size <= size)
+		return DT_FIT_PART;
+	if (at || !has_room(path, touch.size))
+		return DT_FIT_NONE;
+	return size == 1 && !leaf->member ? DT_FIT_RAW : DT_FIT_SPAN;
+}
+
+struct fitting {
+	struct dt_touch touch;
+	enum dt_fit best;
+};
+
+static bool note_fit(const struct dt_path *path, void *context)
+{
+	struct fitting *fitting = context;
+	enum dt_fit fit = dt_path__fit(path, fitting->touch);
+
+	fitting->best = DT_MAX(fitting->best, fit);
+	return fit != DT_FIT_EXACT;
+}
+
+enum dt_fit dt_type__fit(struct dt_type *type, s64 offset, struct dt_touch touch)
+{
+	struct fitting fitting = { touch, DT_FIT_NONE };
+
+	dt_type__walk(type, offset, note_fit, &fitting);
+	return fitting.best;
+}
+
+bool dt_path__passes(const struct dt_path *path, struct dt_type *type, s64 start)
+{
+	for (unsigned int i = 0; i < path->depth; i++) {
+		if (path->steps[i].start == start && dt_type__same(path->steps[i].type, type))
+			return true;
+	}
+	return false;
+}
+
+struct embedding {
+	struct dt_type *inner;
+	s64 start;
+	bool found;
+};
+
+static bool note_embedding(const struct dt_path *path, void *context)
+{
+	struct embedding *embedding = context;
+
+	embedding->found = dt_path__passes(path, embedding->inner, embedding->start);
+	return !embedding->found;
+}
+
+bool dt_type__embeds(struct dt_type *outer, s64 offset, struct dt_type *inner, s64 inner_offset)
+{
+	struct embedding embedding = { inner, dt_sub(offset, inner_offset), false };
+
+	if (embedding.start >= 0)
+		dt_type__walk(outer, offset, note_embedding, &embedding);
+	return embedding.found;
+}
+
+void dt_path__name(const struct dt_path *path, struct dt_text *name)
+{
+	size_t start = name->length;
+	bool in_array = false;
+
+	for (unsigned int i = 1; i < path->depth; i++) {
+		const struct dt_member *member = path->steps[i].member;
+
+		in_array |= !member;
+		if (!member || !member->name)
+			continue;
+		if (name->length > start)
+			dt_text__add(name, in_array ? "[]." : ".");
+		in_array = false;
+		dt_text__add(name, member->name);
+		if (member->bits)
+			dt_text__printf(name, ":%u", member->bits);
+	}
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* `annotate --code-with-type`: a function's source and instructions, with samples and types. */
+#pragma once
+
+#include "hist/code-hist.h"
+#include "view/source.h"
+#include "view/type-layout.h"
+
+struct code_view {
+	FILE *file;
+	struct profile *profile;
+	enum shown_value value;
+	bool shows_source;
+	struct source_cache sources;
+};
+
+bool code_view__print(struct code_view *view, const struct code_hist *hist, const struct event_group *group, struct dt_error *error);

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/notes.h"
+
+#include "view/output.h"
+
+#define MAX_OBJECTS_NAMED 2
+#define LEAST_PERCENT 1.0
+
+const char *skid_note(const struct profile *profile, const struct event_group *group)
+{
+	u64 late = 0;
+
+	for (unsigned int i = 0; i < group->count; i++)
+		late += group->members[i]->nr_late;
+	if (!late || !(profile->options->needs & NEED_TYPES) || profile->options->keeps_skid)
+		return NULL;
+	return "# Skid: inexact samples are attributed to the stalled instruction (--skid=off for the reported one)";
+}
+
+struct shortfall {
+	const struct dso *dso;
+	u64 samples;
+};
+
+static int compare_shortfalls(const void *left, const void *right)
+{
+	const struct shortfall *a = left, *b = right;
+
+	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) : strcmp(a->dso->path, b->dso->path);
+}
+
+static bool is_for_want_of_dwarf(const struct location *location)
+{
+	return location->query.answer.verdict == DT_NO_CUINFO;
+}
+
+static void print_objects(const struct profile *profile)
+{
+	struct dt_table by_dso = DT_TABLE(struct shortfall, struct dso *);
+	bool has_types = profile->options->needs & NEED_TYPES;
+	unsigned int named = 0;
+	u64 total = 0;
+
+	profile_for_each(const struct location, location, &profile->locations) {
+		const struct dso *dso = location->key.dso;
+
+		total += location->samples;
+		if (dso && location->samples && (has_types ? dso->problem || is_for_want_of_dwarf(location) : dso->is_suspect && !dso->object))
+			((struct shortfall *)dt_table__findnew(&by_dso, &dso))->samples += location->samples;
+	}
+	if (by_dso.count)
+		qsort(by_dso.records, by_dso.count, sizeof(struct shortfall), compare_shortfalls);
+	profile_for_each(const struct shortfall, shortfall, &by_dso) {
+		const struct dso *dso = shortfall->dso;
+		double percent = percent_of(shortfall->samples, total);
+
+		if (profile->options->is_verbose || dso->is_suspect || (percent >= LEAST_PERCENT && named++ < MAX_OBJECTS_NAMED))
+			print_message("%.1f%% of samples are in %s: %s", percent, dso->short_name,
+				      dso->problem ? dso->problem : "its debug info does not cover that code; build all of it with -g");
+	}
+	dt_table__free(&by_dso);
+}
+
+void print_notes(const struct profile *profile)
+{
+	const struct session *session = &profile->session;
+	const char *path = session->file.path;
+
+	if (profile->options->is_quiet)
+		return;
+	if (session->file.is_unfinished)
+		print_message("%s was not finished, as when perf is killed; this shows the samples that it holds", path);
+	if (session->lost_records)
+		print_message("%s lost %" PRIu64 " records; record with larger buffers (-m) or at a lower rate (-F)", path, session->lost_records);
+	if (session->unknown_samples)
+		print_message("%s has %" PRIu64 " samples of events that it does not describe; they are left out", path, session->unknown_samples);
+	if (session->file.has_hardware_trace)
+		print_message("%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data", path, path);
+	print_objects(profile);
+}

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/output.h"
+
+#include <stdarg.h>
+#include <time.h>
+
+#define PATIENCE_MS 500
+#define REFRESH_MS 100
+
+void print_name(FILE *file, const char *name)
+{
+	struct dt_text text = { 0 };
+
+	dt_text__add_printable(&text, name);
+	fputs(dt_text__get(&text), file);
+	dt_text__free(&text);
+}
+
+void print_message(const char *format, ...)
+{
+	va_list arguments;
+	char message[2048];
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	fflush(stdout);
+	fputs("perf-data-type: ", stderr);
+	print_name(stderr, message);
+	fputc('\n', stderr);
+}
+
+void progress__update(void *context, size_t done, size_t total)
+{
+	struct progress *progress = context;
+	struct timespec time;
+	u64 now;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	now = (u64)time.tv_sec * 1000 + (u64)time.tv_nsec / 1000000;
+	if (!progress->started)
+		progress->started = now;
+	if (done == total && progress->shown) {
+		fputs("\r\033[K", stderr);
+		progress->shown = 0;
+	} else if (done < total && now - progress->started > PATIENCE_MS && now - progress->shown > REFRESH_MS) {
+		fprintf(stderr, "\rFinding data types: %zu of %zu instructions", done, total);
+		progress->shown = now;
+	}
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What all views print with. */
+#pragma once
+
+#include "base/text.h"
+
+#include <stdio.h>
+
+/* A name from an input, made safe for a terminal. */
+void print_name(FILE *file, const char *name);
+/* One line on stderr, after the program's name. It is made safe as a whole. */
+void print_message(const char *format, ...) DT_PRINTF(1);
+
+/* For profile_options.progress. It shows only on a terminal, and only once the work is slow. */
+struct progress {
+	u64 started, shown; /* in milliseconds; 0 for not yet */
+};
+
+void progress__update(void *progress, size_t done, size_t total);
+
+static inline double percent_of(u64 part, u64 whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}

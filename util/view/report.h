@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The text of `report`: a table for each event or group, with perf's headings. */
+#pragma once
+
+#include "view/table.h"
+
+struct report_options {
+	struct table_options table;
+	enum grouping grouping;
+	bool skips_empty;
+	const char *sort_order; /* shown in memory mode */
+};
+
+void print_report(FILE *file, struct profile *profile, const struct format *format, struct report_options *options);

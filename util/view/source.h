@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The source lines behind instructions, from DWARF's line tables and the files on this machine. */
+#pragma once
+
+#include "types/debuginfo.h"
+
+struct source_line {
+	const char *path;
+	int number;
+	const char *text; /* NULL if the file cannot be read */
+};
+
+/* The files read so far. A zeroed one is empty. */
+struct source_cache {
+	struct dt_map files;
+	struct dt_arena arena;
+};
+
+bool source_cache__find(struct source_cache *cache, struct dt_debuginfo *info, u64 address, struct source_line *line);
+void source_cache__free(struct source_cache *cache);
