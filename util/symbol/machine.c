@@ -183,7 +183,10 @@ void machine__set_build_id(struct machine *machine, const char *path, const stru
 	/* A perf that found a vmlinux when it recorded lists the kernel under that file's name. */
 	if (is_kernel && path[0] != '[' && !strstr(dt_basename(path), ".ko") && !dt_starts_with(path, "bpf_")) {
 		if (machine->kernel)
+		{
 			machine->kernel->vmlinux_hint = intern(machine, path);
+			machine->kernel->short_name = intern(machine, "[kernel.vmlinux]");
+		}
 		path = KERNEL_NAME;
 	} else if (is_kernel) {
 		path = module_name(machine, path);

@@ -18,7 +18,7 @@ static bool note_name(const struct dt_path *path, void *context)
 	const struct dt_place *inner = &naming->choice->inner;
 	int merit = (int)dt_path__fit(path, naming->touch);
 
-	merit = merit * 2 + (dt_type__is(dt_path__leaf(path)->type, DT_TYPE_POINTER) == naming->is_pointer);
+	merit = merit * 2 +(naming->is_pointer && dt_type__is(dt_path__leaf(path)->type, DT_TYPE_POINTER));
 	if (merit > 1 && dt_path__passes(path, inner->type, path->offset - inner->offset))
 		merit += 100;
 	if (merit > naming->best) {

@@ -108,8 +108,7 @@ static void add_call(struct dt_function *fn, u32 index)
 	if (callee && dwarf_tag(callee) == DW_TAG_subprogram)
 		call.callee = dt_type__from_die(fn->info, callee);
 	call.is_final = (call.callee && dt_die__flag(callee, DW_AT_noreturn)) || (call.name && dt_is_one_of(call.name, NEVER_RETURN));
-	if (getenv("KEEP") && call.entry && fn->unit && dt_unit__function(fn->unit, call.entry))
-		call.clobbers = 1;
+
 	fn->sites[index].call = (u32)fn->calls.count;
 	dt_vec__add(&fn->calls, call);
 }

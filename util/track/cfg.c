@@ -5,6 +5,7 @@
 #include "object/landing-pads.h"
 
 #define MAX_EDGES (4 << 20)
+#define FEW_TARGETS 16
 
 struct edge {
 	u32 from, to; /* instructions */
@@ -14,6 +15,7 @@ struct builder {
 	struct dt_function *fn;
 	DT_VEC(struct edge) edges;
 	bool *is_target, *ends_block;
+	struct dt_map hubs; /* the first jump to each set of targets */
 };
 
 static void add_edge(struct builder *b, u32 from, u32 to)
@@ -45,6 +47,27 @@ static void add_direct_edges(struct builder *b, u32 from, u64 target)
 	}
 }
 
+/*
+ * In an interpreter, each of n handlers ends in a jump to any of the n. Sending all those jumps
+ * through the first one leaves the same paths with 2n edges.
+ */
+static void add_table_edges(struct builder *b, u32 jump, const dt_indexes *targets)
+{
+	const struct dt_insn *insns = b->fn->program.insns.at, *hub;
+	u64 key = 0;
+
+	dt_vec_for_each(target, targets)
+		key = dt_hash_mix(key, *target);
+	hub = targets->count > FEW_TARGETS ? dt_map__get(&b->hubs, key) : NULL;
+	if (hub) {
+		add_edge(b, jump, (u32)(hub - insns));
+		return;
+	}
+	dt_map__set(&b->hubs, key, (void *)&insns[jump]);
+	dt_vec_for_each(target, targets)
+		add_edge(b, jump, *target);
+}
+
 static void add_jump_edges(struct builder *b)
 {
 	struct dt_function *fn = b->fn;
@@ -61,8 +84,7 @@ static void add_jump_edges(struct builder *b)
 		}
 		targets.count = 0;
 		dt_function__jump_targets(fn, i, &targets);
-		dt_vec_for_each(target, &targets)
-			add_edge(b, i, *target);
+		add_table_edges(b, i, &targets);
 	}
 	dt_vec__free(&targets);
 }
@@ -179,5 +201,6 @@ bool dt_function__build_cfg(struct dt_function *fn)
 		link_blocks(&b);
 	}
 	dt_vec__free(&b.edges);
+	dt_map__free(&b.hubs);
 	return is_whole;
 }

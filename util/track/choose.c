@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/choose.h"
 
+#include "types/unit.h"
+
 struct places {
 	struct dt_place at[DT_MAX_POINTERS];
 	u32 count;
@@ -132,11 +134,25 @@ static enum dt_verdict why_none(const struct dt_pointers *pointers)
 	enum dt_verdict verdict = pointers->is_void ? DT_NO_TYPEINFO : DT_NO_VAR;
 
 	for (u32 i = 0; i < pointers->count; i++) {
-		if (dt_type__size(dt_type__complete(pointers->at[i].type)))
+		if (dt_type__size(pointers->at[i].type))
 			return DT_BAD_OFFSET;
 		verdict = DT_INVALID_SIZE;
 	}
 	return verdict;
+}
+
+/*
+ * Finding a definition takes a walk of all units. C++ compilers leave most classes to one unit,
+ * but C code that reaches into a declared struct has mostly cast it to something that it knows.
+ */
+static void complete_types(const struct dt_function *fn, struct dt_pointers *pointers)
+{
+	for (u32 i = 0; i < pointers->count && fn->unit && !fn->unit->has_namespaces; i++) {
+		if (dt_type__size(pointers->at[i].type))
+			return;
+	}
+	for (u32 i = 0; i < pointers->count; i++)
+		pointers->at[i].type = dt_type__complete(pointers->at[i].type);
 }
 
 enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn, struct dt_touch touch, struct dt_choice *choice)
@@ -145,6 +161,7 @@ enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref addres
 	struct places places;
 
 	dt_function__gather(fn, address, insn, &choice->pointers);
+	complete_types(fn, &choice->pointers);
 	places.count = 0;
 	for (u32 i = 0; i < choice->pointers.count; i++) {
 		struct dt_place *place = &places.at[places.count];

@@ -7,12 +7,31 @@
 
 /* Keeps the cost of an access bounded in a huge function. */
 #define MAX_FACTS_OF_A_NODE 4096
+/* An interpreter's dispatch gives each value hundreds of paths to flow along. */
+#define MAX_ALIKE 8
 /* Nothing is mapped below it, so a smaller constant is no address. */
 #define LOWEST_ADDRESS 0x10000
 
 void dt_function__note_array(struct dt_function *fn, struct dt_type *type)
 {
 	dt_map__set(&fn->array_types, (uintptr_t)dt_type__body(type), type);
+}
+
+/* Only facts of variables have ranges that may still be cut short; the others can be compared. */
+static bool is_said_before(const struct dt_function *fn, const struct dt_node *node, const struct dt_fact *fact)
+{
+	u32 next = node->facts, alike = 0;
+
+	for (int tries = 0; next && fact->variable == DT_NONE && tries < 4 * MAX_ALIKE; tries++) {
+		const struct dt_fact *other = &fn->facts.at[next - 1];
+
+		if (other->kind == DT_FACT_FLOW && fact->kind == DT_FACT_FLOW && ++alike == MAX_ALIKE)
+			return true;
+		if (other->kind == fact->kind && other->type == fact->type && other->offset == fact->offset && other->from == fact->from)
+			return true;
+		next = other->next;
+	}
+	return false;
 }
 
 u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct dt_fact fact)
@@ -28,6 +47,8 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 	}
 	fact.offset = dt_sub(fact.offset, pointer.offset);
 	fact.next = node->facts;
+	if (is_said_before(fn, node, &fact))
+		return DT_NONE;
 	dt_vec__add(&fn->facts, fact);
 	node->facts = (u32)fn->facts.count;
 	node->nr_facts++;

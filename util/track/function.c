@@ -59,6 +59,7 @@ void dt_function__free(struct dt_function *fn)
 	dt_vec__free(&fn->variables);
 	dt_vec__free(&fn->locations);
 	dt_map__free(&fn->call_origins);
+	dt_vec__free(&fn->mentions);
 	dt_vec__free(&fn->blocks);
 	dt_vec__free(&fn->order);
 	dt_table__free(&fn->nodes);

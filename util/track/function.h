@@ -168,6 +168,13 @@ struct dt_stack_slot {
 	bool has_escaped; /* other code may change it */
 };
 
+/* An address of data that an instruction builds or reads from. */
+struct dt_mention {
+	u64 address;
+	u32 insn;
+	u8 reg; /* that is set to it, or DT_NO_REG */
+};
+
 struct dt_range {
 	u64 start, end;
 };
@@ -194,6 +201,8 @@ struct dt_function {
 	struct dt_map call_origins; /* return address to Dwarf_Die */
 	const Dwarf_Op *frame_base;
 
+	DT_VEC(struct dt_mention) mentions; /* by address, once has_mentions */
+	bool has_mentions;
 	DT_VEC(struct dt_block) blocks;
 	u32 *preds, *succs;
 	DT_VEC(u32) order; /* blocks by rank */

@@ -6,6 +6,7 @@
 #include "types/unit.h"
 
 #define MAX_DEPTH 5
+#define MAX_TEMPORARY_SPAN 48 /* instructions */
 #define LOWEST_ADDRESS 0x10000
 /* An index may be off by this many elements, as in table[i - 1]. */
 #define MAX_FOLDED_INDEX 2
@@ -90,6 +91,20 @@ static bool is_shared_base(const struct dt_node *node)
 	return node->kind <= DT_NODE_FRAME && node->kind != DT_NODE_CURRENT;
 }
 
+/* A temporary is filled just before the call that takes it, and read just after. */
+static bool is_close(const struct dt_function *fn, u32 insn, const struct dt_fact *fact)
+{
+	u32 first = DT_MIN(insn, fact->from), last = DT_MAX(insn, fact->from);
+
+	if (last - first > MAX_TEMPORARY_SPAN)
+		return false;
+	for (u32 i = first + 1; i < last; i++) {
+		if (fn->program.insns.at[i].flow > DT_FLOW_BRANCH)
+			return false;
+	}
+	return comes_first(fn, first, last);
+}
+
 /* Stack bytes are reused, so time matters more there. Returns false if the fact says nothing. */
 static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact, struct dt_pointer *pointer)
 {
@@ -100,7 +115,7 @@ static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact,
 		return pointer->rank >= DT_RANK_DERIVED;
 	}
 	if (pointer->rank != DT_RANK_ACTIVE)
-		pointer->rank = fact->kind == DT_FACT_OBJECT ? DT_RANK_AFTER : DT_RANK_ASIDE;
+		pointer->rank = fact->kind == DT_FACT_OBJECT ? DT_RANK_AFTER : is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE : DT_RANK_ASIDE;
 	return true;
 }
 

@@ -20,8 +20,8 @@ static const struct dt_op *op_of(const struct dt_function *fn, u32 insn, u32 nth
 	return &fn->program.ops.at[fn->program.insns.at[insn].first_op + nth];
 }
 
-/* The load with an index that the jump's target comes from; its instruction in `at`. */
-static const struct dt_op *find_load(const struct dt_function *fn, u32 *at)
+/* Moves `at` from a jump to the load that its target comes from. */
+static bool find_load(const struct dt_function *fn, u32 *at)
 {
 	u8 via = fn->program.insns.at[*at].via;
 	u64 wanted = via < DT_REGS ? (u64)1 << via : 0;
@@ -37,14 +37,14 @@ static const struct dt_op *find_load(const struct dt_function *fn, u32 *at)
 				continue;
 			if (is_read && (insn->memory.index != DT_NO_REG || insn->size == 4 || fn->object->is_fixed)) {
 				*at -= back;
-				return op;
+				return true;
 			}
 			wanted &= ~((u64)1 << op->reg);
 			if (op->kind == DT_OP_SET || op->kind == DT_OP_NARROW)
 				wanted |= (op->sum.base < DT_REGS ? (u64)1 << op->sum.base : 0) | (op->sum.index < DT_REGS ? (u64)1 << op->sum.index : 0);
 		}
 	}
-	return NULL;
+	return false;
 }
 
 static bool is_data(const struct dt_function *fn, u64 address)
@@ -54,16 +54,7 @@ static bool is_data(const struct dt_function *fn, u64 address)
 	return section && section->bytes && section != fn->object->percpu;
 }
 
-struct mention {
-	u64 address;
-	u32 insn;
-	u8 reg; /* that is set to it, or DT_NO_REG */
-};
-
-typedef DT_VEC(struct mention) mentions;
-
-/* The addresses of data that the function builds or indexes, by address. */
-static void find_mentions(const struct dt_function *fn, mentions *found)
+static void find_mentions(struct dt_function *fn)
 {
 	u64 values[DT_REGS] = { 0 };
 
@@ -71,7 +62,7 @@ static void find_mentions(const struct dt_function *fn, mentions *found)
 		const struct dt_insn *insn = &fn->program.insns.at[i];
 
 		if (insn->flags & DT_READS && fn->object->is_fixed && is_data(fn, (u64)insn->memory.offset))
-			dt_vec__add(found, (struct mention){ (u64)insn->memory.offset, i, DT_NO_REG });
+			dt_vec__add(&fn->mentions, (struct dt_mention){ (u64)insn->memory.offset, i, DT_NO_REG });
 		for (u32 n = 0; n < insn->nr_ops; n++) {
 			const struct dt_op *op = op_of(fn, i, n);
 			u64 base = op->sum.base < DT_REGS ? values[op->sum.base] : op->sum.special == DT_SPECIAL_TOC ? fn->object->toc : 0;
@@ -82,10 +73,11 @@ static void find_mentions(const struct dt_function *fn, mentions *found)
 				continue;
 			values[op->reg] = is_address ? base + (u64)op->sum.offset : 0;
 			if (is_address && is_data(fn, values[op->reg]))
-				dt_vec__add(found, (struct mention){ values[op->reg], i, op->reg });
+				dt_vec__add(&fn->mentions, (struct dt_mention){ values[op->reg], i, op->reg });
 		}
 	}
-	dt_vec__sort_by_key(found);
+	dt_vec__sort_by_key(&fn->mentions);
+	fn->has_mentions = true;
 }
 
 static void read_table(const struct dt_function *fn, const struct dt_jump_table *table, u64 end, dt_indexes *targets)
@@ -107,12 +99,12 @@ static void read_table(const struct dt_function *fn, const struct dt_jump_table 
 	}
 }
 
-static void read_mentioned(const struct dt_function *fn, const mentions *all, const struct mention *mention, u8 entry_size, dt_indexes *targets)
+static void read_mentioned(const struct dt_function *fn, const struct dt_mention *mention, u8 entry_size, dt_indexes *targets)
 {
-	size_t next = dt_vec__count_up_to(all, mention->address);
+	size_t next = dt_vec__count_up_to(&fn->mentions, mention->address);
 	struct dt_jump_table table = { mention->address, entry_size == 8 ? 0 : mention->address, 0, entry_size, 0, true };
 
-	read_table(fn, &table, next < all->count ? all->at[next].address : UINT64_MAX, targets);
+	read_table(fn, &table, next < fn->mentions.count ? fn->mentions.at[next].address : UINT64_MAX, targets);
 }
 
 static bool writes_register(const struct dt_function *fn, u32 insn, u8 reg)
@@ -125,7 +117,7 @@ static bool writes_register(const struct dt_function *fn, u32 insn, u8 reg)
 }
 
 /* Whether the mention is what the load reads, with no jump or other write between them. */
-static bool leads_to(const struct dt_function *fn, const struct mention *mention, u32 load)
+static bool leads_to(const struct dt_function *fn, const struct dt_mention *mention, u32 load)
 {
 	const struct dt_sum *memory = &fn->program.insns.at[load].memory;
 
@@ -140,19 +132,19 @@ static bool leads_to(const struct dt_function *fn, const struct mention *mention
 	return true;
 }
 
-static void read_likely_tables(const struct dt_function *fn, const mentions *all, u32 load, dt_indexes *targets)
+static void read_likely_tables(const struct dt_function *fn, u32 load, dt_indexes *targets)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[load];
 
 	/* The table's address may have been set up before a loop: then its register tells. */
 	for (int certainty = 2; certainty >= 0 && !targets->count; certainty--) {
-		dt_vec_for_each(mention, all) {
+		dt_vec_for_each(mention, &fn->mentions) {
 			bool is_likely = certainty == 2 ? leads_to(fn, mention, load) :
 					 certainty == 1 ? mention->reg == insn->memory.base && mention->reg != DT_NO_REG :
 							  insn->memory.index != DT_NO_REG && mention->reg != DT_NO_REG;
 
 			if (is_likely)
-				read_mentioned(fn, all, mention, insn->size, targets);
+				read_mentioned(fn, mention, insn->size, targets);
 		}
 	}
 }
@@ -160,7 +152,7 @@ static void read_likely_tables(const struct dt_function *fn, const mentions *all
 void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets)
 {
 	struct dt_jump_table table;
-	mentions all = { 0 };
+
 	u32 load = jump;
 
 	if (fn->arch->jump_table && fn->arch->jump_table(fn->listing.lines.at, fn->sites[jump].line, &table)) {
@@ -169,7 +161,7 @@ void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *tar
 	}
 	if (!find_load(fn, &load) || (fn->program.insns.at[load].size != 4 && fn->program.insns.at[load].size != 8))
 		return;
-	find_mentions(fn, &all);
-	read_likely_tables(fn, &all, load, targets);
-	dt_vec__free(&all);
+	if (!fn->has_mentions)
+		find_mentions(fn);
+	read_likely_tables(fn, load, targets);
 }

@@ -5,6 +5,8 @@
 #include "track/values.h"
 
 #define MAX_DEPTH 6
+#define FEW_INPUTS 8
+#define SEEN_INPUTS 32
 /* NULL, and the error codes that the kernel passes as pointers. */
 #define LARGEST_NON_POINTER 4095
 
@@ -112,10 +114,20 @@ static bool steps_from(const struct dt_function *fn, u32 index, u32 origin, int 
 	return steps_from(fn, node->a, origin, depth + 1) || (node->imm == 1 && steps_from(fn, node->b, origin, depth + 1));
 }
 
+/* After a large switch, hundreds of paths bring the same few values. One of each stands for all. */
+static bool is_repeated(struct dt_ref seen[SEEN_INPUTS], struct dt_ref input)
+{
+	struct dt_ref *place = &seen[(input.node * 31 + (u32)input.offset) % SEEN_INPUTS];
+	bool is_known = input.node && dt_ref__equal(*place, input);
+
+	*place = input;
+	return is_known;
+}
+
 bool dt_function__meet(struct dt_function *fn, u32 index, struct dt_pointers *agreed)
 {
 	const struct dt_node *node = dt_function__node(fn, index);
-	struct dt_ref previous = DT_NO_REF;
+	struct dt_ref seen[SEEN_INPUTS] = { 0 };
 	struct dt_pointers found;
 	bool has_any = false;
 	s64 value;
@@ -131,9 +143,8 @@ bool dt_function__meet(struct dt_function *fn, u32 index, struct dt_pointers *ag
 				continue;
 			if (input.node == DT_NODE_ZERO && dt_ref__constant(fn, input, &value) && dt_abs(value) <= LARGEST_NON_POINTER)
 				continue;
-			if (has_any && dt_ref__equal(input, previous))
+			if (dt_node__count_inputs(fn, node) > FEW_INPUTS && is_repeated(seen, input))
 				continue;
-			previous = input;
 			dt_function__gather(fn, input, at, has_any ? &found : agreed);
 			if (has_any)
 				intersect(fn, agreed, &found, is_loop);

@@ -99,7 +99,7 @@ static bool place_indexed(struct dt_function *fn, const struct dt_pointer *point
 		return false;
 	place->offset = wrap(pointer->offset, size);
 	place->is_guess = true;
-	return dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) || getenv("ANYSTRIDE");
+	return dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type));
 }
 
 static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch touch, struct dt_place *place)
@@ -120,7 +120,7 @@ bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
 {
 	u64 size;
 
-	*place = (struct dt_place){ pointer, dt_type__complete(pointer->type), pointer->offset, DT_FIT_NONE, 0, false };
+	*place = (struct dt_place){ pointer, pointer->type, pointer->offset, DT_FIT_NONE, 0, false };
 	if (pointer->flags & DT_BASE_OFFSET)
 		return false;
 	if (!dt_type__is_aggregate(place->type) && !dt_type__is(place->type, DT_TYPE_ARRAY))
@@ -132,7 +132,8 @@ bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
 	if (place->fit || !size || pointer->flags & DT_BOUNDED)
 		return place->fit != DT_FIT_NONE;
 	/* Past the ends lies the next element, but just as often a larger object that holds this one. */
-	if (!dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) && !getenv("ANYWRAP"))
+	if (!dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) || pointer->rank < DT_RANK_AFTER ||
+	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
 		return false;
 	place->offset = wrap(place->offset, size);
 	place->fit = dt_type__fit(place->type, place->offset, touch);

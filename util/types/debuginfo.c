@@ -274,7 +274,7 @@ struct dt_unit *dt_debuginfo__unit_of_data(struct dt_debuginfo *info, u64 addres
 {
 	const struct owner *owner;
 
-	scan_units(info, &info->index->data_scan, DT_UNIT_TOP, note_data);
+	scan_units(info, &info->index->data_scan,DT_UNIT_DATA_ONLY, note_data);
 	owner = find_owner(&info->index->data, address);
 	return owner ? open_unit(info, owner->unit) : NULL;
 }

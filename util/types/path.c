@@ -121,6 +121,9 @@ enum dt_fit dt_path__fit(const struct dt_path *path, struct dt_touch touch)
 		return DT_FIT_BYTE;
 	if (!at && (!touch.size || touch.size == size))
 		return !touch.size || touch.is_float == dt_type__body(leaf->type)->is_float ? DT_FIT_EXACT : DT_FIT_SIZE;
+	/* Code tests a pointer's tag bits, but has no use for half of one. */
+	if (touch.size > 1 && touch.size < size && dt_type__is(leaf->type, DT_TYPE_POINTER))
+		return DT_FIT_NONE;
 	if (at + touch.size <= size)
 		return DT_FIT_PART;
 	if (at || !has_room(path, touch.size))

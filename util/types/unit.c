@@ -47,8 +47,7 @@ static void add_function(struct dt_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Addr base, start, end;
 
-	if (!dwarf_hasattr(die, DW_AT_low_pc) && !dwarf_hasattr(die, DW_AT_ranges))
-		return;
+
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
 		dt_vec__add(&unit->functions, (struct dt_placed_die){ start, end, *die });
 }
@@ -58,55 +57,86 @@ static bool is_aggregate(int tag)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
+struct walk {
+	struct dt_unit *unit;
+	struct dt_skimmer skimmer;
+	bool is_data_only;
+	u64 last_offset;
+};
+
 struct nesting {
 	size_t scope;
 	unsigned int depth;
 	bool in_function;
 };
 
-static void read_children(struct dt_unit *unit, Dwarf_Die *parent, struct nesting nesting);
+static void read_children(struct walk *walk, struct nesting nesting);
 
-static void read_scope(struct dt_unit *unit, Dwarf_Die *die, struct nesting nesting)
+static void read_scope(struct walk *walk, const struct dt_skimmed *entry, struct nesting nesting)
 {
+	struct dt_unit *unit = walk->unit;
 	size_t index = unit->scopes.count;
-	u64 offset = dwarf_dieoffset(die);
 
-	if (!dwarf_haschildren(die) || ++nesting.depth > DT_MAX_DIE_DEPTH)
-		return;
-	dt_vec__add(&unit->scopes, (struct dt_scope){ offset, offset, *die, nesting.scope });
-	nesting.scope = index + 1;
-	nesting.in_function |= dwarf_tag(die) == DW_TAG_subprogram;
-	read_children(unit, die, nesting);
-	unit->scopes.at[index].end = DT_MAX(unit->scopes.at[index].end, dt_vec__last(&unit->scopes)->end);
+	dt_vec__add(&unit->scopes, (struct dt_scope){ entry->offset, 0, entry->die, nesting.scope });
+	read_children(walk, (struct nesting){ index + 1, nesting.depth + 1, nesting.in_function || entry->tag == DW_TAG_subprogram });
+	unit->scopes.at[index].end = walk->last_offset;
 }
 
-static void read_children(struct dt_unit *unit, Dwarf_Die *parent, struct nesting nesting)
+static bool may_hold_names(const struct dt_skimmed *entry)
 {
-	Dwarf_Die die, imported;
+	/* gcc puts a lambda's code inside the function that holds it. */
+	if (entry->tag == DW_TAG_subprogram)
+		return !(entry->traits & DT_HAS_DECLARATION);
+	return is_aggregate(entry->tag) || entry->tag == DW_TAG_namespace || entry->tag == DW_TAG_lexical_block || entry->tag == DW_TAG_enumeration_type;
+}
 
-	dt_die_for_each_child(&die, parent) {
-		int tag = dwarf_tag(&die);
-		bool is_scope = is_aggregate(tag) || tag == DW_TAG_namespace || tag == DW_TAG_lexical_block ||
-				tag == DW_TAG_enumeration_type;
+static void note_entry(struct walk *walk, struct dt_skimmed *entry, bool in_function)
+{
+	bool is_global = entry->tag == DW_TAG_variable && !in_function, is_function = entry->tag == DW_TAG_subprogram;
+	struct dt_unit *unit = walk->unit;
+	Dwarf_Die imported;
 
-		if (nesting.scope)
-			unit->scopes.at[nesting.scope - 1].end = dwarf_dieoffset(&die);
-		if (tag == DW_TAG_variable && !nesting.in_function) {
-			add_variable(&unit->variables, &die);
-			dt_vec__add(&unit->named, die);
-		} else if (tag == DW_TAG_subprogram) {
-			add_function(unit, &die);
-			dt_vec__add(&unit->named, die);
-			/* gcc puts a lambda's code inside the function that holds it. */
-			is_scope = !dwarf_hasattr(&die, DW_AT_declaration);
-			if (is_scope)
-				dt_vec__add(&unit->bodies, die);
-		} else if (tag == DW_TAG_imported_unit && dt_die__follow_own(&die, DW_AT_import, &imported)) {
-			dt_vec__add(&unit->imports, imported);
-		}
-		if (is_scope && unit->has_namespaces)
-			read_scope(unit, &die, nesting);
+	if (is_global && entry->traits & DT_HAS_LOCATION)
+		add_variable(&unit->variables, &entry->die);
+	if (walk->is_data_only)
+		return;
+	if ((is_global || is_function) && entry->traits & (DT_HAS_EXTERNAL | DT_HAS_ORIGIN))
+		dt_vec__add(&unit->named, *entry);
+	if (is_function && entry->traits & DT_HAS_CODE)
+		add_function(unit, &entry->die);
+	if (is_function && entry->traits & DT_HAS_CHILDREN && !(entry->traits & DT_HAS_DECLARATION))
+		dt_vec__add(&unit->bodies, entry->die);
+	if (entry->tag == DW_TAG_imported_unit && dt_die__follow_own(&entry->die, DW_AT_import, &imported))
+		dt_vec__add(&unit->imports, imported);
+}
+
+static void read_children(struct walk *walk, struct nesting nesting)
+{
+	struct dt_skimmed entry;
+
+	while (dt_skimmer__next(&walk->skimmer, &entry)) {
+		walk->last_offset = entry.offset;
+		note_entry(walk, &entry, nesting.in_function);
+		if (!(entry.traits & DT_HAS_CHILDREN))
+			continue;
+		if (walk->unit->has_namespaces && may_hold_names(&entry) && nesting.depth < DT_MAX_DIE_DEPTH)
+			read_scope(walk, &entry, nesting);
+		else
+			dt_skimmer__skip_children(&walk->skimmer, &entry);
 	}
+}
+
+static void read_top(struct dt_unit *unit, bool is_data_only)
+{
+	struct walk walk = { .unit = unit, .is_data_only = is_data_only };
+
+	unit->parts = DT_UNIT_TOP | DT_UNIT_DATA_ONLY;
+	unit->has_namespaces = dt_die__has_namespaces(&unit->die);
+	if (dt_skimmer__start(&walk.skimmer, &unit->die))
+		read_children(&walk, (struct nesting){ 0 });
+	dt_skimmer__free(&walk.skimmer);
+	dt_vec__sort_by_key(&unit->functions);
+	dt_vec__sort_by_key(&unit->variables);
 }
 
 static void read_statics(struct dt_unit *unit, Dwarf_Die *scope, unsigned int depth)
@@ -147,33 +177,39 @@ static void read_definitions(struct dt_unit *unit)
 		add_definition(unit, &die, dt_text__get(&name));
 	}
 	dt_text__free(&name);
-	if (unit->has_namespaces)
-		return;
-	dt_die_for_each_child(&die, &unit->die) {
-		if (is_aggregate(dwarf_tag(&die)))
-			add_definition(unit, &die, dwarf_diename(&die));
+}
+
+/* Without namespaces, all that can be named from elsewhere is at the top level. */
+static void read_plain_definitions(struct dt_unit *unit)
+{
+	struct dt_skimmer skimmer;
+	struct dt_skimmed entry;
+
+	for (bool has_any = dt_skimmer__start(&skimmer, &unit->die); has_any && dt_skimmer__next(&skimmer, &entry);) {
+		if (is_aggregate(entry.tag) && entry.traits & DT_HAS_NAME && !(entry.traits & DT_HAS_DECLARATION))
+			add_definition(unit, &entry.die, dwarf_diename(&entry.die));
+		dt_skimmer__skip_children(&skimmer, &entry);
 	}
+	dt_skimmer__free(&skimmer);
 }
 
 static void read_names(struct dt_unit *unit)
 {
-	dt_vec_for_each(die, &unit->named) {
-		const char *name = dt_die__symbol_name(die);
+	dt_vec_for_each(entry, &unit->named) {
+		bool is_plain = !(entry->traits & (DT_HAS_LINKAGE_NAME | DT_HAS_ORIGIN));
+		const char *name = NULL;
 
-		if (name && dt_die__flag(die, DW_AT_external))
-			dt_map__set(&unit->names, dt_hash_text(0, name), die);
+		if (entry->traits & DT_HAS_EXTERNAL || dt_die__flag(&entry->die, DW_AT_external))
+			name = is_plain ? dwarf_diename(&entry->die) : dt_die__symbol_name(&entry->die);
+		if (name)
+			dt_map__set(&unit->names, dt_hash_text(0, name), &entry->die);
 	}
 }
 
 void dt_unit__read(struct dt_unit *unit, enum dt_unit_part part)
 {
-	if (!(unit->parts & DT_UNIT_TOP) && unit->die.cu) {
-		unit->parts = DT_UNIT_TOP;
-		unit->has_namespaces = dt_die__has_namespaces(&unit->die);
-		read_children(unit, &unit->die, (struct nesting){ 0 });
-		dt_vec__sort_by_key(&unit->functions);
-		dt_vec__sort_by_key(&unit->variables);
-	}
+	if (!unit->parts && unit->die.cu)
+		read_top(unit, part == DT_UNIT_DATA_ONLY);
 	if (unit->parts & part || !unit->die.cu)
 		return;
 	unit->parts |= part;
@@ -184,7 +220,7 @@ void dt_unit__read(struct dt_unit *unit, enum dt_unit_part part)
 	} else if (part == DT_UNIT_NAMES) {
 		read_names(unit);
 	} else {
-		read_definitions(unit);
+		(unit->has_namespaces ? read_definitions : read_plain_definitions)(unit);
 		dt_vec__sort_by_key(&unit->definitions);
 	}
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "types/debuginfo.h"
+#include "types/skim.h"
 
 /* Each part costs one walk, on first use. */
 enum dt_unit_part {
@@ -10,6 +11,7 @@ enum dt_unit_part {
 	DT_UNIT_STATICS = 2,	 /* static variables inside functions */
 	DT_UNIT_NAMES = 4,	 /* declarations by symbol name */
 	DT_UNIT_DEFINITIONS = 8, /* structs, unions and classes by qualified name */
+	DT_UNIT_DATA_ONLY = 16, /* of the top, only the variables; for a unit that is then dropped */
 };
 
 struct dt_placed_die {
@@ -39,7 +41,8 @@ struct dt_unit {
 	dt_placed_dies functions, variables, statics;
 	DT_VEC(struct dt_scope) scopes;
 	DT_VEC(struct dt_definition) definitions;
-	DT_VEC(Dwarf_Die) named, imports, bodies;
+	DT_VEC(struct dt_skimmed) named;
+	DT_VEC(Dwarf_Die) imports, bodies;
 	struct dt_map names;
 };
 

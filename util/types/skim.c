@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "types/skim.h"
+
+#include <gelf.h>
+
+#define MAX_ABBREVIATIONS (1 << 20)
+#define VARIES 0xffff
+
+/* Forms of its attributes, except that a run of fixed sizes is one FIXED | bytes. */
+#define FIXED 0x8000
+#define SIBLING 0x7fff /* DW_AT_sibling, as DW_FORM_ref4 */
+
+struct dt_abbreviation {
+	u32 first_form, end_form;
+	u16 tag, traits;
+};
+
+static unsigned int form_size(const struct dt_skimmer *s, u64 form)
+{
+	switch (form) {
+	case DW_FORM_flag_present: case DW_FORM_implicit_const:
+		return 0;
+	case DW_FORM_data1: case DW_FORM_ref1: case DW_FORM_flag: case DW_FORM_strx1: case DW_FORM_addrx1:
+		return 1;
+	case DW_FORM_data2: case DW_FORM_ref2: case DW_FORM_strx2: case DW_FORM_addrx2:
+		return 2;
+	case DW_FORM_strx3: case DW_FORM_addrx3:
+		return 3;
+	case DW_FORM_data4: case DW_FORM_ref4: case DW_FORM_ref_sup4: case DW_FORM_strx4: case DW_FORM_addrx4:
+		return 4;
+	case DW_FORM_data8: case DW_FORM_ref8: case DW_FORM_ref_sig8: case DW_FORM_ref_sup8:
+		return 8;
+	case DW_FORM_data16:
+		return 16;
+	case DW_FORM_addr:
+		return s->address_size;
+	case DW_FORM_ref_addr:
+		return s->reference_size;
+	case DW_FORM_strp: case DW_FORM_line_strp: case DW_FORM_strp_sup: case DW_FORM_sec_offset: case DW_FORM_GNU_ref_alt: case DW_FORM_GNU_strp_alt:
+		return s->offset_size;
+	default:
+		return VARIES;
+	}
+}
+
+static u16 trait_of(u64 attribute)
+{
+	switch (attribute) {
+	case DW_AT_low_pc: case DW_AT_ranges:
+		return DT_HAS_CODE;
+	case DW_AT_location:
+		return DT_HAS_LOCATION;
+	case DW_AT_declaration:
+		return DT_HAS_DECLARATION;
+	case DW_AT_external:
+		return DT_HAS_EXTERNAL;
+	case DW_AT_linkage_name: case DW_AT_MIPS_linkage_name:
+		return DT_HAS_LINKAGE_NAME;
+	case DW_AT_abstract_origin: case DW_AT_specification:
+		return DT_HAS_ORIGIN;
+	case DW_AT_name:
+		return DT_HAS_NAME;
+	default:
+		return 0;
+	}
+}
+
+static u64 read_number(struct dt_cursor *cursor)
+{
+	return cursor->at < cursor->end && *cursor->at < 0x80 ? *cursor->at++ : (u64)dt_cursor__leb128(cursor, false);
+}
+
+static void read_forms(struct dt_skimmer *s, struct dt_cursor *table, struct dt_abbreviation *abbreviation)
+{
+	abbreviation->first_form = (u32)s->forms.count;
+	for (;;) {
+		u64 attribute = read_number(table), form = read_number(table);
+		unsigned int size = form_size(s, form);
+		u16 *last = s->forms.count > abbreviation->first_form ? dt_vec__last(&s->forms) : NULL;
+
+		if (!attribute && !form)
+			break;
+		if (form == DW_FORM_implicit_const)
+			read_number(table);
+		abbreviation->traits |= trait_of(attribute);
+		if (attribute == DW_AT_sibling && form == DW_FORM_ref4)
+			dt_vec__add(&s->forms, SIBLING);
+		else if (size == VARIES)
+			dt_vec__add(&s->forms, form < SIBLING ? (u16)form : 0);
+		else if (last && *last & FIXED && *last + size < VARIES)
+			*last += size;
+		else
+			dt_vec__add(&s->forms, (u16)(FIXED | size));
+	}
+	abbreviation->end_form = (u32)s->forms.count;
+}
+
+static void read_abbreviations(struct dt_skimmer *s, struct dt_cursor table)
+{
+	for (u64 code; (code = read_number(&table)) && code < MAX_ABBREVIATIONS;) {
+		struct dt_abbreviation abbreviation = { .tag = (u16)read_number(&table) };
+
+		abbreviation.traits = dt_cursor__u8(&table) ? DT_HAS_CHILDREN : 0;
+		read_forms(s, &table, &abbreviation);
+		while (s->abbreviations.count <= code)
+			dt_vec__add(&s->abbreviations, (struct dt_abbreviation){ 0 });
+		s->abbreviations.at[code] = abbreviation;
+	}
+}
+
+/* libdw has loaded and decompressed the sections by now, so this changes nothing in the file. */
+static void find_sections(Dwarf_Die *unit, struct dt_cursor *entries, struct dt_cursor *abbreviations)
+{
+	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit->cu));
+	size_t names;
+
+	*entries = *abbreviations = dt_cursor__new(NULL, 0, false);
+	for (Elf_Scn *section = NULL; !elf_getshdrstrndx(elf, &names) && (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+		Elf_Data *data;
+
+		if (!name || name[0] != '.' || header.sh_flags & SHF_ALLOC)
+			continue;
+		name += name[1] == 'z' ? 2 : 1;
+		if (!dt_is_one_of(name, "debug_info debug_types debug_abbrev debug_info.dwo debug_types.dwo debug_abbrev.dwo"))
+			continue;
+		data = elf_getdata(section, NULL);
+		if (data && dt_starts_with(name, "debug_abbrev"))
+			*abbreviations = dt_cursor__new(data->d_buf, data->d_size, false);
+		else if (data && (uintptr_t)unit->addr - (uintptr_t)data->d_buf < data->d_size)
+			*entries = dt_cursor__new(data->d_buf, data->d_size, false);
+	}
+}
+
+bool dt_skimmer__start(struct dt_skimmer *s, Dwarf_Die *unit)
+{
+	struct dt_cursor section, table, header;
+	struct dt_skimmed root;
+	Dwarf_Half version;
+	Dwarf_Off offset;
+	Dwarf_Die same;
+	u64 length;
+
+	*s = (struct dt_skimmer){ .cu = unit->cu };
+	if (!dwarf_cu_die(unit->cu, &same, &version, &offset, &s->address_size, &s->offset_size, NULL, NULL))
+		return false;
+	s->reference_size = version == 2 ? s->address_size : s->offset_size;
+	find_sections(unit, &section, &table);
+	dt_cursor__take(&table, offset, 1);
+	read_abbreviations(s, table);
+	if (!dt_cursor__left(&section))
+		return false;
+	s->section_start = (const u8 *)unit->addr - dwarf_dieoffset(unit);
+	s->unit_start = (const u8 *)unit->addr - dwarf_cuoffset(unit);
+	header = section;
+	dt_cursor__take(&header, (u64)(s->unit_start - section.at), 1);
+	length = dt_cursor__u32(&header);
+	if (s->offset_size == 8)
+		length = dt_cursor__u64(&header);
+	s->entries = dt_cursor__split(&header, DT_MIN(length, dt_cursor__left(&header)));
+	dt_cursor__take(&s->entries, (uintptr_t)unit->addr - (uintptr_t)s->entries.at, 1);
+	return dt_skimmer__next(s, &root) && root.traits & DT_HAS_CHILDREN;
+}
+
+void dt_skimmer__free(struct dt_skimmer *s)
+{
+	dt_vec__free(&s->abbreviations);
+	dt_vec__free(&s->forms);
+}
+
+/* Returns the number of bytes that follow. */
+static u64 start_value(struct dt_skimmer *s, u64 form)
+{
+	struct dt_cursor *entries = &s->entries;
+
+	while (form == DW_FORM_indirect)
+		form = read_number(entries);
+	switch (form) {
+	case DW_FORM_string:
+		dt_cursor__string(entries);
+		return 0;
+	case DW_FORM_block1:
+		return dt_cursor__u8(entries);
+	case DW_FORM_block2:
+		return dt_cursor__u16(entries);
+	case DW_FORM_block4:
+		return dt_cursor__u32(entries);
+	case DW_FORM_block: case DW_FORM_exprloc:
+		return read_number(entries);
+	case DW_FORM_sdata: case DW_FORM_udata: case DW_FORM_ref_udata: case DW_FORM_strx: case DW_FORM_addrx:
+	case DW_FORM_loclistx: case DW_FORM_rnglistx: case DW_FORM_GNU_addr_index: case DW_FORM_GNU_str_index:
+		read_number(entries);
+		return 0;
+	default:
+		return form_size(s, form) == VARIES ? UINT64_MAX : form_size(s, form);
+	}
+}
+
+bool dt_skimmer__next(struct dt_skimmer *s, struct dt_skimmed *entry)
+{
+	const struct dt_abbreviation *abbreviation;
+	const u8 *start = s->entries.at;
+	u64 code = read_number(&s->entries), sibling = 0;
+
+	if (!code)
+		return false;
+	if (code >= s->abbreviations.count || !s->abbreviations.at[code].tag) {
+		s->entries.at = s->entries.end;
+		return false;
+	}
+	abbreviation = &s->abbreviations.at[code];
+	for (u32 i = abbreviation->first_form; i < abbreviation->end_form; i++) {
+		u16 form = s->forms.at[i];
+
+		if (form == SIBLING)
+			sibling = dt_cursor__u32(&s->entries);
+		else
+			dt_cursor__take(&s->entries, form & FIXED ? form & ~FIXED : start_value(s, form), 1);
+	}
+	entry->die = (Dwarf_Die){ .addr = (void *)start, .cu = s->cu };
+	entry->offset = (u64)(start - s->section_start);
+	entry->tag = abbreviation->tag;
+	entry->traits = abbreviation->traits;
+	entry->sibling = sibling > (u64)(s->entries.at - s->unit_start) && sibling <= (u64)(s->entries.end - s->unit_start) ? s->unit_start + sibling : NULL;
+	return !s->entries.overrun;
+}
+
+void dt_skimmer__skip_children(struct dt_skimmer *s, const struct dt_skimmed *entry)
+{
+	struct dt_skimmed inner = *entry;
+	size_t depth = 0;
+
+	do {
+		if (inner.traits & DT_HAS_CHILDREN && inner.sibling)
+			s->entries.at = inner.sibling;
+		else
+			depth += inner.traits & DT_HAS_CHILDREN;
+		while (depth && !dt_skimmer__next(s, &inner))
+			depth--;
+	} while (depth);
+}
