@@ -6,7 +6,7 @@ O ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 
-all: $(O)/perf-data-type
+all: $(O)/perf-data-type ## Build the program
 
 include tools/build/features.mk
 
@@ -37,6 +37,39 @@ $(O)/flags: FORCE
 	@echo '$(subst ',,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS))' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
--include $(OBJECTS:.o=.d)
+$(O)/tests/%: $(O)/tests/unit/%.o $(LIBRARY_OBJECTS)
+	$(call say,LINK)
+	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-.PHONY: all FORCE
+$(O)/orders: tests/workloads/orders.c
+	$(call say,CC)
+	$(Q)$(CC) -O2 -g -o $@ $<
+
+demo: $(O)/perf-data-type $(O)/orders ## Record a bundled workload and print its profile
+	$(Q)tools/demo $(O)
+
+test: all $(O)/tests/units $(O)/tests/check-case ## Run the tests; T=pattern picks some
+	$(Q)tests/run $(O) '$(T)'
+
+# A finding must not look like the exit status of a refusal.
+test-sanitized: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
+	$(Q)ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(MAKE) test O=$(O)/sanitized \
+		EXTRA_CFLAGS='-O1 -DFREE_AT_EXIT -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+bench: all ## Time and memory beside a perf: DATA=recording PERF=path ARGS='-k vmlinux'
+	$(Q)tools/bench $(O)/perf-data-type '$(PERF)' $(DATA) $(ARGS)
+
+include tools/build/lint.mk tools/build/install.mk
+
+clean: ## Remove all that was built
+	rm -rf $(O)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
+
+-include $(wildcard $(O)/*/*.d $(O)/*/*/*.d)
+
+MAKEFLAGS += --no-print-directory
+.SECONDARY:
+.DELETE_ON_ERROR:
+.PHONY: all demo test test-sanitized bench clean help FORCE

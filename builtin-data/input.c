@@ -37,7 +37,8 @@ static bool parse_time(void *target, const char *value, struct dt_error *error)
 static bool parse_skid(void *target, const char *value, struct dt_error *error)
 {
 	*(bool *)target = !strcmp(value, "off");
-	return dt_is_one_of(value, "auto off") || dt_fail(error, "--skid cannot use '%s'; give auto or off", value);
+	return dt_is_one_of(value, "auto off") ||
+	       dt_fail(error, "--skid cannot use '%s'; give auto or off", value);
 }
 
 static bool parse_jobs(void *target, const char *value, struct dt_error *error)
@@ -46,13 +47,18 @@ static bool parse_jobs(void *target, const char *value, struct dt_error *error)
 	long count = strtol(value, &end, 10);
 
 	*(unsigned int *)target = (unsigned int)count;
-	return (!*end && count >= 1 && count <= DT_MAX_WORKERS) || dt_fail(error, "--jobs cannot use '%s'; give a number from 1 to %d", value, DT_MAX_WORKERS);
+	return (!*end && count >= 1 && count <= DT_MAX_WORKERS) ||
+	       dt_fail(error, "--jobs cannot use '%s'; give a number from 1 to %d", value,
+		       DT_MAX_WORKERS);
 }
 
 static bool parse_color(void *target, const char *value, struct dt_error *error)
 {
 	(void)target;
-	return dt_is_one_of(value, "never auto") || dt_fail(error, "--stdio-color cannot use '%s'; the output has no colours, so give never or auto", value);
+	return dt_is_one_of(value, "never auto") ||
+	       dt_fail(error,
+		       "--stdio-color cannot use '%s'; the output has no colours, so give never or auto",
+		       value);
 }
 
 static const char *default_input(void)
@@ -60,33 +66,54 @@ static const char *default_input(void)
 	struct stat status;
 
 	/* As perf does. An unrelated pipe, as under ssh or cron, must not hide a recording. */
-	return !fstat(STDIN_FILENO, &status) && S_ISFIFO(status.st_mode) && access("perf.data", F_OK) ? "-" : "perf.data";
+	return !fstat(STDIN_FILENO, &status) && S_ISFIFO(status.st_mode) &&
+			       access("perf.data", F_OK) ?
+		       "-" :
+		       "perf.data";
 }
 
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv)
 {
 	struct profile_options *o = &input->options;
 	const struct option_spec common[] = {
-		{ 'i', "input", OPTION_TEXT, &o->input, "FILE", "the recording; - for stdin (default: perf.data)", NULL },
-		{ 'f', "force", OPTION_FLAG, &o->force, NULL, "read a recording that another user owns", NULL },
-		{ 'd', "dsos", OPTION_CALL, &o->filter.dsos, "LIST", "only samples in these objects", parse_names },
-		{ 'c', "comms", OPTION_CALL, &o->filter.comms, "LIST", "only samples of these commands", parse_names },
-		{ 'C', "cpu", OPTION_CALL, &o->filter.cpus, "LIST", "only samples on these CPUs", parse_cpus },
-		{ 0, "pid", OPTION_CALL, &o->filter.pids, "LIST", "only samples of these processes", parse_pids },
-		{ 0, "tid", OPTION_CALL, &o->filter.tids, "LIST", "only samples of these threads", parse_tids },
-		{ 0, "time", OPTION_CALL, &o->filter, "START,STOP", "only samples in this time", parse_time },
-		{ 'k', "vmlinux", OPTION_TEXT, &o->search.vmlinux, "FILE", "the recorded kernel, with debug info", NULL },
-		{ 0, "ignore-vmlinux", OPTION_FLAG, &o->search.ignores_vmlinux, NULL, "do not look for a vmlinux", NULL },
-		{ 0, "kallsyms", OPTION_TEXT, &o->search.kallsyms, "FILE", "the recorded kernel's /proc/kallsyms", NULL },
-		{ 0, "symfs", OPTION_TEXT, &o->search.symfs, "DIR", "look for the recorded files under this folder", NULL },
-		{ 0, "objdump", OPTION_TEXT, &o->objdump, "PATH", "disassemble with this objdump", NULL },
-		{ 0, "skid", OPTION_CALL, &o->keeps_skid, "auto|off", "move inexact samples to the stalled instruction", parse_skid },
-		{ 0, "demangle", OPTION_NEGATED, &o->keeps_mangling, NULL, "demangle C++ and Rust symbols (default)", NULL },
-		{ 'j', "jobs", OPTION_CALL, &o->threads, "N", "threads to use (default: the CPUs, up to 8)", parse_jobs },
+		{ 'i', "input", OPTION_TEXT, &o->input, "FILE",
+		  "the recording; - for stdin (default: perf.data)", NULL },
+		{ 'f', "force", OPTION_FLAG, &o->force, NULL,
+		  "read a recording that another user owns", NULL },
+		{ 'd', "dsos", OPTION_CALL, &o->filter.dsos, "LIST",
+		  "only samples in these objects", parse_names },
+		{ 'c', "comms", OPTION_CALL, &o->filter.comms, "LIST",
+		  "only samples of these commands", parse_names },
+		{ 'C', "cpu", OPTION_CALL, &o->filter.cpus, "LIST", "only samples on these CPUs",
+		  parse_cpus },
+		{ 0, "pid", OPTION_CALL, &o->filter.pids, "LIST", "only samples of these processes",
+		  parse_pids },
+		{ 0, "tid", OPTION_CALL, &o->filter.tids, "LIST", "only samples of these threads",
+		  parse_tids },
+		{ 0, "time", OPTION_CALL, &o->filter, "START,STOP", "only samples in this time",
+		  parse_time },
+		{ 'k', "vmlinux", OPTION_TEXT, &o->search.vmlinux, "FILE",
+		  "the recorded kernel, with debug info", NULL },
+		{ 0, "ignore-vmlinux", OPTION_FLAG, &o->search.ignores_vmlinux, NULL,
+		  "do not look for a vmlinux", NULL },
+		{ 0, "kallsyms", OPTION_TEXT, &o->search.kallsyms, "FILE",
+		  "the recorded kernel's /proc/kallsyms", NULL },
+		{ 0, "symfs", OPTION_TEXT, &o->search.symfs, "DIR",
+		  "look for the recorded files under this folder", NULL },
+		{ 0, "objdump", OPTION_TEXT, &o->objdump, "PATH", "disassemble with this objdump",
+		  NULL },
+		{ 0, "skid", OPTION_CALL, &o->keeps_skid, "auto|off",
+		  "move inexact samples to the stalled instruction", parse_skid },
+		{ 0, "demangle", OPTION_NEGATED, &o->keeps_mangling, NULL,
+		  "demangle C++ and Rust symbols (default)", NULL },
+		{ 'j', "jobs", OPTION_CALL, &o->threads, "N",
+		  "threads to use (default: the CPUs, up to 8)", parse_jobs },
 		{ 0, "stdio", OPTION_FLAG, &input->is_stdio, NULL, "print text", NULL },
-		{ 0, "stdio-color", OPTION_CALL, NULL, "never|auto", "accepted; the text has no colours", parse_color },
+		{ 0, "stdio-color", OPTION_CALL, NULL, "never|auto",
+		  "accepted; the text has no colours", parse_color },
 		{ 'q', "quiet", OPTION_FLAG, &o->is_quiet, NULL, "no headings or notes", NULL },
-		{ 'v', "verbose", OPTION_FLAG, &o->is_verbose, NULL, "addresses, full paths and all notes", NULL },
+		{ 'v', "verbose", OPTION_FLAG, &o->is_verbose, NULL,
+		  "addresses, full paths and all notes", NULL },
 		{ 0 },
 	};
 	int status;

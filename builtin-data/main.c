@@ -13,7 +13,8 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "report", cmd_report, "Rank the types and fields that a recording's samples touch" },
-	{ "annotate", cmd_annotate, "Show samples on the members of each type, or types on the code" },
+	{ "annotate", cmd_annotate,
+	  "Show samples on the members of each type, or types on the code" },
 	{ "mem", cmd_mem, "`mem report`: types beside cache levels and latencies" },
 	{ "explain", cmd_explain, "Show the evidence for the type of one instruction" },
 };
@@ -35,7 +36,8 @@ static void print_usage(FILE *file)
 /* perf calls any death by a signal FATAL, so these end with a status. */
 static void end_on_signal(int number)
 {
-	static const char shrank[] = "perf-data-type: a file was cut short while it was being read; run again\n";
+	static const char shrank[] =
+		"perf-data-type: a file was cut short while it was being read; run again\n";
 
 	if (number == SIGBUS && write(STDERR_FILENO, shrank, sizeof(shrank) - 1) < 0)
 		_exit(EXIT_FAILURE);

@@ -26,12 +26,16 @@ static bool is_switch(const struct option_spec *spec)
 static void add_spec(struct parser *parser, const struct option_spec *spec)
 {
 	int code = FIRST_CODE + 2 * (int)parser->specs.count;
-	int argument = is_switch(spec) ? no_argument : spec->kind == OPTION_OPTIONAL ? optional_argument : required_argument;
+	int argument = is_switch(spec)		     ? no_argument :
+		       spec->kind == OPTION_OPTIONAL ? optional_argument :
+						       required_argument;
 
 	dt_vec__add(&parser->specs, spec);
 	dt_vec__add(&parser->longs, (struct option){ spec->name, argument, NULL, code });
 	if (is_switch(spec))
-		dt_vec__add(&parser->longs, (struct option){ dt_arena__format(&parser->arena, "no-%s", spec->name), no_argument, NULL, code + 1 });
+		dt_vec__add(&parser->longs,
+			    (struct option){ dt_arena__format(&parser->arena, "no-%s", spec->name),
+					     no_argument, NULL, code + 1 });
 	if (spec->letter)
 		dt_text__printf(&parser->shorts, "%c%.*s", spec->letter, argument, "::");
 }
@@ -43,14 +47,19 @@ static void print_help(const struct parser *parser, const char *usage)
 		const struct option_spec *spec = *each;
 		int width = spec->letter ? printf("    -%c, ", spec->letter) : printf("        ");
 
-		width += printf("--%s%s", spec->kind == OPTION_NEGATED || spec->kind == OPTION_CHOICE ? "[no-]" : "", spec->name);
+		width += printf(
+			"--%s%s",
+			spec->kind == OPTION_NEGATED || spec->kind == OPTION_CHOICE ? "[no-]" : "",
+			spec->name);
 		if (spec->value_name)
-			width += printf(spec->kind == OPTION_OPTIONAL ? "[=%s]" : " %s", spec->value_name);
+			width += printf(spec->kind == OPTION_OPTIONAL ? "[=%s]" : " %s",
+					spec->value_name);
 		printf("%*s%s\n", DT_MAX(34 - width, 1), "", spec->help);
 	}
 }
 
-static bool apply(const struct option_spec *spec, bool is_negated, const char *value, struct dt_error *error)
+static bool apply(const struct option_spec *spec, bool is_negated, const char *value,
+		  struct dt_error *error)
 {
 	switch (spec->kind) {
 	case OPTION_FLAG:
@@ -85,11 +94,15 @@ static int complain(const struct parser *parser, int code, char **argv)
 	const char *word = argv[optind - 1];
 
 	if (spec)
-		print_message("option --%s %s; see 'perf data-type %s -h'", spec->name, code == ':' ? "needs a value" : "takes no value", argv[0]);
+		print_message("option --%s %s; see 'perf data-type %s -h'", spec->name,
+			      code == ':' ? "needs a value" : "takes no value", argv[0]);
 	else if (optopt)
-		print_message("unknown option '-%c'; 'perf data-type %s -h' lists the options", optopt, argv[0]);
+		print_message("unknown option '-%c'; 'perf data-type %s -h' lists the options",
+			      optopt, argv[0]);
 	else
-		print_message("unknown or ambiguous option '%.*s'; 'perf data-type %s -h' lists the options", (int)strcspn(word, "="), word, argv[0]);
+		print_message(
+			"unknown or ambiguous option '%.*s'; 'perf data-type %s -h' lists the options",
+			(int)strcspn(word, "="), word, argv[0]);
 	return EXIT_USAGE;
 }
 
@@ -98,7 +111,8 @@ static int read_options(struct parser *parser, const char *usage, int argc, char
 	struct dt_error error;
 
 	optind = 0;
-	for (int code; (code = getopt_long(argc, argv, parser->shorts.bytes, parser->longs.at, NULL)) != -1;) {
+	for (int code; (code = getopt_long(argc, argv, parser->shorts.bytes, parser->longs.at,
+					   NULL)) != -1;) {
 		const struct option_spec *spec = find_spec(parser, code);
 		const char *value = optarg;
 
@@ -109,7 +123,8 @@ static int read_options(struct parser *parser, const char *usage, int argc, char
 		if (!spec)
 			return complain(parser, code, argv);
 		/* perf also takes an optional value from the next word. */
-		if (spec->kind == OPTION_OPTIONAL && spec->letter && !value && optind < argc && argv[optind][0] != '-')
+		if (spec->kind == OPTION_OPTIONAL && spec->letter && !value && optind < argc &&
+		    argv[optind][0] != '-')
 			value = argv[optind++];
 		if (!apply(spec, code >= FIRST_CODE && code % 2, value, &error))
 			return fail_with(&error, EXIT_USAGE);

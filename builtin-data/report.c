@@ -20,7 +20,7 @@ struct report {
 	const char *call_graph;
 	char *sort_with_type;
 	int group, children;
-	bool is_inverted, shows_header, shows_header_only,has_type_profile, wants_branches;
+	bool is_inverted, shows_header, shows_header_only, has_type_profile, wants_branches;
 };
 
 static bool parse_widths(void *target, const char *value, struct dt_error *error)
@@ -33,7 +33,10 @@ static bool parse_widths(void *target, const char *value, struct dt_error *error
 		long width = strtol(at, &end, 10);
 
 		if (width < 0 || width > MAX_WIDTH || (*end && *end != ','))
-			return dt_fail(error, "--column-widths cannot use '%s'; give numbers up to %d, such as 10,40", value, MAX_WIDTH);
+			return dt_fail(
+				error,
+				"--column-widths cannot use '%s'; give numbers up to %d, such as 10,40",
+				value, MAX_WIDTH);
 		widths[i] = (int)width;
 		at = end + (*end == ',');
 	}
@@ -43,48 +46,73 @@ static bool parse_widths(void *target, const char *value, struct dt_error *error
 static bool parse_percentage(void *target, const char *value, struct dt_error *error)
 {
 	*(bool *)target = !strcmp(value, "relative");
-	return dt_is_one_of(value, "relative absolute") || dt_fail(error, "--percentage cannot use '%s'; give relative or absolute", value);
+	return dt_is_one_of(value, "relative absolute") ||
+	       dt_fail(error, "--percentage cannot use '%s'; give relative or absolute", value);
 }
 
 static bool parse_separator(void *target, const char *value, struct dt_error *error)
 {
 	*(const char **)target = value;
-	return value[0] != '.' || dt_fail(error, "'.' cannot be the field separator, since it stands in for it in names; choose another");
+	return value[0] != '.' ||
+	       dt_fail(error,
+		       "'.' cannot be the field separator, since it stands in for it in names; choose another");
 }
 
 static int parse_options(struct report *r, int argc, char **argv)
 {
 	struct table_options *table = &r->view.table;
 	const struct option_spec options[] = {
-		{ 's', "sort", OPTION_TEXT, &r->format.sort, "KEYS", "what makes a row (default: " DEFAULT_SORT ")", NULL },
-		{ 'F', "fields", OPTION_TEXT, &r->format.fields, "KEYS", "the columns: overhead, sample, period and any key", NULL },
-		{ 'n', "show-nr-samples", OPTION_FLAG, &r->format.shows_samples, NULL, "add a column of samples", NULL },
-		{ 0, "show-total-period", OPTION_FLAG, &r->format.shows_period, NULL, "add a column of periods", NULL },
-		{ 'H', "hierarchy", OPTION_FLAG, &table->is_hierarchy, NULL, "nest each key under the one before", NULL },
-		{ 't', "field-separator", OPTION_CALL, &table->separator, "TEXT", "put this between columns", parse_separator },
-		{ 'w', "column-widths", OPTION_CALL, table->widths, "LIST", "the width of each column", parse_widths },
-		{ 0, "percent-limit", OPTION_CALL, &table->percent_limit, "N", "leave out rows below this percentage", parse_percent },
-		{ 0, "percentage", OPTION_CALL, &table->is_relative, "HOW", "relative to what the filters leave, or absolute", parse_percentage },
+		{ 's', "sort", OPTION_TEXT, &r->format.sort, "KEYS",
+		  "what makes a row (default: " DEFAULT_SORT ")", NULL },
+		{ 'F', "fields", OPTION_TEXT, &r->format.fields, "KEYS",
+		  "the columns: overhead, sample, period and any key", NULL },
+		{ 'n', "show-nr-samples", OPTION_FLAG, &r->format.shows_samples, NULL,
+		  "add a column of samples", NULL },
+		{ 0, "show-total-period", OPTION_FLAG, &r->format.shows_period, NULL,
+		  "add a column of periods", NULL },
+		{ 'H', "hierarchy", OPTION_FLAG, &table->is_hierarchy, NULL,
+		  "nest each key under the one before", NULL },
+		{ 't', "field-separator", OPTION_CALL, &table->separator, "TEXT",
+		  "put this between columns", parse_separator },
+		{ 'w', "column-widths", OPTION_CALL, table->widths, "LIST",
+		  "the width of each column", parse_widths },
+		{ 0, "percent-limit", OPTION_CALL, &table->percent_limit, "N",
+		  "leave out rows below this percentage", parse_percent },
+		{ 0, "percentage", OPTION_CALL, &table->is_relative, "HOW",
+		  "relative to what the filters leave, or absolute", parse_percentage },
 		{ 0, "group", OPTION_CHOICE, &r->group, NULL, "show events side by side", NULL },
-		{ 0, "skip-empty", OPTION_FLAG, &r->view.skips_empty, NULL, "leave out events with no samples (default)", NULL },
-		{ 'g', "call-graph", OPTION_OPTIONAL, &r->call_graph, "HOW", "draw call chains (default: graph,0.5,caller)", NULL },
-		{ 'G', "inverted", OPTION_FLAG, &r->is_inverted, NULL, "draw call chains from the caller", NULL },
-		{ 0, "children", OPTION_CHOICE, &r->children, NULL, "count callees under their callers", NULL },
-		{ 0, "mem-mode", OPTION_FLAG, &r->input.options.is_weighted, NULL, "count each sample as its latency", NULL },
-		{ 'T', "type-profile", OPTION_FLAG, &r->has_type_profile, NULL, "for `mem report`: add the type key", NULL },
-		{ 'S', "symbols", OPTION_CALL, &r->input.options.filter.symbols, "LIST", "only samples in these functions", parse_names },
-		{ 0, "header", OPTION_FLAG, &r->shows_header, NULL, "first describe the recording", NULL },
-		{ 0, "header-only", OPTION_FLAG, &r->shows_header_only, NULL, "only describe the recording", NULL },
-		{ 0, "branch-stack", OPTION_FLAG, &r->wants_branches, NULL, "only --no-branch-stack is supported", NULL },
+		{ 0, "skip-empty", OPTION_FLAG, &r->view.skips_empty, NULL,
+		  "leave out events with no samples (default)", NULL },
+		{ 'g', "call-graph", OPTION_OPTIONAL, &r->call_graph, "HOW",
+		  "draw call chains (default: graph,0.5,caller)", NULL },
+		{ 'G', "inverted", OPTION_FLAG, &r->is_inverted, NULL,
+		  "draw call chains from the caller", NULL },
+		{ 0, "children", OPTION_CHOICE, &r->children, NULL,
+		  "count callees under their callers", NULL },
+		{ 0, "mem-mode", OPTION_FLAG, &r->input.options.is_weighted, NULL,
+		  "count each sample as its latency", NULL },
+		{ 'T', "type-profile", OPTION_FLAG, &r->has_type_profile, NULL,
+		  "for `mem report`: add the type key", NULL },
+		{ 'S', "symbols", OPTION_CALL, &r->input.options.filter.symbols, "LIST",
+		  "only samples in these functions", parse_names },
+		{ 0, "header", OPTION_FLAG, &r->shows_header, NULL, "first describe the recording",
+		  NULL },
+		{ 0, "header-only", OPTION_FLAG, &r->shows_header_only, NULL,
+		  "only describe the recording", NULL },
+		{ 0, "branch-stack", OPTION_FLAG, &r->wants_branches, NULL,
+		  "only --no-branch-stack is supported", NULL },
 		{ 0 },
 	};
 	struct command_line line = { .usage = "report [OPTIONS]", .tables = { options } };
 	int status = input__parse(&r->input, &line, argc, argv);
 
 	if (status < 0 && line.nr_operands)
-		print_message("report takes no argument such as '%s'; name a recording with -i, or a function with -S", line.operands[0]);
+		print_message(
+			"report takes no argument such as '%s'; name a recording with -i, or a function with -S",
+			line.operands[0]);
 	else if (status < 0 && r->wants_branches)
-		print_message("option --branch-stack is not supported; use perf report itself for branches");
+		print_message(
+			"option --branch-stack is not supported; use perf report itself for branches");
 	else if (status < 0 && r->has_type_profile && !r->input.options.is_weighted)
 		print_message("option -T (--threads in perf report) is not supported; sort by tid");
 	else
@@ -102,19 +130,23 @@ static bool has_field(const struct profile *profile, u64 field)
 }
 
 /* A type has no callees, so under a type key --children only turns the call graph around. */
-static bool choose_chains(struct report *r, struct format *format, const struct profile *profile, struct dt_error *error)
+static bool choose_chains(struct report *r, struct format *format, const struct profile *profile,
+			  struct dt_error *error)
 {
 	struct chain_options *chains = &r->view.table.chains;
 
 	if (!has_field(profile, PERF_SAMPLE_CALLCHAIN)) {
 		if (r->call_graph && chains->style != CHAIN_NONE)
-			return dt_fail(error, "%s has no call chains, which -g needs; record with -g", profile->session.file.path);
+			return dt_fail(error,
+				       "%s has no call chains, which -g needs; record with -g",
+				       profile->session.file.path);
 		chains->style = CHAIN_NONE;
 		return true;
 	}
 	if (!chains->has_order)
 		chains->starts_at_caller = r->is_inverted || r->children >= 0;
-	r->format.shows_children = r->children >= 0 && !(format->needs & NEED_TYPES) && !r->view.table.is_hierarchy;
+	r->format.shows_children =
+		r->children >= 0 && !(format->needs & NEED_TYPES) && !r->view.table.is_hierarchy;
 	if (!format__parse(format, &r->format, error))
 		return false;
 	format->needs |= chains->style == CHAIN_NONE ? 0 : NEED_CHAINS;
@@ -126,25 +158,37 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 	struct table_options *table = &r->view.table;
 	bool is_memory = r->input.options.is_weighted;
 
-	r->format.default_sort = is_memory ? MEMORY_SORT : r->format.sort ? PERF_DEFAULT_SORT : DEFAULT_SORT;
+	r->format.default_sort = is_memory	? MEMORY_SORT :
+				 r->format.sort ? PERF_DEFAULT_SORT :
+						  DEFAULT_SORT;
 	r->view.sort_order = r->format.sort ? r->format.sort : r->format.default_sort;
 	r->view.grouping = r->group > 0 ? GROUP_ALL : r->group < 0 ? GROUP_NONE : GROUP_AS_RECORDED;
 	table->is_quiet = r->input.options.is_quiet;
 	table->is_verbose = r->input.options.is_verbose;
-	table->chains = (struct chain_options){ .style = CHAIN_GRAPH, .threshold = table->percent_limit > 0 ? table->percent_limit : 0.5 };
+	table->chains = (struct chain_options){ .style = CHAIN_GRAPH,
+						.threshold = table->percent_limit > 0 ?
+								     table->percent_limit :
+								     0.5 };
 	if (r->call_graph && !chain_options__parse(&table->chains, r->call_graph, error))
 		return false;
 	if (r->has_type_profile && r->format.sort && !strstr(r->format.sort, "type"))
-		r->view.sort_order = r->format.sort = r->sort_with_type = dt_format("%s,type", r->format.sort);
+		r->view.sort_order = r->format.sort = r->sort_with_type =
+			dt_format("%s,type", r->format.sort);
 	return format__parse(format, &r->format, error);
 }
 
-static bool run(struct report *r, struct format *format, struct profile *profile, struct dt_error *error)
+static bool run(struct report *r, struct format *format, struct profile *profile,
+		struct dt_error *error)
 {
-	if (!profile__open(profile, &r->input.options, error) || !choose_chains(r, format, profile, error))
+	if (!profile__open(profile, &r->input.options, error) ||
+	    !choose_chains(r, format, profile, error))
 		return false;
-	if ((r->input.options.is_weighted || format->needs & NEED_SOURCE) && !has_field(profile, PERF_SAMPLE_DATA_SRC))
-		return dt_fail(error, "%s has no memory samples; record with 'perf mem record', or sort by type alone", profile->session.file.path);
+	if ((r->input.options.is_weighted || format->needs & NEED_SOURCE) &&
+	    !has_field(profile, PERF_SAMPLE_DATA_SRC))
+		return dt_fail(
+			error,
+			"%s has no memory samples; record with 'perf mem record', or sort by type alone",
+			profile->session.file.path);
 	r->input.options.needs = format->needs;
 	if (!r->shows_header_only && !profile__load(profile, error))
 		return false;
@@ -171,7 +215,8 @@ static int report(struct report *r, int argc, char **argv)
 	if (status < 0 && !choose_format(r, &format, &error))
 		status = fail_with(&error, EXIT_USAGE);
 	if (status < 0)
-		status = run(r, &format, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+		status = run(r, &format, &profile, &error) ? EXIT_SUCCESS :
+							     fail_with(&error, EXIT_FAILURE);
 	input__finish(&r->input, &profile);
 	free(r->sort_with_type);
 	return status;
@@ -194,6 +239,7 @@ int cmd_mem(int argc, char **argv)
 			return report(&r, argc - 1, argv + 1);
 		}
 	}
-	print_message("mem needs the word 'report'; record with 'perf mem record', then run 'perf data-type mem report'");
+	print_message(
+		"mem needs the word 'report'; record with 'perf mem record', then run 'perf data-type mem report'");
 	return EXIT_USAGE;
 }

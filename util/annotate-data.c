@@ -90,7 +90,8 @@ void dt_engine__delete(struct dt_engine *engine)
 
 static struct dt_debuginfo *view_of(struct worker *worker, const struct dt_object *object);
 
-static struct dt_debuginfo *view_of_library(void *context, const struct dt_object *object, size_t nth)
+static struct dt_debuginfo *view_of_library(void *context, const struct dt_object *object,
+					    size_t nth)
 {
 	struct worker *worker = context;
 	struct dt_engine *engine = worker->engine;
@@ -142,7 +143,8 @@ static u32 answer_query(struct dt_function *fn, struct dt_query *query)
 	enum dt_verdict otherwise = DT_NO_INSN;
 
 	if (insn != DT_NONE)
-		insn = query->is_late ? dt_function__stalled(fn, insn, &otherwise) : dt_function__unfuse(fn, insn);
+		insn = query->is_late ? dt_function__stalled(fn, insn, &otherwise) :
+					dt_function__unfuse(fn, insn);
 	if (insn == DT_NONE)
 		refuse(query, otherwise);
 	else
@@ -184,7 +186,8 @@ static void run_job(void *context, size_t index, unsigned int worker)
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
 		struct dt_error error;
-		bool is_analysed = dt_function__analyse(&fn, info, &engine->setup.disassembler, symbol, symbol->start, &error);
+		bool is_analysed = dt_function__analyse(&fn, info, &engine->setup.disassembler,
+							symbol, symbol->start, &error);
 
 		if (error.message[0] && !atomic_exchange(&batch->has_failed, true))
 			*batch->error = error;
@@ -215,7 +218,8 @@ static void list_tasks(struct batch *batch, struct dt_query **queries, size_t co
 
 		/* Symbols lie in their object's table by address, so this orders by both. */
 		if (symbol)
-			dt_vec__add(&batch->tasks, (struct task){ (uintptr_t)symbol, queries[i], symbol });
+			dt_vec__add(&batch->tasks,
+				    (struct task){ (uintptr_t)symbol, queries[i], symbol });
 	}
 	dt_vec__sort_by_key(&batch->tasks);
 }
@@ -230,14 +234,17 @@ static void list_jobs(struct batch *batch)
 
 		if (!i || task->symbol != task[-1].symbol) {
 			const struct dt_object *object = task->query->object;
-			const struct dt_unit *unit = dt_debuginfo__unit_of_code(dt_engine__debuginfo(batch->engine, object), task->symbol->start);
+			const struct dt_unit *unit = dt_debuginfo__unit_of_code(
+				dt_engine__debuginfo(batch->engine, object), task->symbol->start);
 
-			if (!i || object != task[-1].query->object || unit != last_unit || size > JOB_SIZE) {
+			if (!i || object != task[-1].query->object || unit != last_unit ||
+			    size > JOB_SIZE) {
 				dt_vec__add(&batch->jobs, (struct job){ .first = i });
 				size = 0;
 			}
 			last_unit = unit;
-			size += DT_MIN(task->symbol->end - task->symbol->start, DT_MAX_FUNCTION_SIZE);
+			size += DT_MIN(task->symbol->end - task->symbol->start,
+				       DT_MAX_FUNCTION_SIZE);
 		}
 		dt_vec__last(&batch->jobs)->cheapness = ~size;
 		dt_vec__last(&batch->jobs)->end = i + 1;
@@ -245,7 +252,8 @@ static void list_jobs(struct batch *batch)
 	dt_vec__sort_by_key(&batch->jobs);
 }
 
-bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count, struct dt_error *error)
+bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count,
+			struct dt_error *error)
 {
 	struct batch batch = { .engine = engine, .error = error };
 
@@ -257,7 +265,8 @@ bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, siz
 	return !batch.has_failed;
 }
 
-bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text, struct dt_error *error)
+bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
+			struct dt_error *error)
 {
 	const struct dt_symbol *symbol = find_function(query);
 	struct dt_function fn;
@@ -265,7 +274,8 @@ bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct
 
 	if (!symbol)
 		return true;
-	if (dt_function__analyse(&fn, dt_engine__debuginfo(engine, query->object), &engine->setup.disassembler, symbol, symbol->start, error))
+	if (dt_function__analyse(&fn, dt_engine__debuginfo(engine, query->object),
+				 &engine->setup.disassembler, symbol, symbol->start, error))
 		insn = answer_query(&fn, query);
 	if (insn != DT_NONE)
 		dt_function__explain(&fn, insn, text);

@@ -62,9 +62,11 @@ struct dt_engine_setup {
 	/* Gives the source of disassembly for an architecture. */
 	struct dt_disassembler disassembler;
 	unsigned int threads;
-	/* These may be NULL. `progress` comes from the calling thread, `library` from any, in turn. */
+	/* These may be NULL. `progress` comes from the calling thread, `library` from any, in turn.
+	 */
 	void (*progress)(void *context, size_t done, size_t total);
-	const struct dt_object *(*library)(void *context, const struct dt_object *object, size_t nth);
+	const struct dt_object *(*library)(void *context, const struct dt_object *object,
+					   size_t nth);
 	void *context;
 };
 
@@ -76,10 +78,12 @@ void dt_engine__delete(struct dt_engine *engine);
  * Answers all queries, analysing each function once. The answers do not depend on the number of
  * threads, or on which other queries there are. Fails only if the disassembler does.
  */
-bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count, struct dt_error *error);
+bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count,
+			struct dt_error *error);
 
 /* Answers one query, and adds the chain of evidence to `text`. */
-bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text, struct dt_error *error);
+bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
+			struct dt_error *error);
 
 /* The calling thread's view of an object's DWARF, for use between calls of the above. */
 struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object);

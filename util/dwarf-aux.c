@@ -31,7 +31,8 @@ bool dt_die__flag(Dwarf_Die *die, unsigned int attribute)
 	Dwarf_Attribute value;
 	bool flag;
 
-	return dwarf_attr_integrate(die, attribute, &value) && !dwarf_formflag(&value, &flag) && flag;
+	return dwarf_attr_integrate(die, attribute, &value) && !dwarf_formflag(&value, &flag) &&
+	       flag;
 }
 
 const char *dt_die__symbol_name(Dwarf_Die *die)
@@ -60,7 +61,9 @@ size_t dt_die__expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops
 	Dwarf_Attribute found;
 	size_t count;
 
-	return dwarf_attr(die, attribute, &found) && !dwarf_getlocation(&found, ops, &count) ? count : 0;
+	return dwarf_attr(die, attribute, &found) && !dwarf_getlocation(&found, ops, &count) ?
+		       count :
+		       0;
 }
 
 bool dt_op__address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address)
@@ -71,12 +74,14 @@ bool dt_op__address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address
 	switch (op->atom) {
 	case DW_OP_addrx:
 	case DW_OP_GNU_addr_index:
-		if (dwarf_getlocation_attr(attribute, op, &indexed) || dwarf_formaddr(&indexed, &value))
+		if (dwarf_getlocation_attr(attribute, op, &indexed) ||
+		    dwarf_formaddr(&indexed, &value))
 			return false;
 		break;
 	case DW_OP_constx:
 	case DW_OP_GNU_const_index:
-		if (dwarf_getlocation_attr(attribute, op, &indexed) || dwarf_formudata(&indexed, &value))
+		if (dwarf_getlocation_attr(attribute, op, &indexed) ||
+		    dwarf_formudata(&indexed, &value))
 			return false;
 		break;
 	case DW_OP_addr:
@@ -104,7 +109,8 @@ bool dt_die__static_address(Dwarf_Die *die, u64 *address, bool *is_tls)
 	if (!dwarf_hasattr(die, DW_AT_location) || !dwarf_attr(die, DW_AT_location, &location) ||
 	    dwarf_getlocation(&location, &ops, &count) || !count || count > 2)
 		return false;
-	*is_tls = count == 2 && (ops[1].atom == DW_OP_form_tls_address || ops[1].atom == DW_OP_GNU_push_tls_address);
+	*is_tls = count == 2 && (ops[1].atom == DW_OP_form_tls_address ||
+				 ops[1].atom == DW_OP_GNU_push_tls_address);
 	if (*is_tls && (ops->atom == DW_OP_const4u || ops->atom == DW_OP_const8u))
 		*address = ops->number;
 	else if (!dt_op__address(&location, ops, address))
@@ -124,7 +130,8 @@ static bool member_offset(Dwarf_Die *member, u64 *offset)
 	if (!dwarf_hasattr(member, DW_AT_data_member_location) ||
 	    dt_die__number(member, DW_AT_data_member_location, offset))
 		return true;
-	if (dt_die__expression(member, DW_AT_data_member_location, &ops) != 1 || ops->atom != DW_OP_plus_uconst)
+	if (dt_die__expression(member, DW_AT_data_member_location, &ops) != 1 ||
+	    ops->atom != DW_OP_plus_uconst)
 		return false;
 	*offset = ops->number;
 	return true;
@@ -138,11 +145,13 @@ bool dt_die__member_bits(Dwarf_Die *member, u64 *start, u64 *width)
 	if (!member_offset(member, &offset))
 		return false;
 	*start = offset * 8;
-	if (!dwarf_hasattr(member, DW_AT_bit_size) || !dt_die__number(member, DW_AT_bit_size, width))
+	if (!dwarf_hasattr(member, DW_AT_bit_size) ||
+	    !dt_die__number(member, DW_AT_bit_size, width))
 		return true;
 	/* Before DWARF 5, the position counts down from the top bit of a storage unit. */
 	if (!dt_die__number(member, DW_AT_data_bit_offset, start) &&
-	    dt_die__number(member, DW_AT_bit_offset, &from_top) && dt_die__number(member, DW_AT_byte_size, &unit))
+	    dt_die__number(member, DW_AT_bit_offset, &from_top) &&
+	    dt_die__number(member, DW_AT_byte_size, &unit))
 		*start += unit * 8 - from_top - *width;
 	return true;
 }

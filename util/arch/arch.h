@@ -10,9 +10,9 @@
 
 enum dt_relocation {
 	DT_RELOC_OTHER,
-	DT_RELOC_ABS32,	     /* symbol + addend */
+	DT_RELOC_ABS32, /* symbol + addend */
 	DT_RELOC_ABS64,
-	DT_RELOC_PC32,	     /* symbol + addend - place */
+	DT_RELOC_PC32, /* symbol + addend - place */
 	DT_RELOC_PC64,
 	DT_RELOC_RELATIVE,   /* load address + addend */
 	DT_RELOC_SLOT,	     /* the symbol, in the GOT */
@@ -49,22 +49,23 @@ struct dt_arch {
 	u8 sp, fp;
 	u8 results[2];
 	u8 args[8], nr_args;
-	u8 result_address;  /* where a result in memory goes; DT_NO_REG for the first argument */
+	u8 result_address;    /* where a result in memory goes; DT_NO_REG for the first argument */
 	bool floats_use_args; /* a floating-point argument uses up an integer register too */
 	u64 caller_saved;
 	s32 entry_cfa; /* the CFA less the stack pointer, at a function's entry */
 
-	bool tls_below;	     /* the program's TLS ends at the thread pointer */
-	s32 tls_start;	     /* else it starts this far from it */
-	s32 user_canary;     /* from the thread pointer; 0 if it is a variable */
-	s32 kernel_canary;   /* in per-CPU data that starts at address 0 */
+	bool tls_below;	   /* the program's TLS ends at the thread pointer */
+	s32 tls_start;	   /* else it starts this far from it */
+	s32 user_canary;   /* from the thread pointer; 0 if it is a variable */
+	s32 kernel_canary; /* in per-CPU data that starts at address 0 */
 
 	/* Fills the program's last instruction, whose address and length are set. */
 	void (*lower)(const struct dt_disasm_line *line, struct dt_program *program);
 	enum dt_relocation (*relocation)(u32 type);
 
 	/* The rest may be NULL. */
-	/* Applies a relocation to an instruction, for the types that `relocation` cannot describe. */
+	/* Applies a relocation to an instruction, for the types that `relocation` cannot describe.
+	 */
 	void (*relocate_insn)(u32 type, u8 place[4], u64 address, u64 value);
 	enum dt_thunk (*thunk)(const char *name, u8 *via);
 	/* The GOT slot that the PLT entry in these 16 bytes jumps through, or 0. */
@@ -72,7 +73,8 @@ struct dt_arch {
 	/* Where a run-time CPU feature test in these 32 bytes goes. */
 	bool (*feature_test)(const u8 code[32], u64 address, u64 targets[2]);
 	/* The table of the indirect jump at this line, where its entries are not 4 or 8 bytes. */
-	bool (*jump_table)(const struct dt_disasm_line *lines, size_t at, struct dt_jump_table *table);
+	bool (*jump_table)(const struct dt_disasm_line *lines, size_t at,
+			   struct dt_jump_table *table);
 };
 
 extern const struct dt_arch dt_arch_x86_64;

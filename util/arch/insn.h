@@ -58,14 +58,14 @@ enum dt_flow {
 enum dt_insn_flag {
 	DT_READS = 1 << 0,
 	DT_WRITES = 1 << 1,
-	DT_FLOAT = 1 << 2,	 /* the memory holds floating-point data */
-	DT_STACK = 1 << 3,	 /* pushes, pops, calls or returns */
-	DT_PADDING = 1 << 4,	 /* does nothing */
-	DT_REPEATS = 1 << 5,	 /* can be interrupted in its own middle */
-	DT_FUSES = 1 << 6,	 /* retires together with a conditional branch after it */
-	DT_UNMASKS = 1 << 7,	 /* lets pending interrupts in, or returns from the kernel */
-	DT_INDIRECT = 1 << 8,	 /* goes to the address in `via`, after its ops */
-	DT_DELAYS = 1 << 9, /* lets them in only after the next instruction */
+	DT_FLOAT = 1 << 2,    /* the memory holds floating-point data */
+	DT_STACK = 1 << 3,    /* pushes, pops, calls or returns */
+	DT_PADDING = 1 << 4,  /* does nothing */
+	DT_REPEATS = 1 << 5,  /* can be interrupted in its own middle */
+	DT_FUSES = 1 << 6,    /* retires together with a conditional branch after it */
+	DT_UNMASKS = 1 << 7,  /* lets pending interrupts in, or returns from the kernel */
+	DT_INDIRECT = 1 << 8, /* goes to the address in `via`, after its ops */
+	DT_DELAYS = 1 << 9,   /* lets them in only after the next instruction */
 	DT_ATOMIC = 1 << 10,
 };
 

@@ -37,7 +37,8 @@ static bool is_general(const struct dt_x86_operand *operand, u8 least_width)
 
 static bool holds_word(const struct dt_x86_operand *operand)
 {
-	return is_general(operand, 8) || (operand->kind == DT_X86_VECTOR && operand->reg != DT_NO_REG);
+	return is_general(operand, 8) ||
+	       (operand->kind == DT_X86_VECTOR && operand->reg != DT_NO_REG);
 }
 
 static void touch(struct lowering *l, const struct dt_x86_operand *operand, u16 how)
@@ -229,7 +230,8 @@ static void lower_multiply(struct lowering *l)
 		dt_program__clobber(l->program, DT_X86_AX);
 		dt_program__clobber(l->program, DT_X86_DX);
 	} else if (l->source->kind == DT_X86_IMMEDIATE && factor == (s32)factor) {
-		set_target(l, dt_sum__indexed(DT_NO_REG, fetch(l, &l->text.operands[1]), (s32)factor));
+		set_target(l,
+			   dt_sum__indexed(DT_NO_REG, fetch(l, &l->text.operands[1]), (s32)factor));
 	} else {
 		lower_update(l);
 	}
@@ -264,7 +266,8 @@ static void lower_xor(struct lowering *l)
 static void lower_select(struct lowering *l)
 {
 	if (is_general(l->target, 8))
-		emit(l, DT_OP_SELECT, l->target->reg, dt_sum__indexed(l->target->reg, fetch(l, l->source), 1));
+		emit(l, DT_OP_SELECT, l->target->reg,
+		     dt_sum__indexed(l->target->reg, fetch(l, l->source), 1));
 	else
 		lower_write(l);
 }
@@ -276,8 +279,10 @@ static void lower_exchange(struct lowering *l)
 	if (l->memory) {
 		emit(l, DT_OP_LOAD, DT_SCRATCH, l->memory->sum);
 		emit(l, DT_OP_STORE, l->text.name[1] == 'c' ? reg->reg : DT_NO_REG, l->memory->sum);
-		emit(l, l->width == 8 ? DT_OP_SET : DT_OP_CLOBBER, reg->reg, dt_sum__of(DT_SCRATCH, 0));
-		touch(l, l->memory, DT_READS | DT_WRITES | (l->text.name[1] == 'c' ? DT_ATOMIC : 0));
+		emit(l, l->width == 8 ? DT_OP_SET : DT_OP_CLOBBER, reg->reg,
+		     dt_sum__of(DT_SCRATCH, 0));
+		touch(l, l->memory,
+		      DT_READS | DT_WRITES | (l->text.name[1] == 'c' ? DT_ATOMIC : 0));
 	} else if (l->source->reg == l->target->reg && l->width == 2) {
 		l->insn->flags |= DT_PADDING;
 	} else if (is_general(l->source, 8) && is_general(l->target, 8) && l->text.name[1] == 'c') {
@@ -328,8 +333,9 @@ static void lower_transfer(struct lowering *l)
 {
 	const char *name = l->text.name;
 
-	l->insn->flow = name[0] == 'c' ? DT_FLOW_CALL :
-			name[0] == 'j' && name[1] == 'm' ? DT_FLOW_JUMP : DT_FLOW_BRANCH;
+	l->insn->flow = name[0] == 'c'			 ? DT_FLOW_CALL :
+			name[0] == 'j' && name[1] == 'm' ? DT_FLOW_JUMP :
+							   DT_FLOW_BRANCH;
 	if (l->source->kind == DT_X86_TARGET) {
 		l->insn->target = (u64)l->source->sum.offset;
 	} else {
@@ -359,7 +365,7 @@ static const struct mnemonic mnemonics[] = {
 	{ "clflush", lower_read, 0, 0, 1 },
 	{ "cltd", lower_nothing, 0, BIT(DX), 0 },
 	{ "cltq", lower_extend, 0, 0, 0 },
-{ "cmp", lower_compare, DT_FUSES, 0, 0 },
+	{ "cmp", lower_compare, DT_FUSES, 0, 0 },
 	{ "cmps", lower_string, 0, 0, 0 },
 	{ "cmpxchg", lower_compare_exchange, 0, 0, 0 },
 	{ "cmpxchg16b", lower_update, 0, BIT(AX) | BIT(DX), 16 },
@@ -426,7 +432,7 @@ static const struct mnemonic mnemonics[] = {
 	{ "sal", lower_shift_left, 0, 0, 0 },
 	{ "scas", lower_string, 0, 0, 0 },
 	{ "shl", lower_shift_left, 0, 0, 0 },
-{ "sti", lower_nothing, DT_UNMASKS | DT_DELAYS, 0, 0 },
+	{ "sti", lower_nothing, DT_UNMASKS | DT_DELAYS, 0, 0 },
 	{ "stos", lower_string, 0, 0, 0 },
 	{ "sub", lower_add, DT_FUSES, 0, 0 },
 	{ "syscall", lower_nothing, DT_UNMASKS, BIT(AX) | BIT(CX) | BIT(R11), 0 },
@@ -462,12 +468,14 @@ static u8 vector_element(const char *name)
 		const char *start;
 		u8 size;
 	} sized[] = {
-		{ "movq", 8 }, { "movlp", 8 }, { "movhp", 8 }, { "movddup", 8 },
-		{ "cvtss", 4 }, { "cvttss", 4 }, { "cvtsd", 8 }, { "cvttsd", 8 }, { "cvtdq2pd", 8 },
-		{ "cvtps2pd", 8 }, { "pinsrb", 1 }, { "pinsrw", 2 }, { "pinsrd", 4 }, { "pinsrq", 8 },
-		{ "pextrb", 1 }, { "pextrw", 2 }, { "pextrd", 4 }, { "pextrq", 8 }, { "insertps", 4 },
-		{ "extractps", 4 }, { "pbroadcastb", 1 }, { "pbroadcastw", 2 }, { "pbroadcastd", 4 },
-		{ "pbroadcastq", 8 },
+		{ "movq", 8 },	      { "movlp", 8 },	    { "movhp", 8 },
+		{ "movddup", 8 },     { "cvtss", 4 },	    { "cvttss", 4 },
+		{ "cvtsd", 8 },	      { "cvttsd", 8 },	    { "cvtdq2pd", 8 },
+		{ "cvtps2pd", 8 },    { "pinsrb", 1 },	    { "pinsrw", 2 },
+		{ "pinsrd", 4 },      { "pinsrq", 8 },	    { "pextrb", 1 },
+		{ "pextrw", 2 },      { "pextrd", 4 },	    { "pextrq", 8 },
+		{ "insertps", 4 },    { "extractps", 4 },   { "pbroadcastb", 1 },
+		{ "pbroadcastw", 2 }, { "pbroadcastd", 4 }, { "pbroadcastq", 8 },
 	};
 
 	if (!strcmp(name, "movd"))
@@ -488,11 +496,13 @@ static struct mnemonic classify_vector(struct lowering *l, const char *name, u8 
 		row.size = suffix_width(name[strlen(name) - 1]);
 	else if (dt_starts_with(name, "cvtsi"))
 		row.size = 0;
-	else if (!row.size && !l->text.is_broadcast && !strstr(name, "mov") == !dt_starts_with(name, "mov"))
+	else if (!row.size && !l->text.is_broadcast &&
+		 !strstr(name, "mov") == !dt_starts_with(name, "mov"))
 		row.size = width;
 	if (!from_integer && name[0] != 'p' &&
 	    (strstr(name, "ss") || strstr(name, "sd") ||
-	     (!dt_starts_with(name, "mov") && (dt_ends_with(name, "pd") || dt_ends_with(name, "ps")))))
+	     (!dt_starts_with(name, "mov") &&
+	      (dt_ends_with(name, "pd") || dt_ends_with(name, "ps")))))
 		row.flags = DT_FLOAT;
 	if (dt_is_one_of(name, "movq movsd movaps movups movapd movupd movdqa movdqu movlps"))
 		row.lower = lower_move;
@@ -512,7 +522,8 @@ static struct mnemonic classify_x87(const char *name)
 
 	if (is_integer)
 		size = dt_ends_with(name, "ll") ? 8 : size / 2;
-	return (struct mnemonic){ name, stores ? lower_write : lower_read, is_integer ? 0 : DT_FLOAT, 0, size };
+	return (struct mnemonic){ name, stores ? lower_write : lower_read,
+				  is_integer ? 0 : DT_FLOAT, 0, size };
 }
 
 static struct mnemonic classify(struct lowering *l)
@@ -578,7 +589,10 @@ void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program
 	}
 	row = classify(&l);
 	l.insn->flags = row.flags | (l.text.is_locked ? DT_ATOMIC : 0);
-	l.insn->size = row.size || l.source->kind == DT_X86_VECTOR || l.target->kind == DT_X86_VECTOR ? row.size : l.width;
+	l.insn->size =
+		row.size || l.source->kind == DT_X86_VECTOR || l.target->kind == DT_X86_VECTOR ?
+			row.size :
+			l.width;
 	row.lower(&l);
 	for (u8 reg = 0; row.clobbers >> reg; reg++) {
 		if (row.clobbers >> reg & 1)

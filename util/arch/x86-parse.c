@@ -52,7 +52,8 @@ const char *dt_x86__parse_register(const char *name, struct dt_x86_operand *oper
 		return name + length;
 	last = name[length - 1];
 	if (name[0] == 'r' && isdigit((u8)name[1])) {
-		operand->reg = name[1] == '1' && isdigit((u8)name[2]) ? 10 + name[2] - '0' : name[1] - '0';
+		operand->reg =
+			name[1] == '1' && isdigit((u8)name[2]) ? 10 + name[2] - '0' : name[1] - '0';
 		operand->width = last == 'd' ? 4 : last == 'w' ? 2 : last == 'b' ? 1 : 8;
 	} else if (length > 3 && name[1] == 'm' && name[2] == 'm') {
 		unsigned long number = strtoul(name + 3, NULL, 10);
@@ -144,7 +145,8 @@ static const char *parse_operand(const char *text, u64 next, bool is_branch, u8 
 	}
 	if (text[0] == '%' && text[1] && text[2] == 's' && text[3] == ':') {
 		operand->sum.special = text[1] == 'f' ? DT_SPECIAL_THREAD :
-				       text[1] == 'g' ? DT_SPECIAL_CPU : DT_SPECIAL_NONE;
+				       text[1] == 'g' ? DT_SPECIAL_CPU :
+							DT_SPECIAL_NONE;
 		return parse_memory(text + 4, next, operand);
 	}
 	if (*text == '%')
@@ -168,7 +170,9 @@ static bool take_prefix(const char *word, struct dt_x86_insn *insn, u8 *segment)
 	if (!strchr("abcdefglnrsx", word[0]))
 		return false;
 	if (word[1] == 's' && !word[2]) {
-		*segment = word[0] == 'f' ? DT_SPECIAL_THREAD : word[0] == 'g' ? DT_SPECIAL_CPU : *segment;
+		*segment = word[0] == 'f' ? DT_SPECIAL_THREAD :
+			   word[0] == 'g' ? DT_SPECIAL_CPU :
+					    *segment;
 		return true;
 	}
 	if (word[0] == 'r' && word[1] == 'e') {
@@ -206,7 +210,8 @@ void dt_x86__parse(const struct dt_disasm_line *line, u64 next, struct dt_x86_in
 	is_branch = insn->name[0] == 'j' || dt_starts_with(insn->name, "call") ||
 		    dt_starts_with(insn->name, "loop") || dt_starts_with(insn->name, "xbegin");
 	while (*text && *text != '#' && insn->count < DT_COUNT(insn->operands)) {
-		text = parse_operand(text, next, is_branch, segment, &insn->operands[insn->count++]);
+		text = parse_operand(text, next, is_branch, segment,
+				     &insn->operands[insn->count++]);
 		for (; *text && *text != ',' && *text != '#' && *text != '<'; text++)
 			insn->is_broadcast |= text[0] == '{' && text[1] == '1';
 		if (*text != ',')

@@ -6,9 +6,9 @@
 #include <elf.h>
 
 static const char *const reg_names[DT_SCRATCH] = {
-	"%rax", "%rdx", "%rcx", "%rbx", "%rsi", "%rdi", "%rbp", "%rsp",
-	"%r8", "%r9", "%r10", "%r11", "%r12", "%r13", "%r14", "%r15",
-	"%rip", "%xmm0", "%xmm1", "%xmm2", "%xmm3", "%xmm4", "%xmm5", "%xmm6",
+	"%rax",	 "%rdx",  "%rcx",  "%rbx",   "%rsi",   "%rdi",	 "%rbp",   "%rsp",
+	"%r8",	 "%r9",	  "%r10",  "%r11",   "%r12",   "%r13",	 "%r14",   "%r15",
+	"%rip",	 "%xmm0", "%xmm1", "%xmm2",  "%xmm3",  "%xmm4",	 "%xmm5",  "%xmm6",
 	"%xmm7", "%xmm8", "%xmm9", "%xmm10", "%xmm11", "%xmm12", "%xmm13", "%xmm14",
 };
 
@@ -46,8 +46,10 @@ static enum dt_thunk thunk(const char *name, u8 *via)
 		return operand.kind == DT_X86_GENERAL ? DT_THUNK_INDIRECT : DT_THUNK_NONE;
 	}
 	/* The kernel calls these from inline assembly that names no register as clobbered. */
-	if (dt_is_one_of(name, "__fentry__ mcount __SCT__preempt_schedule __SCT__preempt_schedule_notrace "
-			       "preempt_schedule_thunk preempt_schedule_notrace_thunk"))
+	if (dt_is_one_of(
+		    name,
+		    "__fentry__ mcount __SCT__preempt_schedule __SCT__preempt_schedule_notrace "
+		    "preempt_schedule_thunk preempt_schedule_notrace_thunk"))
 		return DT_THUNK_TRANSPARENT;
 	return DT_THUNK_NONE;
 }

@@ -11,7 +11,8 @@ struct dt_arena {
 };
 
 /* Zeroed, and aligned for pointers and 64-bit numbers. */
-void *dt_arena__alloc(struct dt_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+void *dt_arena__alloc(struct dt_arena *arena, size_t count, size_t size)
+	__attribute__((returns_nonnull));
 void *dt_arena__copy(struct dt_arena *arena, const void *from, size_t count, size_t size);
 char *dt_arena__strndup(struct dt_arena *arena, const char *text, size_t length);
 char *dt_arena__format(struct dt_arena *arena, const char *format, ...) DT_PRINTF(2);

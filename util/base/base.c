@@ -8,7 +8,8 @@
 static void *checked(void *memory)
 {
 	if (!memory) {
-		fputs("perf-data-type: out of memory; narrow the report with --dsos or --time\n", stderr);
+		fputs("perf-data-type: out of memory; narrow the report with --dsos or --time\n",
+		      stderr);
 		_exit(1);
 	}
 	return memory;

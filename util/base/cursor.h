@@ -56,14 +56,14 @@ static inline u8 dt_cursor__u8(struct dt_cursor *cursor)
 	return byte ? *byte : 0;
 }
 
-#define DT_CURSOR_READER(bits) \
-	static inline u##bits dt_cursor__u##bits(struct dt_cursor *cursor) \
-	{ \
-		const u8 *bytes = dt_cursor__take(cursor, 1, (bits) / 8); \
-		u##bits value = 0; \
-		\
-		if (bytes) \
-			memcpy(&value, bytes, sizeof(value)); \
+#define DT_CURSOR_READER(bits)                                              \
+	static inline u##bits dt_cursor__u##bits(struct dt_cursor *cursor)  \
+	{                                                                   \
+		const u8 *bytes = dt_cursor__take(cursor, 1, (bits) / 8);   \
+		u##bits value = 0;                                          \
+                                                                            \
+		if (bytes)                                                  \
+			memcpy(&value, bytes, sizeof(value));               \
 		return cursor->swap ? __builtin_bswap##bits(value) : value; \
 	}
 
@@ -74,8 +74,10 @@ DT_CURSOR_READER(64)
 /* A number of 1, 2, 4 or 8 bytes. */
 static inline s64 dt_cursor__number(struct dt_cursor *cursor, unsigned int size, bool is_signed)
 {
-	u64 value = size == 1 ? dt_cursor__u8(cursor) : size == 2 ? dt_cursor__u16(cursor) :
-		    size == 4 ? dt_cursor__u32(cursor) : dt_cursor__u64(cursor);
+	u64 value = size == 1 ? dt_cursor__u8(cursor) :
+		    size == 2 ? dt_cursor__u16(cursor) :
+		    size == 4 ? dt_cursor__u32(cursor) :
+				dt_cursor__u64(cursor);
 	unsigned int spare = size && size < 8 ? 64 - 8 * size : 0;
 
 	return is_signed ? (s64)(value << spare) >> spare : (s64)value;

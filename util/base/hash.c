@@ -114,5 +114,6 @@ void dt_table__free(struct dt_table *table)
 {
 	free(table->records);
 	free(table->slots);
-	*table = (struct dt_table){ .key_size = table->key_size, .record_size = table->record_size };
+	*table =
+		(struct dt_table){ .key_size = table->key_size, .record_size = table->record_size };
 }

@@ -4,24 +4,24 @@
 
 #include "base/base.h"
 
-#define DT_VEC(type) \
-	struct { \
-		type *at; \
+#define DT_VEC(type)                    \
+	struct {                        \
+		type *at;               \
 		size_t count, capacity; \
 	}
 
-#define dt_vec__reserve(vec, wanted) \
-	((size_t)(wanted) > (vec)->capacity ? \
-		 (void)((vec)->capacity = DT_MAX((size_t)(wanted), (vec)->capacity * 2 + 8), \
+#define dt_vec__reserve(vec, wanted)                                                              \
+	((size_t)(wanted) > (vec)->capacity ?                                                     \
+		 (void)((vec)->capacity = DT_MAX((size_t)(wanted), (vec)->capacity * 2 + 8),      \
 			(vec)->at = dt_realloc((vec)->at, (vec)->capacity, sizeof(*(vec)->at))) : \
 		 (void)0)
 
 /* Appends an element, given as a value or as a compound literal. */
-#define dt_vec__add(vec, ...) \
-	do { \
+#define dt_vec__add(vec, ...)                                \
+	do {                                                 \
 		__typeof__(*(vec)->at) added_ = __VA_ARGS__; \
-		dt_vec__reserve(vec, (vec)->count + 1); \
-		(vec)->at[(vec)->count++] = added_; \
+		dt_vec__reserve(vec, (vec)->count + 1);      \
+		(vec)->at[(vec)->count++] = added_;          \
 	} while (0)
 
 #define dt_vec__last(vec) (&(vec)->at[(vec)->count - 1])
@@ -31,8 +31,9 @@
 #define dt_vec__sort(vec, compare) \
 	((vec)->count > 1 ? qsort((vec)->at, (vec)->count, sizeof(*(vec)->at), compare) : (void)0)
 
-#define dt_vec_for_each(item, vec) \
-	for (__typeof__(*(vec)->at) *item = (vec)->at; item && item < (vec)->at + (vec)->count; item++)
+#define dt_vec_for_each(item, vec)                                                              \
+	for (__typeof__(*(vec)->at) *item = (vec)->at; item && item < (vec)->at + (vec)->count; \
+	     item++)
 
 /*
  * For arrays whose elements begin with a u64 key: a stable sort by that key, and the number of
@@ -56,4 +57,5 @@ static inline size_t dt_count_up_to(const void *array, size_t count, size_t size
 }
 
 #define dt_vec__sort_by_key(vec) dt_sort_by_key((vec)->at, (vec)->count, sizeof(*(vec)->at))
-#define dt_vec__count_up_to(vec, key) dt_count_up_to((vec)->at, (vec)->count, sizeof(*(vec)->at), key)
+#define dt_vec__count_up_to(vec, key) \
+	dt_count_up_to((vec)->at, (vec)->count, sizeof(*(vec)->at), key)

@@ -27,11 +27,11 @@ void dt_listing__add(struct dt_listing *listing, u64 address, const char *text)
 	memcpy(copy, text, length);
 	memcpy(copy + length + 1, text, name_length);
 	dt_vec__add(&listing->lines, (struct dt_disasm_line){
-		.address = address,
-		.name = copy + length + 1,
-		.operands = skip_blanks(copy + name_length),
-		.text = copy,
-	});
+					     .address = address,
+					     .name = copy + length + 1,
+					     .operands = skip_blanks(copy + name_length),
+					     .text = copy,
+				     });
 }
 
 void dt_listing__parse(struct dt_listing *listing, const char *line)

@@ -116,12 +116,16 @@ bool dt_objdump__read(void *path, const struct dt_code *code, struct dt_listing 
 	close(ends[1]);
 	read_lines(ends[0], listing);
 	if (failure)
-		return dt_fail(error, "cannot run %s: %s; install binutils, or give --objdump the path of one",
-			       program, strerror(failure));
+		return dt_fail(
+			error,
+			"cannot run %s: %s; install binutils, or give --objdump the path of one",
+			program, strerror(failure));
 	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
 		;
 	if (status || listing->lines.count == before)
-		return dt_fail(error, "%s did not disassemble %s code; give --objdump one that can, such as %s",
-			       program, code->arch->name, code->arch->objdump);
+		return dt_fail(
+			error,
+			"%s did not disassemble %s code; give --objdump one that can, such as %s",
+			program, code->arch->name, code->arch->objdump);
 	return true;
 }

@@ -13,7 +13,8 @@ static int compare_hists(const void *left, const void *right)
 	return order ? order : DT_COMPARE(a->function.address, b->function.address);
 }
 
-void code_hists__build(code_hists *all, const struct profile *profile, const struct event_group *group)
+void code_hists__build(code_hists *all, const struct profile *profile,
+		       const struct event_group *group)
 {
 	struct dt_table symbols = DT_TABLE(struct dt_symbol *, struct dt_symbol *);
 
@@ -26,7 +27,8 @@ void code_hists__build(code_hists *all, const struct profile *profile, const str
 			continue;
 		index = dt_table__index(&symbols, dt_table__findnew(&symbols, &ms->symbol));
 		if (index == all->count)
-			dt_vec__add(all, (struct code_hist){ *ms, type_hist__new(NULL, ms->dso, group) });
+			dt_vec__add(all, (struct code_hist){
+						 *ms, type_hist__new(NULL, ms->dso, group) });
 		type_hist__add(&all->at[index].counts, member, ms->address, hit);
 	}
 	dt_table__free(&symbols);
@@ -42,13 +44,15 @@ void code_hists__free(code_hists *all)
 	dt_vec__free(all);
 }
 
-bool annotation__build(struct annotation *annotation, struct profile *profile, const struct map_symbol *function, struct dt_error *error)
+bool annotation__build(struct annotation *annotation, struct profile *profile,
+		       const struct map_symbol *function, struct dt_error *error)
 {
 	const struct dt_object *object = function->dso->object;
 	const struct dt_symbol *symbol = function->symbol;
 	struct dt_disassembler source = profile_options__disassembler(profile->options);
 	struct dt_cursor bytes = dt_object__bytes(object, symbol->start);
-	struct dt_code code = { object->arch, bytes.at, symbol->start, DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)) };
+	struct dt_code code = { object->arch, bytes.at, symbol->start,
+				DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)) };
 	struct dt_query **queries;
 	size_t count;
 	bool ok;
@@ -61,7 +65,9 @@ bool annotation__build(struct annotation *annotation, struct profile *profile, c
 	annotation->queries = dt_zalloc(count, sizeof(*annotation->queries));
 	queries = dt_zalloc(count, sizeof(struct dt_query *));
 	for (size_t i = 0; i < count; i++) {
-		annotation->queries[i] = (struct dt_query){ .object = object, .address = annotation->listing.lines.at[i].address };
+		annotation->queries[i] =
+			(struct dt_query){ .object = object,
+					   .address = annotation->listing.lines.at[i].address };
 		queries[i] = &annotation->queries[i];
 	}
 	ok = dt_engine__resolve(profile->engine, queries, count, error);

@@ -13,7 +13,8 @@ struct code_hist {
 typedef DT_VEC(struct code_hist) code_hists;
 
 /* The heaviest first. */
-void code_hists__build(code_hists *all, const struct profile *profile, const struct event_group *group);
+void code_hists__build(code_hists *all, const struct profile *profile,
+		       const struct event_group *group);
 void code_hists__free(code_hists *all);
 
 struct annotation {
@@ -21,5 +22,6 @@ struct annotation {
 	struct dt_query *queries; /* one for each line */
 };
 
-bool annotation__build(struct annotation *annotation, struct profile *profile, const struct map_symbol *function, struct dt_error *error);
+bool annotation__build(struct annotation *annotation, struct profile *profile,
+		       const struct map_symbol *function, struct dt_error *error);
 void annotation__free(struct annotation *annotation);

@@ -9,19 +9,25 @@
 static char level_of(u8 cpumode)
 {
 	static const char levels[] = {
-		[PERF_RECORD_MISC_KERNEL] = 'k', [PERF_RECORD_MISC_USER] = '.',
-		[PERF_RECORD_MISC_GUEST_KERNEL] = 'g', [PERF_RECORD_MISC_GUEST_USER] = 'u',
+		[PERF_RECORD_MISC_KERNEL] = 'k',
+		[PERF_RECORD_MISC_USER] = '.',
+		[PERF_RECORD_MISC_GUEST_KERNEL] = 'g',
+		[PERF_RECORD_MISC_GUEST_USER] = 'u',
 	};
 
 	return cpumode < sizeof(levels) && levels[cpumode] ? levels[cpumode] : 'H';
 }
 
-static struct location_key locate(const struct profile *profile, const struct thread *thread, char level, u64 ip, u64 when)
+static struct location_key locate(const struct profile *profile, const struct thread *thread,
+				  char level, u64 ip, u64 when)
 {
-	const struct maps *maps = level == 'k' ? &profile->session.machine.kernel_maps : level == '.' ? thread->maps : NULL;
+	const struct maps *maps = level == 'k' ? &profile->session.machine.kernel_maps :
+				  level == '.' ? thread->maps :
+						 NULL;
 	const struct map *map = maps__find(maps, ip, when);
 
-	return (struct location_key){ map ? map->dso : NULL, map ? ip - map->start + map->pgoff : ip, (u32)level, false };
+	return (struct location_key){ map ? map->dso : NULL,
+				      map ? ip - map->start + map->pgoff : ip, (u32)level, false };
 }
 
 static u32 number_of(struct dt_table *table, const void *key)
@@ -29,7 +35,8 @@ static u32 number_of(struct dt_table *table, const void *key)
 	return (u32)dt_table__index(table, dt_table__findnew(table, key)) + 1;
 }
 
-static u32 count_chain(struct profile *profile, const struct perf_sample *sample, const struct thread *thread, u64 when)
+static u32 count_chain(struct profile *profile, const struct perf_sample *sample,
+		       const struct thread *thread, u64 when)
 {
 	struct dt_cursor chain = sample->callchain;
 	char level = level_of(sample->cpumode);
@@ -41,7 +48,9 @@ static u32 count_chain(struct profile *profile, const struct perf_sample *sample
 		struct location_key key;
 
 		if (ip >= (u64)PERF_CONTEXT_MAX) {
-			level = ip == (u64)PERF_CONTEXT_KERNEL ? 'k' : ip == (u64)PERF_CONTEXT_USER ? '.' : 'H';
+			level = ip == (u64)PERF_CONTEXT_KERNEL ? 'k' :
+				ip == (u64)PERF_CONTEXT_USER   ? '.' :
+								 'H';
 			continue;
 		}
 		key = locate(profile, thread, level, ip, when);
@@ -67,14 +76,17 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	struct hit *hit;
 	const char *comm;
 
-	if (!interval_list__passes(&filter->times, sample->time) || !interval_list__passes(&filter->cpus, (u64)sample->cpu))
+	if (!interval_list__passes(&filter->times, sample->time) ||
+	    !interval_list__passes(&filter->cpus, (u64)sample->cpu))
 		return;
 	/* As in perf, what the other filters leave out still counts towards 100%. */
 	sample->evsel->nr_samples++;
 	sample->evsel->total_period += period;
 	thread = machine__thread(&profile->session.machine, sample->pid, sample->tid, when);
 	comm = thread__comm(thread, when);
-	if (!interval_list__passes(&filter->pids, (u64)sample->pid) || !interval_list__passes(&filter->tids, (u64)sample->tid) || !name_list__passes(&filter->comms, comm))
+	if (!interval_list__passes(&filter->pids, (u64)sample->pid) ||
+	    !interval_list__passes(&filter->tids, (u64)sample->tid) ||
+	    !name_list__passes(&filter->comms, comm))
 		return;
 	location = locate(profile, thread, level_of(sample->cpumode), sample->ip, when);
 	location.is_late = !sample->is_exact && !options->keeps_skid && needs & NEED_TYPES;
@@ -117,9 +129,15 @@ bool profile__count(struct profile *profile, struct dt_error *error)
 	struct session *session = &profile->session;
 
 	if (filter->cpus.intervals.count && !all_have(&session->file.evlist, PERF_SAMPLE_CPU))
-		return dt_fail(error, "%s does not say which CPU a sample is from, which -C needs; record with -a or --sample-cpu", session->file.path);
+		return dt_fail(
+			error,
+			"%s does not say which CPU a sample is from, which -C needs; record with -a or --sample-cpu",
+			session->file.path);
 	if (filter->time_text && !all_have(&session->file.evlist, PERF_SAMPLE_TIME))
-		return dt_fail(error, "%s does not say when a sample was taken, which --time needs; record with -T", session->file.path);
+		return dt_fail(
+			error,
+			"%s does not say when a sample was taken, which --time needs; record with -T",
+			session->file.path);
 	if (filter->shares.intervals.count) {
 		if (!session__read_samples(session, ignore_sample, NULL, error))
 			return false;

@@ -43,10 +43,26 @@ static void add_outcome(struct source_name *name, u64 flags)
 
 struct source_name data_source__level(u64 source)
 {
-	static const char *const by_flag[] = { "L1", "LFB/MAB", "L2", "L3", "Local RAM", "Remote RAM (1 hop)", "Remote RAM (2 hops)", "Remote Cache (1 hop)", "Remote Cache (2 hops)", "I/O", "Uncached" };
-	static const char *const by_number[16] = { NULL, "L1", "L2", "L3", "L4", "L2 MHB", "Memory-side Cache", "L0", "Uncached", "CXL", "I/O", "Any cache", "LFB/MAB", "RAM", "PMEM", NULL };
-	static const char *const by_hops[8] = { NULL, "core, same node", "node, same socket", "socket, same board", "board" };
-	const char *level = by_number[bits(source, PERF_MEM_LVLNUM_SHIFT, 4)], *hops = by_hops[bits(source, HOPS_SHIFT, 3)];
+	static const char *const by_flag[] = { "L1",
+					       "LFB/MAB",
+					       "L2",
+					       "L3",
+					       "Local RAM",
+					       "Remote RAM (1 hop)",
+					       "Remote RAM (2 hops)",
+					       "Remote Cache (1 hop)",
+					       "Remote Cache (2 hops)",
+					       "I/O",
+					       "Uncached" };
+	static const char *const by_number[16] = {
+		NULL,	"L1",	    "L2",  "L3",  "L4",	       "L2 MHB",  "Memory-side Cache",
+		"L0",	"Uncached", "CXL", "I/O", "Any cache", "LFB/MAB", "RAM",
+		"PMEM", NULL
+	};
+	static const char *const by_hops[8] = { NULL, "core, same node", "node, same socket",
+						"socket, same board", "board" };
+	const char *level = by_number[bits(source, PERF_MEM_LVLNUM_SHIFT, 4)],
+		   *hops = by_hops[bits(source, HOPS_SHIFT, 3)];
 	u64 flags = bits(source, PERF_MEM_LVL_SHIFT, 14);
 	struct source_name name = { "" };
 
@@ -69,7 +85,9 @@ struct source_name data_source__snoop(u64 source)
 {
 	static const char *const words[] = { "None", "Hit", "Miss", "HitM", "Fwd", "Peer" };
 
-	return join(bits(source, PERF_MEM_SNOOP_SHIFT + 1, 4) | bits(source, PERF_MEM_SNOOPX_SHIFT, 2) << 4, words, DT_COUNT(words));
+	return join(bits(source, PERF_MEM_SNOOP_SHIFT + 1, 4) |
+			    bits(source, PERF_MEM_SNOOPX_SHIFT, 2) << 4,
+		    words, DT_COUNT(words));
 }
 
 struct source_name data_source__tlb(u64 source)

@@ -5,10 +5,14 @@
  */
 #include "hist/profile.h"
 
+#define DEFAULT_CACHE_LINE 64
+
 static struct annotated_data_type *find_data_type(struct profile *profile, struct dt_type *type)
 {
 	/* A scalar's typedef is all that tells it from others, so there the name counts. */
-	u64 key = dt_type__is_aggregate(type) ? dt_type__identity(type) : dt_hash_text(dt_type__size(type), dt_type__name(type));
+	u64 key = dt_type__is_aggregate(type) ?
+			  dt_type__identity(type) :
+			  dt_hash_text(dt_type__size(type), dt_type__name(type));
 	struct annotated_data_type *found = dt_map__get(&profile->types_by_identity, key);
 
 	if (!found) {
@@ -22,7 +26,8 @@ static struct annotated_data_type *find_data_type(struct profile *profile, struc
 static void count_spelling(struct annotated_data_type *data_type, struct dt_type *type, u64 samples)
 {
 	dt_vec_for_each(spelling, &data_type->spellings) {
-		if (spelling->type == type || !strcmp(dt_type__name(spelling->type), dt_type__name(type))) {
+		if (spelling->type == type ||
+		    !strcmp(dt_type__name(spelling->type), dt_type__name(type))) {
 			spelling->samples += samples;
 			return;
 		}
@@ -34,16 +39,22 @@ static int compare_spellings(const void *left, const void *right)
 {
 	const struct spelling *a = left, *b = right;
 
-	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) : strcmp(dt_type__name(a->type), dt_type__name(b->type));
+	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) :
+					  strcmp(dt_type__name(a->type), dt_type__name(b->type));
 }
 
 void profile__merge_types(struct profile *profile)
 {
+	u32 line_size = profile->session.file.cache_line;
 	profile_for_each(struct location, location, &profile->locations) {
 		const struct dt_answer *answer = &location->query.answer;
 
-		location->data_type = answer->verdict == DT_STACK_OPERATION ? &profile->stack_operation :
-				      answer->verdict == DT_STACK_CANARY ? &profile->stack_canary : &profile->unknown;
+		location->data_type = answer->verdict == DT_STACK_OPERATION ?
+					      &profile->stack_operation :
+				      answer->verdict == DT_STACK_CANARY ? &profile->stack_canary :
+									   &profile->unknown;
+		location->cache_line =
+			answer->offset / (line_size ? line_size : DEFAULT_CACHE_LINE);
 		if (answer->type) {
 			location->data_type = find_data_type(profile, answer->type);
 			count_spelling(location->data_type, answer->type, location->samples);
@@ -59,7 +70,9 @@ void profile__merge_types(struct profile *profile)
 static bool is_named(struct dt_type *type, const char *wanted)
 {
 	const char *name = dt_type__name(type);
-	size_t keyword = dt_starts_with(name, "struct ") ? 7 : dt_starts_with(name, "union ") ? 6 : 0;
+	size_t keyword = dt_starts_with(name, "struct ") ? 7 :
+			 dt_starts_with(name, "union ")	 ? 6 :
+							   0;
 
 	return !strcmp(name, wanted) || !strcmp(name + keyword, wanted);
 }
@@ -67,7 +80,9 @@ static bool is_named(struct dt_type *type, const char *wanted)
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name)
 {
 	dt_vec_for_each(spelling, &type->spellings) {
-		if (is_named(spelling->type, name) || (dt_type__is_aggregate(spelling->type) && is_named(dt_type__body(spelling->type), name)))
+		if (is_named(spelling->type, name) ||
+		    (dt_type__is_aggregate(spelling->type) &&
+		     is_named(dt_type__body(spelling->type), name)))
 			return true;
 	}
 	return false;

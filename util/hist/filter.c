@@ -15,7 +15,8 @@ static bool add_lines(struct name_list *list, const char *path, struct dt_error 
 	char line[4096];
 
 	if (!file)
-		return dt_fail(error, "cannot open the list of names %s: %s", path, strerror(errno));
+		return dt_fail(error, "cannot open the list of names %s: %s", path,
+			       strerror(errno));
 	while (fgets(line, sizeof(line), file)) {
 		line[strcspn(line, "\r\n")] = 0;
 		dt_vec__add(&list->names, dt_strdup(line));
@@ -29,7 +30,8 @@ bool name_list__parse(struct name_list *list, const char *text, struct dt_error 
 	char *copy = dt_strdup(text), *place;
 	bool ok = true;
 
-	for (char *name = strtok_r(copy, ",", &place); name && ok; name = strtok_r(NULL, ",", &place)) {
+	for (char *name = strtok_r(copy, ",", &place); name && ok;
+	     name = strtok_r(NULL, ",", &place)) {
 		if (dt_starts_with(name, FILE_PREFIX))
 			ok = add_lines(list, name + strlen(FILE_PREFIX), error);
 		else
@@ -54,7 +56,8 @@ static bool take_decimal(const char **text, u64 unit, u64 *value)
 	const char *at = *text;
 
 	for (*value = 0; isdigit((u8)*at); at++) {
-		if (__builtin_mul_overflow(*value, 10, value) || __builtin_add_overflow(*value, (u64)(*at - '0') * unit, value))
+		if (__builtin_mul_overflow(*value, 10, value) ||
+		    __builtin_add_overflow(*value, (u64)(*at - '0') * unit, value))
 			return false;
 	}
 	if (at == *text)
@@ -88,7 +91,8 @@ static bool take_times(const char **text, struct interval *interval)
 	*interval = (struct interval){ 0, UINT64_MAX };
 	if (**text != ',' && !take_decimal(text, NANOSECONDS, &interval->first))
 		return false;
-	return !take(text, ',') || !**text || **text == ' ' || take_decimal(text, NANOSECONDS, &interval->last);
+	return !take(text, ',') || !**text || **text == ' ' ||
+	       take_decimal(text, NANOSECONDS, &interval->last);
 }
 
 static bool take_share(const char **text, struct interval *interval)
@@ -99,7 +103,8 @@ static bool take_share(const char **text, struct interval *interval)
 		return false;
 	if (take(text, '-')) {
 		interval->first = size;
-		return take_decimal(text, WHOLE / 100, &interval->last) && take(text, '%') && interval->last <= WHOLE;
+		return take_decimal(text, WHOLE / 100, &interval->last) && take(text, '%') &&
+		       interval->last <= WHOLE;
 	}
 	if (take(text, '/') && (!take_decimal(text, 1, &nth) || !nth || nth > WHOLE))
 		return false;
@@ -107,7 +112,8 @@ static bool take_share(const char **text, struct interval *interval)
 	return interval->last <= WHOLE;
 }
 
-static bool take_all(struct interval_list *list, const char *text, char separator, bool (*take_one)(const char **text, struct interval *interval))
+static bool take_all(struct interval_list *list, const char *text, char separator,
+		     bool (*take_one)(const char **text, struct interval *interval))
 {
 	struct interval interval;
 
@@ -119,9 +125,11 @@ static bool take_all(struct interval_list *list, const char *text, char separato
 	return !*text;
 }
 
-bool interval_list__parse(struct interval_list *list, const char *text, const char *option, struct dt_error *error)
+bool interval_list__parse(struct interval_list *list, const char *text, const char *option,
+			  struct dt_error *error)
 {
-	return take_all(list, text, ',', take_interval) || dt_fail(error, "%s cannot use '%s'; give numbers such as 0,2-3", option, text);
+	return take_all(list, text, ',', take_interval) ||
+	       dt_fail(error, "%s cannot use '%s'; give numbers such as 0,2-3", option, text);
 }
 
 bool interval_list__passes(const struct interval_list *list, u64 value)
@@ -136,9 +144,13 @@ bool interval_list__passes(const struct interval_list *list, u64 value)
 bool filter__parse_time(struct filter *filter, const char *text, struct dt_error *error)
 {
 	filter->time_text = text;
-	if (strchr(text, '%') ? take_all(&filter->shares, text, ',', take_share) : take_all(&filter->times, text, ' ', take_times))
+	if (strchr(text, '%') ? take_all(&filter->shares, text, ',', take_share) :
+				take_all(&filter->times, text, ' ', take_times))
 		return true;
-	return dt_fail(error, "--time cannot use '%s'; give START,STOP in seconds, or a share such as 10%%/2 or 0%%-10%%", text);
+	return dt_fail(
+		error,
+		"--time cannot use '%s'; give START,STOP in seconds, or a share such as 10%%/2 or 0%%-10%%",
+		text);
 }
 
 static u64 time_at(u64 first, u64 last, u64 share)
@@ -150,7 +162,10 @@ void filter__set_time_span(struct filter *filter, u64 first, u64 last)
 {
 	/* Neighbouring shares must not both have the moment between them. */
 	dt_vec_for_each(share, &filter->shares.intervals)
-		dt_vec__add(&filter->times.intervals, (struct interval){ time_at(first, last, share->first), time_at(first, last, share->last) - (share->last < WHOLE) });
+		dt_vec__add(&filter->times.intervals,
+			    (struct interval){ time_at(first, last, share->first),
+					       time_at(first, last, share->last) -
+						       (share->last < WHOLE) });
 }
 
 static void free_names(struct name_list *list)

@@ -20,14 +20,15 @@ struct interval_list {
 struct filter {
 	struct name_list dsos, symbols, comms;
 	struct interval_list cpus, pids, tids;
-	struct interval_list times; /* in nanoseconds */
+	struct interval_list times;  /* in nanoseconds */
 	struct interval_list shares; /* of the recording's time, in millionths */
 	const char *time_text;
 };
 
 bool name_list__parse(struct name_list *list, const char *text, struct dt_error *error);
 /* Such as 0,2-3. `option` is for the error. */
-bool interval_list__parse(struct interval_list *list, const char *text, const char *option, struct dt_error *error);
+bool interval_list__parse(struct interval_list *list, const char *text, const char *option,
+			  struct dt_error *error);
 /* start,stop in seconds, several divided by spaces; or shares such as 10%/2 or 0%-10%,30%-40%. */
 bool filter__parse_time(struct filter *filter, const char *text, struct dt_error *error);
 /* Turns shares into times. */

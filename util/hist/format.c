@@ -32,7 +32,8 @@ static void add_all(struct columns *columns, const struct columns *more)
 		add(columns, more->at[i]);
 }
 
-static bool add_named(struct columns *columns, const char *name, const char *option, struct dt_error *error)
+static bool add_named(struct columns *columns, const char *name, const char *option,
+		      struct dt_error *error)
 {
 	struct column column = { NUMBER_NONE, sort_key__find(name) };
 	struct dt_text known = { 0 };
@@ -46,12 +47,14 @@ static bool add_named(struct columns *columns, const char *name, const char *opt
 		return true;
 	}
 	sort_key__list(&known);
-	dt_error__set(error, "unknown %s key '%s'; the keys are overhead, sample, period, %s", option, name, dt_text__get(&known));
+	dt_error__set(error, "unknown %s key '%s'; the keys are overhead, sample, period, %s",
+		      option, name, dt_text__get(&known));
 	dt_text__free(&known);
 	return false;
 }
 
-static bool add_list(struct columns *columns, const char *list, const char *option, struct dt_error *error)
+static bool add_list(struct columns *columns, const char *list, const char *option,
+		     struct dt_error *error)
 {
 	char *copy = dt_strdup(list), *place, *name = strtok_r(copy, ", {}", &place);
 	bool ok = name || dt_fail(error, "%s needs at least one key, such as type", option);
@@ -80,7 +83,8 @@ static void add_default_numbers(struct format *format, const struct format_optio
 		add(&format->shown, (struct column){ NUMBER_PERIOD, NULL });
 }
 
-bool format__parse(struct format *format, const struct format_options *options, struct dt_error *error)
+bool format__parse(struct format *format, const struct format_options *options,
+		   struct dt_error *error)
 {
 	const char *sort = options->sort, *fields = options->fields;
 
@@ -100,7 +104,9 @@ bool format__parse(struct format *format, const struct format_options *options, 
 
 		if (column.key)
 			add(&format->keys, column);
-		format->needs |= column.key ? column.key->needs : column.number == NUMBER_CHILDREN ? NEED_CHAINS : 0;
+		format->needs |= column.key			  ? column.key->needs :
+				 column.number == NUMBER_CHILDREN ? NEED_CHAINS :
+								    0;
 	}
 	return true;
 }

@@ -37,5 +37,6 @@ struct format {
 	unsigned int needs;
 };
 
-bool format__parse(struct format *format, const struct format_options *options, struct dt_error *error);
+bool format__parse(struct format *format, const struct format_options *options,
+		   struct dt_error *error);
 bool columns__has(const struct columns *columns, struct column column);

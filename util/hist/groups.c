@@ -3,13 +3,18 @@
 
 #define ANONYMOUS_GROUP "{anon_group}"
 
-static const char *group_name(struct profile *profile, const struct event_group *group, const struct evsel *leader, bool is_forced)
+static const char *group_name(struct profile *profile, const struct event_group *group,
+			      const struct evsel *leader, bool is_forced)
 {
 	struct dt_text name = { 0 };
 	const char *result;
 
 	if (!is_forced)
-		dt_text__printf(&name, "%s { ", leader->group_name && strcmp(leader->group_name, ANONYMOUS_GROUP) != 0 ? leader->group_name : "anon group");
+		dt_text__printf(&name, "%s { ",
+				leader->group_name &&
+						strcmp(leader->group_name, ANONYMOUS_GROUP) != 0 ?
+					leader->group_name :
+					"anon group");
 	for (unsigned int i = 0; i < group->count; i++)
 		dt_text__printf(&name, "%s%s", i ? ", " : "", group->members[i]->name);
 	dt_text__add(&name, is_forced ? "" : " }");
@@ -18,7 +23,8 @@ static const char *group_name(struct profile *profile, const struct event_group 
 	return result;
 }
 
-void profile__group_events(struct profile *profile, enum grouping grouping, bool skips_empty, event_groups *groups)
+void profile__group_events(struct profile *profile, enum grouping grouping, bool skips_empty,
+			   event_groups *groups)
 {
 	const struct evlist *evlist = &profile->session.file.evlist;
 	bool is_forced = grouping == GROUP_ALL;
@@ -29,7 +35,9 @@ void profile__group_events(struct profile *profile, enum grouping grouping, bool
 		const struct evsel *leader = evlist->evsels.at[first];
 		struct event_group group = { 0 };
 
-		size = is_forced ? evlist->evsels.count : grouping == GROUP_NONE ? 1 : leader->nr_members;
+		size = is_forced	      ? evlist->evsels.count :
+		       grouping == GROUP_NONE ? 1 :
+						leader->nr_members;
 		group.members = dt_arena__alloc(&profile->arena, size, sizeof(struct evsel *));
 		for (size_t i = first; i < first + size; i++) {
 			if (evlist->evsels.at[i]->nr_samples || !skips_empty)
@@ -38,7 +46,8 @@ void profile__group_events(struct profile *profile, enum grouping grouping, bool
 		if (!group.count)
 			continue;
 		group.is_plural = size > 1 || leader->nr_members > 1;
-		group.name = size > 1 ? group_name(profile, &group, leader, is_forced) : leader->name;
+		group.name =
+			size > 1 ? group_name(profile, &group, leader, is_forced) : leader->name;
 		dt_vec__add(groups, group);
 	}
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/hists.h"
 
-#define DEFAULT_CACHE_LINE 64
-
 /* The keys of a row are a path through these, one step for each key. */
 struct step_key {
 	u64 parent;
@@ -20,7 +18,8 @@ struct builder {
 	bool is_hierarchy;
 };
 
-static struct hist_entry *new_entry(struct hists *hists, struct hist_entry *parent, struct subject subject)
+static struct hist_entry *new_entry(struct hists *hists, struct hist_entry *parent,
+				    struct subject subject)
 {
 	struct hist_entry *entry = dt_arena__alloc(&hists->arena, 1, sizeof(*entry));
 
@@ -48,7 +47,8 @@ static void count(struct hist_entry *entry, const struct hit *hit, int member, b
 	entry->last_counted = hit;
 }
 
-static void add_subject(struct builder *b, const struct hit *hit, const struct location *location, int member, bool is_own)
+static void add_subject(struct builder *b, const struct hit *hit, const struct location *location,
+			int member, bool is_own)
 {
 	struct hists *hists = b->hists;
 	const struct columns *keys = &hists->format->keys;
@@ -60,7 +60,7 @@ static void add_subject(struct builder *b, const struct hit *hit, const struct l
 		struct step *step;
 
 		if (keys->count)
-			key.identity = keys->at[i].key->identify(subject, hists->cache_line);
+			key.identity = keys->at[i].key->identify(subject);
 		step = dt_table__findnew(&b->steps, &key);
 		key.parent = dt_table__index(&b->steps, step) + 1;
 		if (!b->is_hierarchy && i + 1 < keys->count)
@@ -74,33 +74,39 @@ static void add_subject(struct builder *b, const struct hit *hit, const struct l
 
 static u64 value_of(const struct stat_entry *stat, enum number number)
 {
-	return number == NUMBER_CHILDREN ? stat->children : number == NUMBER_SAMPLES ? stat->samples : stat->period;
+	return number == NUMBER_CHILDREN ? stat->children :
+	       number == NUMBER_SAMPLES	 ? stat->samples :
+					   stat->period;
 }
 
 static int compare_entries(const void *left, const void *right)
 {
-	const struct hist_entry *a = *(struct hist_entry *const *)left, *b = *(struct hist_entry *const *)right;
+	const struct hist_entry *a = *(struct hist_entry *const *)left,
+				*b = *(struct hist_entry *const *)right;
 	const struct hists *hists = a->hists;
 	const struct columns *order = &hists->format->order;
 	int result = 0;
 
-	for (const struct column *column = order->at; !result && column < order->at + order->count; column++) {
+	for (const struct column *column = order->at; !result && column < order->at + order->count;
+	     column++) {
 		if (column->key)
 			result = column->key->compare(a->subject, b->subject);
 		for (unsigned int i = 0; !result && column->number && i < hists->group->count; i++)
-			result = DT_COMPARE(value_of(&b->stats[i], column->number), value_of(&a->stats[i], column->number));
+			result = DT_COMPARE(value_of(&b->stats[i], column->number),
+					    value_of(&a->stats[i], column->number));
 	}
 	return result ? result : DT_COMPARE(a->subject.hit, b->subject.hit);
 }
 
-void hists__build(struct hists *hists, const struct profile *profile, const struct format *format, const struct event_group *group, bool is_hierarchy)
+void hists__build(struct hists *hists, const struct profile *profile, const struct format *format,
+		  const struct event_group *group, bool is_hierarchy)
 {
 	struct builder b = { hists, DT_TABLE(struct step, struct step_key), is_hierarchy };
 	bool has_children = columns__has(&format->shown, (struct column){ NUMBER_CHILDREN, NULL });
-	u32 cache_line = profile->session.file.cache_line;
 
-	*hists = (struct hists){ .profile = profile, .format = format, .group = group, .cache_line = cache_line ? cache_line : DEFAULT_CACHE_LINE };
-	hists->root.stats = dt_arena__alloc(&hists->arena, group->count, sizeof(*hists->root.stats));
+	*hists = (struct hists){ .profile = profile, .format = format, .group = group };
+	hists->root.stats =
+		dt_arena__alloc(&hists->arena, group->count, sizeof(*hists->root.stats));
 	profile_for_each(const struct hit, hit, &profile->hits) {
 		int member = event_group__find(group, hit->key.event);
 
@@ -109,8 +115,12 @@ void hists__build(struct hists *hists, const struct profile *profile, const stru
 		hists->root.stats[member].samples += hit->samples;
 		hists->root.stats[member].period += hit->period;
 		add_subject(&b, hit, hit->location, member, true);
-		for (u32 frame = hit->key.chain; has_children && frame; frame = profile__frame(profile, frame)->caller)
-			add_subject(&b, hit, profile__location(profile, profile__frame(profile, frame)->location), member, false);
+		for (u32 frame = hit->key.chain; has_children && frame;
+		     frame = profile__frame(profile, frame)->caller)
+			add_subject(&b, hit,
+				    profile__location(profile,
+						      profile__frame(profile, frame)->location),
+				    member, false);
 	}
 	dt_table__free(&b.steps);
 	dt_vec__sort(&hists->root.below, compare_entries);

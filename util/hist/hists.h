@@ -21,7 +21,8 @@ enum grouping {
 };
 
 /* Events with no samples are left out if `skips_empty`. Memory comes from the profile's arena. */
-void profile__group_events(struct profile *profile, enum grouping grouping, bool skips_empty, event_groups *groups);
+void profile__group_events(struct profile *profile, enum grouping grouping, bool skips_empty,
+			   event_groups *groups);
 /* The event's place in the group, or -1. */
 int event_group__find(const struct event_group *group, u32 event);
 
@@ -32,9 +33,9 @@ struct stat_entry {
 
 struct hist_entry {
 	struct subject subject;
-	struct stat_entry *stats; /* for each member of the group */
-	DT_VEC(struct hist_entry *) below;	   /* in a hierarchy, by the next key */
-	DT_VEC(const struct hit *) hits; /* with NEED_CHAINS, those of the first member */
+	struct stat_entry *stats;	   /* for each member of the group */
+	DT_VEC(struct hist_entry *) below; /* in a hierarchy, by the next key */
+	DT_VEC(const struct hit *) hits;   /* with NEED_CHAINS, those of the first member */
 	const struct hists *hists;
 	const struct hit *last_counted;
 };
@@ -43,12 +44,13 @@ struct hists {
 	const struct profile *profile;
 	const struct format *format;
 	const struct event_group *group;
-	u32 cache_line;
+
 	struct hist_entry root; /* its stats are of all rows together */
 	DT_VEC(struct hist_entry *) all;
 	struct dt_arena arena;
 };
 
 /* Without `is_hierarchy` all rows are directly below the root. */
-void hists__build(struct hists *hists, const struct profile *profile, const struct format *format, const struct event_group *group, bool is_hierarchy);
+void hists__build(struct hists *hists, const struct profile *profile, const struct format *format,
+		  const struct event_group *group, bool is_hierarchy);
 void hists__free(struct hists *hists);

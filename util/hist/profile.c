@@ -13,10 +13,16 @@ static bool check_search(const struct profile *profile, struct dt_error *error)
 	struct stat status;
 
 	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
-		return dt_fail(error, "%s is not a folder; give --symfs the root of a copy of the recorded machine's files", search->symfs);
+		return dt_fail(
+			error,
+			"%s is not a folder; give --symfs the root of a copy of the recorded machine's files",
+			search->symfs);
 	if (search->kallsyms && access(search->kallsyms, R_OK))
-		return dt_fail(error, "cannot open %s: %s; give --kallsyms a copy of /proc/kallsyms", search->kallsyms, strerror(errno));
-	return !search->vmlinux || search__check_vmlinux(search, profile->session.machine.kernel, error);
+		return dt_fail(error,
+			       "cannot open %s: %s; give --kallsyms a copy of /proc/kallsyms",
+			       search->kallsyms, strerror(errno));
+	return !search->vmlinux ||
+	       search__check_vmlinux(search, profile->session.machine.kernel, error);
 }
 
 static bool check_samples(const struct session *session, struct dt_error *error)
@@ -26,10 +32,17 @@ static bool check_samples(const struct session *session, struct dt_error *error)
 	if (session->nr_samples)
 		return true;
 	if (file->has_hardware_trace)
-		return dt_fail(error, "%s holds a hardware trace and no samples; decode it first: perf inject --itrace -i %s -o samples.data", file->path, file->path);
+		return dt_fail(
+			error,
+			"%s holds a hardware trace and no samples; decode it first: perf inject --itrace -i %s -o samples.data",
+			file->path, file->path);
 	if (file->is_unfinished)
-		return dt_fail(error, "%s is cut short before its first sample; record again, and let perf exit by itself or stop it with Ctrl-C", file->path);
-	return dt_fail(error, "%s has no samples; record for longer, or at a higher rate (-F)", file->path);
+		return dt_fail(
+			error,
+			"%s is cut short before its first sample; record again, and let perf exit by itself or stop it with Ctrl-C",
+			file->path);
+	return dt_fail(error, "%s has no samples; record for longer, or at a higher rate (-F)",
+		       file->path);
 }
 
 bool profile__open(struct profile *profile, struct profile_options *options, struct dt_error *error)
@@ -50,7 +63,8 @@ bool profile__open(struct profile *profile, struct profile_options *options, str
 	return check_samples(&profile->session, error) && check_search(profile, error);
 }
 
-/* Drops the hits that the filters on dsos and symbols leave out, and counts the rest by location. */
+/* Drops the hits that the filters on dsos and symbols leave out, and counts the rest by location.
+ */
 static void apply_filters(struct profile *profile)
 {
 	const struct filter *filter = &profile->options->filter;
@@ -60,9 +74,12 @@ static void apply_filters(struct profile *profile)
 		const struct map_symbol *ms = &location->sampled;
 		const char *dso = ms->dso ? ms->dso->short_name : "[unknown]";
 
-		if (!name_list__passes(&filter->dsos, dso) && !(ms->dso && name_list__passes(&filter->dsos, dso__long_name(ms->dso))))
+		if (!name_list__passes(&filter->dsos, dso) &&
+		    !(ms->dso && name_list__passes(&filter->dsos, dso__long_name(ms->dso))))
 			continue;
-		if (filter->symbols.names.count && !(ms->symbol && (name_list__passes(&filter->symbols, ms->name) || name_list__passes(&filter->symbols, ms->symbol->name))))
+		if (filter->symbols.names.count &&
+		    !(ms->symbol && (name_list__passes(&filter->symbols, ms->name) ||
+				     name_list__passes(&filter->symbols, ms->symbol->name))))
 			continue;
 		hit->location = location;
 		location->samples += hit->samples;

@@ -66,6 +66,7 @@ struct location {
 	struct map_symbol blamed;  /* the instruction that the type is for */
 	struct dt_query query;
 	struct annotated_data_type *data_type;
+	u64 cache_line; /* of the type, counted from its start */
 };
 
 /* A call chain is its innermost frame. Frames and locations count from 1, so that 0 is none. */
@@ -100,7 +101,8 @@ struct profile {
 };
 
 /* Reads the header, so that a command can see the events before it says what it needs. */
-bool profile__open(struct profile *profile, struct profile_options *options, struct dt_error *error);
+bool profile__open(struct profile *profile, struct profile_options *options,
+		   struct dt_error *error);
 bool profile__load(struct profile *profile, struct dt_error *error);
 void profile__free(struct profile *profile);
 
@@ -111,7 +113,8 @@ bool profile__find_types(struct profile *profile, struct dt_error *error);
 void profile__merge_types(struct profile *profile);
 
 struct dt_engine *profile__engine(struct profile *profile);
-const char *profile__symbol_name(struct profile *profile, const struct dso *dso, const struct dt_symbol *symbol);
+const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
+				 const struct dt_symbol *symbol);
 struct dt_disassembler profile_options__disassembler(const struct profile_options *options);
 struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, u64 address);
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
@@ -126,5 +129,6 @@ static inline const struct frame *profile__frame(const struct profile *profile, 
 	return dt_table__at(&profile->frames, number - 1);
 }
 
-#define profile_for_each(type, item, table) \
-	for (type *item = (type *)(table)->records; item && item < (type *)(table)->records + (table)->count; item++)
+#define profile_for_each(type, item, table)         \
+	for (type *item = (type *)(table)->records; \
+	     item && item < (type *)(table)->records + (table)->count; item++)

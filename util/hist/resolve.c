@@ -18,7 +18,8 @@ static void load_one(void *context, size_t job, unsigned int worker)
 	dso__load(loading->dsos.at[job], loading->search);
 }
 
-static bool load_kallsyms(struct profile *profile, const struct loading *loading, struct dt_error *error)
+static bool load_kallsyms(struct profile *profile, const struct loading *loading,
+			  struct dt_error *error)
 {
 	struct dso *kernel = profile->session.machine.kernel;
 	DT_VEC(struct dso *) modules = { 0 };
@@ -38,7 +39,8 @@ static bool is_wanted(const struct profile *profile, const struct dso *dso)
 {
 	const struct name_list *names = &profile->options->filter.dsos;
 
-	return profile->options->needs & NEED_CHAINS || dso__is_kernel(dso) || name_list__passes(names, dso->short_name) || name_list__passes(names, dso->path);
+	return profile->options->needs & NEED_CHAINS || dso__is_kernel(dso) ||
+	       name_list__passes(names, dso->short_name) || name_list__passes(names, dso->path);
 }
 
 static bool load_dsos(struct profile *profile, struct dt_error *error)
@@ -63,12 +65,14 @@ static bool load_dsos(struct profile *profile, struct dt_error *error)
 	return ok;
 }
 
-const char *profile__symbol_name(struct profile *profile, const struct dso *dso, const struct dt_symbol *symbol)
+const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
+				 const struct dt_symbol *symbol)
 {
 	const char *name = symbol->name;
 	char *plain;
 
-	if (profile->options->keeps_mangling || name[0] != '_' || (dso__is_kernel(dso) && name[1] != 'R'))
+	if (profile->options->keeps_mangling || name[0] != '_' ||
+	    (dso__is_kernel(dso) && name[1] != 'R'))
 		return name;
 	name = dt_map__get(&profile->names, (uintptr_t)symbol);
 	if (!name) {
@@ -84,7 +88,9 @@ struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, 
 {
 	const struct dt_symbol *symbol = dso__symbol(dso, address);
 
-	return (struct map_symbol){ dso, symbol, symbol ?profile__symbol_name(profile, dso, symbol) : NULL, address };
+	return (struct map_symbol){ dso, symbol,
+				    symbol ? profile__symbol_name(profile, dso, symbol) : NULL,
+				    address };
 }
 
 bool profile__find_symbols(struct profile *profile, struct dt_error *error)
@@ -98,14 +104,16 @@ bool profile__find_symbols(struct profile *profile, struct dt_error *error)
 		if (dso && dso__address(dso, location->key.offset, &address))
 			location->sampled = profile__map_symbol(profile, dso, address);
 		if (!location->sampled.symbol)
-			location->sampled = (struct map_symbol){ .dso = dso, .address = location->key.offset };
+			location->sampled =
+				(struct map_symbol){ .dso = dso, .address = location->key.offset };
 		location->blamed = location->sampled;
 		location->query.answer.verdict = DT_NO_SYM;
 	}
 	return true;
 }
 
-static bool read_in_process_if_possible(void *unused, const struct dt_code *code, struct dt_listing *listing, struct dt_error *error)
+static bool read_in_process_if_possible(void *unused, const struct dt_code *code,
+					struct dt_listing *listing, struct dt_error *error)
 {
 #ifdef HAVE_LIBOPCODES
 	if (dt_opcodes__knows(code->arch))
@@ -116,7 +124,9 @@ static bool read_in_process_if_possible(void *unused, const struct dt_code *code
 
 struct dt_disassembler profile_options__disassembler(const struct profile_options *options)
 {
-	return (struct dt_disassembler){ options->objdump ? dt_objdump__read : read_in_process_if_possible, (void *)options->objdump };
+	return (struct dt_disassembler){ options->objdump ? dt_objdump__read :
+							    read_in_process_if_possible,
+					 (void *)options->objdump };
 }
 
 static void forward_progress(void *context, size_t done, size_t total)
@@ -137,7 +147,8 @@ static bool is_needed_by(const struct dt_object *object, const struct dso *dso)
 	return false;
 }
 
-static const struct dt_object *find_library(void *context, const struct dt_object *object, size_t nth)
+static const struct dt_object *find_library(void *context, const struct dt_object *object,
+					    size_t nth)
 {
 	struct profile *profile = context;
 
@@ -193,14 +204,19 @@ bool profile__find_types(struct profile *profile, struct dt_error *error)
 		location->query.answer.verdict = obstacle(location);
 		if (!location->samples || location->query.answer.verdict != DT_TYPED)
 			continue;
-		location->query = (struct dt_query){ location->key.dso->object, location->sampled.address, location->key.is_late, { 0 } };
+		location->query = (struct dt_query){ location->key.dso->object,
+						     location->sampled.address,
+						     location->key.is_late,
+						     { 0 } };
 		dt_vec__add(&queries, &location->query);
 	}
 	ok = dt_engine__resolve(profile__engine(profile), queries.at, queries.count, error);
 	forward_progress(profile, queries.count, queries.count);
 	profile_for_each(struct location, location, &profile->locations) {
-		if (location->query.object && location->query.answer.address != location->sampled.address)
-			location->blamed = profile__map_symbol(profile, location->key.dso, location->query.answer.address);
+		if (location->query.object &&
+		    location->query.answer.address != location->sampled.address)
+			location->blamed = profile__map_symbol(profile, location->key.dso,
+							       location->query.answer.address);
 	}
 	dt_vec__free(&queries);
 	return ok;

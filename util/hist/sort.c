@@ -36,9 +36,8 @@ static const struct dt_answer *answer_of(struct subject s)
 	return &s.location->query.answer;
 }
 
-static struct identity identify_type(struct subject s, u32 cache_line)
+static struct identity identify_type(struct subject s)
 {
-	(void)cache_line;
 	return ID((uintptr_t)s.location->data_type);
 }
 
@@ -48,7 +47,9 @@ static int compare_type(struct subject a, struct subject b)
 	const struct annotated_data_type *x = a.location->data_type, *y = b.location->data_type;
 	int order = x == y ? 0 : strcmp(y->name, x->name);
 
-	return order || x == y || !x->type || !y->type ? order : DT_COMPARE(dt_type__identity(x->type), dt_type__identity(y->type));
+	return order || x == y || !x->type || !y->type ?
+		       order :
+		       DT_COMPARE(dt_type__identity(x->type), dt_type__identity(y->type));
 }
 
 static void print_type(struct subject s, const struct cell *cell)
@@ -61,10 +62,10 @@ static const char *field_of(struct subject s)
 	return answer_of(s)->field ? answer_of(s)->field : "no field";
 }
 
-static struct identity identify_offset(struct subject s, u32 cache_line)
+static struct identity identify_offset(struct subject s)
 {
-	(void)cache_line;
-	return ID((uintptr_t)s.location->data_type, answer_of(s)->offset, dt_hash_text(0, field_of(s)));
+	return ID((uintptr_t)s.location->data_type, answer_of(s)->offset,
+		  dt_hash_text(0, field_of(s)));
 }
 
 static int compare_offset(struct subject a, struct subject b)
@@ -86,15 +87,22 @@ static void print_offset(struct subject s, const struct cell *cell)
 	dt_text__add(cell->text, ")");
 }
 
-static struct identity identify_line(struct subject s, u32 cache_line)
+static struct identity identify_line(struct subject s)
 {
-	return ID((uintptr_t)s.location->data_type, answer_of(s)->offset / cache_line);
+	return ID((uintptr_t)s.location->data_type, s.location->cache_line);
+}
+
+static int compare_line(struct subject a, struct subject b)
+{
+	int order = compare_type(a, b);
+
+	return order ? order : DT_COMPARE(b.location->cache_line, a.location->cache_line);
 }
 
 static void print_line(struct subject s, const struct cell *cell)
 {
 	dt_text__add_printable(cell->text, s.location->data_type->name);
-	dt_text__printf(cell->text, ": cache-line %" PRIu64, answer_of(s)->offset / cell->cache_line);
+	dt_text__printf(cell->text, ": cache-line %" PRIu64, s.location->cache_line);
 }
 
 static const char *dso_name(struct subject s, bool is_verbose)
@@ -105,9 +113,8 @@ static const char *dso_name(struct subject s, bool is_verbose)
 }
 
 /* Short names are interned, and perf merges objects that share one. */
-static struct identity identify_dso(struct subject s, u32 cache_line)
+static struct identity identify_dso(struct subject s)
 {
-	(void)cache_line;
 	return ID(s.location->key.dso ? (uintptr_t)s.location->key.dso->short_name : 0);
 }
 
@@ -123,21 +130,22 @@ static void print_dso(struct subject s, const struct cell *cell)
 
 static int measure_dso(struct subject s, bool is_verbose)
 {
-	return DT_MAX(printed_length(dso_name(s, is_verbose)), s.location->sampled.symbol ? 0 : ADDRESS_DIGITS);
+	return DT_MAX(printed_length(dso_name(s, is_verbose)),
+		      s.location->sampled.symbol ? 0 : ADDRESS_DIGITS);
 }
 
-static struct identity identify_symbol(struct subject s, u32 cache_line)
+static struct identity identify_symbol(struct subject s)
 {
 	const struct map_symbol *ms = &s.location->sampled;
 
-	(void)cache_line;
 	return ID((uintptr_t)ms->symbol, ms->symbol ? 0 : ms->address);
 }
 
 static int compare_names(const struct map_symbol *a, const struct map_symbol *b)
 {
 	if (!a->symbol || !b->symbol)
-		return a->symbol || b->symbol ? DT_COMPARE(!a->symbol, !b->symbol) : DT_COMPARE(a->address, b->address);
+		return a->symbol || b->symbol ? DT_COMPARE(!a->symbol, !b->symbol) :
+						DT_COMPARE(a->address, b->address);
 	return a->symbol == b->symbol ? 0 : strcmp(a->name, b->name);
 }
 
@@ -152,7 +160,10 @@ static void print_symbol(struct subject s, const struct cell *cell)
 	size_t end = cell->text->length + (size_t)cell->width;
 
 	if (cell->is_verbose)
-		dt_text__printf(cell->text, "%-#18" PRIx64 " %c ", ms->address, !ms->symbol ? '!' : dso__is_kernel(ms->dso) ? 'v' : 'B');
+		dt_text__printf(cell->text, "%-#18" PRIx64 " %c ", ms->address,
+				!ms->symbol		? '!' :
+				dso__is_kernel(ms->dso) ? 'v' :
+							  'B');
 	dt_text__printf(cell->text, "[%c] ", s.location->key.level);
 	if (ms->symbol) {
 		dt_text__add_printable(cell->text, ms->name);
@@ -166,12 +177,12 @@ static int measure_symbol(struct subject s, bool is_verbose)
 {
 	const struct map_symbol *ms = &s.location->sampled;
 
-	return 4 + (ms->symbol ? printed_length(ms->name) : 2 + ADDRESS_DIGITS) + (is_verbose ? 21 : 0);
+	return 4 + (ms->symbol ? printed_length(ms->name) : 2 + ADDRESS_DIGITS) +
+	       (is_verbose ? 21 : 0);
 }
 
-static struct identity identify_instruction(struct subject s, u32 cache_line)
+static struct identity identify_instruction(struct subject s)
 {
-	(void)cache_line;
 	return ID((uintptr_t)s.location->blamed.symbol, s.location->blamed.address);
 }
 
@@ -191,13 +202,13 @@ static void print_instruction(struct subject s, const struct cell *cell)
 		dt_text__add_printable(cell->text, ms->name);
 		dt_text__printf(cell->text, "+0x%" PRIx64, ms->address - ms->symbol->start);
 	} else {
-		dt_text__printf(cell->text, "%#.*" PRIx64, DT_MIN(DT_MAX(cell->width - 4, 0), ADDRESS_DIGITS), ms->address);
+		dt_text__printf(cell->text, "%#.*" PRIx64,
+				DT_MIN(DT_MAX(cell->width - 4, 0), ADDRESS_DIGITS), ms->address);
 	}
 }
 
-static struct identity identify_comm(struct subject s, u32 cache_line)
+static struct identity identify_comm(struct subject s)
 {
-	(void)cache_line;
 	return ID((uintptr_t)s.hit->comm);
 }
 
@@ -217,9 +228,8 @@ static int measure_comm(struct subject s, bool is_verbose)
 	return printed_length(s.hit->comm);
 }
 
-static struct identity identify_thread(struct subject s, u32 cache_line)
+static struct identity identify_thread(struct subject s)
 {
-	(void)cache_line;
 	return ID((u32)s.hit->thread->tid);
 }
 
@@ -245,9 +255,8 @@ static int measure_thread(struct subject s, bool is_verbose)
 	return PID_WIDTH + printed_length(thread__comm(s.hit->thread, UINT64_MAX));
 }
 
-static struct identity identify_process(struct subject s, u32 cache_line)
+static struct identity identify_process(struct subject s)
 {
-	(void)cache_line;
 	return ID((u32)s.hit->thread->pid);
 }
 
@@ -267,9 +276,8 @@ static int measure_process(struct subject s, bool is_verbose)
 	return PID_WIDTH + printed_length(thread__comm(s.hit->thread->leader, UINT64_MAX));
 }
 
-static struct identity identify_cpu(struct subject s, u32 cache_line)
+static struct identity identify_cpu(struct subject s)
 {
-	(void)cache_line;
 	return ID((u32)s.hit->cpu);
 }
 
@@ -283,9 +291,8 @@ static void print_cpu(struct subject s, const struct cell *cell)
 	dt_text__printf(cell->text, "%*.*d", cell->width, cell->width, s.hit->cpu);
 }
 
-static struct identity identify_weight(struct subject s, u32 cache_line)
+static struct identity identify_weight(struct subject s)
 {
-	(void)cache_line;
 	return ID(s.hit->weight);
 }
 
@@ -305,18 +312,18 @@ static void print_total_weight(struct subject s, const struct cell *cell)
 }
 
 /* The keys that each show one part of a sample's data source. */
-#define SOURCE_KEY(part) \
-	static struct identity identify_##part(struct subject s, u32 cache_line) \
-	{ \
-		(void)cache_line; \
-		return ID(dt_hash_text(0, data_source__##part(s.hit->data_src).text)); \
-	} \
-	static int compare_##part(struct subject a, struct subject b) \
-	{ \
-		return strcmp(data_source__##part(a.hit->data_src).text, data_source__##part(b.hit->data_src).text); \
-	} \
-	static void print_##part(struct subject s, const struct cell *cell) \
-	{ \
+#define SOURCE_KEY(part)                                                                         \
+	static struct identity identify_##part(struct subject s)                                 \
+	{                                                                                        \
+		return ID(dt_hash_text(0, data_source__##part(s.hit->data_src).text));           \
+	}                                                                                        \
+	static int compare_##part(struct subject a, struct subject b)                            \
+	{                                                                                        \
+		return strcmp(data_source__##part(a.hit->data_src).text,                         \
+			      data_source__##part(b.hit->data_src).text);                        \
+	}                                                                                        \
+	static void print_##part(struct subject s, const struct cell *cell)                      \
+	{                                                                                        \
 		print_name(cell, data_source__##part(s.hit->data_src).text, cell->width, false); \
 	}
 
@@ -337,7 +344,7 @@ static const struct sort_key keys[] = {
 	{ "cpu", NULL, "CPU", NEED_CPU, 0, KEY(cpu), NULL },
 	{ "type", NULL, "Data Type", NEED_TYPES, 0, KEY(type), NULL },
 	{ "typeoff", NULL, "Data Type Offset", NEED_TYPES, 0, KEY(offset), NULL },
-	{ "typecln", NULL, "Data Type Cacheline", NEED_TYPES, 0, identify_line, compare_offset, print_line, NULL },
+	{ "typecln", NULL, "Data Type Cacheline", NEED_TYPES, 0, KEY(line), NULL },
 	{ "symoff", NULL, "Symbol Offset", NEED_SYMBOLS, 0, KEY(instruction), NULL },
 	{ "tid", NULL, "    Tid:Command", NEED_THREAD, 0, KEY(thread), measure_thread },
 	{ "tgid", NULL, "   Tgid:Command", NEED_THREAD, 0, KEY(process), measure_process },
@@ -346,8 +353,10 @@ static const struct sort_key keys[] = {
 	{ "tlb", NULL, "TLB access", NEED_SOURCE, 22, KEY(tlb), NULL },
 	{ "op", NULL, "Mem Op", NEED_SOURCE, 8, KEY(operation), NULL },
 	{ "locked", NULL, "Locked", NEED_SOURCE, 0, KEY(lock), NULL },
-	{ "local_weight", NULL, "Local Weight", NEED_WEIGHT, 0, identify_weight, compare_weight, print_local_weight, NULL },
-	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight, print_total_weight, NULL },
+	{ "local_weight", NULL, "Local Weight", NEED_WEIGHT, 0, identify_weight, compare_weight,
+	  print_local_weight, NULL },
+	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight,
+	  print_total_weight, NULL },
 };
 
 const struct sort_key *sort_key__find(const char *name)
@@ -362,5 +371,6 @@ const struct sort_key *sort_key__find(const char *name)
 void sort_key__list(struct dt_text *names)
 {
 	for (size_t i = 0; i < DT_COUNT(keys); i++)
-		dt_text__printf(names, "%s%s", i ? ", " : "", keys[i].alias ? keys[i].alias : keys[i].name);
+		dt_text__printf(names, "%s%s", i ? ", " : "",
+				keys[i].alias ? keys[i].alias : keys[i].name);
 }

@@ -13,7 +13,7 @@ struct subject {
 struct cell {
 	struct dt_text *text;
 	int width;
-	u32 cache_line;
+
 	u64 samples; /* of the row */
 	bool is_verbose;
 };
@@ -27,7 +27,7 @@ struct sort_key {
 	const char *name, *alias, *header;
 	unsigned int needs;
 	int width; /* at least */
-	struct identity (*identify)(struct subject subject, u32 cache_line);
+	struct identity (*identify)(struct subject subject);
 	int (*compare)(struct subject a, struct subject b);
 	void (*print)(struct subject subject, const struct cell *cell);
 	int (*measure)(struct subject subject, bool is_verbose); /* NULL for a fixed width */

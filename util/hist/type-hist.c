@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/type-hist.h"
 
-struct stat_entry type_hist__count(const struct type_hist *hist, unsigned int member, u64 start, u64 end)
+struct stat_entry type_hist__count(const struct type_hist *hist, unsigned int member, u64 start,
+				   u64 end)
 {
 	const offset_counts *counts = &hist->by_member[member];
-	size_t before = start ? dt_vec__count_up_to(counts, start - 1) : 0, through = end ? dt_vec__count_up_to(counts, end - 1) : 0;
+	size_t before = start ? dt_vec__count_up_to(counts, start - 1) : 0,
+	       through = end ? dt_vec__count_up_to(counts, end - 1) : 0;
 	struct stat_entry stat = { 0 };
 
 	if (through > before) {
-		stat.samples = counts->at[through - 1].samples - (before ? counts->at[before - 1].samples : 0);
-		stat.period = counts->at[through - 1].period - (before ? counts->at[before - 1].period : 0);
+		stat.samples = counts->at[through - 1].samples -
+			       (before ? counts->at[before - 1].samples : 0);
+		stat.period = counts->at[through - 1].period -
+			      (before ? counts->at[before - 1].period : 0);
 	}
 	return stat;
 }
@@ -19,7 +23,8 @@ int type_hist__compare_weights(const struct type_hist *a, const struct type_hist
 	int order = 0;
 
 	for (unsigned int i = 0; !order && i < a->nr_members; i++)
-		order = DT_COMPARE(type_hist__count(b, i, 0, UINT64_MAX).period, type_hist__count(a, i, 0, UINT64_MAX).period);
+		order = DT_COMPARE(type_hist__count(b, i, 0, UINT64_MAX).period,
+				   type_hist__count(a, i, 0, UINT64_MAX).period);
 	return order;
 }
 
@@ -31,22 +36,28 @@ static int compare_hists(const void *left, const void *right)
 		order = strcmp(a->dso->short_name, b->dso->short_name);
 	if (!order)
 		order = strcmp(b->data_type->name, a->data_type->name);
-	return order ? order : DT_COMPARE(dt_type__identity(a->data_type->type), dt_type__identity(b->data_type->type));
+	return order ? order :
+		       DT_COMPARE(dt_type__identity(a->data_type->type),
+				  dt_type__identity(b->data_type->type));
 }
 
-struct type_hist type_hist__new(const struct annotated_data_type *data_type, const struct dso *dso, const struct event_group *group)
+struct type_hist type_hist__new(const struct annotated_data_type *data_type, const struct dso *dso,
+				const struct event_group *group)
 {
-	return (struct type_hist){ data_type, dso, dt_zalloc(group->count, sizeof(offset_counts)), group->count };
+	return (struct type_hist){ data_type, dso, dt_zalloc(group->count, sizeof(offset_counts)),
+				   group->count };
 }
 
 void type_hist__add(struct type_hist *hist, int member, u64 offset, const struct hit *hit)
 {
-	dt_vec__add(&hist->by_member[member], (struct offset_count){ offset, hit->samples, hit->period });
+	dt_vec__add(&hist->by_member[member],
+		    (struct offset_count){ offset, hit->samples, hit->period });
 }
 
 void type_hist__finish(struct type_hist *hist)
 {
-	for (offset_counts *counts = hist->by_member; counts < hist->by_member + hist->nr_members; counts++) {
+	for (offset_counts *counts = hist->by_member; counts < hist->by_member + hist->nr_members;
+	     counts++) {
 		dt_vec__sort_by_key(counts);
 		for (size_t i = 1; i < counts->count; i++) {
 			counts->at[i].samples += counts->at[i - 1].samples;
@@ -62,7 +73,8 @@ void type_hist__free(struct type_hist *hist)
 	free(hist->by_member);
 }
 
-void type_hists__build(type_hists *all, const struct profile *profile, const struct event_group *group, const char *name)
+void type_hists__build(type_hists *all, const struct profile *profile,
+		       const struct event_group *group, const char *name)
 {
 	struct pair {
 		const void *data_type, *dso;
@@ -74,11 +86,15 @@ void type_hists__build(type_hists *all, const struct profile *profile, const str
 		int member = event_group__find(group, hit->key.event);
 		size_t index;
 
-		if (!location || member < 0 || !location->data_type->type || (name && !annotated_data_type__has_name(location->data_type, name)))
+		if (!location || member < 0 || !location->data_type->type ||
+		    (name && !annotated_data_type__has_name(location->data_type, name)))
 			continue;
-		index = dt_table__index(&pairs, dt_table__findnew(&pairs, &(struct pair){ location->data_type, location->key.dso }));
+		index = dt_table__index(
+			&pairs, dt_table__findnew(&pairs, &(struct pair){ location->data_type,
+									  location->key.dso }));
 		if (index == all->count)
-			dt_vec__add(all, type_hist__new(location->data_type, location->key.dso, group));
+			dt_vec__add(all,
+				    type_hist__new(location->data_type, location->key.dso, group));
 		type_hist__add(&all->at[index], member, location->query.answer.offset, hit);
 	}
 	dt_table__free(&pairs);

@@ -21,11 +21,13 @@ struct type_hist {
 typedef DT_VEC(struct type_hist) type_hists;
 
 /* The heaviest first. With a name, only the types that have it. */
-void type_hists__build(type_hists *all, const struct profile *profile, const struct event_group *group, const char *name);
+void type_hists__build(type_hists *all, const struct profile *profile,
+		       const struct event_group *group, const char *name);
 void type_hists__free(type_hists *all);
 
 /* A histogram is made, filled, finished, and only then counted. */
-struct type_hist type_hist__new(const struct annotated_data_type *data_type, const struct dso *dso, const struct event_group *group);
+struct type_hist type_hist__new(const struct annotated_data_type *data_type, const struct dso *dso,
+				const struct event_group *group);
 void type_hist__add(struct type_hist *hist, int member, u64 offset, const struct hit *hit);
 void type_hist__finish(struct type_hist *hist);
 void type_hist__free(struct type_hist *hist);
@@ -33,4 +35,5 @@ void type_hist__free(struct type_hist *hist);
 int type_hist__compare_weights(const struct type_hist *a, const struct type_hist *b);
 
 /* What one member of the group has in [start, end). */
-struct stat_entry type_hist__count(const struct type_hist *hist, unsigned int member, u64 start, u64 end);
+struct stat_entry type_hist__count(const struct type_hist *hist, unsigned int member, u64 start,
+				   u64 end);

@@ -10,7 +10,11 @@
 /* Real modules and DWARF shrink by a factor under 20. */
 #define MAX_RATIO 1024
 
-enum outcome { DONE, NO_ROOM, DAMAGED };
+enum outcome {
+	DONE,
+	NO_ROOM,
+	DAMAGED
+};
 
 /* `room` is the size of `to` before the call, and how much was written after it. */
 typedef enum outcome unpack_fn(const u8 *from, size_t size, u8 *to, size_t *room);
@@ -19,7 +23,8 @@ static enum outcome unpack_xz(const u8 *from, size_t size, u8 *to, size_t *room)
 {
 	size_t read = 0, written = 0;
 	u64 memory = (u64)1 << 30;
-	lzma_ret status = lzma_stream_buffer_decode(&memory, 0, NULL, from, &read, size, to, &written, *room);
+	lzma_ret status =
+		lzma_stream_buffer_decode(&memory, 0, NULL, from, &read, size, to, &written, *room);
 
 	*room = written;
 	return status == LZMA_OK ? DONE : status == LZMA_BUF_ERROR ? NO_ROOM : DAMAGED;

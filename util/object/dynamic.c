@@ -2,7 +2,8 @@
 /* What the dynamic linker fills in: the GOT, and the PLT entries that jump through it. */
 #include "object/load.h"
 
-static void load_relocations(struct dt_object *object, Elf_Data *data, const struct dt_elf_symbols *table)
+static void load_relocations(struct dt_object *object, Elf_Data *data,
+			     const struct dt_elf_symbols *table)
 {
 	GElf_Rela entry;
 
@@ -18,14 +19,16 @@ static void load_relocations(struct dt_object *object, Elf_Data *data, const str
 		if (slot.kind == DT_RELOC_OTHER)
 			continue;
 		if (index && (slot.symbol = dt_elf_symbols__get(table, index, &symbol)))
-			slot.value += dt_object__symbol_address(object, object->code, &symbol, index);
+			slot.value +=
+				dt_object__symbol_address(object, object->code, &symbol, index);
 		else if (slot.kind >= DT_RELOC_TLS_OFFSET)
 			slot.value += DT_TLS_SPACE;
 		dt_vec__add(&object->slots, slot);
 	}
 }
 
-static void load_needed(struct dt_object *object, Elf_Data *data, const struct dt_elf_symbols *table)
+static void load_needed(struct dt_object *object, Elf_Data *data,
+			const struct dt_elf_symbols *table)
 {
 	GElf_Dyn entry;
 
@@ -42,11 +45,13 @@ void dt_object__load_slots(struct dt_object *object)
 	GElf_Shdr header;
 	const char *name;
 
-	if (!dt_elf_symbols__open(&table, object->code, dt_elf__section_of_type(object->code, SHT_DYNSYM)))
+	if (!dt_elf_symbols__open(&table, object->code,
+				  dt_elf__section_of_type(object->code, SHT_DYNSYM)))
 		table.count = 0;
 	while ((section = dt_elf__next_section(object->code, section, &header, &name))) {
 		Elf_Data *data = header.sh_type == SHT_RELA && header.sh_flags & SHF_ALLOC ?
-					 elf_getdata(section, NULL) : NULL;
+					 elf_getdata(section, NULL) :
+					 NULL;
 
 		if (data)
 			load_relocations(object, data, &table);
@@ -56,7 +61,8 @@ void dt_object__load_slots(struct dt_object *object)
 	dt_vec__sort_by_key(&object->slots);
 }
 
-static void name_entries(struct dt_object *object, const struct dt_section *plt, struct dt_symtab *found)
+static void name_entries(struct dt_object *object, const struct dt_section *plt,
+			 struct dt_symtab *found)
 {
 	u64 step = !strcmp(plt->name, ".plt.got") && plt->bytes[0] == 0xff ? 8 : 16;
 
@@ -70,16 +76,20 @@ static void name_entries(struct dt_object *object, const struct dt_section *plt,
 		slot = dt_object__slot(object, object->arch->plt_slot(entry, plt->address + at));
 		if (!slot)
 			continue;
-		resolver = slot->kind == DT_RELOC_IFUNC ? dt_symtab__find(&object->functions, slot->value) : NULL;
+		resolver = slot->kind == DT_RELOC_IFUNC ?
+				   dt_symtab__find(&object->functions, slot->value) :
+				   NULL;
 		name = resolver ? resolver->name : slot->symbol;
 		if (name)
-			dt_vec__add(&found->symbols, (struct dt_symbol){
-				.start = plt->address + at,
-				.end = plt->address + at + step,
-				.name = dt_arena__format(&object->arena, "%s@plt", name),
-				.type = STT_FUNC,
-				.binding = STB_GLOBAL,
-			});
+			dt_vec__add(
+				&found->symbols,
+				(struct dt_symbol){
+					.start = plt->address + at,
+					.end = plt->address + at + step,
+					.name = dt_arena__format(&object->arena, "%s@plt", name),
+					.type = STT_FUNC,
+					.binding = STB_GLOBAL,
+				});
 	}
 }
 
@@ -90,7 +100,8 @@ void dt_object__load_plt(struct dt_object *object)
 	dt_vec_for_each(section, &object->sections) {
 		struct dt_symbol *before;
 
-		if (!section->bytes || !(section->flags & SHF_EXECINSTR) || !object->arch->plt_slot ||
+		if (!section->bytes || !(section->flags & SHF_EXECINSTR) ||
+		    !object->arch->plt_slot ||
 		    !dt_is_one_of(section->name, ".plt .plt.sec .plt.got .iplt"))
 			continue;
 		/* _init has no size, and would reach across the table. */

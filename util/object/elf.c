@@ -63,7 +63,8 @@ static struct dt_elf *read_header(struct dt_elf *file, struct dt_error *error)
 	size_t count = 0;
 	ssize_t size;
 
-	if (!file->elf || elf_kind(file->elf) != ELF_K_ELF || !gelf_getehdr(file->elf, &file->header)) {
+	if (!file->elf || elf_kind(file->elf) != ELF_K_ELF ||
+	    !gelf_getehdr(file->elf, &file->header)) {
 		dt_error__set(error, "%s is not an ELF file", file->path);
 	} else if (elf_getshdrnum(file->elf, &count) || (file->header.e_shoff && !count) ||
 		   elf_getshdrstrndx(file->elf, &file->names_index)) {
@@ -79,7 +80,8 @@ static struct dt_elf *read_header(struct dt_elf *file, struct dt_error *error)
 	return NULL;
 }
 
-struct dt_elf *dt_elf__from_memory(const char *name, void *image, size_t size, struct dt_error *error)
+struct dt_elf *dt_elf__from_memory(const char *name, void *image, size_t size,
+				   struct dt_error *error)
 {
 	struct dt_elf *file = new_file(name, -1);
 
@@ -184,7 +186,8 @@ Elf_Scn *dt_elf__section_of_type(const struct dt_elf *file, u32 type)
 	GElf_Shdr header;
 	const char *name;
 
-	while ((section = dt_elf__next_section(file, section, &header, &name)) && header.sh_type != type)
+	while ((section = dt_elf__next_section(file, section, &header, &name)) &&
+	       header.sh_type != type)
 		;
 	return section;
 }
@@ -290,7 +293,8 @@ bool dt_elf__inflate_dwarf(struct dt_elf *file, struct dt_error *error)
 			continue;
 		cause = inflate_section(file, section, &header);
 		if (cause)
-			return dt_fail(error, "cannot decompress %s of %s: %s", name, file->path, cause);
+			return dt_fail(error, "cannot decompress %s of %s: %s", name, file->path,
+				       cause);
 	}
 	return true;
 }

@@ -31,7 +31,8 @@ struct dt_elf {
 /* Returns NULL with the cause in `error`, and errno ENOENT if there is no such file. */
 struct dt_elf *dt_elf__open(const char *path, struct dt_error *error);
 /* Takes over an image from malloc(). */
-struct dt_elf *dt_elf__from_memory(const char *name, void *image, size_t size, struct dt_error *error);
+struct dt_elf *dt_elf__from_memory(const char *name, void *image, size_t size,
+				   struct dt_error *error);
 void dt_elf__close(struct dt_elf *file);
 
 /* Steps through the sections, starting from NULL. */

@@ -31,8 +31,10 @@ static void find_table(struct dt_object *object, const char *name, u64 entry_siz
 		load_table(object, section->address, section->size, entry_size);
 		return;
 	}
-	start = dt_symtab__find_name(&object->data, dt_arena__format(&object->arena, "__start_%s", name));
-	stop = dt_symtab__find_name(&object->data, dt_arena__format(&object->arena, "__stop_%s", name));
+	start = dt_symtab__find_name(&object->data,
+				     dt_arena__format(&object->arena, "__start_%s", name));
+	stop = dt_symtab__find_name(&object->data,
+				    dt_arena__format(&object->arena, "__stop_%s", name));
 	if (start && stop)
 		load_table(object, start->start, stop->start - start->start, entry_size);
 }

@@ -34,7 +34,8 @@ static u64 read_encoded(struct reader *reader, u8 encoding)
 	if (format == DW_EH_PE_uleb128)
 		value = (u64)dt_cursor__leb128(&reader->bytes, encoding & DW_EH_PE_signed);
 	else
-		value = (u64)dt_cursor__number(&reader->bytes, format ? 1u << (format - 1) : 8, encoding & DW_EH_PE_signed);
+		value = (u64)dt_cursor__number(&reader->bytes, format ? 1u << (format - 1) : 8,
+					       encoding & DW_EH_PE_signed);
 	return value && (encoding & 0x70) == DW_EH_PE_pcrel ? place + value : value;
 }
 
@@ -123,6 +124,8 @@ void dt_object__landing_pads(const struct dt_object *object, u64 function, dt_la
 
 		dt_cursor__leb128(&reader.bytes, false); /* the action */
 		if (pad)
-			dt_vec__add(pads, (struct dt_landing_pad){ start, start + length, (base ? base : function) + pad });
+			dt_vec__add(pads,
+				    (struct dt_landing_pad){ start, start + length,
+							     (base ? base : function) + pad });
 	}
 }

@@ -11,7 +11,8 @@ struct dt_elf_symbols {
 	size_t count, names_size;
 };
 
-bool dt_elf_symbols__open(struct dt_elf_symbols *table, const struct dt_elf *file, Elf_Scn *section);
+bool dt_elf_symbols__open(struct dt_elf_symbols *table, const struct dt_elf *file,
+			  Elf_Scn *section);
 /* Returns the name, or NULL if there is no such symbol. */
 const char *dt_elf_symbols__get(const struct dt_elf_symbols *table, size_t index, GElf_Sym *symbol);
 

@@ -16,7 +16,8 @@ static void lay_out(struct dt_elf *file)
 		const char *name;
 
 		while ((section = dt_elf__next_section(file, section, &header, &name))) {
-			bool is_text = header.sh_flags & SHF_EXECINSTR && !dt_starts_with(name, ".init");
+			bool is_text =
+				header.sh_flags & SHF_EXECINSTR && !dt_starts_with(name, ".init");
 
 			if (!(header.sh_flags & SHF_ALLOC) || is_text == pass)
 				continue;
@@ -27,7 +28,8 @@ static void lay_out(struct dt_elf *file)
 	}
 }
 
-static void apply(const struct dt_arch *arch, const GElf_Rela *entry, u64 symbol, Elf_Data *target, u64 base)
+static void apply(const struct dt_arch *arch, const GElf_Rela *entry, u64 symbol, Elf_Data *target,
+		  u64 base)
 {
 	enum dt_relocation kind = arch->relocation(GELF_R_TYPE(entry->r_info));
 	size_t size = kind == DT_RELOC_ABS64 || kind == DT_RELOC_PC64 ? 8 : 4;
@@ -52,11 +54,13 @@ static void relocate_section(const struct dt_arch *arch, Elf_Scn *relocations, E
 	GElf_Shdr header;
 	GElf_Rela entry;
 
-	if (!entries || !target || !target->d_buf || target->d_type != ELF_T_BYTE || !gelf_getshdr(section, &header))
+	if (!entries || !target || !target->d_buf || target->d_type != ELF_T_BYTE ||
+	    !gelf_getshdr(section, &header))
 		return;
 	for (int i = 0; gelf_getrela(entries, i, &entry); i++) {
 		if (GELF_R_SYM(entry.r_info) < count)
-			apply(arch, &entry, addresses[GELF_R_SYM(entry.r_info)], target, header.sh_addr);
+			apply(arch, &entry, addresses[GELF_R_SYM(entry.r_info)], target,
+			      header.sh_addr);
 	}
 }
 
@@ -70,13 +74,15 @@ void dt_object__link_module(struct dt_object *object, struct dt_elf *file)
 	u64 *addresses;
 
 	lay_out(file);
-	if (!object->arch || !dt_elf_symbols__open(&table, file, dt_elf__section_of_type(file, SHT_SYMTAB)))
+	if (!object->arch ||
+	    !dt_elf_symbols__open(&table, file, dt_elf__section_of_type(file, SHT_SYMTAB)))
 		return;
 	addresses = dt_zalloc(table.count, sizeof(*addresses));
 	for (size_t i = 0; dt_elf_symbols__get(&table, i, &symbol); i++)
 		addresses[i] = dt_object__symbol_address(object, file, &symbol, i);
 	while ((section = dt_elf__next_section(file, section, &header, &name))) {
-		Elf_Scn *patched = header.sh_type == SHT_RELA ? elf_getscn(file->elf, header.sh_info) : NULL;
+		Elf_Scn *patched =
+			header.sh_type == SHT_RELA ? elf_getscn(file->elf, header.sh_info) : NULL;
 
 		if (patched && gelf_getshdr(patched, &target) && target.sh_type != SHT_STRTAB &&
 		    (file == object->code || !(target.sh_flags & SHF_ALLOC)))

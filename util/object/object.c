@@ -16,18 +16,19 @@ static void load_sections(struct dt_object *object)
 		bool has_bytes = header.sh_type != SHT_NOBITS;
 		Elf_Data *data;
 
-		if (!(header.sh_flags & SHF_ALLOC) || !header.sh_size || (header.sh_flags & SHF_TLS && !has_bytes))
+		if (!(header.sh_flags & SHF_ALLOC) || !header.sh_size ||
+		    (header.sh_flags & SHF_TLS && !has_bytes))
 			continue;
 		data = has_bytes ? elf_rawdata(section, NULL) : NULL;
 		if (data && object->is_module)
 			data = elf_getdata(section, NULL); /* the copy that was relocated */
 		dt_vec__add(&object->sections, (struct dt_section){
-			.address = header.sh_addr,
-			.size = data ? data->d_size : header.sh_size,
-			.bytes = data ? data->d_buf : NULL,
-			.name = name,
-			.flags = header.sh_flags,
-		});
+						       .address = header.sh_addr,
+						       .size = data ? data->d_size : header.sh_size,
+						       .bytes = data ? data->d_buf : NULL,
+						       .name = name,
+						       .flags = header.sh_flags,
+					       });
 	}
 	dt_vec__sort_by_key(&object->sections);
 }
@@ -45,7 +46,8 @@ static void load_tls(struct dt_object *object)
 		if (object->arch->tls_below)
 			object->tls_start = (s64)-dt_align(segment.p_memsz, segment.p_align);
 		else
-			object->tls_start = start > 0 ? (s64)dt_align((u64)start, segment.p_align) : start;
+			object->tls_start =
+				start > 0 ? (s64)dt_align((u64)start, segment.p_align) : start;
 	}
 }
 
@@ -69,7 +71,8 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 	object->is_module = code->header.e_type == ET_REL;
 	object->is_kernel = object->is_module || dt_elf__section(code, ".init.text");
 	object->is_fixed = object->is_kernel || code->header.e_type == ET_EXEC;
-	if ((debug && !dt_elf__inflate_dwarf(debug, warning)) || (alt && !dt_elf__inflate_dwarf(alt, warning)))
+	if ((debug && !dt_elf__inflate_dwarf(debug, warning)) ||
+	    (alt && !dt_elf__inflate_dwarf(alt, warning)))
 		drop_debug(object);
 	if (object->is_module) {
 		dt_object__link_module(object, code);
@@ -108,7 +111,9 @@ const struct dt_section *dt_object__section_at(const struct dt_object *object, u
 {
 	size_t at = dt_vec__count_up_to(&object->sections, address);
 
-	return at && dt_section__contains(&object->sections.at[at - 1], address) ? &object->sections.at[at - 1] : NULL;
+	return at && dt_section__contains(&object->sections.at[at - 1], address) ?
+		       &object->sections.at[at - 1] :
+		       NULL;
 }
 
 const struct dt_section *dt_object__section(const struct dt_object *object, const char *name)

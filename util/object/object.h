@@ -44,13 +44,14 @@ enum dt_landmark {
 	DT_STACK_GUARD,
 	DT_STACK_GUARD_ALIAS,
 	DT_PV_OPS,
+	DT_PV_LOCK_OPS,
 	DT_LANDMARKS,
 };
 
 struct dt_object {
 	struct dt_elf *code;
-	struct dt_elf *debug; /* may be `code`, or NULL */
-	struct dt_elf *alt;   /* what dwz moved out of `debug`, or NULL */
+	struct dt_elf *debug;	    /* may be `code`, or NULL */
+	struct dt_elf *alt;	    /* what dwz moved out of `debug`, or NULL */
 	const struct dt_arch *arch; /* NULL if it is not supported */
 	bool is_kernel;		    /* vmlinux or a module */
 	bool is_module;
@@ -85,7 +86,8 @@ bool dt_object__read_pointer(const struct dt_object *object, u64 address, u64 *v
 /* The address of a file offset; for a module, of an offset into its loaded text. */
 bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address);
 
-static inline bool dt_object__is_landmark(const struct dt_object *object, enum dt_landmark which, u64 address)
+static inline bool dt_object__is_landmark(const struct dt_object *object, enum dt_landmark which,
+					  u64 address)
 {
 	const struct dt_symbol *symbol = object->landmarks[which];
 

@@ -9,7 +9,11 @@
 #define IMPORTS ((u64)1 << 60)
 #define IMPORT_SIZE ((u64)1 << 24)
 
-enum section_kind { NOT_LOADED, CODE, DATA };
+enum section_kind {
+	NOT_LOADED,
+	CODE,
+	DATA
+};
 
 bool dt_elf_symbols__open(struct dt_elf_symbols *table, const struct dt_elf *file, Elf_Scn *section)
 {
@@ -20,7 +24,8 @@ bool dt_elf_symbols__open(struct dt_elf_symbols *table, const struct dt_elf *fil
 		return false;
 	table->entries = elf_getdata(section, NULL);
 	names = elf_getdata(elf_getscn(file->elf, header.sh_link), NULL);
-	if (!table->entries || table->entries->d_type != ELF_T_SYM || !names || !names->d_buf || !names->d_size)
+	if (!table->entries || table->entries->d_type != ELF_T_SYM || !names || !names->d_buf ||
+	    !names->d_size)
 		return false;
 	table->count = table->entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
 	table->names = names->d_buf;
@@ -69,19 +74,26 @@ static void load_imports(struct dt_object *object)
 	const char *name;
 	GElf_Sym symbol;
 
-	if (!dt_elf_symbols__open(&table, file, dt_elf__section_of_type(file, object->is_module ? SHT_SYMTAB : SHT_DYNSYM)))
+	if (!dt_elf_symbols__open(
+		    &table, file,
+		    dt_elf__section_of_type(file, object->is_module ? SHT_SYMTAB : SHT_DYNSYM)))
 		return;
 	for (size_t i = 1; (name = dt_elf_symbols__get(&table, i, &symbol)); i++) {
-		u64 start = symbol.st_shndx == SHN_UNDEF ? dt_object__symbol_address(object, file, &symbol, i) : 0;
+		u64 start = symbol.st_shndx == SHN_UNDEF ?
+				    dt_object__symbol_address(object, file, &symbol, i) :
+				    0;
 
 		if (start && *name)
-			dt_vec__add(&object->data.symbols, (struct dt_symbol){
-				.start = start,
-				.end = start + (object->is_module ? MODULE_IMPORT_SIZE : IMPORT_SIZE) / 2,
-				.name = name,
-				.type = GELF_ST_TYPE(symbol.st_info),
-				.is_import = true,
-			});
+			dt_vec__add(&object->data.symbols,
+				    (struct dt_symbol){
+					    .start = start,
+					    .end = start + (object->is_module ? MODULE_IMPORT_SIZE :
+										IMPORT_SIZE) /
+								   2,
+					    .name = name,
+					    .type = GELF_ST_TYPE(symbol.st_info),
+					    .is_import = true,
+				    });
 	}
 }
 
@@ -119,7 +131,9 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 	kinds = classify_sections(file);
 	for (size_t i = 1; (name = dt_elf_symbols__get(&table, i, &symbol)); i++) {
 		u8 type = GELF_ST_TYPE(symbol.st_info), kind = kinds[symbol.st_shndx];
-		struct dt_symtab *symtab = kind == CODE ? &object->functions : &object->data;
+		/* Some kernels' .data is executable. */
+		struct dt_symtab *symtab =
+			kind == CODE && type != STT_OBJECT ? &object->functions : &object->data;
 		u64 start;
 
 		if (kind == NOT_LOADED || !symbol.st_name || type == STT_SECTION)
@@ -129,15 +143,16 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 			object->text_start = start;
 		if (type == STT_NOTYPE && !strcmp(name, ".TOC."))
 			object->toc = start;
-		if (type == STT_NOTYPE && (kind == CODE ? !is_shown_label(name, &symbol) : name[0] == '$'))
+		if (type == STT_NOTYPE &&
+		    (kind == CODE ? !is_shown_label(name, &symbol) : name[0] == '$'))
 			continue;
 		dt_vec__add(&symtab->symbols, (struct dt_symbol){
-			.start = start,
-			.end = start + symbol.st_size,
-			.name = name,
-			.type = type,
-			.binding = GELF_ST_BIND(symbol.st_info),
-		});
+						      .start = start,
+						      .end = start + symbol.st_size,
+						      .name = name,
+						      .type = type,
+						      .binding = GELF_ST_BIND(symbol.st_info),
+					      });
 	}
 	free(kinds);
 }
@@ -150,6 +165,7 @@ static void find_landmarks(struct dt_object *object)
 		[DT_STACK_GUARD] = "__stack_chk_guard",
 		[DT_STACK_GUARD_ALIAS] = "__ref_stack_chk_guard",
 		[DT_PV_OPS] = "pv_ops",
+		[DT_PV_LOCK_OPS] = "pv_ops_lock",
 	};
 
 	dt_vec_for_each(symbol, &object->data.symbols) {

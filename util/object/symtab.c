@@ -50,7 +50,8 @@ void dt_symtab__finish(struct dt_symtab *symtab, bool extend)
 		/* As in perf, only the last of the aliases grows, and so may become the best. */
 		last = &all[next - 1];
 		if (extend && last->end == last->start)
-			last->end = next < count ? all[next].start : dt_align(last->start, PAGE) + PAGE;
+			last->end =
+				next < count ? all[next].start : dt_align(last->start, PAGE) + PAGE;
 		if (next - first > 1)
 			put_best_first(all + first, next - first);
 	}
@@ -64,7 +65,9 @@ const struct dt_symbol *dt_symtab__find(const struct dt_symtab *symtab, u64 addr
 	for (int tries = 0; at && tries < MAX_NESTED; tries++) {
 		at--;
 		if (at && all[at - 1].start == all[at].start)
-			at = all[at].start ? dt_vec__count_up_to(&symtab->symbols, all[at].start - 1) : 0;
+			at = all[at].start ?
+				     dt_vec__count_up_to(&symtab->symbols, all[at].start - 1) :
+				     0;
 		if (address < all[at].end || address == all[at].start)
 			return &all[at];
 	}
@@ -78,9 +81,12 @@ const struct dt_symbol *dt_symtab__after(const struct dt_symtab *symtab, u64 add
 	return at < symtab->symbols.count ? &symtab->symbols.at[at] : NULL;
 }
 
-const struct dt_symbol *dt_symtab__alias(const struct dt_symtab *symtab, const struct dt_symbol *symbol)
+const struct dt_symbol *dt_symtab__alias(const struct dt_symtab *symtab,
+					 const struct dt_symbol *symbol)
 {
-	return symbol != dt_vec__last(&symtab->symbols) && symbol[1].start == symbol->start ? symbol + 1 : NULL;
+	return symbol != dt_vec__last(&symtab->symbols) && symbol[1].start == symbol->start ?
+		       symbol + 1 :
+		       NULL;
 }
 
 const struct dt_symbol *dt_symtab__find_name(const struct dt_symtab *symtab, const char *name)

@@ -21,6 +21,7 @@ const struct dt_symbol *dt_symtab__find(const struct dt_symtab *symtab, u64 addr
 /* The first symbol that starts after the address. */
 const struct dt_symbol *dt_symtab__after(const struct dt_symtab *symtab, u64 address);
 /* The next symbol with the same start, or NULL. */
-const struct dt_symbol *dt_symtab__alias(const struct dt_symtab *symtab, const struct dt_symbol *symbol);
+const struct dt_symbol *dt_symtab__alias(const struct dt_symtab *symtab,
+					 const struct dt_symbol *symbol);
 /* Takes time in proportion to the table. */
 const struct dt_symbol *dt_symtab__find_name(const struct dt_symtab *symtab, const char *name);

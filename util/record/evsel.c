@@ -21,7 +21,8 @@ static u64 read_flags(struct dt_cursor *attr)
 		u8 bits = dt_cursor__u8(attr);
 
 		for (int bit = 0; bit < 8; bit++)
-			flags |= (u64)(bits >> (attr->swap ? 7 - bit : bit) & 1) << (8 * byte + bit);
+			flags |= (u64)(bits >> (attr->swap ? 7 - bit : bit) & 1)
+				 << (8 * byte + bit);
 	}
 	return flags;
 }
@@ -56,9 +57,24 @@ struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct d
 
 static char *default_name(const struct evsel *evsel)
 {
-	static const char *const hardware[] = { "cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses", "bus-cycles", "stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles" };
-	static const char *const software[] = { "cpu-clock", "task-clock", "page-faults", "context-switches", "cpu-migrations", "minor-faults", "major-faults", "alignment-faults", "emulation-faults", "dummy" };
-	const char *mode = evsel->flags & EXCLUDE_KERNEL ? "u" : evsel->flags & EXCLUDE_USER ? "k" : "";
+	static const char *const hardware[] = { "cycles",
+						"instructions",
+						"cache-references",
+						"cache-misses",
+						"branches",
+						"branch-misses",
+						"bus-cycles",
+						"stalled-cycles-frontend",
+						"stalled-cycles-backend",
+						"ref-cycles" };
+	static const char *const software[] = { "cpu-clock",	    "task-clock",
+						"page-faults",	    "context-switches",
+						"cpu-migrations",   "minor-faults",
+						"major-faults",	    "alignment-faults",
+						"emulation-faults", "dummy" };
+	const char *mode = evsel->flags & EXCLUDE_KERNEL ? "u" :
+			   evsel->flags & EXCLUDE_USER	 ? "k" :
+							   "";
 	int precise = (int)(evsel->flags >> PRECISE_SHIFT & 3);
 	const char *known = NULL;
 
@@ -110,7 +126,8 @@ bool evsel__skids(const struct evsel *evsel, u64 data_src)
 	u64 precise = evsel->flags >> PRECISE_SHIFT & 3;
 	switch (evsel->type) {
 	case PERF_TYPE_SOFTWARE:
-		return evsel->config == PERF_COUNT_SW_CPU_CLOCK || evsel->config == PERF_COUNT_SW_TASK_CLOCK;
+		return evsel->config == PERF_COUNT_SW_CPU_CLOCK ||
+		       evsel->config == PERF_COUNT_SW_TASK_CLOCK;
 	case PERF_TYPE_TRACEPOINT:
 		return false;
 	case PERF_TYPE_BREAKPOINT: /* a watchpoint traps after the access */
@@ -118,7 +135,8 @@ bool evsel__skids(const struct evsel *evsel, u64 data_src)
 	default:
 		if (precise)
 			return precise == 1; /* Intel's PEBS is then off by just one */
-		/* Arm SPE, AMD IBS and probes name the very instruction, but do not mark their samples. */
+		/* Arm SPE, AMD IBS and probes name the very instruction, but do not mark their
+		 * samples. */
 		if (data_src & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE))
 			return false;
 		return evsel->type < PERF_TYPE_MAX || evsel->flags & FREQUENCY || evsel->period > 1;

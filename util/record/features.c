@@ -23,7 +23,8 @@ enum {
 static void set_string(char **field, struct dt_cursor bytes)
 {
 	free(*field);
-	*field = dt_format("%.*s", (int)DT_MIN(dt_cursor__left(&bytes), 4096), (const char *)bytes.at);
+	*field = dt_format("%.*s", (int)DT_MIN(dt_cursor__left(&bytes), 4096),
+			   (const char *)bytes.at);
 }
 
 static void read_string(struct dt_cursor *data, char **field)
@@ -33,7 +34,8 @@ static void read_string(struct dt_cursor *data, char **field)
 
 static void read_build_id(struct perf_file *file, u16 misc, struct dt_cursor *body)
 {
-	struct recorded_build_id recorded = { .is_kernel = (misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL };
+	struct recorded_build_id recorded = { .is_kernel = (misc & PERF_RECORD_MISC_CPUMODE_MASK) ==
+							   PERF_RECORD_MISC_KERNEL };
 	const u8 *id;
 
 	dt_cursor__u32(body); /* the pid of a guest */

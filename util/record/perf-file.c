@@ -15,7 +15,9 @@
 #define MAX_HEADER_SECTION (256 << 20)
 #define MAX_EVENTS 65535
 
-#define CUT_SHORT "%s is cut short: it ends at byte %" PRIu64 ", before its %s; copy it again, or record again"
+#define CUT_SHORT                                   \
+	"%s is cut short: it ends at byte %" PRIu64 \
+	", before its %s; copy it again, or record again"
 #define DAMAGED "%s is damaged: %s; copy it again, or record again"
 
 struct extent {
@@ -31,7 +33,8 @@ static struct extent read_extent(struct dt_cursor *cursor)
 	return extent;
 }
 
-static bool check_extent(const struct perf_file *file, struct extent extent, const char *what, struct dt_error *error)
+static bool check_extent(const struct perf_file *file, struct extent extent, const char *what,
+			 struct dt_error *error)
 {
 	if (extent.offset > file->size || extent.size > file->size - extent.offset)
 		return dt_fail(error, CUT_SHORT, file->path, file->size, what);
@@ -39,14 +42,16 @@ static bool check_extent(const struct perf_file *file, struct extent extent, con
 }
 
 /* Returns the memory behind the cursor, for the caller to free. */
-static void *load(const struct perf_file *file, struct extent extent, const char *what, struct dt_cursor *cursor, struct dt_error *error)
+static void *load(const struct perf_file *file, struct extent extent, const char *what,
+		  struct dt_cursor *cursor, struct dt_error *error)
 {
 	void *bytes;
 
 	if (!check_extent(file, extent, what, error))
 		return NULL;
 	if (extent.size > MAX_HEADER_SECTION) {
-		dt_error__set(error, DAMAGED, file->path, "a part of its header is over the limit of 256 MiB");
+		dt_error__set(error, DAMAGED, file->path,
+			      "a part of its header is over the limit of 256 MiB");
 		return NULL;
 	}
 	bytes = dt_zalloc(extent.size, 1);
@@ -59,14 +64,16 @@ static void *load(const struct perf_file *file, struct extent extent, const char
 	return bytes;
 }
 
-static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_size, struct dt_error *error)
+static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_size,
+		       struct dt_error *error)
 {
 	struct dt_cursor entries, ids;
 	void *bytes = load(file, extent, "list of events", &entries, error);
 	bool ok = bytes != NULL;
 	u64 id_bytes = 0;
 
-	if (ok && (entry_size < 16 || entry_size > extent.size || extent.size / entry_size > MAX_EVENTS))
+	if (ok &&
+	    (entry_size < 16 || entry_size > extent.size || extent.size / entry_size > MAX_EVENTS))
 		ok = dt_fail(error, DAMAGED, file->path, "its list of events makes no sense");
 	while (ok && dt_cursor__left(&entries) >= entry_size) {
 		struct dt_cursor attr = dt_cursor__split(&entries, entry_size - 16);
@@ -76,14 +83,16 @@ static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_s
 		id_bytes += id_extent.size;
 		ok = id_memory != NULL;
 		if (ok && (id_bytes > file->size || !evlist__add(&file->evlist, attr, ids)))
-			ok = dt_fail(error, DAMAGED, file->path, "an event's description makes no sense");
+			ok = dt_fail(error, DAMAGED, file->path,
+				     "an event's description makes no sense");
 		free(id_memory);
 	}
 	free(bytes);
 	return ok;
 }
 
-static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEATURE_WORDS], struct dt_error *error)
+static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEATURE_WORDS],
+			  struct dt_error *error)
 {
 	for (u64 feature = 0; feature < (u64)FEATURE_WORDS * 64; feature++) {
 		struct dt_cursor cursor;
@@ -93,7 +102,8 @@ static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEA
 
 		if (!(bits[feature / 64] >> feature % 64 & 1))
 			continue;
-		bytes = load(file, (struct extent){ offset, 16 }, "table of features", &cursor, error);
+		bytes = load(file, (struct extent){ offset, 16 }, "table of features", &cursor,
+			     error);
 		if (!bytes)
 			return false;
 		extent = read_extent(&cursor);
@@ -105,7 +115,8 @@ static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEA
 		ok = perf_file__read_feature(file, feature, cursor);
 		free(bytes);
 		if (!ok)
-			return dt_fail(error, DAMAGED, file->path, "its build ids or event names make no sense");
+			return dt_fail(error, DAMAGED, file->path,
+				       "its build ids or event names make no sense");
 	}
 	return true;
 }
@@ -116,13 +127,16 @@ static void read_feature_bits(struct dt_cursor *header, u64 bits[FEATURE_WORDS])
 
 	for (int i = 0; i < FEATURE_WORDS; i++)
 		bits[i] = dt_cursor__u64(header);
-	/* The bitmap is of longs, and nothing says how wide those were. Every perf sets this bit. */
-	has_short_words = header->swap && !(bits[0] >> FEATURE_HOSTNAME & 1) && bits[0] >> (32 + FEATURE_HOSTNAME) & 1;
+	/* The bitmap is of longs, and nothing says how wide those were. Every perf sets this bit.
+	 */
+	has_short_words = header->swap && !(bits[0] >> FEATURE_HOSTNAME & 1) &&
+			  bits[0] >> (32 + FEATURE_HOSTNAME) & 1;
 	for (int i = 0; has_short_words && i < FEATURE_WORDS; i++)
 		bits[i] = bits[i] << 32 | bits[i] >> 32;
 }
 
-static bool read_file_header(struct perf_file *file, struct dt_cursor *header, struct dt_error *error)
+static bool read_file_header(struct perf_file *file, struct dt_cursor *header,
+			     struct dt_error *error)
 {
 	u64 entry_size = dt_cursor__u64(header), bits[FEATURE_WORDS];
 	struct extent attrs = read_extent(header), data = read_extent(header);
@@ -131,11 +145,14 @@ static bool read_file_header(struct perf_file *file, struct dt_cursor *header, s
 	read_feature_bits(header, bits);
 	if (header->overrun)
 		return dt_fail(error, CUT_SHORT, file->path, file->size, "header is complete");
-	if (!read_attrs(file, attrs, entry_size, error) || !check_extent(file, data, "last sample", error))
+	if (!read_attrs(file, attrs, entry_size, error) ||
+	    !check_extent(file, data, "last sample", error))
 		return false;
 	/* perf writes the size, and the features after the data, as it exits. */
 	file->is_unfinished = !data.size;
-	dt_vec__add(&file->parts, (struct perf_part){ NULL, data.offset, data.size ? data.offset + data.size : file->size });
+	dt_vec__add(&file->parts,
+		    (struct perf_part){ NULL, data.offset,
+					data.size ? data.offset + data.size : file->size });
 	return file->is_unfinished || read_features(file, data.offset + data.size, bits, error);
 }
 
@@ -149,11 +166,15 @@ static bool read_header(struct perf_file *file, struct dt_error *error)
 	if (size < 0)
 		return dt_fail(error, "cannot read %s: %s", file->path, strerror(errno));
 	if (!size)
-		return dt_fail(error, "%s is empty; make a recording with 'perf record'", file->path);
+		return dt_fail(error, "%s is empty; make a recording with 'perf record'",
+			       file->path);
 	file->swap = !memcmp(bytes, "2ELIFREP", 8);
-	if (!file->swap && memcmp(bytes, "PERFILE2", DT_MIN((size_t)size, 8)) != 0 && memcmp(bytes, "PERFFILE", 8) != 0)
-		return dt_fail(error, "%s is not a perf recording%s; give -i a file that 'perf record' wrote", file->path,
-			       memcmp(bytes, ELFMAG, SELFMAG) ? "" : " but a program");
+	if (!file->swap && memcmp(bytes, "PERFILE2", DT_MIN((size_t)size, 8)) != 0 &&
+	    memcmp(bytes, "PERFFILE", 8) != 0)
+		return dt_fail(
+			error,
+			"%s is not a perf recording%s; give -i a file that 'perf record' wrote",
+			file->path, memcmp(bytes, ELFMAG, SELFMAG) ? "" : " but a program");
 	header = dt_cursor__new(bytes, (size_t)size, file->swap);
 	dt_cursor__take(&header, 8, 1);
 	header_size = dt_cursor__u64(&header);
@@ -168,14 +189,16 @@ static bool read_header(struct perf_file *file, struct dt_error *error)
 static bool spool(struct perf_file *file, struct dt_error *error)
 {
 	const char *folder = getenv("TMPDIR");
-	char *name = dt_format("%s/perf-data-type-XXXXXX", folder && *folder ? folder : "/tmp"), chunk[1 << 16];
+	char *name = dt_format("%s/perf-data-type-XXXXXX", folder && *folder ? folder : "/tmp"),
+	     chunk[1 << 16];
 	int copy = mkostemp(name, O_CLOEXEC);
 	bool ok = copy >= 0;
 	ssize_t size = 0;
 
 	if (ok)
 		unlink(name);
-	for (file->size = 0; ok && (size = read(file->fd, chunk, sizeof(chunk))) > 0; file->size += (u64)size) {
+	for (file->size = 0; ok && (size = read(file->fd, chunk, sizeof(chunk))) > 0;
+	     file->size += (u64)size) {
 		errno = ENOSPC;
 		ok = write(copy, chunk, (size_t)size) == size;
 		if (!file->size && chunk[0] != 'P' && chunk[0] != '2') {
@@ -186,7 +209,8 @@ static bool spool(struct perf_file *file, struct dt_error *error)
 	if (size < 0)
 		ok = dt_fail(error, "cannot read %s: %s", file->path, strerror(errno));
 	else if (!ok)
-		dt_error__set(error, "cannot copy %s to %s: %s; set TMPDIR to a folder with room", file->path, name, strerror(errno));
+		dt_error__set(error, "cannot copy %s to %s: %s; set TMPDIR to a folder with room",
+			      file->path, name, strerror(errno));
 	close(file->fd);
 	file->fd = copy;
 	free(name);
@@ -214,15 +238,24 @@ bool perf_file__open(struct perf_file *file, const char *path, bool force, struc
 	struct stat status;
 
 	is_folder = !is_stdin && !stat(path, &status) && S_ISDIR(status.st_mode);
-	*file = (struct perf_file){ .path = is_folder ? dt_format("%s/data", path) : dt_strdup(is_stdin ? "the standard input" : path) };
-	file->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(file->path, O_RDONLY | O_CLOEXEC);
+	*file = (struct perf_file){ .path = is_folder ? dt_format("%s/data", path) :
+							dt_strdup(is_stdin ? "the standard input" :
+									     path) };
+	file->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
+			      open(file->path, O_RDONLY | O_CLOEXEC);
 	if (file->fd < 0 || fstat(file->fd, &status))
 		return dt_fail(error, "cannot open %s: %s; %s", file->path, strerror(errno),
-			       errno == EACCES ? "run as the user who recorded it, or change its owner" : "make a recording with 'perf record', or name one with -i");
+			       errno == EACCES ?
+				       "run as the user who recorded it, or change its owner" :
+				       "make a recording with 'perf record', or name one with -i");
 	if (isatty(file->fd))
-		return dt_fail(error, "%s is a terminal; pipe 'perf record -o -' into it, or name a file with -i", file->path);
+		return dt_fail(
+			error,
+			"%s is a terminal; pipe 'perf record -o -' into it, or name a file with -i",
+			file->path);
 	if (!force && !is_stdin && status.st_uid && status.st_uid != geteuid())
-		return dt_fail(error, "%s belongs to another user; pass -f to read it all the same", file->path);
+		return dt_fail(error, "%s belongs to another user; pass -f to read it all the same",
+			       file->path);
 	file->size = (u64)status.st_size;
 	file->modified = status.st_mtime;
 	if ((!S_ISREG(status.st_mode) && !spool(file, error)) || !read_header(file, error))

@@ -55,7 +55,7 @@ struct perf_file {
 	struct evlist evlist;
 	DT_VEC(struct recorded_build_id) build_ids;
 	char *hostname, *release, *arch, *perf_version, *cpu_name; /* each may be NULL */
-	u32 cache_line;	      /* 0 if the recording does not say */
+	u32 cache_line; /* 0 if the recording does not say */
 };
 
 /* "-" is the standard input. Without `force`, a file of another user is refused, as in perf. */
@@ -65,7 +65,8 @@ void perf_file__close(struct perf_file *file);
 /* Returns NULL, or what is wrong with the record. */
 typedef const char *record_fn(void *context, struct record *record);
 
-bool perf_file__read(struct perf_file *file, record_fn *visit, void *context, struct dt_error *error);
+bool perf_file__read(struct perf_file *file, record_fn *visit, void *context,
+		     struct dt_error *error);
 
 /* features.c. These return false if the data is damaged. */
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data);

@@ -10,7 +10,9 @@
 #define BRANCH_COUNTERS (1 << 19)
 
 #define BRANCH_ENTRY_SIZE 24
-#define TRAILER_FIELDS (PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
+#define TRAILER_FIELDS                                                                 \
+	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
+	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 
 static unsigned int count_bits(u64 bits)
 {
@@ -36,14 +38,18 @@ static struct evsel *find_evsel(const struct evlist *evlist, const struct record
 	u64 type = first ? first->sample_type : 0, id;
 	bool is_sample = record->type == PERF_RECORD_SAMPLE;
 
-	if (evlist->evsels.count < 2 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) || (!is_sample && !evsel__has_sample_ids(first)))
+	if (evlist->evsels.count < 2 || !(type & (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_ID)) ||
+	    (!is_sample && !evsel__has_sample_ids(first)))
 		return first;
 	if (type & PERF_SAMPLE_IDENTIFIER)
 		id = is_sample ? word_at(record->body, 0) : word_from_end(record->body, 1);
 	else if (is_sample)
-		id = word_at(record->body, count_bits(type & (PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)));
+		id = word_at(record->body,
+			     count_bits(type & (PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+						PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR)));
 	else
-		id = word_from_end(record->body, 1 + count_bits(type & (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU)));
+		id = word_from_end(record->body, 1 + count_bits(type & (PERF_SAMPLE_STREAM_ID |
+									PERF_SAMPLE_CPU)));
 	return id ? dt_map__get(&evlist->by_id, id) : first;
 }
 
@@ -53,7 +59,8 @@ u64 record__time(const struct record *record, const struct evlist *evlist)
 
 	if (!evsel || !evsel__has_sample_ids(evsel) || !(evsel->sample_type & PERF_SAMPLE_TIME))
 		return 0;
-	return word_from_end(record->body, count_bits(evsel->sample_type & TRAILER_FIELDS & ~(u64)PERF_SAMPLE_TID));
+	return word_from_end(record->body, count_bits(evsel->sample_type & TRAILER_FIELDS &
+						      ~(u64)PERF_SAMPLE_TID));
 }
 
 static u64 field(struct dt_cursor *body, u64 is_present, u64 otherwise)
@@ -63,12 +70,14 @@ static u64 field(struct dt_cursor *body, u64 is_present, u64 otherwise)
 
 static unsigned int count_times(u64 read_format)
 {
-	return count_bits(read_format & (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
+	return count_bits(read_format &
+			  (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING));
 }
 
 static void parse_counters(struct perf_sample *sample, struct dt_cursor *body)
 {
-	u64 format = sample->evsel->read_format, words = 1 + count_bits(format & (PERF_FORMAT_ID | FORMAT_LOST));
+	u64 format = sample->evsel->read_format,
+	    words = 1 + count_bits(format & (PERF_FORMAT_ID | FORMAT_LOST));
 
 	sample->nr_counters = field(body, format & PERF_FORMAT_GROUP, 1);
 	if (format & PERF_FORMAT_GROUP)
@@ -106,7 +115,9 @@ static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
 	if (type & PERF_SAMPLE_BRANCH_STACK) {
 		size = dt_cursor__u64(body);
 		field(body, evsel->branch_sample_type & BRANCH_HW_INDEX, 0);
-		dt_cursor__take(body, size, BRANCH_ENTRY_SIZE + (evsel->branch_sample_type & BRANCH_COUNTERS ? 8 : 0));
+		dt_cursor__take(body, size,
+				BRANCH_ENTRY_SIZE +
+					(evsel->branch_sample_type & BRANCH_COUNTERS ? 8 : 0));
 	}
 	if (field(body, type & PERF_SAMPLE_REGS_USER, 0))
 		dt_cursor__take(body, count_bits(evsel->regs_user), 8);
@@ -115,7 +126,8 @@ static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
 	field(body, size, 0);
 }
 
-const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist, const struct record *record)
+const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist,
+			       const struct record *record)
 {
 	struct evsel *evsel = find_evsel(evlist, record);
 	struct dt_cursor body = record->body;

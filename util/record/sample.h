@@ -16,7 +16,8 @@ struct perf_sample {
 };
 
 /* Returns NULL, or what is wrong. `evsel` stays NULL for a sample of no known event. */
-const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist, const struct record *record);
+const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist,
+			       const struct record *record);
 /* With leader sampling, a sample holds the running total of each event of the group. */
 bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value);
 

@@ -16,7 +16,6 @@ struct first_pass {
 	struct session *session;
 	DT_VEC(struct saved_record) saved;
 	struct dt_arena arena;
-
 };
 
 static const char *note_record(void *context, struct record *record)
@@ -35,8 +34,11 @@ static const char *note_record(void *context, struct record *record)
 		if (!(record->misc & MISC_LOST_BY_FILTER))
 			session->lost_samples += dt_cursor__u64(&record->body);
 	} else if (record__is_sideband(record)) {
-		saved = (struct saved_record){ record__time(record, &session->file.evlist), *record };
-		saved.record.body = dt_cursor__new(dt_arena__copy(&pass->arena, record->body.at, size, 1), size, record->body.swap);
+		saved = (struct saved_record){ record__time(record, &session->file.evlist),
+					       *record };
+		saved.record.body =
+			dt_cursor__new(dt_arena__copy(&pass->arena, record->body.at, size, 1), size,
+				       record->body.swap);
 		dt_vec__add(&pass->saved, saved);
 	} else if (!perf_file__read_header_record(&session->file, record)) {
 		return "a record that describes the events makes no sense";
@@ -67,11 +69,15 @@ static bool build_history(struct first_pass *pass, struct dt_error *error)
 	dt_vec__sort_by_key(&pass->saved);
 	dt_vec_for_each(saved, &pass->saved) {
 		if (!machine__apply(&session->machine, &saved->record, saved->time))
-			return dt_fail(error, "%s is damaged: record %" PRIu64 ", about a task or map, is too short; copy it again, or record again",
-				       session->file.path, saved->record.number);
+			return dt_fail(
+				error,
+				"%s is damaged: record %" PRIu64
+				", about a task or map, is too short; copy it again, or record again",
+				session->file.path, saved->record.number);
 	}
 	dt_vec_for_each(recorded, &session->file.build_ids)
-		machine__set_build_id(&session->machine, recorded->path, &recorded->id, recorded->is_kernel);
+		machine__set_build_id(&session->machine, recorded->path, &recorded->id,
+				      recorded->is_kernel);
 	machine__finish(&session->machine);
 	return true;
 }
@@ -82,7 +88,8 @@ bool session__open(struct session *session, const char *path, bool force, struct
 	bool ok;
 
 	*session = (struct session){ .first_time = UINT64_MAX };
-	ok = perf_file__open(&session->file, path, force, error) && perf_file__read(&session->file, note_record, &pass, error) &&
+	ok = perf_file__open(&session->file, path, force, error) &&
+	     perf_file__read(&session->file, note_record, &pass, error) &&
 	     build_history(&pass, error);
 	evlist__name_events(&session->file.evlist);
 	dt_vec__free(&pass.saved);
@@ -160,9 +167,11 @@ static const char *visit_sample(void *context, struct record *record)
 	return NULL;
 }
 
-bool session__read_samples(struct session *session, sample_fn *visit, void *context, struct dt_error *error)
+bool session__read_samples(struct session *session, sample_fn *visit, void *context,
+			   struct dt_error *error)
 {
-	struct second_pass pass = { session, visit, context, DT_TABLE(struct counter, struct counter_key) };
+	struct second_pass pass = { session, visit, context,
+				    DT_TABLE(struct counter, struct counter_key) };
 	bool ok;
 
 	session->unknown_samples = 0;

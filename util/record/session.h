@@ -23,4 +23,5 @@ void session__close(struct session *session);
 /* `when` is the moment to give to the machine's look-ups. */
 typedef void sample_fn(void *context, const struct perf_sample *sample, u64 when);
 
-bool session__read_samples(struct session *session, sample_fn *visit, void *context, struct dt_error *error);
+bool session__read_samples(struct session *session, sample_fn *visit, void *context,
+			   struct dt_error *error);

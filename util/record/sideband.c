@@ -22,7 +22,8 @@ static void read_mmap2_fields(struct record *record, struct mapping *mapping)
 static void apply_mmap(struct machine *machine, struct record *record, u64 time)
 {
 	struct dt_cursor *body = &record->body;
-	struct mapping mapping = { .time = time, .is_code = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
+	struct mapping mapping = { .time = time,
+				   .is_code = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
 	u8 cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	s32 pid = (s32)dt_cursor__u32(body), tid = (s32)dt_cursor__u32(body);
 
@@ -44,7 +45,8 @@ static void apply_comm(struct machine *machine, struct record *record, u64 time)
 {
 	s32 pid = (s32)dt_cursor__u32(&record->body), tid = (s32)dt_cursor__u32(&record->body);
 
-	machine__rename(machine, pid, tid, dt_cursor__string(&record->body), record->misc & PERF_RECORD_MISC_COMM_EXEC, time);
+	machine__rename(machine, pid, tid, dt_cursor__string(&record->body),
+			record->misc & PERF_RECORD_MISC_COMM_EXEC, time);
 }
 
 static void apply_fork(struct machine *machine, struct record *record, u64 time)
@@ -54,7 +56,8 @@ static void apply_fork(struct machine *machine, struct record *record, u64 time)
 	s32 tid = (s32)dt_cursor__u32(body), parent_tid = (s32)dt_cursor__u32(body);
 
 	/* perf marks the forks that it makes up for tasks that were there before it. */
-	machine__fork(machine, pid, tid, machine__thread(machine, parent_pid, parent_tid, time), !(record->misc & PERF_RECORD_MISC_FORK_EXEC), time);
+	machine__fork(machine, pid, tid, machine__thread(machine, parent_pid, parent_tid, time),
+		      !(record->misc & PERF_RECORD_MISC_FORK_EXEC), time);
 }
 
 static void apply_ksymbol(struct machine *machine, struct record *record, u64 time)
@@ -72,10 +75,8 @@ static void apply_ksymbol(struct machine *machine, struct record *record, u64 ti
 }
 
 static void (*const handlers[])(struct machine *machine, struct record *record, u64 time) = {
-	[PERF_RECORD_MMAP] = apply_mmap,
-	[PERF_RECORD_MMAP2] = apply_mmap,
-	[PERF_RECORD_COMM] = apply_comm,
-	[PERF_RECORD_FORK] = apply_fork,
+	[PERF_RECORD_MMAP] = apply_mmap,       [PERF_RECORD_MMAP2] = apply_mmap,
+	[PERF_RECORD_COMM] = apply_comm,       [PERF_RECORD_FORK] = apply_fork,
 	[PERF_RECORD_KSYMBOL] = apply_ksymbol,
 };
 

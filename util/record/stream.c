@@ -69,7 +69,8 @@ static const char *deliver(struct reader *reader, struct buffer *buffer, struct 
 	struct dt_cursor peek = record->body;
 
 	if (record->type == RECORD_COMPRESSED || record->type == RECORD_COMPRESSED2)
-		return buffer == &reader->plain ? unpack(reader, record) : "a compressed record holds another";
+		return buffer == &reader->plain ? unpack(reader, record) :
+						  "a compressed record holds another";
 	if (record->type == RECORD_AUXTRACE)
 		buffer->to_skip = dt_cursor__u64(&peek);
 	else if (record->type == RECORD_TRACING_DATA)
@@ -110,7 +111,8 @@ static const char *drain(struct reader *reader, struct buffer *buffer)
 	return fault;
 }
 
-static bool read_part(struct reader *reader, const struct perf_part *part, int fd, struct dt_error *error)
+static bool read_part(struct reader *reader, const struct perf_part *part, int fd,
+		      struct dt_error *error)
 {
 	struct perf_file *file = reader->file;
 	const char *path = part->path ? part->path : file->path, *fault = NULL;
@@ -118,10 +120,13 @@ static bool read_part(struct reader *reader, const struct perf_part *part, int f
 
 	reader->position = part->start;
 	for (u64 at = part->start; at < part->end && !fault;) {
-		ssize_t size = pread(fd, buffer->bytes + buffer->length, DT_MIN(BUFFER_SIZE - buffer->length, part->end - at), (off_t)at);
+		ssize_t size =
+			pread(fd, buffer->bytes + buffer->length,
+			      DT_MIN(BUFFER_SIZE - buffer->length, part->end - at), (off_t)at);
 
 		if (size <= 0)
-			return dt_fail(error, "cannot read %s: %s", path, size ? strerror(errno) : "it shrank while being read");
+			return dt_fail(error, "cannot read %s: %s", path,
+				       size ? strerror(errno) : "it shrank while being read");
 		at += (u64)size;
 		buffer->length += (size_t)size;
 		fault = drain(reader, buffer);
@@ -133,11 +138,15 @@ static bool read_part(struct reader *reader, const struct perf_part *part, int f
 			fault = "its last record is cut short";
 	}
 	if (fault)
-		return dt_fail(error, "%s is damaged at byte %" PRIu64 ": %s; copy it again, or record again", path, reader->position, fault);
+		return dt_fail(error,
+			       "%s is damaged at byte %" PRIu64
+			       ": %s; copy it again, or record again",
+			       path, reader->position, fault);
 	return true;
 }
 
-bool perf_file__read(struct perf_file *file, record_fn *visit, void *context, struct dt_error *error)
+bool perf_file__read(struct perf_file *file, record_fn *visit, void *context,
+		     struct dt_error *error)
 {
 	struct reader reader = { .file = file, .visit = visit, .context = context };
 	bool ok = true;

@@ -14,16 +14,19 @@ static int show_progress(void *client, long done, long total)
 {
 	(void)client;
 	if (done > 0)
-		fprintf(stderr, "\r\033[KDownloading debug info: %ld of %ld KiB\r", done >> 10, DT_MAX(total, done) >> 10);
+		fprintf(stderr, "\r\033[KDownloading debug info: %ld of %ld KiB\r", done >> 10,
+			DT_MAX(total, done) >> 10);
 	return 0;
 }
 
-static char *fetch_with(void *library, const struct dt_build_id *id, enum debuginfod_part part, bool shows_progress)
+static char *fetch_with(void *library, const struct dt_build_id *id, enum debuginfod_part part,
+			bool shows_progress)
 {
 	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
 	void (*end)(void *) = dlsym(library, "debuginfod_end");
 	void (*set_progress)(void *, progress_fn *) = dlsym(library, "debuginfod_set_progressfn");
-	find_fn *find = dlsym(library, part == DEBUGINFOD_CODE ? "debuginfod_find_executable" : "debuginfod_find_debuginfo");
+	find_fn *find = dlsym(library, part == DEBUGINFOD_CODE ? "debuginfod_find_executable" :
+								 "debuginfod_find_debuginfo");
 	void *client = begin && end && set_progress && find ? begin() : NULL;
 	char *path = NULL;
 	int fd;
@@ -42,7 +45,8 @@ static char *fetch_with(void *library, const struct dt_build_id *id, enum debugi
 	return path;
 }
 
-char *debuginfod__fetch(const struct dt_build_id *id, enum debuginfod_part part, bool shows_progress)
+char *debuginfod__fetch(const struct dt_build_id *id, enum debuginfod_part part,
+			bool shows_progress)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 	const char *servers = getenv("DEBUGINFOD_URLS");

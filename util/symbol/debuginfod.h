@@ -4,7 +4,11 @@
 
 #include "object/elf.h"
 
-enum debuginfod_part { DEBUGINFOD_DEBUG, DEBUGINFOD_CODE };
+enum debuginfod_part {
+	DEBUGINFOD_DEBUG,
+	DEBUGINFOD_CODE
+};
 
 /* The path of a local copy, from malloc(); or NULL. */
-char *debuginfod__fetch(const struct dt_build_id *id, enum debuginfod_part part, bool shows_progress);
+char *debuginfod__fetch(const struct dt_build_id *id, enum debuginfod_part part,
+			bool shows_progress);

@@ -12,25 +12,35 @@ static void set_problem(struct dso *dso, char *problem)
 	dso->problem = problem;
 }
 
-static char *explain_missing_code(const struct dso *dso, const struct search *search, const struct found_files *found)
+static char *explain_missing_code(const struct dso *dso, const struct search *search,
+				  const struct found_files *found)
 {
 	if (found->mismatch.message[0])
-		return dt_format("%s; put the recorded build back, or give %s", found->mismatch.message,
-				 dso->kind == DSO_KERNEL ? "-k its vmlinux" : "--symfs a folder that has it");
+		return dt_format("%s; put the recorded build back, or give %s",
+				 found->mismatch.message,
+				 dso->kind == DSO_KERNEL ? "-k its vmlinux" :
+							   "--symfs a folder that has it");
 	if (found->failure.message[0])
-		return dt_format("%s; restore it, or give --symfs a folder that has a sound copy", found->failure.message);
+		return dt_format("%s; restore it, or give --symfs a folder that has a sound copy",
+				 found->failure.message);
 	if (dso->kind == DSO_KERNEL)
-		return dt_format("no vmlinux found; install the kernel's debug package (Debian: linux-image-%s-dbg), or pass -k",
-				 search->release ? search->release : "RELEASE");
+		return dt_format(
+			"no vmlinux found; install the kernel's debug package (Debian: linux-image-%s-dbg), or pass -k",
+			search->release ? search->release : "RELEASE");
 	if (dso->kind == DSO_VDSO)
-		return dt_strdup("the vDSO is not in perf's build-id cache; run 'perf archive' on the recorded machine");
-	return dt_format("%s is not there; unpack a 'perf archive' from the recorded machine, or pass --symfs", dso->path);
+		return dt_strdup(
+			"the vDSO is not in perf's build-id cache; run 'perf archive' on the recorded machine");
+	return dt_format(
+		"%s is not there; unpack a 'perf archive' from the recorded machine, or pass --symfs",
+		dso->path);
 }
 
 static char *explain_missing_dwarf(const struct dso *dso, const struct found_files *found)
 {
-	const char *cure = dso__is_kernel(dso) ? "install the kernel's debug package, or build it with CONFIG_DEBUG_INFO" :
-						 "build it with -g, install its -dbg or -dbgsym package, or set DEBUGINFOD_URLS";
+	const char *cure =
+		dso__is_kernel(dso) ?
+			"install the kernel's debug package, or build it with CONFIG_DEBUG_INFO" :
+			"build it with -g, install its -dbg or -dbgsym package, or set DEBUGINFOD_URLS";
 
 	if (found->mismatch.message[0])
 		return dt_format("%s; %s", found->mismatch.message, cure);
@@ -42,11 +52,12 @@ static bool is_newer_than_recording(const struct dso *dso, const struct search *
 {
 	struct stat status;
 
-	return dso->kind == DSO_USER && !dso->build_id.size && !search->symfs && !stat(dso->object->code->path, &status) &&
-	       status.st_mtime > search->recorded_at + 1;
+	return dso->kind == DSO_USER && !dso->build_id.size && !search->symfs &&
+	       !stat(dso->object->code->path, &status) && status.st_mtime > search->recorded_at + 1;
 }
 
-static void check_object(struct dso *dso, const struct search *search, const struct found_files *found, const struct dt_error *warning)
+static void check_object(struct dso *dso, const struct search *search,
+			 const struct found_files *found, const struct dt_error *warning)
 {
 	const struct dt_object *object = dso->object;
 	const GElf_Ehdr *header = &object->code->header;
@@ -54,16 +65,27 @@ static void check_object(struct dso *dso, const struct search *search, const str
 	const char *alt = object->debug ? dt_elf__altlink(object->debug, &id) : NULL;
 
 	if (!object->arch) {
-		set_problem(dso, dt_format("%s is for %s%s, which is not supported; types need %s", object->code->path,
-					   header->e_ident[EI_DATA] == ELFDATA2MSB ? "big-endian " : "", dt_arch__machine_name(header->e_machine), DT_ARCH_NAMES));
+		set_problem(dso,
+			    dt_format("%s is for %s%s, which is not supported; types need %s",
+				      object->code->path,
+				      header->e_ident[EI_DATA] == ELFDATA2MSB ? "big-endian " : "",
+				      dt_arch__machine_name(header->e_machine), DT_ARCH_NAMES));
 	} else if (warning->message[0]) {
 		set_problem(dso, dt_format("%s; install its debug info again", warning->message));
 	} else if (!object->debug) {
 		set_problem(dso, explain_missing_dwarf(dso, found));
 	} else if (alt && !object->alt) {
-		set_problem(dso, dt_format("%s needs the shared debug file %s; install the package that has it", object->debug->path, alt));
+		set_problem(
+			dso,
+			dt_format(
+				"%s needs the shared debug file %s; install the package that has it",
+				object->debug->path, alt));
 	} else if (is_newer_than_recording(dso, search)) {
-		set_problem(dso, dt_format("%s changed after the recording, which has no build id for it; if it was rebuilt, its types are wrong: record again", object->code->path));
+		set_problem(
+			dso,
+			dt_format(
+				"%s changed after the recording, which has no build id for it; if it was rebuilt, its types are wrong: record again",
+				object->code->path));
 		dso->is_suspect = true;
 	}
 }
@@ -114,7 +136,8 @@ void dso__load(struct dso *dso, const struct search *search)
 	if (dso->kind == DSO_JIT) {
 		dso__read_jit_map(dso, search);
 	} else if (dso->kind == DSO_BPF || dso->kind == DSO_TRAMPOLINE) {
-		dt_vec__add(&dso->listed.symbols, (struct dt_symbol){ .end = UINT64_MAX, .name = dso->path });
+		dt_vec__add(&dso->listed.symbols,
+			    (struct dt_symbol){ .end = UINT64_MAX, .name = dso->path });
 	} else {
 		load_object(dso, search);
 	}
@@ -138,7 +161,8 @@ bool dso__address(const struct dso *dso, u64 offset, u64 *address)
 
 const struct dt_symbol *dso__symbol(const struct dso *dso, u64 address)
 {
-	const struct dt_symbol *symbol = dt_symtab__find(dso->object ? &dso->object->functions : &dso->listed, address);
+	const struct dt_symbol *symbol =
+		dt_symtab__find(dso->object ? &dso->object->functions : &dso->listed, address);
 
 	return symbol && address < symbol->end ? symbol : NULL;
 }

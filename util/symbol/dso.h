@@ -27,9 +27,9 @@ struct dso {
 	bool is_loaded;
 	struct dt_object *object; /* or NULL */
 	struct dt_symtab listed;  /* from kallsyms or a JIT's map, where there is no object */
-	u64 bias;		  /* added to an offset, it gives the kernel's or a listed address */
-	char *problem;		  /* why it has no types, and the cure; or NULL */
-	bool is_suspect;	  /* the problem is worth telling however few samples it has */
+	u64 bias;	 /* added to an offset, it gives the kernel's or a listed address */
+	char *problem;	 /* why it has no types, and the cure; or NULL */
+	bool is_suspect; /* the problem is worth telling however few samples it has */
 	struct dt_arena arena;
 };
 

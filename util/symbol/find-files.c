@@ -27,12 +27,14 @@ static bool is_done(const struct finder *f)
 	return f->found->code && f->found->debug;
 }
 
-static void note_mismatch(struct dt_error *error, const struct dt_elf *file, const struct dt_build_id *wanted)
+static void note_mismatch(struct dt_error *error, const struct dt_elf *file,
+			  const struct dt_build_id *wanted)
 {
 	char has[DT_BUILD_ID_TEXT], needs[DT_BUILD_ID_TEXT];
 
 	dt_error__set(error, "%s has build id %s, but the recording needs %s", file->path,
-		      file->build_id.size ? dt_build_id__format(&file->build_id, has) : "none", dt_build_id__format(wanted, needs));
+		      file->build_id.size ? dt_build_id__format(&file->build_id, has) : "none",
+		      dt_build_id__format(wanted, needs));
 }
 
 static bool is_right_build(struct finder *f, const struct dt_elf *file)
@@ -40,7 +42,8 @@ static bool is_right_build(struct finder *f, const struct dt_elf *file)
 	struct dt_error *mismatch = &f->found->mismatch;
 	bool should_tell = !f->is_guess && !mismatch->message[0];
 
-	if (f->id.size ? dt_build_id__equal(&f->id, &file->build_id) : !f->found->code || (f->needs_crc && dt_elf__crc(file) == f->crc))
+	if (f->id.size ? dt_build_id__equal(&f->id, &file->build_id) :
+			 !f->found->code || (f->needs_crc && dt_elf__crc(file) == f->crc))
 		return true;
 	if (should_tell && f->id.size)
 		note_mismatch(mismatch, file, &f->id);
@@ -57,7 +60,8 @@ static void consider(struct finder *f, struct dt_elf *file)
 		if (!found->debug && dt_elf__has_dwarf(file))
 			found->debug = file;
 		/* One file for both spares linking a module twice. */
-		if (found->debug == file && found->code && dt_elf__has_code(file) && file->header.e_type == ET_REL) {
+		if (found->debug == file && found->code && dt_elf__has_code(file) &&
+		    file->header.e_type == ET_REL) {
 			dt_elf__close(found->code);
 			found->code = NULL;
 		}
@@ -112,7 +116,8 @@ static void try_build_id(struct finder *f)
 	for (size_t i = 0; i < DT_COUNT(endings); i++) {
 		try_path(f, "%s/.build-id/%.2s/%s%s", cache, id, id + 2, endings[i]);
 		if (*f->root)
-			try_path(f, "%s/.debug/.build-id/%.2s/%s%s", f->root, id, id + 2, endings[i]);
+			try_path(f, "%s/.debug/.build-id/%.2s/%s%s", f->root, id, id + 2,
+				 endings[i]);
 	}
 	if (*f->root)
 		try_path(f, DEBUG_ROOT "/.build-id/%.2s/%s.debug", id, id + 2);
@@ -143,9 +148,11 @@ static void try_debug_tree(struct finder *f, const char *path, int length)
 	for (size_t i = 0; i < DT_COUNT(endings); i++) {
 		try_path(f, "%s" DEBUG_ROOT "%.*s%s", f->root, length, path, endings[i]);
 		if (dt_starts_with(path, "/usr/"))
-			try_path(f, "%s" DEBUG_ROOT "%.*s%s", f->root, length - 4, path + 4, endings[i]);
+			try_path(f, "%s" DEBUG_ROOT "%.*s%s", f->root, length - 4, path + 4,
+				 endings[i]);
 		else
-			try_path(f, "%s" DEBUG_ROOT "/usr%.*s%s", f->root, length, path, endings[i]);
+			try_path(f, "%s" DEBUG_ROOT "/usr%.*s%s", f->root, length, path,
+				 endings[i]);
 	}
 }
 
@@ -165,7 +172,8 @@ static void find_program(struct finder *f, const char *recorded)
 
 	if (is_deleted)
 		path[strlen(path) - strlen(DELETED)] = 0;
-	/* Whatever now has a deleted file's name is another file, unless a build id says otherwise. */
+	/* Whatever now has a deleted file's name is another file, unless a build id says otherwise.
+	 */
 	if (path[0] != '[' && (!is_deleted || f->id.size))
 		try_path(f, "%s%s", f->root, path);
 	try_build_id(f);
@@ -207,7 +215,8 @@ static void find_vmlinux(struct finder *f, const struct dso *dso)
 		if (!f->found->code)
 			try_path(f, "%s/%s", f->root, search->vmlinux);
 	}
-	for (size_t i = 0; search->release && (f->id.size || !search->vmlinux) && i < DT_COUNT(places); i++)
+	for (size_t i = 0;
+	     search->release && (f->id.size || !search->vmlinux) && i < DT_COUNT(places); i++)
 		try_path(f, "%s%s%s%s", f->root, places[i][0], search->release, places[i][1]);
 	try_build_id(f);
 	if (!f->id.size)
@@ -223,7 +232,8 @@ static void find_vmlinux(struct finder *f, const struct dso *dso)
 /* The vDSO of the running kernel is in our own memory. */
 static void try_own_vdso(struct finder *f)
 {
-	const Elf64_Ehdr *header = (const void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
+	const Elf64_Ehdr *header =
+		(const void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
 	struct dt_error error;
 	struct dt_elf *file;
 	size_t size;
@@ -231,7 +241,8 @@ static void try_own_vdso(struct finder *f)
 	if (!header || !f->id.size || f->found->code)
 		return;
 	size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-	file = dt_elf__from_memory("[vdso]", memcpy(dt_zalloc(size, 1), header, size), size, &error);
+	file = dt_elf__from_memory("[vdso]", memcpy(dt_zalloc(size, 1), header, size), size,
+				   &error);
 	f->is_guess = true;
 	if (file)
 		consider(f, file);
@@ -255,7 +266,8 @@ static void find_alt(const struct finder *outer)
 	if (link[0] == '/' && *f.root)
 		try_path(&f, "%s", link);
 	if (real)
-		try_path(&f, "%.*s%s", (int)(dt_basename(real) - real), real, link[0] == '/' ? dt_basename(link) : link);
+		try_path(&f, "%.*s%s", (int)(dt_basename(real) - real), real,
+			 link[0] == '/' ? dt_basename(link) : link);
 	try_build_id(&f);
 	if (!found.debug)
 		try_server(&f, DEBUGINFOD_DEBUG);
@@ -265,7 +277,10 @@ static void find_alt(const struct finder *outer)
 
 void dso__find_files(const struct dso *dso, const struct search *search, struct found_files *found)
 {
-	struct finder f = { .search = search, .root = search->symfs ? search->symfs : "", .found = found, .id = dso->build_id };
+	struct finder f = { .search = search,
+			    .root = search->symfs ? search->symfs : "",
+			    .found = found,
+			    .id = dso->build_id };
 
 	found->code = found->debug = found->alt = NULL;
 	found->mismatch.message[0] = found->failure.message[0] = 0;
@@ -287,17 +302,22 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 		find_alt(&f);
 }
 
-bool search__check_vmlinux(const struct search *search, const struct dso *kernel, struct dt_error *error)
+bool search__check_vmlinux(const struct search *search, const struct dso *kernel,
+			   struct dt_error *error)
 {
-	char *in_symfs = search->symfs && access(search->vmlinux, F_OK) ? dt_format("%s/%s", search->symfs, search->vmlinux) : NULL;
+	char *in_symfs = search->symfs && access(search->vmlinux, F_OK) ?
+				 dt_format("%s/%s", search->symfs, search->vmlinux) :
+				 NULL;
 	struct dt_error cause;
 	struct dt_elf *file = dt_elf__open(in_symfs ? in_symfs : search->vmlinux, &cause);
-	bool ok = file && (!kernel || !kernel->build_id.size || dt_build_id__equal(&kernel->build_id, &file->build_id));
+	bool ok = file && (!kernel || !kernel->build_id.size ||
+			   dt_build_id__equal(&kernel->build_id, &file->build_id));
 
 	if (file && !ok)
 		note_mismatch(&cause, file, &kernel->build_id);
 	if (!ok)
-		dt_error__set(error, "%s; give -k the uncompressed vmlinux of the recorded kernel", cause.message);
+		dt_error__set(error, "%s; give -k the uncompressed vmlinux of the recorded kernel",
+			      cause.message);
 	dt_elf__close(file);
 	free(in_symfs);
 	return ok;

@@ -12,6 +12,7 @@ struct found_files {
 
 void dso__find_files(const struct dso *dso, const struct search *search, struct found_files *found);
 /* Checks the file of -k at once, so that a mistake there is an error. */
-bool search__check_vmlinux(const struct search *search, const struct dso *kernel, struct dt_error *error);
+bool search__check_vmlinux(const struct search *search, const struct dso *kernel,
+			   struct dt_error *error);
 /* The folder of perf's build-id cache, from malloc(). */
 char *search__cache(const struct search *search);

@@ -35,7 +35,8 @@ static FILE *open_regular(const char *path)
 
 void dso__read_jit_map(struct dso *dso, const struct search *search)
 {
-	char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path), line[MAX_LINE], *rest;
+	char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path),
+	     line[MAX_LINE], *rest;
 	FILE *file = open_regular(path);
 
 	while (file && read_line(file, line)) {
@@ -43,7 +44,12 @@ void dso__read_jit_map(struct dso *dso, const struct search *search)
 
 		rest += strspn(rest, BLANKS);
 		if (size && *rest)
-			dt_vec__add(&dso->listed.symbols, (struct dt_symbol){ .start = start, .end = start + size, .name = dt_arena__strndup(&dso->arena, rest, strcspn(rest, "\r\n")) });
+			dt_vec__add(&dso->listed.symbols,
+				    (struct dt_symbol){
+					    .start = start,
+					    .end = start + size,
+					    .name = dt_arena__strndup(&dso->arena, rest,
+								      strcspn(rest, "\r\n")) });
 	}
 	dt_symtab__finish(&dso->listed, false);
 	if (file)
@@ -68,8 +74,10 @@ size_t kallsyms__parse(FILE *file, struct dso *kernel, struct dso **modules, siz
 	u64 anchor = 0;
 
 	while (read_line(file, line)) {
-		u64 address = strtoull(line + (dt_starts_with(line, BYTE_ORDER_MARK) ? 3 : 0), &rest, 16);
-		const char *type = strtok_r(rest, BLANKS, &place), *name = strtok_r(NULL, BLANKS, &place);
+		u64 address =
+			strtoull(line + (dt_starts_with(line, BYTE_ORDER_MARK) ? 3 : 0), &rest, 16);
+		const char *type = strtok_r(rest, BLANKS, &place),
+			   *name = strtok_r(NULL, BLANKS, &place);
 		const char *module = strtok_r(NULL, BLANKS, &place);
 		struct dso *dso = module ? find_module(module, modules, nr_modules) : kernel;
 
@@ -79,13 +87,16 @@ size_t kallsyms__parse(FILE *file, struct dso *kernel, struct dso **modules, siz
 		if (!module && !strcmp(name, kernel->anchor))
 			anchor = address;
 		if (dso && !dso->object && strchr("TtWwDdBb", type[0]) && name[0] != '$')
-			dt_vec__add(&dso->listed.symbols, (struct dt_symbol){
-				.start = address,
-				.end = address,
-				.name = dt_arena__strndup(&dso->arena, name, MAX_LINE),
-				.type = STT_FUNC,
-				.binding = type[0] == 'W' ? STB_WEAK : isupper((u8)type[0]) ? STB_GLOBAL : STB_LOCAL,
-			});
+			dt_vec__add(&dso->listed.symbols,
+				    (struct dt_symbol){
+					    .start = address,
+					    .end = address,
+					    .name = dt_arena__strndup(&dso->arena, name, MAX_LINE),
+					    .type = STT_FUNC,
+					    .binding = type[0] == 'W'	    ? STB_WEAK :
+						       isupper((u8)type[0]) ? STB_GLOBAL :
+									      STB_LOCAL,
+				    });
 	}
 	if (!kernel->object && anchor && kernel->load_address)
 		kernel->bias = anchor - kernel->load_address;
@@ -119,7 +130,9 @@ static FILE *open_unnamed(const struct dso *kernel, const struct search *search)
 
 	dt_build_id__format(&kernel->build_id, id);
 	path = dt_format("%s/[kernel.kallsyms]/%s/kallsyms", cache, id);
-	if (kernel->build_id.size ? is_running_kernel(&kernel->build_id) : search->release && !uname(&host) && !strcmp(host.release, search->release))
+	if (kernel->build_id.size ?
+		    is_running_kernel(&kernel->build_id) :
+		    search->release && !uname(&host) && !strcmp(host.release, search->release))
 		file = fopen("/proc/kallsyms", "re");
 	if (!file && kernel->build_id.size)
 		file = open_regular(path);
@@ -128,16 +141,24 @@ static FILE *open_unnamed(const struct dso *kernel, const struct search *search)
 	return file;
 }
 
-bool kallsyms__load(struct dso *kernel, struct dso **modules, size_t nr_modules, const struct search *search, struct dt_error *error)
+bool kallsyms__load(struct dso *kernel, struct dso **modules, size_t nr_modules,
+		    const struct search *search, struct dt_error *error)
 {
-	FILE *file = search->kallsyms ? fopen(search->kallsyms, "re") : open_unnamed(kernel, search);
+	FILE *file =
+		search->kallsyms ? fopen(search->kallsyms, "re") : open_unnamed(kernel, search);
 	size_t count;
 
 	if (!file)
-		return !search->kallsyms || dt_fail(error, "cannot open %s: %s; give --kallsyms a copy of /proc/kallsyms", search->kallsyms, strerror(errno));
+		return !search->kallsyms ||
+		       dt_fail(error,
+			       "cannot open %s: %s; give --kallsyms a copy of /proc/kallsyms",
+			       search->kallsyms, strerror(errno));
 	count = kallsyms__parse(file, kernel, modules, nr_modules);
 	fclose(file);
 	if (!count && search->kallsyms)
-		return dt_fail(error, "%s lists no addresses; copy /proc/kallsyms as root, since others see only zeroes", search->kallsyms);
+		return dt_fail(
+			error,
+			"%s lists no addresses; copy /proc/kallsyms as root, since others see only zeroes",
+			search->kallsyms);
 	return true;
 }

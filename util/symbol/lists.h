@@ -13,6 +13,7 @@ void dso__read_jit_map(struct dso *dso, const struct search *search);
  * of --kallsyms, of perf's build-id cache, or of the running kernel if that is the recorded one.
  * Fails only for a file that the user named.
  */
-bool kallsyms__load(struct dso *kernel, struct dso **modules, size_t nr_modules, const struct search *search, struct dt_error *error);
+bool kallsyms__load(struct dso *kernel, struct dso **modules, size_t nr_modules,
+		    const struct search *search, struct dt_error *error);
 /* Returns the number of symbols in the file that have an address. */
 size_t kallsyms__parse(FILE *file, struct dso *kernel, struct dso **modules, size_t nr_modules);

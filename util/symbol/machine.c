@@ -37,7 +37,8 @@ static struct thread *new_thread(struct machine *machine, s32 pid, s32 tid, u64 
 	thread->pid = pid;
 	thread->tid = tid;
 	thread->stand_in = intern(machine, tid ? name : "swapper");
-	thread->leader = pid == tid || pid == -1 ? thread : machine__thread(machine, pid, pid, time);
+	thread->leader =
+		pid == tid || pid == -1 ? thread : machine__thread(machine, pid, pid, time);
 	thread->maps = thread->leader == thread ? new_maps(machine) : thread->leader->maps;
 	thread->earlier = dt_map__get(&machine->threads, (u32)tid);
 	thread->born = thread->earlier ? time : 0;
@@ -65,7 +66,8 @@ const char *thread__comm(const struct thread *thread, u64 time)
 	return thread->comms.count ? thread->comms.at[at ? at - 1 : 0].name : thread->stand_in;
 }
 
-void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *parent, bool copies_maps, u64 time)
+void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *parent,
+		   bool copies_maps, u64 time)
 {
 	struct thread *child = new_thread(machine, pid, tid, time);
 
@@ -77,7 +79,8 @@ void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *par
 	}
 }
 
-void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name, bool is_exec, u64 time)
+void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name, bool is_exec,
+		     u64 time)
 {
 	struct thread *thread = machine__thread(machine, pid, tid, time);
 
@@ -86,7 +89,8 @@ void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name
 		dt_vec__add(&thread->maps->exec_times, time);
 }
 
-static struct dso *find_dso(struct machine *machine, enum dso_kind kind, const char *path, const char *short_name, const struct dt_build_id *id)
+static struct dso *find_dso(struct machine *machine, enum dso_kind kind, const char *path,
+			    const char *short_name, const struct dt_build_id *id)
 {
 	char id_text[DT_BUILD_ID_TEXT];
 	struct dso *dso;
@@ -112,13 +116,19 @@ static void add_map(struct maps *maps, const struct mapping *mapping, u64 pgoff,
 	u64 last = mapping->start + mapping->size - 1;
 
 	if (mapping->size)
-		maps__add(maps, (struct map){ .start = mapping->start, .last = last < mapping->start ? UINT64_MAX : last, .pgoff = pgoff, .time = mapping->time, .dso = dso });
+		maps__add(maps, (struct map){ .start = mapping->start,
+					      .last = last < mapping->start ? UINT64_MAX : last,
+					      .pgoff = pgoff,
+					      .time = mapping->time,
+					      .dso = dso });
 }
 
 static bool is_anonymous(const char *path)
 {
-	return !strcmp(path, "//anon") || dt_starts_with(path, "/dev/zero") || dt_starts_with(path, "/anon_hugepage") ||
-	       dt_starts_with(path, "[stack") || dt_starts_with(path, "/SYSV") || !strcmp(path, "[heap]") || dt_starts_with(path, "[anon:");
+	return !strcmp(path, "//anon") || dt_starts_with(path, "/dev/zero") ||
+	       dt_starts_with(path, "/anon_hugepage") || dt_starts_with(path, "[stack") ||
+	       dt_starts_with(path, "/SYSV") || !strcmp(path, "[heap]") ||
+	       dt_starts_with(path, "[anon:");
 }
 
 void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mapping *mapping)
@@ -130,11 +140,14 @@ void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mappin
 	if (is_anonymous(path)) {
 		snprintf(jit_path, sizeof(jit_path), "/tmp/perf-%d.map", pid);
 		snprintf(jit_name, sizeof(jit_name), "[JIT] tid %d", pid);
-		add_map(maps, mapping, mapping->start, find_dso(machine, DSO_JIT, jit_path, jit_name, &mapping->build_id));
+		add_map(maps, mapping, mapping->start,
+			find_dso(machine, DSO_JIT, jit_path, jit_name, &mapping->build_id));
 	} else if (!strcmp(path, "[vdso]")) {
-		add_map(maps, mapping, 0, find_dso(machine, DSO_VDSO, path, path, &mapping->build_id));
+		add_map(maps, mapping, 0,
+			find_dso(machine, DSO_VDSO, path, path, &mapping->build_id));
 	} else {
-		add_map(maps, mapping, mapping->pgoff, find_dso(machine, DSO_USER, path, dt_basename(path), &mapping->build_id));
+		add_map(maps, mapping, mapping->pgoff,
+			find_dso(machine, DSO_USER, path, dt_basename(path), &mapping->build_id));
 	}
 }
 
@@ -158,14 +171,18 @@ void machine__map_kernel(struct machine *machine, const struct mapping *mapping)
 	struct dso *dso;
 
 	if (dt_starts_with(map.path, "[kernel.kallsyms")) {
-		dso = machine->kernel = find_dso(machine, DSO_KERNEL, KERNEL_NAME, KERNEL_NAME, &map.build_id);
-		dso->anchor = intern(machine, dt_starts_with(map.path, KERNEL_NAME) ? map.path + strlen(KERNEL_NAME) : "");
+		dso = machine->kernel =
+			find_dso(machine, DSO_KERNEL, KERNEL_NAME, KERNEL_NAME, &map.build_id);
+		dso->anchor = intern(machine, dt_starts_with(map.path, KERNEL_NAME) ?
+						      map.path + strlen(KERNEL_NAME) :
+						      "");
 		dso->load_address = map.pgoff;
 		if (!map.start && !map.size)
 			map.size = UINT64_MAX;
 		add_map(&machine->kernel_maps, &map, map.start, dso);
 	} else if (map.path[0] == '/' || map.path[0] == '[') {
-		dso = find_dso(machine, DSO_MODULE, map.path, module_name(machine, map.path), &map.build_id);
+		dso = find_dso(machine, DSO_MODULE, map.path, module_name(machine, map.path),
+			       &map.build_id);
 		dso->load_address = map.start;
 		add_map(&machine->kernel_maps, &map, 0, dso);
 	} else if (machine->kernel && !strcmp(map.path, "__entry_SYSCALL_64_trampoline")) {
@@ -175,15 +192,18 @@ void machine__map_kernel(struct machine *machine, const struct mapping *mapping)
 
 void machine__map_kernel_symbol(struct machine *machine, const struct mapping *mapping, bool is_bpf)
 {
-	add_map(&machine->kernel_maps, mapping, 0, find_dso(machine, is_bpf ? DSO_BPF : DSO_TRAMPOLINE, mapping->path, mapping->path, &mapping->build_id));
+	add_map(&machine->kernel_maps, mapping, 0,
+		find_dso(machine, is_bpf ? DSO_BPF : DSO_TRAMPOLINE, mapping->path, mapping->path,
+			 &mapping->build_id));
 }
 
-void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id, bool is_kernel)
+void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id,
+			   bool is_kernel)
 {
 	/* A perf that found a vmlinux when it recorded lists the kernel under that file's name. */
-	if (is_kernel && path[0] != '[' && !strstr(dt_basename(path), ".ko") && !dt_starts_with(path, "bpf_")) {
-		if (machine->kernel)
-		{
+	if (is_kernel && path[0] != '[' && !strstr(dt_basename(path), ".ko") &&
+	    !dt_starts_with(path, "bpf_")) {
+		if (machine->kernel) {
 			machine->kernel->vmlinux_hint = intern(machine, path);
 			machine->kernel->short_name = intern(machine, "[kernel.vmlinux]");
 		}
@@ -191,7 +211,8 @@ void machine__set_build_id(struct machine *machine, const char *path, const stru
 	} else if (is_kernel) {
 		path = module_name(machine, path);
 	}
-	dt_map__set(&machine->build_ids, (uintptr_t)intern(machine, path), dt_arena__copy(&machine->arena, id, 1, sizeof(*id)));
+	dt_map__set(&machine->build_ids, (uintptr_t)intern(machine, path),
+		    dt_arena__copy(&machine->arena, id, 1, sizeof(*id)));
 }
 
 void machine__finish(struct machine *machine)

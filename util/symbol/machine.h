@@ -18,7 +18,7 @@ struct thread {
 	const char *stand_in; /* ":tid", for a thread that was never named */
 	struct maps *maps;
 	const struct thread *leader; /* of its process */
-	struct thread *earlier; /* that had the same tid */
+	struct thread *earlier;	     /* that had the same tid */
 };
 
 /* What an mmap record says. */
@@ -40,12 +40,16 @@ struct machine {
 };
 
 /* History is built in the order of time, and then finished. */
-void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *parent, bool copies_maps, u64 time);
-void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name, bool is_exec, u64 time);
+void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *parent,
+		   bool copies_maps, u64 time);
+void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name, bool is_exec,
+		     u64 time);
 void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mapping *mapping);
 void machine__map_kernel(struct machine *machine, const struct mapping *mapping);
-void machine__map_kernel_symbol(struct machine *machine, const struct mapping *mapping, bool is_bpf);
-void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id, bool is_kernel);
+void machine__map_kernel_symbol(struct machine *machine, const struct mapping *mapping,
+				bool is_bpf);
+void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id,
+			   bool is_kernel);
 void machine__finish(struct machine *machine);
 void machine__free(struct machine *machine);
 

@@ -22,10 +22,12 @@ static const struct map *find_own(const struct maps *maps, u64 address, u64 sinc
 {
 	const struct map *newest = NULL;
 
-	for (size_t at = dt_vec__count_up_to(&maps->all, address); at && maps->all.at[at - 1].reach >= address; at--) {
+	for (size_t at = dt_vec__count_up_to(&maps->all, address);
+	     at && maps->all.at[at - 1].reach >= address; at--) {
 		const struct map *map = &maps->all.at[at - 1];
 
-		if (address <= map->last && map->time >= since && map->time <= time && (!newest || map->serial > newest->serial))
+		if (address <= map->last && map->time >= since && map->time <= time &&
+		    (!newest || map->serial > newest->serial))
 			newest = map;
 	}
 	return newest;
@@ -35,7 +37,8 @@ const struct map *maps__find(const struct maps *maps, u64 address, u64 time)
 {
 	for (; maps; time = maps->fork_time, maps = maps->parent) {
 		size_t execs = dt_vec__count_up_to(&maps->exec_times, time);
-		const struct map *map = find_own(maps, address, execs ? maps->exec_times.at[execs - 1] : 0, time);
+		const struct map *map =
+			find_own(maps, address, execs ? maps->exec_times.at[execs - 1] : 0, time);
 
 		if (map || execs)
 			return map;

@@ -18,7 +18,8 @@ static bool note_name(const struct dt_path *path, void *context)
 	const struct dt_place *inner = &naming->choice->inner;
 	int merit = (int)dt_path__fit(path, naming->touch);
 
-	merit = merit * 2 +(naming->is_pointer && dt_type__is(dt_path__leaf(path)->type, DT_TYPE_POINTER));
+	merit = merit * 2 +
+		(naming->is_pointer && dt_type__is(dt_path__leaf(path)->type, DT_TYPE_POINTER));
 	if (merit > 1 && dt_path__passes(path, inner->type, path->offset - inner->offset))
 		merit += 100;
 	if (merit > naming->best) {
@@ -36,7 +37,8 @@ static bool is_dereferenced(const struct dt_function *fn, u32 insn)
 
 	if (!node)
 		node = dt_function__node(fn, fn->sites[insn].stored.node);
-	return node->kind > DT_NODE_CONST && (node->facts || (node->is_needed && node->nr_pointers));
+	return node->kind > DT_NODE_CONST &&
+	       (node->facts || (node->is_needed && node->nr_pointers));
 }
 
 /* C++'s typedefs are such as `value_type`, which say less than the class's own name. */
@@ -49,23 +51,31 @@ static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *
 	return dt_type__is_aggregate(body) && !dwarf_diename(&body->die) ? type : body;
 }
 
-static void describe(struct dt_function *fn, u32 insn, const struct dt_choice *choice, struct dt_answer *answer)
+static void describe(struct dt_function *fn, u32 insn, const struct dt_choice *choice,
+		     struct dt_answer *answer)
 {
-	struct naming naming = { choice, dt_insn__touch(&fn->program.insns.at[insn]), is_dereferenced(fn, insn), -1, { 0 } };
+	struct naming naming = { choice,
+				 dt_insn__touch(&fn->program.insns.at[insn]),
+				 is_dereferenced(fn, insn),
+				 -1,
+				 { 0 } };
 	struct dt_type *element = dt_type__complete(dt_type__element(choice->owner.type));
 
 	answer->type = choice->owner.type;
 	answer->offset = (u64)choice->owner.offset;
 	dt_type__walk(answer->type, choice->owner.offset, note_name, &naming);
 	if (naming.name.length)
-		answer->field = dt_arena__strndup(&fn->info->arena, naming.name.bytes, naming.name.length);
+		answer->field =
+			dt_arena__strndup(&fn->info->arena, naming.name.bytes, naming.name.length);
 	dt_text__free(&naming.name);
-	if (dt_type__is(answer->type, DT_TYPE_ARRAY) && dt_type__is_aggregate(element) && dt_type__size(element)) {
+	if (dt_type__is(answer->type, DT_TYPE_ARRAY) && dt_type__is_aggregate(element) &&
+	    dt_type__size(element)) {
 		answer->type = element;
 		answer->offset %= dt_type__size(element);
 	}
 	answer->type = shown_type(fn, answer->type);
-	answer->is_tracked = choice->inner.pointer->rank != DT_RANK_ACTIVE && !choice->inner.pointer->global;
+	answer->is_tracked =
+		choice->inner.pointer->rank != DT_RANK_ACTIVE && !choice->inner.pointer->global;
 }
 
 static bool moves_canary(const struct dt_function *fn, u32 index)
@@ -80,7 +90,8 @@ static bool describe_got_entry(struct dt_function *fn, u32 insn, struct dt_answe
 	struct dt_pointers found;
 	s64 address;
 
-	if (!dt_ref__constant(fn, fn->sites[insn].address, &address) || !(slot = dt_object__slot(fn->object, (u64)address)) || slot->kind != DT_RELOC_SLOT)
+	if (!dt_ref__constant(fn, fn->sites[insn].address, &address) ||
+	    !(slot = dt_object__slot(fn->object, (u64)address)) || slot->kind != DT_RELOC_SLOT)
 		return false;
 	dt_function__gather(fn, dt_ref__address(fn, slot->value), insn, &found);
 	for (u32 i = 0; i < found.count && !answer->type; i++) {
@@ -100,13 +111,15 @@ static enum dt_verdict judge(struct dt_function *fn, u32 index, struct dt_answer
 		return insn->flags & DT_STACK ? DT_STACK_OPERATION : DT_NO_MEM_OPS;
 	if (moves_canary(fn, index))
 		return DT_STACK_CANARY;
-	verdict = dt_function__choose(fn, fn->sites[index].address, index, dt_insn__touch(insn), &choice);
+	verdict = dt_function__choose(fn, fn->sites[index].address, index, dt_insn__touch(insn),
+				      &choice);
 	if (verdict == DT_TYPED)
 		describe(fn, index, &choice, answer);
 	if (verdict == DT_TYPED || describe_got_entry(fn, index, answer))
 		return DT_TYPED;
 	/* A spill or an outgoing argument. Without DWARF it may as well be a variable. */
-	if (fn->die && choice.pointers.is_frame && verdict == DT_NO_VAR && dt_ref__is_frame(fn, fn->sites[index].address))
+	if (fn->die && choice.pointers.is_frame && verdict == DT_NO_VAR &&
+	    dt_ref__is_frame(fn, fn->sites[index].address))
 		return DT_STACK_OPERATION;
 	if (verdict != DT_NO_VAR)
 		return verdict;

@@ -4,7 +4,8 @@
 
 #include "track/choose.h"
 
-/* The instruction that an exact sample at `insn` is about: a compare, if it fused with this branch. */
+/* The instruction that an exact sample at `insn` is about: a compare, if it fused with this branch.
+ */
 u32 dt_function__unfuse(const struct dt_function *fn, u32 insn);
 /* For a sample that reports the next instruction to retire: the one that held it up, or DT_NONE. */
 u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict *otherwise);

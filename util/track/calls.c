@@ -4,10 +4,13 @@
 
 #include "types/unit.h"
 
+/* powerpc's local calls skip the start of a function. */
+#define LOCAL_ENTRY 8
+
 /* Compilers call these without a declaration in DWARF. */
-#define NEVER_RETURN \
+#define NEVER_RETURN                                                                                \
 	"__stack_chk_fail abort exit _exit __assert_fail _Unwind_Resume __cxa_throw __cxa_rethrow " \
-	"__cxa_bad_cast __cxa_bad_typeid __cxa_throw_bad_array_new_length _ZSt9terminatev " \
+	"__cxa_bad_cast __cxa_bad_typeid __cxa_throw_bad_array_new_length _ZSt9terminatev "         \
 	"__clang_call_terminate __chk_fail __fortify_fail"
 
 /* Where the target's code is in this object, or 0; and its symbol's name. */
@@ -31,6 +34,8 @@ static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, c
 		slot = dt_object__slot(object, fn->arch->plt_slot(entry, symbol->start));
 		*name = dt_arena__strndup(&fn->arena, symbol->name, strcspn(symbol->name, "@"));
 	} else if (symbol) {
+		if (insn->target - symbol->start > LOCAL_ENTRY)
+			return 0;
 		*name = symbol->name;
 		return symbol->start;
 	} else if ((symbol = dt_symtab__find(&object->data, insn->target))) {
@@ -42,7 +47,8 @@ static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, c
 	return dt_object__section_at(object, slot->value) ? slot->value : 0;
 }
 
-static Dwarf_Die *find_callee(struct dt_function *fn, const struct dt_insn *insn, const struct dt_call *call)
+static Dwarf_Die *find_callee(struct dt_function *fn, const struct dt_insn *insn,
+			      const struct dt_call *call)
 {
 	Dwarf_Die *die = call->entry ? dt_unit__function(fn->unit, call->entry) : NULL;
 	Dwarf_Die *origin = dt_map__get(&fn->call_origins, insn->address + insn->length);
@@ -61,13 +67,15 @@ static Dwarf_Die *find_callee(struct dt_function *fn, const struct dt_insn *insn
 static bool is_paravirt(const struct dt_function *fn, const struct dt_insn *insn)
 {
 	return dt_insn__touches_memory(insn) && insn->memory.base == DT_NO_REG &&
-	       dt_object__is_landmark(fn->object, DT_PV_OPS, (u64)insn->memory.offset);
+	       (dt_object__is_landmark(fn->object, DT_PV_OPS, (u64)insn->memory.offset) ||
+		dt_object__is_landmark(fn->object, DT_PV_LOCK_OPS, (u64)insn->memory.offset));
 }
 
 /* Turns a call or jump to a thunk into what it stands for. */
 static void apply_thunk(struct dt_function *fn, struct dt_insn *insn, struct dt_call *call)
 {
-	switch (call->name && fn->arch->thunk ? fn->arch->thunk(call->name, &insn->via) : DT_THUNK_NONE) {
+	switch (call->name && fn->arch->thunk ? fn->arch->thunk(call->name, &insn->via) :
+						DT_THUNK_NONE) {
 	case DT_THUNK_RETURN:
 		if (insn->flow == DT_FLOW_JUMP) {
 			insn->flow = DT_FLOW_RETURN;
@@ -107,7 +115,8 @@ static void add_call(struct dt_function *fn, u32 index)
 		callee = find_callee(fn, insn, &call);
 	if (callee && dwarf_tag(callee) == DW_TAG_subprogram)
 		call.callee = dt_type__from_die(fn->info, callee);
-	call.is_final = (call.callee && dt_die__flag(callee, DW_AT_noreturn)) || (call.name && dt_is_one_of(call.name, NEVER_RETURN));
+	call.is_final = (call.callee && dt_die__flag(callee, DW_AT_noreturn)) ||
+			(call.name && dt_is_one_of(call.name, NEVER_RETURN));
 
 	fn->sites[index].call = (u32)fn->calls.count;
 	dt_vec__add(&fn->calls, call);
@@ -117,7 +126,9 @@ void dt_function__find_calls(struct dt_function *fn)
 {
 	for (u32 i = 0; i < fn->program.insns.count; i++) {
 		const struct dt_insn *insn = &fn->program.insns.at[i];
-		bool may_leave = insn->flow == DT_FLOW_JUMP && (insn->flags & DT_INDIRECT || dt_function__insn_at(fn, insn->target) == DT_NONE);
+		bool may_leave = insn->flow == DT_FLOW_JUMP &&
+				 (insn->flags & DT_INDIRECT ||
+				  dt_function__insn_at(fn, insn->target) == DT_NONE);
 
 		if (insn->flow == DT_FLOW_CALL || may_leave)
 			add_call(fn, i);

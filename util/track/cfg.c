@@ -97,12 +97,14 @@ static void add_hidden_edges(struct builder *b, const struct dt_range *range)
 
 	for (size_t i = dt_vec__count_up_to(&object->hidden_edges, range->start - 1);
 	     i < object->hidden_edges.count && object->hidden_edges.at[i].from < range->end; i++)
-		add_edge(b, dt_function__insn_at(fn, object->hidden_edges.at[i].from), dt_function__insn_at(fn, object->hidden_edges.at[i].to));
+		add_edge(b, dt_function__insn_at(fn, object->hidden_edges.at[i].from),
+			 dt_function__insn_at(fn, object->hidden_edges.at[i].to));
 	dt_object__landing_pads(object, range->start, &pads);
 	dt_vec_for_each(pad, &pads) {
 		u32 end = dt_function__insn_from(fn, pad->end);
 
-		for (u32 i = dt_function__insn_from(fn, pad->start); i < end && b->edges.count < MAX_EDGES; i++) {
+		for (u32 i = dt_function__insn_from(fn, pad->start);
+		     i < end && b->edges.count < MAX_EDGES; i++) {
 			if (fn->program.insns.at[i].flow == DT_FLOW_CALL)
 				add_edge(b, i, dt_function__insn_at(fn, pad->pad));
 		}
@@ -115,14 +117,17 @@ static bool falls_through(const struct builder *b, u32 i)
 	const struct dt_function *fn = b->fn;
 	const struct dt_insn *insn = &fn->program.insns.at[i];
 
-	if (i + 1 == fn->program.insns.count || insn[1].address != insn->address + insn->length || insn[1].address == fn->entry)
+	if (i + 1 == fn->program.insns.count || insn[1].address != insn->address + insn->length ||
+	    insn[1].address == fn->entry)
 		return false;
 	switch (insn->flow) {
 	case DT_FLOW_CALL:
 		return !fn->calls.at[fn->sites[i].call].is_final;
 	case DT_FLOW_TRAP:
-		/* A WARN goes on and a BUG does not. Code that nothing else reaches follows a WARN. */
-		while (i + 2 < fn->program.insns.count && !b->is_target[i + 1] && fn->program.insns.at[i + 1].flags & DT_PADDING)
+		/* A WARN goes on and a BUG does not. Code that nothing else reaches follows a WARN.
+		 */
+		while (i + 2 < fn->program.insns.count && !b->is_target[i + 1] &&
+		       fn->program.insns.at[i + 1].flags & DT_PADDING)
 			i++;
 		return !(insn->flags & DT_PADDING) && !b->is_target[i + 1];
 	default:
@@ -148,7 +153,8 @@ static void cut_blocks(struct builder *b)
 			continue;
 		if (is_reached)
 			dt_vec__add(&b->edges, (struct edge){ i, i + 1 });
-		dt_vec__add(&fn->blocks, (struct dt_block){ .first = first, .end = i + 1, .rank = DT_NONE });
+		dt_vec__add(&fn->blocks,
+			    (struct dt_block){ .first = first, .end = i + 1, .rank = DT_NONE });
 		first = i + 1;
 	}
 }
@@ -176,7 +182,8 @@ static void link_blocks(struct builder *b)
 		struct dt_block *to = dt_function__block_of(fn, edge->to);
 
 		/* A jump table names a target many times. */
-		if (to->nr_preds && fn->preds[to->first_pred + to->nr_preds - 1] == fn->sites[edge->from].block)
+		if (to->nr_preds &&
+		    fn->preds[to->first_pred + to->nr_preds - 1] == fn->sites[edge->from].block)
 			continue;
 		fn->succs[from->first_succ + from->nr_succs++] = fn->sites[edge->to].block;
 		fn->preds[to->first_pred + to->nr_preds++] = fn->sites[edge->from].block;

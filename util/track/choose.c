@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/choose.h"
 
+#include "track/container.h"
 #include "types/unit.h"
 
 struct places {
@@ -44,7 +45,9 @@ static bool are_related(const struct dt_place *a, const struct dt_place *b)
 /* The depth of the variable's scope, if there is one and the instruction is in it; else 0. */
 static u32 scope_depth(struct dt_function *fn, const struct dt_pointer *pointer, u32 insn)
 {
-	u32 variable = pointer->rank == DT_RANK_ACTIVE && pointer->fact != DT_NONE ? fn->facts.at[pointer->fact].variable : DT_NONE;
+	u32 variable = pointer->rank == DT_RANK_ACTIVE && pointer->fact != DT_NONE ?
+			       fn->facts.at[pointer->fact].variable :
+			       DT_NONE;
 
 	if (variable == DT_NONE || !dt_function__in_scope(fn, variable, insn))
 		return 0;
@@ -56,7 +59,8 @@ static u32 variable_of(const struct dt_function *fn, const struct dt_pointer *po
 	return pointer->fact == DT_NONE ? 0 : fn->facts.at[pointer->fact].variable + 1;
 }
 
-static bool is_better(struct dt_function *fn, const struct dt_place *a, const struct dt_place *b, u32 insn)
+static bool is_better(struct dt_function *fn, const struct dt_place *a, const struct dt_place *b,
+		      u32 insn)
 {
 	u32 depth_a, depth_b;
 
@@ -76,8 +80,11 @@ static bool is_better(struct dt_function *fn, const struct dt_place *a, const st
 
 static bool has_rival(const struct places *places, const struct dt_place *best)
 {
-	for (const struct dt_place *other = places->at; other < places->at + places->count; other++) {
-		bool is_as_likely = tier(other) == tier(best) && other->pointer->rank >= best->pointer->rank && other->shift <= best->shift;
+	for (const struct dt_place *other = places->at; other < places->at + places->count;
+	     other++) {
+		bool is_as_likely = tier(other) == tier(best) &&
+				    other->pointer->rank >= best->pointer->rank &&
+				    other->shift <= best->shift;
 
 		if (other != best && is_as_likely && !are_related(best, other))
 			return true;
@@ -89,7 +96,8 @@ static bool has_rival(const struct places *places, const struct dt_place *best)
  * The code at hand names the value by a variable whose type is too small. A variable of an outer
  * scope stands in only if it explains that, by holding such an object at that very place.
  */
-static bool is_overruled(struct dt_function *fn, const struct dt_choice *choice, const struct dt_place *best, u32 insn, struct dt_touch touch)
+static bool is_overruled(struct dt_function *fn, const struct dt_choice *choice,
+			 const struct dt_place *best, u32 insn, struct dt_touch touch)
 {
 	const struct dt_pointers *all = &choice->pointers;
 	const struct dt_pointer *outer = best->pointer;
@@ -98,11 +106,18 @@ static bool is_overruled(struct dt_function *fn, const struct dt_choice *choice,
 	if (outer->rank != DT_RANK_ACTIVE || outer->fact == DT_NONE)
 		return false;
 	for (const struct dt_pointer *inner = all->at; inner < all->at + all->count; inner++) {
-		if (inner == outer || inner->rank != DT_RANK_ACTIVE || inner->offset != outer->offset || inner->flags & DT_BOUNDED ||
-		    !dt_type__is_aggregate(inner->type) || dt_type__body(inner->type)->is_declaration)
+		if (inner == outer || inner->rank != DT_RANK_ACTIVE ||
+		    inner->offset != outer->offset || inner->flags & DT_BOUNDED ||
+		    !dt_type__is_aggregate(inner->type) ||
+		    dt_type__body(inner->type)->is_declaration)
 			continue;
-		if (!dt_pointer__place(fn, inner, touch, &place) && !dt_type__embeds(best->type, 0, inner->type, 0) &&
-		    scope_depth(fn, inner, insn) > fn->scopes.at[fn->variables.at[fn->facts.at[outer->fact].variable].scope].depth + 1)
+		if (!dt_pointer__place(fn, inner, touch, &place) &&
+		    !dt_type__embeds(best->type, 0, inner->type, 0) &&
+		    scope_depth(fn, inner, insn) >
+			    fn->scopes.at[fn->variables.at[fn->facts.at[outer->fact].variable]
+						  .scope]
+					    .depth +
+				    1)
 			return true;
 	}
 	return false;
@@ -115,10 +130,14 @@ static const struct dt_place *find_owner(const struct places *places, const stru
 	for (u32 round = 0; round < places->count; round++) {
 		const struct dt_place *wider = NULL;
 
-		for (const struct dt_place *other = places->at; other < places->at + places->count; other++) {
-			bool is_trusted = !other->is_guess && (other->pointer->rank > DT_RANK_ASIDE || inner->pointer->rank == DT_RANK_ASIDE);
+		for (const struct dt_place *other = places->at; other < places->at + places->count;
+		     other++) {
+			bool is_trusted =
+				!other->is_guess && (other->pointer->rank > DT_RANK_ASIDE ||
+						     inner->pointer->rank == DT_RANK_ASIDE);
 
-			if (is_trusted && !dt_type__same(other->type, owner->type) && holds(other, owner) &&
+			if (is_trusted && !dt_type__same(other->type, owner->type) &&
+			    holds(other, owner) &&
 			    (!wider || other->pointer->rank > wider->pointer->rank))
 				wider = other;
 		}
@@ -155,26 +174,59 @@ static void complete_types(const struct dt_function *fn, struct dt_pointers *poi
 		pointers->at[i].type = dt_type__complete(pointers->at[i].type);
 }
 
-enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn, struct dt_touch touch, struct dt_choice *choice)
+static const struct dt_place *find_best(struct dt_function *fn, const struct dt_pointers *pointers,
+					u32 insn, struct dt_touch touch, struct places *places)
 {
 	const struct dt_place *best = NULL;
+
+	places->count = 0;
+	for (u32 i = 0; i < pointers->count; i++) {
+		struct dt_place *place = &places->at[places->count];
+
+		if (!dt_pointer__place(fn, &pointers->at[i], touch, place))
+			continue;
+		/* The weakest evidence needs the access to suit its field. */
+		if (has_fields(place) && place->fit == DT_FIT_PART &&
+		    place->pointer->rank == DT_RANK_ASIDE)
+			continue;
+		places->count++;
+		if (!best || is_better(fn, place, best, insn))
+			best = place;
+	}
+	return best;
+}
+
+/* Returns whether it found any. */
+static bool add_containers(struct dt_function *fn, struct dt_pointers *pointers,
+			   struct dt_touch touch)
+{
+	const struct dt_pointer *member = NULL;
+	u32 count = pointers->count;
+
+	for (const struct dt_pointer *p = pointers->at; p < pointers->at + count; p++) {
+		u64 size = dt_type__size(p->type);
+
+		if (p->rank >= DT_RANK_BEFORE && !p->stride && !p->flags &&
+		    dt_type__is(p->type, DT_TYPE_STRUCT) && size && (u64)p->offset >= size &&
+		    (!member || size > dt_type__size(member->type)))
+			member = p;
+	}
+	if (member && count < DT_MAX_POINTERS / 2)
+		dt_function__add_containers(fn, *member, touch, pointers);
+	return pointers->count > count;
+}
+
+enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn,
+				    struct dt_touch touch, struct dt_choice *choice)
+{
+	const struct dt_place *best;
 	struct places places;
 
 	dt_function__gather(fn, address, insn, &choice->pointers);
 	complete_types(fn, &choice->pointers);
-	places.count = 0;
-	for (u32 i = 0; i < choice->pointers.count; i++) {
-		struct dt_place *place = &places.at[places.count];
-
-		if (!dt_pointer__place(fn, &choice->pointers.at[i], touch, place))
-			continue;
-		/* Weak evidence needs the access to suit its field. */
-		if (!is_strong(place) && has_fields(place) && place->fit == DT_FIT_PART && place->pointer->rank == DT_RANK_ASIDE)
-			continue;
-		places.count++;
-		if (!best || is_better(fn, place, best, insn))
-			best = place;
-	}
+	best = find_best(fn, &choice->pointers, insn, touch, &places);
+	if (!best && add_containers(fn, &choice->pointers, touch))
+		best = find_best(fn, &choice->pointers, insn, touch, &places);
 	if (!best)
 		return why_none(&choice->pointers);
 	choice->is_weak = !is_strong(best);

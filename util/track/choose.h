@@ -13,4 +13,5 @@ struct dt_choice {
 };
 
 /* DT_TYPED, or why not. */
-enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn, struct dt_touch touch, struct dt_choice *choice);
+enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn,
+				    struct dt_touch touch, struct dt_choice *choice);

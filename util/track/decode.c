@@ -7,10 +7,12 @@
 static bool disassemble(struct dt_function *fn, struct dt_range *range, struct dt_error *error)
 {
 	struct dt_cursor bytes = dt_object__bytes(fn->object, range->start);
-	struct dt_code code = { fn->arch, bytes.at, range->start, DT_MIN(range->end - range->start, dt_cursor__left(&bytes)) };
+	struct dt_code code = { fn->arch, bytes.at, range->start,
+				DT_MIN(range->end - range->start, dt_cursor__left(&bytes)) };
 
 	range->end = range->start + code.size;
-	return !code.size || fn->disassembler->read(fn->disassembler->context, &code, &fn->listing, error);
+	return !code.size ||
+	       fn->disassembler->read(fn->disassembler->context, &code, &fn->listing, error);
 }
 
 static u64 register_bit(u8 reg)
@@ -41,12 +43,13 @@ static void lower_line(struct dt_function *fn, u32 line, u64 end)
 
 	if (line + 1 < fn->listing.lines.count)
 		end = DT_MIN(end, text[1].address);
-	dt_vec__add(&program->insns, (struct dt_insn){
-		.address = text->address,
-		.length = (u8)DT_MIN(end - text->address, MAX_INSN_LENGTH),
-		.first_op = (u32)program->ops.count,
-		.via = DT_NO_REG,
-	});
+	dt_vec__add(&program->insns,
+		    (struct dt_insn){
+			    .address = text->address,
+			    .length = (u8)DT_MIN(end - text->address, MAX_INSN_LENGTH),
+			    .first_op = (u32)program->ops.count,
+			    .via = DT_NO_REG,
+		    });
 	fn->arch->lower(text, program);
 	fn->sites[program->insns.count - 1] = (struct dt_site){
 		.reads = registers_read(program, dt_vec__last(&program->insns)),
@@ -88,5 +91,7 @@ u32 dt_function__insn_at(const struct dt_function *fn, u64 address)
 {
 	u32 at = dt_function__insn_from(fn, address);
 
-	return at < fn->program.insns.count && fn->program.insns.at[at].address == address ? at : DT_NONE;
+	return at < fn->program.insns.count && fn->program.insns.at[at].address == address ?
+		       at :
+		       DT_NONE;
 }

@@ -19,6 +19,7 @@ struct loading {
 	struct dt_function *fn;
 	struct dt_pointers *pointees;
 	enum dt_rank rank;
+	bool has_number;
 };
 
 /* The outermost class on the path that starts where its vtable pointer is. */
@@ -26,7 +27,8 @@ static struct dt_type *class_of_vtable(const struct dt_path *path)
 {
 	unsigned int at = path->depth - 2;
 
-	while (at && path->steps[at].member && path->steps[at].member->is_base && path->steps[at - 1].start == path->offset)
+	while (at && path->steps[at].member && path->steps[at].member->is_base &&
+	       path->steps[at - 1].start == path->offset)
 		at--;
 	return path->steps[at].type;
 }
@@ -38,6 +40,9 @@ static bool note_pointee(const struct dt_path *path, void *context)
 	struct loading *loading = context;
 	struct dt_pointer pointee;
 
+	/* A union's number may be a pointer of some other type in disguise. */
+	loading->has_number |= !path->in_hole && body->kind == DT_TYPE_SCALAR && !body->is_float &&
+			       dt_type__size(body) == WORD;
 	if (path->in_hole || body->kind != DT_TYPE_POINTER || leaf->start != path->offset)
 		return true;
 	pointee = pointer_to(dt_type__target(body), loading->rank);
@@ -67,29 +72,35 @@ static bool load_from_vtable(struct loading *loading, const struct dt_pointer *t
 	return true;
 }
 
-void dt_function__pointees(struct dt_function *fn, struct dt_ref address, u32 insn, struct dt_pointers *pointees)
+void dt_function__pointees(struct dt_function *fn, struct dt_ref address, u32 insn,
+			   struct dt_pointers *pointees)
 {
-	struct loading loading = { fn, pointees, DT_RANK_DERIVED };
+	struct loading loading = { fn, pointees, DT_RANK_DERIVED, false };
 	struct dt_choice choice;
 
 	pointees->count = 0;
 	pointees->is_void = pointees->is_frame = false;
-	if (dt_function__choose(fn, address, insn, (struct dt_touch){ WORD, false }, &choice) != DT_TYPED ||
+	if (dt_function__choose(fn, address, insn, (struct dt_touch){ WORD, false }, &choice) !=
+		    DT_TYPED ||
 	    load_from_vtable(&loading, choice.inner.pointer))
 		return;
 	if (choice.is_weak)
 		loading.rank = DT_RANK_AFTER;
 	/* The owner may be a derived class, which has more virtual methods and bases. */
-	if (choice.owner.type != choice.inner.type && dt_type__pointee_at(choice.owner.type, choice.owner.offset))
+	if (choice.owner.type != choice.inner.type &&
+	    dt_type__pointee_at(choice.owner.type, choice.owner.offset))
 		dt_type__walk(choice.owner.type, choice.owner.offset, note_pointee, &loading);
 	else
 		dt_type__walk(choice.inner.type, choice.inner.offset, note_pointee, &loading);
 	/* A union holds one of several pointers. */
-	for (u32 i = 0; pointees->count + pointees->is_void > 1 && i < pointees->count; i++)
+	for (u32 i = 0;
+	     pointees->count + pointees->is_void + loading.has_number > 1 && i < pointees->count;
+	     i++)
 		pointees->at[i].rank = DT_RANK_ASIDE;
 }
 
-static void add_all(struct dt_function *fn, struct dt_ref ref, u32 insn, enum dt_rank most, struct dt_pointers *derived)
+static void add_all(struct dt_function *fn, struct dt_ref ref, u32 insn, enum dt_rank most,
+		    struct dt_pointers *derived)
 {
 	struct dt_pointers found;
 
@@ -110,7 +121,8 @@ struct dt_type *dt_function__callee(struct dt_function *fn, const struct dt_call
 		return callee;
 	dt_function__gather(fn, call->target, call->insn, &targets);
 	for (u32 i = 0; i < targets.count; i++) {
-		if (!dt_type__is(targets.at[i].type, DT_TYPE_FUNCTION) || targets.at[i].rank < DT_RANK_BEFORE)
+		if (!dt_type__is(targets.at[i].type, DT_TYPE_FUNCTION) ||
+		    targets.at[i].rank < DT_RANK_BEFORE)
 			continue;
 		if (callee)
 			return NULL;
@@ -119,21 +131,26 @@ struct dt_type *dt_function__callee(struct dt_function *fn, const struct dt_call
 	return callee;
 }
 
-static void derive_result(struct dt_function *fn, const struct dt_node *node, struct dt_pointers *derived)
+static void derive_result(struct dt_function *fn, const struct dt_node *node,
+			  struct dt_pointers *derived)
 {
 	const struct dt_call *call = &fn->calls.at[node->a];
 	struct dt_type *callee = dt_function__callee(fn, call), *pointee;
 
 	/* These return their first argument, and compilers rely on it. */
-	if (!node->imm && call->name && dt_is_one_of(call->name, "memcpy memmove memset strcpy __memcpy_chk __memset_chk")) {
+	if (!node->imm && call->name &&
+	    dt_is_one_of(call->name, "memcpy memmove memset strcpy __memcpy_chk __memset_chk")) {
 		add_all(fn, call->args[0], call->insn, DT_RANK_DERIVED, derived);
 		return;
 	}
 	if (!callee)
 		return;
 	pointee = dt_type__pointee_at(dt_type__target(callee), node->imm);
-	if (dt_type__is_aggregate(dt_type__target(callee)) && dt_signature__of(fn->arch, callee, call)->returns_in_memory)
-		pointee = node->imm || fn->arch->result_address != DT_NO_REG ? NULL : dt_type__target(callee);
+	if (dt_type__is_aggregate(dt_type__target(callee)) &&
+	    dt_signature__of(fn->arch, callee, call)->returns_in_memory)
+		pointee = node->imm || fn->arch->result_address != DT_NO_REG ?
+				  NULL :
+				  dt_type__target(callee);
 	if (pointee && dt_type__is(pointee, DT_TYPE_VOID))
 		derived->is_void = true;
 	else if (pointee)
@@ -141,7 +158,8 @@ static void derive_result(struct dt_function *fn, const struct dt_node *node, st
 }
 
 /* Clearing a tag gives the same object. Any other mask gives another, such as its page. */
-static void derive_masked(struct dt_function *fn, const struct dt_node *node, struct dt_pointers *derived)
+static void derive_masked(struct dt_function *fn, const struct dt_node *node,
+			  struct dt_pointers *derived)
 {
 	struct dt_pointers found;
 
@@ -151,7 +169,8 @@ static void derive_masked(struct dt_function *fn, const struct dt_node *node, st
 	for (u32 i = 0; i < found.count; i++) {
 		struct dt_pointer pointer = found.at[i];
 
-		if (pointer.offset || pointer.stride || !dt_type__is_aggregate(pointer.type))
+		if (pointer.offset % WORD || pointer.stride || pointer.rank == DT_RANK_ASIDE ||
+		    !dt_type__is_aggregate(pointer.type))
 			continue;
 		pointer.rank = DT_MIN(pointer.rank, DT_RANK_AFTER);
 		dt_pointers__add(fn, derived, pointer);

@@ -32,7 +32,8 @@ static void visit_from(struct dt_function *fn, u32 root, u32 *next_succ)
 
 static bool is_filler(const struct dt_function *fn, const struct dt_block *block)
 {
-	return !block->nr_preds && !block->nr_succs && fn->program.insns.at[block->first].flags & DT_PADDING;
+	return !block->nr_preds && !block->nr_succs &&
+	       fn->program.insns.at[block->first].flags & DT_PADDING;
 }
 
 static void rank_blocks(struct dt_function *fn)
@@ -46,7 +47,8 @@ static void rank_blocks(struct dt_function *fn)
 		for (u32 i = 0; i < fn->blocks.count; i++) {
 			const struct dt_block *block = &fn->blocks.at[i];
 
-			if (block->rank == DT_NONE && (pass || !block->nr_preds) && !is_filler(fn, block))
+			if (block->rank == DT_NONE && (pass || !block->nr_preds) &&
+			    !is_filler(fn, block))
 				visit_from(fn, i, next_succ);
 		}
 	}
@@ -83,7 +85,9 @@ static bool refine_dominators(struct dt_function *fn, bool is_first_pass)
 			u32 pred = fn->preds[block->first_pred + i];
 
 			if (!is_first_pass || fn->blocks.at[pred].rank < block->rank)
-				dominator = dominator == VISITED ? pred : common_dominator(fn, dominator, pred);
+				dominator = dominator == VISITED ?
+						    pred :
+						    common_dominator(fn, dominator, pred);
 		}
 		changed |= block->dominator != dominator;
 		block->dominator = dominator;
@@ -105,7 +109,8 @@ static void number_tree(struct dt_function *fn)
 	}
 	dt_vec_for_each(index, &fn->order) {
 		struct dt_block *block = &fn->blocks.at[*index];
-		u32 *next = block->dominator == DT_NONE ? &next_root : &fn->blocks.at[block->dominator].leave;
+		u32 *next = block->dominator == DT_NONE ? &next_root :
+							  &fn->blocks.at[block->dominator].leave;
 
 		block->enter = *next;
 		block->leave = block->enter + 1;

@@ -26,7 +26,8 @@ static struct dt_ref special_ref(struct dt_function *fn, enum dt_special special
 static struct dt_ref evaluate(struct dt_machine *m, const struct dt_sum *sum)
 {
 	struct dt_function *fn = m->fn;
-	struct dt_ref ref = sum->base < DT_REGS ? m->state[sum->base] : (struct dt_ref){ DT_NODE_ZERO, 0 };
+	struct dt_ref ref =
+		sum->base < DT_REGS ? m->state[sum->base] : (struct dt_ref){ DT_NODE_ZERO, 0 };
 
 	if (sum->index < DT_REGS)
 		ref = dt_ref__sum(fn, ref, m->state[sum->index], sum->scale);
@@ -35,7 +36,8 @@ static struct dt_ref evaluate(struct dt_machine *m, const struct dt_sum *sum)
 	return dt_ref__offset(fn, ref, sum->offset);
 }
 
-static struct dt_ref define(struct dt_machine *m, struct dt_node_key key, struct dt_ref first, struct dt_ref second)
+static struct dt_ref define(struct dt_machine *m, struct dt_node_key key, struct dt_ref first,
+			    struct dt_ref second)
 {
 	struct dt_ref ref = dt_ref__intern(m->fn, key);
 	struct dt_node *node = dt_function__node(m->fn, ref.node);
@@ -48,7 +50,8 @@ static struct dt_ref define(struct dt_machine *m, struct dt_node_key key, struct
 static void set_register(struct dt_machine *m, u32 insn, u8 reg, struct dt_ref value)
 {
 	if (reg == m->fn->arch->sp && !dt_ref__is_frame(m->fn, value))
-		value = dt_ref__intern(m->fn, (struct dt_node_key){ .kind = DT_NODE_FRAME, .where = insn });
+		value = dt_ref__intern(
+			m->fn, (struct dt_node_key){ .kind = DT_NODE_FRAME, .where = insn });
 	m->state[reg] = value;
 	m->changed |= (u64)1 << reg;
 }
@@ -61,7 +64,8 @@ static bool is_canary(const struct dt_function *fn, u32 base, s64 at)
 		return fn->arch->user_canary && at == fn->arch->user_canary;
 	if (base == DT_NODE_CPU && fn->arch->kernel_canary && at == fn->arch->kernel_canary)
 		return true;
-	return dt_object__is_landmark(object, DT_STACK_GUARD, (u64)at) || dt_object__is_landmark(object, DT_STACK_GUARD_ALIAS, (u64)at);
+	return dt_object__is_landmark(object, DT_STACK_GUARD, (u64)at) ||
+	       dt_object__is_landmark(object, DT_STACK_GUARD_ALIAS, (u64)at);
 }
 
 /* Sees an address as a constant plus a base, which is DT_NODE_ZERO if there is none. */
@@ -80,7 +84,8 @@ static bool split_address(const struct dt_function *fn, struct dt_ref address, u
 	if (dt_ref__constant(fn, (struct dt_ref){ node->a, address.offset }, at))
 		return true;
 	*base = node->a;
-	return node->imm == 1 && dt_ref__constant(fn, (struct dt_ref){ node->b, address.offset }, at);
+	return node->imm == 1 &&
+	       dt_ref__constant(fn, (struct dt_ref){ node->b, address.offset }, at);
 }
 
 /* The GOT never changes after the dynamic linker has filled it. */
@@ -89,7 +94,8 @@ static struct dt_ref load_got(struct dt_function *fn, u64 address)
 	const struct dt_section *section = dt_object__section_at(fn->object, address);
 	u64 value;
 
-	if (!section || (!dt_starts_with(section->name, ".got") && strcmp(section->name, ".toc") != 0) ||
+	if (!section ||
+	    (!dt_starts_with(section->name, ".got") && strcmp(section->name, ".toc") != 0) ||
 	    !dt_object__read_pointer(fn->object, address, &value) || !value)
 		return DT_NO_REF;
 	if (dt_object__slot(fn->object, address) || dt_object__section_at(fn->object, value))
@@ -144,16 +150,19 @@ static void store(struct dt_machine *m, struct dt_ref address, u32 size, struct 
 		return;
 	for (size_t i = dt_vec__count_up_to(&fn->slots, key - WORD);
 	     i < fn->slots.count && fn->slots.at[i].key < key + (size ? size : LARGE_STORE); i++) {
-		m->state[DT_REGS + i] = fn->slots.at[i].key == key && size >= WORD ? value : DT_NO_REF;
+		m->state[DT_REGS + i] =
+			fn->slots.at[i].key == key && size >= WORD ? value : DT_NO_REF;
 		m->changed |= DT_SLOTS_CHANGED;
 	}
 }
 
-static struct dt_ref apply_mask(struct dt_machine *m, struct dt_node_key key, struct dt_ref value, s64 mask)
+static struct dt_ref apply_mask(struct dt_machine *m, struct dt_node_key key, struct dt_ref value,
+				s64 mask)
 {
 	s64 number;
 
-	if (dt_ref__constant(m->fn, value, &number) && dt_ref__kind(m->fn, value) != DT_NODE_ADDRESS)
+	if (dt_ref__constant(m->fn, value, &number) &&
+	    dt_ref__kind(m->fn, value) != DT_NODE_ADDRESS)
 		return dt_ref__number(m->fn, number & mask);
 	key.imm = mask;
 	return define(m, key, value, DT_NO_REF);
@@ -166,10 +175,12 @@ static struct dt_ref insert_bits(struct dt_machine *m, const struct dt_sum *sum)
 
 	if (!dt_ref__constant(m->fn, m->state[sum->base], &number))
 		return DT_NO_REF;
-	return dt_ref__number(m->fn, (s64)(((u64)number & ~field) | ((u64)sum->offset << sum->scale & field)));
+	return dt_ref__number(
+		m->fn, (s64)(((u64)number & ~field) | ((u64)sum->offset << sum->scale & field)));
 }
 
-static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const struct dt_op *op, struct dt_ref sum)
+static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const struct dt_op *op,
+			       struct dt_ref sum)
 {
 	struct dt_node_key key = { .where = insn, .a = nth };
 	const struct dt_ref *state = m->state;
@@ -181,12 +192,15 @@ static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const st
 		return dt_ref__narrow(m->fn, sum);
 	case DT_OP_AND:
 		key.kind = DT_NODE_AND;
-		return op->sum.base < DT_REGS ? apply_mask(m, key, state[op->sum.base], op->sum.offset) : DT_NO_REF;
+		return op->sum.base < DT_REGS ?
+			       apply_mask(m, key, state[op->sum.base], op->sum.offset) :
+			       DT_NO_REF;
 	case DT_OP_INSERT:
 		return op->sum.base < DT_REGS ? insert_bits(m, &op->sum) : DT_NO_REF;
 	case DT_OP_SELECT:
 		key.kind = DT_NODE_SELECT;
-		return define(m, key, op->sum.base < DT_REGS ? state[op->sum.base] : sum, op->sum.index < DT_REGS ? state[op->sum.index] : sum);
+		return define(m, key, op->sum.base < DT_REGS ? state[op->sum.base] : sum,
+			      op->sum.index < DT_REGS ? state[op->sum.index] : sum);
 	case DT_OP_LOAD:
 		key.kind = DT_NODE_LOAD;
 		return op->size >= WORD ? load(m, key, sum) : DT_NO_REF;
@@ -197,7 +211,8 @@ static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const st
 
 static void execute_op(struct dt_machine *m, u32 insn, u32 nth, const struct dt_op *op)
 {
-	bool has_sum = op->kind <= DT_OP_NARROW || op->kind == DT_OP_LOAD || op->kind == DT_OP_STORE;
+	bool has_sum =
+		op->kind <= DT_OP_NARROW || op->kind == DT_OP_LOAD || op->kind == DT_OP_STORE;
 	struct dt_ref sum = has_sum ? evaluate(m, &op->sum) : (struct dt_ref){ DT_NODE_ZERO, 0 };
 	struct dt_site *site = &m->fn->sites[insn];
 
@@ -217,18 +232,22 @@ static void execute_op(struct dt_machine *m, u32 insn, u32 nth, const struct dt_
 }
 
 /* The calls that find a thread-local variable, given the address of its entry in the GOT. */
-static struct dt_ref tls_result(struct dt_function *fn, const struct dt_call *call, struct dt_ref descriptor)
+static struct dt_ref tls_result(struct dt_function *fn, const struct dt_call *call,
+				struct dt_ref descriptor)
 {
 	bool by_name = call->name && !strcmp(call->name, "__tls_get_addr");
 	const struct dt_slot *slot;
 	u64 offset;
 	s64 at;
 
-	if (!dt_ref__constant(fn, by_name ? call->args[0] : descriptor, &at) || !(slot = dt_object__slot(fn->object, (u64)at)))
+	if (!dt_ref__constant(fn, by_name ? call->args[0] : descriptor, &at) ||
+	    !(slot = dt_object__slot(fn->object, (u64)at)))
 		return DT_NO_REF;
-	if (slot->kind == DT_RELOC_TLS_DESC || (by_name && slot->kind == DT_RELOC_TLS_MODULE && slot->symbol))
+	if (slot->kind == DT_RELOC_TLS_DESC ||
+	    (by_name && slot->kind == DT_RELOC_TLS_MODULE && slot->symbol))
 		return dt_ref__address(fn, slot->value);
-	if (by_name && slot->kind == DT_RELOC_TLS_MODULE && dt_object__read_pointer(fn->object, (u64)at + WORD, &offset))
+	if (by_name && slot->kind == DT_RELOC_TLS_MODULE &&
+	    dt_object__read_pointer(fn->object, (u64)at + WORD, &offset))
 		return dt_ref__address(fn, offset | DT_TLS_SPACE);
 	return DT_NO_REF;
 }
@@ -249,14 +268,19 @@ static void execute_call(struct dt_machine *m, u32 index)
 	call->target = insn->via < DT_REGS ? m->state[insn->via] : DT_NO_REF;
 	if (insn->flow != DT_FLOW_CALL || !clobbers)
 		return;
-	tls = tls_result(fn, call, insn->flags & DT_INDIRECT ? m->state[arch->results[0]] : DT_NO_REF);
+	tls = tls_result(fn, call,
+			 insn->flags & DT_INDIRECT ? m->state[arch->results[0]] : DT_NO_REF);
 	if (tls.node != DT_NODE_NONE && !call->name)
 		clobbers = 0; /* a descriptor's function keeps the other registers */
 	for (u64 left = clobbers; left; left &= left - 1)
 		m->state[__builtin_ctzll(left)] = DT_NO_REF;
 	for (u32 i = 0; i < DT_COUNT(arch->results); i++) {
-		if (clobbers >> arch->results[i] & 1 && (!i || (call->callee && dt_type__is_aggregate(dt_type__target(call->callee)))))
-			m->state[arch->results[i]] = dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, index, fn->sites[index].call, 0, (s64)i * WORD });
+		if (clobbers >> arch->results[i] & 1 &&
+		    (!i || (call->callee && dt_type__is_aggregate(dt_type__target(call->callee)))))
+			m->state[arch->results[i]] =
+				dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, index,
+									 fn->sites[index].call, 0,
+									 (s64)i * WORD });
 	}
 	if (tls.node != DT_NODE_NONE)
 		m->state[arch->results[0]] = tls;
@@ -273,7 +297,10 @@ void dt_machine__prepare(struct dt_machine *m, u32 insn)
 		u8 reg = (u8)__builtin_ctzll(reads);
 
 		if (m->state[reg].node == DT_NODE_NONE)
-			set_register(m, insn, reg, dt_ref__intern(m->fn, (struct dt_node_key){ DT_NODE_OPAQUE, insn, reg, 0, 0 }));
+			set_register(
+				m, insn, reg,
+				dt_ref__intern(m->fn, (struct dt_node_key){ DT_NODE_OPAQUE, insn,
+									    reg, 0, 0 }));
 	}
 }
 

@@ -41,13 +41,16 @@ static void add_insn(struct story *s, u32 insn)
 		length--;
 	add_place(s, insn);
 	dt_text__add(s->text, ": ");
-	dt_text__add_printable(s->text, dt_arena__format(&s->fn->arena, "%s%s%.*s", line->name, length ? " " : "", (int)length, line->operands));
+	dt_text__add_printable(s->text,
+			       dt_arena__format(&s->fn->arena, "%s%s%.*s", line->name,
+						length ? " " : "", (int)length, line->operands));
 }
 
 static void add_target(struct story *s, const struct dt_pointer *pointer)
 {
 	dt_text__add_printable(s->text, dt_type__name(pointer->type));
-	dt_text__printf(s->text, " %c%#" PRIx64, pointer->offset < 0 ? '-' : '+', dt_abs(pointer->offset));
+	dt_text__printf(s->text, " %c%#" PRIx64, pointer->offset < 0 ? '-' : '+',
+			dt_abs(pointer->offset));
 	if (pointer->stride)
 		dt_text__printf(s->text, " + n * %u", pointer->stride);
 }
@@ -55,12 +58,17 @@ static void add_target(struct story *s, const struct dt_pointer *pointer)
 static void add_fact(struct story *s, const struct dt_fact *fact)
 {
 	static const char *const phrases[] = {
-		[DT_FACT_VARIABLE] = "from variable", [DT_FACT_OBJECT] = "the place of variable",
-		[DT_FACT_SPILL] = "the spill of variable", [DT_FACT_ARGUMENT] = "as it is passed",
-		[DT_FACT_STORE] = "as it is stored", [DT_FACT_RETURN] = "as it is returned",
+		[DT_FACT_VARIABLE] = "from variable",
+		[DT_FACT_OBJECT] = "the place of variable",
+		[DT_FACT_SPILL] = "the spill of variable",
+		[DT_FACT_ARGUMENT] = "as it is passed",
+		[DT_FACT_STORE] = "as it is stored",
+		[DT_FACT_RETURN] = "as it is returned",
 		[DT_FACT_FLOW] = "as it flows into a variable",
 	};
-	const char *name = fact->variable == DT_NONE ? NULL : dwarf_diename(&s->fn->variables.at[fact->variable].die);
+	const char *name = fact->variable == DT_NONE ?
+				   NULL :
+				   dwarf_diename(&s->fn->variables.at[fact->variable].die);
 
 	dt_text__add(s->text, phrases[fact->kind]);
 	if (name) {
@@ -72,7 +80,8 @@ static void add_fact(struct story *s, const struct dt_fact *fact)
 	add_place(s, fact->from);
 }
 
-static void tell_access(struct story *s, struct dt_ref address, u32 insn, struct dt_touch touch, unsigned int depth);
+static void tell_access(struct story *s, struct dt_ref address, u32 insn, struct dt_touch touch,
+			unsigned int depth);
 static void tell_value(struct story *s, struct dt_ref value, u32 insn, unsigned int depth);
 
 static void tell_merge(struct story *s, u32 index, unsigned int depth)
@@ -96,19 +105,26 @@ static void tell_definition(struct story *s, u32 index, unsigned int depth)
 {
 	const struct dt_node *node = dt_function__node(s->fn, index);
 	static const char *const phrases[] = {
-		[DT_NODE_OPAQUE] = "a value that was not followed, before ", [DT_NODE_AND] = "masked by ",
-		[DT_NODE_SELECT] = "chosen by ", [DT_NODE_LOAD] = "loaded by ",
-		[DT_NODE_RESULT] = "returned to ", [DT_NODE_PHI] = "where paths meet at ",
+		[DT_NODE_OPAQUE] = "a value that was not followed, before ",
+		[DT_NODE_AND] = "masked by ",
+		[DT_NODE_SELECT] = "chosen by ",
+		[DT_NODE_LOAD] = "loaded by ",
+		[DT_NODE_RESULT] = "returned to ",
+		[DT_NODE_PHI] = "where paths meet at ",
 	};
 
 	if (node->kind == DT_NODE_OPAQUE && node->where == DT_NONE) {
-		dt_text__printf(s->text, "what %s held on entry\n", s->fn->arch->reg_names[node->a]);
+		dt_text__printf(s->text, "what %s held on entry\n",
+				s->fn->arch->reg_names[node->a]);
 		return;
 	}
 	if (!phrases[node->kind]) {
-		dt_text__add(s->text, dt_ref__is_frame(s->fn, (struct dt_ref){ index, 0 }) ? "the stack frame\n" :
-			     node->kind == DT_NODE_SUM ? "a sum of\n" : node->kind == DT_NODE_CPU ? "a per-CPU offset\n" :
-			     node->kind == DT_NODE_THREAD ? "the thread pointer\n" : "a number\n");
+		dt_text__add(s->text, dt_ref__is_frame(s->fn, (struct dt_ref){ index, 0 }) ?
+					      "the stack frame\n" :
+				      node->kind == DT_NODE_SUM	   ? "a sum of\n" :
+				      node->kind == DT_NODE_CPU	   ? "a per-CPU offset\n" :
+				      node->kind == DT_NODE_THREAD ? "the thread pointer\n" :
+								     "a number\n");
 	} else {
 		dt_text__add(s->text, phrases[node->kind]);
 		add_insn(s, node->where);
@@ -126,13 +142,16 @@ static void tell_definition(struct story *s, u32 index, unsigned int depth)
 		tell_definition(s, i ? node->b : node->a, depth);
 }
 
-static void tell_pointer(struct story *s, const struct dt_pointer *pointer, const char *remark, bool goes_on, unsigned int depth)
+static void tell_pointer(struct story *s, const struct dt_pointer *pointer, const char *remark,
+			 bool goes_on, unsigned int depth)
 {
 	if (!start_line(s, depth))
 		return;
 	dt_text__add(s->text, remark);
 	add_target(s, pointer);
-	dt_text__add(s->text, pointer->rank == DT_RANK_ASIDE ? " (perhaps), " : ", ");
+	dt_text__add(s->text, pointer->flags & DT_CONTAINER  ? " (around a member), " :
+			      pointer->rank == DT_RANK_ASIDE ? " (perhaps), " :
+							       ", ");
 	if (pointer->fact != DT_NONE) {
 		add_fact(s, &s->fn->facts.at[pointer->fact]);
 	} else if (pointer->global) {
@@ -150,7 +169,8 @@ static void tell_unknown(struct story *s, struct dt_ref value, unsigned int dept
 {
 	if (!start_line(s, depth))
 		return;
-	dt_text__add(s->text, dt_function__node(s->fn, value.node)->is_void ? "a void pointer: " : "no type: ");
+	dt_text__add(s->text, dt_function__node(s->fn, value.node)->is_void ? "a void pointer: " :
+									      "no type: ");
 	tell_definition(s, value.node, depth);
 }
 
@@ -165,7 +185,8 @@ static void tell_value(struct story *s, struct dt_ref value, u32 insn, unsigned 
 		tell_unknown(s, value, depth);
 }
 
-static void tell_access(struct story *s, struct dt_ref address, u32 insn, struct dt_touch touch, unsigned int depth)
+static void tell_access(struct story *s, struct dt_ref address, u32 insn, struct dt_touch touch,
+			unsigned int depth)
 {
 	struct dt_choice choice;
 	bool is_typed = dt_function__choose(s->fn, address, insn, touch, &choice) == DT_TYPED;
@@ -174,8 +195,10 @@ static void tell_access(struct story *s, struct dt_ref address, u32 insn, struct
 		tell_pointer(s, choice.inner.pointer, "", true, depth);
 	if (is_typed && choice.owner.pointer != choice.inner.pointer)
 		tell_pointer(s, choice.owner.pointer, "inside ", true, depth);
-	for (const struct dt_pointer *other = choice.pointers.at; other < choice.pointers.at + choice.pointers.count; other++) {
-		if (!is_typed || (depth == 1 && other != choice.inner.pointer && other != choice.owner.pointer))
+	for (const struct dt_pointer *other = choice.pointers.at;
+	     other < choice.pointers.at + choice.pointers.count; other++) {
+		if (!is_typed ||
+		    (depth == 1 && other != choice.inner.pointer && other != choice.owner.pointer))
 			tell_pointer(s, other, "not taken: ", !is_typed, depth);
 	}
 	if (!choice.pointers.count)

@@ -18,16 +18,19 @@ void dt_function__note_array(struct dt_function *fn, struct dt_type *type)
 }
 
 /* Only facts of variables have ranges that may still be cut short; the others can be compared. */
-static bool is_said_before(const struct dt_function *fn, const struct dt_node *node, const struct dt_fact *fact)
+static bool is_said_before(const struct dt_function *fn, const struct dt_node *node,
+			   const struct dt_fact *fact)
 {
 	u32 next = node->facts, alike = 0;
 
 	for (int tries = 0; next && fact->variable == DT_NONE && tries < 4 * MAX_ALIKE; tries++) {
 		const struct dt_fact *other = &fn->facts.at[next - 1];
 
-		if (other->kind == DT_FACT_FLOW && fact->kind == DT_FACT_FLOW && ++alike == MAX_ALIKE)
+		if (other->kind == DT_FACT_FLOW && fact->kind == DT_FACT_FLOW &&
+		    ++alike == MAX_ALIKE)
 			return true;
-		if (other->kind == fact->kind && other->type == fact->type && other->offset == fact->offset && other->from == fact->from)
+		if (other->kind == fact->kind && other->type == fact->type &&
+		    other->offset == fact->offset && other->from == fact->from)
 			return true;
 		next = other->next;
 	}
@@ -38,7 +41,8 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 {
 	struct dt_node *node = dt_function__node(fn, pointer.node);
 
-	if (!fact.type || pointer.node == DT_NODE_NONE || node->kind == DT_NODE_NARROW || node->nr_facts == MAX_FACTS_OF_A_NODE ||
+	if (!fact.type || pointer.node == DT_NODE_NONE || node->kind == DT_NODE_NARROW ||
+	    node->nr_facts == MAX_FACTS_OF_A_NODE ||
 	    (pointer.node == DT_NODE_ZERO && dt_abs(pointer.offset) < LOWEST_ADDRESS))
 		return DT_NONE;
 	if (dt_type__is(fact.type, DT_TYPE_VOID)) {
@@ -56,12 +60,16 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 	return node->facts - 1;
 }
 
-void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call, struct dt_type *callee)
+void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call,
+				     struct dt_type *callee)
 {
 	const struct dt_signature *signature = dt_signature__of(fn->arch, callee, call);
 
 	for (size_t i = 0; i < DT_COUNT(call->args); i++)
-		dt_function__add_fact(fn, call->args[i], (struct dt_fact){ signature->pointees[i], 0, call->insn, call->insn + 1, DT_NONE, 0, DT_FACT_ARGUMENT, false });
+		dt_function__add_fact(fn, call->args[i],
+				      (struct dt_fact){ signature->pointees[i], 0, call->insn,
+							call->insn + 1, DT_NONE, 0,
+							DT_FACT_ARGUMENT, false });
 }
 
 /* A location whose range the sweep is in, and the facts that its present value gave. */
@@ -79,7 +87,8 @@ struct sweep {
 };
 
 /* Where a piece is a stack slot, it is the slot's value as well. */
-static struct dt_ref piece_value(struct sweep *s, struct active *active, const struct dt_piece *piece)
+static struct dt_ref piece_value(struct sweep *s, struct active *active,
+				 const struct dt_piece *piece)
 {
 	u32 slot = piece->in_memory ? dt_ref__slot(s->fn, piece->ref) : DT_NONE;
 
@@ -96,7 +105,9 @@ static void close_facts(struct sweep *s, struct active *active, u32 insn)
 	for (u32 i = active->first_fact; i < active->end_fact; i++) {
 		s->fn->facts.at[i].to = insn;
 		/* gcc gives a variable's only location for all its scope, also before it is set. */
-		s->fn->facts.at[i].is_doubtful = !variable->is_list && dwarf_tag((Dwarf_Die *)&variable->die) == DW_TAG_variable;
+		s->fn->facts.at[i].is_doubtful =
+			!variable->is_list &&
+			dwarf_tag((Dwarf_Die *)&variable->die) == DW_TAG_variable;
 	}
 }
 
@@ -114,7 +125,8 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 	active->inputs = pieces.inputs;
 	for (u32 i = 0; i < pieces.count; i++) {
 		values[i] = piece_value(s, active, &pieces.at[i]);
-		summary = dt_hash_mix(dt_hash_mix(summary, dt_slot_key(values[i])), dt_slot_key(pieces.at[i].ref));
+		summary = dt_hash_mix(dt_hash_mix(summary, dt_slot_key(values[i])),
+				      dt_slot_key(pieces.at[i].ref));
 	}
 	if (summary == active->summary)
 		return;
@@ -127,7 +139,10 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 		dt_function__add_fact(fn, values[i], fact);
 		if (!pieces.at[i].in_memory || !pieces.at[i].is_whole)
 			continue;
-		fact.kind = dt_ref__is_frame(fn, pieces.at[i].ref) && !dt_type__is_aggregate(dt_type__element(type)) ? DT_FACT_SPILL : DT_FACT_OBJECT;
+		fact.kind = dt_ref__is_frame(fn, pieces.at[i].ref) &&
+					    !dt_type__is_aggregate(dt_type__element(type)) ?
+				    DT_FACT_SPILL :
+				    DT_FACT_OBJECT;
 		fact.type = type;
 		dt_function__add_fact(fn, pieces.at[i].ref, fact);
 	}
@@ -143,14 +158,19 @@ static void start_location(struct sweep *s, const struct dt_location *location, 
 	struct dt_ref home;
 
 	if (dt_location__is_home(fn, location, &home)) {
-		dt_function__add_fact(fn, home, (struct dt_fact){ variable->type, 0, (u32)location->from, location->to, location->variable, 0, DT_FACT_OBJECT, false });
+		dt_function__add_fact(fn, home,
+				      (struct dt_fact){ variable->type, 0, (u32)location->from,
+							location->to, location->variable, 0,
+							DT_FACT_OBJECT, false });
 		return;
 	}
 	if (location->to <= insn) {
 		/* At a label, an empty range may be meant for the end of the code before it. */
-		bool follows = block->nr_preds == 1 && fn->blocks.at[fn->preds[block->first_pred]].end == insn;
+		bool follows = block->nr_preds == 1 &&
+			       fn->blocks.at[fn->preds[block->first_pred]].end == insn;
 
-		if (!variable->is_list || location->from != insn || (insn == block->first && block->nr_preds && !follows))
+		if (!variable->is_list || location->from != insn ||
+		    (insn == block->first && block->nr_preds && !follows))
 			return;
 	}
 	refresh(s, &active, insn);
@@ -170,7 +190,8 @@ static void visit(struct sweep *s, u32 insn)
 		else if (active->inputs & s->machine.changed)
 			refresh(s, active, insn);
 	}
-	while (s->next_location < fn->locations.count && fn->locations.at[s->next_location].from <= insn)
+	while (s->next_location < fn->locations.count &&
+	       fn->locations.at[s->next_location].from <= insn)
 		start_location(s, &fn->locations.at[s->next_location++], insn);
 }
 
@@ -206,7 +227,9 @@ static void add_variable_facts(struct dt_function *fn)
 static void add_own_facts(struct dt_function *fn)
 {
 	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
-	struct dt_call self = { .insn = dt_function__insn_at(fn, fn->entry), .name = symbol ? symbol->name : NULL, .entry = fn->entry };
+	struct dt_call self = { .insn = dt_function__insn_at(fn, fn->entry),
+				.name = symbol ? symbol->name : NULL,
+				.entry = fn->entry };
 	struct dt_type *type = dt_type__from_die(fn->info, fn->die);
 	struct dt_fact fact = { .variable = DT_NONE, .kind = DT_FACT_RETURN };
 
@@ -215,7 +238,8 @@ static void add_own_facts(struct dt_function *fn)
 	if (fn->arch->result_address != DT_NO_REG)
 		self.args[DT_COUNT(self.args) - 1] = dt_ref__entry(fn, fn->arch->result_address);
 	dt_function__add_argument_facts(fn, &self, type);
-	if (!dt_type__is(dt_type__target(type), DT_TYPE_POINTER) || (self.name && strchr(self.name, '.')))
+	if (!dt_type__is(dt_type__target(type), DT_TYPE_POINTER) ||
+	    (self.name && strchr(self.name, '.')))
 		return;
 	fact.type = dt_type__pointee_at(dt_type__target(type), 0);
 	for (u32 i = 0; i < fn->program.insns.count; i++) {

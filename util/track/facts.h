@@ -6,6 +6,7 @@
 
 /* `pointer` points to the start of an object of fact.type. Returns its index, or DT_NONE. */
 u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct dt_fact fact);
-void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call, struct dt_type *callee);
+void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call,
+				     struct dt_type *callee);
 /* Notes that pointers to this type step through an array. */
 void dt_function__note_array(struct dt_function *fn, struct dt_type *type);

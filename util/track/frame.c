@@ -13,7 +13,11 @@
 /* How far an object is taken to reach when its address is taken and DWARF does not know it. */
 #define UNNAMED_OBJECT_SIZE 32
 
-enum { LOADED = 1, STORED = 2, ADDRESSED = 4 };
+enum {
+	LOADED = 1,
+	STORED = 2,
+	ADDRESSED = 4
+};
 
 struct use {
 	u64 key;
@@ -53,9 +57,11 @@ static void observe(void *context, const struct dt_op *op, struct dt_ref sum)
 
 	if (!dt_ref__is_frame(fn, sum) || (how == ADDRESSED && op->reg == fn->arch->sp))
 		return;
-	if (how == ADDRESSED && op->reg == fn->arch->fp && !fn->body_fp.node && op->sum.base == fn->arch->sp) {
+	if (how == ADDRESSED && op->reg == fn->arch->fp && !fn->body_fp.node &&
+	    op->sum.base == fn->arch->sp) {
 		fn->body_fp = sum;
-		/* A frame pointer points at its own saved value; else it is a register like others. */
+		/* A frame pointer points at its own saved value; else it is a register like others.
+		 */
 		if (s->uses.count && dt_vec__last(&s->uses)->key - dt_slot_key(sum) <= WORD)
 			return;
 	}
@@ -81,13 +87,15 @@ static void run_once(struct survey *s)
 				u32 pred = fn->preds[block->first_pred + i];
 
 				if (fn->blocks.at[pred].rank < block->rank) {
-					memcpy(s->machine.state, dt_function__exit_state(fn, pred), fn->width * sizeof(*fn->exits));
+					memcpy(s->machine.state, dt_function__exit_state(fn, pred),
+					       fn->width * sizeof(*fn->exits));
 					break;
 				}
 			}
 		for (u32 i = block->first; i < block->end; i++) {
 			s->insn = &fn->program.insns.at[i];
-			if (s->insn->flow == DT_FLOW_CALL && fn->calls.at[fn->sites[i].call].clobbers)
+			if (s->insn->flow == DT_FLOW_CALL &&
+			    fn->calls.at[fn->sites[i].call].clobbers)
 				vote_for_stack_pointer(s, 1);
 			dt_machine__execute(&s->machine, i);
 		}
@@ -118,7 +126,10 @@ static void find_objects(struct survey *s)
 		u64 size = dt_type__size(fn->variables.at[location->variable].type);
 
 		if (dt_location__is_home(fn, location, &address))
-			dt_vec__add(&s->objects, (struct dt_range){ dt_slot_key(address), dt_slot_key(address) + DT_MIN(size, INT32_MAX) });
+			dt_vec__add(&s->objects,
+				    (struct dt_range){ dt_slot_key(address),
+						       dt_slot_key(address) +
+							       DT_MIN(size, INT32_MAX) });
 	}
 	dt_vec__sort_by_key(&s->objects);
 	/* Variables of different scopes share bytes. */
@@ -126,7 +137,8 @@ static void find_objects(struct survey *s)
 		struct dt_range *object = &s->objects.at[i];
 
 		if (object->start < object[-1].end)
-			*object = (struct dt_range){ object[-1].start, DT_MAX(object->end, object[-1].end) };
+			*object = (struct dt_range){ object[-1].start,
+						     DT_MAX(object->end, object[-1].end) };
 	}
 }
 
@@ -140,7 +152,8 @@ static void choose_slots(struct survey *s)
 	dt_vec__sort_by_key(&s->uses);
 	dt_vec_for_each(use, &s->uses) {
 		size_t at = dt_vec__count_up_to(&s->objects, use->key);
-		const struct dt_range *object = at && use->key < s->objects.at[at - 1].end ? &s->objects.at[at - 1] : NULL;
+		const struct dt_range *object =
+			at && use->key < s->objects.at[at - 1].end ? &s->objects.at[at - 1] : NULL;
 
 		how |= use->how;
 		if (use != dt_vec__last(&s->uses) && use[1].key == use->key)
@@ -148,7 +161,9 @@ static void choose_slots(struct survey *s)
 		if (how & ADDRESSED)
 			last_addressed = object ? object->end : use->key + UNNAMED_OBJECT_SIZE;
 		if (how & LOADED && how & STORED && fn->slots.count < most)
-			dt_vec__add(&fn->slots, (struct dt_stack_slot){ use->key, object != NULL, use->key < last_addressed });
+			dt_vec__add(&fn->slots,
+				    (struct dt_stack_slot){ use->key, object != NULL,
+							    use->key < last_addressed });
 		how = 0;
 	}
 }

@@ -8,7 +8,8 @@ static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol)
 {
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; fn->die && (at = dwarf_ranges(fn->die, at, &base, &start, &end)) > 0;) {
+	for (ptrdiff_t at = 0;
+	     fn->die && (at = dwarf_ranges(fn->die, at, &base, &start, &end)) > 0;) {
 		if (start < end)
 			dt_vec__add(&fn->ranges, (struct dt_range){ start, end });
 	}
@@ -18,7 +19,8 @@ static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol)
 	dt_vec__sort_by_key(&fn->ranges);
 }
 
-bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info, const struct dt_disassembler *disassembler,
+bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
+			  const struct dt_disassembler *disassembler,
 			  const struct dt_symbol *symbol, u64 address, struct dt_error *error)
 {
 	*fn = (struct dt_function){
@@ -57,6 +59,7 @@ void dt_function__free(struct dt_function *fn)
 	dt_vec__free(&fn->scopes);
 	dt_vec__free(&fn->spans);
 	dt_vec__free(&fn->variables);
+	dt_vec__free(&fn->declared);
 	dt_vec__free(&fn->locations);
 	dt_map__free(&fn->call_origins);
 	dt_vec__free(&fn->mentions);

@@ -157,14 +157,14 @@ struct dt_site {
 	struct dt_ref stored;  /* the word that it stores there, or that it returns */
 	u64 reads;	       /* registers */
 	u32 block;
-	u32 call; /* or DT_NONE */
-	u32 line; /* in the listing */
+	u32 call;	/* or DT_NONE */
+	u32 line;	/* in the listing */
 	bool is_canary; /* it loads the stack protector's secret */
 };
 
 struct dt_stack_slot {
-	u64 key; /* from dt_slot_key() */
-	bool is_named;	 /* part of a variable that lives in memory */
+	u64 key;	  /* from dt_slot_key() */
+	bool is_named;	  /* part of a variable that lives in memory */
 	bool has_escaped; /* other code may change it */
 };
 
@@ -196,7 +196,8 @@ struct dt_function {
 
 	DT_VEC(struct dt_scope_code) scopes;
 	DT_VEC(struct dt_span) spans;
-	DT_VEC(struct dt_variable) variables;
+	DT_VEC(struct dt_variable) variables; /* those with a location */
+	DT_VEC(Dwarf_Die) declared;	      /* all, until they become known_types */
 	DT_VEC(struct dt_location) locations;
 	struct dt_map call_origins; /* return address to Dwarf_Die */
 	const Dwarf_Op *frame_base;
@@ -209,7 +210,7 @@ struct dt_function {
 
 	struct dt_table nodes;
 	DT_VEC(struct dt_stack_slot) slots;
-	u32 width;		     /* of a state: the registers, then the slots */
+	u32 width;			/* of a state: the registers, then the slots */
 	struct dt_ref *entries, *exits; /* a state for each block */
 	struct dt_ref body_sp, body_fp; /* between the prologue and the epilogue */
 
@@ -221,7 +222,8 @@ struct dt_function {
 };
 
 /* function.c. The address is any in the function; `symbol` stands in where DWARF has none. */
-bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info, const struct dt_disassembler *disassembler,
+bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
+			  const struct dt_disassembler *disassembler,
 			  const struct dt_symbol *symbol, u64 address, struct dt_error *error);
 void dt_function__free(struct dt_function *fn);
 

@@ -34,16 +34,21 @@ static u32 depth_of(const struct dt_function *fn, const struct dt_pointer *point
 	return variable == DT_NONE ? 0 : 1 + fn->scopes.at[fn->variables.at[variable].scope].depth;
 }
 
-void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set, struct dt_pointer pointer)
+void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,
+		      struct dt_pointer pointer)
 {
 	struct dt_pointer *worst = set->at;
 
 	for (struct dt_pointer *other = set->at; other < set->at + set->count; other++) {
 		if (other->offset == pointer.offset && other->stride == pointer.stride &&
-		    (other->flags & DT_BASE_OFFSET) == (pointer.flags & DT_BASE_OFFSET) && dt_type__same(other->type, pointer.type)) {
-			struct dt_type *vtable_of = other->vtable_of ? other->vtable_of : pointer.vtable_of;
+		    (other->flags & DT_BASE_OFFSET) == (pointer.flags & DT_BASE_OFFSET) &&
+		    dt_type__same(other->type, pointer.type)) {
+			struct dt_type *vtable_of =
+				other->vtable_of ? other->vtable_of : pointer.vtable_of;
 
-			if (pointer.rank > other->rank || (pointer.rank == other->rank && depth_of(fn, &pointer) < depth_of(fn, other)))
+			if (pointer.rank > other->rank ||
+			    (pointer.rank == other->rank &&
+			     depth_of(fn, &pointer) < depth_of(fn, other)))
 				*other = pointer;
 			other->vtable_of = vtable_of;
 			return;
@@ -67,7 +72,9 @@ static bool comes_first(const struct dt_function *fn, u32 a, u32 b)
 static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fact)
 {
 	u32 last = fact->to > fact->from ? fact->to - 1 : fact->from;
-	enum dt_rank most = fact->kind <= DT_FACT_SPILL ? DT_RANK_ACTIVE : fact->kind == DT_FACT_FLOW ? DT_RANK_AFTER : DT_RANK_BEFORE;
+	enum dt_rank most = fact->kind <= DT_FACT_SPILL ? DT_RANK_ACTIVE :
+			    fact->kind == DT_FACT_FLOW	? DT_RANK_AFTER :
+							  DT_RANK_BEFORE;
 
 	if (fact->is_doubtful)
 		most = DT_RANK_ASIDE;
@@ -106,16 +113,20 @@ static bool is_close(const struct dt_function *fn, u32 insn, const struct dt_fac
 }
 
 /* Stack bytes are reused, so time matters more there. Returns false if the fact says nothing. */
-static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact, struct dt_pointer *pointer)
+static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact,
+			  struct dt_pointer *pointer)
 {
 	if (fact->kind == DT_FACT_SPILL) {
-		/* The store that spills a variable comes just before the range that names the slot. */
+		/* The store that spills a variable comes just before the range that names the slot.
+		 */
 		if (g->insn + 1 == fact->from && g->fn->program.insns.at[g->insn].flags & DT_WRITES)
 			pointer->rank = DT_RANK_DERIVED;
 		return pointer->rank >= DT_RANK_DERIVED;
 	}
 	if (pointer->rank != DT_RANK_ACTIVE)
-		pointer->rank = fact->kind == DT_FACT_OBJECT ? DT_RANK_AFTER : is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE : DT_RANK_ASIDE;
+		pointer->rank = fact->kind == DT_FACT_OBJECT   ? DT_RANK_AFTER :
+				is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE :
+								 DT_RANK_ASIDE;
 	return true;
 }
 
@@ -150,16 +161,17 @@ static void add_global(struct gathering *g, u32 index, u64 probe, u64 address, s
 	struct dt_global global;
 
 	if (dt_global__find(g->fn->info, g->fn->unit, probe, &global))
-		dt_pointers__add(g->fn, g->found, (struct dt_pointer){
-			.type = global.type,
-			.offset = (s64)(address - global.start),
-			.stride = rest.stride,
-			.rank = DT_RANK_DERIVED,
-			.flags = DT_BOUNDED,
-			.fact = DT_NONE,
-			.node = index,
-			.global = global.name,
-		});
+		dt_pointers__add(g->fn, g->found,
+				 (struct dt_pointer){
+					 .type = global.type,
+					 .offset = (s64)(address - global.start),
+					 .stride = rest.stride,
+					 .rank = DT_RANK_DERIVED,
+					 .flags = DT_BOUNDED,
+					 .fact = DT_NONE,
+					 .node = index,
+					 .global = global.name,
+				 });
 }
 
 static void gather_globals(struct gathering *g, u32 index, u64 address, struct rest rest)
@@ -171,7 +183,8 @@ static void gather_globals(struct gathering *g, u32 index, u64 address, struct r
 	if (object->is_kernel && dt_object__section_at(object, address) &&
 	    dt_section__contains(object->percpu, address) != rest.is_percpu)
 		return;
-	if (rest.is_percpu ? rest.stride && address < LOWEST_INDEXED_PERCPU : object->is_fixed && dt_abs((s64)address) < LOWEST_ADDRESS)
+	if (rest.is_percpu ? rest.stride && address < LOWEST_INDEXED_PERCPU :
+			     object->is_fixed && dt_abs((s64)address) < LOWEST_ADDRESS)
 		return;
 	add_global(g, index, address, address, rest);
 	next = rest.stride ? dt_symtab__after(&object->data, address) : NULL;
@@ -185,7 +198,10 @@ static void gather_current(struct gathering *g, struct rest rest)
 	Dwarf_Die *die = g->fn->unit ? dt_unit__definition(g->fn->unit, name) : NULL;
 
 	if (die)
-		dt_pointers__add(g->fn, g->found, (struct dt_pointer){ dt_type__from_die(g->fn->info, die), NULL, rest.offset, rest.stride, DT_RANK_DERIVED, 0, DT_NONE, DT_NODE_CURRENT, "current" });
+		dt_pointers__add(g->fn, g->found,
+				 (struct dt_pointer){ dt_type__from_die(g->fn->info, die), NULL,
+						      rest.offset, rest.stride, DT_RANK_DERIVED, 0,
+						      DT_NONE, DT_NODE_CURRENT, "current" });
 }
 
 static void gather_derived(struct gathering *g, u32 index, struct rest rest)
@@ -198,7 +214,8 @@ static void gather_derived(struct gathering *g, u32 index, struct rest rest)
 		if (pointer.flags & DT_BASE_OFFSET && rest.depth) {
 			pointer.flags = 0;
 			pointer.offset = 0;
-			pointer.rank = DT_RANK_ACTIVE; /* it outranks the class that it is added to */
+			pointer.rank =
+				DT_RANK_ACTIVE; /* it outranks the class that it is added to */
 		} else if (rest.stride) {
 			pointer.stride = dt_gcd(pointer.stride, rest.stride);
 			pointer.flags &= ~DT_STEPPED;
@@ -261,7 +278,8 @@ static void gather_node(struct gathering *g, u32 index, struct rest rest)
 {
 	const struct dt_node *node = dt_function__node(g->fn, index);
 	const struct dt_object *object = g->fn->object;
-	u64 address = (u64)dt_add(node->imm, rest.offset), tls = (u64)dt_sub(rest.offset, object->tls_start);
+	u64 address = (u64)dt_add(node->imm, rest.offset),
+	    tls = (u64)dt_sub(rest.offset, object->tls_start);
 
 	g->found->is_void |= node->is_void && !is_shared_base(node);
 	gather_facts(g, index, rest);
@@ -296,7 +314,8 @@ static void gather_node(struct gathering *g, u32 index, struct rest rest)
 	}
 }
 
-void dt_function__gather(struct dt_function *fn, struct dt_ref ref, u32 insn, struct dt_pointers *found)
+void dt_function__gather(struct dt_function *fn, struct dt_ref ref, u32 insn,
+			 struct dt_pointers *found)
 {
 	struct gathering g = { fn, found, insn };
 

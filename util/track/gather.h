@@ -17,6 +17,7 @@ enum dt_pointer_flag {
 	DT_BOUNDED = 1 << 0,	 /* the object is one variable, not an element of an array */
 	DT_STEPPED = 1 << 1,	 /* the stride is how it really moves, not only a factor of that */
 	DT_BASE_OFFSET = 1 << 2, /* no pointer: the distance to a virtual base of this type */
+	DT_CONTAINER = 1 << 3,	 /* the evidence is for one of its members */
 };
 
 /* (char *)&object + offset + n * stride, for an object of the type and some n. */
@@ -41,6 +42,8 @@ struct dt_pointers {
 	bool is_frame; /* it points into the stack frame */
 };
 
-void dt_function__gather(struct dt_function *fn, struct dt_ref ref, u32 insn, struct dt_pointers *found);
+void dt_function__gather(struct dt_function *fn, struct dt_ref ref, u32 insn,
+			 struct dt_pointers *found);
 /* Keeps the better of two that say the same. */
-void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set, struct dt_pointer pointer);
+void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,
+		      struct dt_pointer pointer);

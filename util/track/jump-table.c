@@ -31,17 +31,20 @@ static bool find_load(const struct dt_function *fn, u32 *at)
 
 		for (u32 i = insn->nr_ops; i--;) {
 			const struct dt_op *op = op_of(fn, *at - back, i);
-			bool is_read = op->kind == DT_OP_LOAD || (op->kind == DT_OP_CLOBBER && insn->flags & DT_READS);
+			bool is_read = op->kind == DT_OP_LOAD ||
+				       (op->kind == DT_OP_CLOBBER && insn->flags & DT_READS);
 
 			if (op->kind == DT_OP_STORE || !(wanted >> op->reg & 1))
 				continue;
-			if (is_read && (insn->memory.index != DT_NO_REG || insn->size == 4 || fn->object->is_fixed)) {
+			if (is_read && (insn->memory.index != DT_NO_REG || insn->size == 4 ||
+					fn->object->is_fixed)) {
 				*at -= back;
 				return true;
 			}
 			wanted &= ~((u64)1 << op->reg);
 			if (op->kind == DT_OP_SET || op->kind == DT_OP_NARROW)
-				wanted |= (op->sum.base < DT_REGS ? (u64)1 << op->sum.base : 0) | (op->sum.index < DT_REGS ? (u64)1 << op->sum.index : 0);
+				wanted |= (op->sum.base < DT_REGS ? (u64)1 << op->sum.base : 0) |
+					  (op->sum.index < DT_REGS ? (u64)1 << op->sum.index : 0);
 		}
 	}
 	return false;
@@ -61,50 +64,65 @@ static void find_mentions(struct dt_function *fn)
 	for (u32 i = 0; i < fn->program.insns.count; i++) {
 		const struct dt_insn *insn = &fn->program.insns.at[i];
 
-		if (insn->flags & DT_READS && fn->object->is_fixed && is_data(fn, (u64)insn->memory.offset))
-			dt_vec__add(&fn->mentions, (struct dt_mention){ (u64)insn->memory.offset, i, DT_NO_REG });
+		if (insn->flags & DT_READS && fn->object->is_fixed &&
+		    is_data(fn, (u64)insn->memory.offset))
+			dt_vec__add(&fn->mentions,
+				    (struct dt_mention){ (u64)insn->memory.offset, i, DT_NO_REG });
 		for (u32 n = 0; n < insn->nr_ops; n++) {
 			const struct dt_op *op = op_of(fn, i, n);
-			u64 base = op->sum.base < DT_REGS ? values[op->sum.base] : op->sum.special == DT_SPECIAL_TOC ? fn->object->toc : 0;
+			u64 base = op->sum.base < DT_REGS	     ? values[op->sum.base] :
+				   op->sum.special == DT_SPECIAL_TOC ? fn->object->toc :
+								       0;
 			bool is_address = op->kind == DT_OP_SET && op->sum.index == DT_NO_REG &&
-					  (op->sum.base != DT_NO_REG ? base != 0 : op->sum.special || fn->object->is_fixed);
+					  (op->sum.base != DT_NO_REG ?
+						   base != 0 :
+						   op->sum.special || fn->object->is_fixed);
 
 			if (op->kind == DT_OP_STORE)
 				continue;
 			values[op->reg] = is_address ? base + (u64)op->sum.offset : 0;
 			if (is_address && is_data(fn, values[op->reg]))
-				dt_vec__add(&fn->mentions, (struct dt_mention){ values[op->reg], i, op->reg });
+				dt_vec__add(&fn->mentions,
+					    (struct dt_mention){ values[op->reg], i, op->reg });
 		}
 	}
 	dt_vec__sort_by_key(&fn->mentions);
 	fn->has_mentions = true;
 }
 
-static void read_table(const struct dt_function *fn, const struct dt_jump_table *table, u64 end, dt_indexes *targets)
+static void read_table(const struct dt_function *fn, const struct dt_jump_table *table, u64 end,
+		       dt_indexes *targets)
 {
 	struct dt_cursor entries = dt_object__bytes(fn->object, table->address);
 	u32 count = table->count ? DT_MIN(table->count, MAX_ENTRIES) : MAX_ENTRIES;
 
 	for (u64 at = table->address; count-- && at < end; at += table->entry_size) {
-		u64 target = table->origin + ((u64)dt_cursor__number(&entries, table->entry_size, table->is_signed) << table->shift);
+		u64 target = table->origin +
+			     ((u64)dt_cursor__number(&entries, table->entry_size, table->is_signed)
+			      << table->shift);
 		u32 insn;
 
 		if (table->entry_size == 8)
 			dt_object__read_pointer(fn->object, at, &target);
 		insn = dt_function__insn_at(fn, target);
-		if (entries.overrun || target == fn->entry || (insn == DT_NONE && target != dt_vec__last(&fn->ranges)->end))
+		if (entries.overrun || target == fn->entry ||
+		    (insn == DT_NONE && target != dt_vec__last(&fn->ranges)->end))
 			break;
 		if (insn != DT_NONE)
 			dt_vec__add(targets, insn);
 	}
 }
 
-static void read_mentioned(const struct dt_function *fn, const struct dt_mention *mention, u8 entry_size, dt_indexes *targets)
+static void read_mentioned(const struct dt_function *fn, const struct dt_mention *mention,
+			   u8 entry_size, dt_indexes *targets)
 {
 	size_t next = dt_vec__count_up_to(&fn->mentions, mention->address);
-	struct dt_jump_table table = { mention->address, entry_size == 8 ? 0 : mention->address, 0, entry_size, 0, true };
+	struct dt_jump_table table = {
+		mention->address, entry_size == 8 ? 0 : mention->address, 0, entry_size, 0, true
+	};
 
-	read_table(fn, &table, next < fn->mentions.count ? fn->mentions.at[next].address : UINT64_MAX, targets);
+	read_table(fn, &table,
+		   next < fn->mentions.count ? fn->mentions.at[next].address : UINT64_MAX, targets);
 }
 
 static bool writes_register(const struct dt_function *fn, u32 insn, u8 reg)
@@ -123,10 +141,12 @@ static bool leads_to(const struct dt_function *fn, const struct dt_mention *ment
 
 	if (mention->reg == DT_NO_REG || mention->insn >= load)
 		return mention->insn == load && mention->reg == DT_NO_REG;
-	if ((mention->reg != memory->base && mention->reg != memory->index) || load - mention->insn > MAX_LOOK_BACK)
+	if ((mention->reg != memory->base && mention->reg != memory->index) ||
+	    load - mention->insn > MAX_LOOK_BACK)
 		return false;
 	for (u32 i = mention->insn + 1; i < load; i++) {
-		if (fn->program.insns.at[i].flow > DT_FLOW_BRANCH || writes_register(fn, i, mention->reg))
+		if (fn->program.insns.at[i].flow > DT_FLOW_BRANCH ||
+		    writes_register(fn, i, mention->reg))
 			return false;
 	}
 	return true;
@@ -140,8 +160,10 @@ static void read_likely_tables(const struct dt_function *fn, u32 load, dt_indexe
 	for (int certainty = 2; certainty >= 0 && !targets->count; certainty--) {
 		dt_vec_for_each(mention, &fn->mentions) {
 			bool is_likely = certainty == 2 ? leads_to(fn, mention, load) :
-					 certainty == 1 ? mention->reg == insn->memory.base && mention->reg != DT_NO_REG :
-							  insn->memory.index != DT_NO_REG && mention->reg != DT_NO_REG;
+					 certainty == 1 ? mention->reg == insn->memory.base &&
+								  mention->reg != DT_NO_REG :
+							  insn->memory.index != DT_NO_REG &&
+								  mention->reg != DT_NO_REG;
 
 			if (is_likely)
 				read_mentioned(fn, mention, insn->size, targets);
@@ -155,11 +177,13 @@ void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *tar
 
 	u32 load = jump;
 
-	if (fn->arch->jump_table && fn->arch->jump_table(fn->listing.lines.at, fn->sites[jump].line, &table)) {
+	if (fn->arch->jump_table &&
+	    fn->arch->jump_table(fn->listing.lines.at, fn->sites[jump].line, &table)) {
 		read_table(fn, &table, UINT64_MAX, targets);
 		return;
 	}
-	if (!find_load(fn, &load) || (fn->program.insns.at[load].size != 4 && fn->program.insns.at[load].size != 8))
+	if (!find_load(fn, &load) ||
+	    (fn->program.insns.at[load].size != 4 && fn->program.insns.at[load].size != 8))
 		return;
 	if (!fn->has_mentions)
 		find_mentions(fn);

@@ -58,7 +58,8 @@ static struct dt_ref entry_value(struct evaluation *e, const Dwarf_Op *op)
 	Dwarf_Op *ops;
 	int reg;
 
-	if (dwarf_getlocation_attr(e->attribute, op, &inner) || dwarf_getlocation(&inner, &ops, &count) || count != 1)
+	if (dwarf_getlocation_attr(e->attribute, op, &inner) ||
+	    dwarf_getlocation(&inner, &ops, &count) || count != 1)
 		return DT_NO_REF;
 	reg = dt_op__register(ops);
 	return reg >= 0 && reg < DT_SCRATCH ? dt_ref__entry(e->fn, (u8)reg) : DT_NO_REF;
@@ -110,7 +111,8 @@ static struct dt_ref operate(struct evaluation *e, const Dwarf_Op *op)
 		return read_register(e, (u64)dt_op__register(op));
 	}
 	if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
-		return dt_ref__offset(fn, read_register(e, op->atom - DW_OP_breg0), (s64)op->number);
+		return dt_ref__offset(fn, read_register(e, op->atom - DW_OP_breg0),
+				      (s64)op->number);
 	if (op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
 		return dt_ref__number(fn, op->atom - DW_OP_lit0);
 	if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts)
@@ -152,15 +154,20 @@ static struct dt_ref operate(struct evaluation *e, const Dwarf_Op *op)
 
 static void end_piece(struct evaluation *e, struct dt_pieces *pieces, u64 offset, bool is_whole)
 {
-	if (!e->has_failed && e->depth == 1 && e->stack[0].node && pieces->count < DT_MAX_PIECES && offset <= INT32_MAX)
-		pieces->at[pieces->count++] = (struct dt_piece){ e->stack[0], (u32)offset, !e->is_value, is_whole };
+	if (!e->has_failed && e->depth == 1 && e->stack[0].node && pieces->count < DT_MAX_PIECES &&
+	    offset <= INT32_MAX)
+		pieces->at[pieces->count++] =
+			(struct dt_piece){ e->stack[0], (u32)offset, !e->is_value, is_whole };
 	e->depth = 0;
 	e->is_value = e->has_failed = false;
 }
 
-void dt_location__evaluate(struct dt_function *fn, const struct dt_location *location, const struct dt_ref *state, struct dt_pieces *pieces)
+void dt_location__evaluate(struct dt_function *fn, const struct dt_location *location,
+			   const struct dt_ref *state, struct dt_pieces *pieces)
 {
-	struct evaluation e = { .fn = fn, .attribute = &fn->variables.at[location->variable].location, .state = state };
+	struct evaluation e = { .fn = fn,
+				.attribute = &fn->variables.at[location->variable].location,
+				.state = state };
 	u64 bits = 0;
 
 	pieces->count = 0;
@@ -178,7 +185,8 @@ void dt_location__evaluate(struct dt_function *fn, const struct dt_location *loc
 	pieces->inputs = e.inputs;
 }
 
-bool dt_location__is_home(struct dt_function *fn, const struct dt_location *location, struct dt_ref *address)
+bool dt_location__is_home(struct dt_function *fn, const struct dt_location *location,
+			  struct dt_ref *address)
 {
 	struct dt_pieces pieces;
 

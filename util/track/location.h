@@ -19,6 +19,8 @@ struct dt_pieces {
 	u64 inputs; /* the registers that they depend on, and DT_SLOTS_CHANGED */
 };
 
-void dt_location__evaluate(struct dt_function *fn, const struct dt_location *location, const struct dt_ref *state, struct dt_pieces *pieces);
+void dt_location__evaluate(struct dt_function *fn, const struct dt_location *location,
+			   const struct dt_ref *state, struct dt_pieces *pieces);
 /* Whether the variable has one place in the frame for all of its life. */
-bool dt_location__is_home(struct dt_function *fn, const struct dt_location *location, struct dt_ref *address);
+bool dt_location__is_home(struct dt_function *fn, const struct dt_location *location,
+			  struct dt_ref *address);

@@ -42,22 +42,27 @@ static bool note_common_part(const struct dt_path *path, void *context)
 
 		search->common->type = step->type;
 		search->common->offset = path->offset - step->start;
-		search->found = dt_type__embeds(search->other->type, search->other->offset, step->type, search->common->offset);
+		search->found = dt_type__embeds(search->other->type, search->other->offset,
+						step->type, search->common->offset);
 	}
 	return !search->found;
 }
 
 /* `c ? &a->list : &b->list` points to a list head, whatever holds it. */
-static bool find_common_part(const struct dt_pointer *a, const struct dt_pointer *b, struct dt_pointer *common)
+static bool find_common_part(const struct dt_pointer *a, const struct dt_pointer *b,
+			     struct dt_pointer *common)
 {
 	struct inner_search search = { b, common, false };
 
 	dt_type__walk(a->type, a->offset, note_common_part, &search);
-	common->flags &= ~DT_BOUNDED;
+	/* Past the end of the part that they share, the two differ. */
+	if (!dt_type__same(common->type, a->type) && !dt_type__same(common->type, b->type))
+		common->flags |= DT_BOUNDED;
 	return search.found;
 }
 
-static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool is_loop, struct dt_pointer *common)
+static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool is_loop,
+		  struct dt_pointer *common)
 {
 	u64 distance = dt_abs(dt_sub(a->offset, b->offset)), size = dt_type__size(a->type);
 
@@ -74,7 +79,8 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	if (dt_type__same(a->type, b->type)) {
 		bool is_element = size && distance % size == 0;
 
-		if (!distance || is_element || is_loop || dt_type__same_array(a->type, a->offset, b->offset)) {
+		if (!distance || is_element || is_loop ||
+		    dt_type__same_array(a->type, a->offset, b->offset)) {
 			common->stride = dt_gcd(common->stride, distance);
 			return true;
 		}
@@ -82,7 +88,8 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	return find_common_part(a, b, common);
 }
 
-static void intersect(struct dt_function *fn, struct dt_pointers *agreed, const struct dt_pointers *other, bool is_loop)
+static void intersect(struct dt_function *fn, struct dt_pointers *agreed,
+		      const struct dt_pointers *other, bool is_loop)
 {
 	struct dt_pointers both;
 	struct dt_pointer common;
@@ -92,10 +99,13 @@ static void intersect(struct dt_function *fn, struct dt_pointers *agreed, const 
 		const struct dt_pointer *own = &agreed->at[i], *twin = NULL;
 
 		for (u32 j = 0; j < other->count; j++) {
-			if (own->offset == other->at[j].offset && own->stride == other->at[j].stride && dt_type__same(own->type, other->at[j].type))
+			if (own->offset == other->at[j].offset &&
+			    own->stride == other->at[j].stride &&
+			    dt_type__same(own->type, other->at[j].type))
 				twin = &other->at[j];
 		}
-		for (const struct dt_pointer *their = other->at; their < other->at + other->count; their++) {
+		for (const struct dt_pointer *their = other->at; their < other->at + other->count;
+		     their++) {
 			if ((!twin || their == twin) && agree(own, their, is_loop, &common))
 				dt_pointers__add(fn, &both, common);
 		}
@@ -111,7 +121,8 @@ static bool steps_from(const struct dt_function *fn, u32 index, u32 origin, int 
 
 	if (index == origin || node->kind != DT_NODE_SUM || depth == MAX_DEPTH)
 		return index == origin;
-	return steps_from(fn, node->a, origin, depth + 1) || (node->imm == 1 && steps_from(fn, node->b, origin, depth + 1));
+	return steps_from(fn, node->a, origin, depth + 1) ||
+	       (node->imm == 1 && steps_from(fn, node->b, origin, depth + 1));
 }
 
 /* After a large switch, hundreds of paths bring the same few values. One of each stands for all. */
@@ -135,15 +146,19 @@ bool dt_function__meet(struct dt_function *fn, u32 index, struct dt_pointers *ag
 
 	/* The ways into a loop come first, so that offsets count from where it starts. */
 	for (int is_loop = 0; is_loop < 2; is_loop++) {
-		for (u32 i = 0; i < dt_node__count_inputs(fn, node) && (agreed->count || !has_any); i++) {
+		for (u32 i = 0; i < dt_node__count_inputs(fn, node) && (agreed->count || !has_any);
+		     i++) {
 			struct dt_ref input = dt_node__input(fn, node, i, &at);
 
-			if (steps_from(fn, input.node, index, 0) != is_loop || dt_function__last_change(fn, input.node) == DT_NONE ||
+			if (steps_from(fn, input.node, index, 0) != is_loop ||
+			    dt_function__last_change(fn, input.node) == DT_NONE ||
 			    (input.node == index && !input.offset) || (is_loop && !has_any))
 				continue;
-			if (input.node == DT_NODE_ZERO && dt_ref__constant(fn, input, &value) && dt_abs(value) <= LARGEST_NON_POINTER)
+			if (input.node == DT_NODE_ZERO && dt_ref__constant(fn, input, &value) &&
+			    dt_abs(value) <= LARGEST_NON_POINTER)
 				continue;
-			if (dt_node__count_inputs(fn, node) > FEW_INPUTS && is_repeated(seen, input))
+			if (dt_node__count_inputs(fn, node) > FEW_INPUTS &&
+			    is_repeated(seen, input))
 				continue;
 			dt_function__gather(fn, input, at, has_any ? &found : agreed);
 			if (has_any)

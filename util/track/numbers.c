@@ -22,16 +22,20 @@ static struct dt_number number_at_depth(const struct dt_function *fn, u32 index,
 	case DT_NODE_SUM:
 		a = number_at_depth(fn, node->a, depth + 1);
 		b = number_at_depth(fn, node->b, depth + 1);
-		return (struct dt_number){ dt_add(a.offset, dt_mul(b.offset, node->imm)), dt_gcd(a.stride, dt_abs(dt_mul(b.stride, node->imm))) };
+		return (struct dt_number){ dt_add(a.offset, dt_mul(b.offset, node->imm)),
+					   dt_gcd(a.stride, dt_abs(dt_mul(b.stride, node->imm))) };
 	case DT_NODE_NARROW:
-		/* A constant added in 32 bits is the program's own, as in a[i - 1], not a member's offset. */
+		/* A constant added in 32 bits is the program's own, as in a[i - 1], not a member's
+		 * offset. */
 		a = number_at_depth(fn, node->a, depth + 1);
 		a.offset = dt_add(a.offset, node->imm);
 		if (a.stride)
 			a.offset = (a.offset % a.stride + a.stride) % a.stride;
 		return a;
 	case DT_NODE_AND:
-		return (struct dt_number){ 0, node->imm ? dt_gcd((u64)node->imm & -(u64)node->imm, 0) : 1 };
+		return (struct dt_number){ 0, node->imm ?
+						      dt_gcd((u64)node->imm & -(u64)node->imm, 0) :
+						      1 };
 	default:
 		return anything;
 	}
@@ -47,7 +51,8 @@ static bool is_merge(const struct dt_node *node)
 	return node->kind == DT_NODE_PHI || node->kind == DT_NODE_SELECT;
 }
 
-static struct dt_number merge_inputs(struct dt_function *fn, const struct dt_node *node, bool is_first_pass)
+static struct dt_number merge_inputs(struct dt_function *fn, const struct dt_node *node,
+				     bool is_first_pass)
 {
 	u32 rank = dt_function__block_of(fn, node->where)->rank, at;
 	struct dt_number merged = node->has_number ? node->number : anything;
@@ -57,15 +62,18 @@ static struct dt_number merge_inputs(struct dt_function *fn, const struct dt_nod
 		struct dt_ref input = dt_node__input(fn, node, i, &at);
 		struct dt_number number = dt_function__number(fn, input.node);
 
-		if (is_first_pass && node->kind == DT_NODE_PHI && dt_function__block_of(fn, at)->rank >= rank)
+		if (is_first_pass && node->kind == DT_NODE_PHI &&
+		    dt_function__block_of(fn, at)->rank >= rank)
 			continue;
 		number.offset = dt_add(number.offset, input.offset);
 		if (has_any)
-			merged.stride = dt_gcd(dt_gcd(merged.stride, number.stride), dt_abs(dt_sub(merged.offset, number.offset)));
+			merged.stride = dt_gcd(dt_gcd(merged.stride, number.stride),
+					       dt_abs(dt_sub(merged.offset, number.offset)));
 		else
 			merged = number;
 		/* Only a loop's start is a place to count from. */
-		if (has_any && is_first_pass && merged.stride && dt_abs(number.offset) < dt_abs(merged.offset))
+		if (has_any && is_first_pass && merged.stride &&
+		    dt_abs(number.offset) < dt_abs(merged.offset))
 			merged.offset = number.offset;
 		has_any = true;
 	}

@@ -22,7 +22,8 @@ static bool note_array(const struct dt_path *path, void *context)
 		const struct dt_step *element = &path->steps[i], *array = element - 1;
 		u64 size = dt_type__size(element->type), count = dt_type__body(array->type)->count;
 
-		if (element->member || (search->stride % size && !(search->allows_fraction && size % search->stride == 0)))
+		if (element->member || (search->stride % size &&
+					!(search->allows_fraction && size % search->stride == 0)))
 			continue;
 		if (search->stride >= count * size && !(array->is_open && count <= 1))
 			continue;
@@ -35,7 +36,8 @@ static bool note_array(const struct dt_path *path, void *context)
 	return !search->found;
 }
 
-static bool find_array(struct dt_type *type, s64 offset, u64 stride, bool allows_fraction, struct array_search *search)
+static bool find_array(struct dt_type *type, s64 offset, u64 stride, bool allows_fraction,
+		       struct array_search *search)
 {
 	*search = (struct array_search){ .stride = stride, .allows_fraction = allows_fraction };
 	dt_type__walk(type, offset, note_array, search);
@@ -47,7 +49,8 @@ bool dt_type__same_array(struct dt_type *type, s64 a, s64 b)
 	u64 distance = dt_abs(dt_sub(a, b));
 	struct array_search first, second;
 
-	return distance && find_array(type, a, distance, false, &first) && find_array(type, b, distance, false, &second) && first.start == second.start;
+	return distance && find_array(type, a, distance, false, &first) &&
+	       find_array(type, b, distance, false, &second) && first.start == second.start;
 }
 
 static s64 wrap(s64 offset, u64 size)
@@ -56,7 +59,8 @@ static s64 wrap(s64 offset, u64 size)
 }
 
 /* The compiler folds constants of the index into the offset: a[i - 1] starts before the array. */
-static bool place_in_member_array(const struct dt_pointer *pointer, bool is_nearest_only, struct dt_place *place)
+static bool place_in_member_array(const struct dt_pointer *pointer, bool is_nearest_only,
+				  struct dt_place *place)
 {
 	struct array_search search;
 	bool found = find_array(place->type, pointer->offset, pointer->stride, false, &search);
@@ -65,10 +69,15 @@ static bool place_in_member_array(const struct dt_pointer *pointer, bool is_near
 		place->offset = dt_sub(pointer->offset, (s64)(search.index * search.element_size));
 		place->shift = (u8)DT_MIN(search.index, UINT8_MAX);
 	}
-	for (u8 shift = 1; shift <= MAX_FOLDED_INDEX && !is_nearest_only && (!found || shift < place->shift); shift++) {
+	for (u8 shift = 1;
+	     shift <= MAX_FOLDED_INDEX && !is_nearest_only && (!found || shift < place->shift);
+	     shift++) {
 		s64 offset = dt_add(pointer->offset, (s64)shift * pointer->stride);
 
-		if (find_array(place->type, offset, pointer->stride, false, &search) && !search.index && (search.element_size == pointer->stride || dt_type__is(place->type, DT_TYPE_ARRAY))) {
+		if (find_array(place->type, offset, pointer->stride, false, &search) &&
+		    !search.index &&
+		    (search.element_size == pointer->stride ||
+		     dt_type__is(place->type, DT_TYPE_ARRAY))) {
 			place->offset = offset;
 			place->shift = shift;
 			return true;
@@ -77,10 +86,12 @@ static bool place_in_member_array(const struct dt_pointer *pointer, bool is_near
 	return found;
 }
 
-static bool place_indexed(struct dt_function *fn, const struct dt_pointer *pointer, struct dt_place *place)
+static bool place_indexed(struct dt_function *fn, const struct dt_pointer *pointer,
+			  struct dt_place *place)
 {
 	u64 size = dt_type__size(place->type);
-	bool may_repeat = size && !(pointer->flags & DT_BOUNDED), is_stepped = pointer->flags & DT_STEPPED;
+	bool may_repeat = size && !(pointer->flags & DT_BOUNDED),
+	     is_stepped = pointer->flags & DT_STEPPED;
 	struct array_search search;
 
 	if (place_in_member_array(pointer, may_repeat && pointer->stride % size == 0, place))
@@ -91,7 +102,8 @@ static bool place_indexed(struct dt_function *fn, const struct dt_pointer *point
 		return true;
 	}
 	/* The index was scaled where we could not see it. */
-	if (!is_stepped && find_array(place->type, pointer->offset, pointer->stride, true, &search)) {
+	if (!is_stepped &&
+	    find_array(place->type, pointer->offset, pointer->stride, true, &search)) {
 		place->offset = dt_sub(pointer->offset, (s64)(search.index * search.element_size));
 		return true;
 	}
@@ -102,25 +114,30 @@ static bool place_indexed(struct dt_function *fn, const struct dt_pointer *point
 	return dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type));
 }
 
-static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch touch, struct dt_place *place)
+static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch touch,
+			    struct dt_place *place)
 {
 	u64 size = dt_type__size(place->type);
 
-	if (!size || (pointer->flags & DT_BOUNDED && ((u64)pointer->offset >= size || pointer->stride)))
+	if (!size ||
+	    (pointer->flags & DT_BOUNDED && ((u64)pointer->offset >= size || pointer->stride)))
 		return false;
 	place->offset = wrap(pointer->offset, size);
 	place->fit = size == 1 ? DT_FIT_RAW : dt_type__fit(place->type, place->offset, touch);
 	/* A vector takes several elements at once. */
-	if (!place->fit && !place->offset && touch.size % size == 0 && !(pointer->flags & DT_BOUNDED))
+	if (!place->fit && !place->offset && touch.size % size == 0 &&
+	    !(pointer->flags & DT_BOUNDED))
 		place->fit = DT_FIT_SPAN;
 	return place->fit != DT_FIT_NONE;
 }
 
-bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer, struct dt_touch touch, struct dt_place *place)
+bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
+		       struct dt_touch touch, struct dt_place *place)
 {
 	u64 size;
 
-	*place = (struct dt_place){ pointer, pointer->type, pointer->offset, DT_FIT_NONE, 0, false };
+	*place =
+		(struct dt_place){ pointer, pointer->type, pointer->offset, DT_FIT_NONE, 0, false };
 	if (pointer->flags & DT_BASE_OFFSET)
 		return false;
 	if (!dt_type__is_aggregate(place->type) && !dt_type__is(place->type, DT_TYPE_ARRAY))
@@ -131,13 +148,16 @@ bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
 	size = dt_type__size(place->type);
 	if (place->fit || !size || pointer->flags & DT_BOUNDED)
 		return place->fit != DT_FIT_NONE;
-	/* Past the ends lies the next element, but just as often a larger object that holds this one. */
-	if (!dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) || pointer->rank < DT_RANK_AFTER ||
+	/* Past the ends lies the next element, but just as often a larger object that holds this
+	 * one. */
+	if (!dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) ||
+	    pointer->rank < DT_RANK_AFTER ||
 	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
 		return false;
 	place->offset = wrap(place->offset, size);
 	place->fit = dt_type__fit(place->type, place->offset, touch);
-	if (!place->fit && touch.size > size - (u64)place->offset && dt_type__fit(place->type, place->offset, (struct dt_touch){ 0 }) >= DT_FIT_BYTE)
+	if (!place->fit && touch.size > size - (u64)place->offset &&
+	    dt_type__fit(place->type, place->offset, (struct dt_touch){ 0 }) >= DT_FIT_BYTE)
 		place->fit = DT_FIT_SPAN;
 	place->is_guess = true;
 	return place->fit != DT_FIT_NONE;

@@ -14,6 +14,7 @@ struct dt_place {
 };
 
 /* False if the type cannot hold the access. */
-bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer, struct dt_touch touch, struct dt_place *place);
+bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
+		       struct dt_touch touch, struct dt_place *place);
 /* Whether two offsets of a type are the same place in two elements of one array. */
 bool dt_type__same_array(struct dt_type *type, s64 a, s64 b);

@@ -20,7 +20,8 @@ u32 dt_ref__slot(const struct dt_function *fn, struct dt_ref address)
 {
 	size_t at = dt_vec__count_up_to(&fn->slots, dt_slot_key(address));
 
-	return at && fn->slots.at[at - 1].key == dt_slot_key(address) ? DT_REGS + (u32)at - 1 : DT_NONE;
+	return at && fn->slots.at[at - 1].key == dt_slot_key(address) ? DT_REGS + (u32)at - 1 :
+									DT_NONE;
 }
 
 static struct dt_ref constant(struct dt_function *fn, enum dt_node_kind kind, s64 value)
@@ -70,7 +71,10 @@ struct dt_ref dt_ref__offset(struct dt_function *fn, struct dt_ref ref, s64 offs
 	if (total == (s32)total)
 		return (struct dt_ref){ ref.node, (s32)total };
 	if (dt_ref__constant(fn, ref, &value))
-		return constant(fn, dt_ref__kind(fn, ref) == DT_NODE_ADDRESS ? DT_NODE_ADDRESS : DT_NODE_CONST, dt_add(value, offset));
+		return constant(fn,
+				dt_ref__kind(fn, ref) == DT_NODE_ADDRESS ? DT_NODE_ADDRESS :
+									   DT_NODE_CONST,
+				dt_add(value, offset));
 	rest = dt_ref__number(fn, total);
 	return (struct dt_ref){ sum_node(fn, ref.node, rest.node, 1).node, rest.offset };
 }
@@ -85,16 +89,19 @@ static u32 unscale(const struct dt_function *fn, u32 index, s64 *scale)
 	return is_product ? node->b : index;
 }
 
-struct dt_ref dt_ref__sum(struct dt_function *fn, struct dt_ref base, struct dt_ref index, s64 scale)
+struct dt_ref dt_ref__sum(struct dt_function *fn, struct dt_ref base, struct dt_ref index,
+			  s64 scale)
 {
-	s64 offset = dt_add(base.offset, dt_mul(index.offset, scale)), base_scale, index_scale, value;
+	s64 offset = dt_add(base.offset, dt_mul(index.offset, scale)), base_scale, index_scale,
+	    value;
 	u32 a, b;
 
 	if (base.node == DT_NODE_NONE || index.node == DT_NODE_NONE)
 		return DT_NO_REF;
 	if (dt_ref__constant(fn, index, &value) && dt_ref__kind(fn, index) != DT_NODE_ADDRESS)
 		return dt_ref__offset(fn, base, dt_mul(value, scale));
-	if (scale == 1 && dt_ref__constant(fn, base, &value) && dt_ref__kind(fn, base) != DT_NODE_ADDRESS)
+	if (scale == 1 && dt_ref__constant(fn, base, &value) &&
+	    dt_ref__kind(fn, base) != DT_NODE_ADDRESS)
 		return dt_ref__offset(fn, index, value);
 	a = unscale(fn, base.node, &base_scale);
 	b = unscale(fn, index.node, &index_scale);
@@ -116,5 +123,6 @@ struct dt_ref dt_ref__narrow(struct dt_function *fn, struct dt_ref ref)
 		return dt_ref__number(fn, (s32)value);
 	if (ref.node == DT_NODE_NONE || (dt_ref__kind(fn, ref) == DT_NODE_NARROW && !ref.offset))
 		return ref;
-	return dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_NARROW, 0, ref.node, 0, ref.offset });
+	return dt_ref__intern(fn,
+			      (struct dt_node_key){ DT_NODE_NARROW, 0, ref.node, 0, ref.offset });
 }

@@ -26,7 +26,8 @@ static inline bool dt_ref__constant(const struct dt_function *fn, struct dt_ref 
 	const struct dt_node *node = dt_function__node(fn, ref.node);
 
 	*value = dt_add(node->imm, ref.offset);
-	return node->kind == DT_NODE_ZERO || node->kind == DT_NODE_CONST || node->kind == DT_NODE_ADDRESS;
+	return node->kind == DT_NODE_ZERO || node->kind == DT_NODE_CONST ||
+	       node->kind == DT_NODE_ADDRESS;
 }
 
 /* Orders the slots of one frame by address. */
@@ -47,7 +48,8 @@ struct dt_ref dt_ref__entry(struct dt_function *fn, u8 reg);
 
 /* Each of these gives DT_NO_REF if an operand is. */
 struct dt_ref dt_ref__offset(struct dt_function *fn, struct dt_ref ref, s64 offset);
-struct dt_ref dt_ref__sum(struct dt_function *fn, struct dt_ref base, struct dt_ref index, s64 scale);
+struct dt_ref dt_ref__sum(struct dt_function *fn, struct dt_ref base, struct dt_ref index,
+			  s64 scale);
 struct dt_ref dt_ref__narrow(struct dt_function *fn, struct dt_ref ref);
 
 static inline u32 dt_gcd(u64 a, u64 b)

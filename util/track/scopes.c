@@ -10,8 +10,11 @@ static const struct dt_span *scope_spans(struct dt_function *fn, struct dt_scope
 
 	if (scope->first_span == DT_NONE) {
 		scope->first_span = (u32)fn->spans.count;
-		for (ptrdiff_t at = 0; (at = dwarf_ranges(&scope->die, at, &base, &start, &end)) > 0;)
-			dt_vec__add(&fn->spans, (struct dt_span){ dt_function__insn_from(fn, start), dt_function__insn_from(fn, end) });
+		for (ptrdiff_t at = 0;
+		     (at = dwarf_ranges(&scope->die, at, &base, &start, &end)) > 0;)
+			dt_vec__add(&fn->spans,
+				    (struct dt_span){ dt_function__insn_from(fn, start),
+						      dt_function__insn_from(fn, end) });
 		scope->nr_spans = (u32)fn->spans.count - scope->first_span;
 	}
 	return scope->nr_spans ? &fn->spans.at[scope->first_span] : NULL;
@@ -29,10 +32,14 @@ bool dt_function__in_scope(struct dt_function *fn, u32 variable, u32 insn)
 	return false;
 }
 
-static void add_location(struct dt_function *fn, struct dt_span span, const Dwarf_Op *ops, size_t count)
+static void add_location(struct dt_function *fn, struct dt_span span, const Dwarf_Op *ops,
+			 size_t count)
 {
-	if (count && span.from <= span.to && span.from < fn->program.insns.count && fn->locations.count < MAX_LOCATIONS)
-		dt_vec__add(&fn->locations, (struct dt_location){ span.from, span.to, (u32)fn->variables.count - 1, ops, count });
+	if (count && span.from <= span.to && span.from < fn->program.insns.count &&
+	    fn->locations.count < MAX_LOCATIONS)
+		dt_vec__add(&fn->locations,
+			    (struct dt_location){ span.from, span.to, (u32)fn->variables.count - 1,
+						  ops, count });
 }
 
 static void read_list(struct dt_function *fn, struct dt_variable *variable)
@@ -41,11 +48,14 @@ static void read_list(struct dt_function *fn, struct dt_variable *variable)
 	size_t count;
 	Dwarf_Op *ops;
 
-	for (ptrdiff_t at = 0; (at = dwarf_getlocations(&variable->location, at, &base, &start, &end, &ops, &count)) > 0;) {
-		struct dt_span span = { dt_function__insn_from(fn, start), dt_function__insn_from(fn, end) };
+	for (ptrdiff_t at = 0; (at = dwarf_getlocations(&variable->location, at, &base, &start,
+							&end, &ops, &count)) > 0;) {
+		struct dt_span span = { dt_function__insn_from(fn, start),
+					dt_function__insn_from(fn, end) };
 
 		/* An empty range still tells where the variable is between two instructions. */
-		if (span.from < span.to || (start == end && dt_function__insn_at(fn, start) != DT_NONE))
+		if (span.from < span.to ||
+		    (start == end && dt_function__insn_at(fn, start) != DT_NONE))
 			add_location(fn, span, ops, count);
 	}
 }
@@ -65,7 +75,8 @@ static void read_variable(struct dt_function *fn, Dwarf_Die *die, u32 scope)
 	size_t count;
 	Dwarf_Op *ops;
 
-	if (!dwarf_hasattr(die, DW_AT_location) || !dwarf_attr(die, DW_AT_location, &variable.location))
+	if (!dwarf_hasattr(die, DW_AT_location) ||
+	    !dwarf_attr(die, DW_AT_location, &variable.location))
 		return;
 	variable.type = dt_type__of(fn->info, die);
 	variable.is_list = !is_expression(&variable.location);
@@ -91,8 +102,10 @@ static void read_call_site(struct dt_function *fn, Dwarf_Die *die)
 	Dwarf_Die origin;
 
 	if (dt_die__follow_own(die, is_gnu ? DW_AT_abstract_origin : DW_AT_call_origin, &origin) &&
-	    dwarf_attr(die, is_gnu ? DW_AT_low_pc : DW_AT_call_return_pc, &attribute) && !dwarf_formaddr(&attribute, &after))
-		dt_map__set(&fn->call_origins, after, dt_arena__copy(&fn->arena, &origin, 1, sizeof(origin)));
+	    dwarf_attr(die, is_gnu ? DW_AT_low_pc : DW_AT_call_return_pc, &attribute) &&
+	    !dwarf_formaddr(&attribute, &after))
+		dt_map__set(&fn->call_origins, after,
+			    dt_arena__copy(&fn->arena, &origin, 1, sizeof(origin)));
 }
 
 static void read_scope(struct dt_function *fn, Dwarf_Die *parent, u32 depth)
@@ -105,6 +118,7 @@ static void read_scope(struct dt_function *fn, Dwarf_Die *parent, u32 depth)
 		switch (dwarf_tag(&die)) {
 		case DW_TAG_variable:
 		case DW_TAG_formal_parameter:
+			dt_vec__add(&fn->declared, die);
 			read_variable(fn, &die, scope);
 			break;
 		case DW_TAG_call_site:

@@ -79,7 +79,8 @@ static bool assign_parameter(struct assigner *a, struct dt_type *type)
 		assign(a, type);
 		return true;
 	}
-	if (!size || size > LARGEST_IN_REGISTERS || a->next + (size + WORD - 1) / WORD > a->arch->nr_args)
+	if (!size || size > LARGEST_IN_REGISTERS ||
+	    a->next + (size + WORD - 1) / WORD > a->arch->nr_args)
 		return false;
 	for (u64 at = 0; at < size; at += WORD) {
 		if (!has_integer(type, (s64)at))
@@ -95,13 +96,15 @@ static void read_prototype(struct assigner *a, struct dt_type *function)
 	Dwarf_Die prototype = function->die, die;
 
 	/* An out-of-line copy of an inline function lists its parameters in any order. */
-	for (int depth = 0; depth < 4 && dt_die__follow_own(&prototype, DW_AT_abstract_origin, &die); depth++)
+	for (int depth = 0;
+	     depth < 4 && dt_die__follow_own(&prototype, DW_AT_abstract_origin, &die); depth++)
 		prototype = die;
 	if (dt_type__is_aggregate(result)) {
 		result = dt_type__complete(result);
 		if (dt_type__body(result)->is_declaration)
 			return;
-		a->signature->returns_in_memory = dt_type__size(result) > LARGEST_IN_REGISTERS || dt_class__needs_address(result);
+		a->signature->returns_in_memory = dt_type__size(result) > LARGEST_IN_REGISTERS ||
+						  dt_class__needs_address(result);
 	}
 	if (a->signature->returns_in_memory && a->arch->result_address == DT_NO_REG)
 		assign(a, result);
@@ -111,12 +114,14 @@ static void read_prototype(struct assigner *a, struct dt_type *function)
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_GNU_formal_parameter_pack ||
-		    (tag == DW_TAG_formal_parameter && !assign_parameter(a, dt_type__of(function->info, &die))))
+		    (tag == DW_TAG_formal_parameter &&
+		     !assign_parameter(a, dt_type__of(function->info, &die))))
 			break;
 	}
 }
 
-/* The optimiser may drop or split a local function's parameters. Its own DWARF says what is left. */
+/* The optimiser may drop or split a local function's parameters. Its own DWARF says what is left.
+ */
 static bool read_entry_locations(struct assigner *a, struct dt_type *function, u64 entry)
 {
 	bool found = false;
@@ -127,12 +132,14 @@ static bool read_entry_locations(struct assigner *a, struct dt_type *function, u
 		size_t count;
 		Dwarf_Op *ops;
 
-		if (dwarf_tag(&die) != DW_TAG_formal_parameter || !dwarf_attr(&die, DW_AT_location, &location) ||
+		if (dwarf_tag(&die) != DW_TAG_formal_parameter ||
+		    !dwarf_attr(&die, DW_AT_location, &location) ||
 		    dwarf_getlocation_addr(&location, entry, &ops, &count, 1) != 1 || count != 1)
 			continue;
 		for (unsigned int i = 0; i < a->arch->nr_args; i++) {
 			if (a->arch->args[i] == dt_op__register(ops)) {
-				a->signature->pointees[i] = dt_type__pointee_at(dt_type__of(function->info, &die), 0);
+				a->signature->pointees[i] =
+					dt_type__pointee_at(dt_type__of(function->info, &die), 0);
 				found = true;
 			}
 		}
@@ -145,12 +152,15 @@ static bool follows_the_abi(struct dt_type *function)
 	Dwarf_Die unit;
 	u64 convention;
 
-	if (dt_die__number(&function->die, DW_AT_calling_convention, &convention) && convention != DW_CC_normal)
+	if (dt_die__number(&function->die, DW_AT_calling_convention, &convention) &&
+	    convention != DW_CC_normal)
 		return false;
-	return !dwarf_diecu(&function->die, &unit, NULL, NULL) || dwarf_srclang(&unit) != DW_LANG_Rust;
+	return !dwarf_diecu(&function->die, &unit, NULL, NULL) ||
+	       dwarf_srclang(&unit) != DW_LANG_Rust;
 }
 
-const struct dt_signature *dt_signature__of(const struct dt_arch *arch, struct dt_type *function, const struct dt_call *call)
+const struct dt_signature *dt_signature__of(const struct dt_arch *arch, struct dt_type *function,
+					    const struct dt_call *call)
 {
 	bool is_clone = call->name && strchr(call->name, '.');
 	struct assigner a = { arch, function->signature, 0 };
@@ -162,8 +172,11 @@ const struct dt_signature *dt_signature__of(const struct dt_arch *arch, struct d
 	/* Callers may name a clone by the entry of the function that it came from. */
 	if (!is_clone)
 		function->signature = a.signature;
-	if (entry && (is_clone || !dt_die__flag(&function->die, DW_AT_external) || !follows_the_abi(function)) &&
-	    !dt_type__is_aggregate(dt_type__target(function)) && read_entry_locations(&a, function, entry))
+	if (entry &&
+	    (is_clone || !dt_die__flag(&function->die, DW_AT_external) ||
+	     !follows_the_abi(function)) &&
+	    !dt_type__is_aggregate(dt_type__target(function)) &&
+	    read_entry_locations(&a, function, entry))
 		return a.signature;
 	if (!is_clone && follows_the_abi(function))
 		read_prototype(&a, function);

@@ -11,7 +11,8 @@ struct dt_signature {
 };
 
 /* `function` is a function type. The result is kept in it. */
-const struct dt_signature *dt_signature__of(const struct dt_arch *arch, struct dt_type *function, const struct dt_call *call);
+const struct dt_signature *dt_signature__of(const struct dt_arch *arch, struct dt_type *function,
+					    const struct dt_call *call);
 
 /* What the word at this offset of a type points to, if it can only be one thing. */
 struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset);

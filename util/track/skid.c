@@ -20,20 +20,23 @@ u32 dt_function__unfuse(const struct dt_function *fn, u32 insn)
 {
 	const struct dt_insn *insns = fn->program.insns.at;
 
-	if (insns[insn].flow == DT_FLOW_BRANCH && is_adjacent(fn, insn) && insn > dt_function__block_of(fn, insn)->first &&
-	    insns[insn - 1].flags & DT_FUSES && dt_insn__touches_memory(&insns[insn - 1]))
+	if (insns[insn].flow == DT_FLOW_BRANCH && is_adjacent(fn, insn) &&
+	    insn > dt_function__block_of(fn, insn)->first && insns[insn - 1].flags & DT_FUSES &&
+	    dt_insn__touches_memory(&insns[insn - 1]))
 		return insn - 1;
 	return insn;
 }
 
 /* Of the ways into a block, those that a loop takes count before the one that enters it. */
-static u32 last_before_block(const struct dt_function *fn, const struct dt_block *block, enum dt_verdict *otherwise)
+static u32 last_before_block(const struct dt_function *fn, const struct dt_block *block,
+			     enum dt_verdict *otherwise)
 {
 	u32 chosen = DT_NONE, touching = 0;
 	bool is_loop = false;
 
 	for (u32 i = 0; i < block->nr_preds; i++)
-		is_loop |= dt_block__dominates(block, &fn->blocks.at[fn->preds[block->first_pred + i]]);
+		is_loop |= dt_block__dominates(block,
+					       &fn->blocks.at[fn->preds[block->first_pred + i]]);
 	for (u32 i = 0; i < block->nr_preds; i++) {
 		const struct dt_block *pred = &fn->blocks.at[fn->preds[block->first_pred + i]];
 		u32 last = dt_function__unfuse(fn, pred->end - 1);

@@ -60,12 +60,19 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 		need(fn, call->target.node, needed);
 	for (size_t i = 0; i < needed->count; i++) {
 		const struct dt_node *node = dt_function__node(fn, needed->at[i]);
-		u64 step = node->kind == DT_NODE_PHI ? 0 : node->kind == DT_NODE_RESULT ? 15 : 1 + DT_MIN(node->a, 13);
+		u64 step = node->kind == DT_NODE_PHI	? 0 :
+			   node->kind == DT_NODE_RESULT ? 15 :
+							  1 + DT_MIN(node->a, 13);
 
 		for (u32 n = 0; n < count_operands(fn, node); n++)
 			need(fn, operand(fn, node, n), needed);
 		if (node->kind >= DT_NODE_AND)
-			dt_vec__add(&positions, (struct position){ (u64)dt_function__block_of(fn, node->where)->rank << 28 | (u64)node->where << 4 | step, needed->at[i] });
+			dt_vec__add(
+				&positions,
+				(struct position){ (u64)dt_function__block_of(fn, node->where)->rank
+								   << 28 |
+							   (u64)node->where << 4 | step,
+						   needed->at[i] });
 	}
 	dt_vec__sort_by_key(&positions);
 	needed->count = 0;
@@ -90,8 +97,8 @@ static bool is_unchanged(const struct dt_node *node, const struct dt_pointers *d
 	for (u32 i = 0; i < derived->count && i < node->nr_pointers; i++) {
 		const struct dt_pointer *a = &node->pointers[i], *b = &derived->at[i];
 
-		if (a->type != b->type || a->offset != b->offset || a->stride != b->stride || a->rank != b->rank ||
-		    a->flags != b->flags || a->vtable_of != b->vtable_of)
+		if (a->type != b->type || a->offset != b->offset || a->stride != b->stride ||
+		    a->rank != b->rank || a->flags != b->flags || a->vtable_of != b->vtable_of)
 			return false;
 	}
 	return node->solved_at && derived->count == node->nr_pointers;
@@ -118,7 +125,9 @@ static bool solve_node(struct dt_function *fn, u32 index, bool may_wait)
 		derived.count = 0;
 	node->changed_at = ++fn->clock;
 	node->nr_pointers = (u8)derived.count;
-	node->pointers = derived.count ? dt_arena__copy(&fn->arena, derived.at, derived.count, sizeof(*derived.at)) : NULL;
+	node->pointers = derived.count ? dt_arena__copy(&fn->arena, derived.at, derived.count,
+							sizeof(*derived.at)) :
+					 NULL;
 	return true;
 }
 
@@ -148,17 +157,25 @@ static void add_flow_facts(struct dt_function *fn, u32 index)
 
 	if (!is_merge(node) || !node->facts)
 		return;
-	dt_function__gather(fn, (struct dt_ref){ index, 0 }, node->where + (node->kind == DT_NODE_SELECT && node->where + 1 < fn->program.insns.count), &found);
+	dt_function__gather(fn, (struct dt_ref){ index, 0 },
+			    node->where + (node->kind == DT_NODE_SELECT &&
+					   node->where + 1 < fn->program.insns.count),
+			    &found);
 	for (u32 i = 0; i < found.count; i++) {
 		const struct dt_pointer *pointer = &found.at[i];
 
-		if (pointer->rank < DT_RANK_AFTER || pointer->flags || !dt_type__is_aggregate(pointer->type))
+		if (pointer->rank < DT_RANK_AFTER || pointer->flags ||
+		    !dt_type__is_aggregate(pointer->type))
 			continue;
 		for (u32 n = 0; n < dt_node__count_inputs(fn, node); n++) {
 			struct dt_ref input = dt_node__input(fn, node, n, &at);
 
 			if (input.node != index && dt_ref__kind(fn, input) > DT_NODE_FRAME)
-				dt_function__add_fact(fn, input, (struct dt_fact){ pointer->type, pointer->offset, at, at + 1, DT_NONE, 0, DT_FACT_FLOW, false });
+				dt_function__add_fact(fn, input,
+						      (struct dt_fact){ pointer->type,
+									pointer->offset, at, at + 1,
+									DT_NONE, 0, DT_FACT_FLOW,
+									false });
 		}
 	}
 }
@@ -166,13 +183,15 @@ static void add_flow_facts(struct dt_function *fn, u32 index)
 /* Two pointers of one type, a whole number of elements apart, are in an array. */
 static void find_arrays(struct dt_function *fn, const struct dt_node *node)
 {
-	for (u32 next = node->facts; next && node->kind > DT_NODE_FRAME; next = fn->facts.at[next - 1].next) {
+	for (u32 next = node->facts; next && node->kind > DT_NODE_FRAME;
+	     next = fn->facts.at[next - 1].next) {
 		const struct dt_fact *fact = &fn->facts.at[next - 1], *other = fact;
 		u64 size = dt_type__size(fact->type);
 
 		for (int tries = 0; size && other->next && tries < 8; tries++) {
 			other = &fn->facts.at[other->next - 1];
-			if (other->offset != fact->offset && dt_type__body(other->type) == dt_type__body(fact->type) &&
+			if (other->offset != fact->offset &&
+			    dt_type__body(other->type) == dt_type__body(fact->type) &&
 			    dt_abs(dt_sub(other->offset, fact->offset)) % size == 0)
 				dt_function__note_array(fn, fact->type);
 		}
@@ -190,8 +209,11 @@ static void add_use_facts(struct dt_function *fn)
 		if (!site->address.node || !stored->is_needed || stored->kind < DT_NODE_OPAQUE)
 			continue;
 		dt_function__pointees(fn, site->address, i, &pointees);
-		if (pointees.count == 1 && pointees.at[0].rank > DT_RANK_ASIDE && !pointees.at[0].flags)
-			dt_function__add_fact(fn, site->stored, (struct dt_fact){ pointees.at[0].type, 0, i, i + 1, DT_NONE, 0, DT_FACT_STORE, false });
+		if (pointees.count == 1 && pointees.at[0].rank > DT_RANK_ASIDE &&
+		    !pointees.at[0].flags)
+			dt_function__add_fact(fn, site->stored,
+					      (struct dt_fact){ pointees.at[0].type, 0, i, i + 1,
+								DT_NONE, 0, DT_FACT_STORE, false });
 	}
 	dt_vec_for_each(call, &fn->calls) {
 		struct dt_type *callee = call->callee ? NULL : dt_function__callee(fn, call);

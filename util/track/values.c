@@ -10,7 +10,8 @@
 #define OPTIMISTIC_PASSES 6
 #define MAX_PASSES 200
 
-void dt_function__root_state(struct dt_function *fn, const struct dt_block *block, struct dt_ref *state)
+void dt_function__root_state(struct dt_function *fn, const struct dt_block *block,
+			     struct dt_ref *state)
 {
 	const struct dt_arch *arch = fn->arch;
 
@@ -29,7 +30,9 @@ void dt_function__root_state(struct dt_function *fn, const struct dt_block *bloc
 
 u32 dt_node__count_inputs(const struct dt_function *fn, const struct dt_node *node)
 {
-	return node->kind == DT_NODE_SELECT ? 2 : fn->blocks.at[node->a].nr_preds + fn->blocks.at[node->a].is_root;
+	return node->kind == DT_NODE_SELECT ?
+		       2 :
+		       fn->blocks.at[node->a].nr_preds + fn->blocks.at[node->a].is_root;
 }
 
 struct dt_ref dt_node__input(struct dt_function *fn, const struct dt_node *node, u32 nth, u32 *at)
@@ -76,12 +79,15 @@ static struct dt_ref merge_stack_pointer(struct merger *m, const struct dt_block
 		u32 pred = fn->preds[block->first_pred + i], last = fn->blocks.at[pred].end - 1;
 		struct dt_ref sp = dt_function__exit_state(fn, pred)[fn->arch->sp];
 
-		while (last > fn->blocks.at[pred].first && fn->program.insns.at[last].flags & DT_PADDING)
+		while (last > fn->blocks.at[pred].first &&
+		       fn->program.insns.at[last].flags & DT_PADDING)
 			last--;
-		if (!m->has_run[pred] || (fn->program.insns.at[last].flow == DT_FLOW_CALL && !dt_ref__equal(sp, fn->body_sp)))
+		if (!m->has_run[pred] || (fn->program.insns.at[last].flow == DT_FLOW_CALL &&
+					  !dt_ref__equal(sp, fn->body_sp)))
 			continue;
 		if (agreed.node && !dt_ref__equal(agreed, sp))
-			return dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_FRAME, block->first, 1, 0, 0 });
+			return dt_ref__intern(
+				fn, (struct dt_node_key){ DT_NODE_FRAME, block->first, 1, 0, 0 });
 		agreed = sp;
 	}
 	return agreed.node ? agreed : fn->body_sp;
@@ -119,19 +125,22 @@ static void merge(struct merger *m, u32 index)
 		if (m->has_run[pred] && paths++)
 			merge_path(m, index, dt_function__exit_state(fn, pred));
 		else if (m->has_run[pred])
-			memcpy(m->state, dt_function__exit_state(fn, pred), fn->width * sizeof(*m->state));
+			memcpy(m->state, dt_function__exit_state(fn, pred),
+			       fn->width * sizeof(*m->state));
 	}
 	for (u32 i = 0; paths > 1 && i < fn->width; i++) {
 		if (m->is_sticky && !before[i].node && i != fn->arch->sp)
 			m->state[i] = DT_NO_REF;
-		if (!m->state[i].node || !(m->differs[i] || (m->is_sticky && is_phi_of(fn, before[i], index, i))))
+		if (!m->state[i].node ||
+		    !(m->differs[i] || (m->is_sticky && is_phi_of(fn, before[i], index, i))))
 			continue;
 		if (i == fn->arch->sp)
 			m->state[i] = merge_stack_pointer(m, block);
 		else if (is_phi_of(fn, before[i], index, i))
 			m->state[i] = before[i];
 		else
-			m->state[i] = dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_PHI, block->first, index, i, 0 });
+			m->state[i] = dt_ref__intern(
+				fn, (struct dt_node_key){ DT_NODE_PHI, block->first, index, i, 0 });
 		if (block->is_root)
 			dt_function__node(fn, m->state[i].node)->inputs[0] = m->root[i];
 	}
@@ -142,7 +151,8 @@ static bool run_block(struct merger *m, u32 index)
 {
 	struct dt_function *fn = m->fn;
 	struct dt_machine machine = { .fn = fn, .state = m->state };
-	struct dt_ref *entry = dt_function__entry_state(fn, index), *exit = dt_function__exit_state(fn, index);
+	struct dt_ref *entry = dt_function__entry_state(fn, index),
+		      *exit = dt_function__exit_state(fn, index);
 	size_t size = fn->width * sizeof(*entry);
 
 	merge(m, index);

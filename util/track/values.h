@@ -15,7 +15,8 @@ static inline struct dt_ref *dt_function__exit_state(const struct dt_function *f
 }
 
 /* For a block that no known path leads to. */
-void dt_function__root_state(struct dt_function *fn, const struct dt_block *block, struct dt_ref *state);
+void dt_function__root_state(struct dt_function *fn, const struct dt_block *block,
+			     struct dt_ref *state);
 
 /* The values that meet in a PHI or SELECT node; each is as it is at instruction `*at`. */
 u32 dt_node__count_inputs(const struct dt_function *fn, const struct dt_node *node);

@@ -17,7 +17,8 @@ static struct dt_type *primary_base(struct dt_type *body)
 }
 
 /* Searches the class and its primary bases for a child that `matches`. */
-static bool find_child(struct dt_type **type, bool (*matches)(Dwarf_Die *die, u64 key), u64 key, Dwarf_Die *found)
+static bool find_child(struct dt_type **type, bool (*matches)(Dwarf_Die *die, u64 key), u64 key,
+		       Dwarf_Die *found)
 {
 	for (int depth = 0; *type && depth < MAX_BASES; depth++) {
 		*type = dt_type__body(*type);
@@ -48,7 +49,9 @@ struct dt_type *dt_class__virtual_method(struct dt_type *type, u64 slot)
 {
 	Dwarf_Die die;
 
-	return find_child(&type, is_method_in_slot, slot, &die) ? dt_type__from_die(type->info, &die) : NULL;
+	return find_child(&type, is_method_in_slot, slot, &die) ?
+		       dt_type__from_die(type->info, &die) :
+		       NULL;
 }
 
 /* A virtual base is at: dup, deref, <distance>, minus, deref, plus */
@@ -56,7 +59,8 @@ static bool is_base_at(Dwarf_Die *die, u64 distance)
 {
 	Dwarf_Op *ops;
 
-	if (dwarf_tag(die) != DW_TAG_inheritance || dt_die__expression(die, DW_AT_data_member_location, &ops) != 6)
+	if (dwarf_tag(die) != DW_TAG_inheritance ||
+	    dt_die__expression(die, DW_AT_data_member_location, &ops) != 6)
 		return false;
 	if (ops[2].atom >= DW_OP_lit0 && ops[2].atom <= DW_OP_lit31)
 		return ops[2].atom == DW_OP_lit0 + distance;
@@ -67,7 +71,9 @@ struct dt_type *dt_class__virtual_base(struct dt_type *type, s64 vtable_offset)
 {
 	Dwarf_Die die;
 
-	return find_child(&type, is_base_at, -(u64)vtable_offset, &die) ? dt_type__of(type->info, &die) : NULL;
+	return find_child(&type, is_base_at, -(u64)vtable_offset, &die) ?
+		       dt_type__of(type->info, &die) :
+		       NULL;
 }
 
 static bool is_copy_constructor(struct dt_type *body, Dwarf_Die *method, const char *name)
@@ -75,13 +81,16 @@ static bool is_copy_constructor(struct dt_type *body, Dwarf_Die *method, const c
 	const char *class_name = dwarf_diename(&body->die);
 	Dwarf_Die parameter;
 
-	if (!class_name || strcspn(class_name, "<") != strlen(name) || !dt_starts_with(class_name, name))
+	if (!class_name || strcspn(class_name, "<") != strlen(name) ||
+	    !dt_starts_with(class_name, name))
 		return false;
 	dt_die_for_each_child(&parameter, method) {
 		struct dt_type *type = dt_type__body(dt_type__of(body->info, &parameter));
 
-		if (dwarf_tag(&parameter) == DW_TAG_formal_parameter && !dt_die__flag(&parameter, DW_AT_artificial))
-			return type->kind == DT_TYPE_POINTER && dwarf_tag(&type->die) != DW_TAG_pointer_type &&
+		if (dwarf_tag(&parameter) == DW_TAG_formal_parameter &&
+		    !dt_die__flag(&parameter, DW_AT_artificial))
+			return type->kind == DT_TYPE_POINTER &&
+			       dwarf_tag(&type->die) != DW_TAG_pointer_type &&
 			       dt_type__same(dt_type__target(type), body);
 	}
 	return false;
@@ -95,8 +104,8 @@ static bool is_special_method(struct dt_type *body, Dwarf_Die *method)
 	if (dwarf_hasattr(method, DW_AT_virtuality))
 		return true;
 	dt_die__number(method, DW_AT_defaulted, &defaulted);
-	if (!name || defaulted == DW_DEFAULTED_in_class || dwarf_hasattr(method, DW_AT_artificial) ||
-	    dwarf_hasattr(method, DW_AT_deleted))
+	if (!name || defaulted == DW_DEFAULTED_in_class ||
+	    dwarf_hasattr(method, DW_AT_artificial) || dwarf_hasattr(method, DW_AT_deleted))
 		return false;
 	return name[0] == '~' || is_copy_constructor(body, method, name);
 }

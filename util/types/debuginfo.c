@@ -105,7 +105,8 @@ static bool full_unit_die(struct dt_debuginfo *info, u64 unit, Dwarf_Die *die)
 	Dwarf_Die split = { 0 };
 	u8 kind;
 
-	if (!unit_die(info, unit, die) || dwarf_cu_info(die->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
+	if (!unit_die(info, unit, die) ||
+	    dwarf_cu_info(die->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
 		return false;
 	if (kind == DW_UT_skeleton && split.cu)
 		*die = split;
@@ -124,7 +125,8 @@ static void list_units_of(struct dt_index *index, Dwarf *dwarf, u64 mark)
 	Dwarf_Off offset = 0, next;
 	size_t header_size;
 
-	while (dwarf && !dwarf_nextcu(dwarf, offset, &next, &header_size, NULL, NULL, NULL) && next > offset) {
+	while (dwarf && !dwarf_nextcu(dwarf, offset, &next, &header_size, NULL, NULL, NULL) &&
+	       next > offset) {
 		dt_vec__add(&index->units, (offset + header_size) | mark);
 		offset = next;
 	}
@@ -162,7 +164,8 @@ static void read_listed_code(struct dt_debuginfo *info)
 		Dwarf_Off unit;
 
 		if (!dwarf_getarangeinfo(dwarf_onearange(ranges, i), &start, &length, &unit))
-			add_code(info, &info->index->listed_code, (struct owner){ start, start + length, unit });
+			add_code(info, &info->index->listed_code,
+				 (struct owner){ start, start + length, unit });
 	}
 	dt_vec__sort_by_key(&info->index->listed_code);
 }
@@ -195,7 +198,8 @@ static const struct owner *find_owner(const owners *all, u64 address)
 	size_t at = dt_vec__count_up_to(all, address);
 	const struct owner *best = NULL;
 
-	/* Units that each had a copy of an inline function all claim it. The linker kept the first. */
+	/* Units that each had a copy of an inline function all claim it. The linker kept the first.
+	 */
 	for (size_t i = at; i && all->at[i - 1].start == all->at[at - 1].start; i--) {
 		if (address < all->at[i - 1].end && (!best || all->at[i - 1].unit < best->unit))
 			best = &all->at[i - 1];
@@ -225,7 +229,8 @@ struct dt_unit *dt_debuginfo__unit_of_code(struct dt_debuginfo *info, u64 addres
 static void note_data(struct dt_index *index, struct dt_unit *unit, u64 offset)
 {
 	dt_vec_for_each(variable, &unit->variables)
-		dt_vec__add(&index->data, (struct owner){ variable->start, variable->start + 1, offset });
+		dt_vec__add(&index->data,
+			    (struct owner){ variable->start, variable->start + 1, offset });
 	if (index->data_scan.finished + 1 == index->units.count)
 		dt_vec__sort_by_key(&index->data);
 }
@@ -274,7 +279,7 @@ struct dt_unit *dt_debuginfo__unit_of_data(struct dt_debuginfo *info, u64 addres
 {
 	const struct owner *owner;
 
-	scan_units(info, &info->index->data_scan,DT_UNIT_DATA_ONLY, note_data);
+	scan_units(info, &info->index->data_scan, DT_UNIT_DATA_ONLY, note_data);
 	owner = find_owner(&info->index->data, address);
 	return owner ? open_unit(info, owner->unit) : NULL;
 }

@@ -16,4 +16,5 @@ struct dt_global {
  * The variable at the address, as `unit` (which may be NULL) knows it: by its own definition, by
  * a declaration with the symbol's name, or else by the definition in another unit.
  */
-bool dt_global__find(struct dt_debuginfo *info, struct dt_unit *unit, u64 address, struct dt_global *global);
+bool dt_global__find(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
+		     struct dt_global *global);

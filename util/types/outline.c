@@ -6,7 +6,8 @@
 /* Members of members multiply. Past this many lines, those left are not opened up. */
 #define MAX_LINES 200000
 
-static void add_members(struct dt_outline *outline, struct dt_type *type, struct dt_outline_line outer)
+static void add_members(struct dt_outline *outline, struct dt_type *type,
+			struct dt_outline_line outer)
 {
 	struct dt_member *members = dt_type__members(type);
 	struct dt_type *body = dt_type__body(type);
@@ -23,11 +24,14 @@ static void add_members(struct dt_outline *outline, struct dt_type *type, struct
 			.offset = outer.offset + member->offset,
 			.size = member->bits ? (member->bits + 7u) / 8 : dt_type__size(member_type),
 			.depth = outer.depth + 1,
-			.is_open = is_last && (dt_type__is_aggregate(member_type) || (dt_type__is(member_type, DT_TYPE_ARRAY) && dt_type__body(member_type)->count <= 1)),
+			.is_open = is_last && (dt_type__is_aggregate(member_type) ||
+					       (dt_type__is(member_type, DT_TYPE_ARRAY) &&
+						dt_type__body(member_type)->count <= 1)),
 		};
 
 		if (member->bits && member->name)
-			line.name = dt_arena__format(&outline->arena, "%s:%u", member->name, member->bits);
+			line.name = dt_arena__format(&outline->arena, "%s:%u", member->name,
+						     member->bits);
 		dt_vec__add(&outline->lines, line);
 		add_members(outline, member_type, line);
 	}
@@ -35,7 +39,9 @@ static void add_members(struct dt_outline *outline, struct dt_type *type, struct
 
 void dt_type__outline(struct dt_type *type, struct dt_outline *outline)
 {
-	struct dt_outline_line line = { dt_type__name(type), NULL, 0, dt_type__size(type), 0, true };
+	struct dt_outline_line line = {
+		dt_type__name(type), NULL, 0, dt_type__size(type), 0, true
+	};
 
 	dt_vec__add(&outline->lines, line);
 	add_members(outline, type, line);

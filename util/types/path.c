@@ -28,7 +28,8 @@ static bool descend_array(struct walk *walk, const struct dt_step *step, struct 
 	/* `tail[1]` is the old way to write `tail[]`. */
 	if (!size || (at / size >= array->count && !(step->is_open && array->count <= 1)))
 		return false;
-	return descend(walk, (struct dt_step){ element, NULL, step->start + (s64)(at / size * size), false });
+	return descend(walk, (struct dt_step){ element, NULL, step->start + (s64)(at / size * size),
+					       false });
 }
 
 static bool descend_members(struct walk *walk, const struct dt_step *step, struct dt_type *body)
@@ -38,16 +39,22 @@ static bool descend_members(struct walk *walk, const struct dt_step *step, struc
 	size_t end = dt_count_up_to(members, body->nr_members, sizeof(*members), at), first = end;
 	bool found = false;
 
-	/* Besides the nearest members, a bit-field may reach here, or a base around an empty one. */
-	while (first && (body->overlaps || members[first - 1].offset == members[end - 1].offset || members[first - 1].is_base ||
+	/* Besides the nearest members, a bit-field may reach here, or a base around an empty one.
+	 */
+	while (first && (body->overlaps || members[first - 1].offset == members[end - 1].offset ||
+			 members[first - 1].is_base ||
 			 (members[first - 1].bits && at - members[first - 1].offset < 8)))
 		first--;
 	for (size_t i = first; i < end && !walk->is_over; i++) {
 		struct dt_member *member = &members[i];
 		bool is_open = step->is_open && (body->overlaps || i + 1 == body->nr_members);
 
-		if (at - member->offset < dt_member__size(body, member) || (is_open && !member->bits))
-			found |= descend(walk, (struct dt_step){ dt_member__type(body, member), member, step->start + (s64)member->offset, is_open });
+		if (at - member->offset < dt_member__size(body, member) ||
+		    (is_open && !member->bits))
+			found |= descend(walk,
+					 (struct dt_step){ dt_member__type(body, member), member,
+							   step->start + (s64)member->offset,
+							   is_open });
 	}
 	return found;
 }
@@ -79,7 +86,8 @@ static bool descend(struct walk *walk, struct dt_step step)
 	return found;
 }
 
-void dt_type__walk(struct dt_type *type, s64 offset, bool (*visit)(const struct dt_path *path, void *context), void *context)
+void dt_type__walk(struct dt_type *type, s64 offset,
+		   bool (*visit)(const struct dt_path *path, void *context), void *context)
 {
 	struct walk walk;
 
@@ -96,7 +104,8 @@ void dt_type__walk(struct dt_type *type, s64 offset, bool (*visit)(const struct 
 
 static bool is_open_array(const struct dt_step *step)
 {
-	return step->is_open && dt_type__is(step->type, DT_TYPE_ARRAY) && dt_type__body(step->type)->count <= 1;
+	return step->is_open && dt_type__is(step->type, DT_TYPE_ARRAY) &&
+	       dt_type__body(step->type)->count <= 1;
 }
 
 static bool has_room(const struct dt_path *path, u64 size)
@@ -116,11 +125,15 @@ enum dt_fit dt_path__fit(const struct dt_path *path, struct dt_touch touch)
 	if (path->in_hole)
 		return DT_FIT_NONE;
 	if (leaf->member && leaf->member->bits)
-		return touch.size > DT_MAX(size, 4) ? DT_FIT_SPAN : touch.is_float ? DT_FIT_PART : DT_FIT_EXACT;
+		return touch.size > DT_MAX(size, 4) ? DT_FIT_SPAN :
+		       touch.is_float		    ? DT_FIT_PART :
+						      DT_FIT_EXACT;
 	if (size == 1 && !leaf->member && touch.size <= 1)
 		return DT_FIT_BYTE;
 	if (!at && (!touch.size || touch.size == size))
-		return !touch.size || touch.is_float == dt_type__body(leaf->type)->is_float ? DT_FIT_EXACT : DT_FIT_SIZE;
+		return !touch.size || touch.is_float == dt_type__body(leaf->type)->is_float ?
+			       DT_FIT_EXACT :
+			       DT_FIT_SIZE;
 	/* Code tests a pointer's tag bits, but has no use for half of one. */
 	if (touch.size > 1 && touch.size < size && dt_type__is(leaf->type, DT_TYPE_POINTER))
 		return DT_FIT_NONE;

@@ -17,7 +17,7 @@ struct dt_step {
 	struct dt_type *type;
 	struct dt_member *member; /* NULL for the outermost type and for an array's element */
 	s64 start;		  /* in the outermost type */
-	bool is_open;		  /* it ends the outermost type, so that it may be longer than declared */
+	bool is_open; /* it ends the outermost type, so that it may be longer than declared */
 };
 
 struct dt_path {
@@ -28,16 +28,17 @@ struct dt_path {
 };
 
 /* Calls `visit` for each path, in the order of declaration, until it returns false. */
-void dt_type__walk(struct dt_type *type, s64 offset, bool (*visit)(const struct dt_path *path, void *context), void *context);
+void dt_type__walk(struct dt_type *type, s64 offset,
+		   bool (*visit)(const struct dt_path *path, void *context), void *context);
 
 /* How well an access suits the field that it starts in. */
 enum dt_fit {
-	DT_FIT_NONE,  /* in padding, or across the end of a field or of the type */
-	DT_FIT_RAW,   /* several elements of an array of bytes, which may hold anything */
-	DT_FIT_SPAN,  /* this field and more */
-	DT_FIT_PART,  /* some of it */
-	DT_FIT_BYTE,  /* one element of an array of bytes */
-	DT_FIT_SIZE,  /* all of it, but as an integer where it is a float, or the reverse */
+	DT_FIT_NONE, /* in padding, or across the end of a field or of the type */
+	DT_FIT_RAW,  /* several elements of an array of bytes, which may hold anything */
+	DT_FIT_SPAN, /* this field and more */
+	DT_FIT_PART, /* some of it */
+	DT_FIT_BYTE, /* one element of an array of bytes */
+	DT_FIT_SIZE, /* all of it, but as an integer where it is a float, or the reverse */
 	DT_FIT_EXACT,
 };
 

@@ -18,17 +18,33 @@ struct dt_abbreviation {
 static unsigned int form_size(const struct dt_skimmer *s, u64 form)
 {
 	switch (form) {
-	case DW_FORM_flag_present: case DW_FORM_implicit_const:
+	case DW_FORM_flag_present:
+	case DW_FORM_implicit_const:
 		return 0;
-	case DW_FORM_data1: case DW_FORM_ref1: case DW_FORM_flag: case DW_FORM_strx1: case DW_FORM_addrx1:
+	case DW_FORM_data1:
+	case DW_FORM_ref1:
+	case DW_FORM_flag:
+	case DW_FORM_strx1:
+	case DW_FORM_addrx1:
 		return 1;
-	case DW_FORM_data2: case DW_FORM_ref2: case DW_FORM_strx2: case DW_FORM_addrx2:
+	case DW_FORM_data2:
+	case DW_FORM_ref2:
+	case DW_FORM_strx2:
+	case DW_FORM_addrx2:
 		return 2;
-	case DW_FORM_strx3: case DW_FORM_addrx3:
+	case DW_FORM_strx3:
+	case DW_FORM_addrx3:
 		return 3;
-	case DW_FORM_data4: case DW_FORM_ref4: case DW_FORM_ref_sup4: case DW_FORM_strx4: case DW_FORM_addrx4:
+	case DW_FORM_data4:
+	case DW_FORM_ref4:
+	case DW_FORM_ref_sup4:
+	case DW_FORM_strx4:
+	case DW_FORM_addrx4:
 		return 4;
-	case DW_FORM_data8: case DW_FORM_ref8: case DW_FORM_ref_sig8: case DW_FORM_ref_sup8:
+	case DW_FORM_data8:
+	case DW_FORM_ref8:
+	case DW_FORM_ref_sig8:
+	case DW_FORM_ref_sup8:
 		return 8;
 	case DW_FORM_data16:
 		return 16;
@@ -36,7 +52,12 @@ static unsigned int form_size(const struct dt_skimmer *s, u64 form)
 		return s->address_size;
 	case DW_FORM_ref_addr:
 		return s->reference_size;
-	case DW_FORM_strp: case DW_FORM_line_strp: case DW_FORM_strp_sup: case DW_FORM_sec_offset: case DW_FORM_GNU_ref_alt: case DW_FORM_GNU_strp_alt:
+	case DW_FORM_strp:
+	case DW_FORM_line_strp:
+	case DW_FORM_strp_sup:
+	case DW_FORM_sec_offset:
+	case DW_FORM_GNU_ref_alt:
+	case DW_FORM_GNU_strp_alt:
 		return s->offset_size;
 	default:
 		return VARIES;
@@ -46,7 +67,8 @@ static unsigned int form_size(const struct dt_skimmer *s, u64 form)
 static u16 trait_of(u64 attribute)
 {
 	switch (attribute) {
-	case DW_AT_low_pc: case DW_AT_ranges:
+	case DW_AT_low_pc:
+	case DW_AT_ranges:
 		return DT_HAS_CODE;
 	case DW_AT_location:
 		return DT_HAS_LOCATION;
@@ -54,9 +76,11 @@ static u16 trait_of(u64 attribute)
 		return DT_HAS_DECLARATION;
 	case DW_AT_external:
 		return DT_HAS_EXTERNAL;
-	case DW_AT_linkage_name: case DW_AT_MIPS_linkage_name:
+	case DW_AT_linkage_name:
+	case DW_AT_MIPS_linkage_name:
 		return DT_HAS_LINKAGE_NAME;
-	case DW_AT_abstract_origin: case DW_AT_specification:
+	case DW_AT_abstract_origin:
+	case DW_AT_specification:
 		return DT_HAS_ORIGIN;
 	case DW_AT_name:
 		return DT_HAS_NAME;
@@ -67,16 +91,20 @@ static u16 trait_of(u64 attribute)
 
 static u64 read_number(struct dt_cursor *cursor)
 {
-	return cursor->at < cursor->end && *cursor->at < 0x80 ? *cursor->at++ : (u64)dt_cursor__leb128(cursor, false);
+	return cursor->at < cursor->end && *cursor->at < 0x80 ?
+		       *cursor->at++ :
+		       (u64)dt_cursor__leb128(cursor, false);
 }
 
-static void read_forms(struct dt_skimmer *s, struct dt_cursor *table, struct dt_abbreviation *abbreviation)
+static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
+		       struct dt_abbreviation *abbreviation)
 {
 	abbreviation->first_form = (u32)s->forms.count;
 	for (;;) {
 		u64 attribute = read_number(table), form = read_number(table);
 		unsigned int size = form_size(s, form);
-		u16 *last = s->forms.count > abbreviation->first_form ? dt_vec__last(&s->forms) : NULL;
+		u16 *last =
+			s->forms.count > abbreviation->first_form ? dt_vec__last(&s->forms) : NULL;
 
 		if (!attribute && !form)
 			break;
@@ -109,21 +137,27 @@ static void read_abbreviations(struct dt_skimmer *s, struct dt_cursor table)
 }
 
 /* libdw has loaded and decompressed the sections by now, so this changes nothing in the file. */
-static void find_sections(Dwarf_Die *unit, struct dt_cursor *entries, struct dt_cursor *abbreviations)
+static void find_sections(Dwarf_Die *unit, struct dt_cursor *entries,
+			  struct dt_cursor *abbreviations)
 {
 	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit->cu));
 	size_t names;
 
 	*entries = *abbreviations = dt_cursor__new(NULL, 0, false);
-	for (Elf_Scn *section = NULL; !elf_getshdrstrndx(elf, &names) && (section = elf_nextscn(elf, section));) {
+	for (Elf_Scn *section = NULL;
+	     !elf_getshdrstrndx(elf, &names) && (section = elf_nextscn(elf, section));) {
 		GElf_Shdr header;
-		const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+		const char *name = gelf_getshdr(section, &header) ?
+					   elf_strptr(elf, names, header.sh_name) :
+					   NULL;
 		Elf_Data *data;
 
 		if (!name || name[0] != '.' || header.sh_flags & SHF_ALLOC)
 			continue;
 		name += name[1] == 'z' ? 2 : 1;
-		if (!dt_is_one_of(name, "debug_info debug_types debug_abbrev debug_info.dwo debug_types.dwo debug_abbrev.dwo"))
+		if (!dt_is_one_of(
+			    name,
+			    "debug_info debug_types debug_abbrev debug_info.dwo debug_types.dwo debug_abbrev.dwo"))
 			continue;
 		data = elf_getdata(section, NULL);
 		if (data && dt_starts_with(name, "debug_abbrev"))
@@ -143,7 +177,8 @@ bool dt_skimmer__start(struct dt_skimmer *s, Dwarf_Die *unit)
 	u64 length;
 
 	*s = (struct dt_skimmer){ .cu = unit->cu };
-	if (!dwarf_cu_die(unit->cu, &same, &version, &offset, &s->address_size, &s->offset_size, NULL, NULL))
+	if (!dwarf_cu_die(unit->cu, &same, &version, &offset, &s->address_size, &s->offset_size,
+			  NULL, NULL))
 		return false;
 	s->reference_size = version == 2 ? s->address_size : s->offset_size;
 	find_sections(unit, &section, &table);
@@ -186,10 +221,18 @@ static u64 start_value(struct dt_skimmer *s, u64 form)
 		return dt_cursor__u16(entries);
 	case DW_FORM_block4:
 		return dt_cursor__u32(entries);
-	case DW_FORM_block: case DW_FORM_exprloc:
+	case DW_FORM_block:
+	case DW_FORM_exprloc:
 		return read_number(entries);
-	case DW_FORM_sdata: case DW_FORM_udata: case DW_FORM_ref_udata: case DW_FORM_strx: case DW_FORM_addrx:
-	case DW_FORM_loclistx: case DW_FORM_rnglistx: case DW_FORM_GNU_addr_index: case DW_FORM_GNU_str_index:
+	case DW_FORM_sdata:
+	case DW_FORM_udata:
+	case DW_FORM_ref_udata:
+	case DW_FORM_strx:
+	case DW_FORM_addrx:
+	case DW_FORM_loclistx:
+	case DW_FORM_rnglistx:
+	case DW_FORM_GNU_addr_index:
+	case DW_FORM_GNU_str_index:
 		read_number(entries);
 		return 0;
 	default:
@@ -216,13 +259,17 @@ bool dt_skimmer__next(struct dt_skimmer *s, struct dt_skimmed *entry)
 		if (form == SIBLING)
 			sibling = dt_cursor__u32(&s->entries);
 		else
-			dt_cursor__take(&s->entries, form & FIXED ? form & ~FIXED : start_value(s, form), 1);
+			dt_cursor__take(&s->entries,
+					form & FIXED ? form & ~FIXED : start_value(s, form), 1);
 	}
 	entry->die = (Dwarf_Die){ .addr = (void *)start, .cu = s->cu };
 	entry->offset = (u64)(start - s->section_start);
 	entry->tag = abbreviation->tag;
 	entry->traits = abbreviation->traits;
-	entry->sibling = sibling > (u64)(s->entries.at - s->unit_start) && sibling <= (u64)(s->entries.end - s->unit_start) ? s->unit_start + sibling : NULL;
+	entry->sibling = sibling > (u64)(s->entries.at - s->unit_start) &&
+					 sibling <= (u64)(s->entries.end - s->unit_start) ?
+				 s->unit_start + sibling :
+				 NULL;
 	return !s->entries.overrun;
 }
 

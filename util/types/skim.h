@@ -43,6 +43,7 @@ struct dt_skimmer {
 bool dt_skimmer__start(struct dt_skimmer *skimmer, Dwarf_Die *unit);
 void dt_skimmer__free(struct dt_skimmer *skimmer);
 
-/* False at the end of a list of siblings. An entry's children come next, unless they are skipped. */
+/* False at the end of a list of siblings. An entry's children come next, unless they are skipped.
+ */
 bool dt_skimmer__next(struct dt_skimmer *skimmer, struct dt_skimmed *entry);
 void dt_skimmer__skip_children(struct dt_skimmer *skimmer, const struct dt_skimmed *entry);

@@ -62,8 +62,8 @@ static enum dt_type_kind kind_of(int tag)
 
 static bool is_qualifier(int tag)
 {
-	return tag == DW_TAG_const_type || tag == DW_TAG_volatile_type || tag == DW_TAG_restrict_type ||
-	       tag == DW_TAG_atomic_type;
+	return tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ||
+	       tag == DW_TAG_restrict_type || tag == DW_TAG_atomic_type;
 }
 
 static struct dt_type *read_type(struct dt_debuginfo *info, Dwarf_Die *die)
@@ -109,7 +109,8 @@ struct dt_type *dt_type__of(struct dt_debuginfo *info, Dwarf_Die *die)
 {
 	Dwarf_Die type;
 
-	return dt_die__follow(die, DW_AT_type, &type) ? dt_type__from_die(info, &type) : void_type(info);
+	return dt_die__follow(die, DW_AT_type, &type) ? dt_type__from_die(info, &type) :
+							void_type(info);
 }
 
 struct dt_type *dt_type__pointer_to(struct dt_type *type)
@@ -143,7 +144,8 @@ struct dt_type *dt_type__find_body(struct dt_type *type)
 struct dt_type *dt_type__element(struct dt_type *type)
 {
 	for (int depth = 0; dt_type__is(type, DT_TYPE_ARRAY); depth++)
-		type = depth < MAX_DECLARATORS ? dt_type__target(dt_type__body(type)) : void_type(type->info);
+		type = depth < MAX_DECLARATORS ? dt_type__target(dt_type__body(type)) :
+						 void_type(type->info);
 	return type;
 }
 
@@ -154,13 +156,16 @@ u64 dt_type__find_size(struct dt_type *body)
 	body->has_size = true;
 	if (body->kind == DT_TYPE_ARRAY) {
 		if (dt_type__is(dt_type__element(body), DT_TYPE_VOID) ||
-		    __builtin_mul_overflow(dt_type__size(dt_type__complete(dt_type__target(body))), body->count, &size))
+		    __builtin_mul_overflow(dt_type__size(dt_type__complete(dt_type__target(body))),
+					   body->count, &size))
 			size = 0;
 	} else if (!dt_die__number(&body->die, DW_AT_byte_size, &size)) {
 		if (body->kind == DT_TYPE_POINTER)
 			size = POINTER_SIZE;
 		else if (dwarf_tag(&body->die) == DW_TAG_ptr_to_member_type)
-			size = dt_type__is(dt_type__target(body), DT_TYPE_FUNCTION) ? 2 * POINTER_SIZE : POINTER_SIZE;
+			size = dt_type__is(dt_type__target(body), DT_TYPE_FUNCTION) ?
+				       2 * POINTER_SIZE :
+				       POINTER_SIZE;
 	}
 	body->size = size <= DT_MAX_TYPE_SIZE ? size : 0;
 	return body->size;
@@ -189,7 +194,8 @@ struct dt_type *dt_type__complete(struct dt_type *type)
 	if (name)
 		found = find_definition(info, dt_hash_text(0, name));
 	if (name && info->library && dt_unit__of(info, &body->die)->has_namespaces) {
-		for (size_t i = 0; !found && (library = info->library(info->context, info->object, i)); i++)
+		for (size_t i = 0;
+		     !found && (library = info->library(info->context, info->object, i)); i++)
 			found = find_definition(library, dt_hash_text(0, name));
 	}
 	body->target = found ? found : body;
@@ -206,13 +212,13 @@ static void add_member(member_list *members, Dwarf_Die *die)
 	    !dt_die__member_bits(die, &start, &width) || start / 8 > DT_MAX_TYPE_SIZE)
 		return;
 	dt_vec__add(members, (struct dt_member){
-		.offset = start / 8,
-		.name = dwarf_diename(die),
-		.die = *die,
-		.bits = (u16)width,
-		.first_bit = start % 8,
-		.is_base = dwarf_tag(die) == DW_TAG_inheritance,
-	});
+				     .offset = start / 8,
+				     .name = dwarf_diename(die),
+				     .die = *die,
+				     .bits = (u16)width,
+				     .first_bit = start % 8,
+				     .is_base = dwarf_tag(die) == DW_TAG_inheritance,
+			     });
 }
 
 static void read_members(struct dt_type *type, member_list *members, Dwarf_Die *parent, int depth)
@@ -245,7 +251,8 @@ struct dt_member *dt_type__members(struct dt_type *type)
 	if (dt_type__is_aggregate(type))
 		read_members(type, &members, &type->die, 0);
 	dt_vec__sort_by_key(&members);
-	type->members = dt_arena__copy(&type->info->arena, members.at, members.count, sizeof(*members.at));
+	type->members =
+		dt_arena__copy(&type->info->arena, members.at, members.count, sizeof(*members.at));
 	type->nr_members = (u32)members.count;
 	dt_vec__free(&members);
 	return type->members;
@@ -254,13 +261,15 @@ struct dt_member *dt_type__members(struct dt_type *type)
 struct dt_type *dt_member__type(struct dt_type *owner, struct dt_member *member)
 {
 	if (!member->type)
-		member->type = dt_type__complete(dt_type__of(dt_type__body(owner)->info, &member->die));
+		member->type =
+			dt_type__complete(dt_type__of(dt_type__body(owner)->info, &member->die));
 	return member->type;
 }
 
 u64 dt_member__size(struct dt_type *owner, struct dt_member *member)
 {
-	return member->bits ? (member->first_bit + member->bits + 7u) / 8 : dt_type__size(dt_member__type(owner, member));
+	return member->bits ? (member->first_bit + member->bits + 7u) / 8 :
+			      dt_type__size(dt_member__type(owner, member));
 }
 
 static const char *keyword(struct dt_type *type)
@@ -289,12 +298,15 @@ static const char *name_at_depth(struct dt_type *type, int depth)
 	if (type->kind == DT_TYPE_POINTER || type->kind == DT_TYPE_ARRAY) {
 		if (tag == DW_TAG_reference_type || tag == DW_TAG_rvalue_reference_type)
 			suffix = "&";
-		name = depth < MAX_DECLARATORS ? name_at_depth(dt_type__target(type), depth + 1) : "...";
+		name = depth < MAX_DECLARATORS ? name_at_depth(dt_type__target(type), depth + 1) :
+						 "...";
 		return dt_arena__format(&type->info->arena, "%s%s", name, suffix);
 	}
 	name = dt_qualified_name(type->info, &type->die);
 	if (!name)
-		name = tag == DW_TAG_class_type ? "class " : tag == DW_TAG_ptr_to_member_type ? "(member_pointer)" : "";
+		name = tag == DW_TAG_class_type		? "class " :
+		       tag == DW_TAG_ptr_to_member_type ? "(member_pointer)" :
+							  "";
 	return dt_arena__format(&type->info->arena, "%s%s", keyword(type), name);
 }
 
@@ -344,7 +356,8 @@ u64 dt_type__identity(struct dt_type *type)
 {
 	type = dt_type__body(type);
 	if (!type->identity)
-		type->identity = hash_members(type, dt_hash_mix(hash_name(type), dt_type__size(type))) | 1;
+		type->identity =
+			hash_members(type, dt_hash_mix(hash_name(type), dt_type__size(type))) | 1;
 	return type->identity;
 }
 

@@ -27,8 +27,8 @@ struct dt_member {
 	const char *name; /* NULL for a base class or an unnamed member */
 	struct dt_type *type;
 	Dwarf_Die die;
-	u16 bits;      /* of a bit-field; else 0 */
-	u8 first_bit;  /* in the byte at `offset` */
+	u16 bits;     /* of a bit-field; else 0 */
+	u8 first_bit; /* in the byte at `offset` */
 	bool is_base;
 };
 

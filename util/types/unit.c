@@ -40,13 +40,13 @@ static void add_variable(dt_placed_dies *variables, Dwarf_Die *die)
 	bool is_tls;
 
 	if (dt_die__static_address(die, &address, &is_tls))
-		dt_vec__add(variables, (struct dt_placed_die){ address + (is_tls ? DT_TLS_SPACE : 0), 0, *die });
+		dt_vec__add(variables, (struct dt_placed_die){
+					       address + (is_tls ? DT_TLS_SPACE : 0), 0, *die });
 }
 
 static void add_function(struct dt_unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Addr base, start, end;
-
 
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
 		dt_vec__add(&unit->functions, (struct dt_placed_die){ start, end, *die });
@@ -77,8 +77,11 @@ static void read_scope(struct walk *walk, const struct dt_skimmed *entry, struct
 	struct dt_unit *unit = walk->unit;
 	size_t index = unit->scopes.count;
 
-	dt_vec__add(&unit->scopes, (struct dt_scope){ entry->offset, 0, entry->die, nesting.scope });
-	read_children(walk, (struct nesting){ index + 1, nesting.depth + 1, nesting.in_function || entry->tag == DW_TAG_subprogram });
+	dt_vec__add(&unit->scopes,
+		    (struct dt_scope){ entry->offset, 0, entry->die, nesting.scope });
+	read_children(walk,
+		      (struct nesting){ index + 1, nesting.depth + 1,
+					nesting.in_function || entry->tag == DW_TAG_subprogram });
 	unit->scopes.at[index].end = walk->last_offset;
 }
 
@@ -87,12 +90,14 @@ static bool may_hold_names(const struct dt_skimmed *entry)
 	/* gcc puts a lambda's code inside the function that holds it. */
 	if (entry->tag == DW_TAG_subprogram)
 		return !(entry->traits & DT_HAS_DECLARATION);
-	return is_aggregate(entry->tag) || entry->tag == DW_TAG_namespace || entry->tag == DW_TAG_lexical_block || entry->tag == DW_TAG_enumeration_type;
+	return is_aggregate(entry->tag) || entry->tag == DW_TAG_namespace ||
+	       entry->tag == DW_TAG_lexical_block || entry->tag == DW_TAG_enumeration_type;
 }
 
 static void note_entry(struct walk *walk, struct dt_skimmed *entry, bool in_function)
 {
-	bool is_global = entry->tag == DW_TAG_variable && !in_function, is_function = entry->tag == DW_TAG_subprogram;
+	bool is_global = entry->tag == DW_TAG_variable && !in_function,
+	     is_function = entry->tag == DW_TAG_subprogram;
 	struct dt_unit *unit = walk->unit;
 	Dwarf_Die imported;
 
@@ -106,7 +111,8 @@ static void note_entry(struct walk *walk, struct dt_skimmed *entry, bool in_func
 		add_function(unit, &entry->die);
 	if (is_function && entry->traits & DT_HAS_CHILDREN && !(entry->traits & DT_HAS_DECLARATION))
 		dt_vec__add(&unit->bodies, entry->die);
-	if (entry->tag == DW_TAG_imported_unit && dt_die__follow_own(&entry->die, DW_AT_import, &imported))
+	if (entry->tag == DW_TAG_imported_unit &&
+	    dt_die__follow_own(&entry->die, DW_AT_import, &imported))
 		dt_vec__add(&unit->imports, imported);
 }
 
@@ -119,7 +125,8 @@ static void read_children(struct walk *walk, struct nesting nesting)
 		note_entry(walk, &entry, nesting.in_function);
 		if (!(entry.traits & DT_HAS_CHILDREN))
 			continue;
-		if (walk->unit->has_namespaces && may_hold_names(&entry) && nesting.depth < DT_MAX_DIE_DEPTH)
+		if (walk->unit->has_namespaces && may_hold_names(&entry) &&
+		    nesting.depth < DT_MAX_DIE_DEPTH)
 			read_scope(walk, &entry, nesting);
 		else
 			dt_skimmer__skip_children(&walk->skimmer, &entry);
@@ -158,7 +165,8 @@ static void add_definition(struct dt_unit *unit, Dwarf_Die *die, const char *nam
 	u64 size;
 
 	if (name && dt_die__number(die, DW_AT_byte_size, &size))
-		dt_vec__add(&unit->definitions, (struct dt_definition){ dt_hash_text(0, name), size, *die });
+		dt_vec__add(&unit->definitions,
+			    (struct dt_definition){ dt_hash_text(0, name), size, *die });
 }
 
 static void qualify(struct dt_unit *unit, Dwarf_Die *die, struct dt_text *name, unsigned int depth);
@@ -170,7 +178,8 @@ static void read_definitions(struct dt_unit *unit)
 
 	for (size_t i = 0; i < unit->scopes.count; i++) {
 		die = unit->scopes.at[i].die;
-		if (!is_aggregate(dwarf_tag(&die)) || dwarf_hasattr(&die, DW_AT_declaration) || !dwarf_diename(&die))
+		if (!is_aggregate(dwarf_tag(&die)) || dwarf_hasattr(&die, DW_AT_declaration) ||
+		    !dwarf_diename(&die))
 			continue;
 		dt_text__cut(&name, 0);
 		qualify(unit, &die, &name, 0);
@@ -185,8 +194,10 @@ static void read_plain_definitions(struct dt_unit *unit)
 	struct dt_skimmer skimmer;
 	struct dt_skimmed entry;
 
-	for (bool has_any = dt_skimmer__start(&skimmer, &unit->die); has_any && dt_skimmer__next(&skimmer, &entry);) {
-		if (is_aggregate(entry.tag) && entry.traits & DT_HAS_NAME && !(entry.traits & DT_HAS_DECLARATION))
+	for (bool has_any = dt_skimmer__start(&skimmer, &unit->die);
+	     has_any && dt_skimmer__next(&skimmer, &entry);) {
+		if (is_aggregate(entry.tag) && entry.traits & DT_HAS_NAME &&
+		    !(entry.traits & DT_HAS_DECLARATION))
 			add_definition(unit, &entry.die, dwarf_diename(&entry.die));
 		dt_skimmer__skip_children(&skimmer, &entry);
 	}
@@ -200,7 +211,8 @@ static void read_names(struct dt_unit *unit)
 		const char *name = NULL;
 
 		if (entry->traits & DT_HAS_EXTERNAL || dt_die__flag(&entry->die, DW_AT_external))
-			name = is_plain ? dwarf_diename(&entry->die) : dt_die__symbol_name(&entry->die);
+			name = is_plain ? dwarf_diename(&entry->die) :
+					  dt_die__symbol_name(&entry->die);
 		if (name)
 			dt_map__set(&unit->names, dt_hash_text(0, name), &entry->die);
 	}
@@ -231,7 +243,8 @@ Dwarf_Die *dt_unit__function(struct dt_unit *unit, u64 address)
 
 	dt_unit__read(unit, DT_UNIT_TOP);
 	at = dt_vec__count_up_to(&unit->functions, address);
-	return at && address < unit->functions.at[at - 1].end ? &unit->functions.at[at - 1].die : NULL;
+	return at && address < unit->functions.at[at - 1].end ? &unit->functions.at[at - 1].die :
+								NULL;
 }
 
 struct dt_placed_die *dt_unit__variable(struct dt_unit *unit, u64 address, enum dt_unit_part part)
@@ -255,7 +268,8 @@ Dwarf_Die *dt_unit__declaration(struct dt_unit *unit, const char *name)
 		dt_unit__read(unit, DT_UNIT_NAMES);
 		found = dt_map__get(&unit->names, hash);
 		dt_vec_for_each(die, &unit->imports) {
-			if (!found && !dt_map__get(&seen, (uintptr_t)die->cu) && queue.count < MAX_IMPORTS) {
+			if (!found && !dt_map__get(&seen, (uintptr_t)die->cu) &&
+			    queue.count < MAX_IMPORTS) {
 				dt_map__set(&seen, (uintptr_t)die->cu, die);
 				dt_vec__add(&queue, dt_unit__of(unit->info, die));
 			}
@@ -274,7 +288,9 @@ Dwarf_Die *dt_unit__definition(struct dt_unit *unit, u64 name_hash)
 
 	dt_unit__read(unit, DT_UNIT_DEFINITIONS);
 	at = dt_vec__count_up_to(&unit->definitions, name_hash);
-	return at && unit->definitions.at[at - 1].name_hash == name_hash ? &unit->definitions.at[at - 1].die : NULL;
+	return at && unit->definitions.at[at - 1].name_hash == name_hash ?
+		       &unit->definitions.at[at - 1].die :
+		       NULL;
 }
 
 static Dwarf_Die *parent_scope(struct dt_unit *unit, Dwarf_Die *die)
@@ -284,7 +300,8 @@ static Dwarf_Die *parent_scope(struct dt_unit *unit, Dwarf_Die *die)
 
 	dt_unit__read(unit, DT_UNIT_TOP);
 	at = dt_vec__count_up_to(&unit->scopes, offset - 1);
-	while (at && (unit->scopes.at[at - 1].end < offset || dwarf_tag(&unit->scopes.at[at - 1].die) == DW_TAG_lexical_block))
+	while (at && (unit->scopes.at[at - 1].end < offset ||
+		      dwarf_tag(&unit->scopes.at[at - 1].die) == DW_TAG_lexical_block))
 		at = unit->scopes.at[at - 1].parent;
 	return at ? &unit->scopes.at[at - 1].die : NULL;
 }
@@ -299,7 +316,8 @@ static void qualify(struct dt_unit *unit, Dwarf_Die *die, struct dt_text *name, 
 	if (dt_die__follow_own(die, DW_AT_specification, &declared) ||
 	    dt_die__follow_own(die, DW_AT_abstract_origin, &declared) ||
 	    (!own && dt_die__follow_own(die, DW_AT_signature, &declared))) {
-		qualify(declared.cu == unit->die.cu ? unit : dt_unit__of(unit->info, &declared), &declared, name, depth + 1);
+		qualify(declared.cu == unit->die.cu ? unit : dt_unit__of(unit->info, &declared),
+			&declared, name, depth + 1);
 		return;
 	}
 	parent = unit->has_namespaces ? parent_scope(unit, die) : NULL;
@@ -307,7 +325,9 @@ static void qualify(struct dt_unit *unit, Dwarf_Die *die, struct dt_text *name, 
 		qualify(unit, parent, name, depth + 1);
 		dt_text__add(name, "::");
 	}
-	dt_text__add(name, own ? own : dwarf_tag(die) == DW_TAG_namespace ? "(anonymous namespace)" : "(unnamed)");
+	dt_text__add(name, own				      ? own :
+			   dwarf_tag(die) == DW_TAG_namespace ? "(anonymous namespace)" :
+								"(unnamed)");
 }
 
 const char *dt_qualified_name(struct dt_debuginfo *info, Dwarf_Die *die)

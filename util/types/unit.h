@@ -11,7 +11,8 @@ enum dt_unit_part {
 	DT_UNIT_STATICS = 2,	 /* static variables inside functions */
 	DT_UNIT_NAMES = 4,	 /* declarations by symbol name */
 	DT_UNIT_DEFINITIONS = 8, /* structs, unions and classes by qualified name */
-	DT_UNIT_DATA_ONLY = 16, /* of the top, only the variables; for a unit that is then dropped */
+	DT_UNIT_DATA_ONLY =
+		16, /* of the top, only the variables; for a unit that is then dropped */
 };
 
 struct dt_placed_die {

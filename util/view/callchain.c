@@ -49,9 +49,12 @@ bool chain_options__parse(struct chain_options *options, const char *text, struc
 	unsigned int numbers = 0;
 	bool ok = true;
 
-	for (char *word = strtok_r(copy, ",", &place); word && ok; word = strtok_r(NULL, ",", &place)) {
+	for (char *word = strtok_r(copy, ",", &place); word && ok;
+	     word = strtok_r(NULL, ",", &place)) {
 		ok = take_word(options, word, &numbers) ||
-		     dt_fail(error, "--call-graph cannot use '%s'; it takes none, graph, fractal, flat or folded, a threshold and a limit, caller or callee, and percent, period or count", word);
+		     dt_fail(error,
+			     "--call-graph cannot use '%s'; it takes none, graph, fractal, flat or folded, a threshold and a limit, caller or callee, and percent, period or count",
+			     word);
 	}
 	free(copy);
 	return ok;
@@ -78,12 +81,15 @@ struct graph {
 
 static struct node *step_to(struct graph *g, struct node *parent, const struct map_symbol *function)
 {
-	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)parent), function->symbol ? (uintptr_t)function->symbol : ~function->address);
+	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)parent),
+			      function->symbol ? (uintptr_t)function->symbol : ~function->address);
 	struct node *node = dt_map__get(&g->by_key, key);
 
 	if (!node) {
 		node = dt_arena__alloc(&g->arena, 1, sizeof(*node));
-		*node = (struct node){ .function = function, .parent = parent, .serial = g->nodes.count };
+		*node = (struct node){ .function = function,
+				       .parent = parent,
+				       .serial = g->nodes.count };
 		dt_map__set(&g->by_key, key, node);
 		dt_vec__add(&parent->below, node);
 		dt_vec__add(&g->nodes, node);
@@ -92,7 +98,8 @@ static struct node *step_to(struct graph *g, struct node *parent, const struct m
 }
 
 /* Under the row of a caller, a chain is drawn from there on. Returns that frame's index. */
-static size_t own_frame(const struct hist_entry *entry, const struct map_symbol **frames, size_t count)
+static size_t own_frame(const struct hist_entry *entry, const struct map_symbol **frames,
+			size_t count)
 {
 	const struct format *format = entry->hists->format;
 	const struct dt_symbol *symbol = entry->subject.location->sampled.symbol;
@@ -107,7 +114,8 @@ static size_t own_frame(const struct hist_entry *entry, const struct map_symbol 
 	return 0;
 }
 
-static void add_chain(struct graph *g, struct node *root, const struct hist_entry *entry, const struct hit *hit)
+static void add_chain(struct graph *g, struct node *root, const struct hist_entry *entry,
+		      const struct hit *hit)
 {
 	const struct profile *profile = entry->hists->profile;
 	DT_VEC(const struct map_symbol *) frames = { 0 };
@@ -115,10 +123,12 @@ static void add_chain(struct graph *g, struct node *root, const struct hist_entr
 	size_t own;
 
 	for (u32 frame = hit->key.chain; frame; frame = profile__frame(profile, frame)->caller)
-		dt_vec__add(&frames, &profile__location(profile, profile__frame(profile, frame)->location)->sampled);
+		dt_vec__add(&frames,
+			    &profile__location(profile, profile__frame(profile, frame)->location)
+				     ->sampled);
 	own = own_frame(entry, frames.at, frames.count);
 	if (g->options->starts_at_caller) {
-		for (size_t i =own ? own + 1 : frames.count; i--;)
+		for (size_t i = own ? own + 1 : frames.count; i--;)
 			node = step_to(g, node, frames.at[i]);
 	} else {
 		for (size_t i = own; i < frames.count; i++)
@@ -137,14 +147,16 @@ static int compare_through(const void *left, const void *right)
 {
 	const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
 
-	return a->period != b->period ? DT_COMPARE(b->period, a->period) : DT_COMPARE(a->serial, b->serial);
+	return a->period != b->period ? DT_COMPARE(b->period, a->period) :
+					DT_COMPARE(a->serial, b->serial);
 }
 
 static int compare_ending(const void *left, const void *right)
 {
 	const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
 
-	return a->own_period != b->own_period ? DT_COMPARE(b->own_period, a->own_period) : DT_COMPARE(a->serial, b->serial);
+	return a->own_period != b->own_period ? DT_COMPARE(b->own_period, a->own_period) :
+						DT_COMPARE(a->serial, b->serial);
 }
 
 static void print_function(const struct graph *g, const struct node *node)
@@ -181,12 +193,14 @@ static void print_branches(struct graph *g, struct node *parent, unsigned int li
 	size_t length = g->prefix.length, count = 0;
 
 	dt_vec__sort(&parent->below, compare_through);
-	while (count < parent->below.count && (!limit || count < limit) && percent_of(parent->below.at[count]->period, whole) >= g->options->threshold)
+	while (count < parent->below.count && (!limit || count < limit) &&
+	       percent_of(parent->below.at[count]->period, whole) >= g->options->threshold)
 		count++;
 	for (size_t i = 0; i < count; i++) {
 		struct node *node = parent->below.at[i];
 
-		fprintf(g->file, "%s" BRANCH "\n%s%c--", dt_text__get(&g->prefix), dt_text__get(&g->prefix), i + 1 < count ? '|' : ' ');
+		fprintf(g->file, "%s" BRANCH "\n%s%c--", dt_text__get(&g->prefix),
+			dt_text__get(&g->prefix), i + 1 < count ? '|' : ' ');
 		print_value(g, node->period, node->samples, whole);
 		fputs("--", g->file);
 		dt_text__add(&g->prefix, i + 1 < count ? BRANCH : NO_BRANCH);
@@ -220,10 +234,12 @@ static void print_paths(struct graph *g)
 	bool is_folded = g->options->style == CHAIN_FOLDED;
 
 	dt_vec__sort(&g->nodes, compare_ending);
-	for (size_t i = 0; i < g->nodes.count && (!g->options->limit || i < g->options->limit); i++) {
+	for (size_t i = 0; i < g->nodes.count && (!g->options->limit || i < g->options->limit);
+	     i++) {
 		const struct node *node = g->nodes.at[i];
 
-		if (!node->own_period || percent_of(node->own_period, g->total) < g->options->threshold)
+		if (!node->own_period ||
+		    percent_of(node->own_period, g->total) < g->options->threshold)
 			break;
 		fputs(is_folded ? "" : NO_BRANCH, g->file);
 		print_value(g, node->own_period, node->own_samples, g->total);
@@ -233,7 +249,8 @@ static void print_paths(struct graph *g)
 	}
 }
 
-void print_callchain(FILE *file, const struct hist_entry *entry, u64 total_period, const struct chain_options *options)
+void print_callchain(FILE *file, const struct hist_entry *entry, u64 total_period,
+		     const struct chain_options *options)
 {
 	struct graph g = { .file = file, .options = options, .total = total_period };
 	struct node root = { 0 };
@@ -246,7 +263,8 @@ void print_callchain(FILE *file, const struct hist_entry *entry, u64 total_perio
 		print_paths(&g);
 	} else if (root.below.count) {
 		dt_vec__sort(&root.below, compare_through);
-		if (options->style == CHAIN_FRACTAL || percent_of(root.below.at[0]->period, total_period) >= options->threshold) {
+		if (options->style == CHAIN_FRACTAL ||
+		    percent_of(root.below.at[0]->period, total_period) >= options->threshold) {
 			print_tree(&g, &root);
 			fputc('\n', file);
 		}

@@ -5,14 +5,17 @@
 
 #include <ctype.h>
 
-static void print_heading(const struct code_view *view, const struct code_hist *hist, const struct event_group *group)
+static void print_heading(const struct code_view *view, const struct code_hist *hist,
+			  const struct event_group *group)
 {
 	struct dt_text line = { 0 };
 	u64 samples = 0;
 
 	for (unsigned int i = 0; i < group->count; i++)
 		samples += type_hist__count(&hist->counts, i, 0, UINT64_MAX).samples;
-	dt_text__printf(&line, " %-*s|\tSource code & Disassembly of ", shown_value__width(view->value) * (int)group->count, shown_value__header(view->value));
+	dt_text__printf(&line, " %-*s|\tSource code & Disassembly of ",
+			shown_value__width(view->value) * (int)group->count,
+			shown_value__header(view->value));
 	dt_text__add_printable(&line, dt_basename(dso__long_name(hist->function.dso)));
 	dt_text__add(&line, " for ");
 	dt_text__add_printable(&line, group->name);
@@ -42,13 +45,16 @@ static void print_target(const struct code_view *view, struct dso *dso, const ch
 	if (!symbol || address < 0x100)
 		return;
 	fputs(" <", view->file);
-	print_name(view->file, symbol == dso__symbol(dso, address) ? profile__map_symbol(view->profile, dso, address).name : symbol->name);
+	print_name(view->file, symbol == dso__symbol(dso, address) ?
+				       profile__map_symbol(view->profile, dso, address).name :
+				       symbol->name);
 	if (address != symbol->start)
 		fprintf(view->file, "+0x%" PRIx64, address - symbol->start);
 	fputc('>', view->file);
 }
 
-static void print_instruction(const struct code_view *view, struct dso *dso, const struct dt_disasm_line *line, const struct dt_answer *answer)
+static void print_instruction(const struct code_view *view, struct dso *dso,
+			      const struct dt_disasm_line *line, const struct dt_answer *answer)
 {
 	char *text = dt_strdup(line->text);
 
@@ -58,9 +64,13 @@ static void print_instruction(const struct code_view *view, struct dso *dso, con
 	print_name(view->file, text);
 	print_target(view, dso, text);
 	free(text);
-	if (answer->address == line->address && answer->verdict <= DT_STACK_CANARY && (answer->reads || answer->writes)) {
+	if (answer->address == line->address && answer->verdict <= DT_STACK_CANARY &&
+	    (answer->reads || answer->writes)) {
 		fputs("\t\t# data-type: ", view->file);
-		print_name(view->file, answer->type ? dt_type__name(answer->type) : answer->verdict == DT_STACK_CANARY ? view->profile->stack_canary.name : view->profile->stack_operation.name);
+		print_name(view->file, answer->type ? dt_type__name(answer->type) :
+				       answer->verdict == DT_STACK_CANARY ?
+						      view->profile->stack_canary.name :
+						      view->profile->stack_operation.name);
 		if (answer->type)
 			fprintf(view->file, " +%#" PRIx64, answer->offset);
 		if (answer->field) {
@@ -72,7 +82,8 @@ static void print_instruction(const struct code_view *view, struct dso *dso, con
 	fputc('\n', view->file);
 }
 
-bool code_view__print(struct code_view *view, const struct code_hist *hist, const struct event_group *group, struct dt_error *error)
+bool code_view__print(struct code_view *view, const struct code_hist *hist,
+		      const struct event_group *group, struct dt_error *error)
 {
 	struct dso *dso = hist->function.dso;
 	struct dt_debuginfo *info = dt_engine__debuginfo(view->profile->engine, dso->object);
@@ -83,14 +94,17 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist, cons
 
 	if (ok) {
 		print_heading(view, hist, group);
-		fprintf(view->file, "%*s :\n%*s :      %016" PRIx64 " <", margin, "", margin, "", hist->function.symbol->start);
+		fprintf(view->file, "%*s :\n%*s :      %016" PRIx64 " <", margin, "", margin, "",
+			hist->function.symbol->start);
 		print_name(view->file, hist->function.name);
 		fputs(">:\n", view->file);
 	}
 	for (size_t i = 0; ok && i < annotation.listing.lines.count; i++) {
 		const struct dt_disasm_line *line = &annotation.listing.lines.at[i];
 
-		if (view->shows_source && source_cache__find(&view->sources, info, line->address, &source) && source.text &&
+		if (view->shows_source &&
+		    source_cache__find(&view->sources, info, line->address, &source) &&
+		    source.text &&
 		    (source.path != previous.path || source.number != previous.number)) {
 			fprintf(view->file, "%*s : %-4d ", margin, "", source.number);
 			print_name(view->file, source.text);
@@ -98,8 +112,11 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist, cons
 			previous = source;
 		}
 		for (unsigned int member = 0; member < group->count; member++)
-			print_shown_value(view->file, view->value, type_hist__count(&hist->counts, member, line->address, line->address + 1),
-					  type_hist__count(&hist->counts, member, 0, UINT64_MAX).period);
+			print_shown_value(
+				view->file, view->value,
+				type_hist__count(&hist->counts, member, line->address,
+						 line->address + 1),
+				type_hist__count(&hist->counts, member, 0, UINT64_MAX).period);
 		print_instruction(view, dso, line, &annotation.queries[i].answer);
 	}
 	annotation__free(&annotation);

@@ -14,4 +14,5 @@ struct code_view {
 	struct source_cache sources;
 };
 
-bool code_view__print(struct code_view *view, const struct code_hist *hist, const struct event_group *group, struct dt_error *error);
+bool code_view__print(struct code_view *view, const struct code_hist *hist,
+		      const struct event_group *group, struct dt_error *error);

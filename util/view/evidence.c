@@ -10,9 +10,13 @@ static void print_answer(FILE *file, const struct dso *dso, const struct dt_answ
 		print_name(file, dt_type__name(answer->type));
 		fprintf(file, " +%#" PRIx64 " (", answer->offset);
 		print_name(file, answer->field ? answer->field : "no field");
-		fprintf(file, "), %s", answer->reads && answer->writes ? "read and written" : answer->writes ? "written" : "read");
+		fprintf(file, "), %s",
+			answer->reads && answer->writes ? "read and written" :
+			answer->writes			? "written" :
+							  "read");
 	} else {
-		fprintf(file, "%s: %s", dt_verdict__name(answer->verdict), dt_verdict__meaning(answer->verdict));
+		fprintf(file, "%s: %s", dt_verdict__name(answer->verdict),
+			dt_verdict__meaning(answer->verdict));
 	}
 	if (answer->verdict > DT_STACK_CANARY && dso->problem) {
 		fputs("\n   ", file);
@@ -21,7 +25,8 @@ static void print_answer(FILE *file, const struct dso *dso, const struct dt_answ
 	fputs("\n\n", file);
 }
 
-static bool explain(FILE *file, struct profile *profile, const struct dso *dso, u64 address, struct dt_error *error)
+static bool explain(FILE *file, struct profile *profile, const struct dso *dso, u64 address,
+		    struct dt_error *error)
 {
 	struct dt_query query = { .object = dso->object, .address = address };
 	struct dt_text story = { 0 };
@@ -36,12 +41,15 @@ static bool explain(FILE *file, struct profile *profile, const struct dso *dso, 
 }
 
 /* Static functions can share a name, so each one that is long enough is explained. */
-static bool explain_in(FILE *file, struct profile *profile, struct dso *dso, const char *name, u64 offset, size_t *found, struct dt_error *error)
+static bool explain_in(FILE *file, struct profile *profile, struct dso *dso, const char *name,
+		       u64 offset, size_t *found, struct dt_error *error)
 {
 	u64 previous = UINT64_MAX;
 
 	dt_vec_for_each(symbol, &dso->object->functions.symbols) {
-		bool has_name = !strcmp(symbol->name, name) || (symbol->name[0] == '_' && !strcmp(profile__symbol_name(profile, dso, symbol), name));
+		bool has_name = !strcmp(symbol->name, name) ||
+				(symbol->name[0] == '_' &&
+				 !strcmp(profile__symbol_name(profile, dso, symbol), name));
 
 		if (!has_name || offset >= symbol->end - symbol->start || symbol->start == previous)
 			continue;
@@ -70,14 +78,20 @@ bool print_evidence(FILE *file, struct profile *profile, const char *place, stru
 		dt_vec_for_each(each, &profile->session.machine.dsos) {
 			struct dso *dso = *each;
 
-			if (!ok || (!pass && !dso->is_loaded) || !(name_list__passes(wanted, dso->short_name) || name_list__passes(wanted, dso->path)))
+			if (!ok || (!pass && !dso->is_loaded) ||
+			    !(name_list__passes(wanted, dso->short_name) ||
+			      name_list__passes(wanted, dso->path)))
 				continue;
 			dso__load(dso, &profile->options->search);
-			ok = !dso->object || explain_in(file, profile, dso, name, offset, &found, error);
+			ok = !dso->object ||
+			     explain_in(file, profile, dso, name, offset, &found, error);
 		}
 	}
 	if (ok && !found)
-		ok = dt_fail(error, "no function '%s' of %s reaches offset %#" PRIx64 "; 'report -s symoff' lists the sampled instructions", name, profile->session.file.path, offset);
+		ok = dt_fail(error,
+			     "no function '%s' of %s reaches offset %#" PRIx64
+			     "; 'report -s symoff' lists the sampled instructions",
+			     name, profile->session.file.path, offset);
 	free(name);
 	return ok;
 }

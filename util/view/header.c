@@ -25,7 +25,10 @@ void print_file_header(FILE *file, const struct session *session)
 	dt_vec_for_each(evsel, &recording->evlist.evsels) {
 		fputs("# event : name = ", file);
 		print_name(file, (*evsel)->name);
-		fprintf(file, ", type = %u, config = %#" PRIx64 ", { sample_period, sample_freq } = %" PRIu64 "\n", (*evsel)->type, (*evsel)->config, (*evsel)->period);
+		fprintf(file,
+			", type = %u, config = %#" PRIx64
+			", { sample_period, sample_freq } = %" PRIu64 "\n",
+			(*evsel)->type, (*evsel)->config, (*evsel)->period);
 	}
 	fputs("# ========\n#\n", file);
 }

@@ -26,7 +26,8 @@ static int compare_shortfalls(const void *left, const void *right)
 {
 	const struct shortfall *a = left, *b = right;
 
-	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) : strcmp(a->dso->path, b->dso->path);
+	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) :
+					  strcmp(a->dso->path, b->dso->path);
 }
 
 static bool is_for_want_of_dwarf(const struct location *location)
@@ -45,8 +46,11 @@ static void print_objects(const struct profile *profile)
 		const struct dso *dso = location->key.dso;
 
 		total += location->samples;
-		if (dso && location->samples && (has_types ? dso->problem || is_for_want_of_dwarf(location) : dso->is_suspect && !dso->object))
-			((struct shortfall *)dt_table__findnew(&by_dso, &dso))->samples += location->samples;
+		if (dso && location->samples &&
+		    (has_types ? dso->problem || is_for_want_of_dwarf(location) :
+				 dso->is_suspect && !dso->object))
+			((struct shortfall *)dt_table__findnew(&by_dso, &dso))->samples +=
+				location->samples;
 	}
 	if (by_dso.count)
 		qsort(by_dso.records, by_dso.count, sizeof(struct shortfall), compare_shortfalls);
@@ -54,9 +58,13 @@ static void print_objects(const struct profile *profile)
 		const struct dso *dso = shortfall->dso;
 		double percent = percent_of(shortfall->samples, total);
 
-		if (profile->options->is_verbose || dso->is_suspect || (percent >= LEAST_PERCENT && named++ < MAX_OBJECTS_NAMED))
-			print_message("%.1f%% of samples are in %s: %s", percent, dso->short_name,
-				      dso->problem ? dso->problem : "its debug info does not cover that code; build all of it with -g");
+		if (profile->options->is_verbose || dso->is_suspect ||
+		    (percent >= LEAST_PERCENT && named++ < MAX_OBJECTS_NAMED))
+			print_message(
+				"%.1f%% of samples are in %s: %s", percent, dso->short_name,
+				dso->problem ?
+					dso->problem :
+					"its debug info does not cover that code; build all of it with -g");
 	}
 	dt_table__free(&by_dso);
 }
@@ -69,12 +77,20 @@ void print_notes(const struct profile *profile)
 	if (profile->options->is_quiet)
 		return;
 	if (session->file.is_unfinished)
-		print_message("%s was not finished, as when perf is killed; this shows the samples that it holds", path);
+		print_message(
+			"%s was not finished, as when perf is killed; this shows the samples that it holds",
+			path);
 	if (session->lost_records)
-		print_message("%s lost %" PRIu64 " records; record with larger buffers (-m) or at a lower rate (-F)", path, session->lost_records);
+		print_message("%s lost %" PRIu64
+			      " records; record with larger buffers (-m) or at a lower rate (-F)",
+			      path, session->lost_records);
 	if (session->unknown_samples)
-		print_message("%s has %" PRIu64 " samples of events that it does not describe; they are left out", path, session->unknown_samples);
+		print_message("%s has %" PRIu64
+			      " samples of events that it does not describe; they are left out",
+			      path, session->unknown_samples);
 	if (session->file.has_hardware_trace)
-		print_message("%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data", path, path);
+		print_message(
+			"%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",
+			path, path);
 	print_objects(profile);
 }

@@ -43,7 +43,8 @@ void progress__update(void *context, size_t done, size_t total)
 	if (done == total && progress->shown) {
 		fputs("\r\033[K", stderr);
 		progress->shown = 0;
-	} else if (done < total && now - progress->started > PATIENCE_MS && now - progress->shown > REFRESH_MS) {
+	} else if (done < total && now - progress->started > PATIENCE_MS &&
+		   now - progress->shown > REFRESH_MS) {
 		fprintf(stderr, "\rFinding data types: %zu of %zu instructions", done, total);
 		progress->shown = now;
 	}

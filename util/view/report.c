@@ -5,12 +5,15 @@
 #include "view/output.h"
 
 /* A column says nothing once a filter leaves one value in it, so perf names the value instead. */
-static void elide_columns(FILE *file, const struct filter *filter, const struct format *format, struct table_options *options)
+static void elide_columns(FILE *file, const struct filter *filter, const struct format *format,
+			  struct table_options *options)
 {
 	for (unsigned int i = 0; i < format->keys.count; i++) {
 		const char *name = format->keys.at[i].key->name;
-		const struct name_list *list = !strcmp(name, "dso") ? &filter->dsos : !strcmp(name, "comm") ? &filter->comms :
-					       !strcmp(name, "symbol") ? &filter->symbols : NULL;
+		const struct name_list *list = !strcmp(name, "dso")    ? &filter->dsos :
+					       !strcmp(name, "comm")   ? &filter->comms :
+					       !strcmp(name, "symbol") ? &filter->symbols :
+									 NULL;
 
 		if (!list || list->names.count != 1)
 			continue;
@@ -25,7 +28,8 @@ static void elide_columns(FILE *file, const struct filter *filter, const struct 
 		options->elided.count = 0;
 }
 
-static void print_heading(FILE *file, const struct hists *hists, const struct report_options *options)
+static void print_heading(FILE *file, const struct hists *hists,
+			  const struct report_options *options)
 {
 	const struct profile_options *loading = hists->profile->options;
 	const struct event_group *group = hists->group;
@@ -33,18 +37,22 @@ static void print_heading(FILE *file, const struct hists *hists, const struct re
 	u64 samples = 0, period = 0;
 
 	for (unsigned int i = 0; i < group->count; i++) {
-		samples += options->table.is_relative ? hists->root.stats[i].samples : group->members[i]->nr_samples;
-		period += options->table.is_relative ? hists->root.stats[i].period : group->members[i]->total_period;
+		samples += options->table.is_relative ? hists->root.stats[i].samples :
+							group->members[i]->nr_samples;
+		period += options->table.is_relative ? hists->root.stats[i].period :
+						       group->members[i]->total_period;
 	}
 	for (; samples > 1000 && unit[1]; unit++)
 		samples /= 1000;
-	fprintf(file, "# Samples: %" PRIu64 "%c of event%s '", samples, *unit, group->is_plural ? "s" : "");
+	fprintf(file, "# Samples: %" PRIu64 "%c of event%s '", samples, *unit,
+		group->is_plural ? "s" : "");
 	print_name(file, group->name);
 	fputc('\'', file);
 	if (loading->filter.time_text)
 		fprintf(file, " (time slices: %s)", loading->filter.time_text);
 	if (loading->is_weighted)
-		fprintf(file, "\n# Total weight : %" PRIu64 "\n# Sort order   : %s\n", period, options->sort_order);
+		fprintf(file, "\n# Total weight : %" PRIu64 "\n# Sort order   : %s\n", period,
+			options->sort_order);
 	else
 		fprintf(file, "\n# Event count (approx.): %" PRIu64 "\n", period);
 	if (skid)
@@ -52,15 +60,16 @@ static void print_heading(FILE *file, const struct hists *hists, const struct re
 	fputs("#\n", file);
 }
 
-void print_report(FILE *file, struct profile *profile, const struct format *format, struct report_options *options)
+void print_report(FILE *file, struct profile *profile, const struct format *format,
+		  struct report_options *options)
 {
 	bool is_quiet = options->table.is_quiet;
 	event_groups groups = { 0 };
 
-
 	elide_columns(file, &profile->options->filter, format, &options->table);
 	if (!is_quiet)
-		fprintf(file, "#\n# Total Lost Samples: %" PRIu64 "\n#\n", profile->session.lost_samples);
+		fprintf(file, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
+			profile->session.lost_samples);
 	profile__group_events(profile, options->grouping, options->skips_empty, &groups);
 	dt_vec_for_each(group, &groups) {
 		struct hists hists;
@@ -74,5 +83,6 @@ void print_report(FILE *file, struct profile *profile, const struct format *form
 	}
 	dt_vec__free(&groups);
 	if (!is_quiet)
-		fputs("#\n# (Tip: To see the fields of each type, try: perf data-type annotate --data-type)\n#\n", file);
+		fputs("#\n# (Tip: To see the fields of each type, try: perf data-type annotate --data-type)\n#\n",
+		      file);
 }

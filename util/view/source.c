@@ -22,14 +22,16 @@ static struct source_file *read_file(struct source_cache *cache, const char *pat
 	char *line = NULL;
 	FILE *file;
 
-	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size || status.st_size > MAX_SOURCE_SIZE || !(file = fopen(path, "re")))
+	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size ||
+	    status.st_size > MAX_SOURCE_SIZE || !(file = fopen(path, "re")))
 		return source;
 	while (getline(&line, &capacity, file) > 0) {
 		char *start = line + strspn(line, " \t");
 
 		for (char *tab = start; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
-		dt_vec__add(&lines, dt_arena__strndup(&cache->arena, start, strcspn(start, "\r\n")));
+		dt_vec__add(&lines,
+			    dt_arena__strndup(&cache->arena, start, strcspn(start, "\r\n")));
 	}
 	source->lines = dt_arena__copy(&cache->arena, lines.at, lines.count, sizeof(*lines.at));
 	source->count = lines.count;
@@ -39,20 +41,26 @@ static struct source_file *read_file(struct source_cache *cache, const char *pat
 	return source;
 }
 
-bool source_cache__find(struct source_cache *cache, struct dt_debuginfo *info, u64 address, struct source_line *line)
+bool source_cache__find(struct source_cache *cache, struct dt_debuginfo *info, u64 address,
+			struct source_line *line)
 {
 	struct dt_unit *unit = dt_debuginfo__unit_of_code(info, address);
 	Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
 	const struct source_file *source;
 	Dwarf_Attribute attribute;
 
-	if (!row || dwarf_lineno(row, &line->number) || line->number < 1 || !(line->path = dwarf_linesrc(row, NULL, NULL)))
+	if (!row || dwarf_lineno(row, &line->number) || line->number < 1 ||
+	    !(line->path = dwarf_linesrc(row, NULL, NULL)))
 		return false;
 	source = dt_map__get(&cache->files, (uintptr_t)line->path);
 	if (!source) {
-		const char *folder = dwarf_formstring(dwarf_attr_integrate(&unit->die, DW_AT_comp_dir, &attribute));
+		const char *folder = dwarf_formstring(
+			dwarf_attr_integrate(&unit->die, DW_AT_comp_dir, &attribute));
 
-		source = read_file(cache, line->path[0] == '/' || !folder ? line->path : dt_arena__format(&cache->arena, "%s/%s", folder, line->path));
+		source = read_file(cache, line->path[0] == '/' || !folder ?
+						  line->path :
+						  dt_arena__format(&cache->arena, "%s/%s", folder,
+								   line->path));
 		dt_map__set(&cache->files, (uintptr_t)line->path, (void *)source);
 	}
 	line->text = (size_t)line->number <= source->count ? source->lines[line->number - 1] : NULL;

@@ -17,14 +17,16 @@ static bool is_bad(enum dt_verdict verdict)
 
 static void print_totals(FILE *file, u64 total, u64 good, u64 bad)
 {
-	fprintf(file, "total %" PRIu64 ", ok %" PRIu64 " (%.1f%%), bad %" PRIu64 " (%.1f%%)\n", total, good, percent_of(good, total), bad, percent_of(bad, total));
+	fprintf(file, "total %" PRIu64 ", ok %" PRIu64 " (%.1f%%), bad %" PRIu64 " (%.1f%%)\n",
+		total, good, percent_of(good, total), bad, percent_of(bad, total));
 }
 
 struct tally {
 	u64 instructions, samples;
 };
 
-static void print_reason(FILE *file, const struct profile *profile, struct tally tally, const char *name, const char *meaning)
+static void print_reason(FILE *file, const struct profile *profile, struct tally tally,
+			 const char *name, const char *meaning)
 {
 	if (!tally.instructions)
 		return;
@@ -57,9 +59,11 @@ void print_type_stats(FILE *file, const struct profile *profile)
 	fputs(RULE, file);
 	for (int verdict = 0; verdict < DT_VERDICTS; verdict++) {
 		if (!is_good(verdict) || profile->options->is_verbose)
-			print_reason(file, profile, by_verdict[verdict], dt_verdict__name(verdict), dt_verdict__meaning(verdict));
+			print_reason(file, profile, by_verdict[verdict], dt_verdict__name(verdict),
+				     dt_verdict__meaning(verdict));
 	}
-	print_reason(file, profile, tracked, "insn_track", "it has a type that was followed through the code");
+	print_reason(file, profile, tracked, "insn_track",
+		     "it has a type that was followed through the code");
 	fputc('\n', file);
 }
 
@@ -97,14 +101,16 @@ void print_insn_stats(FILE *file, const struct profile *profile)
 		bad += is_bad(answer->verdict);
 	}
 	if (by_name.count)
-		qsort(by_name.records, by_name.count, sizeof(struct mnemonic_stat), compare_mnemonics);
+		qsort(by_name.records, by_name.count, sizeof(struct mnemonic_stat),
+		      compare_mnemonics);
 	fputs("Annotate Instruction stats\n", file);
 	print_totals(file, good + bad, good, bad);
 	fprintf(file, "\n  %-20s: %5s %5s\n" RULE, "Name/opcode", "Good", "Bad");
 	profile_for_each(const struct mnemonic_stat, stat, &by_name) {
 		fputs("  ", file);
 		print_name(file, stat->name);
-		fprintf(file, "%*s: %5" PRIu64 " %5" PRIu64 "\n", 20 - (int)strlen(stat->name), "", stat->good, stat->bad);
+		fprintf(file, "%*s: %5" PRIu64 " %5" PRIu64 "\n", 20 - (int)strlen(stat->name), "",
+			stat->good, stat->bad);
 	}
 	fputc('\n', file);
 	dt_table__free(&by_name);

@@ -26,7 +26,8 @@ struct table {
 
 static u64 total_of(const struct table *t, unsigned int member)
 {
-	return t->options->is_relative ? t->hists->root.stats[member].period : t->hists->group->members[member]->total_period;
+	return t->options->is_relative ? t->hists->root.stats[member].period :
+					 t->hists->group->members[member]->total_period;
 }
 
 static bool has_children(const struct table *t)
@@ -38,7 +39,8 @@ static bool has_children(const struct table *t)
 static bool is_shown(const struct table *t, const struct hist_entry *entry)
 {
 	for (unsigned int i = 0; i < t->hists->group->count; i++) {
-		if (percent_of(has_children(t) ? entry->stats[i].children : entry->stats[i].period, total_of(t, i)) >= t->options->percent_limit)
+		if (percent_of(has_children(t) ? entry->stats[i].children : entry->stats[i].period,
+			       total_of(t, i)) >= t->options->percent_limit)
 			return true;
 	}
 	return false;
@@ -46,18 +48,27 @@ static bool is_shown(const struct table *t, const struct hist_entry *entry)
 
 static struct laid_column lay_out(const struct table *t, struct column column, int wanted)
 {
-	static const char *const headers[] = { [NUMBER_OVERHEAD] = "Overhead", [NUMBER_CHILDREN] = "Children", [NUMBER_SAMPLES] = "Samples", [NUMBER_PERIOD] = "Period" };
-	struct laid_column laid = { column, column.key ? column.key->header : headers[column.number], wanted, 0 };
+	static const char *const headers[] = { [NUMBER_OVERHEAD] = "Overhead",
+					       [NUMBER_CHILDREN] = "Children",
+					       [NUMBER_SAMPLES] = "Samples",
+					       [NUMBER_PERIOD] = "Period" };
+	struct laid_column laid = { column,
+				    column.key ? column.key->header : headers[column.number],
+				    wanted, 0 };
 
 	if (column.number) {
 		if (column.number == NUMBER_OVERHEAD && has_children(t))
 			laid.header = "Self";
-		laid.member_width = wanted ? wanted : column.number >= NUMBER_SAMPLES ? COUNT_WIDTH : PERCENT_WIDTH;
-		laid.width = DT_MAX(laid.member_width * (int)t->hists->group->count, (int)strlen(laid.header));
+		laid.member_width = wanted			    ? wanted :
+				    column.number >= NUMBER_SAMPLES ? COUNT_WIDTH :
+								      PERCENT_WIDTH;
+		laid.width = DT_MAX(laid.member_width * (int)t->hists->group->count,
+				    (int)strlen(laid.header));
 	} else if (!wanted) {
 		laid.width = DT_MAX(column.key->width, (int)strlen(laid.header));
 		for (size_t i = 0; column.key->measure && i < t->hists->all.count; i++) {
-			int width = column.key->measure(t->hists->all.at[i]->subject, t->options->is_verbose);
+			int width = column.key->measure(t->hists->all.at[i]->subject,
+							t->options->is_verbose);
 
 			laid.width = DT_MAX(laid.width, width);
 		}
@@ -65,7 +76,8 @@ static struct laid_column lay_out(const struct table *t, struct column column, i
 	return laid;
 }
 
-static void add_number(struct table *t, const struct laid_column *laid, const struct hist_entry *entry)
+static void add_number(struct table *t, const struct laid_column *laid,
+		       const struct hist_entry *entry)
 {
 	int width = t->options->separator ? 0 : laid->member_width;
 
@@ -73,15 +85,23 @@ static void add_number(struct table *t, const struct laid_column *laid, const st
 		const struct stat_entry *stat = &entry->stats[i];
 
 		if (laid->column.number >= NUMBER_SAMPLES)
-			dt_text__printf(&t->line, " %*" PRIu64, DT_MAX(width - 1, 0), laid->column.number == NUMBER_SAMPLES ? stat->samples : stat->period);
+			dt_text__printf(&t->line, " %*" PRIu64, DT_MAX(width - 1, 0),
+					laid->column.number == NUMBER_SAMPLES ? stat->samples :
+										stat->period);
 		else
-			dt_text__printf(&t->line, " %*.2f%%", DT_MAX(width - 2, 0), percent_of(laid->column.number == NUMBER_CHILDREN ? stat->children : stat->period, total_of(t, i)));
+			dt_text__printf(&t->line, " %*.2f%%", DT_MAX(width - 2, 0),
+					percent_of(laid->column.number == NUMBER_CHILDREN ?
+							   stat->children :
+							   stat->period,
+						   total_of(t, i)));
 	}
 }
 
-static void add_cell(struct table *t, const struct laid_column *laid, const struct hist_entry *entry, bool is_padded)
+static void add_cell(struct table *t, const struct laid_column *laid,
+		     const struct hist_entry *entry, bool is_padded)
 {
-	struct cell cell = { &t->line, laid->width, t->hists->cache_line, entry->stats[0].samples, t->options->is_verbose };
+	struct cell cell = { &t->line, laid->width, entry->stats[0].samples,
+			     t->options->is_verbose };
 	size_t start = t->line.length;
 
 	if (laid->column.number) {
@@ -89,7 +109,9 @@ static void add_cell(struct table *t, const struct laid_column *laid, const stru
 	} else {
 		laid->column.key->print(entry->subject, &cell);
 		/* As in perf, so that a name cannot add a column. */
-		for (char *at = t->line.bytes + start; t->options->separator && *t->separator && (at = strchr(at, *t->separator)); at++)
+		for (char *at = t->line.bytes + start;
+		     t->options->separator && *t->separator && (at = strchr(at, *t->separator));
+		     at++)
 			*at = '.';
 	}
 	if (is_padded)
@@ -113,7 +135,8 @@ static void add_dots(struct table *t, size_t count)
 
 static void add_header(struct table *t, const struct laid_column *laid)
 {
-	dt_text__printf(&t->line, laid->column.key ? "%-*.*s" : "%*.*s", laid->width, laid->width, laid->header);
+	dt_text__printf(&t->line, laid->column.key ? "%-*.*s" : "%*.*s", laid->width, laid->width,
+			laid->header);
 }
 
 static void print_flat_header(struct table *t)
@@ -158,7 +181,8 @@ static unsigned int count_levels(const struct table *t)
 /* How far the deepest level is indented, which the others make up for after their numbers. */
 static size_t hierarchy_slack(const struct table *t)
 {
-	return t->options->separator || !count_levels(t) ? 0 : (size_t)(count_levels(t) - 1) * INDENT;
+	return t->options->separator || !count_levels(t) ? 0 :
+							   (size_t)(count_levels(t) - 1) * INDENT;
 }
 
 static const struct laid_column *column_of_level(const struct table *t, unsigned int level)
@@ -185,7 +209,8 @@ static void print_hierarchy_header(struct table *t)
 	for (unsigned int level = 0; level < count_levels(t); level++) {
 		const struct laid_column *laid = column_of_level(t, level);
 
-		dt_text__printf(&t->line, "%s%s", level ? " / " : "", laid->header + strspn(laid->header, " "));
+		dt_text__printf(&t->line, "%s%s", level ? " / " : "",
+				laid->header + strspn(laid->header, " "));
 		widest = DT_MAX(widest, (size_t)(level * INDENT + laid->width));
 	}
 	keys = t->line.length - numbers;
@@ -230,12 +255,16 @@ static void print_level(struct table *t, const struct hist_entry *parent, unsign
 			print_callchain(t->file, *entry, total_of(t, 0), &t->options->chains);
 	}
 	if (!has_shown && level)
-		fprintf(t->file, "%*sno entry >= %.2f%%\n", (int)(level + 1) * INDENT, "", t->options->percent_limit);
+		fprintf(t->file, "%*sno entry >= %.2f%%\n", (int)(level + 1) * INDENT, "",
+			t->options->percent_limit);
 }
 
 void print_table(FILE *file, const struct hists *hists, const struct table_options *options)
 {
-	struct table t = { .file = file, .hists = hists, .options = options, .separator = options->separator ? options->separator : "  " };
+	struct table t = { .file = file,
+			   .hists = hists,
+			   .options = options,
+			   .separator = options->separator ? options->separator : "  " };
 	const struct columns *shown = &hists->format->shown;
 	bool is_hierarchy = options->is_hierarchy && count_levels(&t);
 

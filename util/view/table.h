@@ -5,7 +5,7 @@
 #include "view/callchain.h"
 
 struct table_options {
-	const char *separator; /* of -t, or NULL */
+	const char *separator;	 /* of -t, or NULL */
 	int widths[MAX_COLUMNS]; /* of -w; 0 where none is given */
 	struct columns elided;	 /* keys that a filter has made the same in all rows */
 	double percent_limit;

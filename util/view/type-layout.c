@@ -12,10 +12,12 @@ void print_shown_value(FILE *file, enum shown_value value, struct stat_entry sta
 	if (value == SHOW_PERCENT)
 		fprintf(file, " %7.2f", percent_of(stat.period, total_period));
 	else
-		fprintf(file, " %*" PRIu64, shown_value__width(value) - 1, value == SHOW_PERIOD ? stat.period : stat.samples);
+		fprintf(file, " %*" PRIu64, shown_value__width(value) - 1,
+			value == SHOW_PERIOD ? stat.period : stat.samples);
 }
 
-static void print_heading(FILE *file, const struct type_hist *hist, const struct event_group *group, enum shown_value value)
+static void print_heading(FILE *file, const struct type_hist *hist, const struct event_group *group,
+			  enum shown_value value)
 {
 	u64 samples = 0;
 
@@ -31,11 +33,14 @@ static void print_heading(FILE *file, const struct type_hist *hist, const struct
 		print_name(file, group->members[i]->name);
 		fputc('\n', file);
 	}
-	fputs("============================================================================\n", file);
-	fprintf(file, "%*s %10s %10s  %s\n", shown_value__width(value) * (int)group->count, shown_value__header(value), "offset", "size", "field");
+	fputs("============================================================================\n",
+	      file);
+	fprintf(file, "%*s %10s %10s  %s\n", shown_value__width(value) * (int)group->count,
+		shown_value__header(value), "offset", "size", "field");
 }
 
-void print_type_layout(FILE *file, const struct type_hist *hist, const struct event_group *group, enum shown_value value)
+void print_type_layout(FILE *file, const struct type_hist *hist, const struct event_group *group,
+		       enum shown_value value)
 {
 	int margin = shown_value__width(value) * (int)group->count + PLACE_WIDTH;
 	struct dt_outline outline = { 0 };
@@ -46,9 +51,14 @@ void print_type_layout(FILE *file, const struct type_hist *hist, const struct ev
 		unsigned int next_depth = line == dt_vec__last(&outline.lines) ? 0 : line[1].depth;
 
 		for (unsigned int i = 0; i < group->count; i++)
-			print_shown_value(file, value, type_hist__count(hist, i, line->offset, line->is_open ? UINT64_MAX : line->offset + line->size),
+			print_shown_value(file, value,
+					  type_hist__count(hist, i, line->offset,
+							   line->is_open ?
+								   UINT64_MAX :
+								   line->offset + line->size),
 					  type_hist__count(hist, i, 0, UINT64_MAX).period);
-		fprintf(file, " %#10" PRIx64 " %#10" PRIx64 "  %*s", line->offset, line->size, (int)line->depth * INDENT, "");
+		fprintf(file, " %#10" PRIx64 " %#10" PRIx64 "  %*s", line->offset, line->size,
+			(int)line->depth * INDENT, "");
 		print_name(file, line->type_name);
 		fputc('\t', file);
 		print_name(file, line->name ? line->name : "");

@@ -1,0 +1,86 @@
+#!/bin/bash
+# sort keys, fields, filters and layouts
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+compile fields fields
+synthesize "$PWD/fields" 'set_total+0*6' 'set_owner+0*3' 'set_count+0'
+
+run report -n
+diff - <(sed -n '6,14p' out) <<'END' || fail "the default report differs"
+# Samples: 10  of event 'cycles:pp'
+# Event count (approx.): 10
+#
+# Overhead       Samples  Data Type  Data Type Offset
+# ........  ............  .........  ................
+#
+    60.00%             6  struct account  struct account +0x58 (total)
+    30.00%             3  struct account  struct account +0x10 (owner.id)
+    10.00%             1  tally_t    tally_t +0x4 (count)
+END
+cp out default
+for jobs in 1 5; do
+	run report -n -j $jobs
+	cmp out default || fail "-j $jobs changes the output"
+done
+run report -n --objdump "$(command -v objdump)"
+cmp out default || fail "--objdump changes the output"
+
+run report -q -s cpu,tid,pid,comm,dso,symoff
+has '^    30.00%  001     4000:program     4000:program  program  fields         \[\.\] set_owner\+0x0$'
+lacks '#'
+run report -F sample,period,type
+has '^             9             9  struct account$'
+run report -s +type
+has '^# Overhead  Command  Shared Object  Symbol +Data Type$'
+run report -stype --show-total --percent-l=20
+has ' 9  struct account$'
+lacks tally_t
+run report -s typeoff,sym -t '('
+has '\(struct account \+0x58 \.total\)'
+run report -v -s dso
+has "$PWD/fields"
+
+run report -n -s type -S set_owner,set_count
+has '^    30.00% +3  struct account$'
+run report -n -s type -S set_owner,set_count --percentage relative
+has '^    75.00% +3  struct account$'
+run report -n -s type -C 1
+has '^   100.00% +3  struct account$'
+run report -n -s type --time 2.5,
+has '^   100.00% +1  tally_t'
+run report -n -s type --time 40%/1
+has '^   100.00% +6  struct account$'
+run report -s dso,comm,type -d fields -c program --pid 4000 --tid 4000
+has '^# dso: fields$'
+has '^    90.00%  struct account$'
+for filter in '-d other' '-c other' '--pid 1' '--tid 1'; do
+	# shellcheck disable=SC2086
+	run report $filter
+	lacks account
+done
+
+run annotate --code-with-type set_owner
+has ' : [0-9]+ +account->owner.id = 1;$'
+has '^  100.00 : +[0-9a-f]+: +movq +.0x1,0x10\(%rdi\)		# data-type: struct account \+0x10 \(owner.id\)$'
+lacks set_total
+
+"$DT" explain set_owner+0 >out
+has "^  struct account \+0x10, from variable 'account' at set_owner\+0x0$"
+has '^=> struct account \+0x10 \(owner.id\), written$'
+
+synthesize --memory "$PWD/fields" 'set_total+0:pebs-l1'
+run annotate --data-type --group
+has 'event\[1\] = mem-stores'
+run annotate --data-type --group --skip-empty
+lacks mem-stores
+run report -s op,type
+has 'Load +struct account'
+
+synthesize --event timer "$PWD/fields" 'set_total+8*5'
+run report -s symoff,typeoff
+has '^# Skid: '
+has 'set_total\+0x0 +struct account'
+run report -s symoff,typeoff --skid=off
+lacks '^# Skid: '
+has 'set_total\+0x8 +\(stack operation\)'

@@ -1,0 +1,29 @@
+#!/bin/bash
+# data type profiling: report by type and field
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck source=lib/data-type.sh
+. "$(dirname "$0")/lib/data-type.sh"
+
+compile fields fields
+record_faults ./fields
+
+run report -n -s type,typeoff
+has '^# Overhead +Samples +Data Type +Data Type Offset$'
+has_fields
+
+run report -n -s type
+has ' 500  struct account$'
+
+run report -n -s sym,typeoff
+has ' 200  \[\.\] set_owner +struct account \+0x10 \(owner.id\)$'
+
+run report -n -s typecln
+has ' 300  struct account: cache-line 1'
+has ' 200  struct account: cache-line 0'
+
+run report -n -H -s type,typeoff
+has '^    [0-9.]+% +500     struct account$'
+has '^       [0-9.]+% +300     struct account \+0x58 \(total\)$'
+
+run report -n -t ';' -w 8,12,40,40 -s type,typeoff
+has '; 100 +;tally_t +;tally_t \+0x4 \(count\)$'

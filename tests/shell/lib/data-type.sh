@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Shared by the tests. DT is the command under test: perf-data-type, the shim, or a rebuilt perf,
+# which is the default so that `perf test` can run them. RECORDER is the perf that records.
+set -eu
+
+DT=${DT:-perf}
+RECORDER=${RECORDER:-perf}
+lib=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+workloads=${WORKLOADS:-$lib/data-type}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+export HOME=$scratch DEBUGINFOD_URLS='' LC_ALL=C
+
+skip() {
+	echo "$*"
+	exit 2
+}
+
+fail() {
+	echo "$*"
+	exit 1
+}
+
+need() {
+	for tool in "$@"; do
+		command -v "$tool" >/dev/null || skip "$tool is not installed"
+	done
+}
+
+# compile OUTPUT WORKLOAD [FLAG...]
+compile() {
+	need gcc
+	gcc -O2 -g -o "$1" "$workloads/$2.c" "${@:3}" || fail "cannot compile $2"
+}
+
+# record ARGUMENT...: into perf.data, unless the arguments say otherwise.
+record() {
+	need "$RECORDER"
+	"$RECORDER" record -q -N -e page-faults:u -o /dev/null true >/dev/null 2>&1 ||
+		skip "this kernel forbids recording; see kernel.perf_event_paranoid"
+	"$RECORDER" record -q -N "$@" >record.out || fail "perf record $* failed"
+}
+
+record_faults() {
+	record -e page-faults:u -c 1 "$@"
+}
+
+# synthesize ARGUMENT...: a recording that this machine cannot make. See synthesize.py.
+synthesize() {
+	need python3
+	python3 "$workloads/synthesize.py" "$@" || fail "cannot synthesize a recording"
+}
+
+# run COMMAND ARGUMENT...: it must succeed. Leaves `out` and `err`.
+run() {
+	last="$*"
+	"$DT" "$1" --stdio "${@:2}" >out 2>err </dev/null || fail "'$last' ended with status $?: $(cat err)"
+}
+
+# refuse PATTERN COMMAND ARGUMENT...: it must fail by itself, with a message that matches.
+refuse() {
+	local status=0
+	last="${*:2}"
+	"$DT" "${@:2}" >out 2>err </dev/null || status=$?
+	[ $status = 1 ] || [ $status = 129 ] || fail "'$last' ended with status $status: $(cat err)"
+	has "$1" err
+}
+
+# has PATTERN [FILE], lacks PATTERN [FILE]: extended regular expressions, in `out` by default.
+has() {
+	grep -Eq -- "$1" "${2:-out}" || fail "'$last' lacks /$1/ in:"$'\n'"$(head -40 "${2:-out}")"
+}
+
+lacks() {
+	! grep -Eq -- "$1" "${2:-out}" || fail "'$last' has /$1/ in:"$'\n'"$(head -40 "${2:-out}")"
+}
+
+# The rows that the `fields` workload gives with -n.
+has_fields() {
+	has " ${1:-300} .*struct account \+0x58 \(total\)"
+	has " ${2:-200} .*struct account \+0x10 \(owner.id\)"
+	has " ${3:-100} .*tally_t \+0x4 \(count\)"
+}

@@ -1,0 +1,158 @@
+"""Writes recordings that a test machine cannot make: of a kernel, with memory samples, and so on.
+
+usage: synthesize.py [OPTION...] OBJECT SAMPLE...
+
+A sample is SYMBOL+OFFSET[*COUNT][:KIND], where KIND is one of SOURCES. A symbol of a --module
+is looked up there.
+"""
+import argparse
+import re
+import struct
+import subprocess
+
+PID = 4000
+KASLR = 0x1E00000
+MODULE_BASE = 0xFFFFFFFFC0400000
+BPF_BASE = 0xFFFFFFFFC0800000
+USER_BASE = 0x555555400000
+IP, TID, TIME, CPU, PERIOD, WEIGHT, DATA_SRC, IDENTIFIER = 1, 2, 4, 0x80, 0x100, 0x4000, 0x8000, 0x10000
+
+
+def source(op, flags=0, number=0, snoop=2, lock=0, tlb=0xA):
+    return op | flags << 5 | snoop << 19 | lock << 24 | tlb << 26 | number << 33
+
+
+# kind: (event, data source, weight)
+SOURCES = {
+    "": (0, 0, 0),
+    "pebs-l1": (0, source(2, flags=0xA), 5),
+    "pebs-hitm": (0, source(2, flags=0x42, number=3, snoop=0x10, lock=2), 200),
+    "pebs-store": (1, source(4, flags=0xA), 1),
+    "ibs-ram": (0, source(2, flags=2, number=13, snoop=1, tlb=0x14), 300),
+    "spe-l2": (0, source(2, flags=2, number=2), 20),
+}
+
+
+def output_of(*command):
+    return subprocess.check_output(command, text=True)
+
+
+def symbols(path):
+    return {r[2]: int(r[0], 16) for r in map(str.split, output_of("nm", path).splitlines()) if len(r) == 3}
+
+
+class Writer:
+    def __init__(self, options):
+        self.options = options
+        self.order = ">" if options.big_endian else "<"
+        self.data = []
+
+    def pack(self, layout, *values):
+        return struct.pack(self.order + layout, *values)
+
+    def record(self, kind, misc, body):
+        body += bytes(-len(body) % 8)
+        return self.pack("IHH", kind, misc, 8 + len(body)) + body
+
+    def sideband(self, kind, misc, body, time=1):
+        self.data.append(self.record(kind, misc, body + bytes(-len(body) % 8) + self.pack("IIQIIQ", PID, PID, time, 0, 0, 1)))
+
+    def mmap(self, mode, start, size, offset, name):
+        self.sideband(1, mode, self.pack("iI3Q", -1 if mode == 1 else PID, PID, start, size, offset) + name.encode() + b"\0")
+
+    def string(self, text):
+        return self.pack("I", 64) + text.encode().ljust(64, b"\0")
+
+    def attr(self, event):
+        options = self.options
+        flags = 1 << 18 | (2 << 15 if options.event == "pebs" else 0)
+        flag_bytes = flags.to_bytes(8, "little")
+        if options.big_endian:
+            flag_bytes = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flag_bytes)
+        kind = {"pebs": 4, "ibs": 11, "spe": 0, "timer": 1}[options.event]
+        fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER | (WEIGHT | DATA_SRC if options.memory else 0)
+        return (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes).ljust(128, b"\0")
+
+    def sample(self, mode, address, kind, time):
+        event, data_source, weight = SOURCES[kind]
+        body = self.pack("QQIIQIIQ", event + 1, address, PID, PID, time, time % 2, 0, 1)
+        body += self.pack("QQ", weight, data_source) if self.options.memory else b""
+        return self.record(9, mode | (1 << 14 if self.options.event in ("pebs", "ibs") else 0), body)
+
+    def features(self, names, mode):
+        options = self.options
+        found = re.search(r"Build ID: (\w+)", output_of("readelf", "-n", options.object))
+        name = "[kernel.kallsyms]" if mode == 1 else options.object
+        machine = output_of("readelf", "-h", options.object)
+        arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
+        features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(arch), 7: self.pack("II", 2, 2)}
+        if found:
+            features[2] = self.record(0, mode, self.pack("i", -1) + bytes.fromhex(found[1]).ljust(24, b"\0") + name.encode() + b"\0")
+        features[12] = self.pack("II", len(names), 128) + b"".join(
+            self.attr(i) + self.pack("I", 1) + self.string(name) + self.pack("Q", i + 1) for i, name in enumerate(names))
+        return dict(sorted(features.items()))
+
+    def write(self, names, mode):
+        ids = b"".join(self.pack("Q", i + 1) for i in range(len(names)))
+        attrs = b"".join(self.attr(i) + self.pack("QQ", 104 + 8 * i, 8) for i in range(len(names)))
+        size, start = sum(map(len, self.data)), 104 + len(ids) + len(attrs)
+        features = self.features(names, mode)
+        with open(self.options.output, "wb") as file:
+            file.write(self.pack("13Q", 0x32454C4946524550, 104, 144, 104 + len(ids), len(attrs), start, size, 0, 0,
+                                 sum(1 << bit for bit in features), 0, 0, 0) + ids + attrs)
+            file.writelines(self.data)
+            at = start + size + 16 * len(features)
+            for feature in features.values():
+                file.write(self.pack("QQ", at, len(feature)))
+                at += len(feature)
+            file.writelines(features.values())
+
+
+def map_kernel(writer, options):
+    addresses = {name: address + KASLR for name, address in symbols(options.object).items()}
+    start = min(a for a in addresses.values() if a >> 63)
+    writer.mmap(1, start, 1 << 24, addresses["_text"], "[kernel.kallsyms]_text")
+    if options.module:
+        writer.mmap(1, MODULE_BASE, 1 << 16, 0, "/lib/modules/6.12.0-test/kernel/my-fs.ko.xz")
+        addresses |= {"mod:" + name: address + MODULE_BASE for name, address in symbols(options.module).items()}
+    writer.sideband(17, 0, writer.pack("QIHH", BPF_BASE, 256, 1, 0) + b"bpf_prog_0123_filter\0")
+    return addresses | {"bpf": BPF_BASE}
+
+
+def map_program(writer, options):
+    header = output_of("readelf", "-hlW", options.object)
+    offset, start, size = (int(n, 16) for n in re.findall(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", header)[0])
+    base = USER_BASE if "DYN" in header.split("Machine")[0] else 0
+    writer.mmap(2, base + start - start % 4096, size + start % 4096, offset - start % 4096, options.object)
+    return {name: address + base for name, address in symbols(options.object).items()}
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--output", default="perf.data")
+    parser.add_argument("--event", default="pebs", choices=["pebs", "ibs", "spe", "timer"])
+    parser.add_argument("--comm", default="program")
+    parser.add_argument("--module")
+    parser.add_argument("--lost", type=int)
+    for flag in ("--kernel", "--memory", "--big-endian", "--maps-last"):
+        parser.add_argument(flag, action="store_true")
+    parser.add_argument("object")
+    parser.add_argument("samples", nargs="+")
+    options = parser.parse_args()
+
+    writer, mode = Writer(options), 1 if options.kernel else 2
+    writer.sideband(3, 0, writer.pack("II", PID, PID) + options.comm.encode() + b"\0")
+    addresses = (map_kernel if options.kernel else map_program)(writer, options)
+    writer.data.append(writer.record(200, 0, b"from a future perf"))
+    if options.lost:
+        writer.sideband(13, 0, writer.pack("Q", options.lost))
+    maps = len(writer.data)
+    for number, text in enumerate(options.samples):
+        name, offset, count, kind = re.fullmatch(r"(.+?)\+(\w+)(?:\*(\d+))?(?::(.*))?", text).groups("")
+        writer.data.append(writer.sample(mode, addresses[name] + int(offset, 0), kind, 10**9 * (number + 1) + number) * int(count or 1))
+    if options.maps_last:
+        writer.data = writer.data[maps:] + writer.data[:maps]
+    writer.write(["mem-loads", "mem-stores"] if options.memory else ["cpu-clock" if options.event == "timer" else "cycles:pp"], mode)
+
+
+main()

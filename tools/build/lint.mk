@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+find_sources = $(sort $(shell find builtin-data util tools tests .ci -type f $(1)))
+C_FILES = $(call find_sources,\( -name '*.[ch]' -o -name '*.cc' \))
+SCRIPTS = $(shell grep -lE '^.!/bin/(ba)?sh|^. shellcheck shell' $(call find_sources))
+# The drop-in's glue needs a kernel tree's headers, so `make perf` checks it.
+TIDY_FILES = $(filter-out tools/perf/% %.h,$(C_FILES))
+
+format: ## Format the C code
+	$(Q)clang-format -i $(C_FILES)
+
+lint: lint-format lint-scripts lint-compilers $(TIDY_FILES:%=tidy/%) ## Run all linters; use -j
+
+lint-format:
+	$(Q)clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts:
+	$(Q)shellcheck -x -P SCRIPTDIR $(SCRIPTS)
+
+lint-compilers:
+	$(Q)$(MAKE) -s all $(O)/gcc/tests/units $(O)/gcc/tests/check-case O=$(O)/gcc CC=gcc EXTRA_CFLAGS=-Werror
+	$(Q)$(MAKE) -s all $(O)/clang/tests/units $(O)/clang/tests/check-case O=$(O)/clang CC=clang EXTRA_CFLAGS=-Werror
+
+tidy/%:
+	$(Q)clang-tidy --quiet $* -- $(ALL_CPPFLAGS) 2>/dev/null
+
+.PHONY: format lint lint-format lint-scripts lint-compilers

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* container_of() where no variable holds its result. */
+#pragma once
+
+#include "track/gather.h"
+
+/*
+ * An access lies outside the object that `member` points to. Adds a pointer for each type that
+ * the function has a variable of, that holds such an object and has a field just there.
+ */
+void dt_function__add_containers(struct dt_function *fn, struct dt_pointer member,
+				 struct dt_touch touch, struct dt_pointers *found);
