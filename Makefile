@@ -6,7 +6,7 @@ O ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 
-all: $(O)/perf-data-type ## Build the program
+all: $(O)/perf-data-type $(O)/shim/perf ## Build the program and the shim
 
 include tools/build/features.mk
 
@@ -36,6 +36,20 @@ $(O)/flags: FORCE
 	@mkdir -p $(@D)
 	@echo '$(subst ',,$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS))' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(O)/shim/perf: $(O)/tools/shim/perf.o $(O)/tools/shim/route.o
+	$(call say,LINK)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
+
+# The engine as one object that shows only its bridge, since perf has a dso__load() too.
+$(O)/perf-engine.o: $(addprefix $(O)/,$(engine-y) $(bridge-y))
+	$(call say,LINK)
+	$(Q)$(LD) -r -o $@ $^
+	$(Q)objcopy --wildcard --keep-global-symbol='dt_bridge_*' $@
+
+perf: $(O)/perf-engine.o ## Build a real perf with this engine: KERNEL_SRC=tree PERF_FLAGS=...
+	$(Q)tools/build/make-perf $(O) $< '$(ENGINE_LIBS) -ldl' '$(KERNEL_SRC)'
 
 $(O)/tests/%: $(O)/tests/unit/%.o $(LIBRARY_OBJECTS)
 	$(call say,LINK)
@@ -72,4 +86,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all demo test test-sanitized bench clean help FORCE
+.PHONY: all perf demo test test-sanitized bench clean help FORCE

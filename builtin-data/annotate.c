@@ -88,7 +88,7 @@ static size_t show_types(const struct annotate *a, const struct profile *profile
 			  a->type_name && *a->type_name ? a->type_name : NULL);
 	dt_vec_for_each(hist, &hists) {
 		if (is_over_limit(a, hist, group))
-			print_type_layout(stdout, hist, group, shown_value(a));
+			print_type_hist(stdout, hist, group, shown_value(a));
 	}
 	count = hists.count;
 	type_hists__free(&hists);

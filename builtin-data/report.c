@@ -61,6 +61,8 @@ static bool parse_separator(void *target, const char *value, struct dt_error *er
 static int parse_options(struct report *r, int argc, char **argv)
 {
 	struct table_options *table = &r->view.table;
+	bool is_mem = r->input.options.is_weighted;
+	const char *recorded_operations;
 	const struct option_spec options[] = {
 		{ 's', "sort", OPTION_TEXT, &r->format.sort, "KEYS",
 		  "what makes a row (default: " DEFAULT_SORT ")", NULL },
@@ -72,7 +74,7 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "add a column of periods", NULL },
 		{ 'H', "hierarchy", OPTION_FLAG, &table->is_hierarchy, NULL,
 		  "nest each key under the one before", NULL },
-		{ 't', "field-separator", OPTION_CALL, &table->separator, "TEXT",
+		{ is_mem ? 'x' : 't', "field-separator", OPTION_CALL, &table->separator, "TEXT",
 		  "put this between columns", parse_separator },
 		{ 'w', "column-widths", OPTION_CALL, table->widths, "LIST",
 		  "the width of each column", parse_widths },
@@ -101,6 +103,10 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "only describe the recording", NULL },
 		{ 0, "branch-stack", OPTION_FLAG, &r->wants_branches, NULL,
 		  "only --no-branch-stack is supported", NULL },
+		/* `perf mem` takes this for `record` and `report` alike, and only `record` uses it.
+		 */
+		{ 't', is_mem ? "type" : NULL, OPTION_TEXT, &recorded_operations, "LIST",
+		  "accepted; all recorded operations are shown", NULL },
 		{ 0 },
 	};
 	struct command_line line = { .usage = "report [OPTIONS]", .tables = { options } };
@@ -158,9 +164,9 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 	struct table_options *table = &r->view.table;
 	bool is_memory = r->input.options.is_weighted;
 
-	r->format.default_sort = is_memory	? MEMORY_SORT :
-				 r->format.sort ? PERF_DEFAULT_SORT :
-						  DEFAULT_SORT;
+	r->format.default_sort = is_memory			    ? MEMORY_SORT :
+				 r->format.sort || r->format.fields ? PERF_DEFAULT_SORT :
+								      DEFAULT_SORT;
 	r->view.sort_order = r->format.sort ? r->format.sort : r->format.default_sort;
 	r->view.grouping = r->group > 0 ? GROUP_ALL : r->group < 0 ? GROUP_NONE : GROUP_AS_RECORDED;
 	table->is_quiet = r->input.options.is_quiet;
@@ -207,7 +213,7 @@ static int report(struct report *r, int argc, char **argv)
 {
 	struct profile profile = { 0 };
 	struct dt_error error;
-	struct format format;
+	struct format format = { 0 };
 	int status;
 
 	r->view.skips_empty = true;

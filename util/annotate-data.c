@@ -265,6 +265,33 @@ bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, siz
 	return !batch.has_failed;
 }
 
+bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *object,
+			 const struct dt_symbol *symbol, bool is_late, struct dt_listing *listing,
+			 struct dt_query **queries, struct dt_error *error)
+{
+	struct dt_function fn;
+	bool is_analysed =
+		dt_function__analyse(&fn, dt_engine__debuginfo(engine, object),
+				     &engine->setup.disassembler, symbol, symbol->start, error);
+
+	*queries = dt_zalloc(fn.listing.lines.count, sizeof(**queries));
+	dt_vec_for_each(line, &fn.listing.lines) {
+		struct dt_query *query = *queries + listing->lines.count;
+
+		if (line->address < symbol->start || line->address >= symbol->end)
+			continue;
+		dt_listing__add(listing, line->address, line->text);
+		*query = (struct dt_query){ .object = object,
+					    .address = line->address,
+					    .is_late = is_late };
+		refuse(query, DT_NO_INSN);
+		if (is_analysed)
+			answer_query(&fn, query);
+	}
+	dt_function__free(&fn);
+	return !error->message[0];
+}
+
 bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
 			struct dt_error *error)
 {

@@ -81,6 +81,11 @@ void dt_engine__delete(struct dt_engine *engine);
 bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count,
 			struct dt_error *error);
 
+/* Lists a function's instructions, and answers a query for each. The caller frees both. */
+bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *object,
+			 const struct dt_symbol *symbol, bool is_late, struct dt_listing *listing,
+			 struct dt_query **queries, struct dt_error *error);
+
 /* Answers one query, and adds the chain of evidence to `text`. */
 bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
 			struct dt_error *error);

@@ -16,6 +16,10 @@
 // build: gcc -O2 -Wl,--compress-debug-sections=zstd
 // build: clang -O2
 // build: clang -O0
+// build: aarch64-linux-gnu-gcc -O2
+// build: aarch64-linux-gnu-gcc -O0 -fPIC -shared
+// build: powerpc64le-linux-gnu-gcc -O2
+// build: powerpc64le-linux-gnu-gcc -O0
 // build: clang -O2 -flto -fuse-ld=lld
 // build: clang -O2 -fPIC -shared -fuse-ld=lld
 #include "expect.h"
@@ -57,12 +61,12 @@ CASE struct leaf *find(struct tree *tree)
 
 CASE long argument(leaf_ref leaf)
 {
-	return leaf->count; // => struct leaf +0x8 (count)
+	return HIDE(leaf->count); // => struct leaf +0x8 (count)
 }
 
 CASE long chain(struct tree *tree)
 {
-	return tree->branch->leaf->count; // => struct leaf +0x8 (count)
+	return HIDE(tree->branch->leaf->count); // => struct leaf +0x8 (count)
 }
 
 CASE long globals(long i)
@@ -70,30 +74,30 @@ CASE long globals(long i)
 	totals.misses = 1; // => struct totals +0x8 (misses)
 	current->count = 1; // => struct leaf +0x8 (count)
 	numbers[3] = 1; // => ~[] +0x18 (no field)
-	return table[i].count; // => struct leaf +0x8 (count)
+	return HIDE(table[i].count); // => struct leaf +0x8 (count)
 }
 
 CASE long static_local(void)
 {
 	static volatile struct totals mine;
 
-	return mine.misses; // => struct totals +0x8 (misses)
+	return HIDE(mine.misses); // => struct totals +0x8 (misses)
 }
 
 CASE long thread_local_data(void)
 {
-	return usage.bytes; // => struct usage +0x8 (bytes)
+	return HIDE(usage.bytes); // => struct usage +0x8 (bytes)
 }
 
 CASE long indexed(struct tree *tree, point_t *points, long i)
 {
 	HIDE(tree->leaves[i].count); // => struct tree +0x18 (leaves[].count)
-	return points[i].z; // => point_t +0x10 (z)
+	return HIDE(points[i].z); // => point_t +0x10 (z)
 }
 
 CASE long call_result(struct tree *tree)
 {
-	return find(tree)->count; // => struct leaf +0x8 (count)
+	return HIDE(find(tree)->count); // => struct leaf +0x8 (count)
 }
 
 CASE long on_the_stack(void)
@@ -101,7 +105,7 @@ CASE long on_the_stack(void)
 	point_t point;
 
 	escape(&point);
-	return point.y; // => point_t +0x8 (y)
+	return HIDE(point.y); // => point_t +0x8 (y)
 }
 
 CASE long on_a_realigned_stack(void)
@@ -109,7 +113,7 @@ CASE long on_a_realigned_stack(void)
 	struct totals aligned __attribute__((aligned(128)));
 
 	escape(&aligned);
-	return aligned.misses; // => struct totals +0x8 (misses)
+	return HIDE(aligned.misses); // => struct totals +0x8 (misses)
 }
 
 CASE long beside_an_array_of_varying_size(long n)
@@ -119,7 +123,7 @@ CASE long beside_an_array_of_varying_size(long n)
 
 	escape(varying);
 	escape(&fixed);
-	return fixed.misses; // => struct totals +0x8 (misses)
+	return HIDE(fixed.misses); // => struct totals +0x8 (misses)
 }
 
 int main(void)

@@ -36,10 +36,10 @@
 					     : "memory", CLOBBERS)
 
 /* Keeps the compiler from knowing a value, or from dropping it. */
-#define HIDE(value)                                 \
-	({                                          \
-		__typeof__(value) hidden = (value); \
-		__asm__ volatile(""                 \
-				 : "+r"(hidden));   \
-		hidden;                             \
+#define HIDE(value)                                       \
+	({                                                \
+		__typeof__((value) + 0) hidden = (value); \
+		__asm__ volatile(""                       \
+				 : "+r"(hidden));         \
+		hidden;                                   \
 	})

@@ -3,6 +3,8 @@
 // build: gcc -O2
 // build: gcc -O2 -gdwarf-4
 // build: clang -O2
+// build: aarch64-linux-gnu-gcc -O2 -mno-outline-atomics
+// build: powerpc64le-linux-gnu-gcc -O2
 #include "expect.h"
 
 #include <stddef.h>
@@ -95,7 +97,7 @@ CASE int downcast(struct head *head)
 {
 	struct text *text = (struct text *)head;
 
-	return text->length; // => struct text +0xc (length)
+	return HIDE(text->length); // => struct text +0xc (length)
 }
 
 CASE long from_void(void *data, int is_job)
@@ -103,11 +105,11 @@ CASE long from_void(void *data, int is_job)
 	if (is_job) {
 		struct job *job = data;
 
-		return job->cost; // => struct job +0x8 (cost)
+		return HIDE(job->cost); // => struct job +0x8 (cost)
 	}
 	struct socket *socket = data;
 
-	return socket->users.value; // => struct socket +0x8 (users.value)
+	return HIDE(socket->users.value); // => struct socket +0x8 (users.value)
 }
 
 CASE void typed_by_its_use(void)
@@ -130,19 +132,19 @@ CASE void owner(struct socket *socket)
 
 CASE int bit_field(struct flags *flags)
 {
-	return flags->ready; // => struct flags +0x8 (ready:8)
+	return HIDE(flags->ready); // => struct flags +0x8 (ready:8)
 }
 
 CASE long arrays(struct ring *ring, struct old_ring *old, struct grid *grid, long i, long j)
 {
 	HIDE(ring->entries[i].value); // => struct ring +0x10 (entries[].value)
 	HIDE(old->entries[9]); // => struct old_ring +0x2c (entries)
-	return grid->cells[i][j].y; // => struct grid +0xc (cells[].y)
+	return HIDE(grid->cells[i][j].y); // => struct grid +0xc (cells[].y)
 }
 
 CASE int index_less_one(struct pair *pair, long i)
 {
-	return pair->second[i - 1]; // => struct pair +0x28 (second)
+	return HIDE(pair->second[i - 1]); // => struct pair +0x28 (second)
 }
 
 CASE double by_size(struct value *a, struct value *b, struct value *c)
@@ -160,33 +162,33 @@ CASE void reduced_loop(struct job *all, long n)
 
 CASE long through_a_pointer(struct hooks *hooks)
 {
-	return hooks->next()->cost; // => struct job +0x8 (cost)
+	return HIDE(hooks->next()->cost); // => struct job +0x8 (cost)
 }
 
 CASE long in_registers(struct span span)
 {
-	return span.job->cost; // => struct job +0x8 (cost)
+	return HIDE(span.job->cost); // => struct job +0x8 (cost)
 }
 
 CASE long masks(struct job *tagged, struct job *inside)
 {
 	HIDE(((long *)((uintptr_t)tagged & ~(uintptr_t)3))[1]); // => struct job +0x8 (cost)
-	return ((long *)((uintptr_t)inside & ~(uintptr_t)4095))[1]; // => no_var
+	return HIDE(((long *)((uintptr_t)inside & ~(uintptr_t)4095))[1]); // => no_var
 }
 
 CASE long jump_table(struct span *span, int which)
 {
 	switch (which) {
 	case 0:
-		return span->job->priority; // => struct job +0 (priority)
+		return HIDE(span->job->priority); // => struct job +0 (priority)
 	case 1:
 		return span->job->cost + 1; // => struct job +0x8 (cost)
 	case 2:
-		return span->text->length; // => struct text +0xc (length)
+		return HIDE(span->text->length); // => struct text +0xc (length)
 	case 3:
-		return span->text->mark; // => struct text +0x8 (mark)
+		return HIDE(span->text->mark); // => struct text +0x8 (mark)
 	case 4:
-		return (long)span->job->queue.prev * 3; // => struct job +0x18 (queue.prev)
+		return HIDE((long)span->job->queue.prev * 3); // => struct job +0x18 (queue.prev)
 	default:
 		return 0;
 	}

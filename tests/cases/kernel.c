@@ -8,6 +8,8 @@
 #include "expect.h"
 
 #define READ_ONCE(x) (*(const volatile __typeof__(x) *)&(x))
+#define LOCKED(insn, place) __asm__ volatile("lock " insn " %0" \
+					     : "+m"(place))
 #define container_of(pointer, type, member) ((type *)((char *)(pointer) - __builtin_offsetof(type, member)))
 
 struct stats {
@@ -92,21 +94,18 @@ CASE int globals(void)
 
 static inline void atomic_inc(atomic_t *v)
 {
-	__asm__ volatile("lock incl %0"
-			 : "+m"(v->counter)); // => struct rq +0 (lock.val.counter)
+	LOCKED("incl", v->counter); // => struct rq +0 (lock.val.counter)
 }
 
 static inline void set_bit(long nr, volatile unsigned long *word)
 {
-	__asm__ volatile("lock btsq %1,%0"
-			 : "+m"(*word)
-			 : "r"(nr)); // => struct task_struct +0 (flags)
+	LOCKED("btsq $3,", word[nr]); // => struct task_struct +0 (flags)
 }
 
-CASE int owners(struct rq *rq, long bit)
+CASE int owners(struct rq *rq)
 {
 	atomic_inc(&rq->lock.val);
-	set_bit(bit, &rq->curr->flags);
+	set_bit(0, &rq->curr->flags);
 	return READ_ONCE(rq->nr_running); // => struct rq +0x8 (nr_running)
 }
 

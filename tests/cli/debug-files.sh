@@ -9,7 +9,7 @@ typed() {
 }
 
 untyped() {
-	run report -n "$@"
+	run report -n
 	lacks account
 }
 

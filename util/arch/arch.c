@@ -9,8 +9,8 @@ static const struct machine {
 	const struct dt_arch *arch;
 } machines[] = {
 	{ EM_X86_64, "x86-64", &dt_arch_x86_64 },
-	{ EM_AARCH64, "arm64", NULL },
-	{ EM_PPC64, "powerpc64", NULL },
+	{ EM_AARCH64, "arm64", &dt_arch_arm64 },
+	{ EM_PPC64, "powerpc64", &dt_arch_powerpc },
 	{ EM_386, "i386", NULL },
 	{ EM_ARM, "32-bit Arm", NULL },
 	{ EM_PPC, "32-bit powerpc", NULL },

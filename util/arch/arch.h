@@ -72,14 +72,14 @@ struct dt_arch {
 	u64 (*plt_slot)(const u8 entry[16], u64 address);
 	/* Where a run-time CPU feature test in these 32 bytes goes. */
 	bool (*feature_test)(const u8 code[32], u64 address, u64 targets[2]);
-	/* The table of the indirect jump at this line, where its entries are not 4 or 8 bytes. */
-	bool (*jump_table)(const struct dt_disasm_line *lines, size_t at,
-			   struct dt_jump_table *table);
+	/* Corrects what is assumed of the table behind the indirect jump at this line. */
+	void (*shape_table)(const struct dt_disasm_line *lines, size_t jump,
+			    struct dt_jump_table *table);
 };
 
-extern const struct dt_arch dt_arch_x86_64;
+extern const struct dt_arch dt_arch_x86_64, dt_arch_arm64, dt_arch_powerpc;
 
-#define DT_ARCH_NAMES "x86-64"
+#define DT_ARCH_NAMES "x86-64, arm64 or powerpc64le"
 
 /* NULL for an architecture that is not supported. */
 const struct dt_arch *dt_arch__find(u16 machine);

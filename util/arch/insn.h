@@ -36,6 +36,7 @@ enum dt_op_kind {
 	DT_OP_AND,     /* reg = sum.base & sum.offset */
 	DT_OP_SELECT,  /* reg = sum.base or sum.index */
 	DT_OP_INSERT,  /* reg = sum.base with the 16 bits at sum.scale replaced by sum.offset */
+	DT_OP_PRODUCT, /* reg = sum.base * sum.index */
 	DT_OP_LOAD,    /* reg = the `size` bytes at sum */
 	DT_OP_STORE,   /* the `size` bytes at sum = reg, or something unknown for DT_NO_REG */
 	DT_OP_CLOBBER, /* reg = something unknown */

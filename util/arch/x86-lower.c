@@ -144,10 +144,13 @@ static void lower_move(struct lowering *l)
 {
 	const struct dt_x86_operand *source = l->source, *target = l->target;
 
+	if (l->text.count != 2) {
+		lower_write(l);
+		return;
+	}
 	if (source->kind == DT_X86_MEMORY && target->kind == DT_X86_MEMORY) {
 		lower_string(l); /* movsd and its like */
-	} else if (l->text.count != 2) {
-		lower_write(l);
+
 	} else if (target->kind == DT_X86_MEMORY && l->insn->size >= 8) {
 		emit(l, DT_OP_STORE, fetch(l, source), target->sum);
 		touch(l, target, DT_WRITES);
@@ -274,7 +277,7 @@ static void lower_select(struct lowering *l)
 
 static void lower_exchange(struct lowering *l)
 {
-	const struct dt_x86_operand *reg = l->memory == l->source ? l->target : l->source;
+	const struct dt_x86_operand *reg = l->source->kind == DT_X86_MEMORY ? l->target : l->source;
 
 	if (l->memory) {
 		emit(l, DT_OP_LOAD, DT_SCRATCH, l->memory->sum);

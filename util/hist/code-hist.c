@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/code-hist.h"
 
-#include "track/function.h"
-
 static int compare_hists(const void *left, const void *right)
 {
 	const struct code_hist *a = left, *b = right;
@@ -47,32 +45,10 @@ void code_hists__free(code_hists *all)
 bool annotation__build(struct annotation *annotation, struct profile *profile,
 		       const struct map_symbol *function, struct dt_error *error)
 {
-	const struct dt_object *object = function->dso->object;
-	const struct dt_symbol *symbol = function->symbol;
-	struct dt_disassembler source = profile_options__disassembler(profile->options);
-	struct dt_cursor bytes = dt_object__bytes(object, symbol->start);
-	struct dt_code code = { object->arch, bytes.at, symbol->start,
-				DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)) };
-	struct dt_query **queries;
-	size_t count;
-	bool ok;
-
 	*annotation = (struct annotation){ 0 };
-	code.size = DT_MIN(code.size, DT_MAX_FUNCTION_SIZE);
-	if (code.size && !source.read(source.context, &code, &annotation->listing, error))
-		return false;
-	count = annotation->listing.lines.count;
-	annotation->queries = dt_zalloc(count, sizeof(*annotation->queries));
-	queries = dt_zalloc(count, sizeof(struct dt_query *));
-	for (size_t i = 0; i < count; i++) {
-		annotation->queries[i] =
-			(struct dt_query){ .object = object,
-					   .address = annotation->listing.lines.at[i].address };
-		queries[i] = &annotation->queries[i];
-	}
-	ok = dt_engine__resolve(profile->engine, queries, count, error);
-	free(queries);
-	return ok;
+	return dt_engine__annotate(profile__engine(profile), function->dso->object,
+				   function->symbol, false, &annotation->listing,
+				   &annotation->queries, error);
 }
 
 void annotation__free(struct annotation *annotation)

@@ -9,10 +9,7 @@
 
 static struct annotated_data_type *find_data_type(struct profile *profile, struct dt_type *type)
 {
-	/* A scalar's typedef is all that tells it from others, so there the name counts. */
-	u64 key = dt_type__is_aggregate(type) ?
-			  dt_type__identity(type) :
-			  dt_hash_text(dt_type__size(type), dt_type__name(type));
+	u64 key = dt_type__merge_key(type);
 	struct annotated_data_type *found = dt_map__get(&profile->types_by_identity, key);
 
 	if (!found) {

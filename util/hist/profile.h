@@ -115,7 +115,7 @@ void profile__merge_types(struct profile *profile);
 struct dt_engine *profile__engine(struct profile *profile);
 const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 				 const struct dt_symbol *symbol);
-struct dt_disassembler profile_options__disassembler(const struct profile_options *options);
+
 struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, u64 address);
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
 

@@ -122,7 +122,7 @@ static bool read_in_process_if_possible(void *unused, const struct dt_code *code
 	return dt_objdump__read(unused, code, listing, error);
 }
 
-struct dt_disassembler profile_options__disassembler(const struct profile_options *options)
+static struct dt_disassembler choose_disassembler(const struct profile_options *options)
 {
 	return (struct dt_disassembler){ options->objdump ? dt_objdump__read :
 							    read_in_process_if_possible,
@@ -183,7 +183,7 @@ static enum dt_verdict obstacle(const struct location *location)
 struct dt_engine *profile__engine(struct profile *profile)
 {
 	struct dt_engine_setup setup = {
-		.disassembler = profile_options__disassembler(profile->options),
+		.disassembler = choose_disassembler(profile->options),
 		.threads = profile->options->threads,
 		.progress = forward_progress,
 		.library = find_library,

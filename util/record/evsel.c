@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "record/evsel.h"
 
-#include <linux/hw_breakpoint.h>
+#include "skid.h"
 #include <linux/perf_event.h>
 
 /* Positions in perf_event_attr's bit-fields. */
@@ -123,22 +123,14 @@ bool evsel__is_inherited(const struct evsel *evsel)
 
 bool evsel__skids(const struct evsel *evsel, u64 data_src)
 {
-	u64 precise = evsel->flags >> PRECISE_SHIFT & 3;
-	switch (evsel->type) {
-	case PERF_TYPE_SOFTWARE:
-		return evsel->config == PERF_COUNT_SW_CPU_CLOCK ||
-		       evsel->config == PERF_COUNT_SW_TASK_CLOCK;
-	case PERF_TYPE_TRACEPOINT:
-		return false;
-	case PERF_TYPE_BREAKPOINT: /* a watchpoint traps after the access */
-		return evsel->breakpoint_type != HW_BREAKPOINT_X;
-	default:
-		if (precise)
-			return precise == 1; /* Intel's PEBS is then off by just one */
-		/* Arm SPE, AMD IBS and probes name the very instruction, but do not mark their
-		 * samples. */
-		if (data_src & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE))
-			return false;
-		return evsel->type < PERF_TYPE_MAX || evsel->flags & FREQUENCY || evsel->period > 1;
-	}
+	struct dt_event event = {
+		.type = evsel->type,
+		.breakpoint_type = evsel->breakpoint_type,
+		.config = evsel->config,
+		.period = evsel->period,
+		.precise_ip = evsel->flags >> PRECISE_SHIFT & 3,
+		.has_frequency = evsel->flags & FREQUENCY,
+	};
+
+	return dt_event__is_late(&event, data_src & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE));
 }

@@ -179,6 +179,20 @@ static struct dt_ref insert_bits(struct dt_machine *m, const struct dt_sum *sum)
 		m->fn, (s64)(((u64)number & ~field) | ((u64)sum->offset << sum->scale & field)));
 }
 
+/* Only a product with a constant says anything: the size of an array's elements. */
+static struct dt_ref multiply(struct dt_machine *m, const struct dt_sum *sum)
+{
+	const u8 factors[] = { sum->base, sum->index };
+	s64 size;
+
+	for (int i = 0; i < 2 && sum->base < DT_REGS && sum->index < DT_REGS; i++) {
+		if (dt_ref__constant(m->fn, m->state[factors[i]], &size))
+			return dt_ref__sum(m->fn, (struct dt_ref){ DT_NODE_ZERO, 0 },
+					   m->state[factors[!i]], size);
+	}
+	return DT_NO_REF;
+}
+
 static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const struct dt_op *op,
 			       struct dt_ref sum)
 {
@@ -197,6 +211,8 @@ static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const st
 			       DT_NO_REF;
 	case DT_OP_INSERT:
 		return op->sum.base < DT_REGS ? insert_bits(m, &op->sum) : DT_NO_REF;
+	case DT_OP_PRODUCT:
+		return multiply(m, &op->sum);
 	case DT_OP_SELECT:
 		key.kind = DT_NODE_SELECT;
 		return define(m, key, op->sum.base < DT_REGS ? state[op->sum.base] : sum,
@@ -225,7 +241,14 @@ static void execute_op(struct dt_machine *m, u32 insn, u32 nth, const struct dt_
 			site->stored = value;
 		store(m, sum, op->size, value);
 	} else {
-		set_register(m, insn, op->reg, result_of(m, insn, nth, op, sum));
+		struct dt_ref result = result_of(m, insn, nth, op, sum);
+
+		/* The scratch register is read at once, before anything could name an unknown in
+		 * it. */
+		if (op->reg == DT_SCRATCH && !result.node)
+			result = dt_ref__intern(m->fn, (struct dt_node_key){ DT_NODE_OPAQUE, insn,
+									     DT_SCRATCH, nth, 0 });
+		set_register(m, insn, op->reg, result);
 		if (op->kind == DT_OP_LOAD)
 			site->is_canary = m->state[op->reg].node == DT_NODE_CANARY;
 	}

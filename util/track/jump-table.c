@@ -80,6 +80,10 @@ static void find_mentions(struct dt_function *fn)
 
 			if (op->kind == DT_OP_STORE)
 				continue;
+			/* A page's address is only a step on the way to the table's. */
+			if (is_address && base && fn->mentions.count &&
+			    dt_vec__last(&fn->mentions)->address == base && op->reg == op->sum.base)
+				fn->mentions.count--;
 			values[op->reg] = is_address ? base + (u64)op->sum.offset : 0;
 			if (is_address && is_data(fn, values[op->reg]))
 				dt_vec__add(&fn->mentions,
@@ -113,14 +117,14 @@ static void read_table(const struct dt_function *fn, const struct dt_jump_table 
 	}
 }
 
-static void read_mentioned(const struct dt_function *fn, const struct dt_mention *mention,
+static void read_mentioned(const struct dt_function *fn, const struct dt_mention *mention, u32 jump,
 			   u8 entry_size, dt_indexes *targets)
 {
 	size_t next = dt_vec__count_up_to(&fn->mentions, mention->address);
-	struct dt_jump_table table = {
-		mention->address, entry_size == 8 ? 0 : mention->address, 0, entry_size, 0, true
-	};
+	struct dt_jump_table table = { mention->address, mention->address, 0, entry_size, 0, true };
 
+	if (fn->arch->shape_table && entry_size < 8)
+		fn->arch->shape_table(fn->listing.lines.at, fn->sites[jump].line, &table);
 	read_table(fn, &table,
 		   next < fn->mentions.count ? fn->mentions.at[next].address : UINT64_MAX, targets);
 }
@@ -152,7 +156,8 @@ static bool leads_to(const struct dt_function *fn, const struct dt_mention *ment
 	return true;
 }
 
-static void read_likely_tables(const struct dt_function *fn, u32 load, dt_indexes *targets)
+static void read_likely_tables(const struct dt_function *fn, u32 jump, u32 load,
+			       dt_indexes *targets)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[load];
 
@@ -166,26 +171,19 @@ static void read_likely_tables(const struct dt_function *fn, u32 load, dt_indexe
 								  mention->reg != DT_NO_REG;
 
 			if (is_likely)
-				read_mentioned(fn, mention, insn->size, targets);
+				read_mentioned(fn, mention, jump, insn->size, targets);
 		}
 	}
 }
 
 void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets)
 {
-	struct dt_jump_table table;
-
 	u32 load = jump;
 
-	if (fn->arch->jump_table &&
-	    fn->arch->jump_table(fn->listing.lines.at, fn->sites[jump].line, &table)) {
-		read_table(fn, &table, UINT64_MAX, targets);
-		return;
-	}
-	if (!find_load(fn, &load) ||
-	    (fn->program.insns.at[load].size != 4 && fn->program.insns.at[load].size != 8))
+	if (!find_load(fn, &load) || fn->program.insns.at[load].size > 8 ||
+	    !fn->program.insns.at[load].size)
 		return;
 	if (!fn->has_mentions)
 		find_mentions(fn);
-	read_likely_tables(fn, load, targets);
+	read_likely_tables(fn, jump, load, targets);
 }

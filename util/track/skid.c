@@ -56,11 +56,12 @@ u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict
 {
 	const struct dt_block *block = dt_function__block_of(fn, insn);
 	const struct dt_insn *insns = fn->program.insns.at;
+	enum dt_verdict transfer = fn->arch->entry_cfa ? DT_STACK_OPERATION : DT_NO_MEM_OPS;
 	u32 before;
 
 	if (insns[insn].flags & DT_REPEATS)
 		return insn;
-	*otherwise = DT_STACK_OPERATION; /* the call that came here, or the return */
+	*otherwise = transfer; /* the call that came here */
 	if (insns[insn].address == fn->entry && !block->nr_preds)
 		return DT_NONE;
 	before = insn > block->first ? insn - 1 : last_before_block(fn, block, otherwise);
@@ -76,7 +77,7 @@ u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict
 		return DT_NONE;
 	}
 	if (insns[before].flow == DT_FLOW_CALL) {
-		*otherwise = DT_STACK_OPERATION;
+		*otherwise = transfer; /* the callee's return */
 		return DT_NONE;
 	}
 	return dt_function__unfuse(fn, before);

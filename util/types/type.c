@@ -361,6 +361,13 @@ u64 dt_type__identity(struct dt_type *type)
 	return type->identity;
 }
 
+/* A scalar's typedef is all that tells it from others, so there the name counts. */
+u64 dt_type__merge_key(struct dt_type *type)
+{
+	return dt_type__is_aggregate(type) ? dt_type__identity(type) :
+					     dt_hash_text(dt_type__size(type), dt_type__name(type));
+}
+
 bool dt_type__same(struct dt_type *a, struct dt_type *b)
 {
 	a = dt_type__body(a);

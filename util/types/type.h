@@ -97,4 +97,6 @@ u64 dt_member__size(struct dt_type *owner, struct dt_member *member);
 const char *dt_type__name(struct dt_type *type);
 /* Equal for the same type from any unit, thread or object, whatever typedef names it. */
 u64 dt_type__identity(struct dt_type *type);
+/* Equal for types that a profile shows as one. */
+u64 dt_type__merge_key(struct dt_type *type);
 bool dt_type__same(struct dt_type *a, struct dt_type *b);

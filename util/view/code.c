@@ -114,7 +114,7 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 		for (unsigned int member = 0; member < group->count; member++)
 			print_shown_value(
 				view->file, view->value,
-				type_hist__count(&hist->counts, member, line->address,
+				type_hist__tally(&hist->counts, member, line->address,
 						 line->address + 1),
 				type_hist__count(&hist->counts, member, 0, UINT64_MAX).period);
 		print_instruction(view, dso, line, &annotation.queries[i].answer);

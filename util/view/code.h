@@ -4,7 +4,7 @@
 
 #include "hist/code-hist.h"
 #include "view/source.h"
-#include "view/type-layout.h"
+#include "view/type-hist.h"
 
 struct code_view {
 	FILE *file;

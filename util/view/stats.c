@@ -21,11 +21,11 @@ static void print_totals(FILE *file, u64 total, u64 good, u64 bad)
 		total, good, percent_of(good, total), bad, percent_of(bad, total));
 }
 
-struct tally {
+struct verdict_count {
 	u64 instructions, samples;
 };
 
-static void print_reason(FILE *file, const struct profile *profile, struct tally tally,
+static void print_reason(FILE *file, const struct profile *profile, struct verdict_count tally,
 			 const char *name, const char *meaning)
 {
 	if (!tally.instructions)
@@ -38,7 +38,7 @@ static void print_reason(FILE *file, const struct profile *profile, struct tally
 
 void print_type_stats(FILE *file, const struct profile *profile)
 {
-	struct tally by_verdict[DT_VERDICTS] = { { 0 } }, tracked = { 0 };
+	struct verdict_count by_verdict[DT_VERDICTS] = { { 0 } }, tracked = { 0 };
 	u64 total = 0, good = 0, bad = 0;
 
 	profile_for_each(const struct location, location, &profile->locations) {

@@ -56,7 +56,7 @@ static struct laid_column lay_out(const struct table *t, struct column column, i
 				    column.key ? column.key->header : headers[column.number],
 				    wanted, 0 };
 
-	if (column.number) {
+	if (!column.key) {
 		if (column.number == NUMBER_OVERHEAD && has_children(t))
 			laid.header = "Self";
 		laid.member_width = wanted			    ? wanted :

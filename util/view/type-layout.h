@@ -2,7 +2,7 @@
 /* `annotate --data-type`: a type's members, each with its share of the type's samples. */
 #pragma once
 
-#include "hist/type-hist.h"
+#include "types/outline.h"
 
 #include <stdio.h>
 
@@ -12,11 +12,24 @@ enum shown_value {
 	SHOW_PERIOD
 };
 
-void print_type_layout(FILE *file, const struct type_hist *hist, const struct event_group *group,
-		       enum shown_value value);
+struct tally {
+	u64 samples, period;
+};
+
+struct type_layout {
+	const struct dt_outline *outline;
+	const char *type_name, *object_name;
+	const char *const *event_names; /* NULL unless the events are a group */
+	unsigned int nr_events;
+	enum shown_value value;
+	/* What an event has at the offsets [start, end). */
+	struct tally (*count)(const void *context, unsigned int event, u64 start, u64 end);
+	const void *context;
+};
+
+void print_type_layout(FILE *file, const struct type_layout *layout);
 /* One number of a line, as wide as shown_value__width() says. */
-void print_shown_value(FILE *file, enum shown_value value, struct stat_entry stat,
-		       u64 total_period);
+void print_shown_value(FILE *file, enum shown_value value, struct tally tally, u64 total_period);
 
 static inline int shown_value__width(enum shown_value value)
 {

@@ -78,6 +78,7 @@ lacks() {
 }
 
 # The rows that the `fields` workload gives with -n.
+# shellcheck disable=SC2120
 has_fields() {
 	has " ${1:-300} .*struct account \+0x58 \(total\)"
 	has " ${2:-200} .*struct account \+0x10 \(owner.id\)"

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// build: rustc -O -A dead_code
+use std::hint::black_box;
+use std::sync::Arc;
+
+#[repr(C)]
+pub struct Order { id: u64, price: u64 }
+pub struct Desk { order: Box<Order> }
+#[repr(C, u64)]
+pub enum Event { Idle, Filled { order: Box<Order> } }
+
+#[inline(never)]
+pub fn through_box(desk: &Desk) -> u64 {
+    desk.order.price // => struct records::Order +0x8 (price)
+}
+
+#[inline(never)]
+pub fn in_slice(orders: &[Order], i: usize) -> u64 {
+    orders[i].price // => struct records::Order +0x8 (price)
+}
+
+#[inline(never)]
+pub fn in_arc(order: &Arc<Order>) -> u64 {
+    order.price // => ~ +0x18 (data.price)
+}
+
+#[inline(never)]
+pub fn in_tuple(pair: &(u64, u64)) -> u64 {
+    pair.1 // => struct (u64, u64) +0x8 (__1)
+}
+
+#[inline(never)]
+pub fn in_variant(event: &Event) -> u64 {
+    match event {
+        Event::Filled { order } => order.price, // => struct records::Order +0x8 (price)
+        Event::Idle => 0,
+    }
+}
+
+fn main() {
+    black_box(through_box as fn(_) -> _);
+    black_box(in_slice as fn(_, _) -> _);
+    black_box(in_arc as fn(_) -> _);
+    black_box(in_tuple as fn(_) -> _);
+    black_box(in_variant as fn(_) -> _);
+}

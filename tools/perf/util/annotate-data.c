@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Takes the place of perf's own annotate-data.c: it puts each sampled instruction to
+ * perf-data-type's engine, with perf's disassembly of it. Documentation/drop-in.txt has the seam.
+ */
+#include "data-type/glue.h"
+
+#include "ui/ui.h"
+#include "util/debug.h"
+#include "util/disasm.h"
+#include "util/dso.h"
+#include "util/evlist.h"
+#include "util/evsel.h"
+#include "util/hist.h"
+#include "util/map.h"
+#include "util/map_symbol.h"
+#include "util/sort.h"
+#include "util/symbol.h"
+#include "util/symbol_conf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct asking {
+	struct map_symbol *ms;
+	struct evsel *evsel;
+	u64 start;
+};
+
+/* The symbol at an address is the sampled one, or another part of it such as .cold. */
+static bool read_lines(void *context, uint64_t address, uint64_t size, struct dt_listing *listing)
+{
+	struct asking *asking = context;
+	struct map_symbol ms = *asking->ms;
+	u64 start = ms.sym->start + (address - asking->start);
+	struct annotation_line *line;
+	bool has_any = false;
+
+	if (start != ms.sym->start)
+		ms.sym = map__find_symbol(ms.map, start);
+	if (!ms.sym || ms.sym->start != start || symbol__size(ms.sym) < size ||
+	    !symbol_conf.init_annotation || !asking->evsel || annotate_opts.disassembler_style ||
+	    annotate_opts.show_asm_raw || dso__is_kcore(map__dso(ms.map)) ||
+	    symbol__annotate(&ms, asking->evsel, NULL))
+		return false;
+	list_for_each_entry(line, &symbol__annotation(ms.sym)->src->source, node)
+	{
+		if (line->offset < 0 || (u64)line->offset >= size)
+			continue;
+		dt_bridge_add_line(listing, address + line->offset, line->line);
+		has_any = true;
+	}
+	return has_any;
+}
+
+static struct dt_bridge_answer ask(struct map_symbol *ms, struct evsel *evsel, u64 offset,
+				   bool is_late)
+{
+	struct dso *dso = map__dso(ms->map);
+	struct asking asking = { ms, evsel, map__rip_2objdump(ms->map, ms->sym->start) };
+	struct dt_bridge_question question = {
+		.file = {
+			.path = dso__long_name(dso),
+			.symfs = symbol_conf.symfs,
+			.objdump = annotate_opts.objdump_path,
+			.build_id = dso__bid(dso)->data,
+			.build_id_size = dso__bid(dso)->size,
+			.is_kernel = dso__kernel(dso),
+		},
+		.symbol = ms->sym->name,
+		.start = asking.start,
+		.offset = offset,
+		.is_late = is_late,
+		.read_lines = read_lines,
+		.context = &asking,
+	};
+
+	return dt_bridge_ask(&question);
+}
+
+static struct annotated_data_type *type_of(struct map_symbol *ms,
+					   const struct dt_bridge_answer *answer, int *offset)
+{
+	*offset = 0;
+	if (!answer->type || answer->offset > INT_MAX)
+		return !strcmp(answer->verdict, "stack_op")	? &stackop_type :
+		       !strcmp(answer->verdict, "stack_canary") ? &canary_type :
+								  NULL;
+	*offset = (int)answer->offset;
+	return dt_perf_type(map__dso(ms->map), answer);
+}
+
+/* perf has no flag for this, and its histograms do not keep each sample's mark of exactness. */
+static bool is_late(const struct evsel *evsel)
+{
+	static bool has_told;
+	const struct perf_event_attr *attr = &evsel__leader(evsel)->core.attr;
+	const char *choice = getenv("PERF_DATA_TYPE_SKID");
+	struct dt_bridge_event event;
+
+	if (!(attr->sample_type & PERF_SAMPLE_READ))
+		attr = &evsel->core.attr;
+	event = (struct dt_bridge_event){
+		.type = attr->type,
+		.breakpoint_type = attr->bp_type,
+		.precise_ip = attr->precise_ip,
+		.config = attr->config,
+		.period = attr->sample_period,
+		.has_frequency = attr->freq,
+		.is_memory = attr->sample_type & PERF_SAMPLE_DATA_SRC &&
+			     attr->sample_type & PERF_SAMPLE_WEIGHT_TYPE,
+	};
+	if ((choice && !strcmp(choice, "off")) || !dt_bridge_is_late(&event))
+		return false;
+	if (!has_told && !quiet && use_browser <= 0)
+		puts("# Skid: inexact samples are attributed to the stalled instruction (PERF_DATA_TYPE_SKID=off for the reported one)");
+	has_told = true;
+	return true;
+}
+
+static void count_mnemonic(const char *name, bool is_good)
+{
+	struct annotated_item_stat *stat;
+
+	list_for_each_entry(stat, &ann_insn_stat, list)
+	{
+		if (!strcmp(stat->name, name))
+			break;
+	}
+	if (&stat->list == &ann_insn_stat) {
+		stat = calloc(1, sizeof(*stat));
+		if (!stat || !(stat->name = strdup(name))) {
+			free(stat);
+			return;
+		}
+		list_add_tail(&stat->list, &ann_insn_stat);
+	}
+	stat->good += is_good;
+	stat->bad += !is_good;
+}
+
+/* perf has a fixed set of counters, so our finer reasons go to the nearest. */
+static int *reason_counter(const char *verdict)
+{
+	struct annotated_data_stat *s = &ann_data_stat;
+	const struct {
+		const char *verdict;
+		int *counter;
+	} counters[] = {
+		{ "no_sym", &s->no_sym },
+		{ "no_insn", &s->no_insn },
+		{ "no_arch", &s->no_insn },
+		{ "skid_unknown", &s->no_insn },
+		{ "no_mem_ops", &s->no_mem_ops },
+		{ "no_dbginfo", &s->no_dbginfo },
+		{ "no_cuinfo", &s->no_cuinfo },
+		{ "no_typeinfo", &s->no_typeinfo },
+		{ "invalid_size", &s->invalid_size },
+		{ "bad_offset", &s->bad_offset },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(counters); i++) {
+		if (!strcmp(verdict, counters[i].verdict))
+			return counters[i].counter;
+	}
+	return &s->no_var;
+}
+
+struct annotated_data_type *hist_entry__get_data_type(struct hist_entry *he)
+{
+	struct evsel *evsel = hists_to_evsel(he->hists);
+	struct annotated_data_type *type;
+	struct dt_bridge_answer answer;
+
+	ann_data_stat.total++;
+	if (!he->ms.map || !he->ms.sym) {
+		ann_data_stat.no_sym++;
+		return NULL;
+	}
+	answer = ask(&he->ms, evsel, he->ip - he->ms.sym->start, is_late(evsel));
+	type = type_of(&he->ms, &answer, &he->mem_type_off);
+	if (!type)
+		++*reason_counter(answer.verdict);
+	ann_data_stat.insn_track += answer.is_tracked;
+	if (*answer.mnemonic && strcmp(answer.verdict, "no_mem_ops"))
+		count_mnemonic(answer.mnemonic, type);
+	if (type && answer.type && symbol_conf.annotate_data_sample)
+		annotated_data_type__update_samples(type, evsel, he->mem_type_off,
+						    he->stat.nr_events, he->stat.period);
+	return type;
+}
+
+struct annotated_data_type *dt_type_of_line(struct hist_entry *he, const void *arch __maybe_unused,
+					    void *debuginfo __maybe_unused, struct disasm_line *dl,
+					    int *offset)
+{
+	struct dt_bridge_answer answer =
+		ask(&he->ms, hists_to_evsel(he->hists), dl->al.offset, false);
+
+	return answer.is_moved ? NULL : type_of(&he->ms, &answer, offset);
+}
+
+struct annotated_data_type *find_data_type(struct data_loc_info *dloc)
+{
+	struct dt_bridge_answer answer =
+		ask(dloc->ms, NULL, dloc->ip - dloc->ms->sym->start, false);
+
+	return type_of(dloc->ms, &answer, &dloc->type_offset);
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * All that perf's side sees of the engine. It includes no header of perf's and none of ours,
+ * since the two use the same names for files and ideas. util/bridge/ implements it.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct dt_listing;
+
+/* What perf knows of a dso's files. Strings may be NULL or empty. */
+struct dt_bridge_file {
+	const char *path, *symfs, *objdump;
+	const void *build_id;
+	size_t build_id_size;
+	bool is_kernel;
+};
+
+/* The fields of a perf_event_attr that decide whether its samples skid. */
+struct dt_bridge_event {
+	uint32_t type, breakpoint_type, precise_ip;
+	uint64_t config, period;
+	bool has_frequency, is_memory;
+};
+
+struct dt_bridge_question {
+	struct dt_bridge_file file;
+	const char *symbol;
+	uint64_t start; /* the symbol's address as objdump has it */
+	uint64_t offset;
+	bool is_late;
+	/* Gives perf's lines of the symbol at this address to dt_bridge_add_line(), or fails. */
+	bool (*read_lines)(void *context, uint64_t address, uint64_t size,
+			   struct dt_listing *listing);
+	void *context;
+};
+
+struct dt_bridge_member {
+	const char *type_name, *name; /* `name` may be NULL */
+	uint64_t offset, size;
+	unsigned int depth; /* 0 for the type itself, which comes first */
+};
+
+struct dt_bridge_type {
+	const struct dt_bridge_member *members;
+	size_t nr_members;
+	void *perf_type; /* for the caller */
+};
+
+struct dt_bridge_answer {
+	struct dt_bridge_type *type; /* or NULL */
+	uint64_t offset;
+	const char *field;    /* or NULL */
+	const char *verdict;  /* "typed", "stack_op", "stack_canary", or a reason of --type-stat */
+	const char *mnemonic; /* "" if no instruction was found */
+	bool is_moved, is_tracked;
+};
+
+/* What these return lasts until the process ends. Only one thread may call them. */
+struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question);
+void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char *text);
+bool dt_bridge_is_late(const struct dt_bridge_event *event);
+
+struct dt_bridge_layout {
+	const struct dt_bridge_type *type;
+	const char *object_name;
+	const char *const *event_names; /* NULL unless the events are a group */
+	unsigned int nr_events;
+	bool shows_samples, shows_period;
+	void (*count)(const void *context, unsigned int event, uint64_t start, uint64_t end,
+		      uint64_t *samples, uint64_t *period);
+	const void *context;
+};
+
+/* On the standard output. */
+void dt_bridge_print_layout(const struct dt_bridge_layout *layout);

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The engine's side of the drop-in. perf asks about one sample at a time and keeps no context for
+ * us, so the state is static, and a function's first question has all its instructions answered.
+ */
+#include "../../tools/perf/util/data-type/bridge.h"
+
+#include "annotate-data.h"
+#include "base/hash.h"
+#include "skid.h"
+#include "symbol/dso.h"
+#include "view/output.h"
+#include "view/type-layout.h"
+
+struct bridged_type {
+	struct dt_bridge_type shared;
+	struct dt_outline outline;
+};
+
+struct function {
+	DT_VEC(struct dt_query) queries; /* by address */
+	DT_VEC(u64) addresses;
+};
+
+static struct {
+	struct dt_engine *engine;
+	struct dt_map dsos, functions, types;
+	struct dt_arena arena;
+	const struct dt_bridge_question *question;
+	const struct dt_object *object;
+	bool has_complained;
+} bridge;
+
+void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char *text)
+{
+	dt_listing__add(listing, address, text);
+}
+
+bool dt_bridge_is_late(const struct dt_bridge_event *event)
+{
+	return dt_event__is_late(&(struct dt_event){ event->type, event->breakpoint_type,
+						     event->config, event->period,
+						     event->precise_ip, event->has_frequency },
+				 event->is_memory);
+}
+
+static const char *given(const char *text)
+{
+	return text && *text ? text : NULL;
+}
+
+/* perf's lines of a module have no relocations applied, and those of powerpc are raw words. */
+static bool read_code(void *unused, const struct dt_code *code, struct dt_listing *listing,
+		      struct dt_error *error)
+{
+	const struct dt_bridge_question *question = bridge.question;
+
+	(void)unused;
+	if (!bridge.object->is_module && code->arch->machine != EM_PPC64 &&
+	    question->read_lines(question->context, code->address, code->size, listing))
+		return true;
+	return dt_objdump__read((void *)given(question->file.objdump), code, listing, error);
+}
+
+static const struct dt_object *open_object(const struct dt_bridge_file *file)
+{
+	struct dt_build_id id = { .size = (u8)DT_MIN(file->build_id_size, sizeof(id.bytes)) };
+	struct search search = { .symfs = given(file->symfs), .recorded_at = time(NULL) };
+	char id_text[DT_BUILD_ID_TEXT];
+	struct dso *dso;
+	u64 key;
+
+	memcpy(id.bytes, file->build_id, id.size);
+	key = dt_hash_text(dt_hash_text(0, file->path), dt_build_id__format(&id, id_text));
+	dso = dt_map__get(&bridge.dsos, key);
+	if (dso)
+		return dso->object;
+	dso = dt_arena__alloc(&bridge.arena, 1, sizeof(*dso));
+	dso->path = dt_arena__strndup(&bridge.arena, file->path, SIZE_MAX);
+	dso->kind = strstr(dt_basename(dso->path), ".ko") ? DSO_MODULE :
+		    file->is_kernel			  ? DSO_KERNEL :
+							    DSO_USER;
+	dso->build_id = id;
+	if (dso->kind == DSO_KERNEL && dso->path[0] != '[')
+		search.vmlinux = dso->path;
+	dso__load(dso, &search);
+	dt_map__set(&bridge.dsos, key, dso);
+	return dso->object;
+}
+
+/* By address where perf's agrees with the file's; else by a name that only one function has. */
+static const struct dt_symbol *find_symbol(const struct dt_object *object,
+					   const struct dt_bridge_question *question)
+{
+	const struct dt_symbol *found = dt_symtab__find(&object->functions, question->start);
+
+	if (found && found->start == question->start && !object->is_module)
+		return found;
+	found = NULL;
+	dt_vec_for_each(symbol, &object->functions.symbols) {
+		if (strcmp(symbol->name, question->symbol) != 0)
+			continue;
+		if (symbol->start == DT_MODULE_BASE + question->start)
+			return symbol;
+		if (found)
+			return NULL;
+		found = symbol;
+	}
+	return found;
+}
+
+static void answer_all(struct function *function, const struct dt_symbol *symbol, bool is_late)
+{
+	struct dt_listing listing = { 0 };
+	struct dt_disassembler source = { read_code, NULL };
+	struct dt_query *queries = NULL;
+	struct dt_error error;
+
+	if (!bridge.engine)
+		bridge.engine = dt_engine__new(
+			&(struct dt_engine_setup){ .disassembler = source, .threads = 1 });
+	if (dt_engine__annotate(bridge.engine, bridge.object, symbol, is_late, &listing, &queries,
+				&error)) {
+		function->queries.at = queries;
+		function->queries.count = listing.lines.count;
+		dt_vec_for_each(line, &listing.lines)
+			dt_vec__add(&function->addresses, line->address);
+	} else if (!bridge.has_complained) {
+		bridge.has_complained = true;
+		print_message("%s", error.message);
+	}
+	dt_listing__free(&listing);
+}
+
+static struct dt_bridge_type *share_type(struct dt_type *type)
+{
+	u64 key = dt_hash_mix(dt_type__merge_key(type), (uintptr_t)bridge.object);
+	struct bridged_type *bridged = dt_map__get(&bridge.types, key);
+	struct dt_bridge_member *members;
+
+	if (bridged)
+		return &bridged->shared;
+	bridged = dt_arena__alloc(&bridge.arena, 1, sizeof(*bridged));
+	dt_type__outline(type, &bridged->outline);
+	members = dt_arena__alloc(&bridge.arena, bridged->outline.lines.count, sizeof(*members));
+	bridged->shared.members = members;
+	dt_vec_for_each(line, &bridged->outline.lines)
+		members[bridged->shared.nr_members++] =
+			(struct dt_bridge_member){ line->type_name, line->name, line->offset,
+						   line->size, line->depth };
+	dt_map__set(&bridge.types, key, bridged);
+	return &bridged->shared;
+}
+
+static struct dt_bridge_answer refusal(enum dt_verdict verdict)
+{
+	return (struct dt_bridge_answer){ .verdict = dt_verdict__name(verdict), .mnemonic = "" };
+}
+
+struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
+{
+	const struct dt_object *object = open_object(&question->file);
+	const struct dt_symbol *symbol = object ? find_symbol(object, question) : NULL;
+	u64 key = (uintptr_t)symbol | question->is_late, address;
+	struct function *function = dt_map__get(&bridge.functions, key);
+	const struct dt_answer *answer;
+	size_t at;
+
+	if (!symbol || !object->arch)
+		return refusal(!object ? DT_NO_DBGINFO : symbol ? DT_NO_ARCH : DT_NO_SYM);
+	bridge.question = question;
+	bridge.object = object;
+	if (!function) {
+		function = dt_arena__alloc(&bridge.arena, 1, sizeof(*function));
+		answer_all(function, symbol, question->is_late);
+		dt_map__set(&bridge.functions, key, function);
+	}
+	address = symbol->start + question->offset;
+	at = dt_vec__count_up_to(&function->addresses, address);
+	if (!at || function->addresses.at[at - 1] != address)
+		return refusal(DT_NO_INSN);
+	answer = &function->queries.at[at - 1].answer;
+	return (struct dt_bridge_answer){
+		.type = answer->type ? share_type(answer->type) : NULL,
+		.offset = answer->offset,
+		.field = answer->field,
+		.verdict = dt_verdict__name(answer->verdict),
+		.mnemonic = answer->mnemonic,
+		.is_moved = answer->address != address,
+		.is_tracked = answer->is_tracked,
+	};
+}
+
+static struct tally count_range(const void *context, unsigned int event, u64 start, u64 end)
+{
+	const struct dt_bridge_layout *layout = context;
+	struct tally tally = { 0 };
+
+	layout->count(layout->context, event, start, end, &tally.samples, &tally.period);
+	return tally;
+}
+
+void dt_bridge_print_layout(const struct dt_bridge_layout *layout)
+{
+	print_type_layout(stdout,
+			  &(struct type_layout){
+				  .outline = &((const struct bridged_type *)layout->type)->outline,
+				  .type_name = layout->type->members[0].type_name,
+				  .object_name = layout->object_name,
+				  .event_names = layout->event_names,
+				  .nr_events = layout->nr_events,
+				  .value = layout->shows_period	 ? SHOW_PERIOD :
+					   layout->shows_samples ? SHOW_SAMPLES :
+								   SHOW_PERCENT,
+				  .count = count_range,
+				  .context = layout,
+			  });
+}
