@@ -68,10 +68,33 @@ test: all $(O)/tests/units $(O)/tests/check-case ## Run the tests; T=pattern pic
 # A finding must not look like the exit status of a refusal.
 test-sanitized: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
 	$(Q)ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(MAKE) test O=$(O)/sanitized \
-		EXTRA_CFLAGS='-O1 -DFREE_AT_EXIT -fsanitize=address,undefined -fno-sanitize-recover=all'
+		EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 bench: all ## Time and memory beside a perf: DATA=recording PERF=path ARGS='-k vmlinux'
 	$(Q)tools/bench $(O)/perf-data-type '$(PERF)' $(DATA) $(ARGS)
+
+SRC ?= $(wildcard util/*.c util/*/*.c)
+SRC_FLAGS ?= -D_GNU_SOURCE -iquote util $(FEATURES)
+BUILDS ?= 'gcc -O2' 'clang -O2'
+
+accuracy: all ## Grade answers against the compiler's: SRC=files SRC_FLAGS=... BUILDS=... PERF=path
+	$(Q)for build in $(BUILDS); do python3 -B tools/accuracy/accuracy.py --build "$$build $(SRC_FLAGS)" \
+		--label "$$build" $(LIST:%=--list %) --perf $(O)/perf-data-type $(PERF:%=--perf %) $(SRC) || exit; done
+
+FUZZ ?= recording disassembly kallsyms object
+FUZZ_SECONDS ?= 60
+
+$(O)/tests/fuzz-%: $(O)/tests/fuzz/%.o $(LIBRARY_OBJECTS)
+	$(call say,LINK)
+	$(Q)$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)
+
+fuzz/%: $(O)/tests/fuzz-%
+	$(Q)tests/fuzz/run $(O) $(FUZZ_SECONDS) $* || { tail -n 40 $(O)/$*.log; exit 1; }
+	@tail -n 1 $(O)/$*.log | sed 's/^/$*: /'
+
+fuzz: ## Run libFuzzer on the parsers: FUZZ=targets FUZZ_SECONDS=each; -j runs them together
+	$(Q)$(MAKE) $(FUZZ:%=fuzz/%) O=$(O)/fuzz CC=clang \
+		EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
 include tools/build/lint.mk tools/build/install.mk
 
@@ -86,4 +109,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all perf demo test test-sanitized bench clean help FORCE
+.PHONY: all perf demo test test-sanitized bench accuracy fuzz clean help FORCE

@@ -135,7 +135,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 
 void input__finish(struct input *input, struct profile *profile)
 {
-#ifdef FREE_AT_EXIT
+#ifdef SANITIZED
 	if (profile->options)
 		profile__free(profile);
 #else

@@ -108,14 +108,6 @@ CASE long on_the_stack(void)
 	return HIDE(point.y); // => point_t +0x8 (y)
 }
 
-CASE long on_a_realigned_stack(void)
-{
-	struct totals aligned __attribute__((aligned(128)));
-
-	escape(&aligned);
-	return HIDE(aligned.misses); // => struct totals +0x8 (misses)
-}
-
 CASE long beside_an_array_of_varying_size(long n)
 {
 	struct totals fixed;

@@ -111,6 +111,10 @@ CASE long lambda(net::Node *node)
 	return port() + 1;
 }
 
+// A class is described only where it is constructed.
+Left a_left;
+std::vector<Slot<int>> some_slots;
+
 int main()
 {
 	return 0;

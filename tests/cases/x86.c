@@ -148,6 +148,19 @@ CASE void skid(struct tree *tree, long si, struct hooks *hooks)
 	     LATE("nop", "stack_op"));
 }
 
+CASE void escape(void *pointer)
+{
+	HIDE(pointer);
+}
+
+CASE long on_a_realigned_stack(void)
+{
+	struct leaf aligned __attribute__((aligned(128)));
+
+	escape(&aligned);
+	return HIDE(aligned.count); // => struct leaf +0x8 (count)
+}
+
 int main(void)
 {
 	return 0;

@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
 compile fields fields
-for how in --big-endian --maps-last '--lost 12'; do
+for how in --big-endian --maps-last --unknown-record '--lost 12'; do
 	# shellcheck disable=SC2086
 	synthesize $how "$PWD/fields" 'set_total+0*300' 'set_owner+0*200' 'set_count+0*100'
 	run report -n

@@ -3,7 +3,7 @@
 usage: synthesize.py [OPTION...] OBJECT SAMPLE...
 
 A sample is SYMBOL+OFFSET[*COUNT][:KIND], where KIND is one of SOURCES. A symbol of a --module
-is looked up there.
+is mod:NAME. @FILE stands for the arguments in a file, one to a line.
 """
 import argparse
 import re
@@ -128,13 +128,13 @@ def map_program(writer, options):
 
 
 def main():
-    parser = argparse.ArgumentParser()
+    parser = argparse.ArgumentParser(fromfile_prefix_chars="@")
     parser.add_argument("--output", default="perf.data")
     parser.add_argument("--event", default="pebs", choices=["pebs", "ibs", "spe", "timer"])
     parser.add_argument("--comm", default="program")
     parser.add_argument("--module")
     parser.add_argument("--lost", type=int)
-    for flag in ("--kernel", "--memory", "--big-endian", "--maps-last"):
+    for flag in ("--kernel", "--memory", "--big-endian", "--maps-last", "--unknown-record"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
     parser.add_argument("samples", nargs="+")
@@ -143,7 +143,8 @@ def main():
     writer, mode = Writer(options), 1 if options.kernel else 2
     writer.sideband(3, 0, writer.pack("II", PID, PID) + options.comm.encode() + b"\0")
     addresses = (map_kernel if options.kernel else map_program)(writer, options)
-    writer.data.append(writer.record(200, 0, b"from a future perf"))
+    if options.unknown_record:
+        writer.data.append(writer.record(200, 0, b"from a future perf"))
     if options.lost:
         writer.sideband(13, 0, writer.pack("Q", options.lost))
     maps = len(writer.data)

@@ -15,6 +15,7 @@ lint-format:
 	$(Q)clang-format --dry-run --Werror $(C_FILES)
 
 lint-scripts:
+	$(Q)mypy --strict --no-error-summary --cache-dir $(O)/mypy tools/accuracy
 	$(Q)shellcheck -x -P SCRIPTDIR $(SCRIPTS)
 
 lint-compilers:

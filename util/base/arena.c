@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Under AddressSanitizer each allocation is a block of its own, so that overruns show. */
-#ifdef __SANITIZE_ADDRESS__
+/* For the sanitizers, each allocation is a block of its own, so that overruns show. */
+#ifdef SANITIZED
 #define BLOCK_SIZE 0
 #else
 #define BLOCK_SIZE 16000

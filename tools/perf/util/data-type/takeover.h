@@ -7,6 +7,7 @@ struct disasm_line;
 struct hist_entry;
 
 #pragma weak hist_entry__get_data_type
+#pragma GCC diagnostic ignored "-Wunused-function"
 
 struct annotated_data_type *dt_type_of_line(struct hist_entry *he, const void *arch,
 					    void *debuginfo, struct disasm_line *dl, int *offset);
@@ -17,7 +18,7 @@ struct annotated_data_type *dt_type_of_line(struct hist_entry *he, const void *a
  */
 /* clang-format off */
 #define __hist_entry__get_data_type(first, ...) DT_STARTING_##first, __VA_ARGS__)
-#define DT_STARTING_struct __attribute__((unused)) dt_unused_choice(struct
+#define DT_STARTING_struct dt_unused_choice(struct
 #define DT_STARTING_apd dt_type_of_line(apd
 #define DT_STARTING_he dt_type_of_line(he
 /* clang-format on */
