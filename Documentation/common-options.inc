@@ -55,5 +55,4 @@
 	Print no headings, notes or progress.
 
 -v, --verbose::
-	Show addresses, full paths and the parameters of C++ functions, and a note for every object
-	that lacks debug info.
+	Show addresses and full paths, and a note for every object that lacks debug info.

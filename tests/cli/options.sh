@@ -84,3 +84,12 @@ has 'set_total\+0x0 +struct account'
 run report -s symoff,typeoff --skid=off
 lacks '^# Skid: '
 has 'set_total\+0x8 +\(stack operation\)'
+
+need g++
+echo 'namespace n { struct T { long v; }; long get(T *t, int) { return t->v; } } int main() {}' >overload.cc
+g++ -O2 -g -o overload overload.cc
+synthesize "$PWD/overload" _ZN1n3getEPNS_1TEi+0
+run report -s sym,type -S n::get,other
+has '\[\.\] n::get\(n::T\*, int\) +struct n::T$'
+run report -s sym --no-demangle
+has _ZN1n3getEPNS_1TEi

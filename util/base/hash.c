@@ -60,6 +60,15 @@ void dt_map__free(struct dt_map *map)
 	*map = (struct dt_map){ 0 };
 }
 
+static bool is_same_key(const char *a, const char *b, size_t size)
+{
+	for (size_t at = 0; at < size; at += sizeof(u64)) {
+		if (memcmp(a + at, b + at, sizeof(u64)) != 0)
+			return false;
+	}
+	return true;
+}
+
 static u32 *table_slot(const struct dt_table *table, const void *key)
 {
 	size_t mask = table->capacity * 2 - 1;
@@ -72,7 +81,7 @@ static u32 *table_slot(const struct dt_table *table, const void *key)
 	for (hash ^= hash >> 32;; hash++) {
 		u32 *slot = &table->slots[hash & mask];
 
-		if (!*slot || !memcmp(dt_table__at(table, *slot - 1), key, table->key_size))
+		if (!*slot || is_same_key(dt_table__at(table, *slot - 1), key, table->key_size))
 			return slot;
 	}
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/profile.h"
 
+#include "symbol/demangle.h"
 #include "symbol/find-files.h"
 
 #include <errno.h>
@@ -63,6 +64,15 @@ bool profile__open(struct profile *profile, struct profile_options *options, str
 	return check_samples(&profile->session, error) && check_search(profile, error);
 }
 
+static bool is_listed(const struct name_list *list, const struct map_symbol *ms)
+{
+	dt_vec_for_each(name, &list->names) {
+		if (ms->symbol && symbol_has_name(ms->symbol, ms->name, *name))
+			return true;
+	}
+	return false;
+}
+
 /* Drops the hits that the filters on dsos and symbols leave out, and counts the rest by location.
  */
 static void apply_filters(struct profile *profile)
@@ -77,9 +87,7 @@ static void apply_filters(struct profile *profile)
 		if (!name_list__passes(&filter->dsos, dso) &&
 		    !(ms->dso && name_list__passes(&filter->dsos, dso__long_name(ms->dso))))
 			continue;
-		if (filter->symbols.names.count &&
-		    !(ms->symbol && (name_list__passes(&filter->symbols, ms->name) ||
-				     name_list__passes(&filter->symbols, ms->symbol->name))))
+		if (filter->symbols.names.count && !is_listed(&filter->symbols, ms))
 			continue;
 		hit->location = location;
 		location->samples += hit->samples;

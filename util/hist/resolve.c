@@ -76,7 +76,7 @@ const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 		return name;
 	name = dt_map__get(&profile->names, (uintptr_t)symbol);
 	if (!name) {
-		plain = demangle(symbol->name, profile->options->is_verbose);
+		plain = demangle(symbol->name);
 		name = plain ? dt_arena__strndup(&profile->arena, plain, SIZE_MAX) : symbol->name;
 		dt_map__set(&profile->names, (uintptr_t)symbol, (void *)name);
 		free(plain);

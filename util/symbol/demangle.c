@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/demangle.h"
 
-#include "base/base.h"
+
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
-char *demangle(const char *name, bool with_parameters)
+bool symbol_has_name(const struct dt_symbol *symbol, const char *shown, const char *wanted)
+{
+	return !strcmp(symbol->name, wanted) || (dt_starts_with(shown, wanted) && strchr("(", shown[strlen(wanted)]));
+}
+
+char *demangle(const char *name)
 {
 	char *bare, *plain, *whole;
 	const char *suffix;
@@ -16,7 +21,7 @@ char *demangle(const char *name, bool with_parameters)
 	suffix = dt_ends_with(name, "@plt") ? "@plt" : "";
 	bare = dt_strdup(name);
 	bare[strlen(bare) - strlen(suffix)] = 0;
-	plain = cplus_demangle(bare, DMGL_AUTO | (with_parameters ? DMGL_PARAMS | DMGL_ANSI : 0));
+	plain = cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
 	whole = plain ? dt_format("%s%s", plain, suffix) : NULL;
 	free(plain);
 	free(bare);

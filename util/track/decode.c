@@ -36,6 +36,11 @@ static u64 registers_read(const struct dt_program *program, const struct dt_insn
 	return reads;
 }
 
+static bool touches_stack(const struct dt_arch *arch, const struct dt_insn *insn)
+{
+	return dt_insn__touches_memory(insn) && (insn->memory.base == arch->sp || insn->memory.base == arch->fp);
+}
+
 static void lower_line(struct dt_function *fn, u32 line, u64 end)
 {
 	const struct dt_disasm_line *text = &fn->listing.lines.at[line];
@@ -51,6 +56,7 @@ static void lower_line(struct dt_function *fn, u32 line, u64 end)
 			    .via = DT_NO_REG,
 		    });
 	fn->arch->lower(text, program);
+	fn->touches_stack |= touches_stack(fn->arch, dt_vec__last(&program->insns));
 	fn->sites[program->insns.count - 1] = (struct dt_site){
 		.reads = registers_read(program, dt_vec__last(&program->insns)),
 		.call = DT_NONE,

@@ -192,6 +192,7 @@ struct dt_function {
 	struct dt_listing listing;
 	struct dt_program program;
 	struct dt_site *sites;
+	bool touches_stack; /* other than by pushing and popping */
 	DT_VEC(struct dt_call) calls;
 
 	DT_VEC(struct dt_scope_code) scopes;

@@ -80,6 +80,9 @@ static void read_variable(struct dt_function *fn, Dwarf_Die *die, u32 scope)
 		return;
 	variable.type = dt_type__of(fn->info, die);
 	variable.is_list = !is_expression(&variable.location);
+	/* A number's locations are many, and only ever serve to name a stack slot. */
+	if (variable.is_list && !fn->touches_stack && dt_type__is(variable.type, DT_TYPE_SCALAR))
+		return;
 	dt_vec__add(&fn->variables, variable);
 	if (variable.is_list) {
 		read_list(fn, &variable);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/evidence.h"
 
+#include "symbol/demangle.h"
 #include "view/output.h"
 
 static void print_answer(FILE *file, const struct dso *dso, const struct dt_answer *answer)
@@ -47,9 +48,7 @@ static bool explain_in(FILE *file, struct profile *profile, struct dso *dso, con
 	u64 previous = UINT64_MAX;
 
 	dt_vec_for_each(symbol, &dso->object->functions.symbols) {
-		bool has_name = !strcmp(symbol->name, name) ||
-				(symbol->name[0] == '_' &&
-				 !strcmp(profile__symbol_name(profile, dso, symbol), name));
+		bool has_name = symbol_has_name(symbol, profile__symbol_name(profile, dso, symbol), name);
 
 		if (!has_name || offset >= symbol->end - symbol->start || symbol->start == previous)
 			continue;
