@@ -100,6 +100,23 @@ CASE int downcast(struct head *head)
 	return HIDE(text->length); // => struct text +0xc (length)
 }
 
+struct codec {
+	long id, flags;
+};
+struct table_codec {
+	struct codec base;
+	long misses;
+	char kinds[256];
+};
+struct table_codec a_codec;
+
+/* No variable has the real type, but only one struct starts with a codec. */
+CASE int subclass(struct codec *codec, long byte)
+{
+	HIDE(((struct table_codec *)codec)->misses); // => struct table_codec +0x10 (misses)
+	return HIDE(((struct table_codec *)codec)->kinds[byte]); // => struct table_codec +0x18 (kinds)
+}
+
 CASE long from_void(void *data, int is_job)
 {
 	if (is_job) {

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/demangle.h"
 
-
-
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
 
 bool symbol_has_name(const struct dt_symbol *symbol, const char *shown, const char *wanted)
 {
-	return !strcmp(symbol->name, wanted) || (dt_starts_with(shown, wanted) && strchr("(", shown[strlen(wanted)]));
+	return !strcmp(symbol->name, wanted) ||
+	       (dt_starts_with(shown, wanted) && strchr("(", shown[strlen(wanted)]));
 }
 
 char *demangle(const char *name)

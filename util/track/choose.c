@@ -32,6 +32,12 @@ static unsigned int tier(const struct dt_place *place)
 	return detail << 2 | is_strong(place) << 1 | (place->fit >= DT_FIT_SIZE);
 }
 
+/* Within a tier. A guess at an array counts for little more than evidence from another path. */
+static unsigned int weight(const struct dt_place *place)
+{
+	return place->is_guess ? place->pointer->rank >= DT_RANK_BEFORE : 2u * place->pointer->rank;
+}
+
 static bool holds(const struct dt_place *outer, const struct dt_place *inner)
 {
 	return dt_type__embeds(outer->type, outer->offset, inner->type, inner->offset);
@@ -66,8 +72,8 @@ static bool is_better(struct dt_function *fn, const struct dt_place *a, const st
 
 	if (tier(a) != tier(b))
 		return tier(a) > tier(b);
-	if (a->pointer->rank != b->pointer->rank)
-		return a->pointer->rank > b->pointer->rank;
+	if (weight(a) != weight(b))
+		return weight(a) > weight(b);
 	if (a->shift != b->shift)
 		return a->shift < b->shift;
 	depth_a = scope_depth(fn, a->pointer, insn);
@@ -82,8 +88,7 @@ static bool has_rival(const struct places *places, const struct dt_place *best)
 {
 	for (const struct dt_place *other = places->at; other < places->at + places->count;
 	     other++) {
-		bool is_as_likely = tier(other) == tier(best) &&
-				    other->pointer->rank >= best->pointer->rank &&
+		bool is_as_likely = tier(other) == tier(best) && weight(other) >= weight(best) &&
 				    other->shift <= best->shift;
 
 		if (other != best && is_as_likely && !are_related(best, other))
@@ -206,7 +211,7 @@ static bool add_containers(struct dt_function *fn, struct dt_pointers *pointers,
 	for (const struct dt_pointer *p = pointers->at; p < pointers->at + count; p++) {
 		u64 size = dt_type__size(p->type);
 
-		if (p->rank >= DT_RANK_BEFORE && !p->stride && !p->flags &&
+		if (p->rank >= DT_RANK_BEFORE && !(p->flags & ~DT_STEPPED) &&
 		    dt_type__is(p->type, DT_TYPE_STRUCT) && size && (u64)p->offset >= size &&
 		    (!member || size > dt_type__size(member->type)))
 			member = p;

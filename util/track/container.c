@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/container.h"
 
+#include "types/unit.h"
+
 #define MAX_KNOWN_TYPES 64
+/* A small struct that points to its own kind, as a list head does, may be anywhere in its owner. */
+#define LARGEST_LINK 24
 #define MAX_DEPTH 4
 #define MAX_MEMBERS_SEARCHED 4096
 
@@ -37,29 +41,66 @@ struct search {
 	unsigned int budget;
 };
 
+/* Returns whether the container has a field just where the access is. */
+static bool try_container(struct search *s, struct dt_type *container, s64 start)
+{
+	struct dt_pointer pointer = s->member;
+	struct dt_place place;
+
+	pointer.type = container;
+	pointer.offset = dt_add(pointer.offset, start);
+	pointer.rank = DT_RANK_ASIDE;
+	pointer.flags = DT_BOUNDED | DT_CONTAINER;
+	if (!dt_pointer__place(s->fn, &pointer, s->touch, &place) || place.shift ||
+	    (place.fit != DT_FIT_EXACT && (place.fit != DT_FIT_BYTE || !pointer.stride)))
+		return false;
+	dt_pointers__add(s->fn, s->found, pointer);
+	return true;
+}
+
 static void search_members(struct search *s, struct dt_type *type, s64 start, int depth)
 {
 	struct dt_member *members = dt_type__members(type);
 
-	for (u32 i = 0; i < dt_type__body(type)->nr_members && s->budget; i++, s->budget--) {
+	for (u32 i = 0; i < dt_type__body(type)->nr_members && s->budget; i++) {
 		struct dt_type *inner = dt_member__type(type, &members[i]);
-		struct dt_pointer pointer = s->member;
 
+		s->budget--;
 		if (!dt_type__is_aggregate(inner) ||
 		    dt_type__size(inner) < dt_type__size(s->member.type))
 			continue;
-		pointer.type = s->container;
-		pointer.offset = dt_add(pointer.offset, start + (s64)members[i].offset);
-		pointer.rank = DT_RANK_ASIDE;
-		pointer.flags = DT_BOUNDED | DT_CONTAINER;
-		if (!dt_type__same(inner, s->member.type) && depth < MAX_DEPTH)
+		if (dt_type__same(inner, s->member.type))
+			try_container(s, s->container, start + (s64)members[i].offset);
+		else if (depth < MAX_DEPTH)
 			search_members(s, inner, start + (s64)members[i].offset, depth + 1);
-		else if (dt_type__same(inner, s->member.type) &&
-			 dt_type__fit(s->container, pointer.offset, s->touch) == DT_FIT_EXACT)
-			dt_pointers__add(s->fn, s->found, pointer);
-		if (!s->budget)
-			return;
 	}
+}
+
+static void search_heirs(struct search *s, struct dt_type *type, int depth)
+{
+	struct dt_heir *heirs;
+	size_t count = dt_unit__heirs(s->fn->unit, &dt_type__body(type)->die, &heirs);
+
+	for (size_t i = 0; i < count && s->budget; i++) {
+		struct dt_type *heir = dt_type__from_die(s->fn->info, &heirs[i].die);
+
+		s->budget--;
+		if (!try_container(s, heir, 0) && depth < MAX_DEPTH)
+			search_heirs(s, heir, depth + 1);
+	}
+}
+
+static bool is_link(struct dt_type *type)
+{
+	struct dt_member *members = dt_type__members(type);
+
+	for (u32 i = 0; i < dt_type__body(type)->nr_members; i++) {
+		struct dt_type *member = dt_type__body(dt_member__type(type, &members[i]));
+
+		if (member->kind == DT_TYPE_POINTER && dt_type__same(dt_type__target(member), type))
+			return true;
+	}
+	return false;
 }
 
 void dt_function__add_containers(struct dt_function *fn, struct dt_pointer member,
@@ -67,10 +108,15 @@ void dt_function__add_containers(struct dt_function *fn, struct dt_pointer membe
 {
 	struct search s = { fn, member, touch, NULL, found, MAX_MEMBERS_SEARCHED };
 
+	u32 before = found->count;
+
 	learn_types(fn);
 	dt_vec_for_each(known, &fn->known_types) {
 		s.container = *known;
 		if (dt_type__size(*known) > dt_type__size(member.type))
 			search_members(&s, *known, 0, 0);
 	}
+	if (found->count == before && member.offset > 0 && fn->unit &&
+	    (dt_type__size(member.type) > LARGEST_LINK || !is_link(member.type)))
+		search_heirs(&s, member.type, 0);
 }

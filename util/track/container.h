@@ -2,11 +2,12 @@
 /* container_of() where no variable holds its result. */
 #pragma once
 
-#include "track/gather.h"
+#include "track/place.h"
 
 /*
  * An access lies outside the object that `member` points to. Adds a pointer for each type that
- * the function has a variable of, that holds such an object and has a field just there.
+ * the function has a variable of, that holds such an object and has a field just there. Failing
+ * that, it tries the unit's structs that start with such an object, as a cast to a subclass does.
  */
 void dt_function__add_containers(struct dt_function *fn, struct dt_pointer member,
 				 struct dt_touch touch, struct dt_pointers *found);

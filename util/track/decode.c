@@ -38,7 +38,8 @@ static u64 registers_read(const struct dt_program *program, const struct dt_insn
 
 static bool touches_stack(const struct dt_arch *arch, const struct dt_insn *insn)
 {
-	return dt_insn__touches_memory(insn) && (insn->memory.base == arch->sp || insn->memory.base == arch->fp);
+	return dt_insn__touches_memory(insn) &&
+	       (insn->memory.base == arch->sp || insn->memory.base == arch->fp);
 }
 
 static void lower_line(struct dt_function *fn, u32 line, u64 end)

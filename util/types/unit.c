@@ -27,6 +27,8 @@ void dt_unit__delete(struct dt_unit *unit)
 	dt_vec__free(&unit->statics);
 	dt_vec__free(&unit->scopes);
 	dt_vec__free(&unit->definitions);
+	dt_vec__free(&unit->heirs);
+	dt_vec__free(&unit->structs);
 	dt_vec__free(&unit->named);
 	dt_vec__free(&unit->imports);
 	dt_vec__free(&unit->bodies);
@@ -111,6 +113,9 @@ static void note_entry(struct walk *walk, struct dt_skimmed *entry, bool in_func
 		add_function(unit, &entry->die);
 	if (is_function && entry->traits & DT_HAS_CHILDREN && !(entry->traits & DT_HAS_DECLARATION))
 		dt_vec__add(&unit->bodies, entry->die);
+	if (is_aggregate(entry->tag) && !(entry->traits & DT_HAS_DECLARATION) &&
+	    entry->traits & DT_HAS_CHILDREN)
+		dt_vec__add(&unit->structs, entry->die);
 	if (entry->tag == DW_TAG_imported_unit &&
 	    dt_die__follow_own(&entry->die, DW_AT_import, &imported))
 		dt_vec__add(&unit->imports, imported);
@@ -174,34 +179,31 @@ static void qualify(struct dt_unit *unit, Dwarf_Die *die, struct dt_text *name, 
 static void read_definitions(struct dt_unit *unit)
 {
 	struct dt_text name = { 0 };
-	Dwarf_Die die;
 
-	for (size_t i = 0; i < unit->scopes.count; i++) {
-		die = unit->scopes.at[i].die;
-		if (!is_aggregate(dwarf_tag(&die)) || dwarf_hasattr(&die, DW_AT_declaration) ||
-		    !dwarf_diename(&die))
+	dt_vec_for_each(die, &unit->structs) {
+		if (!dwarf_diename(die))
 			continue;
 		dt_text__cut(&name, 0);
-		qualify(unit, &die, &name, 0);
-		add_definition(unit, &die, dt_text__get(&name));
+		qualify(unit, die, &name, 0);
+		add_definition(unit, die, dt_text__get(&name));
 	}
 	dt_text__free(&name);
+	dt_vec__sort_by_key(&unit->definitions);
 }
 
-/* Without namespaces, all that can be named from elsewhere is at the top level. */
-static void read_plain_definitions(struct dt_unit *unit)
+static void read_heirs(struct dt_unit *unit)
 {
-	struct dt_skimmer skimmer;
-	struct dt_skimmed entry;
+	Dwarf_Die first, type;
 
-	for (bool has_any = dt_skimmer__start(&skimmer, &unit->die);
-	     has_any && dt_skimmer__next(&skimmer, &entry);) {
-		if (is_aggregate(entry.tag) && entry.traits & DT_HAS_NAME &&
-		    !(entry.traits & DT_HAS_DECLARATION))
-			add_definition(unit, &entry.die, dwarf_diename(&entry.die));
-		dt_skimmer__skip_children(&skimmer, &entry);
+	dt_vec_for_each(die, &unit->structs) {
+		if (!dwarf_child(die, &first) &&
+		    (dwarf_tag(&first) == DW_TAG_member ||
+		     dwarf_tag(&first) == DW_TAG_inheritance) &&
+		    dt_die__follow_own(&first, DW_AT_type, &type) &&
+		    !dwarf_peel_type(&type, &type) && is_aggregate(dwarf_tag(&type)))
+			dt_vec__add(&unit->heirs, (struct dt_heir){ (uintptr_t)type.addr, *die });
 	}
-	dt_skimmer__free(&skimmer);
+	dt_vec__sort_by_key(&unit->heirs);
 }
 
 static void read_names(struct dt_unit *unit)
@@ -231,9 +233,10 @@ void dt_unit__read(struct dt_unit *unit, enum dt_unit_part part)
 		dt_vec__sort_by_key(&unit->statics);
 	} else if (part == DT_UNIT_NAMES) {
 		read_names(unit);
+	} else if (part == DT_UNIT_HEIRS) {
+		read_heirs(unit);
 	} else {
-		(unit->has_namespaces ? read_definitions : read_plain_definitions)(unit);
-		dt_vec__sort_by_key(&unit->definitions);
+		read_definitions(unit);
 	}
 }
 
@@ -291,6 +294,17 @@ Dwarf_Die *dt_unit__definition(struct dt_unit *unit, u64 name_hash)
 	return at && unit->definitions.at[at - 1].name_hash == name_hash ?
 		       &unit->definitions.at[at - 1].die :
 		       NULL;
+}
+
+size_t dt_unit__heirs(struct dt_unit *unit, const Dwarf_Die *first, struct dt_heir **heirs)
+{
+	size_t before, through;
+
+	dt_unit__read(unit, DT_UNIT_HEIRS);
+	before = dt_vec__count_up_to(&unit->heirs, (uintptr_t)first->addr - 1);
+	through = dt_vec__count_up_to(&unit->heirs, (uintptr_t)first->addr);
+	*heirs = through > before ? &unit->heirs.at[before] : NULL;
+	return through - before;
 }
 
 static Dwarf_Die *parent_scope(struct dt_unit *unit, Dwarf_Die *die)

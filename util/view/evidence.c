@@ -48,7 +48,8 @@ static bool explain_in(FILE *file, struct profile *profile, struct dso *dso, con
 	u64 previous = UINT64_MAX;
 
 	dt_vec_for_each(symbol, &dso->object->functions.symbols) {
-		bool has_name = symbol_has_name(symbol, profile__symbol_name(profile, dso, symbol), name);
+		bool has_name =
+			symbol_has_name(symbol, profile__symbol_name(profile, dso, symbol), name);
 
 		if (!has_name || offset >= symbol->end - symbol->start || symbol->start == previous)
 			continue;
