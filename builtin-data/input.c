@@ -126,9 +126,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		o->input = default_input();
 	if (!o->is_quiet && isatty(STDERR_FILENO)) {
 		o->search.shows_progress = true;
-		o->progress = progress__update;
-		o->progress_context = &input->progress;
-		progress__update(&input->progress, 0, 0);
+		o->progress = (struct progress_hook){ progress__update, &input->progress };
 	}
 	return status;
 }

@@ -41,6 +41,18 @@ install -D whole ".debug/$by_id/elf"
 typed
 rm -r .debug
 
+need g++
+cat >user.cc <<'END'
+#include "support/classes.h"
+extern "C" long weigh(Homed *homed) { return homed->weight; }
+int main() { delete new Homed; }
+END
+g++ -O2 -g -shared -fPIC -o libhomed.so "$CASES/support/classes-other.cc"
+g++ -O2 -g -fcf-protection=none -I "$CASES" -o user user.cc -L. -lhomed
+synthesize --output library.data --library "$PWD/libhomed.so" "$PWD/user" weigh+0
+run report -i library.data
+has 'struct Homed \+0x10 \(weight\)'
+
 need dwz
 cp whole "$program"
 cp whole twin

@@ -49,6 +49,25 @@ run report
 has 'fields is not there; .*--symfs' err
 
 compile fields fields
+synthesize --arch riscv64 "$PWD/fields" 'set_total+0'
+run report
+has 'recorded on riscv64, which is not supported' err
+synthesize "$PWD/fields" 'set_total+0'
+printf '\026' | dd of=fields bs=1 seek=18 conv=notrunc status=none
+run report
+has 'fields is for s390, which is not supported' err
+
+mkdir forbidding
+cat >forbidding/perf <<'END'
+#!/bin/sh
+[ "$1" = --version ]
+END
+chmod +x forbidding/perf
+last='the demo where recording is forbidden'
+PATH=$PWD/forbidding:$PATH "$lib/../../../tools/demo" . 2>err && fail "$last succeeded"
+has 'sysctl kernel.perf_event_paranoid=2' err
+
+compile fields fields
 synthesize --comm $'a\e[2Jb' "$PWD/fields" 'set_total+0'
 run report -s comm,pid
 has 'a\\x1b\[2Jb +4000:a\\x1b\[2Jb'

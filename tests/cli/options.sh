@@ -38,6 +38,8 @@ has ' 9  struct account$'
 lacks tally_t
 run report -s typeoff,sym -t '('
 has '\(struct account \+0x58 \.total\)'
+run report -H --percent-limit 70
+has '^                  no entry >= 70.00%$'
 run report -v -s dso
 has "$PWD/fields"
 

@@ -12,10 +12,23 @@ for how in --big-endian --maps-last --unknown-record '--lost 12'; do
 done
 has '^# Total Lost Samples: 12$'
 
+synthesize --reuse-pid 2 "$PWD/fields" 'set_total+0*3' 'set_total+0*5'
+run report -n -s comm,dso,type
+has ' 3  program +fields +struct account'
+has ' 5  shell +\[unknown\] +\(unknown\)'
+
+synthesize "$PWD/fields" 'jit+16*4'
+mkdir -p root/tmp
+echo '7f0000000000 20 LazyCompile:*draw main.js:3' >root/tmp/perf-4000.map
+run report -n -s dso,sym --symfs root
+has ' 4  \[JIT\] tid 4000 +\[\.\] LazyCompile:\*draw main.js:3$'
+run annotate --type-stat --symfs root
+has '1 : jit_code'
+
 for how in -z --threads --buildid-mmap '--call-graph dwarf,64' '-d -W --sample-cpu --intr-regs'; do
 	rm -rf perf.data
 	# shellcheck disable=SC2086
-	record_faults $how ./fields
+	record_faults -m 128 $how ./fields
 	run report -n
 	has_fields
 done

@@ -112,6 +112,7 @@ static void test_dialects(void)
 	CHECK(lower("1000:\tshlq %cl,(%rdi)").size == 8);
 	CHECK(lower("1000:\tvmovdqu64 %zmm16,(%rdi){%k1}").size == 64);
 	CHECK(!lower("0000000000001000 <mov>:").flags);
+	CHECK(lower("1000:\t\001 has no name").flow == DT_FLOW_NEXT);
 }
 
 static void test_maps(void)

@@ -15,6 +15,7 @@ KASLR = 0x1E00000
 MODULE_BASE = 0xFFFFFFFFC0400000
 BPF_BASE = 0xFFFFFFFFC0800000
 USER_BASE = 0x555555400000
+JIT_BASE = 0x7F0000000000
 IP, TID, TIME, CPU, PERIOD, WEIGHT, DATA_SRC, IDENTIFIER = 1, 2, 4, 0x80, 0x100, 0x4000, 0x8000, 0x10000
 
 
@@ -85,7 +86,7 @@ class Writer:
         name = "[kernel.kallsyms]" if mode == 1 else options.object
         machine = output_of("readelf", "-h", options.object)
         arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
-        features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(arch), 7: self.pack("II", 2, 2)}
+        features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(options.arch or arch), 7: self.pack("II", 2, 2)}
         if found:
             features[2] = self.record(0, mode, self.pack("i", -1) + bytes.fromhex(found[1]).ljust(24, b"\0") + name.encode() + b"\0")
         features[12] = self.pack("II", len(names), 128) + b"".join(
@@ -124,7 +125,13 @@ def map_program(writer, options):
     offset, start, size = (int(n, 16) for n in re.findall(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", header)[0])
     base = USER_BASE if "DYN" in header.split("Machine")[0] else 0
     writer.mmap(2, base + start - start % 4096, size + start % 4096, offset - start % 4096, options.object)
-    return {name: address + base for name, address in symbols(options.object).items()}
+    writer.mmap(2, JIT_BASE, 4096, 0, "//anon")
+    if options.library:
+        writer.mmap(2, JIT_BASE + 4096, 4096, 0, options.library)
+    if options.reuse_pid:
+        writer.sideband(3, 0, writer.pack("II", 1, 1) + b"shell\0")
+        writer.sideband(7, 0, writer.pack("4IQ", PID, 1, PID, 1, 0), options.reuse_pid * 10**9)
+    return {name: address + base for name, address in symbols(options.object).items()} | {"jit": JIT_BASE}
 
 
 def main():
@@ -133,6 +140,9 @@ def main():
     parser.add_argument("--event", default="pebs", choices=["pebs", "ibs", "spe", "timer"])
     parser.add_argument("--comm", default="program")
     parser.add_argument("--module")
+    parser.add_argument("--arch")
+    parser.add_argument("--library", help="also mapped, and never sampled")
+    parser.add_argument("--reuse-pid", type=int, help="at this second, a shell's child takes over the pid")
     parser.add_argument("--lost", type=int)
     for flag in ("--kernel", "--memory", "--big-endian", "--maps-last", "--unknown-record"):
         parser.add_argument(flag, action="store_true")

@@ -16,7 +16,7 @@ Labels = dict[int, str]  # from an instruction's address to the name of a field
 
 LINK = ["-nostartfiles", "-Wl,--unresolved-symbols=ignore-all,--export-dynamic,-e,0"]
 FIRST_LINE = 1_000_000
-MEMORY_OPERAND = re.compile(r"\(%(?!rip)|\(,%|\[(x\d|sp)|\(%rip\)")
+MEMORY_OPERAND = re.compile(r"\(%(?!rip)|\(,%|\[(x\d|sp)|\(%rip\)|\(r\d+\)")
 FIELD = re.compile(r"(?:->|\.)([A-Za-z_]\w*)(?:\[[^][]*\])*$")
 
 
@@ -127,7 +127,7 @@ def build_with_clang(compiler: str, flags: list[str], sources: list[str], progra
     for text in output_of("objdump", "-dl", "--no-show-raw-insn", str(program)).splitlines():
         if place := re.match(r"\S.*:(\d+|\?)( \(disc.*)?$", text):
             line = int(place[1].replace("?", "0"))
-        elif line >= FIRST_LINE and (code := re.match(r" *(\w+):\t(?!lea|nop|cs |data16)(.*)", text)) and MEMORY_OPERAND.search(code[2]):
+        elif line >= FIRST_LINE and (code := re.match(r" *(\w+):\t(?!lea|nop|cs |data16|ldp|stp)(.*)", text)) and MEMORY_OPERAND.search(code[2]):
             found[line].append(int(code[1], 16))
     # A reload or a spill takes its neighbour's line, and then it is not clear which is the access.
     return {addresses[0]: fields[line - FIRST_LINE] for line, addresses in found.items() if len(addresses) == 1}

@@ -79,6 +79,7 @@ struct dt_arch {
 
 extern const struct dt_arch dt_arch_x86_64, dt_arch_arm64, dt_arch_powerpc;
 
+#define DT_ARCH_UNAMES "x86_64 aarch64 arm64 ppc64le"
 #define DT_ARCH_NAMES "x86-64, arm64 or powerpc64le"
 
 /* NULL for an architecture that is not supported. */

@@ -173,7 +173,9 @@ static void lower_system_write(struct lowering *l)
 
 static void lower_system_call(struct lowering *l)
 {
-	for (u8 reg = 0; reg < (l->name[1] == 'v' && l->name[0] == 's' ? 2 : 18); reg++)
+	u8 results = strcmp(l->name, "svc") ? 18 : 2; /* firmware may change many more */
+
+	for (u8 reg = 0; reg < results; reg++)
 		dt_program__clobber(l->program, reg);
 }
 

@@ -21,7 +21,8 @@ void dt_listing__add(struct dt_listing *listing, u64 address, const char *text)
 		length--;
 	while (name_length < length && (u8)text[name_length] > ' ')
 		name_length++;
-	if (!length || (listing->lines.count && address <= dt_vec__last(&listing->lines)->address))
+	if (!name_length ||
+	    (listing->lines.count && address <= dt_vec__last(&listing->lines)->address))
 		return;
 	copy = dt_arena__alloc(&listing->arena, length + name_length + 2, 1);
 	memcpy(copy, text, length);

@@ -57,7 +57,8 @@ bool profile__open(struct profile *profile, struct profile_options *options, str
 		.stack_operation.name = "(stack operation)",
 		.stack_canary.name = "(stack canary)",
 	};
-	if (!session__open(&profile->session, options->input, options->force, error))
+	if (!session__open(&profile->session, options->input, options->force, options->progress,
+			   error))
 		return false;
 	options->search.release = profile->session.file.release;
 	options->search.recorded_at = profile->session.file.modified;

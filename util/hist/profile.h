@@ -29,8 +29,7 @@ struct profile_options {
 	unsigned int needs, threads;
 	bool force, keeps_skid, keeps_mangling, is_verbose, is_quiet;
 	bool is_weighted; /* a sample counts as its weight, as in `perf mem` */
-	void (*progress)(void *context, size_t done, size_t total);
-	void *progress_context;
+	struct progress_hook progress;
 };
 
 /* One type for all units and objects that have it, under the name that most samples gave it. */

@@ -133,8 +133,7 @@ static void forward_progress(void *context, size_t done, size_t total)
 {
 	const struct profile_options *options = ((struct profile *)context)->options;
 
-	if (options->progress)
-		options->progress(options->progress_context, done, total);
+	progress_hook__call(&options->progress, "Finding data types", done, total);
 }
 
 /* libfoo.so.1 is mapped as libfoo.so.1 or as libfoo.so.1.2.3. */

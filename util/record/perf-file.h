@@ -41,7 +41,21 @@ struct perf_part {
 	u64 start, end;
 };
 
+/* Hears how far some long work is. It ends with `done` equal to `total`. */
+struct progress_hook {
+	void (*update)(void *context, const char *what, u64 done, u64 total); /* or NULL */
+	void *context;
+};
+
+static inline void progress_hook__call(const struct progress_hook *hook, const char *what, u64 done,
+				       u64 total)
+{
+	if (hook->update)
+		hook->update(hook->context, what, done, total);
+}
+
 struct perf_file {
+	struct progress_hook progress;
 	char *path;
 	int fd;
 	u64 size;

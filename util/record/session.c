@@ -82,14 +82,16 @@ static bool build_history(struct first_pass *pass, struct dt_error *error)
 	return true;
 }
 
-bool session__open(struct session *session, const char *path, bool force, struct dt_error *error)
+bool session__open(struct session *session, const char *path, bool force,
+		   struct progress_hook progress, struct dt_error *error)
 {
 	struct first_pass pass = { .session = session };
 	bool ok;
 
 	*session = (struct session){ .first_time = UINT64_MAX };
-	ok = perf_file__open(&session->file, path, force, error) &&
-	     perf_file__read(&session->file, note_record, &pass, error) &&
+	ok = perf_file__open(&session->file, path, force, error);
+	session->file.progress = progress;
+	ok = ok && perf_file__read(&session->file, note_record, &pass, error) &&
 	     build_history(&pass, error);
 	evlist__name_events(&session->file.evlist);
 	dt_vec__free(&pass.saved);

@@ -17,7 +17,8 @@ struct session {
 	bool is_timed; /* else a record's number stands for its time */
 };
 
-bool session__open(struct session *session, const char *path, bool force, struct dt_error *error);
+bool session__open(struct session *session, const char *path, bool force,
+		   struct progress_hook progress, struct dt_error *error);
 void session__close(struct session *session);
 
 /* `when` is the moment to give to the machine's look-ups. */

@@ -130,6 +130,8 @@ static bool read_part(struct reader *reader, const struct perf_part *part, int f
 		at += (u64)size;
 		buffer->length += (size_t)size;
 		fault = drain(reader, buffer);
+		progress_hook__call(&file->progress, "Reading the recording",
+				    fault ? part->end : at, part->end);
 	}
 	if (!fault && (buffer->length || buffer->to_skip)) {
 		if (file->is_pipe || file->is_unfinished)

@@ -92,5 +92,10 @@ void print_notes(const struct profile *profile)
 		print_message(
 			"%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",
 			path, path);
-	print_objects(profile);
+	if (profile->options->needs & NEED_TYPES && session->file.arch &&
+	    !dt_is_one_of(session->file.arch, DT_ARCH_UNAMES))
+		print_message("%s was recorded on %s, which is not supported; types need %s", path,
+			      session->file.arch, DT_ARCH_NAMES);
+	else
+		print_objects(profile);
 }

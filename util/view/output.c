@@ -30,7 +30,7 @@ void print_message(const char *format, ...)
 	fputc('\n', stderr);
 }
 
-void progress__update(void *context, size_t done, size_t total)
+void progress__update(void *context, const char *what, u64 done, u64 total)
 {
 	struct progress *progress = context;
 	struct timespec time;
@@ -45,7 +45,7 @@ void progress__update(void *context, size_t done, size_t total)
 		progress->shown = 0;
 	} else if (done < total && now - progress->started > PATIENCE_MS &&
 		   now - progress->shown > REFRESH_MS) {
-		fprintf(stderr, "\rFinding data types: %zu of %zu instructions", done, total);
+		fprintf(stderr, "\r%s: %.0f%%", what, percent_of(done, total));
 		progress->shown = now;
 	}
 }

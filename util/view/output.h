@@ -16,7 +16,7 @@ struct progress {
 	u64 started, shown; /* in milliseconds; 0 for not yet */
 };
 
-void progress__update(void *progress, size_t done, size_t total);
+void progress__update(void *progress, const char *what, u64 done, u64 total);
 
 static inline double percent_of(u64 part, u64 whole)
 {

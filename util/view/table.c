@@ -57,13 +57,14 @@ static struct laid_column lay_out(const struct table *t, struct column column, i
 				    wanted, 0 };
 
 	if (!column.key) {
+		int usual = column.number >= NUMBER_SAMPLES ? COUNT_WIDTH : PERCENT_WIDTH;
+		int events = (int)t->hists->group->count;
+
 		if (column.number == NUMBER_OVERHEAD && has_children(t))
 			laid.header = "Self";
-		laid.member_width = wanted			    ? wanted :
-				    column.number >= NUMBER_SAMPLES ? COUNT_WIDTH :
-								      PERCENT_WIDTH;
-		laid.width = DT_MAX(laid.member_width * (int)t->hists->group->count,
-				    (int)strlen(laid.header));
+		laid.member_width = wanted ? wanted : usual;
+		laid.width = DT_MAX(laid.member_width,
+				    events > 1 ? usual * events : (int)strlen(laid.header));
 	} else if (!wanted) {
 		laid.width = DT_MAX(column.key->width, (int)strlen(laid.header));
 		for (size_t i = 0; column.key->measure && i < t->hists->all.count; i++) {
@@ -223,6 +224,15 @@ static void print_hierarchy_header(struct table *t)
 	fputs("#\n", t->file);
 }
 
+static int notice_margin(const struct table *t, unsigned int level)
+{
+	int margin = 2 + (t->options->separator ? 0 : (int)(hierarchy_slack(t) + level * INDENT));
+
+	for (unsigned int i = 0; i < t->count; i++)
+		margin += t->columns[i].column.number ? t->columns[i].width + 2 : 0;
+	return margin;
+}
+
 static void print_level(struct table *t, const struct hist_entry *parent, unsigned int level)
 {
 	bool has_shown = false;
@@ -255,7 +265,7 @@ static void print_level(struct table *t, const struct hist_entry *parent, unsign
 			print_callchain(t->file, *entry, total_of(t, 0), &t->options->chains);
 	}
 	if (!has_shown && level)
-		fprintf(t->file, "%*sno entry >= %.2f%%\n", (int)(level + 1) * INDENT, "",
+		fprintf(t->file, "%*sno entry >= %.2f%%\n", notice_margin(t, level), "",
 			t->options->percent_limit);
 }
 
