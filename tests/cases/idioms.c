@@ -137,6 +137,17 @@ CASE void typed_by_its_use(void)
 	submit(memory);
 }
 
+CASE void take_int(int *value)
+{
+	HIDE(value);
+}
+
+CASE void beside_an_argument(void *memory)
+{
+	((int *)memory)[2] = 3; // => no_typeinfo
+	take_int((int *)memory + 8);
+}
+
 static inline void increment(struct counter *counter)
 {
 	__atomic_fetch_add(&counter->value, 1, __ATOMIC_SEQ_CST); // => struct socket +0x8 (users.value)

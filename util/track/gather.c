@@ -145,7 +145,10 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 			.node = index,
 		};
 
-		if (is_shared || fact->kind == DT_FACT_OBJECT) {
+		/* That an `int *` is passed on says nothing of the bytes around that int. */
+		if (is_shared || fact->kind == DT_FACT_OBJECT ||
+		    (fact->kind >= DT_FACT_ARGUMENT && fact->offset &&
+		     !dt_type__is_aggregate(fact->type))) {
 			if (!is_near(fact->type, pointer.offset, rest.stride))
 				continue;
 			pointer.flags = DT_BOUNDED;
