@@ -104,6 +104,25 @@ CASE void canary(void)
 	     I("add $24,%%rsp"));
 }
 
+struct pthread {
+	void *self, *dtv;
+	int multiple_threads;
+};
+
+CASE void thread_descriptor(struct pthread *unused)
+{
+	CODE(AT("cmpl $0,%%fs:0x10", "struct pthread +0x10 (multiple_threads)"));
+}
+
+/* Code that nothing reaches runs into the loop, which must not lose the frame for that. */
+CASE void stray_code(struct tree *tree)
+{
+	CODE(I("sub $24,%%rsp") I("jmp 1f") I("inc %%rax") I("1:")
+	     I("call find") I("mov %%rax,8(%%rsp)") I("call find")
+	     I("mov 8(%%rsp),%%rcx") AT("mov 8(%%rcx),%%rax", "struct leaf +0x8 (count)")
+	     I("add $24,%%rsp"));
+}
+
 CASE void strings(long di, long si, struct tree *to, struct leaf *from)
 {
 	CODE(I("lea 0x18(%%rdx),%%rdi") I("mov %%rcx,%%rsi")

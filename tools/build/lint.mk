@@ -3,13 +3,16 @@
 find_sources = $(sort $(shell find builtin-data util tools tests .ci -type f $(1)))
 C_FILES = $(call find_sources,\( -name '*.[ch]' -o -name '*.cc' \))
 SCRIPTS = $(shell grep -lE '^.!/bin/(ba)?sh|^. shellcheck shell' $(call find_sources))
-# The drop-in's glue needs a kernel tree's headers, so `make perf` checks it.
+# The drop-in's glue needs a kernel tree's headers, and is left to lint-perf.
 TIDY_FILES = $(filter-out tools/perf/% %.h,$(C_FILES))
 
 format: ## Format the C code
 	$(Q)clang-format -i $(C_FILES)
 
 lint: lint-format lint-scripts lint-compilers $(TIDY_FILES:%=tidy/%) ## Run all linters; use -j
+
+lint-perf: perf ## Lint the drop-in's glue against the tree that `make perf` built
+	$(Q)tools/build/lint-perf $(O)/source
 
 lint-format:
 	$(Q)clang-format --dry-run --Werror $(C_FILES)
@@ -25,4 +28,4 @@ lint-compilers:
 tidy/%:
 	$(Q)clang-tidy --quiet $* -- $(ALL_CPPFLAGS) 2>/dev/null
 
-.PHONY: format lint lint-format lint-scripts lint-compilers
+.PHONY: format lint lint-perf lint-format lint-scripts lint-compilers

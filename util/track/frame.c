@@ -71,6 +71,22 @@ static void observe(void *context, const struct dt_op *op, struct dt_ref sum)
 		dt_vec__add(&s->uses, (struct use){ dt_slot_key(sum), how });
 }
 
+/* Any earlier path will do, but one from code that nothing reaches does not know the frame. */
+static const struct dt_ref *best_way_in(const struct dt_function *fn, const struct dt_block *block)
+{
+	const struct dt_ref *best = NULL;
+
+	for (u32 i = 0; i < block->nr_preds; i++) {
+		u32 pred = fn->preds[block->first_pred + i];
+		const struct dt_ref *state = dt_function__exit_state(fn, pred);
+
+		if (fn->blocks.at[pred].rank < block->rank &&
+		    (!best || (best[fn->arch->sp].node != DT_NODE_CFA && state[fn->arch->sp].node)))
+			best = state;
+	}
+	return best;
+}
+
 static void run_once(struct survey *s)
 {
 	struct dt_function *fn = s->fn;
@@ -78,20 +94,14 @@ static void run_once(struct survey *s)
 	fn->exits = dt_realloc(NULL, fn->blocks.count * fn->width, sizeof(*fn->exits));
 	dt_vec_for_each(index, &fn->order) {
 		const struct dt_block *block = &fn->blocks.at[*index];
+		const struct dt_ref *way_in;
 
 		s->machine.state = dt_function__exit_state(fn, *index);
-		if (block->is_root)
+		way_in = block->is_root ? NULL : best_way_in(fn, block);
+		if (!way_in)
 			dt_function__root_state(fn, block, s->machine.state);
-		else /* the dominator's own end is as good a way in as any, if there is one */
-			for (u32 i = 0; i < block->nr_preds; i++) {
-				u32 pred = fn->preds[block->first_pred + i];
-
-				if (fn->blocks.at[pred].rank < block->rank) {
-					memcpy(s->machine.state, dt_function__exit_state(fn, pred),
-					       fn->width * sizeof(*fn->exits));
-					break;
-				}
-			}
+		else
+			memcpy(s->machine.state, way_in, fn->width * sizeof(*fn->exits));
 		for (u32 i = block->first; i < block->end; i++) {
 			s->insn = &fn->program.insns.at[i];
 			if (s->insn->flow == DT_FLOW_CALL &&

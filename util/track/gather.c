@@ -195,16 +195,25 @@ static void gather_globals(struct gathering *g, u32 index, u64 address, struct r
 		add_global(g, index, next->start, address, rest);
 }
 
-static void gather_current(struct gathering *g, struct rest rest)
+/* For a register that the ABI reserves for one struct. `label` is what programmers call it. */
+static void gather_reserved(struct gathering *g, u32 index, const char *name, const char *label,
+			    struct rest rest)
 {
-	u64 name = dt_hash_text(0, "task_struct");
-	Dwarf_Die *die = g->fn->unit ? dt_unit__definition(g->fn->unit, name) : NULL;
+	Dwarf_Die *die =
+		g->fn->unit ? dt_unit__definition(g->fn->unit, dt_hash_text(0, name)) : NULL;
 
 	if (die)
 		dt_pointers__add(g->fn, g->found,
-				 (struct dt_pointer){ dt_type__from_die(g->fn->info, die), NULL,
-						      rest.offset, rest.stride, DT_RANK_DERIVED, 0,
-						      DT_NONE, DT_NODE_CURRENT, "current" });
+				 (struct dt_pointer){
+					 .type = dt_type__from_die(g->fn->info, die),
+					 .offset = rest.offset,
+					 .stride = rest.stride,
+					 .rank = DT_RANK_DERIVED,
+					 .flags = DT_BOUNDED,
+					 .fact = DT_NONE,
+					 .node = index,
+					 .global = label,
+				 });
 }
 
 static void gather_derived(struct gathering *g, u32 index, struct rest rest)
@@ -300,9 +309,12 @@ static void gather_node(struct gathering *g, u32 index, struct rest rest)
 	case DT_NODE_THREAD:
 		if (tls < object->tls_size)
 			gather_globals(g, index, DT_TLS_SPACE + tls, rest);
+		else if (g->fn->arch->tls_below && rest.offset > 0 &&
+			 !rest.depth) /* the C library's own */
+			gather_reserved(g, index, "pthread", "THREAD_SELF", rest);
 		break;
 	case DT_NODE_CURRENT:
-		gather_current(g, rest);
+		gather_reserved(g, index, "task_struct", "current", rest);
 		break;
 	case DT_NODE_CFA:
 	case DT_NODE_FRAME:

@@ -43,8 +43,7 @@ static bool read_lines(void *context, uint64_t address, uint64_t size, struct dt
 	    annotate_opts.show_asm_raw || dso__is_kcore(map__dso(ms.map)) ||
 	    symbol__annotate(&ms, asking->evsel, NULL))
 		return false;
-	list_for_each_entry(line, &symbol__annotation(ms.sym)->src->source, node)
-	{
+	list_for_each_entry(line, &symbol__annotation(ms.sym)->src->source, node) {
 		if (line->offset < 0 || (u64)line->offset >= size)
 			continue;
 		dt_bridge_add_line(listing, address + line->offset, line->line);
@@ -122,8 +121,7 @@ static void count_mnemonic(const char *name, bool is_good)
 {
 	struct annotated_item_stat *stat;
 
-	list_for_each_entry(stat, &ann_insn_stat, list)
-	{
+	list_for_each_entry(stat, &ann_insn_stat, list) {
 		if (!strcmp(stat->name, name))
 			break;
 	}
@@ -182,7 +180,7 @@ struct annotated_data_type *hist_entry__get_data_type(struct hist_entry *he)
 	if (!type)
 		++*reason_counter(answer.verdict);
 	ann_data_stat.insn_track += answer.is_tracked;
-	if (*answer.mnemonic && strcmp(answer.verdict, "no_mem_ops"))
+	if (*answer.mnemonic && strcmp(answer.verdict, "no_mem_ops") != 0)
 		count_mnemonic(answer.mnemonic, type);
 	if (type && answer.type && symbol_conf.annotate_data_sample)
 		annotated_data_type__update_samples(type, evsel, he->mem_type_off,

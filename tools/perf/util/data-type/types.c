@@ -109,21 +109,23 @@ int annotated_data_type__get_member_name(struct annotated_data_type *type, char 
 /* One more entry than the type has bytes, for all of a flexible array. */
 static struct type_hist *find_histogram(struct annotated_data_type *type, struct evsel *evsel)
 {
+	int count = evsel->core.idx + 1;
 	struct evsel *each;
-	int count = 0;
 
+	/* perf's browser reads a histogram for every event, sampled or not. */
 	if (!type->histograms) {
-		evlist__for_each_entry(evsel->evlist, each) count++;
+		evlist__for_each_entry(evsel->evlist, each)
+			count = max(count, each->core.idx + 1);
 		type->histograms = calloc(count, sizeof(*type->histograms));
-		for (; type->histograms && type->nr_histograms < count; type->nr_histograms++) {
-			type->histograms[type->nr_histograms] = calloc(
+		if (!type->histograms)
+			return NULL;
+		type->nr_histograms = count;
+		for (int i = 0; i < count; i++)
+			type->histograms[i] = calloc(
 				1, sizeof(struct type_hist) +
 					   (type->self.size + 1) * sizeof(struct type_hist_entry));
-			if (!type->histograms[type->nr_histograms])
-				break;
-		}
 	}
-	return evsel->core.idx < type->nr_histograms ? type->histograms[evsel->core.idx] : NULL;
+	return type->histograms[evsel->core.idx];
 }
 
 int annotated_data_type__update_samples(struct annotated_data_type *type, struct evsel *evsel,
