@@ -109,6 +109,10 @@ static void test_dialects(void)
 	CHECK(lower("1000:\tincl 0x10(%rip)  # 1017 <a,b>").memory.offset == 0x1017);
 	CHECK(lower("1000:\tlock cmpxchg %rsi,(%rdi)").flags == (DT_READS | DT_WRITES | DT_ATOMIC));
 	CHECK(lower("1000:\tdata16 cs nopw 0x0(%rax,%rax,1)").flags == DT_PADDING);
+	CHECK(lower("1000:\tcvtsi2sdl (%rdi),%xmm0").size == 4);
+	CHECK(lower("1000:\tvextracti128 $0x1,%ymm0,(%rdi)").size == 16);
+	CHECK(lower("1000:\tmulsd (%rdi),%xmm0").flags == (DT_READS | DT_FLOAT));
+	CHECK(lower("1000:\tfistpll (%rdi)").flags == DT_WRITES);
 	CHECK(lower("1000:\tshlq %cl,(%rdi)").size == 8);
 	CHECK(lower("1000:\tvmovdqu64 %zmm16,(%rdi){%k1}").size == 64);
 	CHECK(!lower("0000000000001000 <mov>:").flags);

@@ -454,59 +454,16 @@ static const struct mnemonic mnemonics[] = {
 	{ "xor", lower_xor, 0, 0, 0 },
 };
 
-static u8 suffix_width(char suffix)
-{
-	return suffix == 'b' ? 1 : suffix == 'w' ? 2 : suffix == 'l' ? 4 : suffix == 'q' ? 8 : 0;
-}
-
 static const struct mnemonic *find_row(const char *name)
 {
 	return dt_arch__find_mnemonic(name, mnemonics, DT_COUNT(mnemonics), sizeof(*mnemonics));
 }
 
-/* The size of the element that a vector instruction reads, where it is not the register's. */
-static u8 vector_element(const char *name)
+static struct mnemonic classify_vector(const struct lowering *l, const char *name, u8 width)
 {
-	static const struct {
-		const char *start;
-		u8 size;
-	} sized[] = {
-		{ "movq", 8 },	      { "movlp", 8 },	    { "movhp", 8 },
-		{ "movddup", 8 },     { "cvtss", 4 },	    { "cvttss", 4 },
-		{ "cvtsd", 8 },	      { "cvttsd", 8 },	    { "cvtdq2pd", 8 },
-		{ "cvtps2pd", 8 },    { "pinsrb", 1 },	    { "pinsrw", 2 },
-		{ "pinsrd", 4 },      { "pinsrq", 8 },	    { "pextrb", 1 },
-		{ "pextrw", 2 },      { "pextrd", 4 },	    { "pextrq", 8 },
-		{ "insertps", 4 },    { "extractps", 4 },   { "pbroadcastb", 1 },
-		{ "pbroadcastw", 2 }, { "pbroadcastd", 4 }, { "pbroadcastq", 8 },
-	};
+	struct dt_x86_data data = dt_x86__vector_data(name, l->text.is_broadcast ? 0 : width);
+	struct mnemonic row = { name, lower_write, data.is_float ? DT_FLOAT : 0, 0, data.size };
 
-	if (!strcmp(name, "movd"))
-		return 4;
-	for (size_t i = 0; i < DT_COUNT(sized); i++) {
-		if (dt_starts_with(name, sized[i].start))
-			return sized[i].size;
-	}
-	return name[0] == 'p' ? 0 : dt_ends_with(name, "ss") ? 4 : dt_ends_with(name, "sd") ? 8 : 0;
-}
-
-static struct mnemonic classify_vector(struct lowering *l, const char *name, u8 width)
-{
-	struct mnemonic row = { name, lower_write, 0, 0, vector_element(name) };
-	bool from_integer = dt_starts_with(name, "cvtsi") || dt_starts_with(name, "cvtdq");
-
-	if (!row.size && dt_starts_with(name, "cvt") && strstr(name, "si2"))
-		row.size = suffix_width(name[strlen(name) - 1]);
-	else if (dt_starts_with(name, "cvtsi"))
-		row.size = 0;
-	else if (!row.size && !l->text.is_broadcast &&
-		 !strstr(name, "mov") == !dt_starts_with(name, "mov"))
-		row.size = width;
-	if (!from_integer && name[0] != 'p' &&
-	    (strstr(name, "ss") || strstr(name, "sd") ||
-	     (!dt_starts_with(name, "mov") &&
-	      (dt_ends_with(name, "pd") || dt_ends_with(name, "ps")))))
-		row.flags = DT_FLOAT;
 	if (dt_is_one_of(name, "movq movsd movaps movups movapd movupd movdqa movdqu movlps"))
 		row.lower = lower_move;
 	else if (strstr(name, "comis") || strstr(name, "test"))
@@ -518,15 +475,11 @@ static struct mnemonic classify_vector(struct lowering *l, const char *name, u8 
 
 static struct mnemonic classify_x87(const char *name)
 {
-	bool is_integer = name[1] == 'i';
-	bool stores = dt_starts_with(name + 1 + is_integer, "st") || name[1] == 'n';
-	char last = name[strlen(name) - 1];
-	u8 size = last == 's' ? 4 : last == 'l' ? 8 : 0;
+	struct dt_x86_data data = dt_x86__x87_data(name);
+	bool stores = dt_starts_with(name, "fst") || dt_starts_with(name, "fist") || name[1] == 'n';
 
-	if (is_integer)
-		size = dt_ends_with(name, "ll") ? 8 : size / 2;
 	return (struct mnemonic){ name, stores ? lower_write : lower_read,
-				  is_integer ? 0 : DT_FLOAT, 0, size };
+				  data.is_float ? DT_FLOAT : 0, 0, data.size };
 }
 
 static struct mnemonic classify(struct lowering *l)
@@ -560,8 +513,8 @@ static struct mnemonic classify(struct lowering *l)
 		return (struct mnemonic){ name, lower_read, 0, 0, 0 };
 	if (name[0] == 'f')
 		return classify_x87(name);
-	if (suffix_width(*last)) {
-		u8 width = suffix_width(*last);
+	if (dt_x86__suffix_width(*last)) {
+		u8 width = dt_x86__suffix_width(*last);
 
 		*last = 0;
 		row = find_row(name);

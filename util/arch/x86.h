@@ -47,3 +47,13 @@ void dt_x86__parse(const struct dt_disasm_line *line, u64 next, struct dt_x86_in
 /* A register by name, without its %. Returns the text after it. */
 const char *dt_x86__parse_register(const char *name, struct dt_x86_operand *operand);
 void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program);
+
+struct dt_x86_data {
+	u8 size; /* 0 if the name does not tell */
+	bool is_float;
+};
+
+/* `name` is without AVX's leading v, and `width` that of the widest register. */
+struct dt_x86_data dt_x86__vector_data(const char *name, u8 width);
+struct dt_x86_data dt_x86__x87_data(const char *name);
+u8 dt_x86__suffix_width(char suffix);

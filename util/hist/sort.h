@@ -13,7 +13,6 @@ struct subject {
 struct cell {
 	struct dt_text *text;
 	int width;
-
 	u64 samples; /* of the row */
 	bool is_verbose;
 };

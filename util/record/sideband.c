@@ -2,7 +2,6 @@
 #include "record/sideband.h"
 
 #include <linux/perf_event.h>
-#include <sys/mman.h>
 
 #define MISC_MMAP_BUILD_ID (1 << 14)
 #define KSYMBOL_UNREGISTER 1
@@ -15,15 +14,13 @@ static void read_mmap2_fields(struct record *record, struct mapping *mapping)
 		mapping->build_id.size = DT_MIN(identity.at[0], 20);
 		memcpy(mapping->build_id.bytes, identity.at + 4, mapping->build_id.size);
 	}
-	mapping->is_code = dt_cursor__u32(&record->body) & PROT_EXEC;
-	dt_cursor__u32(&record->body); /* flags */
+	dt_cursor__take(&record->body, 2, 4); /* protection, flags */
 }
 
 static void apply_mmap(struct machine *machine, struct record *record, u64 time)
 {
 	struct dt_cursor *body = &record->body;
-	struct mapping mapping = { .time = time,
-				   .is_code = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
+	struct mapping mapping = { .time = time };
 	u8 cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	s32 pid = (s32)dt_cursor__u32(body), tid = (s32)dt_cursor__u32(body);
 
@@ -62,7 +59,7 @@ static void apply_fork(struct machine *machine, struct record *record, u64 time)
 
 static void apply_ksymbol(struct machine *machine, struct record *record, u64 time)
 {
-	struct mapping mapping = { .time = time, .is_code = true };
+	struct mapping mapping = { .time = time };
 	u16 kind, flags;
 
 	mapping.start = dt_cursor__u64(&record->body);

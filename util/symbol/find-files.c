@@ -94,11 +94,10 @@ static DT_PRINTF(2) void try_path(struct finder *f, const char *format, ...)
 		f->found->failure = error;
 }
 
-char *search__cache(const struct search *search)
+char *build_id_cache(void)
 {
 	const char *chosen = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
 
-	(void)search;
 	return chosen && *chosen ? dt_strdup(chosen) : dt_format("%s/.debug", home ? home : ".");
 }
 
@@ -109,7 +108,7 @@ static void try_build_id(struct finder *f)
 
 	if (!f->id.size || is_done(f))
 		return;
-	cache = search__cache(f->search);
+	cache = build_id_cache();
 	dt_build_id__format(&f->id, id);
 	f->is_guess = true;
 	try_path(f, "%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", f->root, id, id + 2);

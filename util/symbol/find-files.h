@@ -15,4 +15,4 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 bool search__check_vmlinux(const struct search *search, const struct dso *kernel,
 			   struct dt_error *error);
 /* The folder of perf's build-id cache, from malloc(). */
-char *search__cache(const struct search *search);
+char *build_id_cache(void);

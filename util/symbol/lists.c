@@ -124,7 +124,7 @@ static bool is_running_kernel(const struct dt_build_id *id)
 
 static FILE *open_unnamed(const struct dso *kernel, const struct search *search)
 {
-	char id[DT_BUILD_ID_TEXT], *cache = search__cache(search), *path;
+	char id[DT_BUILD_ID_TEXT], *cache = build_id_cache(), *path;
 	struct utsname host;
 	FILE *file = NULL;
 

@@ -26,7 +26,6 @@ struct mapping {
 	u64 start, size, pgoff, time;
 	const char *path;
 	struct dt_build_id build_id;
-	bool is_code;
 };
 
 struct machine {
