@@ -1,6 +1,6 @@
 -i, --input=<file>::
 	The recording: a file, a folder from `perf record --threads`, or `-` for the standard input.
-	The default is `perf.data`, or a pipe on the standard input if there is no such file.
+	The default is the standard input if that is a pipe with data, and else `perf.data`.
 
 -f, --force::
 	Read a recording that another user owns.

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -61,15 +62,16 @@ static bool parse_color(void *target, const char *value, struct dt_error *error)
 		       value);
 }
 
+/* As in perf, a pipe on the standard input is the recording, unless it closes with nothing in it.
+ */
 static const char *default_input(void)
 {
+	struct pollfd input = { STDIN_FILENO, POLLIN, 0 };
 	struct stat status;
 
-	/* As perf does. An unrelated pipe, as under ssh or cron, must not hide a recording. */
-	return !fstat(STDIN_FILENO, &status) && S_ISFIFO(status.st_mode) &&
-			       access("perf.data", F_OK) ?
-		       "-" :
-		       "perf.data";
+	if (fstat(STDIN_FILENO, &status) || !S_ISFIFO(status.st_mode))
+		return "perf.data";
+	return poll(&input, 1, -1) > 0 && input.revents & POLLIN ? "-" : "perf.data";
 }
 
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv)
@@ -122,7 +124,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	line->tables[1] = common;
 	status = command_line__parse(line, argc, argv);
 	line->tables[1] = NULL;
-	if (!o->input)
+	if (status < 0 && !o->input)
 		o->input = default_input();
 	if (!o->is_quiet && isatty(STDERR_FILENO)) {
 		o->search.shows_progress = true;

@@ -37,6 +37,12 @@ record_faults -o - ./fields
 last='a pipe'
 "$DT" report -n -i - < <(cat record.out) >out
 has_fields
+last='a pipe beside an older perf.data'
+synthesize "$PWD/fields" 'set_count+0'
+"$DT" report -n < <(cat record.out) >out
+has_fields
+"$DT" report -n < <(true) >out
+lacks account
 head -c -300 record.out >killed.data
 run report -n -i killed.data
 has ' 300 .*total'

@@ -11,6 +11,7 @@ workloads=${WORKLOADS:-$lib/data-type}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
+exec </dev/null # a pipe there would be taken for a recording
 export HOME=$scratch DEBUGINFOD_URLS='' LC_ALL=C
 
 skip() {
