@@ -25,5 +25,22 @@ run report -n -H -s type,typeoff
 has '^    [0-9.]+% +500     struct account$'
 has '^       [0-9.]+% +300     struct account \+0x58 \(total\)$'
 
+cat >bare.c <<'END'
+struct pair { long first, second; };
+static char memory[64][4096] __attribute__((aligned(4096)));
+__attribute__((noipa)) void set(struct pair *pair) { pair->second = 1; }
+void _start(void)
+{
+	for (int i = 0; i < 9; i++)
+		set((struct pair *)memory[i]);
+	__asm__ volatile("mov $60,%eax; xor %edi,%edi; syscall");
+}
+END
+# With no data but .bss, perf takes the first function for a part of the array.
+gcc -O2 -g -static -nostdlib -o bare bare.c
+record_faults -o bare.data ./bare
+run report -i bare.data -n -s typeoff
+has ' 9  struct pair \+0x8 \(second\)$'
+
 run report -n -t ';' -w 8,12,40,40 -s type,typeoff
 has '; 100 +;tally_t +;tally_t \+0x4 \(count\)$'

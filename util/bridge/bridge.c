@@ -94,6 +94,9 @@ static const struct dt_symbol *find_symbol(const struct dt_object *object,
 {
 	const struct dt_symbol *found = dt_symtab__find(&object->functions, question->start);
 
+	/* A program's addresses are sound even where perf has given one to the wrong symbol. */
+	if (!object->is_kernel)
+		return dt_symtab__find(&object->functions, question->start + question->offset);
 	if (found && found->start == question->start && !object->is_module)
 		return found;
 	found = NULL;
@@ -175,7 +178,7 @@ struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
 		answer_all(function, symbol, question->is_late);
 		dt_map__set(&bridge.functions, key, function);
 	}
-	address = symbol->start + question->offset;
+	address = (object->is_kernel ? symbol->start : question->start) + question->offset;
 	at = dt_vec__count_up_to(&function->addresses, address);
 	if (!at || function->addresses.at[at - 1] != address)
 		return refusal(DT_NO_INSN);
