@@ -29,6 +29,9 @@ cat >bare.c <<'END'
 struct pair { long first, second; };
 static char memory[64][4096] __attribute__((aligned(4096)));
 __attribute__((noipa)) void set(struct pair *pair) { pair->second = 1; }
+void second(void) {}
+void third(void) {}
+void fourth(void) {}
 void _start(void)
 {
 	for (int i = 0; i < 9; i++)
