@@ -6,6 +6,8 @@
 #include "base/hash.h"
 #include "base/vec.h"
 
+#define MAX_EVENTS 65535
+
 struct evsel {
 	char *name;
 	char *group_name; /* of a group's leader; may be NULL */

@@ -6,7 +6,6 @@
 
 #define MISC_BUILD_ID_SIZE (1 << 15)
 #define UPDATE_NAME 2
-#define MAX_EVENTS 65535
 
 enum {
 	FEATURE_BUILD_ID = 2,

@@ -13,7 +13,6 @@
 #define FEATURE_WORDS 4
 #define FEATURE_HOSTNAME 3
 #define MAX_HEADER_SECTION (256 << 20)
-#define MAX_EVENTS 65535
 
 #define CUT_SHORT                                   \
 	"%s is cut short: it ends at byte %" PRIu64 \

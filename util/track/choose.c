@@ -57,7 +57,7 @@ static u32 scope_depth(struct dt_function *fn, const struct dt_pointer *pointer,
 
 	if (variable == DT_NONE || !dt_function__in_scope(fn, variable, insn))
 		return 0;
-	return 1 + fn->scopes.at[fn->variables.at[variable].scope].depth;
+	return dt_function__variable_depth(fn, variable);
 }
 
 static u32 variable_of(const struct dt_function *fn, const struct dt_pointer *pointer)
@@ -119,10 +119,7 @@ static bool is_overruled(struct dt_function *fn, const struct dt_choice *choice,
 		if (!dt_pointer__place(fn, inner, touch, &place) &&
 		    !dt_type__embeds(best->type, 0, inner->type, 0) &&
 		    scope_depth(fn, inner, insn) >
-			    fn->scopes.at[fn->variables.at[fn->facts.at[outer->fact].variable]
-						  .scope]
-					    .depth +
-				    1)
+			    dt_function__variable_depth(fn, fn->facts.at[outer->fact].variable))
 			return true;
 	}
 	return false;

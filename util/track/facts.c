@@ -9,8 +9,6 @@
 #define MAX_FACTS_OF_A_NODE 4096
 /* An interpreter's dispatch gives each value hundreds of paths to flow along. */
 #define MAX_ALIKE 8
-/* Nothing is mapped below it, so a smaller constant is no address. */
-#define LOWEST_ADDRESS 0x10000
 
 void dt_function__note_array(struct dt_function *fn, struct dt_type *type)
 {
@@ -43,7 +41,7 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 
 	if (!fact.type || pointer.node == DT_NODE_NONE || node->kind == DT_NODE_NARROW ||
 	    node->nr_facts == MAX_FACTS_OF_A_NODE ||
-	    (pointer.node == DT_NODE_ZERO && dt_abs(pointer.offset) < LOWEST_ADDRESS))
+	    (pointer.node == DT_NODE_ZERO && dt_abs(pointer.offset) < DT_LOWEST_ADDRESS))
 		return DT_NONE;
 	if (dt_type__is(fact.type, DT_TYPE_VOID)) {
 		node->is_void = true;

@@ -264,6 +264,12 @@ static inline struct dt_block *dt_function__block_of(const struct dt_function *f
 	return &fn->blocks.at[fn->sites[insn].block];
 }
 
+/* 1 for the function's own scope. */
+static inline u32 dt_function__variable_depth(const struct dt_function *fn, u32 variable)
+{
+	return 1 + fn->scopes.at[fn->variables.at[variable].scope].depth;
+}
+
 static inline bool dt_block__dominates(const struct dt_block *a, const struct dt_block *b)
 {
 	return a->enter <= b->enter && b->leave <= a->leave;

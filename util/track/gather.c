@@ -7,9 +7,6 @@
 
 #define MAX_DEPTH 5
 #define MAX_TEMPORARY_SPAN 48 /* instructions */
-#define LOWEST_ADDRESS 0x10000
-/* An index may be off by this many elements, as in table[i - 1]. */
-#define MAX_FOLDED_INDEX 2
 /* Zero-based per-CPU addresses below it look just like the offsets of fields. */
 #define LOWEST_INDEXED_PERCPU 0x1000
 
@@ -31,7 +28,7 @@ static u32 depth_of(const struct dt_function *fn, const struct dt_pointer *point
 {
 	u32 variable = pointer->fact == DT_NONE ? DT_NONE : fn->facts.at[pointer->fact].variable;
 
-	return variable == DT_NONE ? 0 : 1 + fn->scopes.at[fn->variables.at[variable].scope].depth;
+	return variable == DT_NONE ? 0 : dt_function__variable_depth(fn, variable);
 }
 
 void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,
@@ -89,7 +86,7 @@ static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fac
 
 static bool is_near(struct dt_type *type, s64 offset, u32 stride)
 {
-	return offset >= -(s64)stride * MAX_FOLDED_INDEX && offset < (s64)dt_type__size(type);
+	return offset >= -(s64)stride * DT_MAX_FOLDED_INDEX && offset < (s64)dt_type__size(type);
 }
 
 /* The frame and the object's data hold many things; a fact on them is about one. */
@@ -187,11 +184,11 @@ static void gather_globals(struct gathering *g, u32 index, u64 address, struct r
 	    dt_section__contains(object->percpu, address) != rest.is_percpu)
 		return;
 	if (rest.is_percpu ? rest.stride && address < LOWEST_INDEXED_PERCPU :
-			     object->is_fixed && dt_abs((s64)address) < LOWEST_ADDRESS)
+			     object->is_fixed && dt_abs((s64)address) < DT_LOWEST_ADDRESS)
 		return;
 	add_global(g, index, address, address, rest);
 	next = rest.stride ? dt_symtab__after(&object->data, address) : NULL;
-	if (next && next->start - address <= (u64)rest.stride * MAX_FOLDED_INDEX)
+	if (next && next->start - address <= (u64)rest.stride * DT_MAX_FOLDED_INDEX)
 		add_global(g, index, next->start, address, rest);
 }
 

@@ -34,6 +34,8 @@ struct dt_pointer {
 };
 
 #define DT_MAX_POINTERS 24
+/* An index may be off by this many elements, as in table[i - 1]. */
+#define DT_MAX_FOLDED_INDEX 2
 
 struct dt_pointers {
 	struct dt_pointer at[DT_MAX_POINTERS];

@@ -46,11 +46,6 @@ struct dt_number dt_function__number(const struct dt_function *fn, u32 node)
 	return number_at_depth(fn, node, 0);
 }
 
-static bool is_merge(const struct dt_node *node)
-{
-	return node->kind == DT_NODE_PHI || node->kind == DT_NODE_SELECT;
-}
-
 static struct dt_number merge_inputs(struct dt_function *fn, const struct dt_node *node,
 				     bool is_first_pass)
 {
@@ -90,7 +85,8 @@ void dt_function__solve_numbers(struct dt_function *fn, const dt_indexes *nodes)
 			struct dt_node *node = dt_function__node(fn, *index);
 			struct dt_number number;
 
-			if (!is_merge(node) || (node->has_number && node->number.stride == 1))
+			if (!dt_node__is_merge(node) ||
+			    (node->has_number && node->number.stride == 1))
 				continue;
 			number = pass < MAX_PASSES ? merge_inputs(fn, node, !pass) : anything;
 			changed |= number.stride != node->number.stride;

@@ -3,8 +3,6 @@
 
 #include "track/facts.h"
 
-#define MAX_FOLDED_INDEX 2
-
 struct array_search {
 	u64 stride;
 	bool allows_fraction; /* the stride may be a mere factor of the element's size */
@@ -70,7 +68,7 @@ static bool place_in_member_array(const struct dt_pointer *pointer, bool is_near
 		place->shift = (u8)DT_MIN(search.index, UINT8_MAX);
 	}
 	for (u8 shift = 1;
-	     shift <= MAX_FOLDED_INDEX && !is_nearest_only && (!found || shift < place->shift);
+	     shift <= DT_MAX_FOLDED_INDEX && !is_nearest_only && (!found || shift < place->shift);
 	     shift++) {
 		s64 offset = dt_add(pointer->offset, (s64)shift * pointer->stride);
 

@@ -5,6 +5,8 @@
 #include "track/function.h"
 
 #define DT_NO_REF ((struct dt_ref){ DT_NODE_NONE, 0 })
+/* Nothing is mapped below it, so a smaller constant is no address. */
+#define DT_LOWEST_ADDRESS 0x10000
 
 static inline bool dt_ref__equal(struct dt_ref a, struct dt_ref b)
 {

@@ -14,21 +14,18 @@
 /* A node that changes more often than this in one round is given up as unknown. */
 #define MAX_CHANGES 8
 
-static bool is_merge(const struct dt_node *node)
-{
-	return node->kind == DT_NODE_PHI || node->kind == DT_NODE_SELECT;
-}
-
 static u32 count_operands(const struct dt_function *fn, const struct dt_node *node)
 {
-	return is_merge(node) ? dt_node__count_inputs(fn, node) : node->kind >= DT_NODE_SUM ? 2 : 0;
+	return dt_node__is_merge(node)	 ? dt_node__count_inputs(fn, node) :
+	       node->kind >= DT_NODE_SUM ? 2 :
+					   0;
 }
 
 static u32 operand(struct dt_function *fn, const struct dt_node *node, u32 nth)
 {
 	u32 at;
 
-	if (is_merge(node))
+	if (dt_node__is_merge(node))
 		return dt_node__input(fn, node, nth, &at).node;
 	if (node->kind == DT_NODE_RESULT)
 		return nth ? fn->calls.at[node->a].args[0].node : fn->calls.at[node->a].target.node;
@@ -105,7 +102,7 @@ static bool is_unchanged(const struct dt_node *node, const struct dt_pointers *d
 }
 
 /* Returns whether it changed. */
-static bool solve_node(struct dt_function *fn, u32 index, bool may_wait)
+static bool solve_node(struct dt_function *fn, u32 index)
 {
 	struct dt_node *node = dt_function__node(fn, index);
 	struct dt_pointers derived;
@@ -113,7 +110,7 @@ static bool solve_node(struct dt_function *fn, u32 index, bool may_wait)
 
 	if (node->changes > MAX_CHANGES || !is_stale(fn, node))
 		return false;
-	if (!dt_function__derive(fn, index, &derived) && may_wait)
+	if (!dt_function__derive(fn, index, &derived))
 		return false;
 	derived.count = DT_MIN(derived.count, MAX_DERIVED);
 	changed = !is_unchanged(node, &derived);
@@ -144,7 +141,7 @@ static void solve_round(struct dt_function *fn, const dt_indexes *needed)
 	for (bool changed = true; changed;) {
 		changed = false;
 		dt_vec_for_each(index, needed)
-			changed |= solve_node(fn, *index, true);
+			changed |= solve_node(fn, *index);
 	}
 }
 
@@ -155,7 +152,7 @@ static void add_flow_facts(struct dt_function *fn, u32 index)
 	struct dt_pointers found;
 	u32 at;
 
-	if (!is_merge(node) || !node->facts)
+	if (!dt_node__is_merge(node) || !node->facts)
 		return;
 	dt_function__gather(fn, (struct dt_ref){ index, 0 },
 			    node->where + (node->kind == DT_NODE_SELECT &&

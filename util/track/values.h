@@ -18,6 +18,11 @@ static inline struct dt_ref *dt_function__exit_state(const struct dt_function *f
 void dt_function__root_state(struct dt_function *fn, const struct dt_block *block,
 			     struct dt_ref *state);
 
+static inline bool dt_node__is_merge(const struct dt_node *node)
+{
+	return node->kind == DT_NODE_PHI || node->kind == DT_NODE_SELECT;
+}
+
 /* The values that meet in a PHI or SELECT node; each is as it is at instruction `*at`. */
 u32 dt_node__count_inputs(const struct dt_function *fn, const struct dt_node *node);
 struct dt_ref dt_node__input(struct dt_function *fn, const struct dt_node *node, u32 nth, u32 *at);
