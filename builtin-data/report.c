@@ -126,22 +126,13 @@ static int parse_options(struct report *r, int argc, char **argv)
 	return EXIT_USAGE;
 }
 
-static bool has_field(const struct profile *profile, u64 field)
-{
-	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
-		if ((*evsel)->sample_type & field)
-			return true;
-	}
-	return false;
-}
-
 /* A type has no callees, so under a type key --children only turns the call graph around. */
 static bool choose_chains(struct report *r, struct format *format, const struct profile *profile,
 			  struct dt_error *error)
 {
 	struct chain_options *chains = &r->view.table.chains;
 
-	if (!has_field(profile, PERF_SAMPLE_CALLCHAIN)) {
+	if (!profile__has_field(profile, PERF_SAMPLE_CALLCHAIN)) {
 		if (r->call_graph && chains->style != CHAIN_NONE)
 			return dt_fail(error,
 				       "%s has no call chains, which -g needs; record with -g",
@@ -190,7 +181,7 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 	    !choose_chains(r, format, profile, error))
 		return false;
 	if ((r->input.options.is_weighted || format->needs & NEED_SOURCE) &&
-	    !has_field(profile, PERF_SAMPLE_DATA_SRC))
+	    !profile__has_field(profile, PERF_SAMPLE_DATA_SRC))
 		return dt_fail(
 			error,
 			"%s has no memory samples; record with 'perf mem record', or sort by type alone",

@@ -26,8 +26,9 @@ static struct location_key locate(const struct profile *profile, const struct th
 						 NULL;
 	const struct map *map = maps__find(maps, ip, when);
 
-	return (struct location_key){ map ? map->dso : NULL,
-				      map ? ip - map->start + map->pgoff : ip, (u32)level, false };
+	return (struct location_key){ .dso = map ? map->dso : NULL,
+				      .offset = map ? ip - map->start + map->pgoff : ip,
+				      .level = (u32)level };
 }
 
 static u32 number_of(struct dt_table *table, const void *key)
@@ -63,6 +64,32 @@ static u32 count_chain(struct profile *profile, const struct perf_sample *sample
 	return frame.caller;
 }
 
+static struct origin_ref find_origin(struct profile *profile, const struct thread *thread,
+				     u64 address, u64 when)
+{
+	const struct allocation *allocation =
+		allocations__find(&profile->session.allocations, address, when);
+	struct origin_key key = { 0 };
+	struct location_key site;
+
+	if (!allocation)
+		return (struct origin_ref){ 0 };
+	key.cache = allocation->cache;
+	if (!key.cache) {
+		site = locate(profile, thread, 'k', allocation->site, when);
+		key.site = number_of(&profile->locations, &site);
+	}
+	return (struct origin_ref){ number_of(&profile->origins, &key),
+				    (u32)(address - allocation->start) };
+}
+
+static u64 needed_address(unsigned int needs, u64 address)
+{
+	if (!address || needs & NEED_ADDRESS)
+		return address;
+	return needs & NEED_PHASE ? MAX_CACHE_LINE + address % MAX_CACHE_LINE : 0;
+}
+
 static void count_sample(void *context, const struct perf_sample *sample, u64 when)
 {
 	struct profile *profile = context;
@@ -76,6 +103,9 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	struct hit *hit;
 	const char *comm;
 
+	/* An allocation event is about no access. */
+	if (needs & NEED_TYPES && sample->tracepoint && tracepoint__is_kmem(sample->tracepoint))
+		return;
 	if (!interval_list__passes(&filter->times, sample->time) ||
 	    !interval_list__passes(&filter->cpus, (u64)sample->cpu))
 		return;
@@ -90,19 +120,25 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 		return;
 	location = locate(profile, thread, level_of(sample->cpumode), sample->ip, when);
 	location.is_late = !sample->is_exact && !options->keeps_skid && needs & NEED_TYPES;
+	location.is_fetch = sample->is_fetch && needs & NEED_TYPES;
 	sample->evsel->nr_late += !sample->is_exact;
 	key = (struct hit_key){
 		.thread = needs & NEED_THREAD ? thread : NULL,
 		.comm = needs & NEED_COMM ? comm : NULL,
 		.data_src = needs & NEED_SOURCE ? sample->data_src : 0,
 		.weight = needs & NEED_WEIGHT ? sample->weight : 0,
+		.address = needed_address(needs, sample->addr),
 		.location = number_of(&profile->locations, &location),
 		.cpu = needs & NEED_CPU ? sample->cpu : 0,
 		.event = sample->evsel->index,
 	};
 	if (needs & NEED_CHAINS)
 		key.chain = count_chain(profile, sample, thread, when);
+	if (needs & NEED_TYPES && sample->addr)
+		key.origin = find_origin(profile, thread, sample->addr, when);
 	hit = dt_table__findnew(&profile->hits, &key);
+	hit->first_time = hit->samples ? DT_MIN(hit->first_time, sample->time) : sample->time;
+	hit->last_time = DT_MAX(hit->last_time, sample->time);
 	hit->samples++;
 	hit->period += period;
 }

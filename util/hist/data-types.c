@@ -5,8 +5,6 @@
  */
 #include "hist/profile.h"
 
-#define DEFAULT_CACHE_LINE 64
-
 static struct annotated_data_type *find_data_type(struct profile *profile, struct dt_type *type)
 {
 	u64 key = dt_type__merge_key(type);
@@ -42,7 +40,10 @@ static int compare_spellings(const void *left, const void *right)
 
 void profile__merge_types(struct profile *profile)
 {
-	u32 line_size = profile->session.file.cache_line;
+	dt_vec_for_each(data_type, &profile->data_types) {
+		dt_vec_for_each(spelling, &(*data_type)->spellings)
+			spelling->samples = 0;
+	}
 	profile_for_each(struct location, location, &profile->locations) {
 		const struct dt_answer *answer = &location->query.answer;
 
@@ -50,8 +51,7 @@ void profile__merge_types(struct profile *profile)
 					      &profile->stack_operation :
 				      answer->verdict == DT_STACK_CANARY ? &profile->stack_canary :
 									   &profile->unknown;
-		location->cache_line =
-			answer->offset / (line_size ? line_size : DEFAULT_CACHE_LINE);
+		location->cache_line = answer->offset / profile->session.file.cache_line;
 		if (answer->type) {
 			location->data_type = find_data_type(profile, answer->type);
 			count_spelling(location->data_type, answer->type, location->samples);
@@ -74,12 +74,16 @@ static bool is_named(struct dt_type *type, const char *wanted)
 	return !strcmp(name, wanted) || !strcmp(name + keyword, wanted);
 }
 
+bool type_has_name(struct dt_type *type, const char *name)
+{
+	return is_named(type, name) ||
+	       (dt_type__is_aggregate(type) && is_named(dt_type__body(type), name));
+}
+
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name)
 {
 	dt_vec_for_each(spelling, &type->spellings) {
-		if (is_named(spelling->type, name) ||
-		    (dt_type__is_aggregate(spelling->type) &&
-		     is_named(dt_type__body(spelling->type), name)))
+		if (type_has_name(spelling->type, name))
 			return true;
 	}
 	return false;

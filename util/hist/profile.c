@@ -10,8 +10,11 @@
 
 static bool check_search(const struct profile *profile, struct dt_error *error)
 {
-	const struct search *search = &profile->options->search;
+	struct search *search = &profile->options->search;
 	struct stat status;
+
+	search->release = profile->session.file.release;
+	search->recorded_at = profile->session.file.modified;
 
 	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
 		return dt_fail(
@@ -46,23 +49,42 @@ static bool check_samples(const struct session *session, struct dt_error *error)
 		       file->path);
 }
 
-bool profile__open(struct profile *profile, struct profile_options *options, struct dt_error *error)
+static void init(struct profile *profile, struct profile_options *options)
 {
 	*profile = (struct profile){
 		.options = options,
 		.locations = DT_TABLE(struct location, struct location_key),
 		.frames = DT_TABLE(struct frame, struct frame),
 		.hits = DT_TABLE(struct hit, struct hit_key),
+		.origins = DT_TABLE(struct origin, struct origin_key),
 		.unknown.name = "(unknown)",
 		.stack_operation.name = "(stack operation)",
 		.stack_canary.name = "(stack canary)",
 	};
-	if (!session__open(&profile->session, options->input, options->force, options->progress,
-			   error))
-		return false;
-	options->search.release = profile->session.file.release;
-	options->search.recorded_at = profile->session.file.modified;
-	return check_samples(&profile->session, error) && check_search(profile, error);
+}
+
+bool profile__open(struct profile *profile, struct profile_options *options, struct dt_error *error)
+{
+	init(profile, options);
+	return session__open(&profile->session, options->input, options->force, options->progress,
+			     error) &&
+	       check_samples(&profile->session, error) && check_search(profile, error);
+}
+
+bool profile__open_live(struct profile *profile, struct profile_options *options,
+			struct dt_error *error)
+{
+	init(profile, options);
+	return session__open_live(&profile->session, error) && check_search(profile, error);
+}
+
+bool profile__has_field(const struct profile *profile, u64 field)
+{
+	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
+		if ((*evsel)->sample_type & field)
+			return true;
+	}
+	return false;
 }
 
 static bool is_listed(const struct name_list *list, const struct map_symbol *ms)
@@ -80,6 +102,8 @@ static void apply_filters(struct profile *profile)
 {
 	const struct filter *filter = &profile->options->filter;
 
+	profile_for_each(struct location, location, &profile->locations)
+		location->samples = 0;
 	profile_for_each(struct hit, hit, &profile->hits) {
 		struct location *location = profile__location(profile, hit->key.location);
 		const struct map_symbol *ms = &location->sampled;
@@ -99,6 +123,7 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 {
 	struct profile_options *options = profile->options;
 
+	options->search.recorded_at = profile->session.file.modified;
 	if (options->needs & (NEED_TYPES | NEED_CHAINS) || options->filter.symbols.names.count)
 		options->needs |= NEED_SYMBOLS;
 	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))
@@ -107,7 +132,29 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	if (options->needs & NEED_TYPES && !profile__find_types(profile, error))
 		return false;
 	profile__merge_types(profile);
+	profile__name_origins(profile);
 	return true;
+}
+
+void profile__decay(struct profile *profile, unsigned int eighths)
+{
+	struct dt_table old = profile->hits;
+
+	profile->hits = DT_TABLE(struct hit, struct hit_key);
+	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
+		(*evsel)->nr_samples = (*evsel)->nr_samples * eighths / 8;
+		(*evsel)->total_period = (*evsel)->total_period * eighths / 8;
+	}
+	profile_for_each(struct hit, hit, &old) {
+		hit->samples = (hit->samples * eighths + 4) / 8;
+		hit->period = hit->period * eighths / 8;
+		if (hit->samples &&
+		    hit->period >
+			    profile->session.file.evlist.evsels.at[hit->key.event]->total_period >>
+			    16)
+			*(struct hit *)dt_table__findnew(&profile->hits, &hit->key) = *hit;
+	}
+	dt_table__free(&old);
 }
 
 void profile__free(struct profile *profile)
@@ -120,6 +167,7 @@ void profile__free(struct profile *profile)
 	dt_table__free(&profile->locations);
 	dt_table__free(&profile->frames);
 	dt_table__free(&profile->hits);
+	dt_table__free(&profile->origins);
 	dt_engine__delete(profile->engine);
 	session__close(&profile->session);
 	dt_arena__free(&profile->arena);

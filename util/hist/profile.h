@@ -19,6 +19,8 @@ enum need {
 	NEED_SOURCE = 1 << 5,
 	NEED_WEIGHT = 1 << 6,
 	NEED_CHAINS = 1 << 7,
+	NEED_ADDRESS = 1 << 8, /* of the data */
+	NEED_PHASE = 1 << 9,   /* only where in its cache line that address is */
 };
 
 struct profile_options {
@@ -34,8 +36,9 @@ struct profile_options {
 
 /* One type for all units and objects that have it, under the name that most samples gave it. */
 struct annotated_data_type {
-	struct dt_type *type; /* NULL for (unknown), (stack operation) and (stack canary) */
+	struct dt_type *type; /* NULL for those in parentheses, such as (unknown) */
 	const char *name;
+	bool is_origin; /* it stands for a slab cache or allocation site, and so has offsets */
 	DT_VEC(struct spelling) spellings;
 };
 
@@ -51,11 +54,27 @@ struct map_symbol {
 	u64 address;			/* comparable with the symbol's */
 };
 
+/* Where the kernel allocated an object. Origins count from 1, so that 0 is none. */
+struct origin_key {
+	const char *cache; /* or NULL */
+	u64 site;	   /* the location of the call, if the cache is not known */
+};
+
+struct origin {
+	struct origin_key key;
+	struct annotated_data_type *data_type;
+};
+
+struct origin_ref {
+	u32 origin, offset;
+};
+
 struct location_key {
 	struct dso *dso;
 	u64 offset; /* into the dso; the address itself if there is none */
 	u32 level;  /* '.' for user code, 'k' for the kernel, and so on */
-	u32 is_late;
+	u16 is_late, is_fetch;
+	struct origin_ref origin; /* only in the copies that origins.c makes */
 };
 
 struct location {
@@ -77,6 +96,8 @@ struct hit_key {
 	const struct thread *thread;
 	const char *comm;
 	u64 data_src, weight;
+	u64 address; /* 0 if the sample has none */
+	struct origin_ref origin;
 	u32 location, chain;
 	s32 cpu;
 	u32 event;
@@ -85,13 +106,15 @@ struct hit_key {
 struct hit {
 	struct hit_key key;
 	u64 samples, period;
+	u64 first_time, last_time;
 	struct location *location; /* NULL if it is filtered out */
 };
 
 struct profile {
 	struct profile_options *options;
 	struct session session;
-	struct dt_table locations, frames, hits;
+	struct dt_table locations, frames, hits, origins;
+	size_t nr_named; /* the locations that have had their symbols looked up */
 	struct dt_engine *engine;
 	struct dt_map types_by_identity, names;
 	DT_VEC(struct annotated_data_type *) data_types;
@@ -103,13 +126,21 @@ struct profile {
 bool profile__open(struct profile *profile, struct profile_options *options,
 		   struct dt_error *error);
 bool profile__load(struct profile *profile, struct dt_error *error);
+/* A live profile is loaded again after each session__feed(), and then adds the new samples. */
+bool profile__open_live(struct profile *profile, struct profile_options *options,
+			struct dt_error *error);
+/* Keeps this many eighths of the counts so far. */
+void profile__decay(struct profile *profile, unsigned int eighths);
 void profile__free(struct profile *profile);
+/* Whether any event records this PERF_SAMPLE_* field. */
+bool profile__has_field(const struct profile *profile, u64 field);
 
-/* The steps of profile__load(): count.c, resolve.c and data-types.c. */
+/* The steps of profile__load(): count.c, resolve.c, data-types.c and origins.c. */
 bool profile__count(struct profile *profile, struct dt_error *error);
 bool profile__find_symbols(struct profile *profile, struct dt_error *error);
 bool profile__find_types(struct profile *profile, struct dt_error *error);
 void profile__merge_types(struct profile *profile);
+void profile__name_origins(struct profile *profile);
 
 struct dt_engine *profile__engine(struct profile *profile);
 const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
@@ -117,6 +148,13 @@ const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 
 struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, u64 address);
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
+
+bool type_has_name(struct dt_type *type, const char *name);
+
+static inline bool annotated_data_type__has_offsets(const struct annotated_data_type *type)
+{
+	return type->type || type->is_origin;
+}
 
 static inline struct location *profile__location(const struct profile *profile, u32 number)
 {

@@ -23,13 +23,14 @@ static bool load_kallsyms(struct profile *profile, const struct loading *loading
 {
 	struct dso *kernel = profile->session.machine.kernel;
 	DT_VEC(struct dso *) modules = { 0 };
-	bool ok = true;
+	bool ok = true, lacks_kernel = false;
 
 	dt_vec_for_each(dso, &loading->dsos) {
+		lacks_kernel |= *dso == kernel && !kernel->object;
 		if ((*dso)->kind == DSO_MODULE && !(*dso)->object)
 			dt_vec__add(&modules, *dso);
 	}
-	if (kernel && (modules.count || (kernel->is_loaded && !kernel->object)))
+	if (kernel && (modules.count || lacks_kernel))
 		ok = kallsyms__load(kernel, modules.at, modules.count, loading->search, error);
 	dt_vec__free(&modules);
 	return ok;
@@ -52,7 +53,7 @@ static bool load_dsos(struct profile *profile, struct dt_error *error)
 	profile_for_each(struct location, location, &profile->locations) {
 		struct dso *dso = location->key.dso;
 
-		if (dso && !dt_map__get(&seen, (uintptr_t)dso)) {
+		if (dso && !dso->is_loaded && !dt_map__get(&seen, (uintptr_t)dso)) {
 			dt_map__set(&seen, (uintptr_t)dso, dso);
 			if (is_wanted(profile, dso))
 				dt_vec__add(&loading.dsos, dso);
@@ -97,7 +98,8 @@ bool profile__find_symbols(struct profile *profile, struct dt_error *error)
 {
 	if (profile->options->needs & NEED_SYMBOLS && !load_dsos(profile, error))
 		return false;
-	profile_for_each(struct location, location, &profile->locations) {
+	while (profile->nr_named < profile->locations.count) {
+		struct location *location = dt_table__at(&profile->locations, profile->nr_named++);
 		struct dso *dso = location->key.dso;
 		u64 address;
 
@@ -168,6 +170,8 @@ static enum dt_verdict obstacle(const struct location *location)
 
 	if (!dso)
 		return DT_NO_SYM;
+	if (location->key.is_fetch)
+		return DT_NO_MEM_OPS;
 	if (dso->kind == DSO_BPF)
 		return DT_BPF_CODE;
 	if (dso->kind == DSO_JIT || dso->kind == DSO_TRAMPOLINE)
@@ -200,6 +204,8 @@ bool profile__find_types(struct profile *profile, struct dt_error *error)
 	bool ok;
 
 	profile_for_each(struct location, location, &profile->locations) {
+		if (location->query.object)
+			continue;
 		location->query.answer.verdict = obstacle(location);
 		if (!location->samples || location->query.answer.verdict != DT_TYPED)
 			continue;

@@ -80,7 +80,7 @@ static int compare_offset(struct subject a, struct subject b)
 static void print_offset(struct subject s, const struct cell *cell)
 {
 	dt_text__add_printable(cell->text, s.location->data_type->name);
-	if (!answer_of(s)->type)
+	if (!annotated_data_type__has_offsets(s.location->data_type))
 		return;
 	dt_text__printf(cell->text, " +%#" PRIx64 " (", answer_of(s)->offset);
 	dt_text__add_printable(cell->text, field_of(s));

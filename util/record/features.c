@@ -8,6 +8,7 @@
 #define UPDATE_NAME 2
 
 enum {
+	FEATURE_TRACING_DATA = 1,
 	FEATURE_BUILD_ID = 2,
 	FEATURE_HOSTNAME = 3,
 	FEATURE_OSRELEASE = 4,
@@ -100,11 +101,19 @@ static void read_groups(struct perf_file *file, struct dt_cursor *data)
 	}
 }
 
+static void read_cache_line(struct perf_file *file, u32 size)
+{
+	if (size >= 16 && size <= MAX_CACHE_LINE && !(size & (size - 1)))
+		file->cache_line = size;
+}
+
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data)
 {
 	if (!dt_cursor__left(&data))
 		return true;
 	switch (feature) {
+	case FEATURE_TRACING_DATA:
+		return tracepoints__parse(&file->tracepoints, data);
 	case FEATURE_BUILD_ID:
 		read_build_ids(file, &data);
 		break;
@@ -130,7 +139,7 @@ bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_curs
 		read_groups(file, &data);
 		break;
 	case FEATURE_CLN_SIZE:
-		file->cache_line = dt_cursor__u32(&data);
+		read_cache_line(file, dt_cursor__u32(&data));
 		break;
 	default:
 		break;

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -63,6 +64,18 @@ static void *load(const struct perf_file *file, struct extent extent, const char
 	return bytes;
 }
 
+bool perf_file__read_tracing_data(struct perf_file *file, u64 offset, u64 size)
+{
+	struct dt_cursor cursor;
+	struct dt_error ignored; /* the stream's reader tells of a cut */
+	void *bytes =
+		load(file, (struct extent){ offset, size }, "tracing data", &cursor, &ignored);
+	bool ok = !bytes || tracepoints__parse(&file->tracepoints, cursor);
+
+	free(bytes);
+	return ok;
+}
+
 static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_size,
 		       struct dt_error *error)
 {
@@ -115,7 +128,7 @@ static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEA
 		free(bytes);
 		if (!ok)
 			return dt_fail(error, DAMAGED, file->path,
-				       "its build ids or event names make no sense");
+				       "its build ids or its descriptions of events make no sense");
 	}
 	return true;
 }
@@ -239,7 +252,8 @@ bool perf_file__open(struct perf_file *file, const char *path, bool force, struc
 	is_folder = !is_stdin && !stat(path, &status) && S_ISDIR(status.st_mode);
 	*file = (struct perf_file){ .path = is_folder ? dt_format("%s/data", path) :
 							dt_strdup(is_stdin ? "the standard input" :
-									     path) };
+									     path),
+				    .cache_line = DEFAULT_CACHE_LINE };
 	file->fd = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
 			      open(file->path, O_RDONLY | O_CLOEXEC);
 	if (file->fd < 0 || fstat(file->fd, &status))
@@ -264,6 +278,28 @@ bool perf_file__open(struct perf_file *file, const char *path, bool force, struc
 	return true;
 }
 
+bool perf_file__open_live(struct perf_file *file, struct dt_error *error)
+{
+	*file = (struct perf_file){ .path = dt_strdup("the sampler's output"),
+				    .fd = memfd_create("samples", MFD_CLOEXEC),
+				    .is_pipe = true,
+				    .cache_line = DEFAULT_CACHE_LINE };
+	dt_vec__add(&file->parts, (struct perf_part){ 0 });
+	return file->fd >= 0 ||
+	       dt_fail(error, "cannot make a buffer for samples: %s", strerror(errno));
+}
+
+bool perf_file__refill(struct perf_file *file, const void *records, size_t size,
+		       struct dt_error *error)
+{
+	file->size = file->parts.at[0].end = size;
+	file->modified = time(NULL);
+	errno = ENOMEM;
+	return pwrite(file->fd, records, size, 0) == (ssize_t)size ||
+	       dt_fail(error, "cannot buffer samples: %s; sample at a lower rate (-F)",
+		       strerror(errno));
+}
+
 void perf_file__close(struct perf_file *file)
 {
 	if (file->path && file->fd >= 0)
@@ -273,6 +309,7 @@ void perf_file__close(struct perf_file *file)
 	dt_vec_for_each(recorded, &file->build_ids)
 		free(recorded->path);
 	dt_vec__free(&file->parts);
+	dt_vec__free(&file->tracepoints);
 	dt_vec__free(&file->build_ids);
 	evlist__free(&file->evlist);
 	free(file->release);

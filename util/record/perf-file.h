@@ -7,14 +7,19 @@
 
 #include "object/elf.h"
 #include "record/evsel.h"
+#include "record/tracepoint.h"
 
 #include <time.h>
+
+#define DEFAULT_CACHE_LINE 64 /* where a recording does not say */
+#define MAX_CACHE_LINE 256
 
 /* Types of record that perf adds to the kernel's. */
 enum {
 	RECORD_ATTR = 64,
 	RECORD_TRACING_DATA = 66,
 	RECORD_BUILD_ID = 67,
+	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_FEATURE = 80,
@@ -67,14 +72,21 @@ struct perf_file {
 	DT_VEC(struct perf_part) parts; /* the first is in `fd` */
 
 	struct evlist evlist;
+	tracepoints tracepoints;
 	DT_VEC(struct recorded_build_id) build_ids;
 	char *hostname, *release, *arch, *perf_version, *cpu_name; /* each may be NULL */
-	u32 cache_line; /* 0 if the recording does not say */
+	u32 cache_line;						   /* in bytes; a power of two */
 };
 
 /* "-" is the standard input. Without `force`, a file of another user is refused, as in perf. */
 bool perf_file__open(struct perf_file *file, const char *path, bool force, struct dt_error *error);
+/* A stream with no end. Each perf_file__refill() replaces the records that it holds. */
+bool perf_file__open_live(struct perf_file *file, struct dt_error *error);
+bool perf_file__refill(struct perf_file *file, const void *records, size_t size,
+		       struct dt_error *error);
 void perf_file__close(struct perf_file *file);
+/* Reads the tracing data that a stream has at this place. Returns false if it is damaged. */
+bool perf_file__read_tracing_data(struct perf_file *file, u64 offset, u64 size);
 
 /* Returns NULL, or what is wrong with the record. */
 typedef const char *record_fn(void *context, struct record *record);

@@ -10,6 +10,8 @@
 #define BRANCH_COUNTERS (1 << 19)
 
 #define BRANCH_ENTRY_SIZE 24
+#define LONGEST_INSTRUCTION 15
+#define FAULT_ON_FETCH 0x10 /* in x86's error code */
 #define TRAILER_FIELDS                                                                 \
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
 	 PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
@@ -105,13 +107,11 @@ bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value)
 	return true;
 }
 
-/* The fields of varying size between the call chain and the weight. */
+/* The fields of varying size between the raw data and the weight. */
 static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
 {
 	u64 type = evsel->sample_type, size;
 
-	if (type & PERF_SAMPLE_RAW)
-		dt_cursor__take(body, dt_cursor__u32(body), 1);
 	if (type & PERF_SAMPLE_BRANCH_STACK) {
 		size = dt_cursor__u64(body);
 		field(body, evsel->branch_sample_type & BRANCH_HW_INDEX, 0);
@@ -126,9 +126,37 @@ static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
 	field(body, size, 0);
 }
 
-const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist,
+/* The sample's own address is in the fault handler. That of the instruction is in its raw data. */
+static void move_to_fault(struct perf_sample *sample)
+{
+	const struct tracepoint *fault = sample->tracepoint;
+
+	sample->ip = tracepoint__number(fault, TRACE_IP, &sample->raw);
+	sample->addr = tracepoint__number(fault, TRACE_ADDRESS, &sample->raw);
+	sample->is_fetch =
+		tracepoint__number(fault, TRACE_ERROR_CODE, &sample->raw) & FAULT_ON_FETCH;
+	sample->cpumode =
+		fault->kind == TRACE_USER_FAULT ? PERF_RECORD_MISC_USER : PERF_RECORD_MISC_KERNEL;
+}
+
+static void interpret(struct perf_sample *sample, const struct perf_file *file)
+{
+	const struct evsel *evsel = sample->evsel;
+
+	sample->is_fetch = sample->addr && sample->addr - sample->ip < LONGEST_INSTRUCTION &&
+			   evsel->type == PERF_TYPE_SOFTWARE;
+	sample->tracepoint =
+		evsel->type == PERF_TYPE_TRACEPOINT && evsel->sample_type & PERF_SAMPLE_RAW ?
+			tracepoints__find(&file->tracepoints, evsel->config) :
+			NULL;
+	if (sample->tracepoint && !tracepoint__is_kmem(sample->tracepoint))
+		move_to_fault(sample);
+}
+
+const char *perf_sample__parse(struct perf_sample *sample, const struct perf_file *file,
 			       const struct record *record)
 {
+	const struct evlist *evlist = &file->evlist;
 	struct evsel *evsel = find_evsel(evlist, record);
 	struct dt_cursor body = record->body;
 	u64 type, depth;
@@ -160,10 +188,13 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *
 		parse_counters(sample, &body);
 	depth = field(&body, type & PERF_SAMPLE_CALLCHAIN, 0);
 	sample->callchain = dt_cursor__split(&body, DT_MIN(depth, UINT16_MAX) * 8);
+	sample->raw = dt_cursor__split(&body, type & PERF_SAMPLE_RAW ? dt_cursor__u32(&body) : 0);
 	skip_dumps(evsel, &body);
 	sample->weight = field(&body, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT), 0);
 	if (type & SAMPLE_WEIGHT_STRUCT)
 		sample->weight = (u32)sample->weight;
 	sample->data_src = field(&body, type & PERF_SAMPLE_DATA_SRC, 0);
-	return body.overrun ? "a sample is shorter than its event says" : NULL;
+	interpret(sample, file);
+	return body.overrun || sample->raw.overrun ? "a sample is shorter than its event says" :
+						     NULL;
 }

@@ -10,13 +10,16 @@ struct perf_sample {
 	s32 pid, tid, cpu; /* -1 where not recorded */
 	u8 cpumode;
 	bool is_exact;
+	bool is_fetch; /* it is a fault on the instruction's own bytes, not on its data */
+	const struct tracepoint *tracepoint; /* NULL unless it is of one that we know */
+	struct dt_cursor raw;
 	struct dt_cursor callchain; /* addresses and PERF_CONTEXT_* marks, innermost first */
 	struct dt_cursor counters;  /* for perf_sample__next_counter() */
 	u64 nr_counters;
 };
 
 /* Returns NULL, or what is wrong. `evsel` stays NULL for a sample of no known event. */
-const char *perf_sample__parse(struct perf_sample *sample, const struct evlist *evlist,
+const char *perf_sample__parse(struct perf_sample *sample, const struct perf_file *file,
 			       const struct record *record);
 /* With leader sampling, a sample holds the running total of each event of the group. */
 bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value);

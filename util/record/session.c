@@ -18,6 +18,27 @@ struct first_pass {
 	struct dt_arena arena;
 };
 
+static bool has_times(const struct evlist *evlist)
+{
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		if (!((*evsel)->sample_type & PERF_SAMPLE_TIME) || !evsel__has_sample_ids(*evsel))
+			return false;
+	}
+	return true;
+}
+
+static const char *note_traced_sample(struct session *session, const struct record *record)
+{
+	struct perf_sample sample;
+	const char *fault = perf_sample__parse(&sample, &session->file, record);
+
+	if (fault || !sample.evsel || !sample.tracepoint || !tracepoint__is_kmem(sample.tracepoint))
+		return fault;
+	allocations__add(&session->allocations, sample.tracepoint, &sample.raw,
+			 has_times(&session->file.evlist) ? sample.time : record->number);
+	return sample.raw.overrun ? "a sample is shorter than its tracepoint says" : NULL;
+}
+
 static const char *note_record(void *context, struct record *record)
 {
 	struct first_pass *pass = context;
@@ -27,6 +48,8 @@ static const char *note_record(void *context, struct record *record)
 
 	if (record->type == PERF_RECORD_SAMPLE) {
 		session->nr_samples++;
+		if (session->file.tracepoints.count)
+			return note_traced_sample(session, record);
 	} else if (record->type == PERF_RECORD_LOST) {
 		dt_cursor__u64(&record->body); /* id */
 		session->lost_records += dt_cursor__u64(&record->body);
@@ -44,15 +67,6 @@ static const char *note_record(void *context, struct record *record)
 		return "a record that describes the events makes no sense";
 	}
 	return NULL;
-}
-
-static bool has_times(const struct evlist *evlist)
-{
-	dt_vec_for_each(evsel, &evlist->evsels) {
-		if (!((*evsel)->sample_type & PERF_SAMPLE_TIME) || !evsel__has_sample_ids(*evsel))
-			return false;
-	}
-	return true;
 }
 
 static bool build_history(struct first_pass *pass, struct dt_error *error)
@@ -82,25 +96,45 @@ static bool build_history(struct first_pass *pass, struct dt_error *error)
 	return true;
 }
 
-bool session__open(struct session *session, const char *path, bool force,
-		   struct progress_hook progress, struct dt_error *error)
+static bool read_history(struct session *session, struct dt_error *error)
 {
 	struct first_pass pass = { .session = session };
-	bool ok;
+	bool ok = perf_file__read(&session->file, note_record, &pass, error) &&
+		  build_history(&pass, error);
 
-	*session = (struct session){ .first_time = UINT64_MAX };
-	ok = perf_file__open(&session->file, path, force, error);
-	session->file.progress = progress;
-	ok = ok && perf_file__read(&session->file, note_record, &pass, error) &&
-	     build_history(&pass, error);
+	allocations__finish(&session->allocations);
 	evlist__name_events(&session->file.evlist);
 	dt_vec__free(&pass.saved);
 	dt_arena__free(&pass.arena);
 	return ok;
 }
 
+bool session__open(struct session *session, const char *path, bool force,
+		   struct progress_hook progress, struct dt_error *error)
+{
+	*session = (struct session){ .first_time = UINT64_MAX };
+	if (!perf_file__open(&session->file, path, force, error))
+		return false;
+	session->file.progress = progress;
+	return read_history(session, error);
+}
+
+bool session__open_live(struct session *session, struct dt_error *error)
+{
+	*session = (struct session){ .first_time = UINT64_MAX };
+	return perf_file__open_live(&session->file, error);
+}
+
+bool session__feed(struct session *session, const void *records, size_t size,
+		   struct dt_error *error)
+{
+	return perf_file__refill(&session->file, records, size, error) &&
+	       read_history(session, error);
+}
+
 void session__close(struct session *session)
 {
+	allocations__free(&session->allocations);
 	machine__free(&session->machine);
 	perf_file__close(&session->file);
 }
@@ -153,7 +187,7 @@ static const char *visit_sample(void *context, struct record *record)
 
 	if (record->type != PERF_RECORD_SAMPLE)
 		return NULL;
-	fault = perf_sample__parse(&sample, &session->file.evlist, record);
+	fault = perf_sample__parse(&sample, &session->file, record);
 	session->unknown_samples += !sample.evsel;
 	if (fault || !sample.evsel)
 		return fault;

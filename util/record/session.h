@@ -6,12 +6,14 @@
  */
 #pragma once
 
+#include "record/allocations.h"
 #include "record/sample.h"
 #include "symbol/machine.h"
 
 struct session {
 	struct perf_file file;
 	struct machine machine;
+	struct allocations allocations;
 	u64 nr_samples, first_time, last_time;
 	u64 lost_samples, lost_records, unknown_samples;
 	bool is_timed; /* else a record's number stands for its time */
@@ -19,6 +21,10 @@ struct session {
 
 bool session__open(struct session *session, const char *path, bool force,
 		   struct progress_hook progress, struct dt_error *error);
+/* A live session gets its records in batches, and keeps only the history between them. */
+bool session__open_live(struct session *session, struct dt_error *error);
+bool session__feed(struct session *session, const void *records, size_t size,
+		   struct dt_error *error);
 void session__close(struct session *session);
 
 /* `when` is the moment to give to the machine's look-ups. */

@@ -75,6 +75,13 @@ static const char *deliver(struct reader *reader, struct buffer *buffer, struct 
 		buffer->to_skip = dt_cursor__u64(&peek);
 	else if (record->type == RECORD_TRACING_DATA)
 		buffer->to_skip = dt_align(dt_cursor__u32(&peek), 8);
+	if (record->type == RECORD_TRACING_DATA && buffer == &reader->plain &&
+	    reader->file->is_pipe &&
+	    !perf_file__read_tracing_data(reader->file,
+					  reader->position + RECORD_HEADER_SIZE +
+						  dt_cursor__left(&record->body),
+					  buffer->to_skip))
+		return "its description of tracepoints makes no sense";
 	record->number = ++reader->number;
 	return reader->visit(reader->context, record);
 }

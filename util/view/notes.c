@@ -3,6 +3,8 @@
 
 #include "view/output.h"
 
+#include <linux/perf_event.h>
+
 #define MAX_OBJECTS_NAMED 2
 #define LEAST_PERCENT 1.0
 
@@ -88,6 +90,15 @@ void print_notes(const struct profile *profile)
 		print_message("%s has %" PRIu64
 			      " samples of events that it does not describe; they are left out",
 			      path, session->unknown_samples);
+	if (profile->origins.count && !session->allocations.has_frees)
+		print_message(
+			"%s has allocations but no frees, so a name in parentheses may be of an object that was gone; also record kmem:kfree and kmem:kmem_cache_free",
+			path);
+	if (session->allocations.all.count && profile->options->needs & NEED_TYPES &&
+	    !profile__has_field(profile, PERF_SAMPLE_ADDR))
+		print_message(
+			"the kmem events of %s only name the data addresses of other samples, and it has none; record them beside 'perf mem record' or -d",
+			path);
 	if (session->file.has_hardware_trace)
 		print_message(
 			"%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",

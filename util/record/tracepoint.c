@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Tracing data is trace-cmd's container around the kernel's `format` files, which libtraceevent
+ * reads. */
+#include "record/tracepoint.h"
+
+#include "base/text.h"
+
+#include <traceevent/event-parse.h>
+
+#define MAGIC "\027\010\104tracing"
+#define MAX_FORMAT_SIZE 8192
+
+static const struct known_tracepoint {
+	const char *system, *names;
+	enum trace_kind kind;
+	enum trace_field needed;
+} known[] = {
+	{ "exceptions", "page_fault_user", TRACE_USER_FAULT, TRACE_IP },
+	{ "exceptions", "page_fault_kernel", TRACE_KERNEL_FAULT, TRACE_IP },
+	{ "kmem", "kmalloc kmalloc_node kmem_cache_alloc kmem_cache_alloc_node", TRACE_ALLOCATION,
+	  TRACE_POINTER },
+	{ "kmem", "kfree kmem_cache_free", TRACE_FREE, TRACE_POINTER },
+};
+
+static const char *const field_names[TRACE_FIELDS] = {
+	[TRACE_IP] = "ip",
+	[TRACE_ADDRESS] = "address",
+	[TRACE_ERROR_CODE] = "error_code",
+	[TRACE_POINTER] = "ptr",
+	[TRACE_CALL_SITE] = "call_site",
+	[TRACE_BYTES] = "bytes_alloc",
+	[TRACE_CACHE_NAME] = "name",
+};
+
+const struct tracepoint *tracepoints__find(const tracepoints *all, u64 id)
+{
+	dt_vec_for_each(tracepoint, all) {
+		if (tracepoint->id == id)
+			return tracepoint;
+	}
+	return NULL;
+}
+
+static bool add_event(tracepoints *all, const struct known_tracepoint *what,
+		      struct tep_event *event)
+{
+	struct tracepoint tracepoint = { .id = (u64)event->id, .kind = what->kind };
+
+	for (int i = 0; i < TRACE_FIELDS; i++) {
+		const struct tep_format_field *field = tep_find_field(event, field_names[i]);
+		bool is_string = field && field->flags & TEP_FIELD_IS_DYNAMIC;
+
+		if (field && (field->size == 4 || field->size == 8) &&
+		    is_string == (i == TRACE_CACHE_NAME)) {
+			tracepoint.fields[i].offset = (u32)field->offset;
+			tracepoint.fields[i].size = (u32)field->size;
+		}
+	}
+	if (!tracepoints__find(all, tracepoint.id))
+		dt_vec__add(all, tracepoint);
+	return tracepoint.fields[what->needed].size;
+}
+
+static const struct known_tracepoint *find_known(const char *system, const char *format)
+{
+	char name[32];
+
+	if (sscanf(format, "name: %31s", name) != 1)
+		return NULL;
+	for (size_t i = 0; i < DT_COUNT(known); i++) {
+		if (!strcmp(system, known[i].system) && dt_is_one_of(name, known[i].names))
+			return &known[i];
+	}
+	return NULL;
+}
+
+static bool parse_format(tracepoints *all, const char *system, struct dt_cursor bytes)
+{
+	const struct known_tracepoint *what;
+	struct dt_text format = { 0 };
+	const char *print;
+	bool ok;
+
+	dt_text__add_bytes(&format, (const char *)bytes.at,
+			   DT_MIN(dt_cursor__left(&bytes), MAX_FORMAT_SIZE));
+	what = find_known(system, dt_text__get(&format));
+	print = strstr(dt_text__get(&format), "print fmt:");
+	ok = !what;
+	if (what && print) {
+		struct tep_handle *tep = tep_alloc();
+		struct tep_event *event = NULL;
+
+		/* How the kernel prints it is of no use here, and is most of what the library
+		 * parses. */
+		dt_text__cut(&format, (size_t)(print - format.bytes));
+		dt_text__add(&format, "print fmt: \"\"\n");
+		tep_set_loglevel(TEP_LOG_NONE);
+		ok = tep && !tep_parse_format(tep, &event, format.bytes, format.length, system) &&
+		     add_event(all, what, event);
+		tep_free(tep);
+	}
+	dt_text__free(&format);
+	return ok;
+}
+
+static struct dt_cursor read_file(struct dt_cursor *data)
+{
+	return dt_cursor__split(data, dt_cursor__u64(data));
+}
+
+static bool parse_system(tracepoints *all, const char *system, struct dt_cursor *data)
+{
+	for (u32 left = dt_cursor__u32(data); left && !data->overrun; left--) {
+		if (!parse_format(all, system, read_file(data)))
+			return false;
+	}
+	return !data->overrun;
+}
+
+bool tracepoints__parse(tracepoints *all, struct dt_cursor data)
+{
+	const u8 *magic = dt_cursor__take(&data, strlen(MAGIC), 1);
+	bool ok;
+
+	if (!magic || memcmp(magic, MAGIC, strlen(MAGIC)) != 0)
+		return false;
+	dt_cursor__string(&data);	  /* the version */
+	data.swap = dt_cursor__u8(&data); /* whether it is big-endian */
+	dt_cursor__take(&data, 5, 1);	  /* the sizes of a long and of a page */
+	for (int header = 0; header < 2; header++) {
+		dt_cursor__string(&data);
+		read_file(&data);
+	}
+	ok = parse_system(all, "ftrace", &data);
+	for (u32 left = dt_cursor__u32(&data); ok && left; left--)
+		ok = parse_system(all, dt_cursor__string(&data), &data);
+	return ok && !data.overrun;
+}
+
+u64 tracepoint__number(const struct tracepoint *tracepoint, enum trace_field field,
+		       struct dt_cursor *raw)
+{
+	struct dt_cursor at = *raw;
+	u64 value;
+
+	if (!tracepoint->fields[field].size)
+		return 0;
+	dt_cursor__take(&at, tracepoint->fields[field].offset, 1);
+	value = (u64)dt_cursor__number(&at, tracepoint->fields[field].size, false);
+	raw->overrun |= at.overrun;
+	return value;
+}
+
+/* The field holds the string's length above its offset. */
+const char *tracepoint__string(const struct tracepoint *tracepoint, enum trace_field field,
+			       struct dt_cursor *raw)
+{
+	u16 offset = (u16)tracepoint__number(tracepoint, field, raw);
+	struct dt_cursor at = *raw;
+	const char *text;
+
+	if (!offset)
+		return NULL;
+	dt_cursor__take(&at, offset, 1);
+	text = dt_cursor__string(&at);
+	raw->overrun |= at.overrun;
+	return *text ? text : NULL;
+}
