@@ -27,6 +27,8 @@ $(O)/%.o: %.c $(O)/flags
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+$(O)/util/export/html.o: $(wildcard util/export/page/*)
+
 $(O)/perf-data-type: $(OBJECTS)
 	$(call say,LINK)
 	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -96,7 +98,7 @@ fuzz: ## Run libFuzzer on the parsers: FUZZ=targets FUZZ_SECONDS=each; -j runs t
 	$(Q)$(MAKE) $(FUZZ:%=fuzz/%) O=$(O)/fuzz CC=clang \
 		EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
-include tools/build/lint.mk tools/build/install.mk
+include tools/build/sampler.mk tools/build/lint.mk tools/build/install.mk
 
 clean: ## Remove all that was built
 	rm -rf $(O)

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "builtin.h"
+#include "export/json.h"
 #include "input.h"
+#include "tui/pages.h"
 #include "view/code.h"
 #include "view/notes.h"
 #include "view/stats.h"
@@ -13,7 +15,8 @@ struct annotate {
 	int group;
 	bool shows_code, hides_source, shows_samples, shows_period, skips_empty, has_type_stats,
 		has_insn_stats;
-	bool skips_missing; /* always so */
+	bool skips_missing;	 /* always so */
+	json_object *json_group; /* that is being filled; NULL for text */
 };
 
 static int parse_options(struct annotate *a, int argc, char **argv)
@@ -55,6 +58,11 @@ static int parse_options(struct annotate *a, int argc, char **argv)
 			      line.operands[1]);
 		return EXIT_USAGE;
 	}
+	if (status < 0 && a->input.is_json && (a->has_type_stats || a->has_insn_stats)) {
+		print_message(
+			"--type-stat and --insn-stat have no JSON; --code-with-type --json gives each instruction's verdict");
+		return EXIT_USAGE;
+	}
 	if (status < 0 && line.nr_operands)
 		a->symbol = line.operands[0];
 	if (a->symbol)
@@ -78,16 +86,25 @@ static bool is_over_limit(const struct annotate *a, const struct type_hist *hist
 	return false;
 }
 
+static const char *wanted_type(const struct annotate *a)
+{
+	return a->type_name && *a->type_name ? a->type_name : NULL;
+}
+
 static size_t show_types(const struct annotate *a, const struct profile *profile,
 			 const struct event_group *group)
 {
+	json_object *json = a->json_group ? json_put_array(a->json_group, "types") : NULL;
 	type_hists hists = { 0 };
 	size_t count;
 
-	type_hists__build(&hists, profile, group,
-			  a->type_name && *a->type_name ? a->type_name : NULL);
+	type_hists__build(&hists, profile, group, wanted_type(a));
 	dt_vec_for_each(hist, &hists) {
-		if (is_over_limit(a, hist, group))
+		if (!is_over_limit(a, hist, group))
+			continue;
+		if (json)
+			json_put_type_hist(json, hist);
+		else
 			print_type_hist(stdout, hist, group, shown_value(a));
 	}
 	count = hists.count;
@@ -102,13 +119,15 @@ static bool show_code(const struct annotate *a, struct profile *profile,
 				  .profile = profile,
 				  .value = shown_value(a),
 				  .shows_source = !a->hides_source };
+	json_object *json = a->json_group ? json_put_array(a->json_group, "functions") : NULL;
 	code_hists hists = { 0 };
 	bool ok = true;
 
 	code_hists__build(&hists, profile, group);
 	dt_vec_for_each(hist, &hists) {
 		if (ok && is_over_limit(a, &hist->counts, group))
-			ok = code_view__print(&view, hist, group, error);
+			ok = json ? json_put_code_hist(json, profile, &view.sources, hist, error) :
+				    code_view__print(&view, hist, group, error);
 	}
 	*count += hists.count;
 	code_hists__free(&hists);
@@ -116,9 +135,10 @@ static bool show_code(const struct annotate *a, struct profile *profile,
 	return ok;
 }
 
-static bool show_groups(const struct annotate *a, struct profile *profile, size_t *count,
-			struct dt_error *error)
+static bool show_groups(struct annotate *a, struct profile *profile, json_object *document,
+			size_t *count, struct dt_error *error)
 {
+	json_object *json = document ? json_put_array(document, "groups") : NULL;
 	event_groups groups = { 0 };
 	bool ok = true;
 
@@ -130,7 +150,9 @@ static bool show_groups(const struct annotate *a, struct profile *profile, size_
 	dt_vec_for_each(group, &groups) {
 		const char *skid = skid_note(profile, group);
 
-		if (skid && !a->input.options.is_quiet)
+		if (json)
+			a->json_group = json_put_group(json, group);
+		else if (skid && !a->input.options.is_quiet)
 			puts(skid);
 		if (a->type_name || !a->shows_code)
 			*count += show_types(a, profile, group);
@@ -141,27 +163,51 @@ static bool show_groups(const struct annotate *a, struct profile *profile, size_
 	return ok;
 }
 
-static bool run(struct annotate *a, struct profile *profile, struct dt_error *error)
+static bool show(struct annotate *a, struct profile *profile, size_t *count, struct dt_error *error)
 {
-	const char *path;
-	size_t count = 0;
+	enum output output = input__output(&a->input, !a->has_type_stats && !a->has_insn_stats);
+	struct annotate_pages pages = { .type_name = wanted_type(a),
+					.shows_code = a->shows_code && !a->type_name,
+					.hides_source = a->hides_source,
+					.percent_limit = a->percent_limit,
+					.value = shown_value(a) };
+	json_object *document = output == OUTPUT_JSON ? json_document("annotate", profile) : NULL;
+	bool ok;
 
-	a->input.options.needs = NEED_TYPES;
-	if (!profile__open(profile, &a->input.options, error) || !profile__load(profile, error))
-		return false;
+	if (output == OUTPUT_TUI)
+		return browse_annotations(profile, &pages, count, error);
+	if (output == OUTPUT_NONE) {
+		*count = 1;
+		return true;
+	}
 	if (a->has_type_stats)
 		print_type_stats(stdout, profile);
 	if (a->has_insn_stats)
 		print_insn_stats(stdout, profile);
-	if (!show_groups(a, profile, &count, error))
+	ok = show_groups(a, profile, document, count, error);
+	if (document && ok && (*count || !(wanted_type(a) || (a->symbol && a->shows_code))))
+		json_print(stdout, document);
+	else
+		json_object_put(document);
+	return ok;
+}
+
+static bool run(struct annotate *a, struct profile *profile, struct dt_error *error)
+{
+	struct review_options review = { .usage.type_name = wanted_type(a),
+					 .percent_limit = a->percent_limit,
+					 .most_types = SIZE_MAX };
+	const char *path;
+	size_t count = 0;
+
+	if (!profile__open(profile, &a->input.options, error) ||
+	    !input__load(&a->input, profile, NEED_TYPES, &review, error) ||
+	    !show(a, profile, &count, error))
 		return false;
 	print_notes(profile);
 	path = profile->session.file.path;
-	if (!count && a->type_name && *a->type_name)
-		return dt_fail(
-			error,
-			"no sample of %s touches a type named '%s'; 'perf data-type report -s type' lists the types",
-			path, a->type_name);
+	if (!count && wanted_type(a))
+		return profile__fail_for_type(profile, a->type_name, error);
 	if (!count && a->symbol && a->shows_code)
 		return dt_fail(
 			error,
@@ -175,7 +221,7 @@ static bool run(struct annotate *a, struct profile *profile, struct dt_error *er
 int cmd_annotate(int argc, char **argv)
 {
 	struct profile profile = { 0 };
-	struct annotate a = { 0 };
+	struct annotate a = { .input.offers = OFFER_RECORDING | OFFER_FILES | OFFER_TUI };
 	struct dt_error error;
 	int status = parse_options(&a, argc, argv);
 

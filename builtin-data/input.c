@@ -2,6 +2,7 @@
 #include "input.h"
 
 #include "base/parallel.h"
+#include "builtin.h"
 
 #include <poll.h>
 #include <sys/stat.h>
@@ -74,12 +75,46 @@ static const char *default_input(void)
 	return poll(&input, 1, -1) > 0 && input.revents & POLLIN ? "-" : "perf.data";
 }
 
+static int check_outputs(const struct input *input)
+{
+	bool takes_stdout = (input->html && !strcmp(input->html, "-")) ||
+			    (input->pprof && !strcmp(input->pprof, "-"));
+
+	if (input->is_tui && (input->is_stdio || input->is_json))
+		print_message("--tui cannot go with %s; give one of them",
+			      input->is_json ? "--json" : "--stdio");
+	else if (input->html && input->pprof && !strcmp(input->html, input->pprof))
+		print_message("--html and --pprof both name %s; give each a file of its own",
+			      input->html);
+	else if (takes_stdout && (input->is_json || input->is_stdio || input->is_tui))
+		print_message(
+			"only one output can go to the standard output; name a file in place of -");
+	else
+		return -1;
+	return EXIT_USAGE;
+}
+
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv)
 {
 	struct profile_options *o = &input->options;
-	const struct option_spec common[] = {
+	const struct option_spec recording[] = {
 		{ 'i', "input", OPTION_TEXT, &o->input, "FILE",
 		  "the recording; - for stdin (default: perf.data)", NULL },
+		{ 0 },
+	};
+	const struct option_spec files[] = {
+		{ 0, "html", OPTION_TEXT, &input->html, "FILE", "write a page that works offline",
+		  NULL },
+		{ 0, "pprof", OPTION_TEXT, &input->pprof, "FILE",
+		  "write a pprof profile of types, fields and functions", NULL },
+		{ 0 },
+	};
+	const struct option_spec tui[] = {
+		{ 0, "tui", OPTION_FLAG, &input->is_tui, NULL,
+		  "open the browser (default on a terminal)", NULL },
+		{ 0 },
+	};
+	const struct option_spec filters[] = {
 		{ 'f', "force", OPTION_FLAG, &o->force, NULL,
 		  "read a recording that another user owns", NULL },
 		{ 'd', "dsos", OPTION_CALL, &o->filter.dsos, "LIST",
@@ -94,14 +129,17 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  parse_tids },
 		{ 0, "time", OPTION_CALL, &o->filter, "START,STOP", "only samples in this time",
 		  parse_time },
+		{ 0, "symfs", OPTION_TEXT, &o->search.symfs, "DIR",
+		  "look for the recorded files under this folder", NULL },
+		{ 0 },
+	};
+	const struct option_spec common[] = {
 		{ 'k', "vmlinux", OPTION_TEXT, &o->search.vmlinux, "FILE",
 		  "the recorded kernel, with debug info", NULL },
 		{ 0, "ignore-vmlinux", OPTION_FLAG, &o->search.ignores_vmlinux, NULL,
 		  "do not look for a vmlinux", NULL },
 		{ 0, "kallsyms", OPTION_TEXT, &o->search.kallsyms, "FILE",
 		  "the recorded kernel's /proc/kallsyms", NULL },
-		{ 0, "symfs", OPTION_TEXT, &o->search.symfs, "DIR",
-		  "look for the recorded files under this folder", NULL },
 		{ 0, "objdump", OPTION_TEXT, &o->objdump, "PATH", "disassemble with this objdump",
 		  NULL },
 		{ 0, "skid", OPTION_CALL, &o->keeps_skid, "auto|off",
@@ -111,6 +149,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		{ 'j', "jobs", OPTION_CALL, &o->threads, "N",
 		  "threads to use (default: the CPUs, up to 8)", parse_jobs },
 		{ 0, "stdio", OPTION_FLAG, &input->is_stdio, NULL, "print text", NULL },
+		{ 0, "json", OPTION_FLAG, &input->is_json, NULL, "print JSON", NULL },
 		{ 0, "stdio-color", OPTION_CALL, NULL, "never|auto",
 		  "accepted; the text has no colours", parse_color },
 		{ 'q', "quiet", OPTION_FLAG, &o->is_quiet, NULL, "no headings or notes", NULL },
@@ -121,10 +160,16 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	int status;
 
 	o->threads = DT_MIN(dt_processors(), DEFAULT_MOST_THREADS);
-	line->tables[1] = common;
+	line->tables[1] = input->offers & OFFER_INPUT ? recording : NULL;
+	line->tables[2] = input->offers & OFFER_FILTERS ? filters : NULL;
+	line->tables[3] = common;
+	line->tables[4] = input->offers & OFFER_TUI ? tui : NULL;
+	line->tables[5] = input->offers & OFFER_FILES ? files : NULL;
 	status = command_line__parse(line, argc, argv);
-	line->tables[1] = NULL;
-	if (status < 0 && !o->input)
+	memset(&line->tables[1], 0, sizeof(line->tables) - sizeof(line->tables[0]));
+	if (status < 0)
+		status = check_outputs(input);
+	if (status < 0 && !o->input && input->offers & OFFER_INPUT)
 		o->input = default_input();
 	if (!o->is_quiet && isatty(STDERR_FILENO)) {
 		o->search.shows_progress = true;

@@ -2,18 +2,44 @@
 /* The options that every command has for reading a recording. */
 #pragma once
 
-#include "hist/profile.h"
+#include "layout/review.h"
 #include "options.h"
 #include "view/output.h"
 
+/* The options that a command has beside those of all. */
+enum offer {
+	OFFER_INPUT = 1 << 0,	/* -i */
+	OFFER_FILTERS = 1 << 1, /* those for recordings */
+	OFFER_FILES = 1 << 2,	/* --html, --pprof */
+	OFFER_TUI = 1 << 3,
+	OFFER_RECORDING = OFFER_INPUT | OFFER_FILTERS,
+};
+
 struct input {
+	unsigned int offers;
 	struct profile_options options;
 	struct progress progress;
-	bool is_stdio; /* accepted for perf's sake; text is the only interface */
+	const char *html, *pprof; /* or NULL */
+	bool is_stdio, is_tui, is_json;
 };
 
 /* Parses the common options beside the command's own. Returns as command_line__parse() does. */
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv);
+
+/* outputs.c: what the options ask for. */
+enum output {
+	OUTPUT_NONE, /* only files */
+	OUTPUT_TEXT,
+	OUTPUT_JSON,
+	OUTPUT_TUI,
+};
+
+/* Unless an option says, a terminal gets the browser if that can show what `is_browsable` is about.
+ */
+enum output input__output(const struct input *input, bool is_browsable);
+/* Loads the profile with what the command and the files need, and writes the files. */
+bool input__load(struct input *input, struct profile *profile, unsigned int needs,
+		 const struct review_options *review, struct dt_error *error);
 
 /* For option tables: a name_list. */
 bool parse_names(void *target, const char *value, struct dt_error *error);

@@ -12,9 +12,15 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "record", cmd_record, "Run perf record with the best event that this machine has" },
+	{ "top", cmd_top, "Show the hot types and fields as they are now" },
 	{ "report", cmd_report, "Rank the types and fields that a recording's samples touch" },
 	{ "annotate", cmd_annotate,
 	  "Show samples on the members of each type, or types on the code" },
+	{ "layout", cmd_layout,
+	  "List structs by cache line, or suggest a better order of members" },
+	{ "sharing", cmd_sharing, "Find false and true sharing between threads or CPUs" },
+	{ "diff", cmd_diff, "Compare two recordings by type and field" },
 	{ "mem", cmd_mem, "`mem report`: types beside cache levels and latencies" },
 	{ "explain", cmd_explain, "Show the evidence for the type of one instruction" },
 };

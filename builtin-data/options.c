@@ -137,7 +137,7 @@ int command_line__parse(struct command_line *line, int argc, char **argv)
 	struct parser parser = { 0 };
 	int status;
 
-	dt_text__add(&parser.shorts, ":h");
+	dt_text__add(&parser.shorts, line->ends_at_operand ? "+:h" : ":h");
 	for (size_t i = 0; i < DT_COUNT(line->tables); i++) {
 		for (const struct option_spec *spec = line->tables[i]; spec && spec->name; spec++)
 			add_spec(&parser, spec);
@@ -152,6 +152,16 @@ int command_line__parse(struct command_line *line, int argc, char **argv)
 	dt_text__free(&parser.shorts);
 	dt_arena__free(&parser.arena);
 	return status;
+}
+
+bool parse_count(void *target, const char *value, struct dt_error *error)
+{
+	char *end;
+	long long count = strtoll(value, &end, 10);
+
+	*(size_t *)target = (size_t)count;
+	return (!*end && count >= 1 && count <= INT32_MAX) ||
+	       dt_fail(error, "'%s' is not a count; give a whole number from 1", value);
 }
 
 bool parse_percent(void *target, const char *value, struct dt_error *error)

@@ -24,7 +24,8 @@ struct option_spec {
 
 struct command_line {
 	const char *usage;
-	const struct option_spec *tables[2]; /* each ends with a row that has no name */
+	const struct option_spec *tables[6]; /* each ends with a row that has no name */
+	bool ends_at_operand;		     /* which is a command with options of its own */
 	/* The result. */
 	char **operands;
 	int nr_operands;
@@ -33,4 +34,6 @@ struct command_line {
 /* Returns -1 to go on, else the exit status after printing the help or an error. */
 int command_line__parse(struct command_line *line, int argc, char **argv);
 
+/* Parsers for OPTION_CALL: a double from 0 to 100, and a size_t from 1. */
+bool parse_count(void *target, const char *value, struct dt_error *error);
 bool parse_percent(void *target, const char *value, struct dt_error *error);

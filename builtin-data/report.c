@@ -2,7 +2,9 @@
 #include "view/report.h"
 
 #include "builtin.h"
+#include "export/json.h"
 #include "input.h"
+#include "tui/pages.h"
 #include "view/header.h"
 #include "view/notes.h"
 
@@ -78,9 +80,9 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "put this between columns", parse_separator },
 		{ 'w', "column-widths", OPTION_CALL, table->widths, "LIST",
 		  "the width of each column", parse_widths },
-		{ 0, "percent-limit", OPTION_CALL, &table->percent_limit, "N",
+		{ 0, "percent-limit", OPTION_CALL, &table->limits.percent, "N",
 		  "leave out rows below this percentage", parse_percent },
-		{ 0, "percentage", OPTION_CALL, &table->is_relative, "HOW",
+		{ 0, "percentage", OPTION_CALL, &table->limits.is_relative, "HOW",
 		  "relative to what the filters leave, or absolute", parse_percentage },
 		{ 0, "group", OPTION_CHOICE, &r->group, NULL, "show events side by side", NULL },
 		{ 0, "skip-empty", OPTION_FLAG, &r->view.skips_empty, NULL,
@@ -163,8 +165,8 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 	table->is_quiet = r->input.options.is_quiet;
 	table->is_verbose = r->input.options.is_verbose;
 	table->chains = (struct chain_options){ .style = CHAIN_GRAPH,
-						.threshold = table->percent_limit > 0 ?
-								     table->percent_limit :
+						.threshold = table->limits.percent > 0 ?
+								     table->limits.percent :
 								     0.5 };
 	if (r->call_graph && !chain_options__parse(&table->chains, r->call_graph, error))
 		return false;
@@ -174,11 +176,40 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 	return format__parse(format, &r->format, error);
 }
 
+static void print_json(const struct report *r, const struct format *format, struct profile *profile)
+{
+	json_object *document = json_document("report", profile);
+
+	if (!r->shows_header_only)
+		json_put_report(document, profile, format, &r->view);
+	json_print(stdout, document);
+}
+
+static void print_text(struct report *r, const struct format *format, struct profile *profile)
+{
+	if (r->shows_header || r->shows_header_only)
+		print_file_header(stdout, &profile->session);
+	else if (!r->input.options.is_quiet)
+		puts("# To display the perf.data header info, please use --header/--header-only options.\n#");
+	if (!r->shows_header_only)
+		print_report(stdout, profile, format, &r->view);
+}
+
+/* The browser has no header, separators or call graphs. */
+static enum output choose_output(const struct report *r)
+{
+	return input__output(
+		&r->input, !r->shows_header && !r->shows_header_only && !r->view.table.separator &&
+				   (!r->call_graph || r->view.table.chains.style == CHAIN_NONE));
+}
+
 static bool run(struct report *r, struct format *format, struct profile *profile,
 		struct dt_error *error)
 {
+	enum output output = choose_output(r);
+
 	if (!profile__open(profile, &r->input.options, error) ||
-	    !choose_chains(r, format, profile, error))
+	    (output != OUTPUT_TUI && !choose_chains(r, format, profile, error)))
 		return false;
 	if ((r->input.options.is_weighted || format->needs & NEED_SOURCE) &&
 	    !profile__has_field(profile, PERF_SAMPLE_DATA_SRC))
@@ -186,17 +217,19 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 			error,
 			"%s has no memory samples; record with 'perf mem record', or sort by type alone",
 			profile->session.file.path);
-	r->input.options.needs = format->needs;
-	if (!r->shows_header_only && !profile__load(profile, error))
+	if (output == OUTPUT_TUI)
+		add_browser_keys(format);
+	if (!r->shows_header_only && !input__load(&r->input, profile, format->needs, NULL, error))
 		return false;
-	if (r->shows_header || r->shows_header_only)
-		print_file_header(stdout, &profile->session);
-	else if (!r->input.options.is_quiet)
-		puts("# To display the perf.data header info, please use --header/--header-only options.\n#");
-	if (!r->shows_header_only) {
-		print_report(stdout, profile, format, &r->view);
+	if (output == OUTPUT_TUI &&
+	    !browse_rows(profile, format, &r->view.table.limits, NULL, error))
+		return false;
+	if (output == OUTPUT_JSON)
+		print_json(r, format, profile);
+	if (output == OUTPUT_TEXT)
+		print_text(r, format, profile);
+	if (!r->shows_header_only)
 		print_notes(profile);
-	}
 	return true;
 }
 
@@ -207,6 +240,7 @@ static int report(struct report *r, int argc, char **argv)
 	struct format format = { 0 };
 	int status;
 
+	r->input.offers = OFFER_RECORDING | OFFER_FILES | OFFER_TUI;
 	r->view.skips_empty = true;
 	status = parse_options(r, argc, argv);
 	if (status < 0 && !choose_format(r, &format, &error))

@@ -5,13 +5,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
+void dt_out_of_memory(void)
+{
+	fputs("perf-data-type: out of memory; narrow the report with --dsos or --time\n", stderr);
+	_exit(1);
+}
+
 static void *checked(void *memory)
 {
-	if (!memory) {
-		fputs("perf-data-type: out of memory; narrow the report with --dsos or --time\n",
-		      stderr);
-		_exit(1);
-	}
+	if (!memory)
+		dt_out_of_memory();
 	return memory;
 }
 

@@ -29,6 +29,7 @@ typedef int64_t s64;
 #define DT_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 #define DT_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
 
+void dt_out_of_memory(void) __attribute__((noreturn));
 void *dt_zalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *dt_realloc(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *dt_strdup(const char *text) __attribute__((returns_nonnull));
@@ -87,6 +88,11 @@ static inline u64 dt_abs(s64 a)
 static inline u64 dt_align(u64 value, u64 alignment)
 {
 	return alignment > 1 ? (value + alignment - 1) / alignment * alignment : value;
+}
+
+static inline double percent_of(u64 part, u64 whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
 /* Whether `name` is one of the words in a list that spaces divide. */

@@ -83,13 +83,6 @@ static struct origin_ref find_origin(struct profile *profile, const struct threa
 				    (u32)(address - allocation->start) };
 }
 
-static u64 needed_address(unsigned int needs, u64 address)
-{
-	if (!address || needs & NEED_ADDRESS)
-		return address;
-	return needs & NEED_PHASE ? MAX_CACHE_LINE + address % MAX_CACHE_LINE : 0;
-}
-
 static void count_sample(void *context, const struct perf_sample *sample, u64 when)
 {
 	struct profile *profile = context;
@@ -127,7 +120,7 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 		.comm = needs & NEED_COMM ? comm : NULL,
 		.data_src = needs & NEED_SOURCE ? sample->data_src : 0,
 		.weight = needs & NEED_WEIGHT ? sample->weight : 0,
-		.address = needed_address(needs, sample->addr),
+		.address = needs & NEED_ADDRESS ? sample->addr : 0,
 		.location = number_of(&profile->locations, &location),
 		.cpu = needs & NEED_CPU ? sample->cpu : 0,
 		.event = sample->evsel->index,

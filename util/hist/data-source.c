@@ -90,6 +90,12 @@ struct source_name data_source__snoop(u64 source)
 		    words, DT_COUNT(words));
 }
 
+bool data_source__is_hitm(u64 source)
+{
+	return source >> PERF_MEM_SNOOP_SHIFT & PERF_MEM_SNOOP_HITM ||
+	       bits(source, PERF_MEM_SNOOPX_SHIFT + 1, 1);
+}
+
 struct source_name data_source__tlb(u64 source)
 {
 	static const char *const words[] = { "L1", "L2", "Walker", "Fault" };

@@ -13,3 +13,5 @@ struct source_name data_source__snoop(u64 source);
 struct source_name data_source__tlb(u64 source);
 struct source_name data_source__operation(u64 source);
 struct source_name data_source__lock(u64 source);
+/* Whether the data came from another CPU's modified line: HITM, or Arm's "peer". */
+bool data_source__is_hitm(u64 source);

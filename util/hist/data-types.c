@@ -74,6 +74,14 @@ static bool is_named(struct dt_type *type, const char *wanted)
 	return !strcmp(name, wanted) || !strcmp(name + keyword, wanted);
 }
 
+bool profile__fail_for_type(const struct profile *profile, const char *name, struct dt_error *error)
+{
+	return dt_fail(
+		error,
+		"no sample of %s touches a type named '%s'; 'perf data-type report -s type' lists the types",
+		profile->session.file.path, name);
+}
+
 bool type_has_name(struct dt_type *type, const char *name)
 {
 	return is_named(type, name) ||

@@ -83,6 +83,16 @@ static void add_default_numbers(struct format *format, const struct format_optio
 		add(&format->shown, (struct column){ NUMBER_PERIOD, NULL });
 }
 
+void format__add_key(struct format *format, const char *name)
+{
+	struct column column = { NUMBER_NONE, sort_key__find(name) };
+
+	add(&format->shown, column);
+	add(&format->order, column);
+	add(&format->keys, column);
+	format->needs |= column.key->needs;
+}
+
 bool format__parse(struct format *format, const struct format_options *options,
 		   struct dt_error *error)
 {

@@ -39,4 +39,6 @@ struct format {
 
 bool format__parse(struct format *format, const struct format_options *options,
 		   struct dt_error *error);
+/* Adds a last key, unless it has it. */
+void format__add_key(struct format *format, const char *name);
 bool columns__has(const struct columns *columns, struct column column);

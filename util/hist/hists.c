@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/hists.h"
 
+#define MOST_UNMEASURED 20 /* a width that holds an address */
+
 /* The keys of a row are a path through these, one step for each key. */
 struct step_key {
 	u64 parent;
@@ -15,7 +17,6 @@ struct step {
 struct builder {
 	struct hists *hists;
 	struct dt_table steps;
-	bool is_hierarchy;
 };
 
 static struct hist_entry *new_entry(struct hists *hists, struct hist_entry *parent,
@@ -63,7 +64,7 @@ static void add_subject(struct builder *b, const struct hit *hit, const struct l
 			key.identity = keys->at[i].key->identify(subject);
 		step = dt_table__findnew(&b->steps, &key);
 		key.parent = dt_table__index(&b->steps, step) + 1;
-		if (!b->is_hierarchy && i + 1 < keys->count)
+		if (!hists->is_hierarchy && i + 1 < keys->count)
 			continue;
 		if (!step->entry)
 			step->entry = new_entry(hists, parent, subject);
@@ -101,10 +102,13 @@ static int compare_entries(const void *left, const void *right)
 void hists__build(struct hists *hists, const struct profile *profile, const struct format *format,
 		  const struct event_group *group, bool is_hierarchy)
 {
-	struct builder b = { hists, DT_TABLE(struct step, struct step_key), is_hierarchy };
-	bool has_children = columns__has(&format->shown, (struct column){ NUMBER_CHILDREN, NULL });
+	struct builder b = { hists, DT_TABLE(struct step, struct step_key) };
+	bool has_children;
 
-	*hists = (struct hists){ .profile = profile, .format = format, .group = group };
+	*hists = (struct hists){
+		.profile = profile, .format = format, .group = group, .is_hierarchy = is_hierarchy
+	};
+	has_children = hists__has_children(hists);
 	hists->root.stats =
 		dt_arena__alloc(&hists->arena, group->count, sizeof(*hists->root.stats));
 	profile_for_each(const struct hit, hit, &profile->hits) {
@@ -126,6 +130,52 @@ void hists__build(struct hists *hists, const struct profile *profile, const stru
 	dt_vec__sort(&hists->root.below, compare_entries);
 	dt_vec_for_each(entry, &hists->all)
 		dt_vec__sort(&(*entry)->below, compare_entries);
+}
+
+bool hists__has_children(const struct hists *hists)
+{
+	return columns__has(&hists->format->shown, (struct column){ NUMBER_CHILDREN, NULL });
+}
+
+u64 hists__total(const struct hists *hists, unsigned int member, const struct row_limits *limits)
+{
+	return limits->is_relative ? hists->root.stats[member].period :
+				     hists->group->members[member]->total_period;
+}
+
+bool hist_entry__is_shown(const struct hist_entry *entry, size_t rank,
+			  const struct row_limits *limits)
+{
+	const struct hists *hists = entry->hists;
+
+	for (unsigned int i = 0; i < hists->group->count && (!limits->most || rank < limits->most);
+	     i++) {
+		if (percent_of(hists__has_children(hists) ? entry->stats[i].children :
+							    entry->stats[i].period,
+			       hists__total(hists, i, limits)) >= limits->percent)
+			return true;
+	}
+	return false;
+}
+
+void hist_entry__add_key(const struct hist_entry *entry, const struct sort_key *key,
+			 bool is_verbose, struct dt_text *text)
+{
+	struct dt_text padded = { 0 };
+	struct cell cell = { &padded,
+			     key->measure ? key->measure(entry->subject, is_verbose) :
+					    MOST_UNMEASURED,
+			     entry->stats[0].samples, is_verbose };
+	size_t start;
+
+	if (key->needs & NEED_CPU)
+		cell.width = 1; /* or it is padded with zeroes */
+	key->print(entry->subject, &cell);
+	start = strspn(dt_text__get(&padded), " ");
+	while (padded.length > start && padded.bytes[padded.length - 1] == ' ')
+		padded.length--;
+	dt_text__add_bytes(text, dt_text__get(&padded) + start, padded.length - start);
+	dt_text__free(&padded);
 }
 
 void hists__free(struct hists *hists)

@@ -45,6 +45,8 @@ struct hists {
 	const struct format *format;
 	const struct event_group *group;
 
+	bool is_hierarchy;
+
 	struct hist_entry root; /* its stats are of all rows together */
 	DT_VEC(struct hist_entry *) all;
 	struct dt_arena arena;
@@ -54,3 +56,21 @@ struct hists {
 void hists__build(struct hists *hists, const struct profile *profile, const struct format *format,
 		  const struct event_group *group, bool is_hierarchy);
 void hists__free(struct hists *hists);
+
+/* Which rows a view shows, and what their percentages are of. */
+struct row_limits {
+	double percent;
+	size_t most;	  /* under one row; 0 for all */
+	bool is_relative; /* to what the filters leave */
+};
+
+bool hists__has_children(const struct hists *hists);
+/* The period that is 100% for this member of the group. */
+u64 hists__total(const struct hists *hists, unsigned int member, const struct row_limits *limits);
+/* `rank` is its place among its neighbours. In a group, a row stays if any event reaches the limit.
+ */
+bool hist_entry__is_shown(const struct hist_entry *entry, size_t rank,
+			  const struct row_limits *limits);
+/* Adds the printable text of one of its keys, uncut and unpadded. */
+void hist_entry__add_key(const struct hist_entry *entry, const struct sort_key *key,
+			 bool is_verbose, struct dt_text *text);

@@ -8,14 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool check_search(const struct profile *profile, struct dt_error *error)
+bool profile__check_search(const struct profile *profile, struct dt_error *error)
 {
 	struct search *search = &profile->options->search;
 	struct stat status;
 
 	search->release = profile->session.file.release;
-	search->recorded_at = profile->session.file.modified;
-
 	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
 		return dt_fail(
 			error,
@@ -68,14 +66,14 @@ bool profile__open(struct profile *profile, struct profile_options *options, str
 	init(profile, options);
 	return session__open(&profile->session, options->input, options->force, options->progress,
 			     error) &&
-	       check_samples(&profile->session, error) && check_search(profile, error);
+	       check_samples(&profile->session, error) && profile__check_search(profile, error);
 }
 
 bool profile__open_live(struct profile *profile, struct profile_options *options,
 			struct dt_error *error)
 {
 	init(profile, options);
-	return session__open_live(&profile->session, error) && check_search(profile, error);
+	return session__open_live(&profile->session, error);
 }
 
 bool profile__has_field(const struct profile *profile, u64 field)

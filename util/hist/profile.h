@@ -20,7 +20,6 @@ enum need {
 	NEED_WEIGHT = 1 << 6,
 	NEED_CHAINS = 1 << 7,
 	NEED_ADDRESS = 1 << 8, /* of the data */
-	NEED_PHASE = 1 << 9,   /* only where in its cache line that address is */
 };
 
 struct profile_options {
@@ -30,7 +29,8 @@ struct profile_options {
 	struct filter filter;
 	unsigned int needs, threads;
 	bool force, keeps_skid, keeps_mangling, is_verbose, is_quiet;
-	bool is_weighted; /* a sample counts as its weight, as in `perf mem` */
+	bool is_one_of_several; /* so a note must name its recording */
+	bool is_weighted;	/* a sample counts as its weight, as in `perf mem` */
 	struct progress_hook progress;
 };
 
@@ -129,6 +129,8 @@ bool profile__load(struct profile *profile, struct dt_error *error);
 /* A live profile is loaded again after each session__feed(), and then adds the new samples. */
 bool profile__open_live(struct profile *profile, struct profile_options *options,
 			struct dt_error *error);
+/* profile__open() does this itself; for a live profile it follows once the kernel is known. */
+bool profile__check_search(const struct profile *profile, struct dt_error *error);
 /* Keeps this many eighths of the counts so far. */
 void profile__decay(struct profile *profile, unsigned int eighths);
 void profile__free(struct profile *profile);
@@ -149,6 +151,9 @@ const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 struct map_symbol profile__map_symbol(struct profile *profile, struct dso *dso, u64 address);
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
 
+/* Says that no sample has a type of this name, and returns false. */
+bool profile__fail_for_type(const struct profile *profile, const char *name,
+			    struct dt_error *error);
 bool type_has_name(struct dt_type *type, const char *name);
 
 static inline bool annotated_data_type__has_offsets(const struct annotated_data_type *type)

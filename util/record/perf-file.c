@@ -197,12 +197,17 @@ static bool read_header(struct perf_file *file, struct dt_error *error)
 	return true;
 }
 
+const char *temporary_folder(void)
+{
+	const char *folder = getenv("TMPDIR");
+
+	return folder && *folder ? folder : "/tmp";
+}
+
 /* Samples need the maps that follow them in the stream, so it is read twice, from a copy. */
 static bool spool(struct perf_file *file, struct dt_error *error)
 {
-	const char *folder = getenv("TMPDIR");
-	char *name = dt_format("%s/perf-data-type-XXXXXX", folder && *folder ? folder : "/tmp"),
-	     chunk[1 << 16];
+	char *name = dt_format("%s/perf-data-type-XXXXXX", temporary_folder()), chunk[1 << 16];
 	int copy = mkostemp(name, O_CLOEXEC);
 	bool ok = copy >= 0;
 	ssize_t size = 0;

@@ -19,7 +19,6 @@ enum {
 	RECORD_ATTR = 64,
 	RECORD_TRACING_DATA = 66,
 	RECORD_BUILD_ID = 67,
-	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_FEATURE = 80,
@@ -87,6 +86,8 @@ bool perf_file__refill(struct perf_file *file, const void *records, size_t size,
 void perf_file__close(struct perf_file *file);
 /* Reads the tracing data that a stream has at this place. Returns false if it is damaged. */
 bool perf_file__read_tracing_data(struct perf_file *file, u64 offset, u64 size);
+
+const char *temporary_folder(void);
 
 /* Returns NULL, or what is wrong with the record. */
 typedef const char *record_fn(void *context, struct record *record);

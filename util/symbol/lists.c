@@ -70,6 +70,7 @@ static struct dso *find_module(const char *name, struct dso **modules, size_t co
 size_t kallsyms__parse(FILE *file, struct dso *kernel, struct dso **modules, size_t nr_modules)
 {
 	char line[MAX_LINE], *rest, *place;
+	bool is_listed = kernel->listed.symbols.count; /* a live profile meets modules later */
 	size_t count = 0;
 	u64 anchor = 0;
 
@@ -86,7 +87,8 @@ size_t kallsyms__parse(FILE *file, struct dso *kernel, struct dso **modules, siz
 		count++;
 		if (!module && !strcmp(name, kernel->anchor))
 			anchor = address;
-		if (dso && !dso->object && strchr("TtWwDdBb", type[0]) && name[0] != '$')
+		if (dso && !dso->object && !(dso == kernel && is_listed) &&
+		    strchr("TtWwDdBb", type[0]) && name[0] != '$')
 			dt_vec__add(&dso->listed.symbols,
 				    (struct dt_symbol){
 					    .start = address,
@@ -100,7 +102,8 @@ size_t kallsyms__parse(FILE *file, struct dso *kernel, struct dso **modules, siz
 	}
 	if (!kernel->object && anchor && kernel->load_address)
 		kernel->bias = anchor - kernel->load_address;
-	dt_symtab__finish(&kernel->listed, true);
+	if (!is_listed)
+		dt_symtab__finish(&kernel->listed, true);
 	for (size_t i = 0; i < nr_modules; i++) {
 		/* After a reboot, modules are elsewhere. */
 		if (anchor != kernel->load_address)

@@ -17,5 +17,10 @@ struct dt_outline {
 	struct dt_arena arena;
 };
 
+static inline u64 dt_outline_line__end(const struct dt_outline_line *line)
+{
+	return line->is_open ? UINT64_MAX : line->offset + line->size;
+}
+
 void dt_type__outline(struct dt_type *type, struct dt_outline *outline);
 void dt_outline__free(struct dt_outline *outline);

@@ -2,8 +2,7 @@
 #include "view/code.h"
 
 #include "view/output.h"
-
-#include <ctype.h>
+#include "view/phrases.h"
 
 static void print_heading(const struct code_view *view, const struct code_hist *hist,
 			  const struct event_group *group)
@@ -27,59 +26,17 @@ static void print_heading(const struct code_view *view, const struct code_hist *
 	dt_text__free(&line);
 }
 
-/* Disassembly in process has bare addresses, where objdump adds the symbol. */
-static void print_target(const struct code_view *view, struct dso *dso, const char *text)
-{
-	const char *word = text + strlen(text);
-	const struct dt_symbol *symbol;
-	u64 address;
-
-	while (word > text && isxdigit((u8)word[-1]))
-		word--;
-	if (word == text || !*word || !isblank((u8)word[-1]) || strchr(text, '<'))
-		return;
-	address = strtoull(word, NULL, 16);
-	symbol = dso__symbol(dso, address);
-	if (!symbol)
-		symbol = dt_symtab__find(&dso->object->data, address);
-	if (!symbol || address < 0x100)
-		return;
-	fputs(" <", view->file);
-	print_name(view->file, symbol == dso__symbol(dso, address) ?
-				       profile__map_symbol(view->profile, dso, address).name :
-				       symbol->name);
-	if (address != symbol->start)
-		fprintf(view->file, "+0x%" PRIx64, address - symbol->start);
-	fputc('>', view->file);
-}
-
 static void print_instruction(const struct code_view *view, struct dso *dso,
-			      const struct dt_disasm_line *line, const struct dt_answer *answer)
+			      const struct dt_disasm_line *line, const struct dt_query *query)
 {
-	char *text = dt_strdup(line->text);
+	struct dt_text text = { 0 }, access = { 0 };
 
-	for (char *tab = text; (tab = strchr(tab, '\t'));)
-		*tab = ' ';
-	fprintf(view->file, " :   %" PRIx64 ":   ", line->address);
-	print_name(view->file, text);
-	print_target(view, dso, text);
-	free(text);
-	if (answer->address == line->address && answer->verdict <= DT_STACK_CANARY &&
-	    (answer->reads || answer->writes)) {
-		fputs("\t\t# data-type: ", view->file);
-		print_name(view->file, answer->type ? dt_type__name(answer->type) :
-				       answer->verdict == DT_STACK_CANARY ?
-						      view->profile->stack_canary.name :
-						      view->profile->stack_operation.name);
-		if (answer->type)
-			fprintf(view->file, " +%#" PRIx64, answer->offset);
-		if (answer->field) {
-			fputs(" (", view->file);
-			print_name(view->file, answer->field);
-			fputc(')', view->file);
-		}
-	}
-	fputc('\n', view->file);
+	add_instruction(&text, view->profile, dso, line->text);
+	if (add_access(&access, view->profile, query))
+		dt_text__printf(&text, "\t\t# data-type: %s", access.bytes);
+	fprintf(view->file, " :   %" PRIx64 ":   %s\n", line->address, dt_text__get(&text));
+	dt_text__free(&text);
+	dt_text__free(&access);
 }
 
 bool code_view__print(struct code_view *view, const struct code_hist *hist,
@@ -117,7 +74,7 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 				type_hist__tally(&hist->counts, member, line->address,
 						 line->address + 1),
 				type_hist__count(&hist->counts, member, 0, UINT64_MAX).period);
-		print_instruction(view, dso, line, &annotation.queries[i].answer);
+		print_instruction(view, dso, line, &annotation.queries[i]);
 	}
 	annotation__free(&annotation);
 	return ok;

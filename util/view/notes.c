@@ -63,7 +63,11 @@ static void print_objects(const struct profile *profile)
 		if (profile->options->is_verbose || dso->is_suspect ||
 		    (percent >= LEAST_PERCENT && named++ < MAX_OBJECTS_NAMED))
 			print_message(
-				"%.1f%% of samples are in %s: %s", percent, dso->short_name,
+				"%.1f%% of samples%s%s are in %s: %s", percent,
+				profile->options->is_one_of_several ? " of " : "",
+				profile->options->is_one_of_several ? profile->session.file.path :
+								      "",
+				dso->short_name,
 				dso->problem ?
 					dso->problem :
 					"its debug info does not cover that code; build all of it with -g");

@@ -30,14 +30,19 @@ void print_message(const char *format, ...)
 	fputc('\n', stderr);
 }
 
+u64 milliseconds_now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (u64)time.tv_sec * 1000 + (u64)time.tv_nsec / 1000000;
+}
+
 void progress__update(void *context, const char *what, u64 done, u64 total)
 {
 	struct progress *progress = context;
-	struct timespec time;
-	u64 now;
+	u64 now = milliseconds_now();
 
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	now = (u64)time.tv_sec * 1000 + (u64)time.tv_nsec / 1000000;
 	if (!progress->started)
 		progress->started = now;
 	if (done == total && progress->shown) {

@@ -17,8 +17,5 @@ struct progress {
 };
 
 void progress__update(void *progress, const char *what, u64 done, u64 total);
-
-static inline double percent_of(u64 part, u64 whole)
-{
-	return whole ? 100.0 * (double)part / (double)whole : 0;
-}
+/* On a clock that never jumps. */
+u64 milliseconds_now(void);

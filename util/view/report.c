@@ -37,10 +37,10 @@ static void print_heading(FILE *file, const struct hists *hists,
 	u64 samples = 0, period = 0;
 
 	for (unsigned int i = 0; i < group->count; i++) {
-		samples += options->table.is_relative ? hists->root.stats[i].samples :
-							group->members[i]->nr_samples;
-		period += options->table.is_relative ? hists->root.stats[i].period :
-						       group->members[i]->total_period;
+		samples += options->table.limits.is_relative ? hists->root.stats[i].samples :
+							       group->members[i]->nr_samples;
+		period += options->table.limits.is_relative ? hists->root.stats[i].period :
+							      group->members[i]->total_period;
 	}
 	for (; samples > 1000 && unit[1]; unit++)
 		samples /= 1000;
@@ -82,7 +82,7 @@ void print_report(FILE *file, struct profile *profile, const struct format *form
 		hists__free(&hists);
 	}
 	dt_vec__free(&groups);
-	if (!is_quiet)
+	if (!is_quiet && !options->omits_tip)
 		fputs("#\n# (Tip: To see the fields of each type, try: perf data-type annotate --data-type)\n#\n",
 		      file);
 }

@@ -7,7 +7,7 @@
 struct report_options {
 	struct table_options table;
 	enum grouping grouping;
-	bool skips_empty;
+	bool skips_empty, omits_tip;
 	const char *sort_order; /* shown in memory mode */
 };
 

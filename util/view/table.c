@@ -26,24 +26,7 @@ struct table {
 
 static u64 total_of(const struct table *t, unsigned int member)
 {
-	return t->options->is_relative ? t->hists->root.stats[member].period :
-					 t->hists->group->members[member]->total_period;
-}
-
-static bool has_children(const struct table *t)
-{
-	return columns__has(&t->hists->format->shown, (struct column){ NUMBER_CHILDREN, NULL });
-}
-
-/* In a group, a row stays if any event reaches the limit. */
-static bool is_shown(const struct table *t, const struct hist_entry *entry)
-{
-	for (unsigned int i = 0; i < t->hists->group->count; i++) {
-		if (percent_of(has_children(t) ? entry->stats[i].children : entry->stats[i].period,
-			       total_of(t, i)) >= t->options->percent_limit)
-			return true;
-	}
-	return false;
+	return hists__total(t->hists, member, &t->options->limits);
 }
 
 static struct laid_column lay_out(const struct table *t, struct column column, int wanted)
@@ -60,7 +43,7 @@ static struct laid_column lay_out(const struct table *t, struct column column, i
 		int usual = column.number >= NUMBER_SAMPLES ? COUNT_WIDTH : PERCENT_WIDTH;
 		int events = (int)t->hists->group->count;
 
-		if (column.number == NUMBER_OVERHEAD && has_children(t))
+		if (column.number == NUMBER_OVERHEAD && hists__has_children(t->hists))
 			laid.header = "Self";
 		laid.member_width = wanted ? wanted : usual;
 		laid.width = DT_MAX(laid.member_width,
@@ -160,7 +143,8 @@ static void print_flat_header(struct table *t)
 static void print_flat(struct table *t)
 {
 	dt_vec_for_each(entry, &t->hists->root.below) {
-		if (!is_shown(t, *entry))
+		if (!hist_entry__is_shown(*entry, (size_t)(entry - t->hists->root.below.at),
+					  &t->options->limits))
 			continue;
 		for (unsigned int i = 0; i < t->count; i++) {
 			if (i || !t->options->separator)
@@ -241,7 +225,8 @@ static void print_level(struct table *t, const struct hist_entry *parent, unsign
 		bool is_first = true;
 		size_t key;
 
-		if (!is_shown(t, *entry))
+		if (!hist_entry__is_shown(*entry, (size_t)(entry - parent->below.at),
+					  &t->options->limits))
 			continue;
 		has_shown = true;
 		dt_text__pad(&t->line, (size_t)level * INDENT);
@@ -266,7 +251,7 @@ static void print_level(struct table *t, const struct hist_entry *parent, unsign
 	}
 	if (!has_shown && level)
 		fprintf(t->file, "%*sno entry >= %.2f%%\n", notice_margin(t, level), "",
-			t->options->percent_limit);
+			t->options->limits.percent);
 }
 
 void print_table(FILE *file, const struct hists *hists, const struct table_options *options)

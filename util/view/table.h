@@ -8,9 +8,9 @@ struct table_options {
 	const char *separator;	 /* of -t, or NULL */
 	int widths[MAX_COLUMNS]; /* of -w; 0 where none is given */
 	struct columns elided;	 /* keys that a filter has made the same in all rows */
-	double percent_limit;
+	struct row_limits limits;
 	struct chain_options chains;
-	bool is_hierarchy, is_relative, is_quiet, is_verbose;
+	bool is_hierarchy, is_quiet, is_verbose;
 };
 
 void print_table(FILE *file, const struct hists *hists, const struct table_options *options);

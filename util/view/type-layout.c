@@ -51,7 +51,7 @@ void print_type_layout(FILE *file, const struct type_layout *layout)
 	dt_vec_for_each(line, &layout->outline->lines) {
 		unsigned int next_depth =
 			line == dt_vec__last(&layout->outline->lines) ? 0 : line[1].depth;
-		u64 end = line->is_open ? UINT64_MAX : line->offset + line->size;
+		u64 end = dt_outline_line__end(line);
 
 		for (unsigned int i = 0; i < layout->nr_events; i++)
 			print_shown_value(file, layout->value,

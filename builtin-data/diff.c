@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "builtin.h"
+#include "export/json.h"
+#include "input.h"
+#include "view/difference.h"
+#include "view/notes.h"
+
+struct diff {
+	struct input input;
+	struct usage_options usage_options;
+	double percent_limit;
+	const char *paths[SIDES];
+	struct profile_options options[SIDES];
+	struct profile profiles[SIDES];
+	struct usage usages[SIDES];
+	const char *old_vmlinux, *old_symfs;
+};
+
+static int parse_options(struct diff *d, int argc, char **argv)
+{
+	const struct option_spec options[] = {
+		{ 0, "percent-limit", OPTION_CALL, &d->percent_limit, "N",
+		  "leave out rows below this percentage in both", parse_percent },
+		{ 0, "event", OPTION_TEXT, &d->usage_options.event, "NAME",
+		  "only samples of this event (default: all)", NULL },
+		{ 0, "old-vmlinux", OPTION_TEXT, &d->old_vmlinux, "FILE",
+		  "the kernel of OLD, if -k is only that of NEW", NULL },
+		{ 0, "old-symfs", OPTION_TEXT, &d->old_symfs, "DIR",
+		  "the files of OLD, if --symfs has only those of NEW", NULL },
+		{ 'S', "symbols", OPTION_CALL, &d->input.options.filter.symbols, "LIST",
+		  "only samples in these functions", parse_names },
+		{ 0 },
+	};
+	struct command_line line = { .usage = "diff [OPTIONS] [[OLD] NEW]", .tables = { options } };
+	int status = input__parse(&d->input, &line, argc, argv);
+
+	if (status >= 0)
+		return status;
+	d->paths[OLD] = line.nr_operands > 1 ? line.operands[0] : "perf.data.old";
+	d->paths[NEW] = line.nr_operands ? line.operands[line.nr_operands - 1] : "perf.data";
+	if (line.nr_operands > SIDES)
+		print_message("diff takes two recordings, not also '%s'", line.operands[SIDES]);
+	else if (d->input.options.filter.shares.intervals.count)
+		print_message("diff cannot take shares for --time; give start,stop in seconds");
+	else
+		return -1;
+	return EXIT_USAGE;
+}
+
+static bool load(struct diff *d, enum side side, struct dt_error *error)
+{
+	struct profile_options *options = &d->options[side];
+	struct profile *profile = &d->profiles[side];
+
+	*options = d->input.options;
+	options->input = d->paths[side];
+	options->needs = NEED_TYPES;
+	options->is_one_of_several = true;
+	if (side == OLD && d->old_vmlinux)
+		options->search.vmlinux = d->old_vmlinux;
+	if (side == OLD && d->old_symfs)
+		options->search.symfs = d->old_symfs;
+	return profile__open(profile, options, error) && profile__load(profile, error) &&
+	       usage__build(&d->usages[side], profile, &d->usage_options, error);
+}
+
+static void show(const struct diff *d)
+{
+	struct difference difference;
+	json_object *document;
+
+	difference__build(&difference, &d->usages[OLD], &d->usages[NEW], d->percent_limit);
+	if (d->input.is_json) {
+		document = json_document("diff", &d->profiles[NEW]);
+		json_put_difference(document, &difference);
+		json_print(stdout, document);
+	} else {
+		print_difference(stdout, &difference);
+	}
+	difference__free(&difference);
+	for (enum side side = OLD; side < SIDES; side++)
+		print_notes(&d->profiles[side]);
+}
+
+int cmd_diff(int argc, char **argv)
+{
+	struct diff d = { .input.offers = OFFER_FILTERS };
+	struct dt_error error;
+	int status = parse_options(&d, argc, argv);
+
+	if (status < 0)
+		status = load(&d, OLD, &error) && load(&d, NEW, &error) ?
+				 EXIT_SUCCESS :
+				 fail_with(&error, EXIT_FAILURE);
+	if (d.usages[NEW].profile && status == EXIT_SUCCESS)
+		show(&d);
+	for (enum side side = OLD; side < SIDES; side++) {
+		usage__free(&d.usages[side]);
+		input__finish(&d.input, &d.profiles[side]);
+	}
+	return status;
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/layout.h"
+
+#include "builtin.h"
+#include "export/json.h"
+#include "input.h"
+#include "view/notes.h"
+
+#define DEFAULT_ENTRIES 20
+
+struct layout {
+	struct input input;
+	struct review_options review;
+	bool suggests;
+};
+
+static int parse_options(struct layout *l, int argc, char **argv)
+{
+	const struct option_spec options[] = {
+		{ 0, "suggest", OPTION_FLAG, &l->suggests, NULL,
+		  "print a better order of the members, as C", NULL },
+		{ 0, "part-writes", OPTION_CHOICE, &l->review.parts_writes, NULL,
+		  "give written members their own lines (default: if shared)", NULL },
+		{ 'E', "entries", OPTION_CALL, &l->review.most_types, "N",
+		  "show this many types (default: 20)", parse_count },
+		{ 0, "percent-limit", OPTION_CALL, &l->review.percent_limit, "N",
+		  "leave out types below this percentage", parse_percent },
+		{ 0, "event", OPTION_TEXT, &l->review.usage.event, "NAME",
+		  "only samples of this event (default: all)", NULL },
+		{ 'S', "symbols", OPTION_CALL, &l->input.options.filter.symbols, "LIST",
+		  "only samples in these functions", parse_names },
+		{ 0 },
+	};
+	struct command_line line = { .usage = "layout [OPTIONS] [TYPE]", .tables = { options } };
+	int status = input__parse(&l->input, &line, argc, argv);
+	bool has_keyword = status < 0 && line.nr_operands == 2 &&
+			   dt_is_one_of(line.operands[0], "struct union class");
+
+	if (status < 0 && line.nr_operands > 1 + has_keyword) {
+		print_message(
+			"layout takes one type, not also '%s'; put a name with spaces in quotes",
+			line.operands[1]);
+		return EXIT_USAGE;
+	}
+	if (status < 0 && line.nr_operands)
+		l->review.usage.type_name = line.operands[has_keyword];
+	return status;
+}
+
+static void print_text(const struct layout *l, const struct review *review)
+{
+	struct layout_view view = { .file = stdout, .review = review };
+
+	dt_vec_for_each(type, &review->types)
+		(l->suggests ? layout_view__print_advice : layout_view__print_listing)(&view,
+										       *type);
+	if (review->nr_left_out && !l->input.options.is_quiet)
+		printf("/* Types left out: %zu. Name one, or raise --entries. */\n",
+		       review->nr_left_out);
+	source_cache__free(&view.sources);
+}
+
+static bool show(struct layout *l, struct profile *profile, enum output output,
+		 struct dt_error *error)
+{
+	struct review review;
+	json_object *document;
+	bool ok;
+
+	l->review.most_types =
+		l->review.most_types == SIZE_MAX ? DEFAULT_ENTRIES : l->review.most_types;
+	ok = review__build(&review, profile, &l->review, error);
+	if (ok && output == OUTPUT_JSON) {
+		document = json_document("layout", profile);
+		json_put_layouts(document, &review, l->suggests);
+		json_print(stdout, document);
+	} else if (ok) {
+		print_text(l, &review);
+	}
+	if (ok && !review.types.count && !l->input.options.is_quiet)
+		print_message(
+			"no struct of %s has enough samples; 'perf data-type report' shows what they touch",
+			profile->session.file.path);
+	review__free(&review);
+	return ok;
+}
+
+static bool run(struct layout *l, struct profile *profile, struct dt_error *error)
+{
+	enum output output = input__output(&l->input, false);
+	bool ok = profile__open(profile, &l->input.options, error) &&
+		  input__load(&l->input, profile,
+			      l->suggests ? SHARING_NEEDS : NEED_TYPES | NEED_THREAD, &l->review,
+			      error) &&
+		  (output == OUTPUT_NONE || show(l, profile, output, error));
+
+	if (profile->engine)
+		print_notes(profile);
+	return ok;
+}
+
+int cmd_layout(int argc, char **argv)
+{
+	struct layout l = { .input.offers = OFFER_RECORDING | OFFER_FILES,
+			    .review.most_types = SIZE_MAX };
+	struct profile profile = { 0 };
+	struct dt_error error;
+	int status = parse_options(&l, argc, argv);
+
+	if (status < 0)
+		status = run(&l, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	input__finish(&l.input, &profile);
+	return status;
+}

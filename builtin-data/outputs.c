@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Chooses between text, JSON and the browser, and writes the files of --html and --pprof. */
+#include "export/file.h"
+#include "export/html.h"
+#include "export/pprof.h"
+#include "input.h"
+#include "tui/screen.h"
+
+enum output input__output(const struct input *input, bool is_browsable)
+{
+	if (input->is_json || input->is_tui || input->is_stdio)
+		return input->is_json		     ? OUTPUT_JSON :
+		       input->is_tui && is_browsable ? OUTPUT_TUI :
+						       OUTPUT_TEXT;
+	if (input->html || input->pprof)
+		return OUTPUT_NONE;
+	return input->offers & OFFER_TUI && is_browsable && screen_is_available() ? OUTPUT_TUI :
+										    OUTPUT_TEXT;
+}
+
+static bool write_file(const struct profile *profile, const char *path, struct dt_text *bytes,
+		       struct dt_error *error)
+{
+	bool ok = write_output(path, bytes->bytes, bytes->length, &profile->session.file, error);
+
+	if (ok && !profile->options->is_quiet && strcmp(path, "-") != 0)
+		print_message("wrote %s", path);
+	dt_text__free(bytes);
+	return ok;
+}
+
+static bool write_html(const char *path, struct profile *profile,
+		       const struct review_options *options, struct dt_error *error)
+{
+	struct dt_text bytes = { 0 };
+	struct review review;
+	bool ok = review__build(&review, profile, options, error);
+
+	if (ok) {
+		html__build(&bytes, &review);
+		ok = write_file(profile, path, &bytes, error);
+	}
+	review__free(&review);
+	return ok;
+}
+
+static bool write_pprof(const char *path, struct profile *profile,
+			const struct usage_options *options, struct dt_error *error)
+{
+	struct dt_text bytes = { 0 };
+	struct usage usage;
+	bool ok = usage__build(&usage, profile, options, error);
+
+	if (ok) {
+		pprof__build(&bytes, &usage);
+		ok = write_file(profile, path, &bytes, error);
+	}
+	usage__free(&usage);
+	return ok;
+}
+
+bool input__load(struct input *input, struct profile *profile, unsigned int needs,
+		 const struct review_options *review, struct dt_error *error)
+{
+	const struct review_options whole = { .most_types = SIZE_MAX };
+
+	review = review ? review : &whole;
+	input->options.needs =
+		needs | (input->html ? SHARING_NEEDS : 0) | (input->pprof ? NEED_TYPES : 0);
+	return profile__load(profile, error) &&
+	       (!input->html || write_html(input->html, profile, review, error)) &&
+	       (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
+}

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/sharing.h"
+
+#include "builtin.h"
+#include "export/json.h"
+#include "input.h"
+#include "view/notes.h"
+
+#include <linux/perf_event.h>
+
+struct sharing_command {
+	struct input input;
+	struct review_options review;
+	double percent_limit;
+};
+
+static int parse_options(struct sharing_command *s, int argc, char **argv)
+{
+	const struct option_spec options[] = {
+		{ 0, "percent-limit", OPTION_CALL, &s->percent_limit, "N",
+		  "leave out findings with no HITM below this (default: 0.5)", parse_percent },
+		{ 0, "event", OPTION_TEXT, &s->review.usage.event, "NAME",
+		  "only samples of this event (default: all)", NULL },
+		{ 'S', "symbols", OPTION_CALL, &s->input.options.filter.symbols, "LIST",
+		  "only samples in these functions", parse_names },
+		{ 0 },
+	};
+	struct command_line line = { .usage = "sharing [OPTIONS]", .tables = { options } };
+	int status = input__parse(&s->input, &line, argc, argv);
+
+	if (status < 0 && line.nr_operands) {
+		print_message("sharing takes no argument such as '%s'; name a recording with -i",
+			      line.operands[0]);
+		return EXIT_USAGE;
+	}
+	return status;
+}
+
+static void show(const struct sharing_command *s, const struct usage *usage, enum output output)
+{
+	struct sharing sharing;
+	json_object *document;
+
+	sharing__build(&sharing, usage);
+	sharing__drop_small(&sharing, usage, s->percent_limit);
+	if (output == OUTPUT_JSON) {
+		document = json_document("sharing", usage->profile);
+		json_put_sharing(document, &sharing, usage);
+		json_print(stdout, document);
+	} else {
+		print_sharing(stdout, &sharing, usage);
+	}
+	sharing__free(&sharing);
+}
+
+static bool run(struct sharing_command *s, struct profile *profile, struct dt_error *error)
+{
+	enum output output = input__output(&s->input, false);
+	struct usage usage;
+	bool ok;
+
+	if (!profile__open(profile, &s->input.options, error))
+		return false;
+	if (!profile__has_field(profile, PERF_SAMPLE_TID))
+		return dt_fail(
+			error,
+			"%s does not say which thread a sample is from; record with 'perf data-type record'",
+			profile->session.file.path);
+	if (!input__load(&s->input, profile, SHARING_NEEDS, &s->review, error))
+		return false;
+	ok = usage__build(&usage, profile, &s->review.usage, error);
+	if (ok && output != OUTPUT_NONE)
+		show(s, &usage, output);
+	if (ok)
+		print_notes(profile);
+	usage__free(&usage);
+	return ok;
+}
+
+int cmd_sharing(int argc, char **argv)
+{
+	struct sharing_command s = { .input.offers = OFFER_RECORDING | OFFER_FILES,
+				     .review.most_types = SIZE_MAX,
+				     .percent_limit = SHARING_PERCENT_LIMIT };
+	struct profile profile = { 0 };
+	struct dt_error error;
+	int status = parse_options(&s, argc, argv);
+
+	if (status < 0)
+		status = run(&s, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	input__finish(&s.input, &profile);
+	return status;
+}

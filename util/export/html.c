@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "export/html.h"
+
+#include "export/json.h"
+
+#define EMBED(name, path)                                                                       \
+	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+	extern const char name[] __attribute__((visibility("hidden")))
+
+EMBED(page_style, "util/export/page/style.css");
+EMBED(page_script, "util/export/page/script.js");
+
+/* Nothing can be fetched, whatever a name holds. */
+static const char head[] =
+	"<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+	"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
+	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+	"<title>Data types</title>\n";
+
+/* With no `<` in it, no name can end the element or start a comment there. */
+static void add_profile(struct dt_text *page, const struct review *review)
+{
+	json_object *document = json_document("layout", review->usage.profile);
+	struct dt_text json = { 0 };
+
+	json_put_layouts(document, review, true);
+	json_put_sharing(document, &review->sharing, &review->usage);
+	json_finish(document, &json);
+	for (const char *at = dt_text__get(&json); *at;) {
+		size_t length = strcspn(at, "<");
+
+		dt_text__add_bytes(page, at, length);
+		dt_text__add(page, at[length] ? "\\u003c" : "");
+		at += length + (at[length] != 0);
+	}
+	dt_text__free(&json);
+}
+
+void html__build(struct dt_text *page, const struct review *review)
+{
+	dt_text__printf(
+		page,
+		"%s<style>\n%s</style>\n<body>\n<noscript>This page needs JavaScript.</noscript>\n",
+		head, page_style);
+	dt_text__add(page, "<script id=\"profile\" type=\"application/json\">");
+	add_profile(page, review);
+	dt_text__printf(page, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
+}

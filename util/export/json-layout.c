@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What `layout`, `sharing` and `diff` show. */
+#include "export/json.h"
+
+#include "layout/listing.h"
+#include "view/phrases.h"
+
+#define MOST_EXCERPTS 4 /* of a field's sites; the rest have only their own instruction */
+
+struct writer {
+	const struct usage *usage;
+	struct source_cache sources;
+};
+
+static void put_heat(json_object *object, const struct usage *usage, struct heat heat)
+{
+	json_put_real(object, "percent", usage__percent(usage, heat));
+	json_put_count(object, "samples", heat.samples);
+	json_put_count(object, "reads", heat__reads(heat));
+	json_put_count(object, "writes", heat.writes);
+}
+
+static void put_site(struct writer *w, json_object *object, const struct site *site,
+		     bool has_excerpt)
+{
+	const struct map_symbol *place = &site->location->blamed;
+	struct profile *profile = w->usage->profile;
+	json_object *code;
+
+	json_put_code_place(object, place);
+	put_heat(object, w->usage, site->heat);
+	json_put_source(object, &w->sources, profile, place->dso, place->address);
+	code = json_put_array(object, "code");
+	for (const struct excerpt_line *at = site->excerpt;
+	     at && at < site->excerpt + site->nr_excerpt_lines; at++) {
+		json_object *line = has_excerpt || at->address == place->address ?
+					    json_put_object(code, NULL) :
+					    NULL;
+		struct dt_text text = { 0 };
+
+		if (!line)
+			continue;
+		json_put_address(line, "address", at->address);
+		add_instruction(&text, profile, place->dso, at->text);
+		json_put_text(line, "text", &text);
+		json_put_source(line, &w->sources, profile, place->dso, at->address);
+	}
+}
+
+static void put_fields(struct writer *w, json_object *fields, const struct listing *listing)
+{
+	dt_vec_for_each(each, &listing->type->fields) {
+		const struct field_usage *field = *each;
+		const struct listed_member *listed = listing__member_of(listing, field);
+		json_object *object = json_put_object(fields, NULL), *sites;
+
+		json_put_name(object, "name", field->name);
+		json_put_count(object, "offset", field->place.offset);
+		json_put_count(object, "size", field->place.size);
+		if (listed)
+			json_put_count(object, "member", (u64)(listed - listing->members.at));
+		put_heat(object, w->usage, field->heat);
+		sites = json_put_array(object, "sites");
+		for (size_t i = 0; i < field->sites.count; i++)
+			put_site(w, json_put_object(sites, NULL), &field->sites.at[i],
+				 i < MOST_EXCERPTS);
+	}
+}
+
+static json_object *put_member(json_object *members, const struct shape_member *m, u64 start)
+{
+	json_object *object = json_put_object(members, NULL);
+
+	json_put_name(object, "name", m->member->name);
+	json_put_count(object, "offset", start / 8);
+	json_put_count(object, "size", (start % 8 + m->width + 7) / 8);
+	json_put_count(object, "alignment", m->alignment);
+	if (m->member->bits) {
+		json_put_count(object, "first_bit", start % 8);
+		json_put_count(object, "bits", m->width);
+	}
+	return object;
+}
+
+static void put_figures(json_object *object, const struct figures *figures)
+{
+	json_put_count(object, "size", figures->size);
+	json_put_real(object, "hot_lines", figures->hot_lines);
+	json_put_real(object, "lines_per_use", figures->lines_per_use);
+	json_put_count(object, "false_sharing_pairs", figures->clashes);
+}
+
+static void put_advice(json_object *object, const struct advisor *advisor,
+		       const struct type_usage *type)
+{
+	static const char *const verdicts[] = {
+		[ADVICE_REORDER] = "reorder", [ADVICE_NO_GAIN] = "no_gain", [ADVICE_FIXED] = "fixed"
+	};
+	struct advice advice;
+	json_object *list;
+
+	advice__build(&advice, advisor, type);
+	json_put_name(object, "verdict", verdicts[advice.verdict]);
+	json_put_name(object, "summary", advice.summary);
+	list = json_put_array(object, "warnings");
+	dt_vec_for_each(warning, &advice.warnings)
+		json_put_name(list, NULL, *warning);
+	list = json_put_array(object, "notes");
+	dt_vec_for_each(note, &advice.notes)
+		json_put_name(list, NULL, *note);
+	if (advice.verdict != ADVICE_FIXED)
+		put_figures(json_put_object(object, "before"), &advice.before);
+	if (advice.verdict == ADVICE_REORDER) {
+		put_figures(json_put_object(object, "after"), &advice.after);
+		list = json_put_array(object, "members");
+		dt_vec_for_each(advised, &advice.members)
+			put_member(list, advised->member, advised->start);
+		json_put_text(object, "code", &advice.code);
+	}
+	advice__free(&advice);
+}
+
+static void put_layout(struct writer *w, json_object *object, const struct type_usage *type)
+{
+	struct listing listing;
+	json_object *members;
+
+	listing__build(&listing, type, w->usage->line_size);
+	json_put_name(object, "name", type->name);
+	json_put_name(object, "object", type->dso->path);
+	json_put_count(object, "size", listing.shape.size);
+	json_put_count(object, "alignment", listing.shape.alignment);
+	json_put_count(object, "padding", listing.padding);
+	put_heat(object, w->usage, type->heat);
+	members = json_put_array(object, "members");
+	dt_vec_for_each(listed, &listing.members) {
+		json_object *member = put_member(members, listed->member, listed->member->start);
+
+		json_put_name(member, "declaration", listed->declaration);
+		json_put_count(member, "hole_bits", listed->hole_bits);
+		put_heat(member, w->usage, listed->heat);
+	}
+	put_fields(w, json_put_array(object, "fields"), &listing);
+	listing__free(&listing);
+}
+
+void json_put_layouts(json_object *document, const struct review *review, bool has_advice)
+{
+	json_object *layouts = json_put_array(document, "layouts"),
+		    *others = json_put_array(document, "other_types");
+	struct writer w = { .usage = &review->usage };
+	size_t next = 0; /* both lists are in one order */
+
+	dt_vec_for_each(type, &review->usage.types) {
+		bool is_picked = next < review->types.count && review->types.at[next] == *type;
+		json_object *object = json_put_object(is_picked ? layouts : others, NULL);
+
+		next += is_picked;
+		if (is_picked) {
+			put_layout(&w, object, *type);
+		} else {
+			json_put_name(object, "name", (*type)->name);
+			put_heat(object, w.usage, (*type)->heat);
+		}
+		if (is_picked && has_advice)
+			put_advice(json_put_object(object, "advice"), &review->advisor, *type);
+	}
+	source_cache__free(&w.sources);
+}
+
+static void put_party(struct writer *w, json_object *object, const struct party *party)
+{
+	const struct map_symbol *code = &party->heaviest->location->blamed;
+	json_object *users, *site;
+
+	json_put_name(object, "type", party->field->owner->name);
+	if (party->field->owner->has_offsets)
+		json_put_count(object, "offset", party->field->place.offset);
+	json_put_name(object, "field", party->field->name);
+	json_put_name(object, "variable", party->variable);
+	put_heat(object, w->usage, party->heat);
+	json_put_count(object, "hitm", party->hitms);
+	users = json_put_array(object, "users");
+	dt_vec_for_each(actor, &party->actors) {
+		json_object *user = json_put_object(users, NULL);
+
+		json_put(user, actor->thread ? "tid" : "cpu", json_object_new_int64(actor->id));
+		if (actor->thread)
+			json_put_name(user, "thread", thread__comm(actor->thread, UINT64_MAX));
+	}
+	site = json_put_object(object, "site");
+	json_put_code_place(site, code);
+	json_put_source(site, &w->sources, w->usage->profile, code->dso, code->address);
+}
+
+void json_put_sharing(json_object *document, const struct sharing *sharing,
+		      const struct usage *usage)
+{
+	static const char *const kinds[] = {
+		[SHARING_FALSE] = "false", [SHARING_TRUE] = "true", [SHARING_UNCLEAR] = "unclear"
+	};
+	static const char *const evidence[] = {
+		[EVIDENCE_SMALL] = "small",	[EVIDENCE_ATOMIC] = "atomic",
+		[EVIDENCE_DIVIDED] = "divided", [EVIDENCE_GLOBAL] = "global",
+		[EVIDENCE_ADDRESS] = "address", [EVIDENCE_HITM] = "hitm"
+	};
+	json_object *findings = json_put_array(document, "findings");
+	struct writer w = { .usage = usage };
+
+	dt_vec_for_each(finding, &sharing->findings) {
+		json_object *object = json_put_object(findings, NULL), *parties;
+
+		json_put_name(object, "kind", kinds[finding->kind]);
+		json_put_name(object, "evidence", evidence[finding->evidence]);
+		json_put_flag(object, "is_suspect", finding__is_suspect(finding));
+		json_put_name(object, "title", finding__title(finding));
+		json_put_name(object, "why", finding__grounds(finding));
+		json_put_name(object, "fix", finding__cure(finding));
+		put_heat(object, usage, finding->heat);
+		json_put_count(object, "hitm", finding->hitms);
+		json_put_count(object, "lines", finding->nr_lines);
+		parties = json_put_array(object, "fields");
+		dt_vec_for_each(party, &finding->parties)
+			put_party(&w, json_put_object(parties, NULL), party);
+	}
+	source_cache__free(&w.sources);
+}
+
+static json_object *put_change(json_object *changes, const struct change *change,
+			       const char *offset_key)
+{
+	json_object *object = json_put_object(changes, NULL);
+
+	json_put_name(object, "name", change->name);
+	for (enum side side = OLD; side < SIDES; side++) {
+		const struct measure *measure = &change->sides[side];
+		json_object *one = json_put(object, side == OLD ? "old" : "new",
+					    measure->is_sampled ? json_object_new_object() : NULL);
+
+		if (!one)
+			continue;
+		json_put_real(one, "percent", measure->percent);
+		json_put_count(one, "samples", measure->samples);
+		json_put_count(one, "period", measure->period);
+		if (change->has_offsets)
+			json_put_count(one, offset_key, measure->offset);
+	}
+	return object;
+}
+
+void json_put_difference(json_object *document, const struct difference *difference)
+{
+	json_object *changes;
+
+	json_put(document, "old_recording", json_recording(difference->sides[OLD]->profile));
+	json_put_flag(document, "has_same_event", difference->has_same_events);
+	changes = json_put_array(document, "changes");
+	dt_vec_for_each(type, &difference->types) {
+		json_object *fields = json_put_array(put_change(changes, *type, "size"), "fields");
+
+		dt_vec_for_each(field, &(*type)->fields)
+			put_change(fields, *field, "offset");
+	}
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The documents of `--json`. Documentation/schema.json describes them; a member may be added to
+ * them, but none is removed or changed without a new version.
+ */
+#pragma once
+
+#include "hist/code-hist.h"
+#include "hist/difference.h"
+#include "hist/explanation.h"
+#include "layout/review.h"
+#include "view/report.h"
+#include "view/source.h"
+
+#include <json-c/json_object.h>
+#include <stdio.h>
+
+#define JSON_VERSION 1
+
+/* json.c. A document starts with its version, its command and, unless that is NULL, its recording.
+ */
+json_object *json_document(const char *command, const struct profile *profile);
+json_object *json_recording(const struct profile *profile);
+/* Adds it as one line of text, and frees it. */
+void json_finish(json_object *document, struct dt_text *text);
+void json_print(FILE *file, json_object *document);
+
+/* These add a member to an object or, with no key, an element to an array. */
+json_object *json_put(json_object *parent, const char *key, json_object *value);
+json_object *json_put_object(json_object *parent, const char *key);
+json_object *json_put_array(json_object *parent, const char *key);
+/* The name is made printable. NULL gives null. */
+void json_put_name(json_object *parent, const char *key, const char *name);
+/* Takes text that is printable already, and empties it. */
+void json_put_text(json_object *parent, const char *key, struct dt_text *text);
+void json_put_count(json_object *parent, const char *key, u64 count);
+void json_put_real(json_object *parent, const char *key, double value);
+void json_put_flag(json_object *parent, const char *key, bool flag);
+/* As a string, since many readers keep only 53 bits of a number. */
+void json_put_address(json_object *parent, const char *key, u64 address);
+/* These add several members. */
+void json_put_code_place(json_object *object, const struct map_symbol *place);
+void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
+		     const struct dso *dso, u64 address);
+
+/* json-rows.c */
+json_object *json_put_group(json_object *groups, const struct event_group *group);
+void json_put_report(json_object *document, struct profile *profile, const struct format *format,
+		     const struct report_options *options);
+
+/* json-code.c */
+void json_put_type_hist(json_object *types, const struct type_hist *hist);
+bool json_put_code_hist(json_object *functions, struct profile *profile,
+			struct source_cache *sources, const struct code_hist *hist,
+			struct dt_error *error);
+void json_put_explanation(json_object *array, const struct explanation *explanation);
+
+/* json-layout.c */
+void json_put_layouts(json_object *document, const struct review *review, bool has_advice);
+void json_put_sharing(json_object *document, const struct sharing *sharing,
+		      const struct usage *usage);
+void json_put_difference(json_object *document, const struct difference *difference);

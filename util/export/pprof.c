@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The field numbers are those of pprof's profile.proto. All that it needs of protobuf is varints.
+ */
+#include "export/pprof.h"
+
+#include "view/phrases.h"
+
+#include <zlib.h>
+
+enum {
+	WIRE_NUMBER = 0,
+	WIRE_BYTES = 2
+};
+enum {
+	SAMPLE_TYPE = 1,
+	SAMPLE,
+	MAPPING,
+	LOCATION,
+	FUNCTION,
+	STRING,
+	DEFAULT_SAMPLE_TYPE = 14
+};
+enum {
+	VALUE_TYPE_NAME = 1,
+	VALUE_TYPE_UNIT
+};
+enum {
+	SAMPLE_LOCATION = 1,
+	SAMPLE_VALUE
+};
+enum {
+	MAPPING_ID = 1,
+	MAPPING_FILE = 5,
+	MAPPING_HAS_FUNCTIONS = 7,
+	MAPPING_HAS_FILES,
+	MAPPING_HAS_LINES
+};
+enum {
+	LOCATION_ID = 1,
+	LOCATION_MAPPING,
+	LOCATION_LINE = 4
+};
+enum {
+	LINE_FUNCTION = 1,
+	LINE_NUMBER
+};
+enum {
+	FUNCTION_ID = 1,
+	FUNCTION_NAME,
+	FUNCTION_FILE = 4
+};
+
+#define THE_MAPPING 1
+#define GZIP_WINDOW_BITS (15 + 16)
+
+struct pair {
+	u64 first, second;
+};
+
+struct builder {
+	const struct usage *usage;
+	struct dt_text profile;
+	struct dt_table strings, functions, locations; /* each gives a pair its number */
+	struct source_cache sources;
+};
+
+static void add_varint(struct dt_text *out, u64 value)
+{
+	do {
+		char byte = (char)((value & 0x7f) | (value > 0x7f ? 0x80 : 0));
+
+		dt_text__add_bytes(out, &byte, 1);
+	} while (value >>= 7);
+}
+
+static void add_number(struct dt_text *out, u64 field, u64 value)
+{
+	add_varint(out, field << 3 | WIRE_NUMBER);
+	add_varint(out, value);
+}
+
+/* Empties `inner`. */
+static void add_nested(struct dt_text *out, u64 field, struct dt_text *inner)
+{
+	add_varint(out, field << 3 | WIRE_BYTES);
+	add_varint(out, inner->length);
+	dt_text__add_bytes(out, dt_text__get(inner), inner->length);
+	dt_text__free(inner);
+}
+
+static u64 number_pair(struct dt_table *table, struct pair pair, bool *is_new)
+{
+	size_t count = table->count,
+	       index = dt_table__index(table, dt_table__findnew(table, &pair));
+
+	*is_new = index == count;
+	return index;
+}
+
+static u64 string_of(struct builder *b, const char *name)
+{
+	struct dt_text text = { 0 };
+	bool is_new;
+	u64 index = number_pair(&b->strings, (struct pair){ dt_hash_text(0, name), strlen(name) },
+				&is_new);
+
+	if (is_new) {
+		dt_text__add_printable(&text, name);
+		add_nested(&b->profile, STRING, &text);
+	}
+	return index;
+}
+
+/* With no system name, pprof leaves a name as it is, and does not cut template arguments from it.
+ */
+static u64 function_of(struct builder *b, const char *name, const char *file)
+{
+	struct pair strings = { .first = string_of(b, name) };
+	struct dt_text message = { 0 };
+	bool is_new;
+	u64 id;
+
+	strings.second = string_of(b, file);
+	id = number_pair(&b->functions, strings, &is_new) + 1;
+	if (is_new) {
+		add_number(&message, FUNCTION_ID, id);
+		add_number(&message, FUNCTION_NAME, strings.first);
+		add_number(&message, FUNCTION_FILE, strings.second);
+		add_nested(&b->profile, FUNCTION, &message);
+	}
+	return id;
+}
+
+static u64 location_of(struct builder *b, const char *name, const char *file, int line_number)
+{
+	struct pair place = { function_of(b, name, file), (u64)line_number };
+	struct dt_text message = { 0 }, line = { 0 };
+	bool is_new;
+	u64 id = number_pair(&b->locations, place, &is_new) + 1;
+
+	if (is_new) {
+		add_number(&line, LINE_FUNCTION, place.first);
+		add_number(&line, LINE_NUMBER, place.second);
+		add_number(&message, LOCATION_ID, id);
+		add_number(&message, LOCATION_MAPPING, THE_MAPPING);
+		add_nested(&message, LOCATION_LINE, &line);
+		add_nested(&b->profile, LOCATION, &message);
+	}
+	return id;
+}
+
+static void add_sample(struct builder *b, const struct field_usage *field, const struct site *site)
+{
+	const struct map_symbol *code = &site->location->blamed;
+	const struct dt_answer *answer = &site->location->query.answer;
+	struct dt_text message = { 0 };
+	struct source_line source;
+
+	if (!code->symbol ||
+	    !find_source(&b->sources, b->usage->profile, code->dso, code->address, &source))
+		source = (struct source_line){ "", 0, NULL };
+	add_number(&message, SAMPLE_LOCATION,
+		   location_of(b,
+			       code->symbol ? code->name :
+			       code->dso    ? code->dso->short_name :
+					      "[unknown]",
+			       source.path, source.number));
+	if (field->name) {
+		char *name = dt_format("%s.%s", field->owner->name, field->name);
+
+		add_number(&message, SAMPLE_LOCATION, location_of(b, name, "", 0));
+		free(name);
+	}
+	add_number(&message, SAMPLE_LOCATION, location_of(b, field->owner->name, "", 0));
+	add_number(&message, SAMPLE_VALUE, site->heat.samples);
+	add_number(&message, SAMPLE_VALUE, answer->reads ? heat__reads(site->heat) : 0);
+	add_number(&message, SAMPLE_VALUE, site->heat.writes);
+	add_number(&message, SAMPLE_VALUE, DT_MIN(site->heat.period, INT64_MAX));
+	add_nested(&b->profile, SAMPLE, &message);
+}
+
+/* The values are the same for any event, since pprof merges only profiles that agree in them. */
+static void add_head(struct builder *b)
+{
+	static const char *const values[] = { "samples", "reads", "writes", "period" };
+	struct dt_text message = { 0 };
+
+	string_of(b, "");
+	for (size_t i = 0; i < DT_COUNT(values); i++) {
+		add_number(&message, VALUE_TYPE_NAME, string_of(b, values[i]));
+		add_number(&message, VALUE_TYPE_UNIT, string_of(b, "count"));
+		add_nested(&b->profile, SAMPLE_TYPE, &message);
+	}
+	add_number(&b->profile, DEFAULT_SAMPLE_TYPE, string_of(b, values[0]));
+	add_number(&message, MAPPING_ID, THE_MAPPING);
+	add_number(&message, MAPPING_FILE, string_of(b, "[data types]"));
+	for (u64 field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_LINES; field++)
+		add_number(&message, field, true);
+	add_nested(&b->profile, MAPPING, &message);
+}
+
+static void add_gzipped(struct dt_text *out, const struct dt_text *plain)
+{
+	z_stream stream = { .next_in = (Bytef *)plain->bytes, .avail_in = (uInt)plain->length };
+	int status = deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW_BITS,
+				  MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
+	char chunk[1 << 14];
+
+	while (status == Z_OK) {
+		stream.next_out = (Bytef *)chunk;
+		stream.avail_out = sizeof(chunk);
+		status = deflate(&stream, Z_FINISH);
+		dt_text__add_bytes(out, chunk, sizeof(chunk) - stream.avail_out);
+	}
+	if (status != Z_STREAM_END)
+		dt_out_of_memory();
+	deflateEnd(&stream);
+}
+
+void pprof__build(struct dt_text *bytes, const struct usage *usage)
+{
+	struct builder b = { .usage = usage };
+
+	b.strings = b.functions = b.locations = DT_TABLE(struct pair, struct pair);
+	add_head(&b);
+	dt_vec_for_each(type, &usage->types) {
+		dt_vec_for_each(field, &(*type)->fields) {
+			dt_vec_for_each(site, &(*field)->sites)
+				add_sample(&b, *field, site);
+		}
+	}
+	add_gzipped(bytes, &b.profile);
+	dt_text__free(&b.profile);
+	dt_table__free(&b.strings);
+	dt_table__free(&b.functions);
+	dt_table__free(&b.locations);
+	source_cache__free(&b.sources);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Two profiles side by side. Types and fields are matched by name, since their layouts may differ.
+ */
+#pragma once
+
+#include "hist/usage.h"
+
+enum side {
+	OLD,
+	NEW,
+	SIDES
+};
+
+struct measure {
+	bool is_sampled;
+	u64 samples, period;
+	double percent;
+	u64 offset; /* of a field; for a type, its size */
+};
+
+typedef DT_VEC(struct change *) change_list;
+
+struct change {
+	const char *name; /* NULL for the samples of a type that are in no field */
+	bool has_offsets;
+	struct measure sides[SIDES];
+	change_list fields; /* of a type */
+};
+
+/* Both lists have the largest change in period first, or in share if the events differ. */
+struct difference {
+	const struct usage *sides[SIDES];
+	bool has_same_events; /* so that the periods can be compared */
+	struct measure totals[SIDES];
+	change_list types;
+	struct dt_arena arena;
+};
+
+/* A type or field that is below the percentage on both sides is left out. */
+void difference__build(struct difference *difference, const struct usage *old,
+		       const struct usage *new, double percent_limit);
+void difference__free(struct difference *difference);
+
+static inline double change__delta(const struct change *change)
+{
+	return change->sides[NEW].percent - change->sides[OLD].percent;
+}

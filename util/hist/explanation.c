@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/explanation.h"
+
+#include "symbol/demangle.h"
+
+static bool explain(explanations *all, struct profile *profile, struct dso *dso, u64 address,
+		    struct dt_error *error)
+{
+	struct explanation added = { .place = profile__map_symbol(profile, dso, address) };
+	struct dt_query query = { .object = dso->object, .address = address };
+	bool ok = dt_engine__explain(profile__engine(profile), &query, &added.story, error);
+
+	added.answer = query.answer;
+	dt_vec__add(all, added);
+	return ok;
+}
+
+/* Static functions can share a name, so each one that is long enough is explained. */
+static bool explain_in(explanations *all, struct profile *profile, struct dso *dso,
+		       const char *name, u64 offset, struct dt_error *error)
+{
+	u64 previous = UINT64_MAX;
+
+	dt_vec_for_each(symbol, &dso->object->functions.symbols) {
+		bool has_name =
+			symbol_has_name(symbol, profile__symbol_name(profile, dso, symbol), name);
+
+		if (!has_name || offset >= symbol->end - symbol->start || symbol->start == previous)
+			continue;
+		previous = symbol->start;
+		if (!explain(all, profile, dso, symbol->start + offset, error))
+			return false;
+	}
+	return true;
+}
+
+bool explanations__add(explanations *all, struct profile *profile, const char *place,
+		       struct dt_error *error)
+{
+	const struct name_list *wanted = &profile->options->filter.dsos;
+	char *name = dt_strdup(place), *plus = strrchr(name, '+'), *end = NULL;
+	u64 offset = plus ? strtoull(plus + 1, &end, 0) : 0;
+	size_t before = all->count;
+	bool ok = true;
+
+	if (plus && end != plus + 1 && !*end)
+		*plus = 0;
+	else
+		offset = 0; /* as in operator+ */
+	/* The objects with samples first; the others need not be opened then. */
+	for (int pass = 0; pass < 2 && all->count == before; pass++) {
+		dt_vec_for_each(each, &profile->session.machine.dsos) {
+			struct dso *dso = *each;
+
+			if (!ok || (!pass && !dso->is_loaded) ||
+			    !(name_list__passes(wanted, dso->short_name) ||
+			      name_list__passes(wanted, dso->path)))
+				continue;
+			dso__load(dso, &profile->options->search);
+			ok = !dso->object || explain_in(all, profile, dso, name, offset, error);
+		}
+	}
+	if (ok && all->count == before)
+		ok = dt_fail(error,
+			     "no function '%s' of %s reaches offset %#" PRIx64
+			     "; 'report -s symoff' lists the sampled instructions",
+			     name, profile->session.file.path, offset);
+	free(name);
+	return ok;
+}
+
+void explanations__free(explanations *all)
+{
+	dt_vec_for_each(explanation, all)
+		dt_text__free(&explanation->story);
+	dt_vec__free(all);
+}

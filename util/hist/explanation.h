@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The engine's answer for one instruction that the user names, with the evidence for it. */
+#pragma once
+
+#include "hist/profile.h"
+
+struct explanation {
+	struct map_symbol place;
+	struct dt_answer answer;
+	struct dt_text story; /* printable lines */
+};
+
+typedef DT_VEC(struct explanation) explanations;
+
+/* `place` is SYMBOL or SYMBOL+OFFSET, in any object of the recording that -d leaves. */
+bool explanations__add(explanations *all, struct profile *profile, const char *place,
+		       struct dt_error *error);
+void explanations__free(explanations *all);

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Which fields each sampled function uses. The samples alone do not tell: of two loads from one
+ * cache line, only the first stalls, and a layout that moved the second away would add a miss.
+ * So an access counts if its basic block has samples, even where it has none itself.
+ */
+#include "hist/code-hist.h"
+#include "hist/usage.h"
+
+#define EXCERPT_MARGIN 4
+/* A block with this share of the weight of the function's hottest block is taken to run always. */
+#define SURE_SHARE 0.05
+/* An element of a longer array is in a line of its own, wherever the array is. */
+#define MOST_ARRAY_LINES 2
+
+struct weighed_address {
+	u64 address;
+	double weight;
+};
+
+struct wanted_site {
+	struct type_usage *type;
+	struct site *site;
+};
+
+struct function {
+	const struct dt_symbol *symbol;	  /* the key */
+	DT_VEC(struct wanted_site) sites; /* those of one type are together */
+	DT_VEC(struct weighed_address) samples;
+};
+
+struct reading {
+	struct usage *usage;
+	struct annotation annotation;
+	double *by_block, hottest;
+};
+
+/* Returns the number of lines up to and with the one at this address. */
+static size_t count_lines(const struct reading *r, u64 address)
+{
+	return dt_vec__count_up_to(&r->annotation.listing.lines, address);
+}
+
+static void weigh_blocks(struct reading *r, const struct function *function)
+{
+	const struct dt_query *queries = r->annotation.queries;
+	u32 last = 0;
+
+	for (size_t i = 0; i < r->annotation.listing.lines.count; i++)
+		last = DT_MAX(last, queries[i].answer.block);
+	r->by_block = dt_zalloc((size_t)last + 1, sizeof(double));
+	dt_vec_for_each(sample, &function->samples) {
+		size_t line = count_lines(r, sample->address);
+		double *weight = &r->by_block[line ? queries[line - 1].answer.block : 0];
+
+		*weight += sample->weight;
+		r->hottest = DT_MAX(r->hottest, *weight);
+	}
+}
+
+static void add_excerpt(struct reading *r, struct site *site)
+{
+	const struct dt_listing *listing = &r->annotation.listing;
+	size_t at = count_lines(r, site->location->blamed.address);
+	size_t first = at - DT_MIN(at, EXCERPT_MARGIN + 1),
+	       end = DT_MIN(at + EXCERPT_MARGIN, listing->lines.count);
+	struct excerpt_line *lines = dt_arena__alloc(&r->usage->arena, end - first, sizeof(*lines));
+
+	for (size_t i = first; i < end; i++)
+		lines[i - first] = (struct excerpt_line){
+			listing->lines.at[i].address,
+			dt_arena__strndup(&r->usage->arena, listing->lines.at[i].text, SIZE_MAX)
+		};
+	site->excerpt = lines;
+	site->nr_excerpt_lines = (unsigned int)(end - first);
+}
+
+static void add_touch(struct reading *r, struct type_usage *type, const struct dt_answer *answer)
+{
+	const char *inner = r->usage->options.type_name;
+	struct touch touch = { .user = (u32)type->users.count - 1, .writes = answer->writes };
+	u64 key = dt_type__merge_key(type->type);
+	struct place place;
+
+	if (dt_type__merge_key(answer->type) == key)
+		inner = NULL;
+	else if (!inner)
+		return;
+	if (!place__find(&place, answer, inner, NULL) || dt_type__merge_key(place.type) != key ||
+	    place.array_size > MOST_ARRAY_LINES * r->usage->line_size)
+		return;
+	touch.offset = place.array_size ? place.array_start : place.offset;
+	touch.size = place.array_size ? place.array_size : DT_MAX(answer->size, 1);
+	touch.likelihood = DT_MIN(r->by_block[answer->block] / (r->hottest * SURE_SHARE), 1);
+	dt_vec__add(&type->touches, touch);
+}
+
+static void add_user(struct reading *r, struct type_usage *type)
+{
+	dt_vec__add(&type->users, 0);
+	for (size_t i = 0; i < r->annotation.listing.lines.count; i++) {
+		const struct dt_query *query = &r->annotation.queries[i];
+
+		if (query->answer.type && query->answer.address == query->address &&
+		    r->by_block[query->answer.block] > 0)
+			add_touch(r, type, &query->answer);
+	}
+}
+
+static bool read_function(struct usage *usage, const struct function *function,
+			  struct dt_error *error)
+{
+	struct reading r = { .usage = usage };
+	const struct type_usage *previous = NULL;
+	bool ok = annotation__build(&r.annotation, usage->profile,
+				    &function->sites.at[0].site->location->blamed, error);
+
+	if (ok) {
+		weigh_blocks(&r, function);
+		dt_vec_for_each(wanted, &function->sites) {
+			if (wanted->type != previous)
+				add_user(&r, wanted->type);
+			previous = wanted->type;
+			*dt_vec__last(&wanted->type->users) += wanted->site->heat.weight;
+			add_excerpt(&r, wanted->site);
+		}
+	}
+	free(r.by_block);
+	annotation__free(&r.annotation);
+	return ok;
+}
+
+static void list_functions(struct dt_table *functions, const struct usage *usage,
+			   const type_usages *types)
+{
+	dt_vec_for_each(type, types) {
+		dt_vec_for_each(field, &(*type)->fields) {
+			dt_vec_for_each(site, &(*field)->sites) {
+				struct function *function;
+
+				if (!(*type)->type || !site->location->blamed.symbol)
+					continue;
+				function = dt_table__findnew(functions,
+							     &site->location->blamed.symbol);
+				dt_vec__add(&function->sites, (struct wanted_site){ *type, site });
+			}
+		}
+	}
+	profile_for_each(const struct hit, hit, &usage->profile->hits) {
+		struct function *function =
+			hit->location ? dt_table__find(functions, &hit->location->blamed.symbol) :
+					NULL;
+
+		if (function)
+			dt_vec__add(&function->samples,
+				    (struct weighed_address){ hit->location->blamed.address,
+							      usage__heat_of(usage, hit).weight });
+	}
+}
+
+bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error)
+{
+	struct dt_table functions = DT_TABLE(struct function, struct dt_symbol *);
+	bool ok = true;
+
+	list_functions(&functions, usage, types);
+	profile_for_each(struct function, function, &functions) {
+		ok = ok && read_function(usage, function, error);
+		progress_hook__call(&usage->profile->options->progress, "Reading the code",
+				    dt_table__index(&functions, function) + 1, functions.count);
+		dt_vec__free(&function->sites);
+		dt_vec__free(&function->samples);
+	}
+	dt_table__free(&functions);
+	return ok;
+}

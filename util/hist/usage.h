@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The profile by type, field and instruction, with reads and writes apart and all events together.
+ * `layout`, `sharing`, `diff` and the exports read this.
+ *
+ * Events count in different units, so a sample's weight is its period over the mean period of its
+ * event. With one event, shares of weight are perf's percentages.
+ */
+#pragma once
+
+#include "hist/place.h"
+#include "hist/profile.h"
+
+struct heat {
+	double weight;
+	u64 samples, period;
+	u64 writes;  /* the samples of instructions that write, whether or not they also read */
+	u64 atomics; /* those of the writes that are atomic */
+};
+
+struct excerpt_line {
+	u64 address;
+	const char *text;
+};
+
+/* An instruction that touches a field. */
+struct site {
+	const struct location *location;
+	struct heat heat;
+	/* After usage__read_code(): the instructions around it, and itself. */
+	const struct excerpt_line *excerpt;
+	unsigned int nr_excerpt_lines;
+};
+
+struct field_usage {
+	struct type_usage *owner;
+	struct place place;
+	const char *name; /* NULL where the type has no fields */
+	struct heat heat;
+	DT_VEC(struct site) sites; /* the heaviest first */
+};
+
+/* An instruction of a sampled function that touches a type, whether or not it was sampled. */
+struct touch {
+	u32 user; /* the function, as an index into the type's `users` */
+	bool writes;
+	u64 offset, size;
+	double likelihood; /* that it runs when the function does */
+};
+
+struct type_usage {
+	struct dt_type *type; /* NULL for those in parentheses */
+	const char *name;
+	const struct dso *dso; /* one whose code touches it */
+	bool has_offsets;
+	struct heat heat;
+	DT_VEC(struct field_usage *) fields; /* by offset */
+	u64 *starts; /* samples by where in a cache line their object starts; NULL if none says */
+	/* After usage__read_code(). */
+	DT_VEC(double) users;	      /* the weight that each function has on the type */
+	DT_VEC(struct touch) touches; /* by user */
+};
+
+typedef DT_VEC(struct type_usage *) type_usages;
+
+struct usage_options {
+	const char *type_name; /* only this type, also where it is inside another; or NULL */
+	const char *event;     /* only this event; or NULL */
+};
+
+struct usage {
+	struct profile *profile;
+	struct usage_options options;
+	type_usages types; /* the heaviest first */
+	u64 samples;	   /* of the events that count, which is also their total weight */
+	u32 line_size;
+	double *scales; /* weight for each unit of period, by event; 0 if it does not count */
+	struct field_usage **by_location;
+	struct dt_map by_key;
+	struct dt_arena arena;
+};
+
+bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,
+		  struct dt_error *error);
+void usage__free(struct usage *usage);
+/* The field that a hit counts for; NULL if it is left out. */
+struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit);
+struct heat usage__heat_of(const struct usage *usage, const struct hit *hit);
+/* The structs and unions, or else the named type, that reach this percentage. */
+void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
+/* touches.c: fills the touches and excerpts of these types. Each type may be given once. */
+bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
+
+/* Of the samples that start in [start, end). */
+struct heat type_usage__heat(const struct type_usage *type, u64 start, u64 end);
+
+static inline double usage__percent(const struct usage *usage, struct heat heat)
+{
+	return usage->samples ? 100 * heat.weight / (double)usage->samples : 0;
+}
+
+static inline void heat__add(struct heat *heat, struct heat more)
+{
+	heat->weight += more.weight;
+	heat->samples += more.samples;
+	heat->period += more.period;
+	heat->writes += more.writes;
+	heat->atomics += more.atomics;
+}
+
+static inline u64 heat__reads(struct heat heat)
+{
+	return heat.samples - heat.writes;
+}

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "layout/advice.h"
+
+#include "layout/definition.h"
+
+#define MOST_MEMBERS 4096
+#define FEW_SAMPLES 30
+/* A gain in lines counts from this many, and this share of those before. */
+#define LEAST_GAIN 0.1
+#define LEAST_GAIN_SHARE 0.05
+
+#define say(advice, list, ...) \
+	dt_vec__add(&(advice)->list, dt_arena__format(&(advice)->arena, __VA_ARGS__))
+
+static const char *find_obstacle(const struct shape *shape)
+{
+	bool is_cxx = type_is_cxx(shape->body);
+	u64 end = 0;
+
+	if (!dt_type__is_aggregate(shape->body) || !shape->members.count)
+		return "It has no members to reorder.";
+	if (!is_cxx && !type_is_c(shape->body))
+		return "It is neither C nor C++, so its compiler may choose the order itself.";
+	if (shape->body->overlaps)
+		return "It is a union, so its members have no order to change.";
+	if (shape->is_packed)
+		return "It is packed, so its layout is likely to be fixed by a format or a device.";
+	if (shape->members.count > MOST_MEMBERS)
+		return "It has too many members to search for an order.";
+	dt_vec_for_each(m, &shape->members) {
+		if (m->start < end && !m->member->is_base && !m[-1].member->is_base)
+			return "Some of its members share bytes, which an order alone cannot keep.";
+		end = m->member->is_base ? DT_MAX(end, shape_member__end(m)) : shape_member__end(m);
+	}
+	if (is_cxx ? dt_align(end, shape->alignment * 8) < shape->size * 8 : end > shape->size * 8)
+		return is_cxx ?
+			       "It has a virtual base class, whose place depends on the whole object." :
+			       "Its debug info puts members past its end.";
+	return NULL;
+}
+
+static bool is_fewer(double after, double before)
+{
+	return before - after >= DT_MAX(LEAST_GAIN, LEAST_GAIN_SHARE * before);
+}
+
+static bool is_gain(const struct figures *before, const struct figures *after)
+{
+	if (after->clashes != before->clashes)
+		return after->clashes < before->clashes;
+	if (is_fewer(after->lines_per_use, before->lines_per_use))
+		return true;
+	return !is_fewer(before->lines_per_use, after->lines_per_use) &&
+	       (is_fewer(after->hot_lines, before->hot_lines) ||
+		(after->size < before->size && !is_fewer(before->hot_lines, after->hot_lines)));
+}
+
+static bool has_line_aligned_member(const struct shape *shape, u64 line_size)
+{
+	dt_vec_for_each(m, &shape->members) {
+		if (m->alignment >= line_size && m->start)
+			return true;
+	}
+	return false;
+}
+
+static bool has_several_groups(const struct demand *d)
+{
+	const struct run *first = NULL;
+
+	dt_vec_for_each(run, &d->runs) {
+		if (run->is_hot && first && run->group != first->group)
+			return true;
+		first = first || !run->is_hot ? first : run;
+	}
+	return false;
+}
+
+static void choose_parting(struct advice *a, const struct advisor *advisor, struct demand *d)
+{
+	const char *reason = advisor->parts_writes > 0 ?
+				     "as asked" :
+			     advisor->parts_writes < 0 ?
+				     NULL :
+			     sharing__is_shared(advisor->sharing, d->type) ?
+				     "since one thread or CPU writes it while another uses it" :
+			     has_line_aligned_member(d->shape, d->line_size) ?
+				     "since it already aligns members to lines" :
+				     NULL;
+
+	d->parts_groups = reason != NULL;
+	if (!has_several_groups(d))
+		return;
+	if (reason)
+		say(a, notes,
+		    "Written members get no line in common with read-mostly ones, or with another thread's, %s.",
+		    reason);
+	else if (!advisor->parts_writes)
+		say(a, notes,
+		    "No sharing of it was seen, so written and read-mostly members are parted only where that costs no line; --part-writes always parts them.");
+}
+
+static void describe_phases(struct advice *a, const struct demand *d)
+{
+	struct dt_text list = { 0 };
+
+	for (unsigned int i = 0; i < d->phases.count; i++)
+		dt_text__printf(&list, "%s%" PRIu64 " (%.0f%%)", i ? ", " : "",
+				d->phases.at[i].offset, 100 * d->phases.at[i].share);
+	if (d->type->starts)
+		say(a, notes, "By the data addresses, objects start at these bytes of a line: %s.",
+		    dt_text__get(&list));
+	else if (d->shape->alignment < d->line_size)
+		say(a, notes,
+		    "The samples have no data addresses, so each object is taken to start a line.");
+	dt_text__free(&list);
+}
+
+/* Objects of this size in a row start at multiples of this, in their lines. */
+static u64 stride_in_line(u64 size, u64 line_size)
+{
+	return size ? DT_MIN(size & -size, line_size) : line_size;
+}
+
+static u64 seen_stride(const struct demand *d)
+{
+	u64 stride = stride_in_line(d->shape->size, d->line_size);
+
+	for (unsigned int i = 1; i < d->phases.count; i++)
+		stride = DT_MIN(stride,
+				stride_in_line(d->phases.at[i].offset - d->phases.at[0].offset,
+					       d->line_size));
+	return stride;
+}
+
+/* Returns the size that the struct is to be padded to, or 0. */
+static u64 check_new_size(struct advice *a, const struct demand *d, const struct arrangement *new)
+{
+	u64 size = new->figures.size, before = seen_stride(d),
+	    after = stride_in_line(size, d->line_size);
+	struct phases drifted = { .count = (unsigned int)DT_MIN(d->line_size / after, MAX_PHASES) };
+	bool pads;
+	double lines;
+
+	if (after >= before || (!d->type->starts && before < d->line_size))
+		return 0;
+	for (unsigned int i = 0; i < drifted.count; i++)
+		drifted.at[i] = (struct phase){
+			(d->phases.at[0].offset + i * d->line_size / drifted.count) % d->line_size,
+			1.0 / drifted.count
+		};
+	lines = demand__figures(d, &drifted, new->starts, size).lines_per_use;
+	pads = is_fewer(new->figures.lines_per_use, lines) && !d->has_tail;
+	say(a, warnings,
+	    "A size of %" PRIu64
+	    " changes the alignment of objects in an array or slab: they would start at every %" PRIu64
+	    " bytes of a line, not every %" PRIu64 ", and a use would touch %.2f lines.%s",
+	    size, after, before, lines, pads ? " The padding at the end prevents that." : "");
+	return pads ? dt_align(size, before) : 0;
+}
+
+static void add_cautions(struct advice *a, const struct demand *d)
+{
+	const struct shape_member *first = d->shape->members.at;
+
+	if (d->type->heat.samples < FEW_SAMPLES)
+		say(a, warnings,
+		    "It has few samples (%" PRIu64 "); record for longer before you act on this.",
+		    d->type->heat.samples);
+	dt_vec_for_each(m, &d->shape->members) {
+		if (!m->width && m != dt_vec__last(&d->shape->members) &&
+		    dt_type__is(m->type, DT_TYPE_ARRAY)) {
+			say(a, warnings,
+			    "It has markers of no size, such as %s; code may rely on which members lie between them.",
+			    m->member->name ? m->member->name : "one with no name");
+			break;
+		}
+	}
+	if (d->nr_head && first->member->name &&
+	    !dt_die__flag(&first->member->die, DW_AT_artificial))
+		say(a, notes, "%s stays first, since code may cast between the two structs.",
+		    first->member->name);
+	say(a, notes,
+	    type_is_cxx(d->shape->body) ?
+		    "Only the data members are shown. Constructors initialize them in this order." :
+		    "First check what relies on the order: initializers without names, casts, copies of several members, and any ABI.");
+}
+
+static void advise(struct advice *a, const struct demand *d)
+{
+	size_t nr_warnings = a->warnings.count;
+	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts)), padded_size;
+	struct arrangement new;
+
+	for (size_t i = 0; i < a->shape.members.count; i++)
+		starts[i] = a->shape.members.at[i].start;
+	a->before = demand__figures(d, &d->phases, starts, a->shape.size);
+	free(starts);
+	arrangement__search(&new, d);
+	padded_size = check_new_size(a, d, &new);
+	new.figures.size = DT_MAX(new.figures.size, padded_size);
+	if (!is_gain(&a->before, &new.figures)) {
+		a->verdict = ADVICE_NO_GAIN;
+		a->summary =
+			"Nothing is to be gained: no order was found that touches fewer lines or is smaller.";
+		a->after = a->before;
+		a->warnings.count = nr_warnings;
+	} else if (write_definition(a, d, &new)) {
+		a->verdict = ADVICE_REORDER;
+		a->summary =
+			a->before.clashes ?
+				"This order keeps what one writes out of the lines that others use." :
+			is_fewer(new.figures.lines_per_use, a->before.lines_per_use) ||
+					is_fewer(new.figures.hot_lines, a->before.hot_lines) ?
+				"This order packs the members that are used together into fewer lines." :
+				"This order makes it smaller.";
+		a->after = new.figures;
+		add_cautions(a, d);
+	} else {
+		a->summary = "The types of its members are too deep or too many to print.";
+	}
+	arrangement__free(&new);
+}
+
+void advice__build(struct advice *advice, const struct advisor *advisor,
+		   const struct type_usage *type)
+{
+	struct dt_map alignments = { 0 };
+	struct demand demand;
+
+	*advice = (struct advice){ .verdict = ADVICE_FIXED };
+	shape__read(&advice->shape, &alignments, type->type);
+	dt_map__free(&alignments);
+	advice->summary = find_obstacle(&advice->shape);
+	if (advice->summary)
+		return;
+	demand__build(&demand, &advice->shape, type, advisor->sharing, advisor->usage->line_size);
+	describe_phases(advice, &demand);
+	choose_parting(advice, advisor, &demand);
+	advise(advice, &demand);
+	demand__free(&demand);
+}
+
+void advice__free(struct advice *advice)
+{
+	dt_vec__free(&advice->warnings);
+	dt_vec__free(&advice->notes);
+	dt_vec__free(&advice->members);
+	dt_text__free(&advice->code);
+	shape__free(&advice->shape);
+	dt_arena__free(&advice->arena);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What to do about one struct's layout: a new order as C, or why there is none. */
+#pragma once
+
+#include "layout/demand.h"
+
+enum advice_verdict {
+	ADVICE_REORDER,
+	ADVICE_NO_GAIN,
+	ADVICE_FIXED, /* its order cannot or should not change; there are no figures */
+};
+
+struct advised_member {
+	const struct shape_member *member;
+	u64 start; /* in bits */
+};
+
+struct advice {
+	enum advice_verdict verdict;
+	const char *summary;
+	DT_VEC(const char *) warnings, notes; /* sentences */
+	struct figures before, after;
+	/* With ADVICE_REORDER. */
+	DT_VEC(struct advised_member) members;
+	struct dt_text code;
+	struct shape shape;
+	struct dt_arena arena;
+};
+
+struct advisor {
+	const struct usage *usage; /* after usage__read_code() */
+	const struct sharing *sharing;
+	int parts_writes; /* 1 for always, -1 for never, 0 where the type is shared */
+};
+
+void advice__build(struct advice *advice, const struct advisor *advisor,
+		   const struct type_usage *type);
+void advice__free(struct advice *advice);

@@ -1,0 +1,304 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "layout/arrange.h"
+
+#define MOST_SEARCHED_RUNS 48
+/* Layouts tried for one struct, times the runs and uses in it. */
+#define WORK_LIMIT 3000000
+
+/* What else a layout's cost has, in cache lines for each use. */
+#define HOT_LINE_COST 0.3
+#define MIXED_LINE_COST 0.1
+#define DOUBLED_SIZE_COST 0.5
+#define SPAN_COST 0.001 /* for each line of it; this only breaks ties */
+#define CLASH_COST 10
+
+struct step {
+	const struct run *run;
+	bool starts_line;
+};
+
+/* The runs whose order is searched. */
+struct plan {
+	struct step at[MOST_SEARCHED_RUNS];
+	unsigned int count;
+};
+
+struct builder {
+	const struct demand *demand;
+	struct arrangement *out;
+	DT_VEC(const struct run *) others; /* that fill the gaps, and then follow */
+	bool *is_placed;		   /* by run */
+	const struct run *last_hot;
+	s64 work_left;
+};
+
+/* Returns the byte after the run, if it follows byte `at`. */
+static u64 try_run(const struct builder *b, const struct run *run, u64 at, u64 *starts)
+{
+	u64 bit = at * 8;
+
+	for (u32 i = run->first; i < run->first + run->count; i++) {
+		const struct shape_member *m = &b->demand->shape->members.at[i];
+
+		bit = shape_member__place(m, bit);
+		if (starts)
+			starts[i] = bit;
+		bit += m->width;
+	}
+	return (bit + 7) / 8;
+}
+
+static void put_run(struct builder *b, const struct run *run, u64 padding)
+{
+	u32 index = (u32)(run - b->demand->runs.at);
+
+	dt_vec__add(&b->out->order, (struct placed_run){ index, padding });
+	b->out->end = try_run(b, run, b->out->end + padding, b->out->starts);
+	b->is_placed[index] = true;
+	if (run->is_hot)
+		b->last_hot = run;
+}
+
+/* The first that fits and leaves no hole, else the first that fits. */
+static const struct run *find_filler(const struct builder *b, u64 limit)
+{
+	const struct run *found = NULL;
+	u64 at = b->out->end;
+
+	dt_vec_for_each(each, &b->others) {
+		const struct run *run = *each;
+
+		if (run->size > limit - at || b->is_placed[run - b->demand->runs.at] ||
+		    try_run(b, run, at, NULL) > limit)
+			continue;
+		if (at % run->alignment == 0)
+			return run;
+		found = found ? found : run;
+	}
+	return found;
+}
+
+static u64 start_of(const struct builder *b, const struct run *run, u64 at)
+{
+	return b->demand->shape->members.at[run->first].member->bits ? at :
+								       dt_align(at, run->alignment);
+}
+
+static void place_run(struct builder *b, const struct run *run, u64 least)
+{
+	u64 start = start_of(b, run, DT_MAX(least, b->out->end));
+	const struct run *filler;
+
+	b->is_placed[run - b->demand->runs.at] = true;
+	while (b->out->end < start && (filler = find_filler(b, start)))
+		put_run(b, filler, 0);
+	put_run(b, run, start_of(b, run, b->out->end) < start ? start - b->out->end : 0);
+}
+
+static u64 least_start(const struct builder *b, struct step step)
+{
+	const struct demand *d = b->demand;
+	u64 hot_start = step.run->is_hot ? step.run->hot_start : 0, least = b->out->end + hot_start;
+	u64 phase = d->phases.at[0].offset;
+
+	if (d->parts_groups && step.run->is_hot && b->last_hot &&
+	    b->last_hot->group != step.run->group) {
+		u64 end = b->out->starts[b->last_hot->first] / 8 + b->last_hot->hot_end;
+
+		least = DT_MAX(least, first_offset_apart(end, d->shape->alignment, d->line_size));
+	}
+	if (step.starts_line)
+		least = dt_align(least + phase, d->line_size) - phase;
+	return least - hot_start;
+}
+
+static void place_head(struct builder *b)
+{
+	const struct demand *d = b->demand;
+	const struct shape_member *members = d->shape->members.at;
+
+	for (u32 i = 0; i < d->nr_head; i++) {
+		const struct run *run = &d->runs.at[i];
+		u64 end = b->out->end;
+
+		put_run(b, run, 0);
+		for (u32 m = run->first; m < run->first + run->count; m++)
+			b->out->starts[m] = members[m].start;
+		b->out->end = DT_MAX(end, members[run->first].start / 8 + run->size);
+	}
+	/* C++ puts members in the padding at the end of a base class. */
+	if (d->nr_head < d->runs.count)
+		b->out->end = DT_MIN(b->out->end, members[d->runs.at[d->nr_head].first].start / 8);
+}
+
+static double cost_of(const struct demand *d, const struct figures *f)
+{
+	return f->lines_per_use + HOT_LINE_COST * f->hot_lines + MIXED_LINE_COST * f->mixed_lines +
+	       DOUBLED_SIZE_COST * (double)f->size / (double)DT_MAX(d->shape->size, 1) +
+	       SPAN_COST * (double)f->hot_span / (double)d->line_size + CLASH_COST * f->clashes;
+}
+
+/* Lays the plan out in `b->out`, and returns its cost. */
+static double build(struct builder *b, const struct plan *plan)
+{
+	const struct demand *d = b->demand;
+	struct arrangement *out = b->out;
+
+	memset(b->is_placed, 0, d->runs.count * sizeof(*b->is_placed));
+	out->order.count = out->end = 0;
+	b->last_hot = NULL;
+	place_head(b);
+	for (unsigned int i = 0; i < plan->count; i++)
+		place_run(b, plan->at[i].run, least_start(b, plan->at[i]));
+	dt_vec_for_each(run, &b->others) {
+		if (!b->is_placed[*run - d->runs.at])
+			place_run(b, *run, 0);
+	}
+	if (d->has_tail)
+		place_run(b, dt_vec__last(&d->runs), 0);
+	out->figures = demand__figures(d, &d->phases, out->starts,
+				       dt_align(out->end, d->shape->alignment));
+	b->work_left -= (s64)(d->runs.count + d->uses.count * d->phases.count + 16);
+	return cost_of(d, &out->figures);
+}
+
+static int compare_presence(const void *left, const void *right)
+{
+	const struct run *a = *(const struct run *const *)left,
+			 *b = *(const struct run *const *)right;
+
+	if (a->is_hot != b->is_hot)
+		return DT_COMPARE(b->is_hot, a->is_hot);
+	return a->presence != b->presence ? DT_COMPARE(b->presence, a->presence) : DT_COMPARE(a, b);
+}
+
+static int compare_declared(const void *left, const void *right)
+{
+	return DT_COMPARE(*(const struct run *const *)left, *(const struct run *const *)right);
+}
+
+static int compare_alignment(const void *left, const void *right)
+{
+	const struct run *a = *(const struct run *const *)left,
+			 *b = *(const struct run *const *)right;
+
+	return a->alignment != b->alignment ? DT_COMPARE(b->alignment, a->alignment) :
+					      DT_COMPARE(a, b);
+}
+
+static int compare_groups(const struct run *a, const struct run *b)
+{
+	return a->is_hot != b->is_hot ? DT_COMPARE(b->is_hot, a->is_hot) :
+	       a->is_hot	      ? DT_COMPARE(a->group, b->group) :
+					0;
+}
+
+static int compare_users(const void *left, const void *right)
+{
+	const struct run *a = *(const struct run *const *)left,
+			 *b = *(const struct run *const *)right;
+
+	if (compare_groups(a, b))
+		return compare_groups(a, b);
+	return a->user != b->user ? DT_COMPARE(a->user, b->user) : compare_alignment(left, right);
+}
+
+static int compare_density(const void *left, const void *right)
+{
+	const struct run *a = *(const struct run *const *)left,
+			 *b = *(const struct run *const *)right;
+	int order = compare_groups(a, b);
+
+	if (!order)
+		order = DT_COMPARE(b->presence * (double)a->size, a->presence * (double)b->size);
+	return order ? order : DT_COMPARE(a, b);
+}
+
+static void choose_runs(struct builder *b, struct plan *plan)
+{
+	const struct demand *d = b->demand;
+	size_t kept = 0;
+
+	for (size_t i = d->nr_head; i + d->has_tail < d->runs.count; i++)
+		dt_vec__add(&b->others, &d->runs.at[i]);
+	dt_vec__sort(&b->others, compare_presence);
+	dt_vec_for_each(run, &b->others) {
+		if ((*run)->presence > 0 && plan->count < MOST_SEARCHED_RUNS)
+			plan->at[plan->count++].run = *run;
+		else
+			b->others.at[kept++] = *run;
+	}
+	b->others.count = kept;
+	dt_vec__sort(&b->others, compare_declared);
+}
+
+static bool try_plan(struct builder *b, const struct plan *plan, struct plan *best, double *least)
+{
+	double cost = build(b, plan);
+
+	if (cost >= *least - 1e-9)
+		return false;
+	*best = *plan;
+	*least = cost;
+	return true;
+}
+
+static struct plan moved(struct plan plan, unsigned int from, unsigned int to)
+{
+	struct step step = plan.at[from];
+
+	memmove(&plan.at[from], &plan.at[from + 1], (plan.count - from - 1) * sizeof(step));
+	memmove(&plan.at[to + 1], &plan.at[to], (plan.count - to - 1) * sizeof(step));
+	plan.at[to] = step;
+	return plan;
+}
+
+static bool improve(struct builder *b, struct plan *best, double *least)
+{
+	bool is_better = false;
+
+	for (unsigned int from = 0; from < best->count; from++) {
+		for (unsigned int to = 0; to < best->count && b->work_left > 0; to++) {
+			struct plan plan = moved(*best, from, to);
+
+			plan.at[to].starts_line ^= from == to;
+			is_better |= try_plan(b, &plan, best, least);
+		}
+	}
+	return is_better;
+}
+
+void arrangement__search(struct arrangement *best, const struct demand *demand)
+{
+	static int (*const orders[])(const void *, const void *) = { compare_users, compare_density,
+								     compare_declared };
+	struct builder b = { .demand = demand, .out = best, .work_left = WORK_LIMIT };
+	struct plan plan = { 0 }, best_plan = { 0 };
+	double least = __builtin_inf();
+
+	*best = (struct arrangement){ .starts = dt_zalloc(demand->shape->members.count,
+							  sizeof(u64)) };
+	b.is_placed = dt_zalloc(demand->runs.count, sizeof(*b.is_placed));
+	choose_runs(&b, &plan);
+	for (size_t i = 0; i < DT_COUNT(orders); i++) {
+		qsort(plan.at, plan.count, sizeof(*plan.at),
+		      orders[i]); /* a step starts with its run */
+		try_plan(&b, &plan, &best_plan, &least);
+	}
+	while (improve(&b, &best_plan, &least))
+		;
+	/* The other runs lose their order only if that makes the struct smaller. */
+	dt_vec__sort(&b.others, compare_alignment);
+	if (!try_plan(&b, &best_plan, &plan, &least)) {
+		dt_vec__sort(&b.others, compare_declared);
+		build(&b, &best_plan);
+	}
+	dt_vec__free(&b.others);
+	free(b.is_placed);
+}
+
+void arrangement__free(struct arrangement *arrangement)
+{
+	dt_vec__free(&arrangement->order);
+	free(arrangement->starts);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Searches for a better order of a struct's members. Only the order of the runs that are in use is
+ * searched. The others keep theirs, but move up to fill holes and to keep groups apart.
+ */
+#pragma once
+
+#include "layout/demand.h"
+
+struct placed_run {
+	u32 run;
+	u64 padding; /* bytes that must be declared before it */
+};
+
+struct arrangement {
+	DT_VEC(struct placed_run) order;
+	u64 *starts; /* by member, in bits */
+	u64 end;     /* of the last, in bytes */
+	struct figures figures;
+};
+
+/* The result depends on the demand alone. */
+void arrangement__search(struct arrangement *best, const struct demand *demand);
+void arrangement__free(struct arrangement *arrangement);

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "layout/definition.h"
+
+#include <stdio.h>
+
+#define COMMENT_COLUMN 48
+#define TAB_WIDTH 8
+
+struct writer {
+	struct advice *advice;
+	const struct demand *demand;
+	const struct arrangement *arrangement;
+	struct speller speller;
+	unsigned int nr_paddings;
+	u64 line;
+	bool is_after_bits;
+};
+
+static void start_comment(struct dt_text *code)
+{
+	const char *line = strrchr(code->bytes, '\n') + 1;
+	size_t tabs = strspn(line, "\t"), width = strlen(line) + tabs * (TAB_WIDTH - 1);
+
+	dt_text__printf(code, "%*s/* ", width < COMMENT_COLUMN ? (int)(COMMENT_COLUMN - width) : 1,
+			"");
+}
+
+static bool is_taken(const struct shape *shape, const char *name)
+{
+	dt_vec_for_each(m, &shape->members) {
+		if (m->member->name && !strcmp(m->member->name, name))
+			return true;
+	}
+	return false;
+}
+
+static void write_padding(struct writer *w, u64 size)
+{
+	char name[32];
+
+	do
+		snprintf(name, sizeof(name), "line_padding%u", ++w->nr_paddings);
+	while (is_taken(w->demand->shape, name));
+	dt_text__printf(&w->advice->code, "\tchar %s[%" PRIu64 "];\n", name, size);
+	w->is_after_bits = false;
+}
+
+static void write_member(struct writer *w, const struct run *run, u32 index)
+{
+	const struct shape_member *m = &w->demand->shape->members.at[index];
+	u64 start = w->arrangement->starts[index];
+	u64 line = (start / 8 + w->demand->phases.at[0].offset) / w->demand->line_size;
+	struct dt_text *code = &w->advice->code;
+
+	dt_vec__add(&w->advice->members, (struct advised_member){ m, start });
+	if (m->member->is_base || dt_die__flag(&m->member->die, DW_AT_artificial))
+		return;
+	if (line != w->line)
+		dt_text__printf(code, "\t/* cache line %" PRIu64 " */\n", line);
+	w->line = line;
+	dt_text__add(code, "\t");
+	speller__declare(&w->speller, code, m, 1);
+	start_comment(code);
+	dt_text__printf(code, "%5" PRIu64 " %5" PRIu64 "%s%s */\n", start / 8,
+			dt_member__size(w->demand->shape->body, m->member),
+			!m->width || run->presence <= 0 ? "" :
+			run->is_hot			? "  hot, " :
+							  "  warm, ",
+			!m->width || run->presence <= 0 ? "" :
+			run->group			? "written" :
+							  "read");
+	w->is_after_bits = m->member->bits;
+}
+
+static void write_run(struct writer *w, struct placed_run placed)
+{
+	const struct run *run = &w->demand->runs.at[placed.run];
+
+	if (placed.padding)
+		write_padding(w, placed.padding);
+	/* Bit-fields side by side are one memory location, which two threads must not write at
+	 * once. */
+	if (w->is_after_bits && w->demand->shape->members.at[run->first].member->bits)
+		dt_text__add(&w->advice->code, "\tunsigned char :0;\n");
+	for (u32 i = run->first; i < run->first + run->count; i++)
+		write_member(w, run, i);
+}
+
+bool write_definition(struct advice *advice, const struct demand *demand,
+		      const struct arrangement *arrangement)
+{
+	struct writer w = { advice, demand, arrangement, .speller.outer = demand->type->type,
+			    .line = UINT64_MAX };
+	bool is_whole;
+
+	speller__open(&w.speller, &advice->code, demand->shape);
+	dt_text__add(&advice->code, "\n");
+	dt_vec_for_each(placed, &arrangement->order)
+		write_run(&w, *placed);
+	if (arrangement->figures.size > dt_align(arrangement->end, demand->shape->alignment))
+		write_padding(&w, arrangement->figures.size - arrangement->end);
+	speller__close(&w.speller, &advice->code, demand->shape);
+	dt_text__add(&advice->code, "\n");
+	is_whole = !w.speller.is_cut;
+	speller__free(&w.speller);
+	if (!is_whole) {
+		dt_text__free(&advice->code);
+		dt_vec__free(&advice->members);
+	}
+	return is_whole;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Writes an arrangement as the definition of a struct. */
+#pragma once
+
+#include "layout/advice.h"
+#include "layout/arrange.h"
+#include "layout/declare.h"
+
+/* Fills the advice's `code` and `members`. Returns false, with neither, if a type cannot be
+ * spelled. */
+bool write_definition(struct advice *advice, const struct demand *demand,
+		      const struct arrangement *arrangement);

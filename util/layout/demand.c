@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "layout/demand.h"
+
+/* Bytes are hot if they have this share of the type's weight, or functions with that share use
+ * them. */
+#define HOT_OWN_SHARE 0.02
+#define HOT_PRESENCE 0.10
+#define WRITTEN_SHARE 0.10 /* of its presence, for a run to count as written */
+#define LEAST_PHASE_SHARE 0.02
+
+static bool continues_run(const struct shape_member *previous, const struct shape_member *m)
+{
+	return !previous->width ||
+	       (previous->member->bits && m->member->bits &&
+		shape_member__place(m, shape_member__end(previous)) == m->start);
+}
+
+static bool is_made_by_compiler(const struct shape_member *m)
+{
+	return m->member->is_base || dt_die__flag(&m->member->die, DW_AT_artificial);
+}
+
+static void make_runs(struct demand *d, u32 *run_of)
+{
+	const struct shape_member *members = d->shape->members.at,
+				  *last = dt_vec__last(&d->shape->members);
+
+	for (u32 i = 0; i < d->shape->members.count; i++) {
+		const struct shape_member *m = &members[i];
+		struct run *run;
+
+		if (!i || !continues_run(m - 1, m))
+			dt_vec__add(&d->runs, (struct run){ .first = i,
+							    .alignment = 1,
+							    .hot_start = UINT64_MAX });
+		run = dt_vec__last(&d->runs);
+		run->count++;
+		run->size = dt_align(shape_member__end(m), 8) / 8 - members[run->first].start / 8;
+		run->alignment = DT_MAX(run->alignment, m->alignment);
+		run_of[i] = (u32)d->runs.count - 1;
+		/* C code casts between a struct and the one that it starts with. */
+		if (is_made_by_compiler(m) ||
+		    (!i && m->width && dt_type__is(m->type, DT_TYPE_STRUCT)))
+			d->nr_head = (u32)d->runs.count;
+	}
+	d->has_tail = d->runs.count > d->nr_head && (!last->width || shape_member__is_open(last));
+}
+
+static int compare_uses(const void *left, const void *right)
+{
+	const struct member_use *a = left, *b = right;
+
+	if (a->user != b->user)
+		return DT_COMPARE(a->user, b->user);
+	return a->member != b->member ? DT_COMPARE(a->member, b->member) :
+					DT_COMPARE(a->offset, b->offset);
+}
+
+/* A vector may cover several members. */
+static void split_touch(struct demand *d, const struct touch *touch, const u32 *run_of)
+{
+	for (u32 i = 0; i < d->shape->members.count; i++) {
+		const struct shape_member *m = &d->shape->members.at[i];
+		u64 start = DT_MAX(m->start / 8, touch->offset);
+		u64 end =
+			DT_MIN(dt_align(shape_member__end(m), 8) / 8, touch->offset + touch->size);
+
+		if (start < end)
+			dt_vec__add(&d->uses,
+				    (struct member_use){ touch->user, i, run_of[i], false,
+							 start - m->start / 8, end - start,
+							 touch->likelihood,
+							 touch->writes ? touch->likelihood : 0 });
+	}
+}
+
+static void make_uses(struct demand *d, const u32 *run_of)
+{
+	size_t kept = 0;
+
+	dt_vec_for_each(touch, &d->type->touches)
+		split_touch(d, touch, run_of);
+	dt_vec__sort(&d->uses, compare_uses);
+	dt_vec_for_each(use, &d->uses) {
+		struct member_use *same = &d->uses.at[kept ? kept - 1 : 0];
+
+		if (!kept || compare_uses(use, same)) {
+			d->uses.at[kept++] = *use;
+			continue;
+		}
+		same->size = DT_MAX(same->size, use->size);
+		same->likelihood = DT_MAX(same->likelihood, use->likelihood);
+		same->write_likelihood = DT_MAX(same->write_likelihood, use->write_likelihood);
+	}
+	d->uses.count = kept;
+}
+
+static double share_of(const struct demand *d, const struct member_use *use)
+{
+	return d->type->heat.weight > 0 ? d->type->users.at[use->user] / d->type->heat.weight : 0;
+}
+
+struct bytes_key {
+	u64 member, offset;
+};
+
+struct bytes {
+	struct bytes_key key;
+	double presence, write_presence;
+};
+
+static void note_hot_use(struct demand *d, const struct member_use *use, struct run *run)
+{
+	const struct shape_member *members = d->shape->members.at;
+	u64 start = members[use->member].start / 8 + use->offset - members[run->first].start / 8;
+
+	run->is_hot = true;
+	run->hot_start = DT_MIN(run->hot_start, start);
+	run->hot_end = DT_MAX(run->hot_end, start + use->size);
+}
+
+static void weigh_runs(struct demand *d)
+{
+	struct dt_table all = DT_TABLE(struct bytes, struct bytes_key);
+
+	dt_vec_for_each(use, &d->uses) {
+		struct bytes *bytes =
+			dt_table__findnew(&all, &(struct bytes_key){ use->member, use->offset });
+
+		bytes->presence += share_of(d, use) * use->likelihood;
+		bytes->write_presence += share_of(d, use) * use->write_likelihood;
+	}
+	dt_vec_for_each(use, &d->uses) {
+		const struct bytes *bytes =
+			dt_table__findnew(&all, &(struct bytes_key){ use->member, use->offset });
+		u64 start = d->shape->members.at[use->member].start / 8 + use->offset;
+		struct run *run = &d->runs.at[use->run];
+
+		if (run->presence <= 0 ||
+		    d->type->users.at[use->user] > d->type->users.at[run->user])
+			run->user = use->user;
+		run->presence = DT_MAX(run->presence, bytes->presence);
+		run->write_presence = DT_MAX(run->write_presence, bytes->write_presence);
+		use->is_hot = bytes->presence >= HOT_PRESENCE ||
+			      type_usage__heat(d->type, start, start + 1).weight >=
+				      HOT_OWN_SHARE * d->type->heat.weight;
+		if (use->is_hot)
+			note_hot_use(d, use, run);
+	}
+	dt_table__free(&all);
+}
+
+static u64 group_of(const struct demand *d, const struct run *run, const struct sharing *sharing)
+{
+	u64 start = d->shape->members.at[run->first].start / 8;
+	const struct field_usage *most_written = NULL;
+
+	if (run->write_presence <= WRITTEN_SHARE * run->presence)
+		return 0;
+	dt_vec_for_each(field, &d->type->fields) {
+		if ((*field)->place.offset - start < run->size &&
+		    (!most_written || (*field)->heat.writes > most_written->heat.writes))
+			most_written = *field;
+	}
+	return 1 + (most_written && sharing__is_shared(sharing, d->type) ?
+			    sharing__sole_writer(sharing, most_written) :
+			    0);
+}
+
+static int compare_phases(const void *left, const void *right)
+{
+	const struct phase *a = left, *b = right;
+
+	return a->share != b->share ? DT_COMPARE(b->share, a->share) :
+				      DT_COMPARE(a->offset, b->offset);
+}
+
+static void find_phases(struct demand *d)
+{
+	struct phase seen[MAX_CACHE_LINE];
+	struct phases *phases = &d->phases;
+	double all = 0, kept = 0;
+
+	for (u64 i = 0; i < d->line_size; i++) {
+		seen[i] = (struct phase){ i, d->type->starts ? (double)d->type->starts[i] : !i };
+		all += seen[i].share;
+	}
+	qsort(seen, d->line_size, sizeof(*seen), compare_phases);
+	while (phases->count < MAX_PHASES &&
+	       (!phases->count || seen[phases->count].share >= LEAST_PHASE_SHARE * all)) {
+		phases->at[phases->count] = seen[phases->count];
+		kept += seen[phases->count++].share;
+	}
+	for (unsigned int i = 0; i < phases->count; i++)
+		phases->at[i].share /= kept;
+}
+
+void demand__build(struct demand *demand, const struct shape *shape, const struct type_usage *type,
+		   const struct sharing *sharing, u64 line_size)
+{
+	u32 *run_of = dt_zalloc(shape->members.count, sizeof(*run_of));
+
+	*demand = (struct demand){ .type = type, .shape = shape, .line_size = line_size };
+	if (shape->members.count)
+		make_runs(demand, run_of);
+	make_uses(demand, run_of);
+	weigh_runs(demand);
+	dt_vec_for_each(run, &demand->runs)
+		run->group = group_of(demand, run, sharing);
+	find_phases(demand);
+	free(run_of);
+}
+
+void demand__free(struct demand *demand)
+{
+	dt_vec__free(&demand->runs);
+	dt_vec__free(&demand->uses);
+}

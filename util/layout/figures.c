@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Counts the cache lines that a layout makes the code touch. */
+#include "layout/demand.h"
+
+/* Lines this far apart in one object count as one. */
+#define TRACKED_LINES 256
+
+struct line {
+	u32 user; /* 1 + the last one that touched it */
+	bool is_hot, is_mixed;
+	double likelihood; /* for that user */
+	u64 group;
+};
+
+static void touch_line(const struct demand *d, const struct member_use *use, struct line *line,
+		       double share, struct figures *figures)
+{
+	double before = line->user == use->user + 1 ? line->likelihood : 0;
+	u64 group = d->runs.at[use->run].group;
+
+	line->user = use->user + 1;
+	line->likelihood = DT_MAX(before, use->likelihood);
+	figures->lines_per_use +=
+		share * d->type->users.at[use->user] * (line->likelihood - before);
+	if (!use->is_hot)
+		return;
+	if (!line->is_hot) {
+		figures->hot_lines += share;
+		line->is_hot = true;
+		line->group = group;
+	} else if (line->group != group && !line->is_mixed) {
+		figures->mixed_lines += share;
+		line->is_mixed = true;
+	}
+}
+
+static void count_lines(const struct demand *d, struct phase phase, const u64 *starts, u64 size,
+			struct figures *figures)
+{
+	unsigned int shift = (unsigned int)__builtin_ctzll(d->line_size);
+	struct line lines[TRACKED_LINES];
+
+	memset(lines, 0, DT_MIN((size >> shift) + 2, TRACKED_LINES) * sizeof(*lines));
+	dt_vec_for_each(use, &d->uses) {
+		u64 start = phase.offset + starts[use->member] / 8 + use->offset;
+
+		for (u64 line = start >> shift;
+		     line <= DT_MIN(start + use->size - 1, size + phase.offset) >> shift; line++)
+			touch_line(d, use, &lines[line % TRACKED_LINES], phase.share, figures);
+	}
+}
+
+static void measure_hot_runs(const struct demand *d, const u64 *starts, struct figures *figures)
+{
+	u64 first = UINT64_MAX, last = 0;
+
+	dt_vec_for_each(a, &d->runs) {
+		u64 start = starts[a->first] / 8;
+
+		if (!a->is_hot)
+			continue;
+		first = DT_MIN(first, start + a->hot_start);
+		last = DT_MAX(last, start + a->hot_end);
+		for (size_t i = 0; d->parts_groups && i < d->runs.count; i++) {
+			const struct run *b = &d->runs.at[i];
+			u64 other = starts[b->first] / 8;
+
+			figures->clashes +=
+				b->is_hot && b->group != a->group && other > start &&
+				other + b->hot_start < first_offset_apart(start + a->hot_end,
+									  d->shape->alignment,
+									  d->line_size);
+		}
+	}
+	figures->hot_span = last - DT_MIN(first, last);
+}
+
+struct figures demand__figures(const struct demand *demand, const struct phases *phases,
+			       const u64 *starts, u64 size)
+{
+	struct figures figures = { .size = size };
+	double weight = 0;
+
+	for (unsigned int i = 0; i < phases->count; i++)
+		count_lines(demand, phases->at[i], starts, size, &figures);
+	for (size_t i = 0; i < demand->uses.count; i++) {
+		u32 user = demand->uses.at[i].user;
+
+		weight +=
+			i && user == demand->uses.at[i - 1].user ? 0 : demand->type->users.at[user];
+	}
+	figures.lines_per_use = weight > 0 ? figures.lines_per_use / weight : 0;
+	measure_hot_runs(demand, starts, &figures);
+	return figures;
+}

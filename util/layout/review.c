@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "layout/review.h"
+
+bool review__build(struct review *review, struct profile *profile,
+		   const struct review_options *options, struct dt_error *error)
+{
+	*review = (struct review){ .advisor = { &review->usage, &review->sharing,
+						options->parts_writes } };
+	if (!usage__build(&review->usage, profile, &options->usage, error))
+		return false;
+	usage__select(&review->usage, options->percent_limit, &review->types);
+	if (review->types.count > options->most_types) {
+		review->nr_left_out = review->types.count - options->most_types;
+		review->types.count = options->most_types;
+	}
+	sharing__build(&review->sharing, &review->usage);
+	sharing__drop_small(&review->sharing, &review->usage, SHARING_PERCENT_LIMIT);
+	return usage__read_code(&review->usage, &review->types, error);
+}
+
+void review__free(struct review *review)
+{
+	dt_vec__free(&review->types);
+	sharing__free(&review->sharing);
+	usage__free(&review->usage);
+}

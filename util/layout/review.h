@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* All that `layout` and the page say of a profile's types, built in the right order. */
+#pragma once
+
+#include "layout/advice.h"
+
+struct review_options {
+	struct usage_options usage;
+	double percent_limit;
+	size_t most_types;
+	int parts_writes; /* see struct advisor */
+};
+
+struct review {
+	struct usage usage;
+	struct sharing sharing;
+	type_usages types; /* those that the options pick */
+	size_t nr_left_out;
+	struct advisor advisor;
+};
+
+/* The profile was loaded with SHARING_NEEDS. Free the review even if this fails. */
+bool review__build(struct review *review, struct profile *profile,
+		   const struct review_options *options, struct dt_error *error);
+void review__free(struct review *review);

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "layout/shape.h"
+
+#include "types/path.h"
+
+#define MAX_ALIGNMENT (1 << 28) /* gcc's limit */
+#define MAX_SCALAR_ALIGNMENT 16
+
+static bool is_power_of_two(u64 value)
+{
+	return value && !(value & (value - 1));
+}
+
+static bool read_alignment(Dwarf_Die *die, u64 *alignment)
+{
+	u64 value;
+
+	if (!die->addr || !dt_die__number(die, DW_AT_alignment, &value) ||
+	    !is_power_of_two(value) || value > MAX_ALIGNMENT)
+		return false;
+	*alignment = value;
+	return true;
+}
+
+static u64 alignment_of_size(u64 size, u64 most)
+{
+	return size ? DT_MIN(size & -size, most) : 1;
+}
+
+static u64 scalar_alignment(struct dt_type *body)
+{
+	u64 size = dt_type__size(body), encoding;
+
+	if (body->die.addr && dwarf_tag(&body->die) == DW_TAG_ptr_to_member_type)
+		return 8;
+	if (body->is_float && dt_die__number(&body->die, DW_AT_encoding, &encoding) &&
+	    encoding == DW_ATE_complex_float)
+		size /= 2;
+	return alignment_of_size(size, MAX_SCALAR_ALIGNMENT);
+}
+
+static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt_type *type,
+		       int depth);
+
+/* A dt_type has no qualifiers, but _Atomic aligns a small struct to its size. */
+static u64 raise_if_atomic(Dwarf_Die *owner, struct dt_type *type, u64 alignment)
+{
+	u64 size = dt_type__size(type);
+	Dwarf_Die die = *owner;
+
+	for (int i = 0; i < 4 && die.addr && dt_die__follow_own(&die, DW_AT_type, &die); i++) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_atomic_type && is_power_of_two(size) &&
+		    size <= MAX_SCALAR_ALIGNMENT)
+			return DT_MAX(alignment, size);
+		if (tag != DW_TAG_const_type && tag != DW_TAG_volatile_type)
+			break;
+	}
+	return alignment;
+}
+
+static u64 find_alignment(struct dt_map *alignments, struct dt_type *type, int depth)
+{
+	u64 alignment = (uintptr_t)dt_map__get(alignments, (uintptr_t)type);
+	struct shape shape;
+
+	if (alignment)
+		return alignment;
+	if (depth > DT_MAX_DIE_DEPTH)
+		return 1;
+	if (dt_type__is_aggregate(type) && type->kind != DT_TYPE_TYPEDEF) {
+		/* A damaged struct may hold itself. */
+		dt_map__set(alignments, (uintptr_t)type, (void *)1);
+		read_shape(&shape, alignments, dt_type__complete(type), depth + 1);
+		alignment = shape.alignment;
+		shape__free(&shape);
+	} else if (read_alignment(&type->die, &alignment)) {
+		return alignment;
+	} else if (type->kind == DT_TYPE_ARRAY && dwarf_hasattr(&type->die, DW_AT_GNU_vector)) {
+		alignment = alignment_of_size(dt_type__size(type), MAX_ALIGNMENT);
+	} else if (type->kind == DT_TYPE_ARRAY || type->kind == DT_TYPE_TYPEDEF) {
+		alignment = raise_if_atomic(
+			&type->die, dt_type__target(type),
+			find_alignment(alignments, dt_type__target(type), depth + 1));
+	} else {
+		alignment = scalar_alignment(type);
+	}
+	dt_map__set(alignments, (uintptr_t)type,
+		    (void *)(uintptr_t)alignment); // NOLINT(performance-no-int-to-ptr)
+	return alignment;
+}
+
+u64 type_alignment(struct dt_map *alignments, struct dt_type *type)
+{
+	return find_alignment(alignments, type, 0);
+}
+
+u64 shape_member__place(const struct shape_member *m, u64 after)
+{
+	u64 unit = m->alignment * 8;
+
+	if (m->member->bits && !m->is_aligned_by_hand &&
+	    after % unit + m->width <= dt_type__size(m->type) * 8)
+		return after;
+	return dt_align(after, unit);
+}
+
+static struct shape_member read_member(struct shape *shape, struct dt_map *alignments,
+				       struct dt_member *member, int depth)
+{
+	struct shape_member m = { .member = member,
+				  .type = dt_member__type(shape->body, member),
+				  .start = member->offset * 8 + member->first_bit };
+	u64 natural =
+		raise_if_atomic(&member->die, m.type, find_alignment(alignments, m.type, depth));
+
+	m.width = member->bits ? member->bits : dt_type__size(m.type) * 8;
+	m.alignment = natural;
+	/* gcc repeats on a member the alignment that its type was given. */
+	m.is_aligned_by_hand = read_alignment(&member->die, &m.alignment) && m.alignment > natural;
+	/* A struct that is out of place is packed, though none of its own members shows it. */
+	if (member->offset % m.alignment && dt_type__is_aggregate(dt_type__element(m.type)))
+		m.alignment = 1;
+	else if (m.alignment < natural || shape_member__place(&m, m.start) != m.start)
+		shape->is_packed = true;
+	return m;
+}
+
+static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt_type *type,
+		       int depth)
+{
+	struct dt_member *members = dt_type__members(type);
+	u64 given = 0;
+
+	*shape = (struct shape){ .body = dt_type__body(type),
+				 .size = dt_type__size(type),
+				 .alignment = 1 };
+	for (u32 i = 0; i < shape->body->nr_members; i++)
+		dt_vec__add(&shape->members, read_member(shape, alignments, &members[i], depth));
+	dt_vec_for_each(m, &shape->members)
+		shape->alignment = DT_MAX(shape->alignment, m->alignment);
+	read_alignment(&shape->body->die, &given);
+	shape->is_packed |= shape->size % shape->alignment != 0;
+	if (shape->is_packed) {
+		shape->alignment = 1;
+		dt_vec_for_each(m, &shape->members) {
+			m->alignment = m->is_aligned_by_hand ? m->alignment : 1;
+			shape->alignment = DT_MAX(shape->alignment, m->alignment);
+		}
+	}
+	shape->is_aligned_by_hand = given > shape->alignment;
+	shape->alignment = DT_MAX(shape->alignment, given);
+}
+
+void shape__read(struct shape *shape, struct dt_map *alignments, struct dt_type *type)
+{
+	read_shape(shape, alignments, type, 0);
+}
+
+void shape__free(struct shape *shape)
+{
+	dt_vec__free(&shape->members);
+}
+
+bool shape_member__is_open(const struct shape_member *member)
+{
+	struct dt_type *type = member->type;
+
+	for (int depth = 0; depth < DT_MAX_NESTING && dt_type__is_aggregate(type); depth++) {
+		struct dt_member *members = dt_type__members(type);
+		struct dt_type *body = dt_type__body(type);
+
+		if (!body->nr_members)
+			return false;
+		type = dt_member__type(body, &members[body->nr_members - 1]);
+	}
+	return dt_type__is(type, DT_TYPE_ARRAY) && dt_type__body(type)->count <= 1;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A struct or union as a compiler sees it: its members with the alignment that each needs, and
+ * the ABI's rule for placing them. DWARF gives only explicit alignments, and does not say `packed`;
+ * the rest is worked out from the members' types and checked against their real offsets.
+ */
+#pragma once
+
+#include "types/type.h"
+
+struct shape_member {
+	struct dt_member *member;
+	struct dt_type *type;
+	u64 start, width; /* in bits */
+	u64 alignment;
+	bool is_aligned_by_hand;
+};
+
+struct shape {
+	struct dt_type *body;
+	DT_VEC(struct shape_member) members;
+	u64 size, alignment;
+	bool is_packed, is_aligned_by_hand;
+};
+
+/* `alignments` remembers those of the types met so far. */
+void shape__read(struct shape *shape, struct dt_map *alignments, struct dt_type *type);
+void shape__free(struct shape *shape);
+u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
+
+/* The bit at which a compiler puts the member, if the one before ends at bit `after`. */
+u64 shape_member__place(const struct shape_member *member, u64 after);
+/* Whether it is, or ends with, an array that may be longer than declared. */
+bool shape_member__is_open(const struct shape_member *member);
+
+static inline u64 shape_member__end(const struct shape_member *member)
+{
+	return member->start + member->width;
+}
+
+/* The first offset that shares no line with the bytes before `end`, wherever such an object starts.
+ */
+static inline u64 first_offset_apart(u64 end, u64 alignment, u64 line_size)
+{
+	u64 step = DT_MIN(alignment, line_size);
+
+	return dt_align(end, step) + line_size - step;
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "live/this-machine.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#define MAX_LINE 4352 /* a path and the fields before it */
+
+static FILE *open_formatted(char *path)
+{
+	FILE *file = fopen(path, "re");
+
+	free(path);
+	return file;
+}
+
+/* Frees the path. */
+static struct dt_build_id read_build_id(char *path)
+{
+	FILE *file = open_formatted(path);
+	struct dt_build_id id = { 0 };
+	u8 bytes[4096];
+	struct dt_cursor notes =
+		dt_cursor__new(bytes, file ? fread(bytes, 1, sizeof(bytes), file) : 0, false);
+
+	while (dt_cursor__left(&notes)) {
+		u32 name_size = dt_cursor__u32(&notes), size = dt_cursor__u32(&notes),
+		    type = dt_cursor__u32(&notes);
+		const u8 *name = dt_cursor__take(&notes, dt_align(name_size, 4), 1),
+			 *value = dt_cursor__take(&notes, dt_align(size, 4), 1);
+
+		if (name && value && type == NT_GNU_BUILD_ID && name_size == 4 &&
+		    !memcmp(name, "GNU", 4) && size <= sizeof(id.bytes))
+			memcpy(id.bytes, value, id.size = (u8)size);
+	}
+	if (file)
+		fclose(file);
+	return id;
+}
+
+static u64 find_kernel_text(void)
+{
+	FILE *file = fopen("/proc/kallsyms", "re");
+	char line[MAX_LINE];
+	u64 address = 0;
+
+	while (file && fgets(line, sizeof(line), file)) {
+		if (dt_ends_with(line, " _text\n")) {
+			address = strtoull(line, NULL, 16);
+			break;
+		}
+	}
+	if (file)
+		fclose(file);
+	return address;
+}
+
+/* modules.dep has lines such as `kernel/net/nf-nat.ko.xz: ...`, for the module nf_nat. */
+static char *find_module_file(FILE *list, const char *release, const char *name)
+{
+	char line[MAX_LINE];
+
+	for (bool is_start = list && !fseek(list, 0, SEEK_SET);
+	     list && fgets(line, sizeof(line), list);) {
+		bool was_start = is_start;
+		const char *base;
+		size_t same = 0;
+
+		is_start = dt_ends_with(line, "\n");
+		line[strcspn(line, ":")] = 0;
+		base = dt_basename(line);
+		while (name[same] &&
+		       (base[same] == name[same] || (base[same] == '-' && name[same] == '_')))
+			same++;
+		if (was_start && !name[same] && dt_starts_with(base + same, ".ko"))
+			return dt_format("/lib/modules/%s/%s", release, line);
+	}
+	return dt_format("[%s]", name);
+}
+
+static void read_modules(struct machine *machine, const char *release)
+{
+	FILE *file = fopen("/proc/modules", "re"),
+	     *list = open_formatted(dt_format("/lib/modules/%s/modules.dep", release));
+	char line[MAX_LINE], name[64];
+
+	while (file && fgets(line, sizeof(line), file)) {
+		struct mapping mapping = { 0 };
+		char *path;
+
+		if (sscanf(line, "%63s %" SCNu64 " %*s %*s %*s %" SCNx64, name, &mapping.size,
+			   &mapping.start) != 3 ||
+		    !mapping.start)
+			continue;
+		mapping.path = path = find_module_file(list, release, name);
+		mapping.build_id =
+			read_build_id(dt_format("/sys/module/%s/notes/.note.gnu.build-id", name));
+		machine__map_kernel(machine, &mapping);
+		free(path);
+	}
+	if (file)
+		fclose(file);
+	if (list)
+		fclose(list);
+}
+
+void session__read_this_kernel(struct session *session)
+{
+	struct mapping kernel = { .path = "[kernel.kallsyms]_text",
+				  .build_id = read_build_id(dt_strdup("/sys/kernel/notes")) };
+	struct utsname host;
+
+	if (uname(&host))
+		return;
+	session->file.release = dt_strdup(host.release);
+	session->file.hostname = dt_strdup(host.nodename);
+	session->file.arch = dt_strdup(host.machine);
+	kernel.start = kernel.pgoff = find_kernel_text();
+	if (!kernel.start)
+		return;
+	kernel.size = -kernel.start; /* modules are mapped over it */
+	machine__map_kernel(&session->machine, &kernel);
+	read_modules(&session->machine, host.release);
+}
+
+static void read_maps(struct machine *machine, s32 pid)
+{
+	FILE *file = open_formatted(dt_format("/proc/%d/maps", pid));
+	char line[MAX_LINE], permissions[8];
+
+	while (file && fgets(line, sizeof(line), file)) {
+		struct mapping mapping = { 0 };
+		int path_at = 0;
+		u64 end;
+
+		line[strcspn(line, "\n")] = 0;
+		if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %7s %" SCNx64 " %*s %*s %n",
+			   &mapping.start, &end, permissions, &mapping.pgoff, &path_at) != 4 ||
+		    !path_at || !strchr(permissions, 'x'))
+			continue;
+		mapping.size = end - mapping.start;
+		mapping.path = line[path_at] ? line + path_at : "//anon";
+		machine__map(machine, pid, pid, &mapping);
+	}
+	if (file)
+		fclose(file);
+}
+
+static void read_name(struct machine *machine, s32 pid, s32 tid)
+{
+	FILE *file = open_formatted(dt_format("/proc/%d/task/%d/comm", pid, tid));
+	char name[MAX_LINE];
+
+	if (file && fgets(name, sizeof(name), file)) {
+		name[strcspn(name, "\n")] = 0;
+		machine__rename(machine, pid, tid, name, false, 0);
+	}
+	if (file)
+		fclose(file);
+}
+
+void session__read_process(struct session *session, s32 pid)
+{
+	char *path = pid ? dt_format("/proc/%d/task", pid) : dt_strdup("/proc");
+	DIR *folder = opendir(path);
+
+	if (pid)
+		read_maps(&session->machine, pid);
+	for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+		s32 id = (s32)strtol(entry->d_name, NULL, 10);
+
+		if (id > 0 && pid)
+			read_name(&session->machine, pid, id);
+		else if (id > 0)
+			session__read_process(session, id);
+	}
+	if (folder)
+		closedir(folder);
+	free(path);
+}

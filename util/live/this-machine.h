@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What was already there when sampling began, and so has no record: read from /proc and /sys. */
+#pragma once
+
+#include "record/session.h"
+
+/* The kernel and its modules. They stay unknown where the kernel hides their addresses. */
+void session__read_this_kernel(struct session *session);
+/* A process's threads and code, or with 0 those of all. */
+void session__read_process(struct session *session, s32 pid);

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A function's instructions and source, with the samples and the type of each. */
+#include "hist/code-hist.h"
+#include "tui/browser.h"
+#include "view/phrases.h"
+#include "view/type-hist.h"
+
+#define ACCESS_COLUMN 52
+
+static void add_source(struct dt_text *text, const struct source_line *line)
+{
+	dt_text__add_printable(text, dt_basename(line->path));
+	dt_text__printf(text, ":%d  ", line->number);
+	dt_text__add_printable(text, line->text ? line->text : "");
+}
+
+void row__add_source(struct row *row, struct page *page, struct profile *profile,
+		     struct source_cache *sources)
+{
+	struct dt_text text = { 0 };
+	struct source_line line;
+
+	if (row->style == ROW_SITE &&
+	    find_source(sources, profile, row->code.dso, row->code.address, &line)) {
+		add_source(&text, &line);
+		row->text = dt_arena__format(&page->arena, "%s  %s", row->text, text.bytes);
+		dt_text__free(&text);
+	}
+	row->style = row->style == ROW_SITE ? ROW_PLAIN : row->style;
+}
+
+struct builder {
+	struct page *page;
+	struct profile *profile;
+	struct source_cache *sources; /* NULL to leave the source out */
+	struct source_line previous;
+	const struct type_hist *counts; /* NULL if the function has no samples now */
+	struct map_symbol code;
+};
+
+static struct row *add_line(struct builder *b, const struct dt_disasm_line *line,
+			    const struct dt_query *query)
+{
+	struct dt_text text = { 0 }, access = { 0 };
+	struct source_line source;
+	struct row *row;
+
+	b->code.address = line->address;
+	if (b->sources &&
+	    find_source(b->sources, b->profile, b->code.dso, line->address, &source) &&
+	    (source.path != b->previous.path || source.number != b->previous.number)) {
+		add_source(&text, &source);
+		row = page__add(b->page, &b->page->root, &text, (struct tally){ 0 }, 0);
+		row->style = ROW_SOURCE;
+		row->code = b->code;
+		b->previous = source;
+	}
+	dt_text__printf(&text, "%6" PRIx64 ":  ", line->address - b->code.symbol->start);
+	add_instruction(&text, b->profile, b->code.dso, line->text);
+	if (add_access(&access, b->profile, query)) {
+		dt_text__pad(&text, ACCESS_COLUMN);
+		dt_text__printf(&text, " # %s", access.bytes);
+	}
+	dt_text__free(&access);
+	row = page__add(b->page, &b->page->root, &text,
+			b->counts ?
+				type_hist__tally(b->counts, 0, line->address, line->address + 1) :
+				(struct tally){ 0 },
+			b->counts ? type_hist__count(b->counts, 0, 0, UINT64_MAX).period : 0);
+	row->code = b->code;
+	return row;
+}
+
+struct page *code_page__new(struct profile *profile, struct source_cache *sources,
+			    struct evsel *evsel, const struct map_symbol *code, bool shows_source,
+			    struct dt_error *error)
+{
+	struct builder b = { .profile = profile,
+			     .sources = shows_source ? sources : NULL,
+			     .code = *code };
+	struct annotation annotation;
+	struct row *current = NULL;
+	code_hists hists = { 0 };
+
+	if (annotation__build(&annotation, profile, code, error)) {
+		code_hists__build(&hists, profile,
+				  &(struct event_group){ .members = &evsel, .count = 1 });
+		dt_vec_for_each(hist, &hists)
+			b.counts = hist->function.symbol == code->symbol ? &hist->counts : b.counts;
+		b.page = page__new(evsel->index, "Offset   Instruction", "%s  in %s, of event '%s'",
+				   code->name, code->dso->short_name, evsel->name);
+		for (size_t i = 0; i < annotation.listing.lines.count; i++) {
+			struct row *row = add_line(&b, &annotation.listing.lines.at[i],
+						   &annotation.queries[i]);
+
+			current = row->code.address <= code->address ? row : current;
+		}
+		page__unfold(b.page, current);
+	}
+	code_hists__free(&hists);
+	annotation__free(&annotation);
+	return b.page;
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The rows of `report` and `top`, with each key nested under the one before. */
+#include "tui/pages.h"
+
+struct report_page {
+	const struct format *format;
+	const struct row_limits *limits;
+	bool is_live;
+};
+
+struct page *list_page__new(const struct profile *profile, const struct evsel *evsel,
+			    const char *heading)
+{
+	return page__new(evsel->index, heading,
+			 "Samples: %" PRIu64 " of event '%s', Event count (approx.): %" PRIu64 "%s",
+			 evsel->nr_samples, evsel->name, evsel->total_period,
+			 evsel->nr_late && !profile->options->keeps_skid ? ", skid corrected" : "");
+}
+
+void row__set_code(struct row *row, const struct map_symbol *code, enum row_style style)
+{
+	if (code->symbol && code->dso->object && code->dso->object->arch) {
+		row->code = *code;
+		row->style = style;
+	}
+}
+
+void add_browser_keys(struct format *format)
+{
+	if (!(format->needs & NEED_TYPES))
+		format__add_key(format, "type");
+	format__add_key(format, "typeoff");
+	format__add_key(format, "symoff");
+}
+
+/* Under its type, a field needs only its offset and name; and what has no fields needs no row. */
+static bool describe(const struct hist_entry *entry, unsigned int level, struct dt_text *text)
+{
+	const struct columns *keys = &entry->hists->format->keys;
+	const struct location *location = entry->subject.location;
+	const char *field = location->query.answer.field;
+
+	if (!level || strcmp(keys->at[level].key->name, "typeoff") != 0 ||
+	    !dt_starts_with(keys->at[level - 1].key->name, "type")) {
+		hist_entry__add_key(entry, keys->at[level].key,
+				    entry->hists->profile->options->is_verbose, text);
+		return true;
+	}
+	if (!annotated_data_type__has_offsets(location->data_type))
+		return level + 1 == keys->count;
+	dt_text__printf(text, "+%#" PRIx64 " (", location->query.answer.offset);
+	dt_text__add_printable(text, field ? field : "no field");
+	dt_text__add(text, ")");
+	return true;
+}
+
+static void add_level(struct page *page, struct row *parent, const struct hist_entry *above,
+		      unsigned int level, const struct report_page *how)
+{
+	dt_vec_for_each(each, &above->below) {
+		const struct hist_entry *entry = *each;
+		struct dt_text text = { 0 };
+		struct row *row = parent;
+
+		if (!hist_entry__is_shown(entry, (size_t)(each - above->below.at), how->limits))
+			continue;
+		if (describe(entry, level, &text))
+			row = page__add(
+				page, parent, &text,
+				(struct tally){ entry->stats[0].samples, entry->stats[0].period },
+				hists__total(entry->hists, 0, how->limits));
+		if (!strcmp(how->format->keys.at[level].key->name, "symoff"))
+			row__set_code(row, &entry->subject.location->blamed, ROW_SITE);
+		/* Live, the fields show without a key being pressed. */
+		if (!level)
+			row->is_open = how->is_live && entry->subject.location->data_type->type &&
+				       row->percent >= 1;
+		add_level(page, row, entry, level + 1, how);
+	}
+}
+
+static struct page *build(const struct browsing *browsing, struct evsel *evsel)
+{
+	const struct report_page *how = browsing->context;
+	struct event_group group = { .members = &evsel, .count = 1 };
+	struct dt_text heading = { 0 };
+	struct hists hists;
+	struct page *page;
+
+	for (unsigned int i = 0; i < how->format->keys.count; i++) {
+		const char *header = how->format->keys.at[i].key->header;
+
+		dt_text__printf(&heading, "%s%s", i ? " / " : "", header + strspn(header, " "));
+	}
+	page = list_page__new(browsing->profile, evsel, dt_text__get(&heading));
+	hists__build(&hists, browsing->profile, how->format, &group, true);
+	add_level(page, &page->root, &hists.root, 0, how);
+	hists__free(&hists);
+	dt_text__free(&heading);
+	return page;
+}
+
+bool browse_rows(struct profile *profile, const struct format *format,
+		 const struct row_limits *limits, const struct feed *feed, struct dt_error *error)
+{
+	struct report_page how = { format, limits, feed != NULL };
+	struct browsing browsing = {
+		.profile = profile, .build = build, .context = &how, .feed = feed
+	};
+
+	if (columns__has(&format->shown, (struct column){ NUMBER_PERIOD, NULL }))
+		browsing.value = SHOW_PERIOD;
+	else if (columns__has(&format->shown, (struct column){ NUMBER_SAMPLES, NULL }) &&
+		 !profile->options->is_weighted)
+		browsing.value = SHOW_SAMPLES;
+	return browse(&browsing, error);
+}

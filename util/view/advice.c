@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* All that this prints is C: the definition, and the rest in comments. */
+#include "view/layout.h"
+
+#define COMMENT_WIDTH 92
+
+static void print_paragraph(FILE *file, const char *label, const char *sentences)
+{
+	char *text = dt_format("%s%s", label, sentences);
+
+	for (char *line = text, *next; *line; line = next) {
+		char *space =
+			strlen(line) > COMMENT_WIDTH ? memrchr(line, ' ', COMMENT_WIDTH) : NULL;
+
+		next = space ? space + 1 : line + strlen(line);
+		if (space)
+			*space = 0;
+		fputs(line == text ? " * " : " *   ", file);
+		print_in_comment(file, line);
+		fputc('\n', file);
+	}
+	free(text);
+}
+
+static void print_row(FILE *file, const struct advice *advice, const char *label, double before,
+		      double after)
+{
+	fprintf(file, " *     %-26s %8.*f", label, before == (double)(u64)before ? 0 : 2, before);
+	if (advice->verdict == ADVICE_REORDER)
+		fprintf(file, " %8.*f", after == (double)(u64)after ? 0 : 2, after);
+	fputc('\n', file);
+}
+
+static void print_figures(FILE *file, const struct advice *advice)
+{
+	const struct figures *before = &advice->before, *after = &advice->after;
+
+	fprintf(file, " *\n *     %-26s %s\n", "",
+		advice->verdict == ADVICE_REORDER ? "  before    after" : "     now");
+	print_row(file, advice, "size in bytes", (double)before->size, (double)after->size);
+	print_row(file, advice, "hot cache lines", before->hot_lines, after->hot_lines);
+	print_row(file, advice, "lines that a use touches", before->lines_per_use,
+		  after->lines_per_use);
+	if (before->clashes)
+		print_row(file, advice, "pairs in false sharing", before->clashes, after->clashes);
+	if (advice->warnings.count || advice->notes.count)
+		fputs(" *\n", file);
+}
+
+void layout_view__print_advice(struct layout_view *view, const struct type_usage *type)
+{
+	FILE *file = view->file;
+	struct advice advice;
+
+	advice__build(&advice, &view->review->advisor, type);
+	fputs("/*\n * ", file);
+	layout_view__print_title(view, type);
+	fputc('\n', file);
+	print_paragraph(file, "", advice.summary);
+	if (advice.verdict != ADVICE_FIXED)
+		print_figures(file, &advice);
+	dt_vec_for_each(warning, &advice.warnings)
+		print_paragraph(file, "Warning: ", *warning);
+	dt_vec_for_each(note, &advice.notes)
+		print_paragraph(file, "", *note);
+	fprintf(file, " */\n%s\n", dt_text__get(&advice.code));
+	advice__free(&advice);
+}

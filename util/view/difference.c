@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/difference.h"
+
+#include "view/output.h"
+
+static void print_side(FILE *file, const char *label, const struct usage *usage,
+		       struct measure total)
+{
+	const struct perf_file *recording = &usage->profile->session.file;
+	const char *separator = " of ";
+
+	fprintf(file, "# %s: ", label);
+	print_name(file, recording->path);
+	fprintf(file, ", %" PRIu64 " samples", total.samples);
+	dt_vec_for_each(evsel, &recording->evlist.evsels) {
+		if (usage->scales[(*evsel)->index] > 0) {
+			fputs(separator, file);
+			print_name(file, (*evsel)->name);
+			separator = ", ";
+		}
+	}
+	fputc('\n', file);
+}
+
+static void print_ratio(FILE *file, const struct difference *d, const struct measure sides[SIDES],
+			int width)
+{
+	if (!sides[OLD].is_sampled || !sides[NEW].is_sampled)
+		fprintf(file, "%*s", width, sides[OLD].is_sampled ? "gone" : "new");
+	else if (d->has_same_events && sides[OLD].period)
+		fprintf(file, "%*.2fx", DT_MAX(width - 1, 0),
+			(double)sides[NEW].period / (double)sides[OLD].period);
+	else
+		fprintf(file, "%*s", width, "-");
+}
+
+static void print_change(FILE *file, const struct difference *d, const struct change *change,
+			 bool is_field)
+{
+	const struct measure *old = &change->sides[OLD], *new = &change->sides[NEW];
+
+	fprintf(file, "  %7.2f%% %7.2f%% %+7.2f%% %9" PRIu64 " %9" PRIu64 " ", old->percent,
+		new->percent, change__delta(change), old->samples, new->samples);
+	print_ratio(file, d, change->sides, 8);
+	fputs(is_field ? "      " : "  ", file);
+	print_name(file, change->name ? change->name : "(no field)");
+	if (change->has_offsets && old->is_sampled && new->is_sampled && old->offset != new->offset)
+		fprintf(file,
+			is_field ? "  +%#" PRIx64 " -> +%#" PRIx64 :
+				   "  size %" PRIu64 " -> %" PRIu64,
+			old->offset, new->offset);
+	else if (is_field)
+		fprintf(file, "  +%#" PRIx64, new->is_sampled ? new->offset : old->offset);
+	fputc('\n', file);
+}
+
+void print_difference(FILE *file, const struct difference *difference)
+{
+	if (!difference->sides[NEW]->profile->options->is_quiet) {
+		print_side(file, "Old", difference->sides[OLD], difference->totals[OLD]);
+		print_side(file, "New", difference->sides[NEW], difference->totals[NEW]);
+		if (difference->has_same_events) {
+			fputs("# Ratio: the new event count over the old. In all: ", file);
+			print_ratio(file, difference, difference->totals, 0);
+		} else {
+			fputs("# Ratio: none, since that needs one and the same event in both; see --event.",
+			      file);
+		}
+		fputs("\n#\n#      Old      New    Delta  Old smpl  New smpl    Ratio  Data Type / Field\n"
+		      "# ........ ........ ........ ......... ......... ........  .................\n#\n",
+		      file);
+	}
+	dt_vec_for_each(type, &difference->types) {
+		print_change(file, difference, *type, false);
+		dt_vec_for_each(field, &(*type)->fields)
+			print_change(file, difference, *field, true);
+	}
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* `layout`: a struct as pahole lists it, with its reads and writes; or the advice on it, as C. */
+#pragma once
+
+#include "layout/review.h"
+#include "view/source.h"
+
+#include <stdio.h>
+
+struct layout_view {
+	FILE *file;
+	const struct review *review;
+	struct source_cache sources;
+};
+
+void layout_view__print_listing(struct layout_view *view, const struct type_usage *type);
+/* view/advice.c */
+void layout_view__print_advice(struct layout_view *view, const struct type_usage *type);
+/* The line that names the type, its object and its weight, for inside a C comment. */
+void layout_view__print_title(const struct layout_view *view, const struct type_usage *type);
+/* Text from an input, which must not end the comment that it is in. */
+void print_in_comment(FILE *file, const char *text);

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/phrases.h"
+
+#include <ctype.h>
+
+void add_code_place(struct dt_text *text, const struct map_symbol *place)
+{
+	if (place->symbol)
+		dt_text__add_printable(text, place->name);
+	dt_text__printf(text, "%s0x%" PRIx64, place->symbol ? "+" : "",
+			place->address - (place->symbol ? place->symbol->start : 0));
+}
+
+/* Disassembly in process has bare addresses, where objdump adds the symbol. */
+static void add_target(struct dt_text *text, struct profile *profile, struct dso *dso,
+		       const char *instruction)
+{
+	const char *word = instruction + strlen(instruction);
+	const struct dt_symbol *symbol;
+	u64 address;
+
+	while (word > instruction && isxdigit((u8)word[-1]))
+		word--;
+	if (word == instruction || !*word || !isblank((u8)word[-1]) || strchr(instruction, '<'))
+		return;
+	address = strtoull(word, NULL, 16);
+	symbol = dso__symbol(dso, address);
+	if (!symbol)
+		symbol = dt_symtab__find(&dso->object->data, address);
+	if (!symbol || address < 0x100)
+		return;
+	dt_text__add(text, " <");
+	dt_text__add_printable(text, symbol == dso__symbol(dso, address) ?
+					     profile__map_symbol(profile, dso, address).name :
+					     symbol->name);
+	if (address != symbol->start)
+		dt_text__printf(text, "+0x%" PRIx64, address - symbol->start);
+	dt_text__add(text, ">");
+}
+
+void add_instruction(struct dt_text *text, struct profile *profile, struct dso *dso,
+		     const char *instruction)
+{
+	char *spaced = dt_strdup(instruction);
+
+	for (char *tab = spaced; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	dt_text__add_printable(text, spaced);
+	add_target(text, profile, dso, spaced);
+	free(spaced);
+}
+
+static void add_offset(struct dt_text *text, u64 offset, const char *field)
+{
+	dt_text__printf(text, " +%#" PRIx64, offset);
+	if (field) {
+		dt_text__add(text, " (");
+		dt_text__add_printable(text, field);
+		dt_text__add(text, ")");
+	}
+}
+
+bool add_access(struct dt_text *text, const struct profile *profile, const struct dt_query *line)
+{
+	const struct dt_answer *answer = &line->answer;
+
+	if (answer->address != line->address || answer->verdict > DT_STACK_CANARY ||
+	    !(answer->reads || answer->writes))
+		return false;
+	dt_text__add_printable(text, answer->type ? dt_type__name(answer->type) :
+				     answer->verdict == DT_STACK_CANARY ?
+						    profile->stack_canary.name :
+						    profile->stack_operation.name);
+	if (answer->type)
+		add_offset(text, answer->offset, answer->field);
+	return true;
+}
+
+void add_field(struct dt_text *text, const struct field_usage *field)
+{
+	dt_text__add_printable(text, field->owner->name);
+	if (field->owner->has_offsets)
+		add_offset(text, field->place.offset, field->name);
+}
+
+void add_actor(struct dt_text *text, struct actor actor)
+{
+	dt_text__printf(text, actor.thread ? "%" PRId64 ":" : "CPU %" PRId64, actor.id);
+	if (actor.thread)
+		dt_text__add_printable(text, thread__comm(actor.thread, UINT64_MAX));
+}
+
+bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
+		 u64 address, struct source_line *line)
+{
+	return dso && dso->object &&
+	       source_cache__find(cache,
+				  dt_engine__debuginfo(profile__engine(profile), dso->object),
+				  address, line);
+}
+
+const char *finding__title(const struct finding *finding)
+{
+	static const char *const titles[SHARING_KINDS][2] = {
+		[SHARING_FALSE] = { "False sharing", "Suspected false sharing" },
+		[SHARING_TRUE] = { "True sharing", "Suspected true sharing" },
+		[SHARING_UNCLEAR] = { "Contention", "Suspected contention" },
+	};
+
+	return titles[finding->kind][finding__is_suspect(finding)];
+}
+
+const char *finding__grounds(const struct finding *finding)
+{
+	static const char *const grounds[] = {
+		[EVIDENCE_SMALL] =
+			"Several write this field, and it is less than a line from the same field of a neighbour. They may write one object, neighbours in one line, or objects far apart.",
+		[EVIDENCE_ATOMIC] =
+			"The write is atomic, and another thread or CPU uses the type. It may not be the same object.",
+		[EVIDENCE_DIVIDED] =
+			"Threads or CPUs that run at the same time use the type in different ways, as they would with one object between them.",
+		[EVIDENCE_GLOBAL] =
+			"The code names these addresses, and the threads or CPUs ran at the same time.",
+		[EVIDENCE_ADDRESS] =
+			"The data addresses are in one line. No sample shows that the line moved between caches.",
+		[EVIDENCE_HITM] =
+			"The data addresses are in one line, and loads found it modified in another CPU's cache (HITM).",
+	};
+
+	if (finding->kind == SHARING_UNCLEAR && finding->evidence == EVIDENCE_HITM)
+		return "Loads found the line modified in another CPU's cache (HITM), but the write was not sampled.";
+	return grounds[finding->evidence];
+}
+
+const char *finding__cure(const struct finding *finding)
+{
+	if (finding->kind == SHARING_TRUE)
+		return "No layout helps. Write it less often, or give each thread or CPU a copy.";
+	if (finding->kind == SHARING_UNCLEAR)
+		return finding__is_suspect(finding) ?
+			       "If they are neighbours, align each to a line." :
+			       "Record stores too, and all CPUs.";
+	if (finding->parties.count == 1)
+		return "This is one field of neighbouring objects or elements. Align each to a line.";
+	dt_vec_for_each(party, &finding->parties) {
+		if (party->field->owner != finding->parties.at[0].field->owner ||
+		    !party->field->name || party->variable != finding->parties.at[0].variable)
+			return "Align the written one to a line, and pad it to a whole line.";
+	}
+	return "Put them in different lines; 'perf data-type layout --suggest' prints such an order.";
+}

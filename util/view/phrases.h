@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The pieces of text that the terminal, the browser and the exports have in common. All are
+ * printable. */
+#pragma once
+
+#include "layout/sharing.h"
+#include "view/source.h"
+
+/* `func+0x1c`, or the address where there is no symbol. */
+void add_code_place(struct dt_text *text, const struct map_symbol *place);
+/* The instruction, with the symbol that it names. */
+void add_instruction(struct dt_text *text, struct profile *profile, struct dso *dso,
+		     const char *instruction);
+/* `struct rq +0x8 (nr_running)`. Adds nothing, and is false, unless the line's own access is known.
+ */
+bool add_access(struct dt_text *text, const struct profile *profile, const struct dt_query *line);
+void add_field(struct dt_text *text, const struct field_usage *field);
+void add_actor(struct dt_text *text, struct actor actor);
+
+bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
+		 u64 address, struct source_line *line);
+
+/* What a finding is called, why it is thought so, and what helps. */
+const char *finding__title(const struct finding *finding);
+const char *finding__grounds(const struct finding *finding);
+const char *finding__cure(const struct finding *finding);
