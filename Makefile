@@ -75,6 +75,9 @@ test-sanitized: ## Run them under AddressSanitizer and UndefinedBehaviorSanitize
 bench: all ## Time and memory beside a perf: DATA=recording PERF=path ARGS='-k vmlinux'
 	$(Q)tools/bench $(O)/perf-data-type '$(PERF)' $(DATA) $(ARGS)
 
+bench-layout: all ## Time two bundled workloads before and after the order that `layout --suggest` prints
+	$(Q)tools/bench-layout $(O)
+
 SRC ?= $(wildcard util/*.c util/*/*.c)
 SRC_FLAGS ?= -D_GNU_SOURCE -iquote util $(FEATURES)
 BUILDS ?= 'gcc -O2' 'clang -O2'
@@ -111,4 +114,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all perf demo test test-sanitized bench accuracy fuzz clean help FORCE
+.PHONY: all perf demo test test-sanitized bench bench-layout accuracy fuzz clean help FORCE

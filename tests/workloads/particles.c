@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#define COUNT (1L << 18)
-#define DEFAULT_ROUNDS 100
+#define COUNT (1L << 15)
+#define DEFAULT_ROUNDS 1000
 
 __attribute__((noinline)) static void step(struct particle *p)
 {
@@ -34,7 +34,7 @@ int main(int argc, char **argv)
 	}
 	for (long round = 0; round < rounds; round++) {
 		for (long i = 0; i < COUNT; i++)
-			step(&all[i * 40503 % COUNT]);
+			step(&all[i]);
 	}
 	printf("energy %.0f, bounces %d\n", all[COUNT - 2].energy, all[COUNT - 2].bounces);
 	return 0;

@@ -2,7 +2,8 @@
 
 usage: synthesize.py [OPTION...] OBJECT SAMPLE...
 
-A sample is SYMBOL+OFFSET[*COUNT][:KIND], where KIND is one of SOURCES. A symbol of a --module
+A sample is SYMBOL+OFFSET[*COUNT][:KIND][,KEY=VALUE...], where KIND is one of SOURCES or, with --kmem,
+of KMEM. The keys are tid, cpu and addr, and for an allocation size and name. A symbol of a --module
 is mod:NAME. @FILE stands for the arguments in a file, one to a line.
 """
 import argparse
@@ -16,7 +17,8 @@ MODULE_BASE = 0xFFFFFFFFC0400000
 BPF_BASE = 0xFFFFFFFFC0800000
 USER_BASE = 0x555555400000
 JIT_BASE = 0x7F0000000000
-IP, TID, TIME, CPU, PERIOD, WEIGHT, DATA_SRC, IDENTIFIER = 1, 2, 4, 0x80, 0x100, 0x4000, 0x8000, 0x10000
+IP, TID, TIME, ADDR, CPU, PERIOD, RAW = 1, 2, 4, 8, 0x80, 0x100, 0x400
+WEIGHT, DATA_SRC, IDENTIFIER = 0x4000, 0x8000, 0x10000
 
 
 def source(op, flags=0, number=0, snoop=2, lock=0, tlb=0xA):
@@ -32,6 +34,18 @@ SOURCES = {
     "ibs-ram": (0, source(2, flags=2, number=13, snoop=1, tlb=0x14), 300),
     "spe-l2": (0, source(2, flags=2, number=2), 20),
 }
+
+# They follow the two memory events. Only the last names its cache, as in most kernels.
+KMEM = ["kmalloc", "kmem_cache_alloc", "kfree", "kmem_cache_free"]
+FIRST_KMEM = 2
+
+
+def kmem_format(name):
+    fields = [("unsigned long call_site", 8, 8), ("const void * ptr", 16, 8)]
+    fields += [("size_t bytes_alloc", 24, 8)] * ("alloc" in name) + [("__data_loc char[] name", 32, 4)] * (name == KMEM[-1])
+    common, own = ("".join(f"\tfield:{what};\toffset:{offset};\tsize:{size};\tsigned:0;\n" for what, offset, size in part)
+                   for part in ([("unsigned short common_type", 0, 2)], fields))
+    return f'name: {name}\nID: {FIRST_KMEM + KMEM.index(name)}\nformat:\n{common}\n{own}\nprint fmt: "%p", REC->ptr\n'.encode()
 
 
 def output_of(*command):
@@ -71,14 +85,28 @@ class Writer:
         if options.big_endian:
             flag_bytes = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flag_bytes)
         kind = {"pebs": 4, "ibs": 11, "spe": 0, "timer": 1}[options.event]
-        fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER | (WEIGHT | DATA_SRC if options.memory else 0)
+        fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER
+        if event >= FIRST_KMEM:
+            kind, fields = 2, fields | RAW
+        elif options.memory:
+            fields |= ADDR | WEIGHT | DATA_SRC
         return (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes).ljust(128, b"\0")
 
-    def sample(self, mode, address, kind, time):
-        event, data_source, weight = SOURCES[kind]
-        body = self.pack("QQIIQIIQ", event + 1, address, PID, PID, time, time % 2, 0, 1)
-        body += self.pack("QQ", weight, data_source) if self.options.memory else b""
+    def sample(self, mode, address, kind, time, keys):
+        event, data_source, weight = (FIRST_KMEM + KMEM.index(kind), 0, 0) if kind in KMEM else SOURCES[kind]
+        tid, cpu, data, size = (int(keys.get(key, str(default)), 0) for key, default in (("tid", PID), ("cpu", time % 2), ("addr", 0), ("size", 0)))
+        is_memory = self.options.memory and kind not in KMEM
+        body = self.pack("QQIIQ", event + 1, address, PID, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, 1)
+        body += self.pack("QQ", weight, data_source) * is_memory
+        if kind in KMEM:
+            body += self.pack("I", 60) + self.pack("4QI", 0, address, data, size, 36) + keys.get("name", "").encode().ljust(24, b"\0")
         return self.record(9, mode | (1 << 14 if self.options.event in ("pebs", "ibs") else 0), body)
+
+    def tracing_data(self):
+        head = b"\x17\x08Dtracing0.6\0" + self.pack("BBI", self.options.big_endian, 8, 4096)
+        head += b"".join(name + self.pack("Q", 0) for name in (b"header_page\0", b"header_event\0"))
+        formats = b"".join(self.pack("Q", len(text)) + text for text in map(kmem_format, KMEM))
+        return head + self.pack("II", 0, 1) + b"kmem\0" + self.pack("I", len(KMEM)) + formats + self.pack("IIQ", 0, 0, 0)
 
     def features(self, names, mode):
         options = self.options
@@ -87,6 +115,8 @@ class Writer:
         machine = output_of("readelf", "-h", options.object)
         arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
         features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(options.arch or arch), 7: self.pack("II", 2, 2)}
+        if options.kmem:
+            features[1] = self.tracing_data()
         if found:
             features[2] = self.record(0, mode, self.pack("i", -1) + bytes.fromhex(found[1]).ljust(24, b"\0") + name.encode() + b"\0")
         features[12] = self.pack("II", len(names), 128) + b"".join(
@@ -144,7 +174,7 @@ def main():
     parser.add_argument("--library", help="also mapped, and never sampled")
     parser.add_argument("--reuse-pid", type=int, help="at this second, a shell's child takes over the pid")
     parser.add_argument("--lost", type=int)
-    for flag in ("--kernel", "--memory", "--big-endian", "--maps-last", "--unknown-record"):
+    for flag in ("--kernel", "--memory", "--kmem", "--big-endian", "--maps-last", "--unknown-record"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
     parser.add_argument("samples", nargs="+")
@@ -159,11 +189,14 @@ def main():
         writer.sideband(13, 0, writer.pack("Q", options.lost))
     maps = len(writer.data)
     for number, text in enumerate(options.samples):
+        text, *keys = text.split(",")
         name, offset, count, kind = re.fullmatch(r"(.+?)\+(\w+)(?:\*(\d+))?(?::(.*))?", text).groups("")
-        writer.data.append(writer.sample(mode, addresses[name] + int(offset, 0), kind, 10**9 * (number + 1) + number) * int(count or 1))
+        time, keys = 10**9 * (number + 1) + number, dict(key.split("=") for key in keys)
+        writer.data.append(writer.sample(mode, addresses[name] + int(offset, 0), kind, time, keys) * int(count or 1))
     if options.maps_last:
         writer.data = writer.data[maps:] + writer.data[:maps]
-    writer.write(["mem-loads", "mem-stores"] if options.memory else ["cpu-clock" if options.event == "timer" else "cycles:pp"], mode)
+    names = ["mem-loads", "mem-stores"] if options.memory else ["cpu-clock" if options.event == "timer" else "cycles:pp"]
+    writer.write(names + ["kmem:" + name for name in KMEM] * options.kmem, mode)
 
 
 main()

@@ -4,6 +4,7 @@ BINDIR ?= $(PREFIX)/bin
 MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/perf-data-type
 SHIMDIR ?= $(BINDIR)
+COMPLETION ?= $(PREFIX)/share/bash-completion/completions/perf-data-type
 
 MAN_PAGES = $(patsubst Documentation/%.txt,$(O)/man/%.1,$(wildcard Documentation/perf-data-type*.txt))
 DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc .gitignore COPYING Documentation Makefile README.md builtin-data tests tools util
@@ -15,8 +16,9 @@ $(O)/man/%.1: Documentation/%.txt $(wildcard Documentation/*.inc)
 man: $(MAN_PAGES) ## Build the manual pages, with asciidoctor
 
 install: all $(if $(shell command -v asciidoctor),man) ## Install under DESTDIR and PREFIX
-	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(O)/perf-data-type
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(DOCDIR)' README.md COPYING Documentation/*.txt Documentation/*.inc
+	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(O)/perf-data-type $(SAMPLER)
+	$(Q)install -D -m 644 tools/completion.bash '$(DESTDIR)$(COMPLETION)'
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(DOCDIR)' README.md COPYING Documentation/*
 	$(Q)if command -v asciidoctor >/dev/null; then install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man1' $(MAN_PAGES); \
 	else echo 'asciidoctor is missing, so the manual is installed as text only, in $(DOCDIR)'; fi
 
@@ -29,7 +31,8 @@ install-shim: install ## Also install a `perf` that sends data-type commands to 
 
 uninstall: ## Remove what those two installed
 	$(Q)if $(is_shim); then rm '$(DESTDIR)$(SHIMDIR)/perf'; fi
-	$(Q)rm -f '$(DESTDIR)$(BINDIR)/perf-data-type' '$(DESTDIR)$(MANDIR)'/man1/perf-data-type*.1
+	$(Q)rm -f '$(DESTDIR)$(BINDIR)/perf-data-type' '$(DESTDIR)$(BINDIR)/perf-data-type-sampler' '$(DESTDIR)$(COMPLETION)' \
+		'$(DESTDIR)$(MANDIR)'/man1/perf-data-type*.1
 	$(Q)rm -rf '$(DESTDIR)$(PREFIX)/share/doc/perf-data-type'
 
 dist: ## Pack the source as a tarball

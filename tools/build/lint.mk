@@ -19,13 +19,16 @@ lint-format:
 
 lint-scripts:
 	$(Q)mypy --strict --no-error-summary --cache-dir $(O)/mypy tools/accuracy
+	$(Q)tsc --allowJs --checkJs --strict --noEmit --target es2021 util/export/page/script.js
 	$(Q)shellcheck -x -P SCRIPTDIR $(SCRIPTS)
 
-lint-compilers:
+lint-compilers: $(LIBPERF)
 	$(Q)$(MAKE) -s all $(O)/gcc/tests/units $(O)/gcc/tests/check-case O=$(O)/gcc CC=gcc EXTRA_CFLAGS=-Werror
 	$(Q)$(MAKE) -s all $(O)/clang/tests/units $(O)/clang/tests/check-case O=$(O)/clang CC=clang EXTRA_CFLAGS=-Werror
 
-tidy/%:
-	$(Q)clang-tidy --quiet $* -- $(ALL_CPPFLAGS) 2>/dev/null
+tidy/tools/sampler/sampler.c: $(LIBPERF)
+
+$(TIDY_FILES:%=tidy/%): tidy/%:
+	$(Q)clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(LIBPERF_CPPFLAGS) $(if $(filter %.cc,$*),-std=c++17) 2>/dev/null
 
 .PHONY: format lint lint-perf lint-format lint-scripts lint-compilers

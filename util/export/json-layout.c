@@ -87,7 +87,7 @@ static void put_figures(json_object *object, const struct figures *figures)
 	json_put_count(object, "size", figures->size);
 	json_put_real(object, "hot_lines", figures->hot_lines);
 	json_put_real(object, "lines_per_use", figures->lines_per_use);
-	json_put_count(object, "false_sharing_pairs", figures->clashes);
+	json_put_count(object, "pairs_to_part", figures->clashes);
 }
 
 static void put_advice(json_object *object, const struct advisor *advisor,

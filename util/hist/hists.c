@@ -109,6 +109,7 @@ void hists__build(struct hists *hists, const struct profile *profile, const stru
 		.profile = profile, .format = format, .group = group, .is_hierarchy = is_hierarchy
 	};
 	has_children = hists__has_children(hists);
+	hists->root.hists = hists;
 	hists->root.stats =
 		dt_arena__alloc(&hists->arena, group->count, sizeof(*hists->root.stats));
 	profile_for_each(const struct hit, hit, &profile->hits) {

@@ -33,6 +33,7 @@ static bool start_path_at(struct dt_path *path, const char *inner)
 		first++;
 	path->depth -= first;
 	memmove(path->steps, path->steps + first, path->depth * sizeof(*path->steps));
+	path->steps[0].member = NULL;
 	return path->depth;
 }
 
@@ -71,14 +72,13 @@ bool place__find(struct place *place, const struct dt_answer *answer, const char
 	leaf = dt_path__leaf(path);
 	place->type = path->steps[0].type;
 	place->offset -= (u64)path->steps[0].start;
-	if (!path->in_hole)
-		place->size = leaf->member && leaf->member->bits ?
-				      (leaf->member->first_bit + leaf->member->bits + 7u) / 8 :
-				      dt_type__size(leaf->type);
-	place->size =
-		DT_MAX(place->size - DT_MIN(place->size,
-					    path->in_hole ? 0 : answer->offset - (u64)leaf->start),
-		       1);
+	if (!path->in_hole) {
+		place->skew = answer->offset - (u64)leaf->start;
+		place->offset -= place->skew;
+		place->size = DT_MAX(leaf->member ? dt_member__size(leaf[-1].type, leaf->member) :
+						    dt_type__size(leaf->type),
+				     1);
+	}
 	find_array(place, path);
 	if (name)
 		dt_path__name(path, name);

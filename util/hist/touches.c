@@ -89,7 +89,7 @@ static void add_touch(struct reading *r, struct type_usage *type, const struct d
 	if (!place__find(&place, answer, inner, NULL) || dt_type__merge_key(place.type) != key ||
 	    place.array_size > MOST_ARRAY_LINES * r->usage->line_size)
 		return;
-	touch.offset = place.array_size ? place.array_start : place.offset;
+	touch.offset = place.array_size ? place.array_start : place.offset + place.skew;
 	touch.size = place.array_size ? place.array_size : DT_MAX(answer->size, 1);
 	touch.likelihood = DT_MIN(r->by_block[answer->block] / (r->hottest * SURE_SHARE), 1);
 	dt_vec__add(&type->touches, touch);
@@ -97,6 +97,9 @@ static void add_touch(struct reading *r, struct type_usage *type, const struct d
 
 static void add_user(struct reading *r, struct type_usage *type)
 {
+	size_t first = type->touches.count;
+	double likeliest = 0;
+
 	dt_vec__add(&type->users, 0);
 	for (size_t i = 0; i < r->annotation.listing.lines.count; i++) {
 		const struct dt_query *query = &r->annotation.queries[i];
@@ -105,6 +108,10 @@ static void add_user(struct reading *r, struct type_usage *type)
 		    r->by_block[query->answer.block] > 0)
 			add_touch(r, type, &query->answer);
 	}
+	for (size_t i = first; i < type->touches.count; i++)
+		likeliest = DT_MAX(likeliest, type->touches.at[i].likelihood);
+	for (size_t i = first; i < type->touches.count; i++)
+		type->touches.at[i].likelihood /= likeliest;
 }
 
 static bool read_function(struct usage *usage, const struct function *function,

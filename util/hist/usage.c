@@ -47,8 +47,9 @@ static struct type_usage *find_type(struct usage *usage, const struct location *
 	return found;
 }
 
+/* Sets `offset` to that of the access itself. */
 static struct field_usage *find_field(struct usage *usage, struct dt_map *fields,
-				      const struct location *location)
+				      const struct location *location, u64 *offset)
 {
 	const struct dt_answer *answer = &location->query.answer;
 	struct place place = { .offset = answer->offset, .size = DT_MAX(answer->size, 1) };
@@ -64,6 +65,7 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 		type = find_type(usage, location, place.type);
 		key = dt_hash_text(dt_hash_mix(dt_hash_mix(0, (uintptr_t)type), place.offset),
 				   dt_text__get(&name));
+		*offset = place.offset + place.skew;
 		field = dt_map__get(fields, key);
 		if (!field) {
 			field = dt_arena__alloc(&usage->arena, 1, sizeof(*field));
@@ -96,7 +98,8 @@ struct heat usage__heat_of(const struct usage *usage, const struct hit *hit)
 			      answer->writes && answer->is_atomic ? hit->samples : 0 };
 }
 
-static void count_start(struct usage *usage, const struct field_usage *field, const struct hit *hit)
+static void count_start(struct usage *usage, const struct field_usage *field, u64 offset,
+			const struct hit *hit)
 {
 	struct type_usage *type = field->owner;
 	u64 address = hit->key.address;
@@ -105,7 +108,7 @@ static void count_start(struct usage *usage, const struct field_usage *field, co
 		return;
 	if (!type->starts)
 		type->starts = dt_arena__alloc(&usage->arena, usage->line_size, sizeof(u64));
-	type->starts[(address - field->place.offset) % usage->line_size] += hit->samples;
+	type->starts[(address - offset) % usage->line_size] += hit->samples;
 }
 
 static int compare_places(const struct location *a, const struct location *b)
@@ -171,6 +174,7 @@ static int compare_types(const void *left, const void *right)
 static void count_locations(struct usage *usage, struct heat *heats)
 {
 	const struct profile *profile = usage->profile;
+	u64 *offsets = dt_zalloc(profile->locations.count, sizeof(*offsets));
 	struct dt_map fields = { 0 };
 
 	profile_for_each(const struct hit, hit, &profile->hits) {
@@ -180,12 +184,14 @@ static void count_locations(struct usage *usage, struct heat *heats)
 			continue;
 		index = dt_table__index(&profile->locations, hit->location);
 		if (!heats[index].samples)
-			usage->by_location[index] = find_field(usage, &fields, hit->location);
+			usage->by_location[index] =
+				find_field(usage, &fields, hit->location, &offsets[index]);
 		heat__add(&heats[index], usage__heat_of(usage, hit));
 		if (usage->by_location[index])
-			count_start(usage, usage->by_location[index], hit);
+			count_start(usage, usage->by_location[index], offsets[index], hit);
 	}
 	dt_map__free(&fields);
+	free(offsets);
 }
 
 bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,

@@ -45,7 +45,7 @@ struct touch {
 	u32 user; /* the function, as an index into the type's `users` */
 	bool writes;
 	u64 offset, size;
-	double likelihood; /* that it runs when the function does */
+	double likelihood; /* that it runs when the function uses the type */
 };
 
 struct type_usage {

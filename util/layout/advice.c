@@ -55,6 +55,18 @@ static bool is_gain(const struct figures *before, const struct figures *after)
 		(after->size < before->size && !is_fewer(before->hot_lines, after->hot_lines)));
 }
 
+static const char *summarize(const struct figures *before, const struct figures *after)
+{
+	bool packs = is_fewer(after->lines_per_use, before->lines_per_use) ||
+		     is_fewer(after->hot_lines, before->hot_lines);
+
+	if (after->clashes < before->clashes)
+		return packs ? "This order needs fewer lines, and keeps written members out of the lines of others." :
+			       "This order keeps written members out of the lines of others.";
+	return packs ? "This order packs the members that are used together into fewer lines." :
+		       "This order makes it smaller.";
+}
+
 static bool has_line_aligned_member(const struct shape *shape, u64 line_size)
 {
 	dt_vec_for_each(m, &shape->members) {
@@ -142,7 +154,7 @@ static u64 check_new_size(struct advice *a, const struct demand *d, const struct
 	bool pads;
 	double lines;
 
-	if (after >= before || (!d->type->starts && before < d->line_size))
+	if (after >= before || d->has_tail || (!d->type->starts && before < d->line_size))
 		return 0;
 	for (unsigned int i = 0; i < drifted.count; i++)
 		drifted.at[i] = (struct phase){
@@ -150,13 +162,21 @@ static u64 check_new_size(struct advice *a, const struct demand *d, const struct
 			1.0 / drifted.count
 		};
 	lines = demand__figures(d, &drifted, new->starts, size).lines_per_use;
-	pads = is_fewer(new->figures.lines_per_use, lines) && !d->has_tail;
+	pads = is_fewer(new->figures.lines_per_use, lines);
 	say(a, warnings,
 	    "A size of %" PRIu64
 	    " changes the alignment of objects in an array or slab: they would start at every %" PRIu64
 	    " bytes of a line, not every %" PRIu64 ", and a use would touch %.2f lines.%s",
 	    size, after, before, lines, pads ? " The padding at the end prevents that." : "");
 	return pads ? dt_align(size, before) : 0;
+}
+
+static int dwarf_version_of(struct dt_type *body)
+{
+	Dwarf_Half version = 0;
+
+	dwarf_cu_info(body->die.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
+	return version;
 }
 
 static void add_cautions(struct advice *a, const struct demand *d)
@@ -176,10 +196,12 @@ static void add_cautions(struct advice *a, const struct demand *d)
 			break;
 		}
 	}
-	if (d->nr_head && first->member->name &&
-	    !dt_die__flag(&first->member->die, DW_AT_artificial))
-		say(a, notes, "%s stays first, since code may cast between the two structs.",
-		    first->member->name);
+	if (type_is_c(d->shape->body) && dwarf_version_of(d->shape->body) < 5)
+		say(a, warnings,
+		    "Its debug info is older than DWARF 5, and so cannot say _Atomic; keep that word where the source has it.");
+	if (d->nr_head && !first->member->is_base && dt_type__is_aggregate(first->type))
+		say(a, notes,
+		    "The first member stays first, since code may cast between it and the struct.");
 	say(a, notes,
 	    type_is_cxx(d->shape->body) ?
 		    "Only the data members are shown. Constructors initialize them in this order." :
@@ -207,13 +229,7 @@ static void advise(struct advice *a, const struct demand *d)
 		a->warnings.count = nr_warnings;
 	} else if (write_definition(a, d, &new)) {
 		a->verdict = ADVICE_REORDER;
-		a->summary =
-			a->before.clashes ?
-				"This order keeps what one writes out of the lines that others use." :
-			is_fewer(new.figures.lines_per_use, a->before.lines_per_use) ||
-					is_fewer(new.figures.hot_lines, a->before.hot_lines) ?
-				"This order packs the members that are used together into fewer lines." :
-				"This order makes it smaller.";
+		a->summary = summarize(&a->before, &new.figures);
 		a->after = new.figures;
 		add_cautions(a, d);
 	} else {

@@ -39,8 +39,7 @@ static void make_runs(struct demand *d, u32 *run_of)
 		run->alignment = DT_MAX(run->alignment, m->alignment);
 		run_of[i] = (u32)d->runs.count - 1;
 		/* C code casts between a struct and the one that it starts with. */
-		if (is_made_by_compiler(m) ||
-		    (!i && m->width && dt_type__is(m->type, DT_TYPE_STRUCT)))
+		if (is_made_by_compiler(m) || (!i && m->width && dt_type__is_aggregate(m->type)))
 			d->nr_head = (u32)d->runs.count;
 	}
 	d->has_tail = d->runs.count > d->nr_head && (!last->width || shape_member__is_open(last));
@@ -109,6 +108,17 @@ struct bytes {
 	double presence, write_presence;
 };
 
+static double own_weight(const struct type_usage *type, u64 offset)
+{
+	double weight = 0;
+
+	dt_vec_for_each(field, &type->fields)
+		weight += offset - (*field)->place.offset < (*field)->place.size ?
+				  (*field)->heat.weight :
+				  0;
+	return weight;
+}
+
 static void note_hot_use(struct demand *d, const struct member_use *use, struct run *run)
 {
 	const struct shape_member *members = d->shape->members.at;
@@ -142,8 +152,7 @@ static void weigh_runs(struct demand *d)
 		run->presence = DT_MAX(run->presence, bytes->presence);
 		run->write_presence = DT_MAX(run->write_presence, bytes->write_presence);
 		use->is_hot = bytes->presence >= HOT_PRESENCE ||
-			      type_usage__heat(d->type, start, start + 1).weight >=
-				      HOT_OWN_SHARE * d->type->heat.weight;
+			      own_weight(d->type, start) >= HOT_OWN_SHARE * d->type->heat.weight;
 		if (use->is_hot)
 			note_hot_use(d, use, run);
 	}

@@ -30,10 +30,17 @@ static struct use use_by(const struct spot *spot, struct actor actor)
 
 static bool overlap(const struct spot *a, const struct spot *b)
 {
-	u64 x = a->key.is_line ? a->key.address : a->key.field->place.offset;
-	u64 y = b->key.is_line ? b->key.address : b->key.field->place.offset;
+	const struct place *x = &a->key.field->place, *y = &b->key.field->place;
 
-	return x - y < b->size || y - x < a->size;
+	if (a->key.is_line)
+		return a->key.address - b->key.address < b->size ||
+		       b->key.address - a->key.address < a->size;
+	return x->offset - y->offset < y->size || y->offset - x->offset < x->size;
+}
+
+static u64 object_address(const struct spot *spot)
+{
+	return spot->key.address - spot->heaviest->location->query.answer.offset;
 }
 
 /* With objects of their own, threads that run the same code would use the fields alike. */
@@ -91,7 +98,7 @@ static bool may_share_line(struct judge *j, const struct spot *a, const struct s
 			  *high = low == a ? b : a;
 
 	return high->key.field->place.offset <
-	       first_offset_apart(low->key.field->place.offset + low->size,
+	       first_offset_apart(low->key.field->place.offset + low->key.field->place.size,
 				  type_alignment(&j->alignments, a->key.field->owner->type),
 				  j->usage->line_size);
 }
@@ -123,8 +130,7 @@ static void judge_pair(struct judge *j, struct spot *written, struct spot *used)
 		return;
 	/* Neighbouring objects in a line are not one object that both use. */
 	if (evidence >= EVIDENCE_DIVIDED &&
-	    (!written->key.is_line || written->key.address - written->key.field->place.offset ==
-					      used->key.address - used->key.field->place.offset))
+	    (!written->key.is_line || object_address(written) == object_address(used)))
 		mark_shared(j, written, used);
 	if (!written->key.is_line) {
 		/* What has addresses is judged in its line. What has no field is told apart by

@@ -42,7 +42,7 @@ static void print_figures(FILE *file, const struct advice *advice)
 	print_row(file, advice, "lines that a use touches", before->lines_per_use,
 		  after->lines_per_use);
 	if (before->clashes)
-		print_row(file, advice, "pairs in false sharing", before->clashes, after->clashes);
+		print_row(file, advice, "pairs that need parting", before->clashes, after->clashes);
 	if (advice->warnings.count || advice->notes.count)
 		fputs(" *\n", file);
 }

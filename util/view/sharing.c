@@ -89,6 +89,9 @@ void print_sharing(FILE *file, const struct sharing *sharing, const struct usage
 	if (sharing->nr_dropped && !is_quiet)
 		fprintf(file, "Findings below --percent-limit, and left out: %zu.\n",
 			sharing->nr_dropped);
+	else if (sharing->nr_actors < 2 && !sharing->findings.count && !is_quiet)
+		fputs("No false sharing was found, but fewer than two threads or CPUs have samples with a type.\n",
+		      file);
 	else if (!has_false && !is_quiet)
 		fputs(sharing->findings.count ? "No false sharing was found.\n" :
 						"No false sharing and no true sharing was found.\n",

@@ -85,3 +85,24 @@ has_fields() {
 	has " ${2:-200} .*struct account \+0x10 \(owner.id\)"
 	has " ${3:-100} .*tally_t \+0x4 \(count\)"
 }
+
+# eventually COMMAND...: tries it until it succeeds, or gives up after 20 seconds.
+eventually() {
+	local tries
+	for ((tries = 0; tries < 200; tries++)); do
+		! "$@" || return 0
+		sleep 0.1
+	done
+	return 1
+}
+
+# Builds `names`, and gives one of its structs and that one's member names that are hostile to any output.
+compile_names() {
+	need g++ python3
+	g++ -std=c++17 -O2 -g -fcf-protection=none -o names "$workloads/names.cc"
+	python3 - <<-'END'
+		program = open("names", "rb").read()
+		program = program.replace(b"X" * 48, b'</script><!--<script>alert(1)</script>\x1b[2J"\xff$(x)')
+		open("names", "wb").write(program.replace(b"Y" * 16, b"<img src=x>*/\n&;"))
+	END
+}

@@ -300,7 +300,7 @@ function showView(key) {
 
 function typeList() {
 	const types = [...profile.layouts, ...profile.other_types].map((type, index) => ({ type, index }));
-	const most = types.reduce((best, { type }) => Math.max(best, type.percent), 0) || 1;
+	const most = profile.layouts[0]?.percent || 1;
 	const search = document.createElement("input");
 	const nav = element("nav", "", search);
 	const entries = types.sort((a, b) => b.type.percent - a.type.percent).map(({ type, index }) => {

@@ -1,0 +1,69 @@
+#!/bin/bash
+# each command's --json follows the schema, which leaves none of its members out
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+for python in python3 /usr/bin/python3 ''; do
+	[ -n "$python" ] || skip "python3-jsonschema is not installed"
+	! "$python" -c 'import jsonschema' 2>/dev/null || break
+done
+mkdir documents
+number=0
+
+# json EXPRESSION VALUE COMMAND...: the Python expression, of the document `d`, has that value.
+json() {
+	run "$3" --json "${@:4}"
+	cp out documents/$((number += 1))
+	value=$("$python" -c "import json; d = json.load(open('out')); print($1)")
+	[ "$value" = "$2" ] || fail "'$last' has $1 = $value, not $2"
+}
+
+compile_names
+synthesize --memory --output perf.data.old "$PWD/names" 'count_keys+0*10:pebs-l1'
+synthesize --memory "$PWD/names" 'count_keys+0*60:pebs-l1' 'read_odd+0*40:pebs-hitm,addr=0x1000'
+row="d['groups'][0]['rows'][0]"
+json "[${row}[key] for key in ('type', 'offset', 'field', 'samples', 'percent')]" \
+	"['struct table<script<int>, long int>', 136, 'count', [60], [60.0]]" report
+json "d['groups'][0]['rows'][1]['type'][:53]" 'struct </script><!--<script>alert(1)</script>\x1b[2J"' report
+json "${row}['rows'][0]['instruction']['function']" count_keys report -H -s typecln,symoff
+json "${row}['comm'], ${row}['dso'], ${row}['tid'], ${row}['mem']" 'program names 4000 L1 hit' \
+	report -s comm,dso,sym,pid,tgid,cpu,mem,snoop,tlb,op,locked,weight
+json "d['recording']['kernel']" 6.12.0-test report --header-only
+json "d['groups'][0]['types'][0]['members'][2]['samples']" '[60]' annotate
+json "d['groups'][0]['functions'][0]['instructions'][0]['field']" count annotate --code-with-type
+json "d['explanations'][0]['verdict'], d['explanations'][0]['offset']" 'typed 136' explain count_keys
+json "d['layouts'][0]['advice']['after']['hot_lines']" 1.0 layout --suggest
+json "len(d['layouts']), len(d['other_types'])" '1 1' layout -E 1
+json "d['findings'][0]['hitm']" 40 sharing
+json "d['changes'][0]['fields'][0]['old']['samples'], d['changes'][1]['old']" '10 None' diff
+compile shapes shapes -fcf-protection=none
+synthesize "$PWD/shapes" 'use_zoo+0' 'use_wire+0'
+json "sorted(each['advice']['verdict'] for each in d['layouts'])" "['fixed', 'reorder']" layout --suggest
+
+compile fields fields
+record_faults -g ./fields
+json "${row}['chains'][0]['frames'][0]" set_total report
+json "'children_period' in $row" True report -s sym
+"$DT" record --json -q -N -- echo hello >documents/record 2>err
+has '^hello$' err
+[ ! -x "$BUILD/perf-data-type-sampler" ] || json "d['command']" top top --iterations 1 ./fields
+
+"$python" - "$lib/../../../Documentation/schema.json" documents/* <<'END'
+import json, sys
+import jsonschema
+
+def closed(node):
+    """The published schema allows members that it does not know. This one does not."""
+    if isinstance(node, dict):
+        node = {key: closed(value) for key, value in node.items()}
+        if node.get("type") in ("object", ["object", "null"]):
+            node["unevaluatedProperties"] = False
+    return node
+
+validator = jsonschema.Draft202012Validator(closed(json.load(open(sys.argv[1]))))
+validator.check_schema(validator.schema)
+for path in sys.argv[2:]:
+    document = json.load(open(path))
+    validator.validate(document)
+    assert not validator.is_valid(document | {"undescribed": 1})
+END

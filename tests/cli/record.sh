@@ -1,0 +1,53 @@
+#!/bin/bash
+# record picks the best event that perf can give, and says which
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+compile fields fields
+synthesize --output hardware.data "$PWD/fields" 'set_total+0'
+synthesize --output timer.data --event timer "$PWD/fields" 'set_total+0'
+mkdir mock empty
+cat >mock/perf <<'END'
+#!/bin/sh
+# A trial leaves the recording that MEM or CYCLES names, or fails.
+case $* in
+*'-- true')
+	[ "$1" = mem ] && result=$MEM || result=$CYCLES
+	while [ "$1" != -o ]; do shift; done
+	exec cp "$result" "$2"
+	;;
+esac
+printf '[%s]' "$@"
+END
+chmod +x mock/perf
+
+# mocked MEM CYCLES ARGUMENT...
+mocked() {
+	last="record ${*:3}"
+	MEM=$1 CYCLES=$2 PATH=$PWD/mock:$PATH TMPDIR=$PWD/empty "$DT" record "${@:3}" >out 2>err
+}
+
+mocked hardware.data hardware.data -g -- ./fields 'a b'
+has 'recording memory samples' err
+has '^\[mem\]\[record\]\[--sample-cpu\]\[-g\]\[--\]\[./fields\]\[a b\]$'
+mocked none hardware.data ./fields -e
+has 'recording precise cycles' err
+has '\[-e\]\[cycles:pp\]\[./fields\]\[-e\]$'
+mocked none timer.data -o e.data ./fields # perf fell back by itself
+has 'recording with the timer' err
+has '\[-e\]\[cpu-clock\]'
+mocked hardware.data hardware.data -F 99 -ge page-faults ./fields
+has 'the events that you gave' err
+lacks 'cycles|mem|cpu-clock'
+rmdir empty || fail "a trial left files behind"
+
+DT='env' refuse 'cannot run perf: .*install linux-perf' PATH=/nonexistent "$DT" record ./fields
+refuse 'record needs a command' record --
+
+record_faults true # skips where this machine cannot record
+compile particles particles
+last='record ./particles'
+"$DT" record -N -- ./particles 200 >out 2>err || fail "$(cat err)"
+has '^perf-data-type: recording ' err
+run report -s type
+has 'struct particle'

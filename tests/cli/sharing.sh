@@ -1,0 +1,98 @@
+#!/bin/bash
+# sharing names the fields of false and true sharing, and only suspects them without addresses
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+compile packed queue-stats -pthread
+record -e cpu-clock:u ./packed 10
+run sharing
+has '^Suspected false sharing'
+has 'struct queue_stats \+0 \(produced\)'
+has 'struct queue_stats \+0x8 \(consumed\)'
+has 'most in consume\+0x[0-9a-f]+ at queue-stats.c:'
+
+cp "$workloads/queue-stats.c" .
+run layout --suggest queue_stats
+mv out queue-stats.h
+gcc -O2 -g -pthread -o suggested queue-stats.c
+compile padded queue-stats -pthread -DPADDED
+for program in padded suggested; do
+	record -e cpu-clock:u ./$program 10
+	run report -s typeoff
+	has '\+0x40 \(consumed\)'
+	run sharing
+	has '^No false sharing and no true sharing was found'
+done
+
+cat >pairs.c <<'END'
+struct pair { long a, b; char rest[112]; };
+struct cell { long n; };
+long left, right;
+__thread long mine, yours;
+void write_a(struct pair *p) { p->a = 1; }
+void write_b(struct pair *p) { p->b = 1; }
+long read_a(struct pair *p) { return p->a; }
+long read_b(struct pair *p) { return p->b; }
+void write_n(struct cell *c) { c->n = 1; }
+void write_left(void) { left = 1; }
+long read_right(void) { return right; }
+void write_mine(void) { mine = 1; }
+long read_yours(void) { return yours; }
+int main(void) { return 0; }
+END
+gcc -O2 -g -fcf-protection=none -o pairs pairs.c
+
+# timer SAMPLE...: all of them, twice, so that the threads run at the same time.
+timer() {
+	synthesize --event timer "$PWD/pairs" "$@" "$@"
+	run sharing --skid=off
+}
+
+timer 'write_a+0*20,tid=1' 'read_b+0*20,tid=2'
+has '^Suspected false sharing: 100.00%, 80 samples$'
+timer 'write_a+0*20,tid=1' 'read_a+0*20,tid=2'
+has '^Suspected true sharing'
+has '^No false sharing was found'
+timer 'write_left+0*20,tid=1' 'read_right+0*20,tid=2'
+has '^Suspected false sharing.* in 1 cache line$'
+has 'long int \+0 of variable left'
+has 'long int \+0 of variable right'
+timer 'write_n+0*20,tid=1' 'write_n+0*20,tid=2'
+has '^Suspected contention'
+# Threads that use a type alike may each have their own object; and each has its own TLS.
+timer write_{a,b}'+0*20,tid='{1,2} 'write_mine+0*20,tid=1' 'read_yours+0*20,tid=2'
+lacks '^Suspected'
+timer 'write_a+0*20,tid=1' 'read_b+0*20,tid=1'
+has 'fewer than two threads'
+synthesize --event timer "$PWD/pairs" 'write_a+0*20,tid=1' 'write_a+0*20,tid=1' 'read_b+0*20,tid=2'
+run sharing --skid=off # one ended before the other began
+lacks '^Suspected'
+
+memory() {
+	synthesize --memory "$PWD/pairs" "$@"
+	run sharing
+}
+
+memory 'write_a+0*5:pebs-store,tid=1,addr=0x10000' 'read_b+0*7:pebs-hitm,tid=2,addr=0x10008' \
+	'write_a+0*5:pebs-store,tid=1,addr=0x20000' 'read_b+0*3:pebs-l1,tid=3,addr=0x20008'
+has '^False sharing: 100.00%, 20 samples in 2 cache lines$'
+has '^ +0 +10 +0  struct pair \+0 \(a\)$'
+has '^ +10 +0 +7  struct pair \+0x8 \(b\)$'
+has 'another CPU.s cache \(HITM\)'
+lacks '[Ss]uspect'
+memory 'write_a+0*20:pebs-store,tid=1,addr=0x10000' 'read_b+0*20:pebs-l1,tid=2,addr=0x10088' # two objects
+has '^No false sharing and no true'
+memory 'write_a+0*20:pebs-store,tid=1,addr=0x10038' 'read_b+0*20:pebs-l1,tid=2,addr=0x10040' # one, across two lines
+has '^No false sharing and no true'
+memory 'write_a+0*5:pebs-store,tid=1,addr=0x10000' 'read_a+0*5:pebs-hitm,tid=2,addr=0x10000'
+has '^True sharing'
+memory 'write_n+0*5:pebs-store,tid=1,addr=0x10000' 'write_n+0*5:pebs-store,tid=2,addr=0x10008'
+has '^False sharing'
+has 'neighbouring objects'
+memory 'read_a+0*5:pebs-hitm,tid=2,addr=0x10000'
+has 'the write was not sampled'
+# The kernel's data is shared by CPUs, not by threads.
+memory 'write_a+0*5:pebs-store,tid=1,cpu=0,addr=0xffff888000010000' 'read_b+0*5:pebs-l1,tid=2,cpu=0,addr=0xffff888000010008'
+lacks '^False'
+memory 'write_a+0*5:pebs-store,cpu=0,addr=0xffff888000010000' 'read_b+0*5:pebs-l1,cpu=1,addr=0xffff888000010008'
+has 'by CPU 1;'

@@ -1,0 +1,47 @@
+#!/bin/bash
+# top shows the hot field of a command, of a running process and of the system
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+has_ended() {
+	! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+has_threads() {
+	grep -q '^Threads:.3$' "/proc/$1/status"
+}
+
+cp "$DT" alone
+DT=./alone refuse "cannot run perf-data-type-sampler.*run 'tools/install-deps top && make sampler'" top true
+refuse '-p cannot go with a command' top -p 1 true
+refuse 'top takes no memory samples' top -s mem
+[ -x "$BUILD/perf-data-type-sampler" ] || skip "the sampler is not built; see 'make sampler'"
+record_faults true # skips where this machine cannot record
+
+compile stats queue-stats -pthread
+run top -- ./stats 5
+has 'struct queue_stats \+0 \(produced\)'
+has '5000000 produced' err
+
+run top --iterations 2 -d 0.3 -s comm,typeoff -- sh -c 'echo $$ >pid; exec ./stats 100000'
+[ "$(grep -c '^# Samples' out)" = 2 ] || fail "not two refreshes: $(cat out)"
+has 'stats +struct queue_stats \+0x8 \(consumed\)'
+eventually has_ended "$(cat pid)" || fail "the command outlived top"
+
+./stats 100000 &
+target=$!
+trap 'kill $target; rm -rf "$scratch"' EXIT
+eventually has_threads $target
+run top --iterations 1 -p $target -E 2
+has 'struct queue_stats \+0 \(produced\)'
+has 'struct queue_stats \+0x8 \(consumed\)'
+run top --iterations 1 -p $target --json
+has '^\{"schema":"perf-data-type","version":1,"command":"top",.*"field":"produced"'
+if [ "$(id -u)" = 0 ]; then
+	run top --iterations 1 -a --comms stats
+	has '\(produced\)'
+fi
+
+refuse 'there is no process 2147483647' top -p 2147483647
+refuse 'cannot run ./absent: No such file' top ./absent
+refuse 'cannot sample: .*lower -F' top -F 2000000000 true

@@ -1,0 +1,89 @@
+"""Opens a page in headless Chromium, over its debugging pipe, and follows the lines of the standard input.
+
+usage: drive-page.py PAGE
+
+    show EXPRESSION    prints its value as JSON
+    click SELECTOR     clicks the middle of that element with the mouse
+    picture FILE       saves a PNG
+
+It fails on an exception, a dialog or a console error in the page.
+"""
+import base64
+import fcntl
+import json
+import os
+import pathlib
+import signal
+import sys
+import tempfile
+
+FLAGS = """--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking
+--disable-component-update --disable-sync --remote-debugging-pipe --hide-scrollbars""".split()
+
+
+class Browser:
+    def __init__(self, folder):
+        (theirs_in, self.out), (self.input, theirs_out) = os.pipe(), os.pipe()
+        ends = [fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 10) for fd in (theirs_in, theirs_out)]
+        actions = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
+        actions += [(os.POSIX_SPAWN_DUP2, fd, 3 + i) for i, fd in enumerate(ends)]
+        self.pid = os.posix_spawnp("chromium", ["chromium", *FLAGS, f"--user-data-dir={folder}"], os.environ, file_actions=actions)
+        for fd in (theirs_in, theirs_out, *ends):
+            os.close(fd)
+        self.pending, self.number, self.session, self.is_loaded = b"", 0, {}, False
+
+    def receive(self):
+        while b"\0" not in self.pending:
+            self.pending += os.read(self.input, 1 << 20) or sys.exit("Chromium ended")
+        text, self.pending = self.pending.split(b"\0", 1)
+        message = json.loads(text)
+        if "error" in message or message.get("method") in ("Runtime.exceptionThrown", "Page.javascriptDialogOpening", "Log.entryAdded"):
+            sys.exit(text.decode())
+        self.is_loaded |= message.get("method") == "Page.loadEventFired"
+        return message
+
+    def call(self, method, **params):
+        self.number += 1
+        os.write(self.out, json.dumps({"id": self.number, "method": method, "params": params} | self.session).encode() + b"\0")
+        while (message := self.receive()).get("id") != self.number:
+            pass
+        return message["result"]
+
+    def open(self, path):
+        target = self.call("Target.createTarget", url="about:blank")["targetId"]
+        self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)
+        for domain in ("Page", "Runtime", "Log"):
+            self.call(f"{domain}.enable")
+        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=860, deviceScaleFactor=1, mobile=False)
+        self.is_loaded = False
+        self.call("Page.navigate", url=pathlib.Path(path).resolve().as_uri())
+        while not self.is_loaded:
+            self.receive()
+
+    def evaluate(self, expression):
+        reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
+        return sys.exit(f"{expression}: {reply['result']}") if "exceptionDetails" in reply else reply["result"].get("value")
+
+    def show(self, expression):
+        print(json.dumps(self.evaluate(expression)), flush=True)
+
+    def click(self, selector):
+        box = self.evaluate(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()")
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, x=box["x"] + box["width"] / 2, y=box["y"] + box["height"] / 2, button="left", clickCount=1)
+
+    def picture(self, path):
+        pathlib.Path(path).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+
+
+signal.alarm(120)
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+    browser = Browser(profile)
+    try:
+        browser.open(sys.argv[1])
+        for line in sys.stdin:
+            verb, argument = line.strip().split(" ", 1)
+            getattr(browser, verb)(argument)
+    finally:
+        os.close(browser.out)  # which ends it
+        os.waitpid(browser.pid, 0)
