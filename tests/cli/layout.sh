@@ -35,7 +35,7 @@ has 'Types left out: 6'
 
 # Members with no samples are hot if they are used beside one that has them.
 run layout --suggest zoo
-has 'hot cache lines +3 +1$'
+has 'hot cache lines +[3-9] +1$'
 has 'int third; .* hot, read'
 has 'unsigned char :0;'
 has 'Warning: It has markers of no size, such as marker'
@@ -61,6 +61,13 @@ has 'long int hits; +/\* +(6[4-9]|[7-9][0-9]|1[0-9][0-9]) '
 synthesize --memory "$PWD/shapes" 'use_slot+0*40:pebs-l1,addr=0x10030' 'use_slot+0*40:pebs-l1,addr=0x100b0'
 run layout --suggest slot
 has 'objects start at these bytes of a line: 48 \(100%\)'
+has 'hot cache lines +2 +1$'
+run layout --suggest --json
+python3 "$workloads/check-advice.py" out "$workloads/shapes.c" gcc >checked || fail "$(cat checked)"
+
+# Objects that all start a line would stop doing so at a smaller size.
+synthesize --memory "$PWD/shapes" 'use_ticket+0*40:pebs-l1,addr=0x10000' 'use_ticket+0*40:pebs-l1,addr=0x10080'
+run layout --suggest ticket
 has 'hot cache lines +2 +1$'
 has 'Warning: A size of 120 changes the alignment'
 has 'size in bytes +128 +128$'

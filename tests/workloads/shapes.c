@@ -46,6 +46,11 @@ struct zoo {
 		char tag;
 		long value;
 	} __attribute__((packed)) unaligned;
+	union {
+		int narrow;
+		long wide;
+	} __attribute__((packed)) shifted; /* only its offset shows that it is packed */
+	int __attribute__((aligned(2))) not_lowered;
 	_Atomic struct wire *atomic_target;
 	_Atomic long counter;
 	_Complex double phase;
@@ -138,6 +143,21 @@ USER static long use_slot(volatile struct slot *slot)
 	long sum = slot->key;
 
 	return sum + slot->value + slot->stamp;
+}
+
+struct ticket {
+	long first;
+	char state;
+	long rest[12];
+	char colour;
+	long last;
+};
+
+USER static long use_ticket(volatile struct ticket *ticket)
+{
+	long sum = ticket->first;
+
+	return sum + ticket->last;
 }
 
 struct config {

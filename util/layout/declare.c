@@ -21,6 +21,7 @@ struct declaration {
 	struct dt_text declarator;
 	unsigned int qualifiers; /* of whatever comes next */
 	u64 vector_size;
+	bool has_packed_type;
 	Dwarf_Die *member; /* that it declares; NULL for a parameter */
 	int indent, depth;
 };
@@ -228,6 +229,8 @@ static void add_members(struct speller *s, struct dt_text *text, const struct de
 	u64 end = 0;
 
 	shape__read(&shape, &s->alignments, dt_type__from_die(info_of(s), die));
+	if (d->has_packed_type)
+		shape__pack(&shape);
 	dt_text__add(text, "{\n");
 	dt_vec_for_each(m, &shape.members) {
 		if (!shape.body->overlaps &&
@@ -386,7 +389,10 @@ static void declare(struct speller *s, struct dt_text *text, Dwarf_Die *owner,
 static void declare_member(struct speller *s, struct dt_text *text, const struct shape_member *m,
 			   int indent, int depth)
 {
-	struct declaration d = { .member = &m->member->die, .indent = indent, .depth = depth };
+	struct declaration d = { .member = &m->member->die,
+				 .has_packed_type = m->has_packed_type,
+				 .indent = indent,
+				 .depth = depth };
 
 	dt_text__add_printable(&d.declarator, m->member->name ? m->member->name : "");
 	declare(s, text, &m->member->die, &d);

@@ -116,15 +116,26 @@ static struct shape_member read_member(struct shape *shape, struct dt_map *align
 		raise_if_atomic(&member->die, m.type, find_alignment(alignments, m.type, depth));
 
 	m.width = member->bits ? member->bits : dt_type__size(m.type) * 8;
-	m.alignment = natural;
-	/* gcc repeats on a member the alignment that its type was given. */
+	/* gcc repeats on a member the alignment that its type was given, and clang gives one that
+	 * has no effect. */
 	m.is_aligned_by_hand = read_alignment(&member->die, &m.alignment) && m.alignment > natural;
-	/* A struct that is out of place is packed, though none of its own members shows it. */
-	if (member->offset % m.alignment && dt_type__is_aggregate(dt_type__element(m.type)))
-		m.alignment = 1;
-	else if (m.alignment < natural || shape_member__place(&m, m.start) != m.start)
-		shape->is_packed = true;
+	m.alignment = DT_MAX(m.alignment, natural);
+	m.has_packed_type =
+		member->offset % m.alignment && dt_type__is_aggregate(dt_type__element(m.type));
+	m.alignment = m.has_packed_type ? 1 : m.alignment;
+	shape->is_packed |= shape_member__place(&m, m.start) != m.start;
 	return m;
+}
+
+void shape__pack(struct shape *shape)
+{
+	shape->is_packed = true;
+	shape->is_aligned_by_hand = false;
+	shape->alignment = 1;
+	dt_vec_for_each(m, &shape->members) {
+		m->alignment = m->is_aligned_by_hand ? m->alignment : 1;
+		shape->alignment = DT_MAX(shape->alignment, m->alignment);
+	}
 }
 
 static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt_type *type,
@@ -141,14 +152,8 @@ static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt
 	dt_vec_for_each(m, &shape->members)
 		shape->alignment = DT_MAX(shape->alignment, m->alignment);
 	read_alignment(&shape->body->die, &given);
-	shape->is_packed |= shape->size % shape->alignment != 0;
-	if (shape->is_packed) {
-		shape->alignment = 1;
-		dt_vec_for_each(m, &shape->members) {
-			m->alignment = m->is_aligned_by_hand ? m->alignment : 1;
-			shape->alignment = DT_MAX(shape->alignment, m->alignment);
-		}
-	}
+	if (shape->is_packed || shape->size % shape->alignment)
+		shape__pack(shape);
 	shape->is_aligned_by_hand = given > shape->alignment;
 	shape->alignment = DT_MAX(shape->alignment, given);
 }

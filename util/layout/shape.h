@@ -14,6 +14,7 @@ struct shape_member {
 	u64 start, width; /* in bits */
 	u64 alignment;
 	bool is_aligned_by_hand;
+	bool has_packed_type; /* which shows only in where the member is */
 };
 
 struct shape {
@@ -25,6 +26,7 @@ struct shape {
 
 /* `alignments` remembers those of the types met so far. */
 void shape__read(struct shape *shape, struct dt_map *alignments, struct dt_type *type);
+void shape__pack(struct shape *shape);
 void shape__free(struct shape *shape);
 u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 
