@@ -41,7 +41,8 @@ has 'the events that you gave' err
 lacks 'cycles|mem|cpu-clock'
 rmdir empty || fail "a trial left files behind"
 
-DT='env' refuse 'cannot run perf: .*install linux-perf' PATH=/nonexistent "$DT" record ./fields
+ours=$DT
+DT='env' refuse 'cannot run perf: .*install linux-perf' PATH=/nonexistent "$ours" record ./fields
 refuse 'record needs a command' record --
 
 record_faults true # skips where this machine cannot record

@@ -1,12 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* An ELF file with its DWARF, through the analysis of its functions and the listing of its types.
- */
+/* An ELF file with its DWARF, through the analysis of its functions to the advice on its types. */
 #include "annotate-data.h"
 #include "fuzz.h"
+#include "layout/advice.h"
+#include "layout/listing.h"
 #include "types/outline.h"
 
 #define MAX_FUNCTIONS 24
 #define MAX_SIZE 1024
+#define MAX_ADVISED 3 /* of a function's first instructions */
+
+static void advise(const struct dt_answer *answer, bool parts_writes)
+{
+	struct touch touches[] = { { 0, true, answer->offset, 8, 1 },
+				   { 0, false, dt_type__size(answer->type) / 2, 8, 1 } };
+	struct type_usage type = { .type = answer->type,
+				   .heat.weight = 1,
+				   .users = { &(double){ 1 }, 1, 1 },
+				   .touches = { touches, 2, 2 } };
+	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE },
+				   &(struct sharing){ 0 }, parts_writes };
+	struct dt_text name = { 0 };
+	struct listing listing;
+	struct advice advice;
+	struct place place;
+
+	place__find(&place, answer, NULL, &name);
+	dt_text__free(&name);
+	listing__build(&listing, &type, DEFAULT_CACHE_LINE);
+	listing__free(&listing);
+	advice__build(&advice, &advisor, &type);
+	advice__free(&advice);
+}
 
 static void analyse(struct dt_engine *engine, const struct dt_object *object,
 		    const struct dt_symbol *symbol)
@@ -25,6 +50,8 @@ static void analyse(struct dt_engine *engine, const struct dt_object *object,
 		dt_type__merge_key(queries[i].answer.type);
 		dt_type__outline(queries[i].answer.type, &outline);
 		dt_outline__free(&outline);
+		if (i < MAX_ADVISED)
+			advise(&queries[i].answer, i % 2);
 		if (!text.length)
 			dt_engine__explain(engine, &queries[i], &text, &error);
 	}

@@ -38,6 +38,15 @@ static const struct event {
 	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, 0 },
 };
 
+#ifdef SANITIZED
+/* libperf never lets go of an event's lists of CPUs and threads. */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+	return 1;
+}
+#endif
+
 static int stay_silent(enum libperf_print_level level, const char *format, va_list arguments)
 {
 	(void)level;

@@ -11,13 +11,6 @@ static bool is_word(char c)
 	return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9');
 }
 
-static const char *skip_blanks(const char *text)
-{
-	while (*text == ' ' || *text == '\t')
-		text++;
-	return text;
-}
-
 static u8 legacy_register(const char *name)
 {
 	switch (PAIR(name[0], name[1])) {
@@ -103,7 +96,7 @@ static const char *parse_address_register(const char *text, u8 *reg)
 {
 	struct dt_x86_operand part;
 
-	text = skip_blanks(text);
+	text = dt_skip_blanks(text);
 	if (*text != '%')
 		return text;
 	text = dt_x86__parse_register(text + 1, &part);
@@ -125,7 +118,7 @@ static const char *parse_memory(const char *text, u64 next, struct dt_x86_operan
 	if (*text == ',')
 		text = parse_address_register(text + 1, &sum->index);
 	if (*text == ',')
-		text = parse_number(skip_blanks(text + 1), 10, &scale);
+		text = parse_number(dt_skip_blanks(text + 1), 10, &scale);
 	sum->scale = (s32)(scale & 15);
 	if (sum->base == DT_X86_IP) {
 		sum->base = DT_NO_REG;
@@ -193,7 +186,7 @@ static const char *take_word(const char *text, char *word, size_t size)
 			word[length++] = *text;
 	}
 	word[length] = 0;
-	return skip_blanks(text);
+	return dt_skip_blanks(text);
 }
 
 void dt_x86__parse(const struct dt_disasm_line *line, u64 next, struct dt_x86_insn *insn)
@@ -216,6 +209,6 @@ void dt_x86__parse(const struct dt_disasm_line *line, u64 next, struct dt_x86_in
 			insn->is_broadcast |= text[0] == '{' && text[1] == '1';
 		if (*text != ',')
 			break;
-		text = skip_blanks(text + 1);
+		text = dt_skip_blanks(text + 1);
 	}
 }

@@ -57,6 +57,13 @@ static inline bool dt_ends_with(const char *text, const char *suffix)
 	return length >= tail && strcmp(text + length - tail, suffix) == 0;
 }
 
+static inline const char *dt_skip_blanks(const char *text)
+{
+	while (*text == ' ' || *text == '\t')
+		text++;
+	return text;
+}
+
 static inline const char *dt_basename(const char *path)
 {
 	const char *slash = strrchr(path, '/');

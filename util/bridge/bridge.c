@@ -18,13 +18,13 @@ struct bridged_type {
 };
 
 struct function {
-	DT_VEC(struct dt_query) queries; /* by address */
-	DT_VEC(u64) addresses;
+	struct dt_query *queries; /* by address */
+	size_t count;
 };
 
 static struct {
 	struct dt_engine *engine;
-	struct dt_map dsos, functions, types;
+	struct dt_map dsos, symbols, functions, types;
 	struct dt_arena arena;
 	const struct dt_bridge_question *question;
 	const struct dt_object *object;
@@ -88,18 +88,12 @@ static const struct dt_object *open_object(const struct dt_bridge_file *file)
 	return dso->object;
 }
 
-/* By address where perf's agrees with the file's; else by a name that only one function has. */
-static const struct dt_symbol *find_symbol(const struct dt_object *object,
-					   const struct dt_bridge_question *question)
+/* Unless it is where a module's would be, only one function may have the name. */
+static const struct dt_symbol *find_by_name(const struct dt_object *object,
+					    const struct dt_bridge_question *question)
 {
-	const struct dt_symbol *found = dt_symtab__find(&object->functions, question->start);
+	const struct dt_symbol *found = NULL;
 
-	/* A program's addresses are sound even where perf has given one to the wrong symbol. */
-	if (!object->is_kernel)
-		return dt_symtab__find(&object->functions, question->start + question->offset);
-	if (found && found->start == question->start && !object->is_module)
-		return found;
-	found = NULL;
 	dt_vec_for_each(symbol, &object->functions.symbols) {
 		if (strcmp(symbol->name, question->symbol) != 0)
 			continue;
@@ -109,6 +103,25 @@ static const struct dt_symbol *find_symbol(const struct dt_object *object,
 			return NULL;
 		found = symbol;
 	}
+	return found;
+}
+
+/* By address where perf's agrees with the file's. */
+static const struct dt_symbol *find_symbol(const struct dt_object *object,
+					   const struct dt_bridge_question *question)
+{
+	const struct dt_symbol *found = dt_symtab__find(&object->functions, question->start);
+	u64 key;
+
+	/* A program's addresses are sound even where perf has given one to the wrong symbol. */
+	if (!object->is_kernel)
+		return dt_symtab__find(&object->functions, question->start + question->offset);
+	if (found && found->start == question->start && !object->is_module)
+		return found;
+	key = dt_hash_text(dt_hash_mix((uintptr_t)object, question->start), question->symbol);
+	found = dt_map__get(&bridge.symbols, key);
+	if (!found && (found = find_by_name(object, question)))
+		dt_map__set(&bridge.symbols, key, (void *)found);
 	return found;
 }
 
@@ -124,10 +137,7 @@ static void answer_all(struct function *function, const struct dt_symbol *symbol
 			&(struct dt_engine_setup){ .disassembler = source, .threads = 1 });
 	if (dt_engine__annotate(bridge.engine, bridge.object, symbol, is_late, &listing, &queries,
 				&error)) {
-		function->queries.at = queries;
-		function->queries.count = listing.lines.count;
-		dt_vec_for_each(line, &listing.lines)
-			dt_vec__add(&function->addresses, line->address);
+		*function = (struct function){ queries, listing.lines.count };
 	} else if (!bridge.has_complained) {
 		bridge.has_complained = true;
 		print_message("%s", error.message);
@@ -179,10 +189,12 @@ struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
 		dt_map__set(&bridge.functions, key, function);
 	}
 	address = (object->is_kernel ? symbol->start : question->start) + question->offset;
-	at = dt_vec__count_up_to(&function->addresses, address);
-	if (!at || function->addresses.at[at - 1] != address)
+	at = function->count ? dt_count_up_to(&function->queries->address, function->count,
+					      sizeof(*function->queries), address) :
+			       0;
+	if (!at || function->queries[at - 1].address != address)
 		return refusal(DT_NO_INSN);
-	answer = &function->queries.at[at - 1].answer;
+	answer = &function->queries[at - 1].answer;
 	return (struct dt_bridge_answer){
 		.type = answer->type ? share_type(answer->type) : NULL,
 		.offset = answer->offset,

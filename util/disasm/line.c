@@ -3,19 +3,12 @@
 
 #include <ctype.h>
 
-static const char *skip_blanks(const char *text)
-{
-	while (*text == ' ' || *text == '\t')
-		text++;
-	return text;
-}
-
 void dt_listing__add(struct dt_listing *listing, u64 address, const char *text)
 {
 	size_t length, name_length = 0;
 	char *copy;
 
-	text = skip_blanks(text);
+	text = dt_skip_blanks(text);
 	length = strlen(text);
 	while (length && (u8)text[length - 1] <= ' ')
 		length--;
@@ -30,7 +23,7 @@ void dt_listing__add(struct dt_listing *listing, u64 address, const char *text)
 	dt_vec__add(&listing->lines, (struct dt_disasm_line){
 					     .address = address,
 					     .name = copy + length + 1,
-					     .operands = skip_blanks(copy + name_length),
+					     .operands = dt_skip_blanks(copy + name_length),
 					     .text = copy,
 				     });
 }
@@ -40,7 +33,7 @@ void dt_listing__parse(struct dt_listing *listing, const char *line)
 	u64 address;
 	char *end;
 
-	line = skip_blanks(line);
+	line = dt_skip_blanks(line);
 	if (!isxdigit((u8)*line))
 		return;
 	address = strtoull(line, &end, 16);

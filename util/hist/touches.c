@@ -118,16 +118,14 @@ static bool read_function(struct usage *usage, const struct function *function,
 			  struct dt_error *error)
 {
 	struct reading r = { .usage = usage };
-	const struct type_usage *previous = NULL;
 	bool ok = annotation__build(&r.annotation, usage->profile,
 				    &function->sites.at[0].site->location->blamed, error);
 
 	if (ok) {
 		weigh_blocks(&r, function);
 		dt_vec_for_each(wanted, &function->sites) {
-			if (wanted->type != previous)
+			if (wanted == function->sites.at || wanted->type != wanted[-1].type)
 				add_user(&r, wanted->type);
-			previous = wanted->type;
 			*dt_vec__last(&wanted->type->users) += wanted->site->heat.weight;
 			add_excerpt(&r, wanted->site);
 		}

@@ -156,7 +156,7 @@ const char *tracepoint__string(const struct tracepoint *tracepoint, enum trace_f
 			       struct dt_cursor *raw)
 {
 	u16 offset = (u16)tracepoint__number(tracepoint, field, raw);
-	struct dt_cursor at = *raw;
+	struct dt_cursor at = dt_cursor__new(raw->at, dt_cursor__left(raw), raw->swap);
 	const char *text;
 
 	if (!offset)

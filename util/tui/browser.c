@@ -47,9 +47,15 @@ static struct page *shown_page(const struct browser *b)
 	return b->code ? b->code : b->list;
 }
 
+static size_t count_events(const struct browser *b)
+{
+	return b->how.profile->session.file.evlist.evsels.count;
+}
+
+/* The index goes round. */
 static struct evsel *evsel_at(const struct browser *b, size_t index)
 {
-	return b->how.profile->session.file.evlist.evsels.at[index];
+	return b->how.profile->session.file.evlist.evsels.at[index % DT_MAX(count_events(b), 1)];
 }
 
 static void tell(struct browser *b, const char *what, const char *name)
@@ -61,12 +67,12 @@ static void tell(struct browser *b, const char *what, const char *name)
 /* The next event with samples, from `first` on; else that one. */
 static void show_event(struct browser *b, size_t first, size_t step)
 {
-	size_t count = b->how.profile->session.file.evlist.evsels.count, tried = 0;
+	size_t tried = 0;
 
-	while (tried < count && !evsel_at(b, (first + tried * step) % count)->nr_samples)
+	while (tried < count_events(b) && !evsel_at(b, first + tried * step)->nr_samples)
 		tried++;
 	page__delete(b->list);
-	b->list = b->how.build(&b->how, evsel_at(b, (first + tried * step) % count));
+	b->list = b->how.build(&b->how, evsel_at(b, first + tried * step));
 	page__unfold(b->list, NULL);
 }
 
@@ -159,8 +165,7 @@ static void fold_key(struct browser *b, struct page *page, struct row *row, int 
 
 static void list_key(struct browser *b, int key)
 {
-	size_t count = b->how.profile->session.file.evlist.evsels.count,
-	       step = key == '\t' ? 1 : count - 1;
+	size_t step = key == '\t' ? 1 : count_events(b) - 1;
 
 	if (key == 'q')
 		b->is_done = true;

@@ -77,6 +77,7 @@ struct page *code_page__new(struct profile *profile, struct source_cache *source
 {
 	struct builder b = { .profile = profile,
 			     .sources = shows_source ? sources : NULL,
+			     .previous.path = "",
 			     .code = *code };
 	struct annotation annotation;
 	struct row *current = NULL;

@@ -55,7 +55,7 @@ struct row *page__add(struct page *page, struct row *parent, struct dt_text *tex
 static void list_visible(struct page *page, const struct row *parent, const struct row *current)
 {
 	dt_vec_for_each(row, &parent->below) {
-		if (*row == current)
+		if (current && *row == current)
 			page->cursor = page->visible.count;
 		dt_vec__add(&page->visible, *row);
 		if ((*row)->is_open)
