@@ -29,7 +29,9 @@ mocked() {
 
 mocked hardware.data hardware.data -g -- ./fields 'a b'
 has 'recording memory samples' err
-has '^\[mem\]\[record\]\[--sample-cpu\]\[-g\]\[--\]\[./fields\]\[a b\]$'
+has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-g\]\[--\]\[./fields\]\[a b\]$'
+mocked hardware.data none -p 1 sleep -v # perf mem has a -p and a -v of its own
+has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-p\]\[1\]\[--\]\[sleep\]\[-v\]$'
 mocked none hardware.data ./fields -e
 has 'recording precise cycles' err
 has '\[-e\]\[cycles:pp\]\[./fields\]\[-e\]$'

@@ -28,6 +28,14 @@ run top --iterations 2 -d 0.3 -s comm,typeoff -- sh -c 'echo $$ >pid; exec ./sta
 has 'stats +struct queue_stats \+0x8 \(consumed\)'
 eventually has_ended "$(cat pid)" || fail "the command outlived top"
 
+# A program that is rebuilt in place must not get the types of the one before.
+sed 's/produced/made/g' "$workloads/queue-stats.c" >rebuilt.c
+sed 's/produced/made/g' "$workloads/queue-stats.h" >queue-stats.h
+gcc -O2 -g -pthread -o rebuilt rebuilt.c
+cp stats program
+run top -d 0.1 -- sh -c './program 5; sleep 0.3; mv rebuilt program; ./program 5'
+has '\(made\)'
+
 ./stats 100000 &
 target=$!
 trap 'kill $target; rm -rf "$scratch"' EXIT

@@ -106,11 +106,14 @@ static int open_best_event(struct perf_evlist **evlist, struct perf_event_attr *
 {
 	int cause = 0;
 
-	for (size_t i = 0; i < 2 * sizeof(events) / sizeof(events[0]); i++) {
-		attr->type = events[i / 2].type;
-		attr->config = events[i / 2].config;
-		attr->precise_ip = events[i / 2].precise_ip;
-		attr->exclude_kernel = attr->exclude_hv = i % 2;
+	/* Each with and without the kernel; and with build ids, which Linux has since 5.12, and
+	 * without. */
+	for (size_t i = 0; i < 4 * sizeof(events) / sizeof(events[0]); i++) {
+		attr->type = events[i / 4].type;
+		attr->config = events[i / 4].config;
+		attr->precise_ip = events[i / 4].precise_ip;
+		attr->exclude_kernel = attr->exclude_hv = i / 2 % 2;
+		attr->build_id = !(i % 2);
 		for (int attempt = 0;
 		     attempt < MOST_ATTEMPTS && (cause = open_event(evlist, attr, pids)) == ESRCH;)
 			attempt++;

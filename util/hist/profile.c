@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define FORGOTTEN_BELOW 65536 /* a decayed hit goes once it is less than one part in this many */
+
 bool profile__check_search(const struct profile *profile, struct dt_error *error)
 {
 	struct search *search = &profile->options->search;
@@ -148,8 +150,8 @@ void profile__decay(struct profile *profile, unsigned int eighths)
 		hit->period = hit->period * eighths / 8;
 		if (hit->samples &&
 		    hit->period >
-			    profile->session.file.evlist.evsels.at[hit->key.event]->total_period >>
-			    16)
+			    profile->session.file.evlist.evsels.at[hit->key.event]->total_period /
+				    FORGOTTEN_BELOW)
 			*(struct hit *)dt_table__findnew(&profile->hits, &hit->key) = *hit;
 	}
 	dt_table__free(&old);

@@ -23,10 +23,15 @@ static void add_use(struct spot *spot, struct actor actor, const struct hit *hit
 static void add_hit(struct spot *spot, const struct usage *usage, const struct hit *hit,
 		    bool is_kernel)
 {
+	const struct location *location = hit->location;
 	const struct thread *thread = hit->key.thread;
 	struct heat heat = usage__heat_of(usage, hit);
 
-	spot->size = DT_MAX(spot->size, DT_MAX(hit->location->query.answer.size, 1));
+	if (location->query.answer.data_address && spot->key.tag &&
+	    spot->key.tag != location->blamed.symbol)
+		spot->variable =
+			profile__symbol_name(usage->profile, location->key.dso, spot->key.tag);
+	spot->size = DT_MAX(spot->size, DT_MAX(location->query.answer.size, 1));
 	heat__add(&spot->heat, heat);
 	if (data_source__is_hitm(hit->key.data_src))
 		spot->hitms += hit->samples;
@@ -56,15 +61,9 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 		.field = field,
 		.tag = variable || field->name ? variable : location->blamed.symbol
 	};
-	struct spot *spot;
 
-	if (field->owner->type && answer->storage != DT_STORAGE_PRIVATE) {
-		spot = dt_table__findnew(spots, &key);
-		spot->variable = variable ? profile__symbol_name(usage->profile, location->key.dso,
-								 variable) :
-					    NULL;
-		add_hit(spot, usage, hit, is_kernel);
-	}
+	if (field->owner->type && answer->storage != DT_STORAGE_PRIVATE)
+		add_hit(dt_table__findnew(spots, &key), usage, hit, is_kernel);
 	if (!address || !(answer->reads || answer->writes || hit->key.data_src))
 		return;
 	key.is_line = true;
@@ -74,10 +73,7 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 	/* An address in the code is one of its object, which may be loaded anywhere. */
 	if (!key.is_measured)
 		key.space = dt_hash_mix(key.space, (uintptr_t)location->key.dso);
-	spot = dt_table__findnew(spots, &key);
-	spot->variable =
-		variable ? profile__symbol_name(usage->profile, location->key.dso, variable) : NULL;
-	add_hit(spot, usage, hit, is_kernel);
+	add_hit(dt_table__findnew(spots, &key), usage, hit, is_kernel);
 }
 
 static int compare_uses(const void *left, const void *right)

@@ -113,12 +113,12 @@ static bool has_close_neighbours(const struct judge *j, const struct spot *spot)
 					  field->name && dt_type__size(field->owner->type) < line);
 }
 
-static void mark_shared(struct judge *j, const struct spot *written, const struct spot *used)
+static bool may_be_one_object(const struct spot *a, const struct spot *b)
 {
-	struct type_usage *type = written->key.field->owner;
-
-	if (type == used->key.field->owner)
-		dt_map__set(&j->sharing->shared_types, (uintptr_t)type, type);
+	if (a->key.field->owner != b->key.field->owner)
+		return false;
+	return a->key.is_line ? object_address(a) == object_address(b) :
+				!a->variable || !b->variable || a->key.tag == b->key.tag;
 }
 
 static void judge_pair(struct judge *j, struct spot *written, struct spot *used)
@@ -128,10 +128,9 @@ static void judge_pair(struct judge *j, struct spot *written, struct spot *used)
 
 	if (!evidence)
 		return;
-	/* Neighbouring objects in a line are not one object that both use. */
-	if (evidence >= EVIDENCE_DIVIDED &&
-	    (!written->key.is_line || object_address(written) == object_address(used)))
-		mark_shared(j, written, used);
+	if (evidence >= EVIDENCE_DIVIDED && may_be_one_object(written, used))
+		dt_map__set(&j->sharing->shared_types, (uintptr_t)written->key.field->owner,
+			    written->key.field);
 	if (!written->key.is_line) {
 		/* What has addresses is judged in its line. What has no field is told apart by
 		 * function. */

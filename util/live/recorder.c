@@ -12,15 +12,16 @@
 
 /* The options of perf record that take a value, in the same word or the next. */
 #define VALUE_LETTERS "cCDeFGjkmoprtu"
-#define VALUE_NAMES                                                                                                    \
-	"--event --filter --pid --tid --cpu --count --output --freq --mmap-pages --call-graph --cgroup --delay --uid " \
-	"--branch-filter --clockid --realtime --proc-map-timeout --max-size --affinity --control --synth --vmlinux"
+#define VALUE_NAMES                                                                                                               \
+	"--event --filter --pid --tid --cpu --count --output --freq --mmap-pages --call-graph --cgroup --delay --uid "            \
+	"--branch-filter --clockid --realtime --proc-map-timeout --max-size --affinity --control --synth --vmlinux --mmap-flush " \
+	"--num-thread-synthesize --switch-max-files --switch-output-event --clang-path --clang-opt --setup-filter --off-cpu-thresh"
 
-/* The best first. */
+/* The best first. Without its `--`, perf mem would take -p and -t for options of its own. */
 static const struct method methods[] = {
 	{ "memory",
 	  "memory samples, with data addresses and latencies",
-	  { "mem", "record", "--sample-cpu" },
+	  { "mem", "record", "--", "--sample-cpu" },
 	  true },
 	{ "precise_cycles",
 	  "precise cycles (cycles:pp); this machine gives no memory samples, so there are no data addresses",
@@ -38,6 +39,7 @@ static const struct method as_given = {
 
 struct wishes {
 	bool has_event, is_system_wide, is_quiet;
+	char **command; /* the word after the options */
 };
 
 static void note_option(struct wishes *wishes, char letter)
@@ -79,6 +81,7 @@ static struct wishes read_wishes(char **word)
 		    word[1])
 			word++;
 	}
+	wishes.command = word;
 	return wishes;
 }
 
@@ -176,8 +179,13 @@ bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_err
 	if (!wishes.has_event && !find_method(recorder, wishes, error))
 		return false;
 	start_command(recorder, recorder->method);
-	do
+	do {
+		/* Older versions of perf mem would also look for their options among the command's.
+		 */
+		if (arguments == wishes.command && *arguments && **arguments != '-' &&
+		    recorder->method == methods)
+			dt_vec__add(&recorder->words, "--");
 		dt_vec__add(&recorder->words, *arguments);
-	while (*arguments++);
+	} while (*arguments++);
 	return true;
 }
