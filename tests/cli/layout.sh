@@ -96,6 +96,13 @@ has 'const table<char, long int> &index;'
 has 'char filled; +/\* +9 ' # in the base's padding
 has 'long int draws; +/\* +16 '
 
+# Damaged DWARF, in which the base class is no type.
+g++ -std=c++17 -O2 -g -dA -S -fcf-protection=none -o - "$workloads/names.cc" |
+	sed '/DIE.*DW_TAG_inheritance/{n;s/0x[0-9a-f]*/0xc/}' | g++ -x assembler -o names - -lstdc++
+synthesize "$PWD/names" 'draw+0*40'
+run layout circle
+has '^struct circle \{'
+
 refuse "no sample of perf.data touches a type named 'nothing'" layout nothing
 refuse 'has no event .x.; give --event one of: cycles:pp' layout --event x
 refuse 'takes one type' layout a b

@@ -37,8 +37,10 @@ has "of event 'kmem:kmalloc'"
 synthesize --kernel --memory --kmem vmlinux "${events[@]:7}"
 run report -k vmlinux
 has 'has allocations but no frees' err
-sed -i 's/ptr;/ptx;/' perf.data
-refuse 'perf.data is damaged' report -k vmlinux
+for damage in 's/ptr;/ptx;/' 's/ptr;/pt\x01;/' 's/ptr;/p[r;/' 's/^ID: /ID:"/' 's/ptr;\toffset:1/ptr;\toffset:9/'; do
+	sed "$damage" perf.data >damaged.data
+	refuse 'damaged.data is damaged' report -k vmlinux -i damaged.data
+done
 
 compile fields fields
 need "$RECORDER"

@@ -427,7 +427,7 @@ void speller__open(struct speller *speller, struct dt_text *text, const struct s
 		dt_text__add(text, " ");
 	}
 	dt_vec_for_each(m, &shape->members) {
-		if (!m->member->is_base)
+		if (!m->member->is_base || m->type->kind == DT_TYPE_VOID)
 			continue;
 		dt_text__add(text, separator);
 		add_name(speller, text, &m->type->die);

@@ -5,21 +5,31 @@
 
 #include "base/text.h"
 
+#include <regex.h>
 #include <traceevent/event-parse.h>
 
 #define MAGIC "\027\010\104tracing"
 #define MAX_FORMAT_SIZE 8192
 
+#define WORD "[A-Za-z_][A-Za-z0-9_]*"
+#define HEAD "^name: " WORD "\nID: [0-9]{1,9}\nformat:\n"
+#define FIELD                                                        \
+	"^\tfield:(__data_loc char\\[\\] |(" WORD " )+(\\* )?)" WORD \
+	";\toffset:[0-9]{1,5};\tsize:[0-9]{1,5};\tsigned:[01];\n"
+
+#define FAULT_FIELDS (1 << TRACE_IP | 1 << TRACE_ADDRESS | 1 << TRACE_ERROR_CODE)
+#define ALLOCATION_FIELDS (1 << TRACE_POINTER | 1 << TRACE_CALL_SITE | 1 << TRACE_BYTES)
+
 static const struct known_tracepoint {
 	const char *system, *names;
 	enum trace_kind kind;
-	enum trace_field needed;
+	unsigned int needed; /* a bit for each field */
 } known[] = {
-	{ "exceptions", "page_fault_user", TRACE_USER_FAULT, TRACE_IP },
-	{ "exceptions", "page_fault_kernel", TRACE_KERNEL_FAULT, TRACE_IP },
+	{ "exceptions", "page_fault_user", TRACE_USER_FAULT, FAULT_FIELDS },
+	{ "exceptions", "page_fault_kernel", TRACE_KERNEL_FAULT, FAULT_FIELDS },
 	{ "kmem", "kmalloc kmalloc_node kmem_cache_alloc kmem_cache_alloc_node", TRACE_ALLOCATION,
-	  TRACE_POINTER },
-	{ "kmem", "kfree kmem_cache_free", TRACE_FREE, TRACE_POINTER },
+	  ALLOCATION_FIELDS },
+	{ "kmem", "kfree kmem_cache_free", TRACE_FREE, 1 << TRACE_POINTER },
 };
 
 static const char *const field_names[TRACE_FIELDS] = {
@@ -45,6 +55,7 @@ static bool add_event(tracepoints *all, const struct known_tracepoint *what,
 		      struct tep_event *event)
 {
 	struct tracepoint tracepoint = { .id = (u64)event->id, .kind = what->kind };
+	unsigned int found = 0;
 
 	for (int i = 0; i < TRACE_FIELDS; i++) {
 		const struct tep_format_field *field = tep_find_field(event, field_names[i]);
@@ -54,11 +65,12 @@ static bool add_event(tracepoints *all, const struct known_tracepoint *what,
 		    is_string == (i == TRACE_CACHE_NAME)) {
 			tracepoint.fields[i].offset = (u32)field->offset;
 			tracepoint.fields[i].size = (u32)field->size;
+			found |= 1u << i;
 		}
 	}
 	if (!tracepoints__find(all, tracepoint.id))
 		dt_vec__add(all, tracepoint);
-	return tracepoint.fields[what->needed].size;
+	return (found & what->needed) == what->needed;
 }
 
 static const struct known_tracepoint *find_known(const char *system, const char *format)
@@ -74,32 +86,55 @@ static const struct known_tracepoint *find_known(const char *system, const char 
 	return NULL;
 }
 
+/* Returns how many matches it added. */
+static size_t add_matches(struct dt_text *text, const char *format, const char *pattern,
+			  size_t most)
+{
+	regmatch_t match;
+	regex_t regex;
+	size_t count = 0;
+
+	if (regcomp(&regex, pattern, REG_EXTENDED | REG_NEWLINE))
+		dt_out_of_memory();
+	for (; count < most && !regexec(&regex, format, 1, &match, 0);
+	     count++, format += match.rm_eo)
+		dt_text__add_bytes(text, format + match.rm_so, (size_t)(match.rm_eo - match.rm_so));
+	regfree(&regex);
+	return count;
+}
+
+/* The library crashes on some damaged text, so it gets only the lines that have a plain form. */
+static bool sift_format(struct dt_text *sifted, const char *format)
+{
+	if (!add_matches(sifted, format, HEAD, 1) || !add_matches(sifted, format, FIELD, 1))
+		return false;
+	dt_text__add(sifted, "\n"); /* which ends the common fields */
+	add_matches(sifted, format, FIELD, SIZE_MAX);
+	dt_text__add(sifted, "\nprint fmt: \"\"\n");
+	return true;
+}
+
 static bool parse_format(tracepoints *all, const char *system, struct dt_cursor bytes)
 {
+	struct dt_text format = { 0 }, sifted = { 0 };
 	const struct known_tracepoint *what;
-	struct dt_text format = { 0 };
-	const char *print;
 	bool ok;
 
 	dt_text__add_bytes(&format, (const char *)bytes.at,
 			   DT_MIN(dt_cursor__left(&bytes), MAX_FORMAT_SIZE));
 	what = find_known(system, dt_text__get(&format));
-	print = strstr(dt_text__get(&format), "print fmt:");
 	ok = !what;
-	if (what && print) {
+	if (what && sift_format(&sifted, format.bytes)) {
 		struct tep_handle *tep = tep_alloc();
 		struct tep_event *event = NULL;
 
-		/* How the kernel prints it is of no use here, and is most of what the library
-		 * parses. */
-		dt_text__cut(&format, (size_t)(print - format.bytes));
-		dt_text__add(&format, "print fmt: \"\"\n");
 		tep_set_loglevel(TEP_LOG_NONE);
-		ok = tep && !tep_parse_format(tep, &event, format.bytes, format.length, system) &&
+		ok = tep && !tep_parse_format(tep, &event, sifted.bytes, sifted.length, system) &&
 		     add_event(all, what, event);
 		tep_free(tep);
 	}
 	dt_text__free(&format);
+	dt_text__free(&sifted);
 	return ok;
 }
 
