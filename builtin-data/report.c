@@ -118,6 +118,9 @@ static int parse_options(struct report *r, int argc, char **argv)
 		print_message(
 			"report takes no argument such as '%s'; name a recording with -i, or a function with -S",
 			line.operands[0]);
+	else if (status < 0 && r->shows_header_only && (r->input.html || r->input.pprof))
+		print_message(
+			"--header-only reads no samples, which --html and --pprof need; leave it out");
 	else if (status < 0 && r->wants_branches)
 		print_message(
 			"option --branch-stack is not supported; use perf report itself for branches");

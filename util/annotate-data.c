@@ -273,6 +273,7 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 	bool is_analysed =
 		dt_function__analyse(&fn, dt_engine__debuginfo(engine, object),
 				     &engine->setup.disassembler, symbol, symbol->start, error);
+	u32 *loops = is_analysed ? dt_function__find_loops(&fn) : NULL;
 
 	*queries = dt_zalloc(fn.listing.lines.count, sizeof(**queries));
 	dt_vec_for_each(line, &fn.listing.lines) {
@@ -285,9 +286,10 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 					    .address = line->address,
 					    .is_late = is_late };
 		refuse(query, DT_NO_INSN);
-		if (is_analysed)
-			answer_query(&fn, query);
+		if (loops && answer_query(&fn, query) != DT_NONE)
+			query->answer.loop = loops[query->answer.block];
 	}
+	free(loops);
 	dt_function__free(&fn);
 	return !error->message[0];
 }

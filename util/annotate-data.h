@@ -53,6 +53,8 @@ struct dt_answer {
 
 	u64 data_address; /* in the object, with DT_STORAGE_GLOBAL */
 	u32 block;	  /* equal for the instructions of a function that always run together */
+	u32 loop; /* equal within an outermost loop, and 0 outside; from dt_engine__annotate() only
+		   */
 	u8 storage;
 	u8 verdict;
 	u8 size; /* 0 if unknown */

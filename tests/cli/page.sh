@@ -17,6 +17,7 @@ refuse 'perf.data is the recording' report --html perf.data
 cmp perf.data kept
 refuse 'cannot write absent/page.html: No such file' layout --html absent/page.html
 refuse 'cannot write /dev/full' layout --html /dev/full
+refuse 'header-only reads no samples' report --header-only --html page.html
 cp page.html kept
 refuse "touches a type named 'nothing'" layout nothing --html page.html
 cmp page.html kept

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Structs with all that makes an order hard to print or to keep valid. Each function has one basic
- * block, and starts with an access, so that a sample on its first instruction makes all of it hot.
+ * Structs with all that makes an order hard to print or to keep valid. Most functions have one
+ * basic block, and start with an access, so that a sample on its first instruction makes all of it
+ * hot.
  */
 #include <stddef.h>
 
@@ -158,6 +159,28 @@ USER static long use_ticket(volatile struct ticket *ticket)
 	long sum = ticket->first;
 
 	return sum + ticket->last;
+}
+
+struct cell {
+	long a, gap[15], b, more[15], c, rest[15], d;
+};
+
+/* One function with two uses, which the tests sample at these labels. */
+USER static long fill_and_sum(volatile struct cell *cells, long count)
+{
+	long sum = 0;
+
+	for (volatile struct cell *cell = cells; cell < cells + count; cell++) {
+		__asm__ volatile(".globl filling\nfilling = .");
+		cell->a = 0;
+		cell->b = 0;
+	}
+	for (volatile struct cell *cell = cells; cell < cells + count; cell++) {
+		__asm__ volatile(".globl summing\nsumming = .");
+		sum += cell->c;
+		sum += cell->d;
+	}
+	return sum;
 }
 
 struct config {

@@ -15,7 +15,7 @@ LIBPERF_CPPFLAGS := -isystem $(LIBPERF_DIR)/include
 
 $(LIBPERF):
 	$(call say,BUILD)
-	$(Q)tools/build/make-libperf $(@D) '$(LIBPERF_SOURCE)'
+	$(Q)tools/build/make-libperf $(@D) '$(LIBPERF_SOURCE)' || { echo 'NO_LIBPERF=1 builds all but top' >&2; exit 1; }
 endif
 
 all: $(SAMPLER)

@@ -3,8 +3,9 @@
 
 #include "export/json.h"
 
-#define EMBED(name, path)                                                                       \
-	__asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection"); \
+#define EMBED(name, path)                                                            \
+	__asm__(".pushsection .rodata\n.globl " #name "\n" #name ": .incbin \"" path \
+		"\"\n.byte 0\n.popsection");                                         \
 	extern const char name[] __attribute__((visibility("hidden")))
 
 EMBED(page_style, "util/export/page/style.css");

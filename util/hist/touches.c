@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Which fields each sampled function uses. The samples alone do not tell: of two loads from one
- * cache line, only the first stalls, and a layout that moved the second away would add a miss.
- * So an access counts if its basic block has samples, even where it has none itself.
+ * Which fields are used together: by one outermost loop, or by the rest of one function.
+ *
+ * The samples alone do not tell. Of two loads from one cache line only the first stalls, and a
+ * layout that moved the second away would add a miss. So an access counts if its basic block has
+ * samples, even where it has none itself.
  */
 #include "hist/code-hist.h"
 #include "hist/usage.h"
 
+#include <math.h>
+
 #define EXCERPT_MARGIN 4
-/* A block with this share of the weight of the function's hottest block is taken to run always. */
-#define SURE_SHARE 0.05
 /* An element of a longer array is in a line of its own, wherever the array is. */
 #define MOST_ARRAY_LINES 2
 
@@ -24,21 +26,29 @@ struct wanted_site {
 };
 
 struct function {
-	const struct dt_symbol *symbol;	  /* the key */
-	DT_VEC(struct wanted_site) sites; /* those of one type are together */
+	const struct dt_symbol *symbol; /* the key */
+	DT_VEC(struct wanted_site) sites;
 	DT_VEC(struct weighed_address) samples;
 };
 
 struct reading {
 	struct usage *usage;
 	struct annotation annotation;
-	double *by_block, hottest;
+	double *by_block;
+	struct dt_map users; /* by type and loop */
 };
 
 /* Returns the number of lines up to and with the one at this address. */
 static size_t count_lines(const struct reading *r, u64 address)
 {
 	return dt_vec__count_up_to(&r->annotation.listing.lines, address);
+}
+
+static struct dt_answer answer_at(const struct reading *r, u64 address)
+{
+	size_t count = count_lines(r, address);
+
+	return count ? r->annotation.queries[count - 1].answer : (struct dt_answer){ 0 };
 }
 
 static void weigh_blocks(struct reading *r, const struct function *function)
@@ -49,13 +59,8 @@ static void weigh_blocks(struct reading *r, const struct function *function)
 	for (size_t i = 0; i < r->annotation.listing.lines.count; i++)
 		last = DT_MAX(last, queries[i].answer.block);
 	r->by_block = dt_zalloc((size_t)last + 1, sizeof(double));
-	dt_vec_for_each(sample, &function->samples) {
-		size_t line = count_lines(r, sample->address);
-		double *weight = &r->by_block[line ? queries[line - 1].answer.block : 0];
-
-		*weight += sample->weight;
-		r->hottest = DT_MAX(r->hottest, *weight);
-	}
+	dt_vec_for_each(sample, &function->samples)
+		r->by_block[answer_at(r, sample->address).block] += sample->weight;
 }
 
 static void add_excerpt(struct reading *r, struct site *site)
@@ -91,11 +96,13 @@ static void add_touch(struct reading *r, struct type_usage *type, const struct d
 		return;
 	touch.offset = place.array_size ? place.array_start : place.offset + place.skew;
 	touch.size = place.array_size ? place.array_size : DT_MAX(answer->size, 1);
-	touch.likelihood = DT_MIN(r->by_block[answer->block] / (r->hottest * SURE_SHARE), 1);
+	/* A block's samples follow its stalls more than how often it runs, so they count for less
+	 * than in proportion. */
+	touch.likelihood = sqrt(r->by_block[answer->block]);
 	dt_vec__add(&type->touches, touch);
 }
 
-static void add_user(struct reading *r, struct type_usage *type)
+static void add_user(struct reading *r, struct type_usage *type, u32 loop)
 {
 	size_t first = type->touches.count;
 	double likeliest = 0;
@@ -105,13 +112,27 @@ static void add_user(struct reading *r, struct type_usage *type)
 		const struct dt_query *query = &r->annotation.queries[i];
 
 		if (query->answer.type && query->answer.address == query->address &&
-		    r->by_block[query->answer.block] > 0)
+		    query->answer.loop == loop && r->by_block[query->answer.block] > 0)
 			add_touch(r, type, &query->answer);
 	}
 	for (size_t i = first; i < type->touches.count; i++)
 		likeliest = DT_MAX(likeliest, type->touches.at[i].likelihood);
 	for (size_t i = first; i < type->touches.count; i++)
 		type->touches.at[i].likelihood /= likeliest;
+}
+
+static void count_site(struct reading *r, struct type_usage *type, const struct site *site)
+{
+	u32 loop = answer_at(r, site->location->blamed.address).loop;
+	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)type), loop);
+	size_t *user = dt_map__get(&r->users, key);
+
+	if (!user) {
+		user = dt_arena__copy(&r->usage->arena, &type->users.count, 1, sizeof(*user));
+		dt_map__set(&r->users, key, user);
+		add_user(r, type, loop);
+	}
+	type->users.at[*user] += site->heat.weight;
 }
 
 static bool read_function(struct usage *usage, const struct function *function,
@@ -124,13 +145,12 @@ static bool read_function(struct usage *usage, const struct function *function,
 	if (ok) {
 		weigh_blocks(&r, function);
 		dt_vec_for_each(wanted, &function->sites) {
-			if (wanted == function->sites.at || wanted->type != wanted[-1].type)
-				add_user(&r, wanted->type);
-			*dt_vec__last(&wanted->type->users) += wanted->site->heat.weight;
+			count_site(&r, wanted->type, wanted->site);
 			add_excerpt(&r, wanted->site);
 		}
 	}
 	free(r.by_block);
+	dt_map__free(&r.users);
 	annotation__free(&r.annotation);
 	return ok;
 }

@@ -42,10 +42,10 @@ struct field_usage {
 
 /* An instruction of a sampled function that touches a type, whether or not it was sampled. */
 struct touch {
-	u32 user; /* the function, as an index into the type's `users` */
+	u32 user; /* a loop, or the rest of a function; an index into the type's `users` */
 	bool writes;
 	u64 offset, size;
-	double likelihood; /* that it runs when the function uses the type */
+	double likelihood; /* that it runs when its user touches the type */
 };
 
 struct type_usage {
@@ -57,7 +57,7 @@ struct type_usage {
 	DT_VEC(struct field_usage *) fields; /* by offset */
 	u64 *starts; /* samples by where in a cache line their object starts; NULL if none says */
 	/* After usage__read_code(). */
-	DT_VEC(double) users;	      /* the weight that each function has on the type */
+	DT_VEC(double) users;	      /* the weight that each has on the type */
 	DT_VEC(struct touch) touches; /* by user */
 };
 

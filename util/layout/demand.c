@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "layout/demand.h"
 
-/* Bytes are hot if they have this share of the type's weight, or functions with that share use
- * them. */
-#define HOT_OWN_SHARE 0.02
-#define HOT_PRESENCE 0.10
+/* Bytes are hot if their own weight, or their presence, is this share of the highest in the type.
+ */
+#define HOT_OWN_SHARE 0.15
+#define HOT_PRESENCE_SHARE 0.35
 #define WRITTEN_SHARE 0.10 /* of its presence, for a run to count as written */
 #define LEAST_PHASE_SHARE 0.02
 
@@ -132,6 +132,10 @@ static void note_hot_use(struct demand *d, const struct member_use *use, struct 
 static void weigh_runs(struct demand *d)
 {
 	struct dt_table all = DT_TABLE(struct bytes, struct bytes_key);
+	double most_presence = 0, most_weight = 0;
+
+	dt_vec_for_each(field, &d->type->fields)
+		most_weight = DT_MAX(most_weight, (*field)->heat.weight);
 
 	dt_vec_for_each(use, &d->uses) {
 		struct bytes *bytes =
@@ -139,6 +143,7 @@ static void weigh_runs(struct demand *d)
 
 		bytes->presence += share_of(d, use) * use->likelihood;
 		bytes->write_presence += share_of(d, use) * use->write_likelihood;
+		most_presence = DT_MAX(most_presence, bytes->presence);
 	}
 	dt_vec_for_each(use, &d->uses) {
 		const struct bytes *bytes =
@@ -151,8 +156,8 @@ static void weigh_runs(struct demand *d)
 			run->user = use->user;
 		run->presence = DT_MAX(run->presence, bytes->presence);
 		run->write_presence = DT_MAX(run->write_presence, bytes->write_presence);
-		use->is_hot = bytes->presence >= HOT_PRESENCE ||
-			      own_weight(d->type, start) >= HOT_OWN_SHARE * d->type->heat.weight;
+		use->is_hot = bytes->presence >= HOT_PRESENCE_SHARE * most_presence ||
+			      own_weight(d->type, start) >= HOT_OWN_SHARE * most_weight;
 		if (use->is_hot)
 			note_hot_use(d, use, run);
 	}

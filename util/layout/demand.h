@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What the code asks of a struct's layout: which bytes of which members each function uses, and
+ * What the code asks of a struct's layout: which bytes of which members each user touches, and
  * which members must stay together or in place. figures.c says what a layout costs for it.
  */
 #pragma once
@@ -14,9 +14,8 @@
 struct run {
 	u32 first, count;
 	u64 size, alignment;
-	double presence,
-		write_presence; /* the share of the type's weight in functions that use it */
-	u32 user;		/* the heaviest of those */
+	double presence, write_presence; /* the share of the type's weight that its users have */
+	u32 user;			 /* the heaviest of those */
 	bool is_hot;
 	u64 hot_start, hot_end; /* its hot bytes, from its start */
 	u64 group;		/* 0 if it is mostly read; else it depends on who writes it */
@@ -59,7 +58,7 @@ void demand__free(struct demand *demand);
 struct figures {
 	u64 size;
 	double hot_lines;     /* that hold hot bytes */
-	double lines_per_use; /* that a function touches in one object, by the functions' weights */
+	double lines_per_use; /* that a user touches in one object, by the users' weights */
 	double mixed_lines;   /* that hold hot bytes of different groups */
 	u64 hot_span;
 	unsigned int clashes; /* neighbours of different groups that may share a line */

@@ -245,6 +245,9 @@ void dt_function__find_calls(struct dt_function *fn);
 typedef DT_VEC(u32) dt_indexes;
 bool dt_function__build_cfg(struct dt_function *fn);
 void dt_function__order_blocks(struct dt_function *fn);
+/* For each block, 1 + the first block of the outermost loop around it, or 0. The caller frees it.
+ */
+u32 *dt_function__find_loops(const struct dt_function *fn);
 /* Appends the instructions that an indirect jump may go to. */
 void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets);
 

@@ -108,8 +108,8 @@ static void print_members(struct printer *p)
 
 	dt_vec_for_each(listed, &listing->members)
 		p->width = DT_MAX(p->width, (int)DT_MIN(strlen(listed->declaration), MOST_WIDTH));
-	fprintf(file, "%s\n\t%*s /* offset   size    reads   writes   share */\n",
-		listing->opening ? listing->opening : "{", p->width, "");
+	fprintf(file, "%s\n\t%*s /* offset   size    reads   writes   share */\n", listing->opening,
+		p->width, "");
 	dt_vec_for_each(listed, &listing->members) {
 		print_boundary(p, listed->offset);
 		fprintf(file, "\t%-*s /* ", p->width, listed->declaration);
@@ -123,10 +123,9 @@ static void print_members(struct printer *p)
 		"%s\n/* size: %" PRIu64 ", alignment: %" PRIu64
 		", members: %zu, cache lines: %" PRIu64 " (%" PRIu64 " sampled), holes: %" PRIu64
 		" (%" PRIu64 " bytes), padding: %" PRIu64 " */\n",
-		listing->closing ? listing->closing : "}", listing->shape.size,
-		listing->shape.alignment, listing->members.count, listing->nr_lines,
-		listing->nr_sampled_lines, listing->nr_holes, listing->hole_bits / 8,
-		listing->padding);
+		listing->closing, listing->shape.size, listing->shape.alignment,
+		listing->members.count, listing->nr_lines, listing->nr_sampled_lines,
+		listing->nr_holes, listing->hole_bits / 8, listing->padding);
 }
 
 /* The instructions of one source line of one function. */
