@@ -25,7 +25,7 @@ for program in padded suggested; do
 done
 
 cat >pairs.c <<'END'
-struct pair { long a, b; char rest[112]; };
+struct pair { long a, b, gap[5], near, far, rest[7]; };
 struct cell { long n; };
 long left, right;
 __thread long mine, yours;
@@ -33,6 +33,8 @@ void write_a(struct pair *p) { p->a = 1; }
 void write_b(struct pair *p) { p->b = 1; }
 long read_a(struct pair *p) { return p->a; }
 long read_b(struct pair *p) { return p->b; }
+void write_near(struct pair *p) { p->near = 1; }
+long read_far(struct pair *p) { return p->far; }
 void write_n(struct cell *c) { c->n = 1; }
 void write_left(void) { left = 1; }
 long read_right(void) { return right; }
@@ -53,6 +55,10 @@ has '^Suspected false sharing: 100.00%, 80 samples$'
 timer 'write_a+0*20,tid=1' 'read_a+0*20,tid=2'
 has '^Suspected true sharing'
 has '^No false sharing was found'
+timer 'write_near+0*20,tid=1' 'read_far+0*20,tid=2' # at 56 and 64: in one line, unless the object starts one
+has '^Suspected false sharing'
+timer 'write_b+0*20,tid=1' 'read_far+0*20,tid=2' # at 8 and 64
+lacks '^Suspected'
 timer 'write_left+0*20,tid=1' 'read_right+0*20,tid=2'
 has '^Suspected false sharing.* in 1 cache line$'
 has 'long int \+0 of variable left'

@@ -9,6 +9,7 @@
 #define LEAST_SAMPLES 4 /* of each side of a suspect */
 /* Two threads divide two fields if each one's own outweighs the other's this much, multiplied. */
 #define DIVIDED_RATIO 16
+#define MALLOC_ALIGNMENT 16 /* objects that start elsewhere are too rare to suspect */
 #define SMALL_LEAST_PERCENT 10
 #define SOLE_WRITER_SHARE 0.9
 
@@ -96,11 +97,11 @@ static bool may_share_line(struct judge *j, const struct spot *a, const struct s
 {
 	const struct spot *low = a->key.field->place.offset < b->key.field->place.offset ? a : b,
 			  *high = low == a ? b : a;
+	u64 alignment = type_alignment(&j->alignments, a->key.field->owner->type);
 
 	return high->key.field->place.offset <
 	       first_offset_apart(low->key.field->place.offset + low->key.field->place.size,
-				  type_alignment(&j->alignments, a->key.field->owner->type),
-				  j->usage->line_size);
+				  DT_MAX(alignment, MALLOC_ALIGNMENT), j->usage->line_size);
 }
 
 static bool has_close_neighbours(const struct judge *j, const struct spot *spot)
