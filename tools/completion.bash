@@ -59,6 +59,7 @@ complete -o default -F _perf_data_type perf-data-type
 # Other commands of perf stay with perf's own completion.
 _perf_with_data_type() {
 	if [ "${COMP_WORDS[1]}" = data-type ] && [ "$COMP_CWORD" -gt 1 ]; then
+		compopt +o nospace 2>/dev/null
 		_perf_data_type
 	elif [ -n "$_perf_own_completion" ]; then
 		"$_perf_own_completion" "$@"
