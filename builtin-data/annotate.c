@@ -45,8 +45,7 @@ static int parse_options(struct annotate *a, int argc, char **argv)
 		  "pass over code that cannot be read (default)", NULL },
 		{ 's', "symbol", OPTION_TEXT, &a->symbol, "NAME", "only samples in this function",
 		  NULL },
-		{ 'S', "symbols", OPTION_CALL, &a->input.options.filter.symbols, "LIST",
-		  "only samples in these functions", parse_names },
+		SYMBOLS_OPTION(&a->input),
 		{ 0 },
 	};
 	struct command_line line = { .usage = "annotate [OPTIONS] [SYMBOL]",

@@ -21,14 +21,12 @@ static int parse_options(struct diff *d, int argc, char **argv)
 	const struct option_spec options[] = {
 		{ 0, "percent-limit", OPTION_CALL, &d->percent_limit, "N",
 		  "leave out rows below this percentage in both", parse_percent },
-		{ 0, "event", OPTION_TEXT, &d->usage_options.event, "NAME",
-		  "only samples of this event (default: all)", NULL },
+		EVENT_OPTION(&d->usage_options),
 		{ 0, "old-vmlinux", OPTION_TEXT, &d->old_vmlinux, "FILE",
 		  "the kernel of OLD, if -k is only that of NEW", NULL },
 		{ 0, "old-symfs", OPTION_TEXT, &d->old_symfs, "DIR",
 		  "the files of OLD, if --symfs has only those of NEW", NULL },
-		{ 'S', "symbols", OPTION_CALL, &d->input.options.filter.symbols, "LIST",
-		  "only samples in these functions", parse_names },
+		SYMBOLS_OPTION(&d->input),
 		{ 0 },
 	};
 	struct command_line line = { .usage = "diff [OPTIONS] [[OLD] NEW]", .tables = { options } };

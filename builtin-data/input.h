@@ -44,6 +44,20 @@ bool input__load(struct input *input, struct profile *profile, unsigned int need
 /* For option tables: a name_list. */
 bool parse_names(void *target, const char *value, struct dt_error *error);
 
+/* Rows that several commands have among their own options. */
+#define SYMBOLS_OPTION(input)                                                          \
+	{                                                                              \
+		'S', "symbols", OPTION_CALL, &(input)->options.filter.symbols, "LIST", \
+			"only samples in these functions", parse_names                 \
+	}
+#define EVENT_OPTION(usage)                                               \
+	{                                                                 \
+		0, "event", OPTION_TEXT, &(usage)->event, "NAME",         \
+			"only samples of this event (default: all)", NULL \
+	}
+
+#define DEFAULT_SORT "type,typeoff" /* of report and top */
+
 /*
  * Ends a command. Freeing a large profile takes longer than printing it, so that is left to the
  * kernel, except where a sanitizer is to check it.

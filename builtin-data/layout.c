@@ -25,10 +25,8 @@ static int parse_options(struct layout *l, int argc, char **argv)
 		  "show this many types (default: 20)", parse_count },
 		{ 0, "percent-limit", OPTION_CALL, &l->review.percent_limit, "N",
 		  "leave out types below this percentage", parse_percent },
-		{ 0, "event", OPTION_TEXT, &l->review.usage.event, "NAME",
-		  "only samples of this event (default: all)", NULL },
-		{ 'S', "symbols", OPTION_CALL, &l->input.options.filter.symbols, "LIST",
-		  "only samples in these functions", parse_names },
+		EVENT_OPTION(&l->review.usage),
+		SYMBOLS_OPTION(&l->input),
 		{ 0 },
 	};
 	struct command_line line = { .usage = "layout [OPTIONS] [TYPE]", .tables = { options } };
@@ -69,7 +67,12 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 
 	l->review.most_types =
 		l->review.most_types == SIZE_MAX ? DEFAULT_ENTRIES : l->review.most_types;
-	ok = review__build(&review, profile, &l->review, error);
+	if (l->suggests)
+		ok = review__build(&review, profile, &l->review, error);
+	else /* of the two listings, only JSON quotes instructions */
+		ok = review__select(&review, profile, &l->review, error) &&
+		     (output != OUTPUT_JSON ||
+		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("layout", profile);
 		json_put_layouts(document, &review, l->suggests);

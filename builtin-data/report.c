@@ -10,7 +10,6 @@
 
 #include <linux/perf_event.h>
 
-#define DEFAULT_SORT "type,typeoff"
 #define PERF_DEFAULT_SORT "comm,dso,symbol" /* which `-s +key` adds to, as in perf */
 #define MEMORY_SORT "mem,snoop,tlb,type"
 #define MAX_WIDTH 10000
@@ -97,8 +96,7 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "count each sample as its latency", NULL },
 		{ 'T', "type-profile", OPTION_FLAG, &r->has_type_profile, NULL,
 		  "for `mem report`: add the type key", NULL },
-		{ 'S', "symbols", OPTION_CALL, &r->input.options.filter.symbols, "LIST",
-		  "only samples in these functions", parse_names },
+		SYMBOLS_OPTION(&r->input),
 		{ 0, "header", OPTION_FLAG, &r->shows_header, NULL, "first describe the recording",
 		  NULL },
 		{ 0, "header-only", OPTION_FLAG, &r->shows_header_only, NULL,

@@ -19,10 +19,8 @@ static int parse_options(struct sharing_command *s, int argc, char **argv)
 	const struct option_spec options[] = {
 		{ 0, "percent-limit", OPTION_CALL, &s->percent_limit, "N",
 		  "leave out findings with no HITM below this (default: 0.5)", parse_percent },
-		{ 0, "event", OPTION_TEXT, &s->review.usage.event, "NAME",
-		  "only samples of this event (default: all)", NULL },
-		{ 'S', "symbols", OPTION_CALL, &s->input.options.filter.symbols, "LIST",
-		  "only samples in these functions", parse_names },
+		EVENT_OPTION(&s->review.usage),
+		SYMBOLS_OPTION(&s->input),
 		{ 0 },
 	};
 	struct command_line line = { .usage = "sharing [OPTIONS]", .tables = { options } };

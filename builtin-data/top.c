@@ -10,7 +10,6 @@
 
 #include <poll.h>
 
-#define DEFAULT_SORT "type,typeoff"
 #define DEFAULT_FREQUENCY 4000
 #define DEFAULT_ENTRIES 15
 #define DEFAULT_DELAY_MS 1000
@@ -186,7 +185,6 @@ static void print_once(struct top *t, enum output output)
 		json_put_report(document, &t->profile, &t->format, &t->view);
 		json_print(stdout, document);
 	} else {
-		t->view.table.elided.count = 0;
 		print_report(stdout, &t->profile, &t->format, &t->view);
 	}
 	fflush(stdout);

@@ -37,13 +37,6 @@ enum dt_verdict {
 const char *dt_verdict__name(enum dt_verdict verdict);
 const char *dt_verdict__meaning(enum dt_verdict verdict);
 
-/* Who can reach the memory that an instruction touches. */
-enum dt_storage {
-	DT_STORAGE_UNKNOWN,
-	DT_STORAGE_GLOBAL,  /* all threads, at `data_address` */
-	DT_STORAGE_PRIVATE, /* it is in this thread's frame or TLS, or is this CPU's copy */
-};
-
 struct dt_answer {
 	u64 address; /* of the instruction that it is about, which skid or fusion may have moved */
 	/* With DT_TYPED only. They last as long as the engine. */
@@ -51,14 +44,15 @@ struct dt_answer {
 	u64 offset;
 	const char *field; /* NULL if the type has no fields */
 
-	u64 data_address; /* in the object, with DT_STORAGE_GLOBAL */
+	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */
 	u32 loop; /* equal within an outermost loop, and 0 outside; from dt_engine__annotate() only
 		   */
-	u8 storage;
+
 	u8 verdict;
 	u8 size; /* 0 if unknown */
 	bool reads, writes, is_atomic;
+	bool is_private; /* it is in this thread's frame or TLS, or is this CPU's copy */
 	bool is_tracked; /* no variable names the address; it was followed through the code */
 	char mnemonic[18];
 };

@@ -54,6 +54,20 @@ void dt_map__set(struct dt_map *map, u64 key, void *value)
 	*slot = (struct dt_map_slot){ key, value };
 }
 
+const char *dt_map__intern(struct dt_map *map, struct dt_arena *arena, const char *text)
+{
+	u64 key = dt_hash_text(0, text);
+	char *known;
+
+	while ((known = dt_map__get(map, key)) && strcmp(known, text) != 0)
+		key++;
+	if (!known) {
+		known = dt_arena__strndup(arena, text, SIZE_MAX);
+		dt_map__set(map, key, known);
+	}
+	return known;
+}
+
 void dt_map__free(struct dt_map *map)
 {
 	free(map->slots);

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "base/base.h"
+#include "base/arena.h"
 
 static inline u64 dt_hash_mix(u64 hash, u64 word)
 {
@@ -25,6 +25,8 @@ struct dt_map {
 void *dt_map__get(const struct dt_map *map, u64 key);
 /* `value` is not NULL. It replaces an earlier one. */
 void dt_map__set(struct dt_map *map, u64 key, void *value);
+/* The one copy of a text among those in the map; a new one is made in the arena. */
+const char *dt_map__intern(struct dt_map *map, struct dt_arena *arena, const char *text);
 void dt_map__free(struct dt_map *map);
 
 struct dt_table {

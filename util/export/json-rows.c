@@ -70,10 +70,8 @@ static void put_chains(json_object *row, const struct hist_entry *entry)
 		json_put_count(chain, "period", (*hit)->period);
 		frames = json_put_array(chain, "frames");
 		for (u32 at = (*hit)->key.chain; at; at = profile__frame(profile, at)->caller)
-			json_put_name(
-				frames, NULL,
-				profile__location(profile, profile__frame(profile, at)->location)
-					->sampled.name);
+			json_put_name(frames, NULL,
+				      profile__frame_location(profile, at)->sampled.name);
 	}
 }
 

@@ -21,7 +21,7 @@ void code_hists__build(code_hists *all, const struct profile *profile,
 		const struct map_symbol *ms = hit->location ? &hit->location->blamed : NULL;
 		size_t index;
 
-		if (!ms || member < 0 || !ms->symbol || !ms->dso->object || !ms->dso->object->arch)
+		if (!ms || member < 0 || !map_symbol__has_code(ms))
 			continue;
 		index = dt_table__index(&symbols, dt_table__findnew(&symbols, &ms->symbol));
 		if (index == all->count)

@@ -122,10 +122,8 @@ void hists__build(struct hists *hists, const struct profile *profile, const stru
 		add_subject(&b, hit, hit->location, member, true);
 		for (u32 frame = hit->key.chain; has_children && frame;
 		     frame = profile__frame(profile, frame)->caller)
-			add_subject(&b, hit,
-				    profile__location(profile,
-						      profile__frame(profile, frame)->location),
-				    member, false);
+			add_subject(&b, hit, profile__frame_location(profile, frame), member,
+				    false);
 	}
 	dt_table__free(&b.steps);
 	dt_vec__sort(&hists->root.below, compare_entries);

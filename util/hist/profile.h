@@ -54,6 +54,11 @@ struct map_symbol {
 	u64 address;			/* comparable with the symbol's */
 };
 
+static inline bool map_symbol__has_code(const struct map_symbol *ms)
+{
+	return ms->symbol && ms->dso->object && ms->dso->object->arch;
+}
+
 /* Where the kernel allocated an object. Origins count from 1, so that 0 is none. */
 struct origin_key {
 	const char *cache; /* or NULL */
@@ -169,6 +174,11 @@ static inline struct location *profile__location(const struct profile *profile, 
 static inline const struct frame *profile__frame(const struct profile *profile, u32 number)
 {
 	return dt_table__at(&profile->frames, number - 1);
+}
+
+static inline struct location *profile__frame_location(const struct profile *profile, u32 number)
+{
+	return profile__location(profile, profile__frame(profile, number)->location);
 }
 
 #define profile_for_each(type, item, table)         \

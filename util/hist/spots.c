@@ -62,7 +62,7 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 		.tag = variable || field->name ? variable : location->blamed.symbol
 	};
 
-	if (field->owner->type && answer->storage != DT_STORAGE_PRIVATE)
+	if (field->owner->type && !answer->is_private)
 		add_hit(dt_table__findnew(spots, &key), usage, hit, is_kernel);
 	if (!address || !(answer->reads || answer->writes || hit->key.data_src))
 		return;

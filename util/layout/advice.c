@@ -210,7 +210,7 @@ static void add_cautions(struct advice *a, const struct demand *d)
 
 static void advise(struct advice *a, const struct demand *d)
 {
-	size_t nr_warnings = a->warnings.count;
+
 	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts)), padded_size;
 	struct arrangement new;
 
@@ -225,8 +225,7 @@ static void advise(struct advice *a, const struct demand *d)
 		a->verdict = ADVICE_NO_GAIN;
 		a->summary =
 			"Nothing is to be gained: no order was found that touches fewer lines or is smaller.";
-		a->after = a->before;
-		a->warnings.count = nr_warnings;
+		a->warnings.count = 0; /* they are about the order that is dropped */
 	} else if (write_definition(a, d, &new)) {
 		a->verdict = ADVICE_REORDER;
 		a->summary = summarize(&a->before, &new.figures);

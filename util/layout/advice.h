@@ -19,7 +19,7 @@ struct advice {
 	enum advice_verdict verdict;
 	const char *summary;
 	DT_VEC(const char *) warnings, notes; /* sentences */
-	struct figures before, after;
+	struct figures before, after;	      /* `after` with ADVICE_REORDER only */
 	/* With ADVICE_REORDER. */
 	DT_VEC(struct advised_member) members;
 	struct dt_text code;

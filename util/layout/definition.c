@@ -53,7 +53,7 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 	struct dt_text *code = &w->advice->code;
 
 	dt_vec__add(&w->advice->members, (struct advised_member){ m, start });
-	if (m->member->is_base || dt_die__flag(&m->member->die, DW_AT_artificial))
+	if (shape_member__is_implicit(m))
 		return;
 	if (line != w->line)
 		dt_text__printf(code, "\t/* cache line %" PRIu64 " */\n", line);

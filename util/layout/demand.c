@@ -15,11 +15,6 @@ static bool continues_run(const struct shape_member *previous, const struct shap
 		shape_member__place(m, shape_member__end(previous)) == m->start);
 }
 
-static bool is_made_by_compiler(const struct shape_member *m)
-{
-	return m->member->is_base || dt_die__flag(&m->member->die, DW_AT_artificial);
-}
-
 static void make_runs(struct demand *d, u32 *run_of)
 {
 	const struct shape_member *members = d->shape->members.at,
@@ -39,7 +34,8 @@ static void make_runs(struct demand *d, u32 *run_of)
 		run->alignment = DT_MAX(run->alignment, m->alignment);
 		run_of[i] = (u32)d->runs.count - 1;
 		/* C code casts between a struct and the one that it starts with. */
-		if (is_made_by_compiler(m) || (!i && m->width && dt_type__is_aggregate(m->type)))
+		if (shape_member__is_implicit(m) ||
+		    (!i && m->width && dt_type__is_aggregate(m->type)))
 			d->nr_head = (u32)d->runs.count;
 	}
 	d->has_tail = d->runs.count > d->nr_head && (!last->width || shape_member__is_open(last));
@@ -92,6 +88,12 @@ static void make_uses(struct demand *d, const u32 *run_of)
 		same->write_likelihood = DT_MAX(same->write_likelihood, use->write_likelihood);
 	}
 	d->uses.count = kept;
+	for (size_t i = 0; i < kept; i++) {
+		u32 user = d->uses.at[i].user;
+
+		if (!i || user != d->uses.at[i - 1].user)
+			d->weight += d->type->users.at[user];
+	}
 }
 
 static double share_of(const struct demand *d, const struct member_use *use)
@@ -215,8 +217,7 @@ void demand__build(struct demand *demand, const struct shape *shape, const struc
 	u32 *run_of = dt_zalloc(shape->members.count, sizeof(*run_of));
 
 	*demand = (struct demand){ .type = type, .shape = shape, .line_size = line_size };
-	if (shape->members.count)
-		make_runs(demand, run_of);
+	make_runs(demand, run_of);
 	make_uses(demand, run_of);
 	weigh_runs(demand);
 	dt_vec_for_each(run, &demand->runs)

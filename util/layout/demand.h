@@ -47,10 +47,12 @@ struct demand {
 	u32 nr_head;			/* runs that stay first */
 	bool has_tail;			/* the last run stays last */
 	DT_VEC(struct member_use) uses; /* by user */
+	double weight;			/* of the users that have any */
 	struct phases phases;
 	bool parts_groups; /* hot runs of different groups must not share a line */
 };
 
+/* The shape has members. */
 void demand__build(struct demand *demand, const struct shape *shape, const struct type_usage *type,
 		   const struct sharing *sharing, u64 line_size);
 void demand__free(struct demand *demand);

@@ -79,17 +79,10 @@ struct figures demand__figures(const struct demand *demand, const struct phases 
 			       const u64 *starts, u64 size)
 {
 	struct figures figures = { .size = size };
-	double weight = 0;
 
 	for (unsigned int i = 0; i < phases->count; i++)
 		count_lines(demand, phases->at[i], starts, size, &figures);
-	for (size_t i = 0; i < demand->uses.count; i++) {
-		u32 user = demand->uses.at[i].user;
-
-		weight +=
-			i && user == demand->uses.at[i - 1].user ? 0 : demand->type->users.at[user];
-	}
-	figures.lines_per_use = weight > 0 ? figures.lines_per_use / weight : 0;
+	figures.lines_per_use = demand->weight > 0 ? figures.lines_per_use / demand->weight : 0;
 	measure_hot_runs(demand, starts, &figures);
 	return figures;
 }

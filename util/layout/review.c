@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "layout/review.h"
 
-bool review__build(struct review *review, struct profile *profile,
-		   const struct review_options *options, struct dt_error *error)
+bool review__select(struct review *review, struct profile *profile,
+		    const struct review_options *options, struct dt_error *error)
 {
 	*review = (struct review){ .advisor = { &review->usage, &review->sharing,
 						options->parts_writes } };
@@ -13,6 +13,14 @@ bool review__build(struct review *review, struct profile *profile,
 		review->nr_left_out = review->types.count - options->most_types;
 		review->types.count = options->most_types;
 	}
+	return true;
+}
+
+bool review__build(struct review *review, struct profile *profile,
+		   const struct review_options *options, struct dt_error *error)
+{
+	if (!review__select(review, profile, options, error))
+		return false;
 	sharing__build(&review->sharing, &review->usage);
 	sharing__drop_small(&review->sharing, &review->usage, SHARING_PERCENT_LIMIT);
 	return usage__read_code(&review->usage, &review->types, error);

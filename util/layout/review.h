@@ -19,7 +19,10 @@ struct review {
 	struct advisor advisor;
 };
 
-/* The profile was loaded with SHARING_NEEDS. Free the review even if this fails. */
+/* Fills only the usage and the types, for a listing. Free the review even if this fails. */
+bool review__select(struct review *review, struct profile *profile,
+		    const struct review_options *options, struct dt_error *error);
+/* The same, and all that advice needs. The profile was loaded with SHARING_NEEDS. */
 bool review__build(struct review *review, struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
 void review__free(struct review *review);

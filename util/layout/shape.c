@@ -168,6 +168,11 @@ void shape__free(struct shape *shape)
 	dt_vec__free(&shape->members);
 }
 
+bool shape_member__is_implicit(const struct shape_member *member)
+{
+	return member->member->is_base || dt_die__flag(&member->member->die, DW_AT_artificial);
+}
+
 bool shape_member__is_open(const struct shape_member *member)
 {
 	struct dt_type *type = member->type;

@@ -34,6 +34,8 @@ u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 u64 shape_member__place(const struct shape_member *member, u64 after);
 /* Whether it is, or ends with, an array that may be longer than declared. */
 bool shape_member__is_open(const struct shape_member *member);
+/* A base class or a vtable pointer, which the source does not declare as a member. */
+bool shape_member__is_implicit(const struct shape_member *member);
 
 static inline u64 shape_member__end(const struct shape_member *member)
 {

@@ -4,16 +4,6 @@
 #define MAX_OBJECT_SIZE (4 << 20) /* kmalloc's limit */
 #define LOWEST_OBJECT 4096	  /* below it are NULL and the pointer for no bytes */
 
-static const char *intern(struct allocations *allocations, const char *name)
-{
-	u64 key = dt_hash_text(0, name);
-
-	if (!dt_map__get(&allocations->names, key))
-		dt_map__set(&allocations->names, key,
-			    dt_arena__strndup(&allocations->arena, name, SIZE_MAX));
-	return dt_map__get(&allocations->names, key);
-}
-
 void allocations__add(struct allocations *allocations, const struct tracepoint *tracepoint,
 		      struct dt_cursor *raw, u64 time)
 {
@@ -23,7 +13,8 @@ void allocations__add(struct allocations *allocations, const struct tracepoint *
 		.time = time,
 		.size = tracepoint__number(tracepoint, TRACE_BYTES, raw),
 		.site = tracepoint__number(tracepoint, TRACE_CALL_SITE, raw),
-		.cache = cache ? intern(allocations, cache) : NULL,
+		.cache = cache ? dt_map__intern(&allocations->names, &allocations->arena, cache) :
+				 NULL,
 	};
 
 	allocations->has_frees |= tracepoint->kind == TRACE_FREE;

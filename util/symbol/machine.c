@@ -8,16 +8,7 @@
 /* One pointer for each distinct text. */
 static const char *intern(struct machine *machine, const char *text)
 {
-	u64 key = dt_hash_text(0, text);
-	char *known;
-
-	while ((known = dt_map__get(&machine->strings, key)) && strcmp(known, text) != 0)
-		key++;
-	if (!known) {
-		known = dt_arena__strndup(&machine->arena, text, SIZE_MAX);
-		dt_map__set(&machine->strings, key, known);
-	}
-	return known;
+	return dt_map__intern(&machine->strings, &machine->arena, text);
 }
 
 static struct maps *new_maps(struct machine *machine)

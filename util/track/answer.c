@@ -130,23 +130,19 @@ static enum dt_verdict judge(struct dt_function *fn, u32 index, struct dt_answer
 	return !fn->info->dwarf ? DT_NO_DBGINFO : fn->unit ? DT_ASM_CODE : DT_NO_CUINFO;
 }
 
-static enum dt_storage find_storage(const struct dt_function *fn, struct dt_ref ref, u64 *global)
+static void find_storage(const struct dt_function *fn, struct dt_ref ref, struct dt_answer *answer)
 {
-	const struct dt_section *section;
 	s64 address;
 
-	if (dt_ref__is_frame(fn, ref))
-		return DT_STORAGE_PRIVATE;
-	if (!dt_ref__constant(fn, ref, &address))
-		return DT_STORAGE_UNKNOWN;
-	if ((u64)address - DT_TLS_SPACE < DT_TLS_SPACE ||
-	    dt_section__contains(fn->object->percpu, (u64)address))
-		return DT_STORAGE_PRIVATE;
-	section = dt_object__section_at(fn->object, (u64)address);
-	if (!section || fn->object->is_module) /* whose sections are at made-up addresses */
-		return DT_STORAGE_UNKNOWN;
-	*global = (u64)address;
-	return DT_STORAGE_GLOBAL;
+	answer->is_private = dt_ref__is_frame(fn, ref);
+	if (answer->is_private || !dt_ref__constant(fn, ref, &address))
+		return;
+	answer->is_private = (u64)address - DT_TLS_SPACE < DT_TLS_SPACE ||
+			     dt_section__contains(fn->object->percpu, (u64)address);
+	/* A module's sections are at made-up addresses. */
+	if (!answer->is_private && !fn->object->is_module &&
+	    dt_object__section_at(fn->object, (u64)address))
+		answer->data_address = (u64)address;
 }
 
 void dt_function__answer(struct dt_function *fn, u32 index, struct dt_answer *answer)
@@ -165,5 +161,5 @@ void dt_function__answer(struct dt_function *fn, u32 index, struct dt_answer *an
 	strncat(answer->mnemonic, line->name, sizeof(answer->mnemonic) - 1);
 	answer->verdict = judge(fn, index, answer);
 	if (answer->verdict == DT_TYPED)
-		answer->storage = find_storage(fn, fn->sites[index].address, &answer->data_address);
+		find_storage(fn, fn->sites[index].address, answer);
 }

@@ -2,11 +2,9 @@
 /* Finds the outermost loop around each block. */
 #include "track/function.h"
 
-typedef DT_VEC(u32) block_list;
-
 /* An edge to a block that comes no later is one that closes a loop. */
 static void add_preds(const struct dt_function *fn, u32 index, u32 header, u32 *loops,
-		      block_list *todo)
+		      dt_indexes *todo)
 {
 	const struct dt_block *block = &fn->blocks.at[index];
 
@@ -23,7 +21,7 @@ static void add_preds(const struct dt_function *fn, u32 index, u32 header, u32 *
 u32 *dt_function__find_loops(const struct dt_function *fn)
 {
 	u32 *loops = dt_zalloc(fn->blocks.count, sizeof(*loops));
-	block_list todo = { 0 };
+	dt_indexes todo = { 0 };
 
 	dt_vec_for_each(header, &fn->order) {
 		if (!loops[*header])

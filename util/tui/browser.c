@@ -92,7 +92,7 @@ static void show_code(struct browser *b, struct map_symbol code)
 
 static void annotate(struct browser *b, struct row *row)
 {
-	row = row ? row__hottest_code(row) : NULL;
+	row = row__hottest_code(row);
 	if (row)
 		show_code(b, row->code);
 	else

@@ -19,7 +19,7 @@ struct page *list_page__new(const struct profile *profile, const struct evsel *e
 
 void row__set_code(struct row *row, const struct map_symbol *code, enum row_style style)
 {
-	if (code->symbol && code->dso->object && code->dso->object->arch) {
+	if (map_symbol__has_code(code)) {
 		row->code = *code;
 		row->style = style;
 	}

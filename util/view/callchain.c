@@ -123,9 +123,7 @@ static void add_chain(struct graph *g, struct node *root, const struct hist_entr
 	size_t own;
 
 	for (u32 frame = hit->key.chain; frame; frame = profile__frame(profile, frame)->caller)
-		dt_vec__add(&frames,
-			    &profile__location(profile, profile__frame(profile, frame)->location)
-				     ->sampled);
+		dt_vec__add(&frames, &profile__frame_location(profile, frame)->sampled);
 	own = own_frame(entry, frames.at, frames.count);
 	if (g->options->starts_at_caller) {
 		for (size_t i = own ? own + 1 : frames.count; i--;)

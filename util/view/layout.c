@@ -56,12 +56,13 @@ static void print_numbers(const struct printer *p, u64 offset, u64 size, struct 
 static void print_boundary(struct printer *p, u64 offset)
 {
 	u64 size = p->view->review->usage.line_size, line = offset / size;
-	struct heat heat = type_usage__heat(p->listing.type, line * size, (line + 1) * size);
 	FILE *file = p->view->file;
+	struct heat heat;
 
 	if (line == p->line)
 		return;
 	p->line = line;
+	heat = type_usage__heat(p->listing.type, line * size, (line + 1) * size);
 	fprintf(file, "\t/* --- cache line %" PRIu64 ", from byte %" PRIu64, line, line * size);
 	if (offset % size)
 		fprintf(file, " (%" PRIu64 " bytes ago)", offset % size);

@@ -8,6 +8,7 @@
 static void elide_columns(FILE *file, const struct filter *filter, const struct format *format,
 			  struct table_options *options)
 {
+	options->elided.count = 0;
 	for (unsigned int i = 0; i < format->keys.count; i++) {
 		const char *name = format->keys.at[i].key->name;
 		const struct name_list *list = !strcmp(name, "dso")    ? &filter->dsos :
@@ -39,8 +40,7 @@ static void print_heading(FILE *file, const struct hists *hists,
 	for (unsigned int i = 0; i < group->count; i++) {
 		samples += options->table.limits.is_relative ? hists->root.stats[i].samples :
 							       group->members[i]->nr_samples;
-		period += options->table.limits.is_relative ? hists->root.stats[i].period :
-							      group->members[i]->total_period;
+		period += hists__total(hists, i, &options->table.limits);
 	}
 	for (; samples > 1000 && unit[1]; unit++)
 		samples /= 1000;
