@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "base/failure.h"
 #include "builtin.h"
 #include "view/output.h"
 
@@ -90,15 +91,32 @@ static int run(int argc, char **argv)
 	return EXIT_USAGE;
 }
 
+struct invocation {
+	int argc;
+	char **argv;
+	int status;
+};
+
+static void invoke(void *context)
+{
+	struct invocation *invocation = context;
+
+	invocation->status = run(invocation->argc, invocation->argv);
+}
+
 int main(int argc, char **argv)
 {
-	int status;
+	struct invocation invocation = { argc, argv, 0 };
 
 	set_up_process();
-	status = run(argc, argv);
+	if (!dt_try(invoke, &invocation)) {
+		fputs("perf-data-type: out of memory; narrow the report with --dsos or --time\n",
+		      stderr);
+		_exit(EXIT_FAILURE); /* without the half of a report that is in the buffer */
+	}
 	if (fflush(stdout) || ferror(stdout)) {
 		print_message("cannot write the output: %s", strerror(errno));
 		return EXIT_FAILURE;
 	}
-	return status;
+	return invocation.status;
 }

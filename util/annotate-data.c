@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "annotate-data.h"
 
+#include "base/failure.h"
 #include "base/parallel.h"
+#include "dwarf/loader.h"
 #include "track/answer.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* Functions of one unit go to one thread, which then reads it once, up to this much code. */
@@ -49,13 +50,14 @@ struct worker {
 };
 
 struct known_object {
-	struct dt_index *index;
+	const struct dt_loader *loader; /* or NULL */
+	void *index;
 	struct dt_debuginfo *views[DT_MAX_WORKERS];
 };
 
 struct dt_engine {
 	struct dt_engine_setup setup;
-	pthread_mutex_t lock;
+	struct dt_lock lock;
 	struct dt_map by_object;
 	DT_VEC(struct known_object *) objects;
 	struct worker workers[DT_MAX_WORKERS];
@@ -66,7 +68,6 @@ struct dt_engine *dt_engine__new(const struct dt_engine_setup *setup)
 	struct dt_engine *engine = dt_zalloc(1, sizeof(*engine));
 
 	engine->setup = *setup;
-	pthread_mutex_init(&engine->lock, NULL);
 	for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
 		engine->workers[i] = (struct worker){ engine, i };
 	return engine;
@@ -79,50 +80,54 @@ void dt_engine__delete(struct dt_engine *engine)
 	dt_vec_for_each(known, &engine->objects) {
 		for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
 			dt_debuginfo__delete((*known)->views[i]);
-		dt_index__delete((*known)->index);
+		if ((*known)->index)
+			(*known)->loader->delete_index((*known)->index);
 		free(*known);
 	}
 	dt_vec__free(&engine->objects);
 	dt_map__free(&engine->by_object);
-	pthread_mutex_destroy(&engine->lock);
 	free(engine);
 }
 
-static struct dt_debuginfo *view_of(struct worker *worker, const struct dt_object *object);
-
-static struct dt_debuginfo *view_of_library(void *context, const struct dt_object *object,
-					    size_t nth)
+static const struct dt_object *library_of(void *context, const struct dt_object *object, size_t nth)
 {
-	struct worker *worker = context;
-	struct dt_engine *engine = worker->engine;
+	struct dt_engine *engine = ((struct worker *)context)->engine;
 
-	pthread_mutex_lock(&engine->lock);
+	if (!engine->setup.library)
+		return NULL;
+	dt_lock__take(&engine->lock);
 	object = engine->setup.library(engine->setup.context, object, nth);
-	pthread_mutex_unlock(&engine->lock);
-	return object ? view_of(worker, object) : NULL;
+	dt_lock__release(&engine->lock);
+	return object;
 }
 
-static struct dt_debuginfo *view_of(struct worker *worker, const struct dt_object *object)
+static const struct dt_loader *choose_loader(const struct dt_object *object)
 {
+	return object->debug ? &dt_dwarf_loader : NULL;
+}
+
+static struct dt_debuginfo *view_of(void *context, const struct dt_object *object)
+{
+	struct worker *worker = context;
 	struct dt_engine *engine = worker->engine;
 	struct known_object *known;
 	struct dt_debuginfo **view;
 
-	pthread_mutex_lock(&engine->lock);
+	dt_lock__take(&engine->lock);
 	known = dt_map__get(&engine->by_object, (uintptr_t)object);
 	if (!known) {
 		known = dt_zalloc(1, sizeof(*known));
-		known->index = dt_index__new();
+		known->loader = choose_loader(object);
+		if (known->loader && known->loader->new_index)
+			known->index = known->loader->new_index();
 		dt_map__set(&engine->by_object, (uintptr_t)object, known);
 		dt_vec__add(&engine->objects, known);
 	}
-	pthread_mutex_unlock(&engine->lock);
+	dt_lock__release(&engine->lock);
 	view = &known->views[worker->number];
-	if (!*view) {
-		*view = dt_debuginfo__new(object, known->index);
-		(*view)->library = engine->setup.library ? view_of_library : NULL;
-		(*view)->context = worker;
-	}
+	if (!*view)
+		*view = dt_debuginfo__new(object, known->loader, known->index,
+					  (struct dt_neighbours){ view_of, library_of, worker });
 	return *view;
 }
 

@@ -96,5 +96,5 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
 			struct dt_error *error);
 
-/* The calling thread's view of an object's DWARF, for use between calls of the above. */
+/* The calling thread's view of an object's debug info, for use between calls of the above. */
 struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object);

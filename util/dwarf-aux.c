@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "dwarf-aux.h"
 
-#define LANG_C17 0x2c /* DW_LANG_C17, which older headers lack */
-
-int dt_die__next(Dwarf_Die *die)
+int die_next_sibling(Dwarf_Die *die)
 {
 	const char *before = die->addr;
 	int status = dwarf_siblingof(die, die);
@@ -11,14 +9,14 @@ int dt_die__next(Dwarf_Die *die)
 	return !status && (const char *)die->addr <= before ? -1 : status;
 }
 
-bool dt_die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
+bool die_get_ref(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
 {
 	Dwarf_Attribute value;
 
 	return dwarf_attr_integrate(die, attribute, &value) && dwarf_formref_die(&value, result);
 }
 
-bool dt_die__follow_own(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
+bool die_get_own_ref(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
 {
 	Dwarf_Attribute value;
 
@@ -26,7 +24,7 @@ bool dt_die__follow_own(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *resul
 	       dwarf_formref_die(&value, result);
 }
 
-bool dt_die__flag(Dwarf_Die *die, unsigned int attribute)
+bool die_get_flag(Dwarf_Die *die, unsigned int attribute)
 {
 	Dwarf_Attribute value;
 	bool flag;
@@ -35,7 +33,7 @@ bool dt_die__flag(Dwarf_Die *die, unsigned int attribute)
 	       flag;
 }
 
-const char *dt_die__symbol_name(Dwarf_Die *die)
+const char *die_get_linkage_name(Dwarf_Die *die)
 {
 	Dwarf_Attribute value;
 
@@ -45,7 +43,7 @@ const char *dt_die__symbol_name(Dwarf_Die *die)
 	return dwarf_diename(die);
 }
 
-bool dt_die__number(Dwarf_Die *die, unsigned int attribute, u64 *value)
+bool die_get_attr_udata(Dwarf_Die *die, unsigned int attribute, u64 *value)
 {
 	Dwarf_Attribute found;
 	Dwarf_Word word;
@@ -56,7 +54,7 @@ bool dt_die__number(Dwarf_Die *die, unsigned int attribute, u64 *value)
 	return true;
 }
 
-size_t dt_die__expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops)
+size_t die_get_expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops)
 {
 	Dwarf_Attribute found;
 	size_t count;
@@ -66,7 +64,7 @@ size_t dt_die__expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops
 		       0;
 }
 
-bool dt_op__address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address)
+bool op_get_address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address)
 {
 	Dwarf_Attribute indexed;
 	Dwarf_Addr value = op->number;
@@ -93,14 +91,15 @@ bool dt_op__address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address
 	return true;
 }
 
-int dt_op__register(const Dwarf_Op *op)
+int op_get_register(const Dwarf_Op *op)
 {
 	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31)
 		return op->atom - DW_OP_reg0;
 	return op->atom == DW_OP_regx && op->number < 256 ? (int)op->number : -1;
 }
 
-bool dt_die__static_address(Dwarf_Die *die, u64 *address, bool *is_tls)
+/* The address of a static variable; for a thread-local one, its offset. */
+static bool die_get_static_address(Dwarf_Die *die, u64 *address, bool *is_tls)
 {
 	Dwarf_Attribute location;
 	size_t count;
@@ -113,7 +112,7 @@ bool dt_die__static_address(Dwarf_Die *die, u64 *address, bool *is_tls)
 				 ops[1].atom == DW_OP_GNU_push_tls_address);
 	if (*is_tls && (ops->atom == DW_OP_const4u || ops->atom == DW_OP_const8u))
 		*address = ops->number;
-	else if (!dt_op__address(&location, ops, address))
+	else if (!op_get_address(&location, ops, address))
 		return false;
 	if (count == 2 && ops[1].atom == DW_OP_plus_uconst) {
 		*address += ops[1].number; /* clang merges small globals into one */
@@ -122,49 +121,49 @@ bool dt_die__static_address(Dwarf_Die *die, u64 *address, bool *is_tls)
 	return count == 1 || *is_tls;
 }
 
-static bool member_offset(Dwarf_Die *member, u64 *offset)
+static bool die_get_data_member_location(Dwarf_Die *member, u64 *offset)
 {
 	Dwarf_Op *ops;
 
 	*offset = 0;
 	if (!dwarf_hasattr(member, DW_AT_data_member_location) ||
-	    dt_die__number(member, DW_AT_data_member_location, offset))
+	    die_get_attr_udata(member, DW_AT_data_member_location, offset))
 		return true;
-	if (dt_die__expression(member, DW_AT_data_member_location, &ops) != 1 ||
+	if (die_get_expression(member, DW_AT_data_member_location, &ops) != 1 ||
 	    ops->atom != DW_OP_plus_uconst)
 		return false;
 	*offset = ops->number;
 	return true;
 }
 
-bool dt_die__member_bits(Dwarf_Die *member, u64 *start, u64 *width)
+bool die_get_member_bits(Dwarf_Die *member, u64 *start, u64 *width)
 {
 	u64 offset, from_top, unit;
 
 	*width = 0;
-	if (!member_offset(member, &offset))
+	if (!die_get_data_member_location(member, &offset))
 		return false;
 	*start = offset * 8;
 	if (!dwarf_hasattr(member, DW_AT_bit_size) ||
-	    !dt_die__number(member, DW_AT_bit_size, width))
+	    !die_get_attr_udata(member, DW_AT_bit_size, width))
 		return true;
 	/* Before DWARF 5, the position counts down from the top bit of a storage unit. */
-	if (!dt_die__number(member, DW_AT_data_bit_offset, start) &&
-	    dt_die__number(member, DW_AT_bit_offset, &from_top) &&
-	    dt_die__number(member, DW_AT_byte_size, &unit))
+	if (!die_get_attr_udata(member, DW_AT_data_bit_offset, start) &&
+	    die_get_attr_udata(member, DW_AT_bit_offset, &from_top) &&
+	    die_get_attr_udata(member, DW_AT_byte_size, &unit))
 		*start += unit * 8 - from_top - *width;
 	return true;
 }
 
-u64 dt_die__array_count(Dwarf_Die *array)
+u64 die_get_array_count(Dwarf_Die *array)
 {
 	u64 total = 1, count;
 	Dwarf_Die range;
 
-	dt_die_for_each_child(&range, array) {
-		if (dt_die__number(&range, DW_AT_upper_bound, &count))
+	die_for_each_child(&range, array) {
+		if (die_get_attr_udata(&range, DW_AT_upper_bound, &count))
 			count++;
-		else if (!dt_die__number(&range, DW_AT_count, &count))
+		else if (!die_get_attr_udata(&range, DW_AT_count, &count))
 			count = 0;
 		if (__builtin_mul_overflow(total, count, &total))
 			return 0;
@@ -172,19 +171,44 @@ u64 dt_die__array_count(Dwarf_Die *array)
 	return total;
 }
 
-bool dt_die__has_namespaces(Dwarf_Die *die)
+bool die_get_real_type(Dwarf_Die *die, Dwarf_Die *type)
 {
-	Dwarf_Die unit;
+	return die_get_own_ref(die, DW_AT_type, type) && !dwarf_peel_type(type, type);
+}
 
-	switch (dwarf_diecu(die, &unit, NULL, NULL) ? dwarf_srclang(&unit) : DW_LANG_C) {
-	case DW_LANG_C:
-	case DW_LANG_C89:
-	case DW_LANG_C99:
-	case DW_LANG_C11:
-	case LANG_C17:
-	case DW_LANG_Mips_Assembler:
-		return false;
-	default: /* dwz's shared units name no language */
-		return true;
+void die_add_global_var(Dwarf_Die *die, u64 tls_base, die_var_types *variables)
+{
+	u64 address;
+	bool is_tls;
+
+	if (die_get_static_address(die, &address, &is_tls))
+		dt_vec__add(variables,
+			    (struct die_var_type){ address + (is_tls ? tls_base : 0), *die });
+}
+
+static void collect_global_vars(Dwarf_Die *scope, u64 tls_base, die_var_types *variables,
+				unsigned int depth)
+{
+	Dwarf_Die die;
+
+	die_for_each_child(&die, scope) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_variable)
+			die_add_global_var(&die, tls_base, variables);
+		else if (tag == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH)
+			collect_global_vars(&die, tls_base, variables, depth + 1);
 	}
+}
+
+void die_collect_global_vars(Dwarf_Die *scope, u64 tls_base, die_var_types *variables)
+{
+	collect_global_vars(scope, tls_base, variables, 0);
+}
+
+struct die_var_type *die_find_variable_by_addr(const die_var_types *variables, u64 address)
+{
+	size_t at = dt_vec__count_up_to(variables, address);
+
+	return at ? &variables->at[at - 1] : NULL;
 }

@@ -1,43 +1,55 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Small questions about DWARF entries. Nothing here knows of profiling. */
+/* Small questions about DWARF entries. Nothing here knows of profiling or of the model. */
 #pragma once
 
-#include "base/base.h"
+#include "base/vec.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
 /* How deep a walk follows scopes, types or references. Compilers stay far below it. */
-#define DT_MAX_DIE_DEPTH 200
+#define MAX_DIE_DEPTH 200
 
-#define dt_die_for_each_child(child, parent) \
-	for (int status_ = dwarf_child(parent, child); !status_; status_ = dt_die__next(child))
+#define die_for_each_child(child, parent) \
+	for (int status_ = dwarf_child(parent, child); !status_; status_ = die_next_sibling(child))
 
 /* Like dwarf_siblingof(), but a damaged link cannot lead backwards. */
-int dt_die__next(Dwarf_Die *die);
+int die_next_sibling(Dwarf_Die *die);
 
 /* These look through DW_AT_abstract_origin and DW_AT_specification. */
-bool dt_die__follow(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
-bool dt_die__flag(Dwarf_Die *die, unsigned int attribute);
+bool die_get_ref(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
+bool die_get_flag(Dwarf_Die *die, unsigned int attribute);
 /* The name of its symbol: the linkage name if it has one. NULL if it has no name. */
-const char *dt_die__symbol_name(Dwarf_Die *die);
+const char *die_get_linkage_name(Dwarf_Die *die);
 
 /* These read the entry's own attributes only. */
-bool dt_die__number(Dwarf_Die *die, unsigned int attribute, u64 *value);
-bool dt_die__follow_own(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
+bool die_get_attr_udata(Dwarf_Die *die, unsigned int attribute, u64 *value);
+bool die_get_own_ref(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
 /* A location that is one expression, not a list. Returns its length, or 0. */
-size_t dt_die__expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops);
+size_t die_get_expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops);
 
-/* The address of a static variable; for a thread-local one, its offset. */
-bool dt_die__static_address(Dwarf_Die *die, u64 *address, bool *is_tls);
 /* The operand of DW_OP_addr, DW_OP_addrx or DW_OP_constx. */
-bool dt_op__address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address);
+bool op_get_address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address);
 /* The register of DW_OP_reg0 and its like, or -1. */
-int dt_op__register(const Dwarf_Op *op);
+int op_get_register(const Dwarf_Op *op);
 
 /* Where a member starts, in bits, and its width if it is a bit-field. False if that varies. */
-bool dt_die__member_bits(Dwarf_Die *member, u64 *start, u64 *width);
+bool die_get_member_bits(Dwarf_Die *member, u64 *start, u64 *width);
 /* The number of elements in all dimensions of an array; 0 if it is not known. */
-u64 dt_die__array_count(Dwarf_Die *array);
-/* Whether its unit is in a language whose names have scopes. */
-bool dt_die__has_namespaces(Dwarf_Die *die);
+u64 die_get_array_count(Dwarf_Die *array);
+/* The entry's own type, without typedefs and qualifiers. */
+bool die_get_real_type(Dwarf_Die *die, Dwarf_Die *type);
+
+/* A variable with a fixed address. A thread-local one is at `tls_base` + its offset. */
+struct die_var_type {
+	u64 address;
+	Dwarf_Die die;
+};
+
+typedef DT_VEC(struct die_var_type) die_var_types;
+
+/* These pass over variables that have no fixed address. The second looks into blocks too. */
+void die_add_global_var(Dwarf_Die *die, u64 tls_base, die_var_types *variables);
+void die_collect_global_vars(Dwarf_Die *scope, u64 tls_base, die_var_types *variables);
+/* Of sorted variables, the last that starts at or before the address; or NULL. */
+struct die_var_type *die_find_variable_by_addr(const die_var_types *variables, u64 address);

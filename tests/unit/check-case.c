@@ -7,8 +7,8 @@
  * of that line must give, and the macros of cases/expect.h for one instruction of assembly.
  */
 #include "annotate-data.h"
+#include "dwarf/unit.h"
 #include "symbol/dso.h"
-#include "types/unit.h"
 
 #include <stdio.h>
 
@@ -107,17 +107,17 @@ static void place_function(struct check *check, const struct dt_symbol *symbol, 
 	struct dt_cursor bytes = dt_object__bytes(check->object, symbol->start);
 	struct dt_code code = { check->object->arch, bytes.at, symbol->start,
 				DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)) };
-	const char *name = unit ? dwarf_diename(&unit->die) : NULL;
+	const char *name = unit ? unit->name : NULL;
 	struct dt_listing listing = { 0 };
 	struct dt_error error;
 
 	/* Rust links its library in, with DWARF. */
 	if (!name || (!strstr(name, dt_basename(check->source)) && name[0] != '<') ||
-	    !dt_unit__function(unit, symbol->start))
+	    !dt_unit__function_at(unit, symbol->start))
 		return;
 	check->disassembler.read(NULL, &code, &listing, &error);
 	dt_vec_for_each(line, &listing.lines)
-		place_instruction(check, &unit->die, line->address, all);
+		place_instruction(check, &dt_unit__cu(unit)->die, line->address, all);
 	dt_listing__free(&listing);
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * All that the engine knows of an architecture: its ABI, its relocations, and how to lower its
- * instructions. A new one fills a dt_arch and gets a row in arch.c.
+ * All that the engine knows of an architecture: its registers, its relocations, and how to lower
+ * its instructions. A new one fills a dt_arch, and gets a row in arch.c and in abi/convention.c.
  */
 #pragma once
 
@@ -47,11 +47,6 @@ struct dt_arch {
 
 	const char *const *reg_names; /* DT_SCRATCH of them */
 	u8 sp, fp;
-	u8 results[2];
-	u8 args[8], nr_args;
-	u8 result_address;    /* where a result in memory goes; DT_NO_REG for the first argument */
-	bool floats_use_args; /* a floating-point argument uses up an integer register too */
-	u64 caller_saved;
 	s32 entry_cfa; /* the CFA less the stack pointer, at a function's entry */
 
 	bool tls_below;	   /* the program's TLS ends at the thread pointer */

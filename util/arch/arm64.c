@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The arm64 ABI. */
+/* arm64: registers, relocations and jump tables. */
 #include "arch/arm64.h"
 #include "base/cursor.h"
 
@@ -144,11 +144,6 @@ const struct dt_arch dt_arch_arm64 = {
 	.reg_names = reg_names,
 	.sp = DT_ARM64_SP,
 	.fp = DT_ARM64_FP,
-	.results = { 0, 1 },
-	.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
-	.nr_args = 8,
-	.result_address = 8,
-	.caller_saved = 0x4007ffff, /* x0 to x18, and x30 */
 	.tls_start = 16,
 	.lower = dt_arm64__lower,
 	.relocation = relocation,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The x86-64 ABI. */
+/* x86-64: registers, relocations and thunks. */
 #include "arch/x86.h"
 #include "base/cursor.h"
 
@@ -91,11 +91,6 @@ const struct dt_arch dt_arch_x86_64 = {
 	.reg_names = reg_names,
 	.sp = DT_X86_SP,
 	.fp = DT_X86_BP,
-	.results = { DT_X86_AX, DT_X86_DX },
-	.args = { DT_X86_DI, DT_X86_SI, DT_X86_DX, DT_X86_CX, DT_X86_R8, DT_X86_R9 },
-	.nr_args = 6,
-	.result_address = DT_NO_REG,
-	.caller_saved = 0xffff0f37, /* all but %rbx, %rbp, %rsp and %r12 to %r15 */
 	.entry_cfa = 8,
 	.tls_below = true,
 	.user_canary = 0x28,

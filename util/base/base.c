@@ -3,13 +3,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <unistd.h>
-
-void dt_out_of_memory(void)
-{
-	fputs("perf-data-type: out of memory; narrow the report with --dsos or --time\n", stderr);
-	_exit(1);
-}
 
 static void *checked(void *memory)
 {

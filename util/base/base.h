@@ -3,7 +3,7 @@
  * What every file needs: integer names, allocation, and errors as values.
  *
  * The allocators never return NULL. Sizes that come from an input are checked against a stated
- * limit first, so a failure here means that the machine is out of memory, and ends the process.
+ * limit first, so a failure here means that the machine is out of memory. See failure.h.
  */
 #pragma once
 
@@ -23,6 +23,7 @@ typedef int16_t s16;
 typedef int32_t s32;
 typedef int64_t s64;
 
+#define dt_container_of(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define DT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define DT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define DT_MAX(a, b) ((a) > (b) ? (a) : (b))

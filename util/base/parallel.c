@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "base/parallel.h"
 
-#include <pthread.h>
+#include "base/failure.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -13,6 +14,7 @@ struct pool {
 	size_t jobs;
 	atomic_size_t next_job;
 	atomic_uint next_worker;
+	atomic_bool has_failed;
 };
 
 unsigned int dt_processors(void)
@@ -24,24 +26,39 @@ unsigned int dt_processors(void)
 	return (unsigned int)CPU_COUNT(&allowed);
 }
 
-static void work(struct pool *pool, unsigned int worker)
+struct worker {
+	struct pool *pool;
+	unsigned int number;
+};
+
+static void run_jobs(void *context)
 {
-	for (size_t job; (job = atomic_fetch_add(&pool->next_job, 1)) < pool->jobs;)
-		pool->run(pool->context, job, worker);
+	const struct worker *worker = context;
+	struct pool *pool = worker->pool;
+
+	for (size_t job;
+	     !pool->has_failed && (job = atomic_fetch_add(&pool->next_job, 1)) < pool->jobs;)
+		pool->run(pool->context, job, worker->number);
+}
+
+static void work(struct worker *worker)
+{
+	if (!dt_try(run_jobs, worker))
+		worker->pool->has_failed = true;
 }
 
 static void *thread_main(void *context)
 {
 	struct pool *pool = context;
 
-	work(pool, atomic_fetch_add(&pool->next_worker, 1));
+	work(&(struct worker){ pool, atomic_fetch_add(&pool->next_worker, 1) });
 	return NULL;
 }
 
 void dt_parallel(unsigned int workers, size_t jobs,
 		 void (*run)(void *context, size_t job, unsigned int worker), void *context)
 {
-	struct pool pool = { run, context, jobs, 0, 1 };
+	struct pool pool = { run, context, jobs, 0, 1, false };
 	pthread_t threads[DT_MAX_WORKERS];
 	pthread_attr_t attributes;
 	unsigned int started = 0;
@@ -54,7 +71,9 @@ void dt_parallel(unsigned int workers, size_t jobs,
 	       !pthread_create(&threads[started], &attributes, thread_main, &pool))
 		started++;
 	pthread_attr_destroy(&attributes);
-	work(&pool, 0);
+	work(&(struct worker){ &pool, 0 });
 	while (started)
 		pthread_join(threads[--started], NULL);
+	if (pool.has_failed)
+		dt_out_of_memory();
 }

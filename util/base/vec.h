@@ -2,7 +2,7 @@
 /* Growable arrays of any type. A zeroed one is empty. Adding may move the elements. */
 #pragma once
 
-#include "base/base.h"
+#include "base/arena.h"
 
 #define DT_VEC(type)                    \
 	struct {                        \
@@ -27,6 +27,14 @@
 #define dt_vec__last(vec) (&(vec)->at[(vec)->count - 1])
 
 #define dt_vec__free(vec) (free((vec)->at), memset(vec, 0, sizeof(*(vec))))
+
+/* Yields a copy of the elements in the arena, and frees the vector. */
+#define dt_vec__move_to(vec, arena)                                                                \
+	({                                                                                         \
+		void *moved_ = dt_arena__copy(arena, (vec)->at, (vec)->count, sizeof(*(vec)->at)); \
+		dt_vec__free(vec);                                                                 \
+		moved_;                                                                            \
+	})
 
 #define dt_vec__sort(vec, compare) \
 	((vec)->count > 1 ? qsort((vec)->at, (vec)->count, sizeof(*(vec)->at), compare) : (void)0)

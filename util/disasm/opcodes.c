@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "arch/arch.h"
+#include "base/failure.h"
 #include "disasm/source.h"
 
 #define PACKAGE "perf-data-type" /* bfd.h insists on one */
 #include <dis-asm.h>
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -115,7 +115,7 @@ static void decode_all(disassembler_ftype decode, struct disassemble_info *info,
 bool dt_opcodes__read(void *unused, const struct dt_code *code, struct dt_listing *listing,
 		      struct dt_error *error)
 {
-	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static struct dt_lock lock;
 	struct disassemble_info info;
 	disassembler_ftype decode;
 	struct line_buffer line;
@@ -139,9 +139,9 @@ bool dt_opcodes__read(void *unused, const struct dt_code *code, struct dt_listin
 	info.buffer_length = code->size;
 	info.print_address_func = print_address;
 	if (!is_reentrant)
-		pthread_mutex_lock(&lock);
+		dt_lock__take(&lock);
 	decode_all(decode, &info, listing);
 	if (!is_reentrant)
-		pthread_mutex_unlock(&lock);
+		dt_lock__release(&lock);
 	return true;
 }

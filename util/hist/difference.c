@@ -6,9 +6,7 @@ static const char *matching_name(const struct type_usage *type)
 {
 	struct dt_type *body = type->type ? dt_type__body(type->type) : NULL;
 
-	return body && dt_type__is_aggregate(body) && dwarf_diename(&body->die) ?
-		       dt_type__name(body) :
-		       type->name;
+	return body && dt_type__is_aggregate(body) && body->tag ? dt_type__name(body) : type->name;
 }
 
 /* Without the width of a bit-field. A type with no fields is told apart by nothing. */

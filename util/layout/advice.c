@@ -171,14 +171,6 @@ static u64 check_new_size(struct advice *a, const struct demand *d, const struct
 	return pads ? dt_align(size, before) : 0;
 }
 
-static int dwarf_version_of(struct dt_type *body)
-{
-	Dwarf_Half version = 0;
-
-	dwarf_cu_info(body->die.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
-	return version;
-}
-
 static void add_cautions(struct advice *a, const struct demand *d)
 {
 	const struct shape_member *first = d->shape->members.at;
@@ -196,7 +188,7 @@ static void add_cautions(struct advice *a, const struct demand *d)
 			break;
 		}
 	}
-	if (type_is_c(d->shape->body) && dwarf_version_of(d->shape->body) < 5)
+	if (type_is_c(d->shape->body) && !d->shape->body->unit->states_atomics)
 		say(a, warnings,
 		    "Its debug info is older than DWARF 5, and so cannot say _Atomic; keep that word where the source has it.");
 	if (d->nr_head && !first->member->is_base && dt_type__is_aggregate(first->type))
@@ -210,7 +202,6 @@ static void add_cautions(struct advice *a, const struct demand *d)
 
 static void advise(struct advice *a, const struct demand *d)
 {
-
 	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts)), padded_size;
 	struct arrangement new;
 

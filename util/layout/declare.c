@@ -2,19 +2,9 @@
 #include "layout/declare.h"
 
 #include "types/path.h"
-#include "types/unit.h"
+#include "types/source-form.h"
 
 #define MAX_STEPS 100000
-/* Newer than libdw 0.188. */
-#define LANG_CXX17 0x2a
-#define LANG_CXX20 0x2b
-
-enum qualifier {
-	CONST = 1,
-	VOLATILE = 2,
-	RESTRICT = 4,
-	ATOMIC = 8,
-};
 
 /* A declaration grows outwards from its name, until only a plain type is left to put before it. */
 struct declaration {
@@ -22,46 +12,19 @@ struct declaration {
 	unsigned int qualifiers; /* of whatever comes next */
 	u64 vector_size;
 	bool has_packed_type;
-	Dwarf_Die *member; /* that it declares; NULL for a parameter */
+	struct dt_type *owner; /* of the member that it declares; NULL for a parameter */
+	const struct dt_member *member;
 	int indent, depth;
 };
 
-static int language_of(struct dt_type *type)
-{
-	type = dt_type__body(type);
-	return type->die.addr ? dwarf_srclang(&dt_unit__of(type->info, &type->die)->die) :
-				DW_LANG_C;
-}
-
 bool type_is_cxx(struct dt_type *type)
 {
-	int language = language_of(type);
-
-	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
-	       language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14 ||
-	       language == LANG_CXX17 || language == LANG_CXX20;
+	return dt_type__language(dt_type__body(type))->syntax == DT_SYNTAX_CXX;
 }
 
-/* The units that dwz makes name no language. */
 bool type_is_c(struct dt_type *type)
 {
-	struct dt_type *body = dt_type__body(type);
-
-	return !body->die.addr || language_of(type) < 0 || !dt_die__has_namespaces(&body->die);
-}
-
-static struct dt_debuginfo *info_of(const struct speller *s)
-{
-	return dt_type__body(s->outer)->info;
-}
-
-static unsigned int qualifier_of(int tag)
-{
-	return tag == DW_TAG_const_type	   ? CONST :
-	       tag == DW_TAG_volatile_type ? VOLATILE :
-	       tag == DW_TAG_restrict_type ? RESTRICT :
-	       tag == DW_TAG_atomic_type   ? ATOMIC :
-					     0;
+	return dt_type__language(dt_type__body(type))->syntax == DT_SYNTAX_C;
 }
 
 static void add_qualifiers(struct dt_text *text, unsigned int qualifiers)
@@ -78,28 +41,25 @@ static void add_tabs(struct dt_text *text, int count)
 		dt_text__add(text, "\t");
 }
 
-static void add_name(struct speller *s, struct dt_text *text, Dwarf_Die *die)
+static void add_name(struct speller *s, struct dt_text *text, struct dt_type *type)
 {
-	const char *name =
-		type_is_c(s->outer) ? dwarf_diename(die) : dt_qualified_name(info_of(s), die);
+	const char *name = type_is_c(s->outer) ? type->tag : dt_type__scoped_name(type);
 
 	dt_text__add_printable(text, name ? name : "");
 }
 
-static void add_pointer(struct speller *s, struct declaration *d, Dwarf_Die *die)
+static void add_pointer(struct speller *s, struct declaration *d, struct dt_type *pointer)
 {
+	struct dt_type *owner = dt_type__source_form(pointer)->owner;
 	struct dt_text wrapped = { 0 };
-	int tag = dwarf_tag(die);
-	Dwarf_Die owner;
 
-	if (tag == DW_TAG_ptr_to_member_type &&
-	    dt_die__follow_own(die, DW_AT_containing_type, &owner)) {
-		add_name(s, &wrapped, &owner);
+	if (owner) {
+		add_name(s, &wrapped, owner);
 		dt_text__add(&wrapped, "::");
 	}
-	dt_text__add(&wrapped, tag == DW_TAG_reference_type	   ? "&" :
-			       tag == DW_TAG_rvalue_reference_type ? "&&" :
-								     "*");
+	dt_text__add(&wrapped, pointer->flavour == DT_REFERENCE	       ? "&" :
+			       pointer->flavour == DT_RVALUE_REFERENCE ? "&&" :
+									 "*");
 	add_qualifiers(&wrapped, d->qualifiers);
 	dt_text__add(&wrapped, dt_text__get(&d->declarator));
 	dt_text__free(&d->declarator);
@@ -116,84 +76,67 @@ static void bracket(struct declaration *d)
 	d->declarator = wrapped;
 }
 
-static void add_bounds(struct speller *s, struct declaration *d, Dwarf_Die *array)
+static void add_bounds(struct declaration *d, struct dt_type *array)
 {
-	Dwarf_Die range;
-	u64 count;
+	const struct dt_source_form *form = dt_type__source_form(array);
 
-	if (dwarf_hasattr(array, DW_AT_GNU_vector)) {
-		d->vector_size = dt_type__size(dt_type__from_die(info_of(s), array));
+	if (array->flavour == DT_VECTOR) {
+		d->vector_size = dt_type__size(array);
 		return;
 	}
-	dt_die_for_each_child(&range, array) {
-		if (dt_die__number(&range, DW_AT_upper_bound, &count))
-			dt_text__printf(&d->declarator, "[%" PRIu64 "]", count + 1);
-		else if (dt_die__number(&range, DW_AT_count, &count))
-			dt_text__printf(&d->declarator, "[%" PRIu64 "]", count);
-		else
+	for (u32 i = 0; i < form->nr_bounds; i++) {
+		if (form->bounds[i] == DT_NO_BOUND)
 			dt_text__add(&d->declarator, "[]");
+		else
+			dt_text__printf(&d->declarator, "[%" PRIu64 "]", form->bounds[i]);
 	}
 }
 
-static void declare(struct speller *s, struct dt_text *text, Dwarf_Die *owner,
+static void declare(struct speller *s, struct dt_text *text, struct dt_qualified declared,
 		    struct declaration *d);
 
-static void add_parameters(struct speller *s, struct declaration *d, Dwarf_Die *function)
+static void add_parameters(struct speller *s, struct declaration *d, struct dt_type *function)
 {
-	bool is_prototype = dt_die__flag(function, DW_AT_prototyped) || !type_is_c(s->outer),
-	     is_first = true;
-	Dwarf_Die child;
+	const struct dt_prototype *prototype = dt_type__prototype(function);
+	const char *separator = "";
 
-	dt_text__add(&d->declarator, "(");
-	dt_die_for_each_child(&child, function) {
-		bool is_named = dwarf_tag(&child) == DW_TAG_formal_parameter;
-
-		if (!is_prototype || dt_die__flag(&child, DW_AT_artificial) ||
-		    !(is_named || dwarf_tag(&child) == DW_TAG_unspecified_parameters))
-			continue;
-		dt_text__add(&d->declarator, is_first ? "" : ", ");
-		is_first = false;
-		if (is_named)
-			declare(s, &d->declarator, &child,
-				&(struct declaration){ .depth = d->depth + 1 });
-		else
-			dt_text__add(&d->declarator, "...");
-	}
-	dt_text__add(&d->declarator, is_first && is_prototype ? "void)" : ")");
 	d->qualifiers = 0;
+	if (prototype->is_old_style && type_is_c(s->outer)) {
+		dt_text__add(&d->declarator, "()");
+		return;
+	}
+	dt_text__add(&d->declarator, "(");
+	for (u32 i = 0; i < prototype->count; i++) {
+		if (prototype->parameters[i].is_artificial)
+			continue;
+		dt_text__add(&d->declarator, separator);
+		declare(s, &d->declarator, prototype->parameters[i].declared,
+			&(struct declaration){ .depth = d->depth + 1 });
+		separator = ", ";
+	}
+	if (prototype->is_variadic)
+		dt_text__printf(&d->declarator, "%s...)", separator);
+	else
+		dt_text__add(&d->declarator, *separator ? ")" : "void)");
 }
 
-struct position {
-	const char *file;
-	int line, column;
-};
-
-static struct position position_of(Dwarf_Die *die)
-{
-	struct position position = { dwarf_decl_file(die), 0, 0 };
-
-	dwarf_decl_line(die, &position.line);
-	dwarf_decl_column(die, &position.column);
-	return position;
-}
-
-static bool is_before(struct position a, struct position b)
+static bool is_before(struct dt_position a, struct dt_position b)
 {
 	return a.file && b.file && !strcmp(a.file, b.file) &&
 	       (a.line != b.line ? a.line < b.line : a.column < b.column);
 }
 
-/* C puts a named struct at file scope in DWARF even where its definition is inside another's. */
-static bool is_defined_in_place(struct speller *s, const struct declaration *d, Dwarf_Die *die)
+/* C puts a named struct at file scope even where its definition is inside another's. */
+static bool is_defined_in_place(struct speller *s, const struct declaration *d,
+				struct dt_type *type)
 {
-	if (dwarf_hasattr(die, DW_AT_declaration))
+	if (type->is_declaration)
 		return false;
-	if (!dwarf_diename(die))
+	if (!type->tag)
 		return true;
-	return d->member && type_is_c(s->outer) &&
-	       !dt_map__get(&s->defined, (uintptr_t)die->addr) &&
-	       is_before(position_of(&dt_type__body(s->outer)->die), position_of(die)) &&
-	       position_of(die).line <= position_of(d->member).line;
+	return d->member && type_is_c(s->outer) && !dt_map__get(&s->defined, (uintptr_t)type) &&
+	       is_before(dt_type__position(dt_type__body(s->outer)), dt_type__position(type)) &&
+	       dt_type__position(type).line <= dt_member__position(d->owner, d->member).line;
 }
 
 static void add_attributes(struct dt_text *text, const struct shape *shape)
@@ -204,7 +147,7 @@ static void add_attributes(struct dt_text *text, const struct shape *shape)
 		dt_text__printf(text, " __attribute__((aligned(%" PRIu64 ")))", shape->alignment);
 }
 
-/* DWARF has no entry for an unnamed bit-field, only the gap that it leaves. */
+/* Debug info has no entry for an unnamed bit-field, only the gap that it leaves. */
 static void add_gap(struct dt_text *text, u64 start, u64 end, int indent)
 {
 	for (u64 bits; start < end; start += bits) {
@@ -223,12 +166,12 @@ static void declare_member(struct speller *s, struct dt_text *text, const struct
 			   int indent, int depth);
 
 static void add_members(struct speller *s, struct dt_text *text, const struct declaration *d,
-			Dwarf_Die *die)
+			struct dt_type *type)
 {
 	struct shape shape;
 	u64 end = 0;
 
-	shape__read(&shape, &s->alignments, dt_type__from_die(info_of(s), die));
+	shape__read(&shape, &s->alignments, type);
 	if (d->has_packed_type)
 		shape__pack(&shape);
 	dt_text__add(text, "{\n");
@@ -250,135 +193,113 @@ static void add_members(struct speller *s, struct dt_text *text, const struct de
 	shape__free(&shape);
 }
 
-static void add_enumerators(struct dt_text *text, Dwarf_Die *die)
+static void add_enumerators(struct dt_text *text, struct dt_type *type)
 {
-	Dwarf_Attribute attribute;
-	bool is_first = true;
-	Dwarf_Die child;
-	u64 value;
+	const struct dt_source_form *form = dt_type__source_form(type);
 
 	dt_text__add(text, "{");
-	dt_die_for_each_child(&child, die) {
-		if (!dwarf_diename(&child) || !dt_die__number(&child, DW_AT_const_value, &value))
-			continue;
-		dt_text__add(text, is_first ? " " : ", ");
-		dt_text__add_printable(text, dwarf_diename(&child));
-		if (dwarf_whatform(dwarf_attr(&child, DW_AT_const_value, &attribute)) ==
-		    DW_FORM_sdata)
+	for (u32 i = 0; i < form->nr_enumerators; i++) {
+		u64 value = form->enumerators[i].value;
+
+		dt_text__add(text, i ? ", " : " ");
+		dt_text__add_printable(text, form->enumerators[i].name);
+		if (form->enumerators[i].is_signed)
 			dt_text__printf(text, " = %" PRId64, (s64)value);
 		else
 			dt_text__printf(text, " = %" PRIu64 "%s", value, value >> 63 ? "u" : "");
-		is_first = false;
 	}
-	dt_text__add(text, dwarf_bytesize(die) < 4 ? " } __attribute__((packed))" : " }");
+	dt_text__add(text, dt_type__size(type) < 4 ? " } __attribute__((packed))" : " }");
 }
 
-static const char *keyword_of(int tag)
+static const char *keyword_of(const struct dt_type *type)
 {
-	return tag == DW_TAG_union_type	      ? "union " :
-	       tag == DW_TAG_enumeration_type ? "enum " :
-						"struct ";
+	return type->kind == DT_TYPE_UNION ? "union " :
+	       type->flavour == DT_ENUM	   ? "enum " :
+					     "struct ";
 }
 
 static void add_tagged(struct speller *s, struct dt_text *text, const struct declaration *d,
-		       Dwarf_Die *die)
+		       struct dt_type *type)
 {
-	bool is_enum = dwarf_tag(die) == DW_TAG_enumeration_type,
-	     is_defined = is_defined_in_place(s, d, die);
-	Dwarf_Die integer;
+	bool is_enum = type->flavour == DT_ENUM, is_defined = is_defined_in_place(s, d, type);
 
 	/* In `enum { A } x, y;` the second cannot name its type. */
-	if (is_enum && !s->is_brief && !dwarf_diename(die) &&
-	    dt_map__get(&s->defined, (uintptr_t)die->addr)) {
-		if (dt_die__follow_own(die, DW_AT_type, &integer))
-			add_name(s, text, &integer);
+	if (is_enum && !s->is_brief && !type->tag && dt_map__get(&s->defined, (uintptr_t)type)) {
+		if (dt_type__target(type)->kind != DT_TYPE_VOID)
+			add_name(s, text, dt_type__target(type));
 		else
 			dt_text__add(text, "unsigned int");
 		return;
 	}
-	if (type_is_c(s->outer) || !dwarf_diename(die))
-		dt_text__add(text, keyword_of(dwarf_tag(die)));
-	if (dwarf_diename(die))
-		add_name(s, text, die);
+	if (type_is_c(s->outer) || !type->tag)
+		dt_text__add(text, keyword_of(type));
+	if (type->tag)
+		add_name(s, text, type);
 	if (!is_defined || s->is_brief) {
-		dt_text__add(text, dwarf_diename(die) ? "" : "{...}");
+		dt_text__add(text, type->tag ? "" : "{...}");
 		return;
 	}
-	dt_text__add(text, dwarf_diename(die) ? " " : "");
-	dt_map__set(&s->defined, (uintptr_t)die->addr, s);
+	dt_text__add(text, type->tag ? " " : "");
+	dt_map__set(&s->defined, (uintptr_t)type, s);
 	if (is_enum)
-		add_enumerators(text, die);
+		add_enumerators(text, type);
 	else
-		add_members(s, text, d, die);
+		add_members(s, text, d, type);
 }
 
 static void add_plain_type(struct speller *s, struct dt_text *text, const struct declaration *d,
-			   Dwarf_Die *die)
+			   struct dt_type *type)
 {
-	int tag = dwarf_tag(die), size = dwarf_bytesize(die);
-	u64 encoding;
-
-	if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type ||
-	    tag == DW_TAG_enumeration_type)
-		add_tagged(s, text, d, die);
-	else if (tag == DW_TAG_base_type && dt_die__number(die, DW_AT_encoding, &encoding) &&
-		 encoding == DW_ATE_complex_float)
+	if (type->kind == DT_TYPE_VOID)
+		dt_text__add(text, "void");
+	else if (type->kind == DT_TYPE_STRUCT || type->kind == DT_TYPE_UNION ||
+		 type->flavour == DT_ENUM)
+		add_tagged(s, text, d, type);
+	else if (type->flavour == DT_COMPLEX)
 		dt_text__printf(text, "_Complex %s",
-				size == 8  ? "float" :
-				size == 16 ? "double" :
-					     "long double");
+				dt_type__size(type) == 8  ? "float" :
+				dt_type__size(type) == 16 ? "double" :
+							    "long double");
 	else
-		add_name(s, text, die);
+		add_name(s, text, type);
 }
 
-static bool is_pointer(int tag)
+/* Follows the type to a plain one, which it returns. */
+static struct dt_type *wrap_declarator(struct speller *s, struct declaration *d,
+				       struct dt_qualified declared)
 {
-	return tag == DW_TAG_pointer_type || tag == DW_TAG_reference_type ||
-	       tag == DW_TAG_rvalue_reference_type || tag == DW_TAG_ptr_to_member_type;
-}
-
-/* Follows the type of `owner` to a plain one, and returns false if that is void. */
-static bool wrap_declarator(struct speller *s, struct declaration *d, Dwarf_Die *die)
-{
-	bool is_after_pointer = false;
-
-	while (dt_die__follow_own(die, DW_AT_type, die)) {
-		int tag = dwarf_tag(die);
+	for (bool is_after_pointer = false;; declared = dt_type__declared_target(declared.type)) {
+		struct dt_type *type = declared.type;
+		bool is_pointer =
+			type->kind == DT_TYPE_POINTER || type->flavour == DT_MEMBER_POINTER;
 
 		if (++s->steps > MAX_STEPS || d->depth > DT_MAX_NESTING ||
 		    d->declarator.length > UINT16_MAX) {
 			s->is_cut = true;
-			return false;
+			return type->info->void_type;
 		}
-		if (qualifier_of(tag)) {
-			d->qualifiers |= qualifier_of(tag);
-			continue;
-		}
-		if (!is_pointer(tag) && tag != DW_TAG_array_type && tag != DW_TAG_subroutine_type) {
-			dt_die__follow_own(die, DW_AT_signature, die);
-			return true;
-		}
-		if (is_after_pointer && !is_pointer(tag))
+		d->qualifiers |= declared.qualifiers;
+		if (!is_pointer && type->kind != DT_TYPE_ARRAY && type->kind != DT_TYPE_FUNCTION)
+			return type;
+		if (is_after_pointer && !is_pointer)
 			bracket(d);
-		is_after_pointer = is_pointer(tag);
-		(is_after_pointer	  ? add_pointer :
-		 tag == DW_TAG_array_type ? add_bounds :
-					    add_parameters)(s, d, die);
+		is_after_pointer = is_pointer;
+		if (is_pointer)
+			add_pointer(s, d, type);
+		else if (type->kind == DT_TYPE_ARRAY)
+			add_bounds(d, type);
+		else
+			add_parameters(s, d, type);
 	}
-	return false;
 }
 
-static void declare(struct speller *s, struct dt_text *text, Dwarf_Die *owner,
+static void declare(struct speller *s, struct dt_text *text, struct dt_qualified declared,
 		    struct declaration *d)
 {
-	Dwarf_Die die = *owner;
-	bool has_type = wrap_declarator(s, d, &die);
+	struct dt_type *plain = wrap_declarator(s, d, declared);
 
 	add_qualifiers(text, d->qualifiers);
-	if (has_type)
-		add_plain_type(s, text, d, &die);
-	else
-		dt_text__add(text, "void");
+	add_plain_type(s, text, d, plain);
 	if (d->vector_size)
 		dt_text__printf(text, " __attribute__((vector_size(%" PRIu64 ")))", d->vector_size);
 	if (d->declarator.length)
@@ -389,13 +310,14 @@ static void declare(struct speller *s, struct dt_text *text, Dwarf_Die *owner,
 static void declare_member(struct speller *s, struct dt_text *text, const struct shape_member *m,
 			   int indent, int depth)
 {
-	struct declaration d = { .member = &m->member->die,
+	struct declaration d = { .owner = m->owner,
+				 .member = m->member,
 				 .has_packed_type = m->has_packed_type,
 				 .indent = indent,
 				 .depth = depth };
 
 	dt_text__add_printable(&d.declarator, m->member->name ? m->member->name : "");
-	declare(s, text, &m->member->die, &d);
+	declare(s, text, dt_member__declared(m->owner, m->member), &d);
 	if (m->member->bits)
 		dt_text__printf(text, ":%u", m->member->bits);
 	if (m->is_aligned_by_hand)
@@ -412,25 +334,25 @@ void speller__declare(struct speller *speller, struct dt_text *text,
 
 static bool needs_typedef(const struct speller *s, const struct shape *shape)
 {
-	return s->outer->kind == DT_TYPE_TYPEDEF && !dwarf_diename(&shape->body->die);
+	return s->outer->kind == DT_TYPE_TYPEDEF && !shape->body->tag;
 }
 
 void speller__open(struct speller *speller, struct dt_text *text, const struct shape *shape)
 {
-	Dwarf_Die *die = &shape->body->die;
+	struct dt_type *type = shape->body;
 	const char *separator = ": ";
 
 	dt_text__add(text, needs_typedef(speller, shape) ? "typedef " : "");
-	dt_text__add(text, keyword_of(dwarf_tag(die)));
-	if (dwarf_diename(die)) {
-		dt_text__add_printable(text, dwarf_diename(die));
+	dt_text__add(text, keyword_of(type));
+	if (type->tag) {
+		dt_text__add_printable(text, type->tag);
 		dt_text__add(text, " ");
 	}
 	dt_vec_for_each(m, &shape->members) {
 		if (!m->member->is_base || m->type->kind == DT_TYPE_VOID)
 			continue;
 		dt_text__add(text, separator);
-		add_name(speller, text, &m->type->die);
+		add_name(speller, text, m->type);
 		dt_text__add(text, " ");
 		separator = ", ";
 	}
@@ -445,11 +367,10 @@ void speller__close(struct speller *speller, struct dt_text *text, const struct 
 	add_attributes(text, shape);
 	if (needs_typedef(speller, shape)) {
 		for (int i = 0;
-		     i < DT_MAX_DIE_DEPTH && dt_type__target(named)->kind == DT_TYPE_TYPEDEF; i++)
+		     i < DT_MAX_TYPE_DEPTH && dt_type__target(named)->kind == DT_TYPE_TYPEDEF; i++)
 			named = dt_type__target(named);
 		dt_text__add(text, " ");
-		dt_text__add_printable(
-			text, dwarf_diename(&named->die) ? dwarf_diename(&named->die) : "");
+		dt_text__add_printable(text, named->tag ? named->tag : "");
 	}
 	dt_text__add(text, ";");
 }

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Spells members as C declarations, with all that a dt_type leaves out: qualifiers, bounds,
- * prototypes. */
+/* Spells members as C declarations, with their qualifiers, bounds and prototypes. */
 #pragma once
 
 #include "base/text.h"

@@ -53,7 +53,7 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 	struct dt_text *code = &w->advice->code;
 
 	dt_vec__add(&w->advice->members, (struct advised_member){ m, start });
-	if (shape_member__is_implicit(m))
+	if (m->is_implicit)
 		return;
 	if (line != w->line)
 		dt_text__printf(code, "\t/* cache line %" PRIu64 " */\n", line);

@@ -34,8 +34,7 @@ static void make_runs(struct demand *d, u32 *run_of)
 		run->alignment = DT_MAX(run->alignment, m->alignment);
 		run_of[i] = (u32)d->runs.count - 1;
 		/* C code casts between a struct and the one that it starts with. */
-		if (shape_member__is_implicit(m) ||
-		    (!i && m->width && dt_type__is_aggregate(m->type)))
+		if (m->is_implicit || (!i && m->width && dt_type__is_aggregate(m->type)))
 			d->nr_head = (u32)d->runs.count;
 	}
 	d->has_tail = d->runs.count > d->nr_head && (!last->width || shape_member__is_open(last));

@@ -2,6 +2,7 @@
 #include "layout/shape.h"
 
 #include "types/path.h"
+#include "types/source-form.h"
 
 #define MAX_ALIGNMENT (1 << 28) /* gcc's limit */
 #define MAX_SCALAR_ALIGNMENT 16
@@ -11,14 +12,11 @@ static bool is_power_of_two(u64 value)
 	return value && !(value & (value - 1));
 }
 
-static bool read_alignment(Dwarf_Die *die, u64 *alignment)
+static bool take_alignment(u64 stated, u64 *alignment)
 {
-	u64 value;
-
-	if (!die->addr || !dt_die__number(die, DW_AT_alignment, &value) ||
-	    !is_power_of_two(value) || value > MAX_ALIGNMENT)
+	if (!is_power_of_two(stated) || stated > MAX_ALIGNMENT)
 		return false;
-	*alignment = value;
+	*alignment = stated;
 	return true;
 }
 
@@ -29,35 +27,26 @@ static u64 alignment_of_size(u64 size, u64 most)
 
 static u64 scalar_alignment(struct dt_type *body)
 {
-	u64 size = dt_type__size(body), encoding;
+	u64 size = dt_type__size(body);
 
-	if (body->die.addr && dwarf_tag(&body->die) == DW_TAG_ptr_to_member_type)
-		return 8;
-	if (body->is_float && dt_die__number(&body->die, DW_AT_encoding, &encoding) &&
-	    encoding == DW_ATE_complex_float)
-		size /= 2;
-	return alignment_of_size(size, MAX_SCALAR_ALIGNMENT);
+	if (body->flavour == DT_MEMBER_POINTER)
+		return DT_POINTER_SIZE;
+	return alignment_of_size(body->flavour == DT_COMPLEX ? size / 2 : size,
+				 MAX_SCALAR_ALIGNMENT);
 }
 
 static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt_type *type,
 		       int depth);
 
-/* A dt_type has no qualifiers, but _Atomic aligns a small struct to its size. */
-static u64 raise_if_atomic(Dwarf_Die *owner, struct dt_type *type, u64 alignment)
+/* _Atomic aligns a small struct to its size. */
+static u64 raise_if_atomic(struct dt_qualified declared, u64 alignment)
 {
-	u64 size = dt_type__size(type);
-	Dwarf_Die die = *owner;
+	u64 size = dt_type__size(declared.type);
 
-	for (int i = 0; i < 4 && die.addr && dt_die__follow_own(&die, DW_AT_type, &die); i++) {
-		int tag = dwarf_tag(&die);
-
-		if (tag == DW_TAG_atomic_type && is_power_of_two(size) &&
-		    size <= MAX_SCALAR_ALIGNMENT)
-			return DT_MAX(alignment, size);
-		if (tag != DW_TAG_const_type && tag != DW_TAG_volatile_type)
-			break;
-	}
-	return alignment;
+	return declared.qualifiers & DT_QUALIFIER_ATOMIC && is_power_of_two(size) &&
+			       size <= MAX_SCALAR_ALIGNMENT ?
+		       DT_MAX(alignment, size) :
+		       alignment;
 }
 
 static u64 find_alignment(struct dt_map *alignments, struct dt_type *type, int depth)
@@ -67,7 +56,7 @@ static u64 find_alignment(struct dt_map *alignments, struct dt_type *type, int d
 
 	if (alignment)
 		return alignment;
-	if (depth > DT_MAX_DIE_DEPTH)
+	if (depth > DT_MAX_TYPE_DEPTH)
 		return 1;
 	if (dt_type__is_aggregate(type) && type->kind != DT_TYPE_TYPEDEF) {
 		/* A damaged struct may hold itself. */
@@ -75,13 +64,13 @@ static u64 find_alignment(struct dt_map *alignments, struct dt_type *type, int d
 		read_shape(&shape, alignments, dt_type__complete(type), depth + 1);
 		alignment = shape.alignment;
 		shape__free(&shape);
-	} else if (read_alignment(&type->die, &alignment)) {
+	} else if (take_alignment(dt_type__source_form(type)->alignment, &alignment)) {
 		return alignment;
-	} else if (type->kind == DT_TYPE_ARRAY && dwarf_hasattr(&type->die, DW_AT_GNU_vector)) {
+	} else if (type->flavour == DT_VECTOR) {
 		alignment = alignment_of_size(dt_type__size(type), MAX_ALIGNMENT);
 	} else if (type->kind == DT_TYPE_ARRAY || type->kind == DT_TYPE_TYPEDEF) {
 		alignment = raise_if_atomic(
-			&type->die, dt_type__target(type),
+			dt_type__declared_target(type),
 			find_alignment(alignments, dt_type__target(type), depth + 1));
 	} else {
 		alignment = scalar_alignment(type);
@@ -110,15 +99,19 @@ static struct shape_member read_member(struct shape *shape, struct dt_map *align
 				       struct dt_member *member, int depth)
 {
 	struct shape_member m = { .member = member,
+				  .owner = shape->body,
 				  .type = dt_member__type(shape->body, member),
 				  .start = member->offset * 8 + member->first_bit };
-	u64 natural =
-		raise_if_atomic(&member->die, m.type, find_alignment(alignments, m.type, depth));
+	struct dt_member_form form = dt_member__form(shape->body, member);
+	u64 natural = raise_if_atomic(dt_member__declared(shape->body, member),
+				      find_alignment(alignments, m.type, depth));
 
+	m.is_implicit = member->is_base || form.is_artificial;
 	m.width = member->bits ? member->bits : dt_type__size(m.type) * 8;
 	/* gcc repeats on a member the alignment that its type was given, and clang gives one that
 	 * has no effect. */
-	m.is_aligned_by_hand = read_alignment(&member->die, &m.alignment) && m.alignment > natural;
+	m.is_aligned_by_hand =
+		take_alignment(form.alignment, &m.alignment) && m.alignment > natural;
 	m.alignment = DT_MAX(m.alignment, natural);
 	m.has_packed_type =
 		member->offset % m.alignment && dt_type__is_aggregate(dt_type__element(m.type));
@@ -151,7 +144,7 @@ static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt
 		dt_vec__add(&shape->members, read_member(shape, alignments, &members[i], depth));
 	dt_vec_for_each(m, &shape->members)
 		shape->alignment = DT_MAX(shape->alignment, m->alignment);
-	read_alignment(&shape->body->die, &given);
+	take_alignment(dt_type__source_form(shape->body)->alignment, &given);
 	if (shape->is_packed || shape->size % shape->alignment)
 		shape__pack(shape);
 	shape->is_aligned_by_hand = given > shape->alignment;
@@ -166,11 +159,6 @@ void shape__read(struct shape *shape, struct dt_map *alignments, struct dt_type 
 void shape__free(struct shape *shape)
 {
 	dt_vec__free(&shape->members);
-}
-
-bool shape_member__is_implicit(const struct shape_member *member)
-{
-	return member->member->is_base || dt_die__flag(&member->member->die, DW_AT_artificial);
 }
 
 bool shape_member__is_open(const struct shape_member *member)

@@ -10,9 +10,10 @@
 
 struct shape_member {
 	struct dt_member *member;
-	struct dt_type *type;
+	struct dt_type *owner, *type;
 	u64 start, width; /* in bits */
 	u64 alignment;
+	bool is_implicit; /* a base class or vtable pointer, which the source does not declare */
 	bool is_aligned_by_hand;
 	bool has_packed_type; /* which shows only in where the member is */
 };
@@ -34,8 +35,6 @@ u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 u64 shape_member__place(const struct shape_member *member, u64 after);
 /* Whether it is, or ends with, an array that may be longer than declared. */
 bool shape_member__is_open(const struct shape_member *member);
-/* A base class or a vtable pointer, which the source does not declare as a member. */
-bool shape_member__is_implicit(const struct shape_member *member);
 
 static inline u64 shape_member__end(const struct shape_member *member)
 {

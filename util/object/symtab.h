@@ -11,6 +11,12 @@ struct dt_symbol {
 	bool is_import;	  /* another object defines it; its address is made up */
 };
 
+/* Compilers name the copies and parts of a function such as f.isra.0 and f.cold. */
+static inline bool dt_is_clone(const char *name)
+{
+	return name && strchr(name, '.');
+}
+
 struct dt_symtab {
 	DT_VEC(struct dt_symbol) symbols;
 };

@@ -2,8 +2,9 @@
 /* The client is loaded only when a server is set: it brings in libcurl, which is slow to start. */
 #include "symbol/debuginfod.h"
 
+#include "base/failure.h"
+
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -48,17 +49,17 @@ static char *fetch_with(void *library, const struct dt_build_id *id, enum debugi
 char *debuginfod__fetch(const struct dt_build_id *id, enum debuginfod_part part,
 			bool shows_progress)
 {
-	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+	static struct dt_lock lock;
 	const char *servers = getenv("DEBUGINFOD_URLS");
 	char *path = NULL;
 	void *library;
 
 	if (!servers || !*servers)
 		return NULL;
-	pthread_mutex_lock(&lock);
+	dt_lock__take(&lock);
 	library = dlopen("libdebuginfod.so.1", RTLD_LAZY);
 	if (library)
 		path = fetch_with(library, id, part, shows_progress);
-	pthread_mutex_unlock(&lock);
+	dt_lock__release(&lock);
 	return path;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/answer.h"
 
-#include "types/unit.h"
-
 struct naming {
 	const struct dt_choice *choice;
 	struct dt_touch touch;
@@ -41,14 +39,13 @@ static bool is_dereferenced(const struct dt_function *fn, u32 insn)
 	       (node->facts || (node->is_needed && node->nr_pointers));
 }
 
-/* C++'s typedefs are such as `value_type`, which say less than the class's own name. */
 static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *type)
 {
 	struct dt_type *body = dt_type__body(type);
 
-	if (!fn->unit || !fn->unit->has_namespaces || !dt_die__has_namespaces(&fn->unit->die))
+	if (!fn->language->has_vague_typedefs)
 		return type;
-	return dt_type__is_aggregate(body) && !dwarf_diename(&body->die) ? type : body;
+	return dt_type__is_aggregate(body) && !body->tag ? type : body;
 }
 
 static void describe(struct dt_function *fn, u32 insn, const struct dt_choice *choice,
@@ -83,7 +80,7 @@ static bool moves_canary(const struct dt_function *fn, u32 index)
 	return fn->sites[index].is_canary || fn->sites[index].stored.node == DT_NODE_CANARY;
 }
 
-/* The GOT has no DWARF, but an entry points to its variable. */
+/* The GOT has no debug info, but an entry points to its variable. */
 static bool describe_got_entry(struct dt_function *fn, u32 insn, struct dt_answer *answer)
 {
 	const struct dt_slot *slot;
@@ -118,16 +115,16 @@ static enum dt_verdict judge(struct dt_function *fn, u32 index, struct dt_answer
 	if (verdict == DT_TYPED || describe_got_entry(fn, index, answer))
 		return DT_TYPED;
 	/* A spill or an outgoing argument. Without DWARF it may as well be a variable. */
-	if (fn->die && choice.pointers.is_frame && verdict == DT_NO_VAR &&
+	if (fn->type && choice.pointers.is_frame && verdict == DT_NO_VAR &&
 	    dt_ref__is_frame(fn, fn->sites[index].address))
 		return DT_STACK_OPERATION;
 	if (verdict != DT_NO_VAR)
 		return verdict;
-	if (fn->unit && dwarf_srclang(&fn->unit->die) == DW_LANG_Mips_Assembler)
+	if (fn->language->is_assembly)
 		return DT_ASM_CODE;
-	if (fn->die)
+	if (fn->type)
 		return DT_NO_VAR;
-	return !fn->info->dwarf ? DT_NO_DBGINFO : fn->unit ? DT_ASM_CODE : DT_NO_CUINFO;
+	return !fn->info->loader ? DT_NO_DBGINFO : fn->unit ? DT_ASM_CODE : DT_NO_CUINFO;
 }
 
 static void find_storage(const struct dt_function *fn, struct dt_ref ref, struct dt_answer *answer)

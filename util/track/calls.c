@@ -2,16 +2,8 @@
 /* Finds out what each call calls. */
 #include "track/function.h"
 
-#include "types/unit.h"
-
 /* powerpc's local calls skip the start of a function. */
 #define LOCAL_ENTRY 8
-
-/* Compilers call these without a declaration in DWARF. */
-#define NEVER_RETURN                                                                                \
-	"__stack_chk_fail abort exit _exit __assert_fail _Unwind_Resume __cxa_throw __cxa_rethrow " \
-	"__cxa_bad_cast __cxa_bad_typeid __cxa_throw_bad_array_new_length _ZSt9terminatev "         \
-	"__clang_call_terminate __chk_fail __fortify_fail"
 
 /* Where the target's code is in this object, or 0; and its symbol's name. */
 static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, const char **name)
@@ -47,28 +39,28 @@ static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, c
 	return dt_object__section_at(object, slot->value) ? slot->value : 0;
 }
 
-static Dwarf_Die *find_callee(struct dt_function *fn, const struct dt_insn *insn,
-			      const struct dt_call *call)
+static struct dt_type *find_callee(struct dt_function *fn, const struct dt_insn *insn,
+				   const struct dt_call *call)
 {
-	Dwarf_Die *die = call->entry ? dt_unit__function(fn->unit, call->entry) : NULL;
-	Dwarf_Die *origin = dt_map__get(&fn->call_origins, insn->address + insn->length);
+	struct dt_type *callee = call->entry ? dt_unit__function_at(fn->unit, call->entry) : NULL;
+	struct dt_type *meant = dt_map__get(&fn->locals->callees, insn->address + insn->length);
 	struct dt_unit *other;
 
 	/* The linker may have folded identical functions of different types into one. */
-	if (origin && !(die && call->name && strchr(call->name, '.')))
-		return origin;
-	if (!die && call->name)
-		die = dt_unit__declaration(fn->unit, call->name);
-	if (!die && call->entry && (other = dt_debuginfo__unit_of_code(fn->info, call->entry)))
-		die = dt_unit__function(other, call->entry);
-	return die;
+	if (meant && !(callee && dt_is_clone(call->name)))
+		return meant;
+	if (!callee && call->name)
+		callee = dt_unit__function_named(fn->unit, call->name);
+	if (!callee && call->entry && (other = dt_debuginfo__unit_of_code(fn->info, call->entry)))
+		callee = dt_unit__function_at(other, call->entry);
+	return callee;
 }
 
-static bool is_paravirt(const struct dt_function *fn, const struct dt_insn *insn)
+static bool is_patched(const struct dt_function *fn, const struct dt_insn *insn)
 {
 	return dt_insn__touches_memory(insn) && insn->memory.base == DT_NO_REG &&
-	       (dt_object__is_landmark(fn->object, DT_PV_OPS, (u64)insn->memory.offset) ||
-		dt_object__is_landmark(fn->object, DT_PV_LOCK_OPS, (u64)insn->memory.offset));
+	       fn->runtime->is_patched_call &&
+	       fn->runtime->is_patched_call(fn->object, (u64)insn->memory.offset);
 }
 
 /* Turns a call or jump to a thunk into what it stands for. */
@@ -99,24 +91,20 @@ static void apply_thunk(struct dt_function *fn, struct dt_insn *insn, struct dt_
 static void add_call(struct dt_function *fn, u32 index)
 {
 	struct dt_insn *insn = &fn->program.insns.at[index];
-	struct dt_call call = { .insn = index, .clobbers = fn->arch->caller_saved };
-	Dwarf_Die *callee = NULL;
+	struct dt_call call = { .insn = index, .clobbers = fn->convention->caller_saved };
 
 	call.entry = identify_target(fn, insn, &call.name);
 	apply_thunk(fn, insn, &call);
 	if (insn->flow == DT_FLOW_RETURN)
 		return;
-	if (is_paravirt(fn, insn)) {
-		/* At boot it became a direct call or a native instruction, such as sti. */
+	if (is_patched(fn, insn)) {
 		insn->flags = (insn->flags & ~DT_READS) | DT_UNMASKS;
-		call.clobbers = (u64)1 << fn->arch->results[0];
+		call.clobbers = (u64)1 << fn->convention->results[0];
 	}
 	if (fn->unit && (call.name || insn->flags & DT_INDIRECT))
-		callee = find_callee(fn, insn, &call);
-	if (callee && dwarf_tag(callee) == DW_TAG_subprogram)
-		call.callee = dt_type__from_die(fn->info, callee);
-	call.is_final = (call.callee && dt_die__flag(callee, DW_AT_noreturn)) ||
-			(call.name && dt_is_one_of(call.name, NEVER_RETURN));
+		call.callee = find_callee(fn, insn, &call);
+	call.is_final = (call.callee && dt_type__prototype(call.callee)->never_returns) ||
+			(call.name && dt_is_one_of(call.name, fn->runtime->never_return));
 
 	fn->sites[index].call = (u32)fn->calls.count;
 	dt_vec__add(&fn->calls, call);

@@ -2,7 +2,6 @@
 #include "track/choose.h"
 
 #include "track/container.h"
-#include "types/unit.h"
 
 struct places {
 	struct dt_place at[DT_MAX_POINTERS];
@@ -55,7 +54,8 @@ static u32 scope_depth(struct dt_function *fn, const struct dt_pointer *pointer,
 			       fn->facts.at[pointer->fact].variable :
 			       DT_NONE;
 
-	if (variable == DT_NONE || !dt_function__in_scope(fn, variable, insn))
+	if (variable == DT_NONE ||
+	    !dt_locals__in_scope(fn->locals, variable, fn->program.insns.at[insn].address))
 		return 0;
 	return dt_function__variable_depth(fn, variable);
 }
@@ -168,7 +168,7 @@ static enum dt_verdict why_none(const struct dt_pointers *pointers)
  */
 static void complete_types(const struct dt_function *fn, struct dt_pointers *pointers)
 {
-	for (u32 i = 0; i < pointers->count && fn->unit && !fn->unit->has_namespaces; i++) {
+	for (u32 i = 0; i < pointers->count && !fn->language->defines_types_once; i++) {
 		if (dt_type__size(pointers->at[i].type))
 			return;
 	}

@@ -1,36 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/container.h"
 
-#include "types/unit.h"
-
-#define MAX_KNOWN_TYPES 64
 /* A small struct that points to its own kind, as a list head does, may be anywhere in its owner. */
 #define LARGEST_LINK 24
 #define MAX_DEPTH 4
 #define MAX_MEMBERS_SEARCHED 4096
-
-static void learn_type(struct dt_function *fn, struct dt_type *type)
-{
-	if (!type || !dt_type__is(type, DT_TYPE_STRUCT) || fn->known_types.count == MAX_KNOWN_TYPES)
-		return;
-	dt_vec_for_each(known, &fn->known_types) {
-		if (dt_type__body(*known) == dt_type__body(type))
-			return;
-	}
-	dt_vec__add(&fn->known_types, type);
-}
-
-/* Variables that were optimised out count too: the iterator of a list walk often is. */
-static void learn_types(struct dt_function *fn)
-{
-	dt_vec_for_each(die, &fn->declared) {
-		struct dt_type *type = dt_type__body(dt_type__of(fn->info, die));
-
-		if (type->kind == DT_TYPE_POINTER)
-			learn_type(fn, dt_type__target(type));
-	}
-	fn->declared.count = 0;
-}
 
 struct search {
 	struct dt_function *fn;
@@ -78,16 +52,15 @@ static void search_members(struct search *s, struct dt_type *type, s64 start, in
 
 static void search_heirs(struct search *s, struct dt_type *type, int depth)
 {
-	struct dt_heir *heirs;
-	size_t count = dt_unit__heirs(s->fn->unit, &dt_type__body(type)->die, &heirs);
+	dt_types heirs = { 0 };
 
-	for (size_t i = 0; i < count && s->budget; i++) {
-		struct dt_type *heir = dt_type__from_die(s->fn->info, &heirs[i].die);
-
+	dt_unit__heirs(s->fn->unit, type, &heirs);
+	for (size_t i = 0; i < heirs.count && s->budget; i++) {
 		s->budget--;
-		if (!try_container(s, heir, 0) && depth < MAX_DEPTH)
-			search_heirs(s, heir, depth + 1);
+		if (!try_container(s, heirs.at[i], 0) && depth < MAX_DEPTH)
+			search_heirs(s, heirs.at[i], depth + 1);
 	}
+	dt_vec__free(&heirs);
 }
 
 static bool is_link(struct dt_type *type)
@@ -107,11 +80,11 @@ void dt_function__add_containers(struct dt_function *fn, struct dt_pointer membe
 				 struct dt_touch touch, struct dt_pointers *found)
 {
 	struct search s = { fn, member, touch, NULL, found, MAX_MEMBERS_SEARCHED };
-
+	const dt_types *candidates = dt_locals__pointees(fn->locals);
 	u32 before = found->count;
 
-	learn_types(fn);
-	dt_vec_for_each(known, &fn->known_types) {
+	/* Variables that were optimised out count too: the iterator of a list walk often is. */
+	dt_vec_for_each(known, candidates) {
 		s.container = *known;
 		if (dt_type__size(*known) > dt_type__size(member.type))
 			search_members(&s, *known, 0, 0);

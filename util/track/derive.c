@@ -2,8 +2,8 @@
 #include "track/derive.h"
 
 #include "track/choose.h"
+#include "track/facts.h"
 #include "track/meet.h"
-#include "track/signature.h"
 #include "types/class.h"
 
 #define WORD 8
@@ -139,7 +139,7 @@ static void derive_result(struct dt_function *fn, const struct dt_node *node,
 
 	/* These return their first argument, and compilers rely on it. */
 	if (!node->imm && call->name &&
-	    dt_is_one_of(call->name, "memcpy memmove memset strcpy __memcpy_chk __memset_chk")) {
+	    dt_is_one_of(call->name, fn->runtime->return_first_argument)) {
 		add_all(fn, call->args[0], call->insn, DT_RANK_DERIVED, derived);
 		return;
 	}
@@ -147,8 +147,8 @@ static void derive_result(struct dt_function *fn, const struct dt_node *node,
 		return;
 	pointee = dt_type__pointee_at(dt_type__target(callee), node->imm);
 	if (dt_type__is_aggregate(dt_type__target(callee)) &&
-	    dt_signature__of(fn->arch, callee, call)->returns_in_memory)
-		pointee = node->imm || fn->arch->result_address != DT_NO_REG ?
+	    dt_function__signature(fn, callee, call)->returns_in_memory)
+		pointee = node->imm || fn->convention->result_address != DT_NO_REG ?
 				  NULL :
 				  dt_type__target(callee);
 	if (pointee && dt_type__is(pointee, DT_TYPE_VOID))

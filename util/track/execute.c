@@ -56,18 +56,6 @@ static void set_register(struct dt_machine *m, u32 insn, u8 reg, struct dt_ref v
 	m->changed |= (u64)1 << reg;
 }
 
-static bool is_canary(const struct dt_function *fn, u32 base, s64 at)
-{
-	const struct dt_object *object = fn->object;
-
-	if (base == DT_NODE_THREAD)
-		return fn->arch->user_canary && at == fn->arch->user_canary;
-	if (base == DT_NODE_CPU && fn->arch->kernel_canary && at == fn->arch->kernel_canary)
-		return true;
-	return dt_object__is_landmark(object, DT_STACK_GUARD, (u64)at) ||
-	       dt_object__is_landmark(object, DT_STACK_GUARD_ALIAS, (u64)at);
-}
-
 /* Sees an address as a constant plus a base, which is DT_NODE_ZERO if there is none. */
 static bool split_address(const struct dt_function *fn, struct dt_ref address, u32 *base, s64 *at)
 {
@@ -106,20 +94,26 @@ static struct dt_ref load_got(struct dt_function *fn, u64 address)
 /* A load whose result is known without any type. */
 static struct dt_ref load_known(struct dt_function *fn, struct dt_ref address)
 {
-	const struct dt_object *object = fn->object;
+	static const u8 nodes[] = {
+		[DT_WORD_CANARY] = DT_NODE_CANARY,
+		[DT_WORD_THREAD] = DT_NODE_THREAD,
+		[DT_WORD_CPU_OFFSET] = DT_NODE_CPU,
+	};
+	enum dt_word word;
 	u32 base;
 	s64 at;
 
 	if (!split_address(fn, address, &base, &at))
 		return DT_NO_REF;
-	if (is_canary(fn, base, at))
-		return (struct dt_ref){ DT_NODE_CANARY, 0 };
-	if (base == DT_NODE_THREAD && !at && fn->arch->tls_below)
-		return (struct dt_ref){ DT_NODE_THREAD, 0 };
-	if (dt_object__is_landmark(object, DT_PER_CPU_OFFSET, (u64)at) ||
-	    (base == DT_NODE_CPU && dt_object__is_landmark(object, DT_THIS_CPU_OFF, (u64)at)))
-		return (struct dt_ref){ DT_NODE_CPU, 0 };
-	return base == DT_NODE_ZERO && !object->is_kernel ? load_got(fn, (u64)at) : DT_NO_REF;
+	word = fn->runtime->word_at(fn->object,
+				    base == DT_NODE_ZERO   ? DT_BASE_NONE :
+				    base == DT_NODE_THREAD ? DT_BASE_THREAD :
+				    base == DT_NODE_CPU	   ? DT_BASE_CPU :
+							     DT_BASE_OTHER,
+				    at);
+	if (word != DT_WORD_PLAIN)
+		return (struct dt_ref){ nodes[word], 0 };
+	return base == DT_NODE_ZERO && !fn->object->is_kernel ? load_got(fn, (u64)at) : DT_NO_REF;
 }
 
 static struct dt_ref load(struct dt_machine *m, struct dt_node_key key, struct dt_ref address)
@@ -278,35 +272,35 @@ static struct dt_ref tls_result(struct dt_function *fn, const struct dt_call *ca
 static void execute_call(struct dt_machine *m, u32 index)
 {
 	struct dt_function *fn = m->fn;
-	const struct dt_arch *arch = fn->arch;
+	const u8 *results = fn->convention->results;
 	const struct dt_insn *insn = &fn->program.insns.at[index];
 	struct dt_call *call = &fn->calls.at[fn->sites[index].call];
 	u64 clobbers = call->clobbers;
 	struct dt_ref tls;
 
-	for (u32 i = 0; i < arch->nr_args; i++)
-		call->args[i] = m->state[arch->args[i]];
-	if (arch->result_address != DT_NO_REG)
-		call->args[DT_COUNT(call->args) - 1] = m->state[arch->result_address];
+	for (u32 i = 0; i < DT_ARG_PLACES; i++) {
+		u8 reg = dt_convention__register(fn->convention, i);
+
+		call->args[i] = reg == DT_NO_REG ? DT_NO_REF : m->state[reg];
+	}
 	call->target = insn->via < DT_REGS ? m->state[insn->via] : DT_NO_REF;
 	if (insn->flow != DT_FLOW_CALL || !clobbers)
 		return;
-	tls = tls_result(fn, call,
-			 insn->flags & DT_INDIRECT ? m->state[arch->results[0]] : DT_NO_REF);
+	tls = tls_result(fn, call, insn->flags & DT_INDIRECT ? m->state[results[0]] : DT_NO_REF);
 	if (tls.node != DT_NODE_NONE && !call->name)
 		clobbers = 0; /* a descriptor's function keeps the other registers */
 	for (u64 left = clobbers; left; left &= left - 1)
 		m->state[__builtin_ctzll(left)] = DT_NO_REF;
-	for (u32 i = 0; i < DT_COUNT(arch->results); i++) {
-		if (clobbers >> arch->results[i] & 1 &&
+	for (u32 i = 0; i < DT_COUNT(fn->convention->results); i++) {
+		if (clobbers >> results[i] & 1 &&
 		    (!i || (call->callee && dt_type__is_aggregate(dt_type__target(call->callee)))))
-			m->state[arch->results[i]] =
+			m->state[results[i]] =
 				dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, index,
 									 fn->sites[index].call, 0,
 									 (s64)i * WORD });
 	}
 	if (tls.node != DT_NODE_NONE)
-		m->state[arch->results[0]] = tls;
+		m->state[results[0]] = tls;
 	for (size_t i = 0; i < fn->slots.count; i++) {
 		if (fn->slots.at[i].has_escaped)
 			m->state[DT_REGS + i] = DT_NO_REF;
@@ -340,6 +334,6 @@ void dt_machine__execute(struct dt_machine *m, u32 index)
 	if (site->call != DT_NONE)
 		execute_call(m, index);
 	else if (insn->flow == DT_FLOW_RETURN)
-		site->stored = m->state[fn->arch->results[0]];
+		site->stored = m->state[fn->convention->results[0]];
 	m->state[DT_SCRATCH] = DT_NO_REF;
 }

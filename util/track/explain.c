@@ -66,9 +66,8 @@ static void add_fact(struct story *s, const struct dt_fact *fact)
 		[DT_FACT_RETURN] = "as it is returned",
 		[DT_FACT_FLOW] = "as it flows into a variable",
 	};
-	const char *name = fact->variable == DT_NONE ?
-				   NULL :
-				   dwarf_diename(&s->fn->variables.at[fact->variable].die);
+	const char *name =
+		fact->variable == DT_NONE ? NULL : dt_locals__name(s->fn->locals, fact->variable);
 
 	dt_text__add(s->text, phrases[fact->kind]);
 	if (name) {

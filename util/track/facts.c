@@ -2,7 +2,6 @@
 #include "track/facts.h"
 
 #include "track/location.h"
-#include "track/signature.h"
 #include "track/values.h"
 
 /* Keeps the cost of an access bounded in a huge function. */
@@ -58,10 +57,17 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 	return node->facts - 1;
 }
 
+const struct dt_signature *dt_function__signature(const struct dt_function *fn,
+						  struct dt_type *callee,
+						  const struct dt_call *call)
+{
+	return dt_signature__of(fn->convention, callee, call->entry, dt_is_clone(call->name));
+}
+
 void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call,
 				     struct dt_type *callee)
 {
-	const struct dt_signature *signature = dt_signature__of(fn->arch, callee, call);
+	const struct dt_signature *signature = dt_function__signature(fn, callee, call);
 
 	for (size_t i = 0; i < DT_COUNT(call->args); i++)
 		dt_function__add_fact(fn, call->args[i],
@@ -72,7 +78,7 @@ void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_cal
 
 /* A location whose range the sweep is in, and the facts that its present value gave. */
 struct active {
-	const struct dt_location *location;
+	const struct dt_whereabouts *span;
 	u64 inputs, summary;
 	u32 first_fact, end_fact;
 };
@@ -98,23 +104,24 @@ static struct dt_ref piece_value(struct sweep *s, struct active *active,
 
 static void close_facts(struct sweep *s, struct active *active, u32 insn)
 {
-	const struct dt_variable *variable = &s->fn->variables.at[active->location->variable];
+	const struct dt_variable *variable =
+		dt_function__variable(s->fn, active->span->location->variable);
 
 	for (u32 i = active->first_fact; i < active->end_fact; i++) {
 		s->fn->facts.at[i].to = insn;
 		/* gcc gives a variable's only location for all its scope, also before it is set. */
-		s->fn->facts.at[i].is_doubtful =
-			!variable->is_list &&
-			dwarf_tag((Dwarf_Die *)&variable->die) == DW_TAG_variable;
+		s->fn->facts.at[i].is_doubtful = !variable->is_list && !variable->is_parameter;
 	}
 }
 
 static void refresh(struct sweep *s, struct active *active, u32 insn)
 {
 	struct dt_function *fn = s->fn;
-	const struct dt_location *location = active->location;
-	struct dt_type *type = fn->variables.at[location->variable].type;
-	struct dt_fact fact = { .from = insn, .to = location->to, .variable = location->variable };
+	const struct dt_location *location = active->span->location;
+	struct dt_type *type = dt_function__variable(fn, location->variable)->type;
+	struct dt_fact fact = { .from = insn,
+				.to = active->span->to,
+				.variable = location->variable };
 	struct dt_ref values[DT_MAX_PIECES];
 	struct dt_pieces pieces;
 	u64 summary = 0;
@@ -147,32 +154,33 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 	active->end_fact = (u32)fn->facts.count;
 }
 
-static void start_location(struct sweep *s, const struct dt_location *location, u32 insn)
+static void start_location(struct sweep *s, const struct dt_whereabouts *span, u32 insn)
 {
 	struct dt_function *fn = s->fn;
-	const struct dt_variable *variable = &fn->variables.at[location->variable];
+	const struct dt_location *location = span->location;
+	const struct dt_variable *variable = dt_function__variable(fn, location->variable);
 	const struct dt_block *block = dt_function__block_of(fn, insn);
-	struct active active = { .location = location };
+	struct active active = { .span = span };
 	struct dt_ref home;
 
 	if (dt_location__is_home(fn, location, &home)) {
 		dt_function__add_fact(fn, home,
-				      (struct dt_fact){ variable->type, 0, (u32)location->from,
-							location->to, location->variable, 0,
+				      (struct dt_fact){ variable->type, 0, (u32)span->from,
+							span->to, location->variable, 0,
 							DT_FACT_OBJECT, false });
 		return;
 	}
-	if (location->to <= insn) {
+	if (span->to <= insn) {
 		/* At a label, an empty range may be meant for the end of the code before it. */
 		bool follows = block->nr_preds == 1 &&
 			       fn->blocks.at[fn->preds[block->first_pred]].end == insn;
 
-		if (!variable->is_list || location->from != insn ||
+		if (!variable->is_list || span->from != insn ||
 		    (insn == block->first && block->nr_preds && !follows))
 			return;
 	}
 	refresh(s, &active, insn);
-	if (active.inputs && location->to > insn + 1)
+	if (active.inputs && span->to > insn + 1)
 		dt_vec__add(&s->active, active);
 }
 
@@ -183,14 +191,14 @@ static void visit(struct sweep *s, u32 insn)
 	for (size_t i = 0; i < s->active.count; i++) {
 		struct active *active = &s->active.at[i];
 
-		if (active->location->to <= insn)
+		if (active->span->to <= insn)
 			s->active.at[i--] = s->active.at[--s->active.count];
 		else if (active->inputs & s->machine.changed)
 			refresh(s, active, insn);
 	}
-	while (s->next_location < fn->locations.count &&
-	       fn->locations.at[s->next_location].from <= insn)
-		start_location(s, &fn->locations.at[s->next_location++], insn);
+	while (s->next_location < fn->whereabouts.count &&
+	       fn->whereabouts.at[s->next_location].from <= insn)
+		start_location(s, &fn->whereabouts.at[s->next_location++], insn);
 }
 
 /* Runs the code once more, by address, beside the location lists. */
@@ -228,16 +236,16 @@ static void add_own_facts(struct dt_function *fn)
 	struct dt_call self = { .insn = dt_function__insn_at(fn, fn->entry),
 				.name = symbol ? symbol->name : NULL,
 				.entry = fn->entry };
-	struct dt_type *type = dt_type__from_die(fn->info, fn->die);
+	struct dt_type *type = fn->type;
 	struct dt_fact fact = { .variable = DT_NONE, .kind = DT_FACT_RETURN };
 
-	for (u32 i = 0; i < fn->arch->nr_args; i++)
-		self.args[i] = dt_ref__entry(fn, fn->arch->args[i]);
-	if (fn->arch->result_address != DT_NO_REG)
-		self.args[DT_COUNT(self.args) - 1] = dt_ref__entry(fn, fn->arch->result_address);
+	for (u32 i = 0; i < DT_ARG_PLACES; i++) {
+		u8 reg = dt_convention__register(fn->convention, i);
+
+		self.args[i] = reg == DT_NO_REG ? DT_NO_REF : dt_ref__entry(fn, reg);
+	}
 	dt_function__add_argument_facts(fn, &self, type);
-	if (!dt_type__is(dt_type__target(type), DT_TYPE_POINTER) ||
-	    (self.name && strchr(self.name, '.')))
+	if (!dt_type__is(dt_type__target(type), DT_TYPE_POINTER) || dt_is_clone(self.name))
 		return;
 	fact.type = dt_type__pointee_at(dt_type__target(type), 0);
 	for (u32 i = 0; i < fn->program.insns.count; i++) {
@@ -250,7 +258,7 @@ static void add_own_facts(struct dt_function *fn)
 
 void dt_function__collect_facts(struct dt_function *fn)
 {
-	if (!fn->die)
+	if (!fn->type)
 		return;
 	add_variable_facts(fn);
 	add_own_facts(fn);

@@ -10,7 +10,7 @@
 #define MAX_SLOTS 256
 /* The states of all blocks together hold at most this many slots. */
 #define MAX_SLOT_STATES (8 << 20)
-/* How far an object is taken to reach when its address is taken and DWARF does not know it. */
+/* How far an object is taken to reach when its address is taken and no variable is known there. */
 #define UNNAMED_OBJECT_SIZE 32
 
 enum {
@@ -132,8 +132,9 @@ static void find_objects(struct survey *s)
 	struct dt_function *fn = s->fn;
 	struct dt_ref address;
 
-	dt_vec_for_each(location, &fn->locations) {
-		u64 size = dt_type__size(fn->variables.at[location->variable].type);
+	dt_vec_for_each(span, &fn->whereabouts) {
+		const struct dt_location *location = span->location;
+		u64 size = dt_type__size(dt_function__variable(fn, location->variable)->type);
 
 		if (dt_location__is_home(fn, location, &address))
 			dt_vec__add(&s->objects,

@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/function.h"
 
-#include "types/unit.h"
-
-/* The first range that DWARF lists holds the entry; others are such as the .cold part. */
-static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol)
+/* The first range holds the entry; others are such as the .cold part. */
+static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol, u64 address)
 {
-	Dwarf_Addr base, start, end;
+	size_t kept = 0;
 
-	for (ptrdiff_t at = 0;
-	     fn->die && (at = dwarf_ranges(fn->die, at, &base, &start, &end)) > 0;) {
-		if (start < end)
-			dt_vec__add(&fn->ranges, (struct dt_range){ start, end });
+	if (fn->unit)
+		dt_unit__code_at(fn->unit, address, &fn->ranges);
+	dt_vec_for_each(range, &fn->ranges) {
+		if (range->start < range->end)
+			fn->ranges.at[kept++] = *range;
 	}
-	if (!fn->ranges.count)
+	fn->ranges.count = kept;
+	if (!kept)
 		dt_vec__add(&fn->ranges, (struct dt_range){ symbol->start, symbol->end });
 	fn->entry = fn->ranges.at[0].start;
 	dt_vec__sort_by_key(&fn->ranges);
@@ -27,13 +27,16 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
 		.info = info,
 		.object = info->object,
 		.arch = info->object->arch,
+		.runtime = dt_runtime__of(info->object),
 		.disassembler = disassembler,
 		.unit = dt_debuginfo__unit_of_code(info, address),
 		.nodes = DT_TABLE(struct dt_node, struct dt_node_key),
 	};
-	fn->die = fn->unit ? dt_unit__function(fn->unit, address) : NULL;
+	fn->type = fn->unit ? dt_unit__function_at(fn->unit, address) : NULL;
+	fn->language = fn->unit ? fn->unit->language : &dt_language_c;
+	fn->convention = dt_convention__of(fn->arch, fn->language);
 	error->message[0] = 0;
-	find_ranges(fn, symbol);
+	find_ranges(fn, symbol, address);
 	if (!dt_function__decode(fn, error))
 		return false;
 	dt_function__read_scopes(fn);
@@ -56,12 +59,8 @@ void dt_function__free(struct dt_function *fn)
 	dt_vec__free(&fn->program.insns);
 	dt_vec__free(&fn->program.ops);
 	dt_vec__free(&fn->calls);
-	dt_vec__free(&fn->scopes);
-	dt_vec__free(&fn->spans);
-	dt_vec__free(&fn->variables);
-	dt_vec__free(&fn->declared);
-	dt_vec__free(&fn->locations);
-	dt_map__free(&fn->call_origins);
+	dt_locals__delete(fn->locals);
+	dt_vec__free(&fn->whereabouts);
 	dt_vec__free(&fn->mentions);
 	dt_vec__free(&fn->blocks);
 	dt_vec__free(&fn->order);
@@ -71,6 +70,5 @@ void dt_function__free(struct dt_function *fn)
 	free(fn->exits);
 	dt_vec__free(&fn->facts);
 	dt_map__free(&fn->array_types);
-	dt_vec__free(&fn->known_types);
 	dt_arena__free(&fn->arena);
 }

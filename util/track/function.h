@@ -11,12 +11,15 @@
  *	mov  0x4(%rsi),%eax	touches n7 + 20
  *
  * all that is known of %rbx or %rsi, anywhere in the function, is known of n7. What is known is a
- * fact (DWARF has a variable there; it is passed as such an argument) or follows from the node's
+ * fact (a variable is there; it is passed as such an argument) or follows from the node's
  * definition (it was loaded from a field of pointer type). An access weighs them by where it is.
  */
 #pragma once
 
+#include "abi/convention.h"
 #include "disasm/source.h"
+#include "lang/runtime.h"
+#include "types/locals.h"
 #include "types/path.h"
 
 #define DT_NONE UINT32_MAX
@@ -105,30 +108,11 @@ struct dt_fact {
 	bool is_doubtful;
 };
 
-struct dt_span {
-	u32 from, to;
-};
-
-struct dt_scope_code {
-	Dwarf_Die die;
-	u32 first_span, nr_spans; /* first_span is DT_NONE until they are read */
-	u32 depth;
-};
-
-struct dt_variable {
-	Dwarf_Die die;
-	Dwarf_Attribute location;
-	struct dt_type *type;
-	u32 scope;
-	bool is_list; /* else one expression stands for its whole scope */
-};
-
-struct dt_location {
+/* A dt_location in terms of instructions. */
+struct dt_whereabouts {
 	u64 from; /* the sort key */
 	u32 to;
-	u32 variable;
-	const Dwarf_Op *ops;
-	size_t nr_ops;
+	const struct dt_location *location;
 };
 
 struct dt_block {
@@ -147,7 +131,7 @@ struct dt_call {
 	struct dt_type *callee; /* or NULL */
 	u64 entry;		/* where its code starts, or 0 */
 	u64 clobbers;
-	struct dt_ref args[9]; /* the last is the architecture's result_address */
+	struct dt_ref args[DT_ARG_PLACES];
 	struct dt_ref target;
 };
 
@@ -175,19 +159,18 @@ struct dt_mention {
 	u8 reg; /* that is set to it, or DT_NO_REG */
 };
 
-struct dt_range {
-	u64 start, end;
-};
-
 struct dt_function {
 	struct dt_debuginfo *info;
 	const struct dt_object *object;
 	const struct dt_arch *arch;
+	const struct dt_convention *convention;
+	const struct dt_runtime *runtime;
+	const struct dt_language *language;
 	const struct dt_disassembler *disassembler;
 	struct dt_unit *unit; /* or NULL */
-	Dwarf_Die *die;	      /* or NULL */
+	struct dt_type *type; /* or NULL */
 	u64 entry;
-	DT_VEC(struct dt_range) ranges;
+	dt_ranges ranges;
 
 	struct dt_listing listing;
 	struct dt_program program;
@@ -195,13 +178,8 @@ struct dt_function {
 	bool touches_stack; /* other than by pushing and popping */
 	DT_VEC(struct dt_call) calls;
 
-	DT_VEC(struct dt_scope_code) scopes;
-	DT_VEC(struct dt_span) spans;
-	DT_VEC(struct dt_variable) variables; /* those with a location */
-	DT_VEC(Dwarf_Die) declared;	      /* all, until they become known_types */
-	DT_VEC(struct dt_location) locations;
-	struct dt_map call_origins; /* return address to Dwarf_Die */
-	const Dwarf_Op *frame_base;
+	struct dt_locals *locals;
+	DT_VEC(struct dt_whereabouts) whereabouts;
 
 	DT_VEC(struct dt_mention) mentions; /* by address, once has_mentions */
 	bool has_mentions;
@@ -217,12 +195,12 @@ struct dt_function {
 
 	DT_VEC(struct dt_fact) facts;
 	struct dt_map array_types; /* bodies of types that the function steps through */
-	DT_VEC(struct dt_type *) known_types;
 	u32 clock;
 	struct dt_arena arena;
 };
 
-/* function.c. The address is any in the function; `symbol` stands in where DWARF has none. */
+/* function.c. The address is any in the function; `symbol` stands in where the debug info has none.
+ */
 bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
 			  const struct dt_disassembler *disassembler,
 			  const struct dt_symbol *symbol, u64 address, struct dt_error *error);
@@ -236,7 +214,6 @@ u32 dt_function__insn_from(const struct dt_function *fn, u64 address);
 
 /* scopes.c */
 void dt_function__read_scopes(struct dt_function *fn);
-bool dt_function__in_scope(struct dt_function *fn, u32 variable, u32 insn);
 
 /* calls.c */
 void dt_function__find_calls(struct dt_function *fn);
@@ -267,10 +244,16 @@ static inline struct dt_block *dt_function__block_of(const struct dt_function *f
 	return &fn->blocks.at[fn->sites[insn].block];
 }
 
+static inline const struct dt_variable *dt_function__variable(const struct dt_function *fn,
+							      u32 variable)
+{
+	return &fn->locals->variables.at[variable];
+}
+
 /* 1 for the function's own scope. */
 static inline u32 dt_function__variable_depth(const struct dt_function *fn, u32 variable)
 {
-	return 1 + fn->scopes.at[fn->variables.at[variable].scope].depth;
+	return 1 + fn->locals->scopes.at[dt_function__variable(fn, variable)->scope].depth;
 }
 
 static inline bool dt_block__dominates(const struct dt_block *a, const struct dt_block *b)

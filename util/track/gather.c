@@ -2,8 +2,6 @@
 #include "track/gather.h"
 
 #include "track/numbers.h"
-#include "types/global.h"
-#include "types/unit.h"
 
 #define MAX_DEPTH 5
 #define MAX_TEMPORARY_SPAN 48 /* instructions */
@@ -160,7 +158,7 @@ static void add_global(struct gathering *g, u32 index, u64 probe, u64 address, s
 {
 	struct dt_global global;
 
-	if (dt_global__find(g->fn->info, g->fn->unit, probe, &global))
+	if (get_global_var_type(g->fn->info, g->fn->unit, probe, &global))
 		dt_pointers__add(g->fn, g->found,
 				 (struct dt_pointer){
 					 .type = global.type,
@@ -192,24 +190,24 @@ static void gather_globals(struct gathering *g, u32 index, u64 address, struct r
 		add_global(g, index, next->start, address, rest);
 }
 
-/* For a register that the ABI reserves for one struct. `label` is what programmers call it. */
-static void gather_reserved(struct gathering *g, u32 index, const char *name, const char *label,
-			    struct rest rest)
+/* For the register that the runtime reserves for its record of the thread. */
+static void gather_self(struct gathering *g, u32 index, struct rest rest)
 {
-	Dwarf_Die *die =
-		g->fn->unit ? dt_unit__definition(g->fn->unit, dt_hash_text(0, name)) : NULL;
+	const struct dt_runtime *runtime = g->fn->runtime;
+	struct dt_type *type =
+		g->fn->unit ? dt_unit__struct_named(g->fn->unit, runtime->self_type) : NULL;
 
-	if (die)
+	if (type)
 		dt_pointers__add(g->fn, g->found,
 				 (struct dt_pointer){
-					 .type = dt_type__from_die(g->fn->info, die),
+					 .type = type,
 					 .offset = rest.offset,
 					 .stride = rest.stride,
 					 .rank = DT_RANK_DERIVED,
 					 .flags = DT_BOUNDED,
 					 .fact = DT_NONE,
 					 .node = index,
-					 .global = label,
+					 .global = runtime->self_name,
 				 });
 }
 
@@ -306,12 +304,12 @@ static void gather_node(struct gathering *g, u32 index, struct rest rest)
 	case DT_NODE_THREAD:
 		if (tls < object->tls_size)
 			gather_globals(g, index, DT_TLS_SPACE + tls, rest);
-		else if (g->fn->arch->tls_below && rest.offset > 0 &&
+		else if (g->fn->arch->tls_below && !object->is_kernel && rest.offset > 0 &&
 			 !rest.depth) /* the C library's own */
-			gather_reserved(g, index, "pthread", "THREAD_SELF", rest);
+			gather_self(g, index, rest);
 		break;
 	case DT_NODE_CURRENT:
-		gather_reserved(g, index, "task_struct", "current", rest);
+		gather_self(g, index, rest);
 		break;
 	case DT_NODE_CFA:
 	case DT_NODE_FRAME:

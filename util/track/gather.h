@@ -10,7 +10,7 @@ enum dt_rank {
 	DT_RANK_AFTER,	 /* it holds on a path that goes on from here */
 	DT_RANK_BEFORE,	 /* it held on every path to here */
 	DT_RANK_DERIVED, /* it follows from where the value came from */
-	DT_RANK_ACTIVE,	 /* DWARF says so of this very instruction */
+	DT_RANK_ACTIVE,	 /* a variable's location says so of this very instruction */
 };
 
 enum dt_pointer_flag {

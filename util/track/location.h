@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Evaluates DWARF location expressions over refs, so that they name the same values as the code. */
+/* Evaluates the locations of variables over refs, so that they name the same values as the code. */
 #pragma once
 
 #include "track/ref.h"

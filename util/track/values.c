@@ -21,10 +21,12 @@ void dt_function__root_state(struct dt_function *fn, const struct dt_block *bloc
 		state[arch->fp] = fn->body_fp;
 		return;
 	}
-	for (u32 i = 0; i < arch->nr_args; i++)
-		state[arch->args[i]] = dt_ref__entry(fn, arch->args[i]);
-	if (arch->result_address != DT_NO_REG)
-		state[arch->result_address] = dt_ref__entry(fn, arch->result_address);
+	for (u32 i = 0; i < DT_ARG_PLACES; i++) {
+		u8 reg = dt_convention__register(fn->convention, i);
+
+		if (reg != DT_NO_REG)
+			state[reg] = dt_ref__entry(fn, reg);
+	}
 	state[arch->sp] = (struct dt_ref){ DT_NODE_CFA, -arch->entry_cfa };
 }
 

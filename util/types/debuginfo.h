@@ -1,40 +1,97 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * An object's DWARF, read on demand.
+ * What is known of an object's types, functions and variables, whatever format it came in.
  *
- * libdw is not safe to share, so each thread has a dt_debuginfo of its own, with the units and
- * types that it has met. They all sit on one mapping of the file, and share one dt_index, which
- * says only which unit to ask.
+ * This folder is the model: plain data, which a loader (loader.h) fills as far as it is asked
+ * about. Filling changes it, so each thread has a dt_debuginfo of its own for each object. No
+ * result depends on what was asked before.
  */
 #pragma once
 
 #include "base/hash.h"
-#include "dwarf-aux.h"
+#include "lang/language.h"
 #include "object/object.h"
 
-struct dt_index;
+struct dt_type;
 
-struct dt_debuginfo {
-	const struct dt_object *object;
-	struct dt_index *index;
-	Dwarf *dwarf, *alt; /* NULL where there is none */
-	struct dt_map units, types, globals;
-	DT_VEC(struct dt_unit *) all_units;
-	struct dt_arena arena;
+/* Where a loader found something. Only that loader knows what the words mean. */
+struct dt_handle {
+	const void *entry;
+	void *unit;
+};
 
-	/* The same thread's view of the nth library that the object needs; NULL after the last. */
-	struct dt_debuginfo *(*library)(void *context, const struct dt_object *object, size_t nth);
+struct dt_range {
+	u64 start, end;
+};
+
+typedef DT_VEC(struct dt_range) dt_ranges;
+typedef DT_VEC(struct dt_type *) dt_types;
+
+/* What one run of the compiler made. In BTF, the whole object is one. */
+struct dt_unit {
+	struct dt_debuginfo *info;
+	const struct dt_language *language;
+	const char *name;	  /* of its source file, or NULL */
+	bool has_no_twins;	  /* each of its structs has one dt_type */
+	bool states_atomics;	  /* else _Atomic is left out */
+	bool states_alignments;	  /* else they show only in the offsets */
+	bool describes_variables; /* else only prototypes and a few globals are known */
+};
+
+/* Gives the same thread's view of other objects. */
+struct dt_neighbours {
+	struct dt_debuginfo *(*view)(void *context, const struct dt_object *object);
+	/* The nth library that the object needs; NULL after the last. */
+	const struct dt_object *(*library)(void *context, const struct dt_object *object,
+					   size_t nth);
 	void *context;
 };
 
-struct dt_index *dt_index__new(void);
-void dt_index__delete(struct dt_index *index);
+struct dt_debuginfo {
+	const struct dt_object *object;
+	const struct dt_loader *loader; /* NULL if the object has no debug info */
+	void *state;			/* the loader's */
+	struct dt_neighbours neighbours;
+	struct dt_type *void_type;
+	struct dt_map globals;
+	struct dt_map signatures; /* for abi/signature.c */
+	struct dt_arena arena;
+};
 
-struct dt_debuginfo *dt_debuginfo__new(const struct dt_object *object, struct dt_index *index);
+/* `index` is the loader's, and is shared by all threads. Both may be NULL. */
+struct dt_debuginfo *dt_debuginfo__new(const struct dt_object *object,
+				       const struct dt_loader *loader, void *index,
+				       struct dt_neighbours neighbours);
 void dt_debuginfo__delete(struct dt_debuginfo *info);
 
-/* Each of these returns NULL if no unit has it. The last two read every unit, once. */
+/* Each of these returns NULL if there is none. Functions are types of the kind DT_TYPE_FUNCTION. */
 struct dt_unit *dt_debuginfo__unit_of_code(struct dt_debuginfo *info, u64 address);
-struct dt_unit *dt_debuginfo__unit_of_data(struct dt_debuginfo *info, u64 address);
-/* Also NULL if units define the name in different sizes. */
-struct dt_unit *dt_debuginfo__unit_of_type(struct dt_debuginfo *info, u64 name_hash);
+struct dt_type *dt_unit__function_at(struct dt_unit *unit, u64 address);
+/* One that the unit declares under this symbol name. */
+struct dt_type *dt_unit__function_named(struct dt_unit *unit, const char *name);
+struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name);
+
+/* Appends the unit's structs whose first member or base class is this struct. */
+void dt_unit__heirs(struct dt_unit *unit, struct dt_type *first, dt_types *heirs);
+/* Appends the parts of the function around the address. The first starts with its entry. */
+void dt_unit__code_at(struct dt_unit *unit, u64 address, dt_ranges *ranges);
+
+/* A variable with a fixed address: a global, a static, a thread-local or a per-CPU one. */
+struct dt_global {
+	const char *name;
+	struct dt_type *type;
+	u64 start;
+};
+
+/* The variable at the address, as `unit` (which may be NULL) knows it. */
+bool get_global_var_type(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
+			 struct dt_global *global);
+
+/* A place in the source. */
+struct dt_position {
+	const char *file;   /* NULL if it is not known */
+	const char *folder; /* that a relative name starts in, or NULL */
+	int line, column;
+};
+
+struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64 address);

@@ -217,3 +217,46 @@ void dt_path__name(const struct dt_path *path, struct dt_text *name)
 			dt_text__printf(name, ":%u", member->bits);
 	}
 }
+
+struct word {
+	struct dt_type *pointee;
+	unsigned int paths;
+	bool has_integer;
+};
+
+static bool note_word(const struct dt_path *path, void *context)
+{
+	const struct dt_step *leaf = dt_path__leaf(path);
+	struct dt_type *body = dt_type__body(leaf->type);
+	struct word *word = context;
+
+	if (path->in_hole)
+		return true;
+	word->has_integer |= !body->is_float;
+	if (body->kind != DT_TYPE_POINTER || leaf->start != path->offset)
+		return true;
+	if (!word->pointee || !dt_type__same(word->pointee, dt_type__target(body)))
+		word->paths++;
+	word->pointee = dt_type__target(body);
+	return true;
+}
+
+struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset)
+{
+	struct dt_type *body = dt_type__body(type);
+	struct word word = { 0 };
+
+	if (body->kind == DT_TYPE_POINTER || body->kind == DT_TYPE_SCALAR)
+		return body->kind == DT_TYPE_POINTER && !offset ? dt_type__target(body) : NULL;
+	dt_type__walk(type, offset, note_word, &word);
+	return word.paths == 1 ? word.pointee : NULL;
+}
+
+bool dt_type__has_integer_at(struct dt_type *type, s64 offset)
+{
+	struct word word = { 0 };
+
+	dt_type__walk(type, offset, note_word, &word);
+	dt_type__walk(type, offset + DT_POINTER_SIZE / 2, note_word, &word);
+	return word.has_integer;
+}

@@ -61,5 +61,10 @@ bool dt_path__passes(const struct dt_path *path, struct dt_type *type, s64 start
 /* Whether the byte at `offset` of `outer` is the byte at `inner_offset` of an `inner` in it. */
 bool dt_type__embeds(struct dt_type *outer, s64 offset, struct dt_type *inner, s64 inner_offset);
 
+/* What the word at this offset of a type points to, if it can only be one thing. */
+struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset);
+/* Whether the word at this offset holds anything but floating-point numbers. */
+bool dt_type__has_integer_at(struct dt_type *type, s64 offset);
+
 /* Adds the members' names as in `lock.owners[].count` or `flags:3`. */
 void dt_path__name(const struct dt_path *path, struct dt_text *name);

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The types of the profiled program, without their qualifiers. Each is read from DWARF only as far
- * as it is asked about, so a type belongs to the thread of its dt_debuginfo, and what is not a
- * plain field here comes through a function. None of them returns NULL: what DWARF lacks is void.
+ * The types of the profiled program. Each is loaded only as far as it is asked about, so a type
+ * belongs to the thread of its dt_debuginfo, and what is not a plain field here comes through a
+ * function. What the debug info lacks is void, never NULL.
+ *
+ * Qualifiers are not types of their own: they belong to the member or pointer that has them.
  */
 #pragma once
 
@@ -10,6 +12,9 @@
 
 /* A type above this size counts as damaged. */
 #define DT_MAX_TYPE_SIZE ((u64)1 << 40)
+/* How far a chain of typedefs or scopes is followed. Compilers stay far below it. */
+#define DT_MAX_TYPE_DEPTH 200
+#define DT_POINTER_SIZE 8
 
 enum dt_type_kind {
 	DT_TYPE_VOID,
@@ -22,11 +27,35 @@ enum dt_type_kind {
 	DT_TYPE_TYPEDEF,
 };
 
+/* What tells types of one kind apart in the source. */
+enum dt_flavour {
+	DT_PLAIN,
+	DT_ENUM, /* scalars */
+	DT_COMPLEX,
+	DT_MEMBER_POINTER,
+	DT_REFERENCE, /* pointers */
+	DT_RVALUE_REFERENCE,
+	DT_VECTOR, /* an array */
+	DT_CLASS,  /* a struct */
+};
+
+enum dt_qualifier {
+	DT_QUALIFIER_CONST = 1 << 0,
+	DT_QUALIFIER_VOLATILE = 1 << 1,
+	DT_QUALIFIER_RESTRICT = 1 << 2,
+	DT_QUALIFIER_ATOMIC = 1 << 3,
+};
+
+struct dt_qualified {
+	struct dt_type *type;
+	u8 qualifiers;
+};
+
 struct dt_member {
 	u64 offset;
-	const char *name; /* NULL for a base class or an unnamed member */
-	struct dt_type *type;
-	Dwarf_Die die;
+	const char *name;     /* NULL for a base class or an unnamed member */
+	struct dt_type *type; /* through dt_member__type() */
+	struct dt_handle handle;
 	u16 bits;     /* of a bit-field; else 0 */
 	u8 first_bit; /* in the byte at `offset` */
 	bool is_base;
@@ -34,8 +63,10 @@ struct dt_member {
 
 struct dt_type {
 	struct dt_debuginfo *info;
-	Dwarf_Die die;
-	u8 kind;
+	struct dt_unit *unit; /* NULL for void, and for what dt_type__pointer_to() made */
+	struct dt_handle handle;
+	const char *tag; /* its own name, with no keyword or scope; or NULL */
+	u8 kind, flavour;
 	bool is_float;
 	bool is_declaration;
 	bool overlaps; /* its members share bytes, as a union's or a Rust enum's do */
@@ -43,17 +74,36 @@ struct dt_type {
 
 	/* Filled on first use. */
 	bool has_size, has_members;
+	u8 target_qualifiers;
 	u32 nr_members;
 	u64 size, identity;
 	struct dt_type *target, *body, *pointer;
 	struct dt_member *members;
-	const char *name;
-	struct dt_signature *signature;
+	const char *name, *scoped_name;
+	union {
+		struct dt_prototype *prototype;
+		struct dt_class *class;
+	};
+	struct dt_source_form *form;
 };
 
-/* The type that the entry is, and the type that it has. */
-struct dt_type *dt_type__from_die(struct dt_debuginfo *info, Dwarf_Die *die);
-struct dt_type *dt_type__of(struct dt_debuginfo *info, Dwarf_Die *die);
+struct dt_parameter {
+	const char *name; /* NULL where the format keeps it with the variable */
+	struct dt_qualified declared;
+	bool is_artificial; /* such as `this` */
+};
+
+struct dt_prototype {
+	struct dt_parameter *parameters;
+	u32 count;
+	u32 nr_listed; /* those before a pack of a C++ template, whose order is sure */
+	bool is_variadic;
+	bool is_old_style; /* as in `int f()` */
+	bool is_external;
+	bool is_irregular; /* it is said not to follow the calling convention */
+	bool never_returns;
+};
+
 struct dt_type *dt_type__pointer_to(struct dt_type *type);
 
 /* What a pointer, array or typedef is of, or what a function returns. */
@@ -93,6 +143,17 @@ struct dt_member *dt_type__members(struct dt_type *type);
 struct dt_type *dt_member__type(struct dt_type *owner, struct dt_member *member);
 u64 dt_member__size(struct dt_type *owner, struct dt_member *member);
 
+const struct dt_prototype *dt_type__prototype(struct dt_type *function);
+/* Sets the type of the parameter that each register holds at this entry, where that is stated. */
+void dt_type__entry_registers(struct dt_type *function, u64 entry, struct dt_type *types[DT_REGS]);
+
+static inline const struct dt_language *dt_type__language(struct dt_type *type)
+{
+	return type->unit ? type->unit->language : &dt_language_c;
+}
+
+/* Such as `a::b::name`, or NULL if it has no tag. */
+const char *dt_type__scoped_name(struct dt_type *type);
 /* As perf spells it: `struct page*`, `long int[]`. */
 const char *dt_type__name(struct dt_type *type);
 /* Equal for the same type from any unit, thread or object, whatever typedef names it. */
@@ -100,3 +161,5 @@ u64 dt_type__identity(struct dt_type *type);
 /* Equal for types that a profile shows as one. */
 u64 dt_type__merge_key(struct dt_type *type);
 bool dt_type__same(struct dt_type *a, struct dt_type *b);
+/* Adds the type unless one with its body is there. */
+void dt_types__add_once(dt_types *types, struct dt_type *type);

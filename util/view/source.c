@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/source.h"
 
-#include "types/unit.h"
-
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -44,23 +42,19 @@ static struct source_file *read_file(struct source_cache *cache, const char *pat
 bool source_cache__find(struct source_cache *cache, struct dt_debuginfo *info, u64 address,
 			struct source_line *line)
 {
-	struct dt_unit *unit = dt_debuginfo__unit_of_code(info, address);
-	Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
+	struct dt_position position = dt_debuginfo__position_of_code(info, address);
 	const struct source_file *source;
-	Dwarf_Attribute attribute;
 
-	if (!row || dwarf_lineno(row, &line->number) || line->number < 1 ||
-	    !(line->path = dwarf_linesrc(row, NULL, NULL)))
+	if (!position.file)
 		return false;
+	line->path = position.file;
+	line->number = position.line;
 	source = dt_map__get(&cache->files, (uintptr_t)line->path);
 	if (!source) {
-		const char *folder = dwarf_formstring(
-			dwarf_attr_integrate(&unit->die, DW_AT_comp_dir, &attribute));
-
-		source = read_file(cache, line->path[0] == '/' || !folder ?
+		source = read_file(cache, line->path[0] == '/' || !position.folder ?
 						  line->path :
-						  dt_arena__format(&cache->arena, "%s/%s", folder,
-								   line->path));
+						  dt_arena__format(&cache->arena, "%s/%s",
+								   position.folder, line->path));
 		dt_map__set(&cache->files, (uintptr_t)line->path, (void *)source);
 	}
 	line->text = (size_t)line->number <= source->count ? source->lines[line->number - 1] : NULL;

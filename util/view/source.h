@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The source lines behind instructions, from DWARF's line tables and the files on this machine. */
+/* The source lines behind instructions, from the debug info and the files on this machine. */
 #pragma once
 
 #include "types/debuginfo.h"

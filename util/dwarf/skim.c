@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "types/skim.h"
+#include "dwarf/skim.h"
 
 #include <gelf.h>
 

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "abi/convention.h"
+
+#include "arch/x86.h"
+
+#include <elf.h>
+
+/* A language's own row comes before its platform's. */
+static const struct dt_convention conventions[] = {
+	{
+		/* System V */
+		.machine = EM_X86_64,
+		.results = { DT_X86_AX, DT_X86_DX },
+		.args = { DT_X86_DI, DT_X86_SI, DT_X86_DX, DT_X86_CX, DT_X86_R8, DT_X86_R9 },
+		.nr_args = 6,
+		.result_address = DT_NO_REG,
+		.caller_saved = 0xffff0f37, /* all but %rbx, %rbp, %rsp and %r12 to %r15 */
+	},
+	{
+		/* AAPCS64 */
+		.machine = EM_AARCH64,
+		.results = { 0, 1 },
+		.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
+		.nr_args = 8,
+		.result_address = 8,
+		.caller_saved = 0x4007ffff, /* x0 to x18, and x30 */
+	},
+	{
+		/* ELFv2 */
+		.machine = EM_PPC64,
+		.results = { 3, 4 },
+		.args = { 3, 4, 5, 6, 7, 8, 9, 10 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.floats_use_args = true,
+		.caller_saved = 0x1ffd, /* r0, the count register, and r3 to r12 */
+	},
+};
+
+const struct dt_convention *dt_convention__of(const struct dt_arch *arch,
+					      const struct dt_language *language)
+{
+	const struct dt_convention *row = conventions;
+
+	while (row->machine != arch->machine || (row->language && row->language != language))
+		row++;
+	return row;
+}

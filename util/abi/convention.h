@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A calling convention: where arguments and results go, and what a call keeps. */
+#pragma once
+
+#include "arch/arch.h"
+#include "lang/language.h"
+
+#define DT_MAX_ARGS 8
+/* In a list of a call's arguments, the address for its result follows the others. */
+#define DT_RESULT_ADDRESS DT_MAX_ARGS
+#define DT_ARG_PLACES (DT_MAX_ARGS + 1)
+
+struct dt_convention {
+	u16 machine;
+	const struct dt_language *language; /* NULL for the platform's own, which C follows */
+	u8 results[2];
+	u8 args[DT_MAX_ARGS], nr_args;
+	u8 result_address;    /* where a result in memory goes; DT_NO_REG for the first argument */
+	bool floats_use_args; /* a floating-point argument uses up an integer register too */
+	u64 caller_saved;
+};
+
+/* `language` may be NULL. */
+const struct dt_convention *dt_convention__of(const struct dt_arch *arch,
+					      const struct dt_language *language);
+
+/* The register of a place in a list of arguments, or DT_NO_REG. */
+static inline u8 dt_convention__register(const struct dt_convention *convention, unsigned int place)
+{
+	return place == DT_RESULT_ADDRESS  ? convention->result_address :
+	       place < convention->nr_args ? convention->args[place] :
+					     DT_NO_REG;
+}

@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Opens the DWARF for a thread, and finds the unit that holds some code, variable or type. */
+#include "base/failure.h"
+#include "dwarf/unit.h"
+
+/* Marks the offset of a unit in dwz's shared file. */
+#define IN_ALT ((u64)1 << 63)
+
+struct owner {
+	u64 start, end;
+	u64 unit;
+};
+
+typedef DT_VEC(struct owner) owners;
+
+struct definition {
+	u64 name_hash;
+	u64 unit, size;
+	bool is_known, is_ambiguous;
+};
+
+/* A pass over all units. Each thread that needs the result helps until it is there. */
+struct scan {
+	size_t next, finished;
+};
+
+struct dt_index {
+	struct dt_lock lock;
+	bool has_units, has_listed_code, has_all_code;
+	DT_VEC(u64) units;
+	owners listed_code, other_code, data;
+	struct dt_table definitions;
+	struct scan data_scan, type_scan;
+};
+
+void *dt_index__new(void)
+{
+	struct dt_index *index = dt_zalloc(1, sizeof(*index));
+
+	index->definitions = DT_TABLE(struct definition, u64);
+	return index;
+}
+
+void dt_index__delete(void *shared)
+{
+	struct dt_index *index = shared;
+
+	dt_vec__free(&index->units);
+	dt_vec__free(&index->listed_code);
+	dt_vec__free(&index->other_code);
+	dt_vec__free(&index->data);
+	dt_table__free(&index->definitions);
+	free(index);
+}
+
+static Dwarf *begin_dwarf(const struct dt_elf *file)
+{
+	Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+
+	if (dwarf)
+		dwarf_new_oom_handler(dwarf, dt_out_of_memory); /* libdw's own would exit */
+	return dwarf;
+}
+
+bool dt_reader__open(struct dt_debuginfo *info, void *index)
+{
+	struct dt_reader *reader = dt_arena__alloc(&info->arena, 1, sizeof(*reader));
+	const struct dt_object *object = info->object;
+	struct dt_build_id id;
+
+	info->state = reader;
+	reader->index = index;
+	/* Without its shared file, libdw would take any file of that name. */
+	if (!object->alt && dt_elf__altlink(object->debug, &id))
+		return false;
+	dt_lock__take(&reader->index->lock); /* libelf loads sections on first use */
+	reader->dwarf = begin_dwarf(object->debug);
+	if (reader->dwarf && object->alt) {
+		reader->alt = begin_dwarf(object->alt);
+		dwarf_setalt(reader->dwarf, reader->alt);
+	}
+	dt_lock__release(&reader->index->lock);
+	return reader->dwarf != NULL;
+}
+
+void dt_reader__close(struct dt_debuginfo *info)
+{
+	struct dt_reader *reader = dt_reader__of(info);
+
+	dt_vec_for_each(cu, &reader->all_units)
+		dt_cu__delete(*cu);
+	dt_vec__free(&reader->all_units);
+	dt_map__free(&reader->units);
+	dt_map__free(&reader->types);
+	dwarf_end(reader->dwarf);
+	dwarf_end(reader->alt);
+}
+
+static bool unit_die(struct dt_debuginfo *info, u64 unit, Dwarf_Die *die)
+{
+	return dwarf_offdie(unit & IN_ALT ? dt_reader__of(info)->alt : dt_reader__of(info)->dwarf,
+			    unit & ~IN_ALT, die) != NULL;
+}
+
+/* For split DWARF, the unit in the .dwo file. */
+static bool full_unit_die(struct dt_debuginfo *info, u64 unit, Dwarf_Die *die)
+{
+	Dwarf_Die split = { 0 };
+	u8 kind;
+
+	if (!unit_die(info, unit, die) ||
+	    dwarf_cu_info(die->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
+		return false;
+	if (kind == DW_UT_skeleton && split.cu)
+		*die = split;
+	return true;
+}
+
+static struct dt_cu *open_unit(struct dt_debuginfo *info, u64 unit)
+{
+	Dwarf_Die die;
+
+	return full_unit_die(info, unit, &die) ? dt_cu__of(info, &die) : NULL;
+}
+
+static void list_units_of(struct dt_index *index, Dwarf *dwarf, u64 mark)
+{
+	Dwarf_Off offset = 0, next;
+	size_t header_size;
+
+	while (dwarf && !dwarf_nextcu(dwarf, offset, &next, &header_size, NULL, NULL, NULL) &&
+	       next > offset) {
+		dt_vec__add(&index->units, (offset + header_size) | mark);
+		offset = next;
+	}
+}
+
+static void list_units(struct dt_debuginfo *info)
+{
+	if (dt_reader__of(info)->index->has_units)
+		return;
+	dt_reader__of(info)->index->has_units = true;
+	list_units_of(dt_reader__of(info)->index, dt_reader__of(info)->dwarf, 0);
+	list_units_of(dt_reader__of(info)->index, dt_reader__of(info)->alt, IN_ALT);
+}
+
+static void add_code(const struct dt_debuginfo *info, owners *code, struct owner range)
+{
+	const struct dt_section *section = dt_object__section_at(info->object, range.start);
+
+	/* The linker leaves the ranges of discarded code at address 0. */
+	if (section && section->flags & SHF_EXECINSTR && range.end > range.start)
+		dt_vec__add(code, range);
+}
+
+static void read_listed_code(struct dt_debuginfo *info)
+{
+	Dwarf_Aranges *ranges;
+	size_t count;
+
+	dt_reader__of(info)->index->has_listed_code = true;
+	if (dwarf_getaranges(dt_reader__of(info)->dwarf, &ranges, &count))
+		return;
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Addr start;
+		Dwarf_Word length;
+		Dwarf_Off unit;
+
+		if (!dwarf_getarangeinfo(dwarf_onearange(ranges, i), &start, &length, &unit))
+			add_code(info, &dt_reader__of(info)->index->listed_code,
+				 (struct owner){ start, start + length, unit });
+	}
+	dt_vec__sort_by_key(&dt_reader__of(info)->index->listed_code);
+}
+
+/* clang and rustc leave their units out of .debug_aranges. */
+static void read_other_code(struct dt_debuginfo *info)
+{
+	struct dt_index *index = dt_reader__of(info)->index;
+	struct dt_map listed = { 0 };
+
+	index->has_all_code = true;
+	list_units(info);
+	dt_vec_for_each(range, &index->listed_code)
+		dt_map__set(&listed, range->unit, range);
+	dt_vec_for_each(unit, &index->units) {
+		Dwarf_Addr base, start, end;
+		Dwarf_Die die;
+
+		if (*unit & IN_ALT || dt_map__get(&listed, *unit) || !unit_die(info, *unit, &die))
+			continue;
+		for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
+			add_code(info, &index->other_code, (struct owner){ start, end, *unit });
+	}
+	dt_map__free(&listed);
+	dt_vec__sort_by_key(&index->other_code);
+}
+
+static const struct owner *find_owner(const owners *all, u64 address)
+{
+	size_t at = dt_vec__count_up_to(all, address);
+	const struct owner *best = NULL;
+
+	/* Units that each had a copy of an inline function all claim it. The linker kept the first.
+	 */
+	for (size_t i = at; i && all->at[i - 1].start == all->at[at - 1].start; i--) {
+		if (address < all->at[i - 1].end && (!best || all->at[i - 1].unit < best->unit))
+			best = &all->at[i - 1];
+	}
+	return best;
+}
+
+struct dt_cu *dt_reader__unit_of_code(struct dt_debuginfo *info, u64 address)
+{
+	struct dt_index *index = dt_reader__of(info)->index;
+	const struct owner *owner;
+
+	dt_lock__take(&index->lock);
+	if (!index->has_listed_code)
+		read_listed_code(info);
+	owner = find_owner(&index->listed_code, address);
+	if (!owner && !index->has_all_code)
+		read_other_code(info);
+	if (!owner)
+		owner = find_owner(&index->other_code, address);
+	dt_lock__release(&index->lock);
+	return owner ? open_unit(info, owner->unit) : NULL;
+}
+
+static void note_data(struct dt_index *index, struct dt_cu *unit, u64 offset)
+{
+	dt_vec_for_each(variable, &unit->variables)
+		dt_vec__add(&index->data,
+			    (struct owner){ variable->address, variable->address + 1, offset });
+	if (index->data_scan.finished + 1 == index->units.count)
+		dt_vec__sort_by_key(&index->data);
+}
+
+static void note_types(struct dt_index *index, struct dt_cu *unit, u64 offset)
+{
+	dt_vec_for_each(type, &unit->definitions) {
+		struct definition *known = dt_table__findnew(&index->definitions, &type->name_hash);
+
+		known->is_ambiguous |= known->is_known && known->size != type->size;
+		if (!known->is_known || offset < known->unit) {
+			known->unit = offset;
+			known->size = type->size;
+		}
+		known->is_known = true;
+	}
+}
+
+static void scan_units(struct dt_debuginfo *info, struct scan *scan, enum dt_cu_part part,
+		       void (*note)(struct dt_index *index, struct dt_cu *unit, u64 offset))
+{
+	struct dt_index *index = dt_reader__of(info)->index;
+
+	dt_lock__take(&index->lock);
+	list_units(info);
+	while (scan->next < index->units.count) {
+		u64 offset = index->units.at[scan->next++];
+		struct dt_cu *unit;
+		Dwarf_Die die;
+
+		dt_lock__pause(&index->lock);
+		unit = dt_cu__new(info, full_unit_die(info, offset, &die) ? &die : NULL);
+		dt_cu__read(unit, part);
+		dt_lock__resume(&index->lock);
+		note(index, unit, offset);
+		dt_cu__delete(unit);
+		if (++scan->finished == index->units.count)
+			dt_lock__wake_all(&index->lock);
+	}
+	while (scan->finished < index->units.count)
+		dt_lock__wait(&index->lock);
+	dt_lock__release(&index->lock);
+}
+
+struct dt_cu *dt_reader__unit_of_data(struct dt_debuginfo *info, u64 address)
+{
+	const struct owner *owner;
+
+	scan_units(info, &dt_reader__of(info)->index->data_scan, DT_CU_DATA_ONLY, note_data);
+	owner = find_owner(&dt_reader__of(info)->index->data, address);
+	return owner ? open_unit(info, owner->unit) : NULL;
+}
+
+struct dt_cu *dt_reader__unit_of_type(struct dt_debuginfo *info, u64 name_hash)
+{
+	const struct definition *known;
+
+	scan_units(info, &dt_reader__of(info)->index->type_scan, DT_CU_DEFINITIONS, note_types);
+	known = dt_table__find(&dt_reader__of(info)->index->definitions, &name_hash);
+	return known && !known->is_ambiguous ? open_unit(info, known->unit) : NULL;
+}

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "dwarf/loader.h"
+
+#include "dwarf/unit.h"
+
+static struct dt_type *type_or_none(struct dt_debuginfo *info, Dwarf_Die *die)
+{
+	return die ? die_as_type(info, die) : NULL;
+}
+
+static struct dt_unit *unit_of_code(struct dt_debuginfo *info, u64 address)
+{
+	struct dt_cu *cu = dt_reader__unit_of_code(info, address);
+
+	return cu ? &cu->unit : NULL;
+}
+
+static struct dt_type *function_at(struct dt_unit *unit, u64 address)
+{
+	return type_or_none(unit->info, die_find_realfunc(dt_unit__cu(unit), address));
+}
+
+static struct dt_type *function_named(struct dt_unit *unit, const char *name)
+{
+	Dwarf_Die *die = dt_cu__declaration(dt_unit__cu(unit), name);
+
+	return die && dwarf_tag(die) == DW_TAG_subprogram ? die_as_type(unit->info, die) : NULL;
+}
+
+static struct dt_type *struct_named(struct dt_unit *unit, const char *name)
+{
+	return type_or_none(unit->info,
+			    dt_cu__definition(dt_unit__cu(unit), dt_hash_text(0, name)));
+}
+
+static struct dt_type *definition(struct dt_debuginfo *info, const char *name)
+{
+	struct dt_cu *cu = dt_reader__unit_of_type(info, dt_hash_text(0, name));
+
+	return cu ? struct_named(&cu->unit, name) : NULL;
+}
+
+static void heirs(struct dt_unit *unit, struct dt_type *first, dt_types *found)
+{
+	struct dt_heir *all;
+	size_t count = dt_cu__heirs(dt_unit__cu(unit), first->handle.entry, &all);
+
+	for (size_t i = 0; i < count; i++)
+		dt_vec__add(found, die_as_type(unit->info, &all[i].die));
+}
+
+static void add_ranges(Dwarf_Die *die, dt_ranges *ranges)
+{
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t at = 0; die && (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+		dt_vec__add(ranges, (struct dt_range){ start, end });
+}
+
+static void code_at(struct dt_unit *unit, u64 address, dt_ranges *ranges)
+{
+	add_ranges(die_find_realfunc(dt_unit__cu(unit), address), ranges);
+}
+
+static void scope_code(const struct dt_scope *scope, dt_ranges *ranges)
+{
+	Dwarf_Die die = dt_handle__die(scope->handle);
+
+	add_ranges(&die, ranges);
+}
+
+static struct dt_qualified type_behind(struct dt_debuginfo *info, struct dt_handle handle)
+{
+	Dwarf_Die die = dt_handle__die(handle);
+
+	return die_get_type(info, &die);
+}
+
+static struct dt_qualified target(struct dt_type *type)
+{
+	return type_behind(type->info, type->handle);
+}
+
+static struct dt_qualified member_type(struct dt_type *body, const struct dt_member *member)
+{
+	return type_behind(body->info, member->handle);
+}
+
+static struct dt_type *variable_type(struct dt_debuginfo *info, struct dt_handle variable)
+{
+	return type_behind(info, variable).type;
+}
+
+static const char *variable_name(struct dt_handle variable)
+{
+	Dwarf_Die die = dt_handle__die(variable);
+
+	return dwarf_diename(&die);
+}
+
+static const char *scoped_name(struct dt_type *type)
+{
+	Dwarf_Die die = dt_handle__die(type->handle);
+
+	return dt_cu__scoped_name(dt_unit__cu(type->unit), &die);
+}
+
+static const char *folder_of(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die unit;
+
+	return dwarf_formstring(dwarf_attr_integrate(dwarf_diecu(die, &unit, NULL, NULL),
+						     DW_AT_comp_dir, &attribute));
+}
+
+static struct dt_position position(struct dt_handle handle)
+{
+	Dwarf_Die die = dt_handle__die(handle);
+	struct dt_position found = { dwarf_decl_file(&die), folder_of(&die), 0, 0 };
+
+	dwarf_decl_line(&die, &found.line);
+	dwarf_decl_column(&die, &found.column);
+	return found;
+}
+
+static struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address)
+{
+	struct dt_cu *cu = dt_reader__unit_of_code(info, address);
+	Dwarf_Line *row = cu ? dwarf_getsrc_die(&cu->die, address) : NULL;
+	struct dt_position found = { 0 };
+
+	if (row && !dwarf_lineno(row, &found.line) && found.line > 0) {
+		found.file = dwarf_linesrc(row, NULL, NULL);
+		found.folder = folder_of(&cu->die);
+		dwarf_linecol(row, &found.column);
+	}
+	return found;
+}
+
+const struct dt_loader dt_dwarf_loader = {
+	.new_index = dt_index__new,
+	.delete_index = dt_index__delete,
+	.open = dt_reader__open,
+	.close = dt_reader__close,
+	.unit_of_code = unit_of_code,
+	.function_at = function_at,
+	.function_named = function_named,
+	.struct_named = struct_named,
+	.heirs = heirs,
+	.code_at = code_at,
+	.global_at = dt_dwarf__global_at,
+	.target = target,
+	.members = dt_dwarf__members,
+	.member_type = member_type,
+	.definition = definition,
+	.prototype = dt_dwarf__prototype,
+	.source_form = dt_dwarf__source_form,
+	.scoped_name = scoped_name,
+	.class = dt_dwarf__class,
+	.member_form = dt_dwarf__member_form,
+	.position = position,
+	.position_of_code = cu_find_lineinfo,
+	.entry_registers = dt_dwarf__entry_registers,
+	.locals = die_collect_vars,
+	.scope_code = scope_code,
+	.variable_name = variable_name,
+	.variable_type = variable_type,
+};

@@ -1,0 +1,13 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "lang/language.h"
+
+#define LIKE_CXX                                                             \
+	.has_scopes = true, .has_classes = true, .has_vague_typedefs = true, \
+	.defines_types_once = true
+
+const struct dt_language dt_language_c = { .syntax = DT_SYNTAX_C };
+const struct dt_language dt_language_assembly = { .syntax = DT_SYNTAX_C, .is_assembly = true };
+const struct dt_language dt_language_cxx = { LIKE_CXX, .syntax = DT_SYNTAX_CXX };
+const struct dt_language dt_language_rust = { LIKE_CXX, .has_loose_convention = true };
+const struct dt_language dt_language_other = { LIKE_CXX };
+const struct dt_language dt_language_unnamed = { LIKE_CXX, .syntax = DT_SYNTAX_C };

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the engine assumes of code because of the language that it was written in. */
+#pragma once
+
+#include "base/base.h"
+
+/* How its types can be printed as source. */
+enum dt_syntax {
+	DT_SYNTAX_NONE,
+	DT_SYNTAX_C,
+	DT_SYNTAX_CXX,
+};
+
+struct dt_language {
+	enum dt_syntax syntax;
+	bool is_assembly;
+	bool has_scopes;	   /* so that a name is such as a::b::c */
+	bool has_classes;	   /* whose methods decide how they are passed */
+	bool has_vague_typedefs;   /* such as `value_type`, which say less than a class's name */
+	bool defines_types_once;   /* most units only declare a class, even where they use it */
+	bool has_loose_convention; /* the compiler passes arguments as it likes */
+};
+
+/* A loader says which of these a unit is in. */
+extern const struct dt_language dt_language_c, dt_language_cxx, dt_language_rust,
+	dt_language_assembly;
+/* For a language that has no rules of its own, and for a unit that names none, as dwz makes. */
+extern const struct dt_language dt_language_other, dt_language_unnamed;
