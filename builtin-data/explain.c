@@ -29,7 +29,7 @@ static bool explain_all(struct profile *profile, const struct command_line *line
 		ok = explanations__add(&all, profile, line->operands[i], error);
 	if (ok)
 		show(&all, profile, is_json);
-	explanations__free(&all);
+	dt_vec__free(&all);
 	return ok;
 }
 

@@ -5,10 +5,14 @@
 #include "base/parallel.h"
 #include "dwarf/loader.h"
 #include "track/answer.h"
+#include "track/evidence.h"
 
 #include <stdatomic.h>
 
-/* Functions of one unit go to one thread, which then reads it once, up to this much code. */
+/*
+ * Functions of one unit go to one thread, which then reads it once, up to this much code. More
+ * leaves threads idle on a program of one unit; less has several threads read each unit.
+ */
 #define JOB_SIZE (24 << 10)
 
 static const struct {
@@ -136,30 +140,29 @@ struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct
 	return view_of(&engine->workers[0], object);
 }
 
-static void refuse(struct dt_query *query, enum dt_verdict verdict)
+static void refuse(struct data_loc_info *query, enum dt_verdict verdict)
 {
-	query->answer = (struct dt_answer){ .address = query->address, .verdict = verdict };
+	query->answer = (struct dt_answer){ .address = query->ip, .verdict = verdict };
 }
 
-/* Returns the instruction that the answer is about, or DT_NONE. */
-static u32 answer_query(struct dt_function *fn, struct dt_query *query)
+u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
 {
-	u32 insn = dt_function__insn_at(fn, query->address);
+	u32 insn = dt_function__insn_at(fn, dloc->ip);
 	enum dt_verdict otherwise = DT_NO_INSN;
 
 	if (insn != DT_NONE)
-		insn = query->is_late ? dt_function__stalled(fn, insn, &otherwise) :
-					dt_function__unfuse(fn, insn);
+		insn = dloc->is_late ? dt_function__stalled(fn, insn, &otherwise) :
+				       dt_function__unfuse(fn, insn);
 	if (insn == DT_NONE)
-		refuse(query, otherwise);
+		refuse(dloc, otherwise);
 	else
-		dt_function__answer(fn, insn, &query->answer);
+		dt_function__answer(fn, insn, &dloc->answer);
 	return insn;
 }
 
 struct task {
 	u64 address; /* the sort key */
-	struct dt_query *query;
+	struct data_loc_info *query;
 	const struct dt_symbol *symbol;
 };
 
@@ -198,7 +201,7 @@ static void run_job(void *context, size_t index, unsigned int worker)
 			*batch->error = error;
 		for (; task < end && task->symbol == symbol; task++) {
 			if (is_analysed)
-				answer_query(&fn, task->query);
+				find_data_type(&fn, task->query);
 		}
 		dt_function__free(&fn);
 	}
@@ -208,15 +211,15 @@ static void run_job(void *context, size_t index, unsigned int worker)
 }
 
 /* Leaves the query with the answer that stands if its function cannot be analysed. */
-static const struct dt_symbol *find_function(struct dt_query *query)
+static const struct dt_symbol *find_function(struct data_loc_info *query)
 {
-	const struct dt_symbol *symbol = dt_symtab__find(&query->object->functions, query->address);
+	const struct dt_symbol *symbol = dt_symtab__find(&query->object->functions, query->ip);
 
 	refuse(query, !query->object->arch ? DT_NO_ARCH : symbol ? DT_NO_INSN : DT_NO_SYM);
 	return query->object->arch ? symbol : NULL;
 }
 
-static void list_tasks(struct batch *batch, struct dt_query **queries, size_t count)
+static void list_tasks(struct batch *batch, struct data_loc_info **queries, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		const struct dt_symbol *symbol = find_function(queries[i]);
@@ -257,7 +260,7 @@ static void list_jobs(struct batch *batch)
 	dt_vec__sort_by_key(&batch->jobs);
 }
 
-bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count,
+bool dt_engine__resolve(struct dt_engine *engine, struct data_loc_info **queries, size_t count,
 			struct dt_error *error)
 {
 	struct batch batch = { .engine = engine, .error = error };
@@ -272,7 +275,7 @@ bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, siz
 
 bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *object,
 			 const struct dt_symbol *symbol, bool is_late, struct dt_listing *listing,
-			 struct dt_query **queries, struct dt_error *error)
+			 struct data_loc_info **queries, struct dt_error *error)
 {
 	struct dt_function fn;
 	bool is_analysed =
@@ -282,16 +285,16 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 
 	*queries = dt_zalloc(fn.listing.lines.count, sizeof(**queries));
 	dt_vec_for_each(line, &fn.listing.lines) {
-		struct dt_query *query = *queries + listing->lines.count;
+		struct data_loc_info *query = *queries + listing->lines.count;
 
 		if (line->address < symbol->start || line->address >= symbol->end)
 			continue;
 		dt_listing__add(listing, line->address, line->text);
-		*query = (struct dt_query){ .object = object,
-					    .address = line->address,
-					    .is_late = is_late };
+		*query = (struct data_loc_info){ .object = object,
+						 .ip = line->address,
+						 .is_late = is_late };
 		refuse(query, DT_NO_INSN);
-		if (loops && answer_query(&fn, query) != DT_NONE)
+		if (loops && find_data_type(&fn, query) != DT_NONE)
 			query->answer.loop = loops[query->answer.block];
 	}
 	free(loops);
@@ -299,7 +302,7 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 	return !error->message[0];
 }
 
-bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
+bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 			struct dt_error *error)
 {
 	const struct dt_symbol *symbol = find_function(query);
@@ -310,9 +313,9 @@ bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct
 		return true;
 	if (dt_function__analyse(&fn, dt_engine__debuginfo(engine, query->object),
 				 &engine->setup.disassembler, symbol, symbol->start, error))
-		insn = answer_query(&fn, query);
+		insn = find_data_type(&fn, query);
 	if (insn != DT_NONE)
-		dt_function__explain(&fn, insn, text);
+		query->answer.evidence = dt_function__whole_evidence(&fn, insn);
 	dt_function__free(&fn);
 	return !error->message[0];
 }

@@ -2,12 +2,13 @@
 /*
  * The engine's front door. It answers one question: what does the instruction at this address of
  * this object touch? It knows nothing of recordings, options or printing.
+ *
+ * Its calls run inside the host's dt_try() (base/failure.h), and never end the process.
  */
 #pragma once
 
-#include "base/text.h"
 #include "disasm/source.h"
-#include "types/type.h"
+#include "evidence.h"
 
 enum dt_verdict {
 	DT_TYPED,
@@ -43,11 +44,12 @@ struct dt_answer {
 	struct dt_type *type;
 	u64 offset;
 	const char *field; /* NULL if the type has no fields */
+	dt_rules rules;
+	struct dt_evidence evidence; /* the chain that was taken */
 
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */
-	u32 loop; /* equal within an outermost loop, and 0 outside; from dt_engine__annotate() only
-		   */
+	u32 loop; /* from dt_engine__annotate(): equal within an outermost loop, and 0 outside */
 
 	u8 verdict;
 	u8 size; /* 0 if unknown */
@@ -57,19 +59,27 @@ struct dt_answer {
 	char mnemonic[18];
 };
 
-struct dt_query {
+/* A question, and its answer. */
+struct data_loc_info {
 	const struct dt_object *object;
-	u64 address;
-	bool is_late; /* the address is of the instruction after the one that was running */
+	u64 ip;
+	bool is_late; /* `ip` is of the instruction after the one that was running */
 	struct dt_answer answer;
 };
+
+struct dt_function;
+
+/*
+ * Answers for an instruction of an analysed function; all the calls below come to this. Returns
+ * the index of the instruction that the answer is about, or UINT32_MAX if there is none.
+ */
+u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc);
 
 struct dt_engine_setup {
 	/* Gives the source of disassembly for an architecture. */
 	struct dt_disassembler disassembler;
 	unsigned int threads;
-	/* These may be NULL. `progress` comes from the calling thread, `library` from any, in turn.
-	 */
+	/* These may be NULL. `progress` comes from the calling thread, `library` from any. */
 	void (*progress)(void *context, size_t done, size_t total);
 	const struct dt_object *(*library)(void *context, const struct dt_object *object,
 					   size_t nth);
@@ -84,16 +94,16 @@ void dt_engine__delete(struct dt_engine *engine);
  * Answers all queries, analysing each function once. The answers do not depend on the number of
  * threads, or on which other queries there are. Fails only if the disassembler does.
  */
-bool dt_engine__resolve(struct dt_engine *engine, struct dt_query **queries, size_t count,
+bool dt_engine__resolve(struct dt_engine *engine, struct data_loc_info **queries, size_t count,
 			struct dt_error *error);
 
 /* Lists a function's instructions, and answers a query for each. The caller frees both. */
 bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *object,
 			 const struct dt_symbol *symbol, bool is_late, struct dt_listing *listing,
-			 struct dt_query **queries, struct dt_error *error);
+			 struct data_loc_info **queries, struct dt_error *error);
 
-/* Answers one query, and adds the chain of evidence to `text`. */
-bool dt_engine__explain(struct dt_engine *engine, struct dt_query *query, struct dt_text *text,
+/* Answers one query with the whole evidence: also what was not taken, and why there is no type. */
+bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 			struct dt_error *error);
 
 /* The calling thread's view of an object's debug info, for use between calls of the above. */

@@ -31,7 +31,7 @@ static void analyse(const struct dt_arch *arch, char *text, size_t size)
 	struct dt_engine *engine = dt_engine__new(
 		&(struct dt_engine_setup){ .disassembler = { read_text, text }, .threads = 1 });
 	struct dt_listing listing = { 0 };
-	struct dt_query *queries;
+	struct data_loc_info *queries;
 	struct dt_error error;
 
 	dt_engine__annotate(engine, &object, &symbol, size & 4, &listing, &queries, &error);

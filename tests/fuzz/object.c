@@ -15,7 +15,7 @@ static void advise(const struct dt_answer *answer, bool parts_writes)
 	struct touch touches[] = { { 0, true, answer->offset, 8, 1 },
 				   { 0, false, dt_type__size(answer->type) / 2, 8, 1 } };
 	struct type_usage type = { .type = answer->type,
-				   .heat.weight = 1,
+				   .heat.weight = WEIGHT_OF_A_SAMPLE,
 				   .users = { &(double){ 1 }, 1, 1 },
 				   .touches = { touches, 2, 2 } };
 	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE },
@@ -37,8 +37,8 @@ static void analyse(struct dt_engine *engine, const struct dt_object *object,
 		    const struct dt_symbol *symbol)
 {
 	struct dt_listing listing = { 0 };
-	struct dt_query *queries;
-	struct dt_text text = { 0 };
+	struct data_loc_info *queries;
+	bool has_explained = false;
 	struct dt_error error;
 
 	dt_engine__annotate(engine, object, symbol, false, &listing, &queries, &error);
@@ -52,10 +52,9 @@ static void analyse(struct dt_engine *engine, const struct dt_object *object,
 		dt_outline__free(&outline);
 		if (i < MAX_ADVISED)
 			advise(&queries[i].answer, i % 2);
-		if (!text.length)
-			dt_engine__explain(engine, &queries[i], &text, &error);
+		if (!has_explained)
+			has_explained = dt_engine__explain(engine, &queries[i], &error);
 	}
-	dt_text__free(&text);
 	dt_listing__free(&listing);
 	free(queries);
 }

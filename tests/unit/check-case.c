@@ -24,8 +24,8 @@ struct check {
 
 static char *ask(struct check *check, u64 address, bool is_late)
 {
-	struct dt_query query = { .object = check->object, .address = address, .is_late = is_late },
-			*list = &query;
+	struct data_loc_info query = { .object = check->object, .ip = address, .is_late = is_late },
+			     *list = &query;
 	const struct dt_answer *answer = &query.answer;
 	struct dt_error error;
 

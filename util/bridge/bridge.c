@@ -18,7 +18,7 @@ struct bridged_type {
 };
 
 struct function {
-	struct dt_query *queries; /* by address */
+	struct data_loc_info *queries; /* by address */
 	size_t count;
 };
 
@@ -129,7 +129,7 @@ static void answer_all(struct function *function, const struct dt_symbol *symbol
 {
 	struct dt_listing listing = { 0 };
 	struct dt_disassembler source = { read_code, NULL };
-	struct dt_query *queries = NULL;
+	struct data_loc_info *queries = NULL;
 	struct dt_error error;
 
 	if (!bridge.engine)
@@ -189,10 +189,10 @@ struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
 		dt_map__set(&bridge.functions, key, function);
 	}
 	address = (object->is_kernel ? symbol->start : question->start) + question->offset;
-	at = function->count ? dt_count_up_to(&function->queries->address, function->count,
+	at = function->count ? dt_count_up_to(&function->queries->ip, function->count,
 					      sizeof(*function->queries), address) :
 			       0;
-	if (!at || function->queries[at - 1].address != address)
+	if (!at || function->queries[at - 1].ip != address)
 		return refusal(DT_NO_INSN);
 	answer = &function->queries[at - 1].answer;
 	return (struct dt_bridge_answer){

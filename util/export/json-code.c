@@ -3,6 +3,7 @@
 #include "export/json.h"
 
 #include "types/outline.h"
+#include "view/evidence.h"
 #include "view/phrases.h"
 
 static void put_counts(json_object *object, const struct type_hist *hist, u64 start, u64 end)
@@ -90,9 +91,17 @@ bool json_put_code_hist(json_object *functions, struct profile *profile,
 
 void json_put_explanation(json_object *array, const struct explanation *explanation)
 {
-	json_object *object = json_put_object(array, NULL);
+	json_object *object = json_put_object(array, NULL), *rules;
+	struct dt_text story = { 0 };
 
 	json_put_code_place(object, &explanation->place);
 	put_answer(object, &explanation->answer);
-	json_put(object, "evidence", json_object_new_string(dt_text__get(&explanation->story)));
+	add_evidence(&story, explanation);
+	json_put(object, "evidence", json_object_new_string(dt_text__get(&story)));
+	dt_text__free(&story);
+	rules = json_put_array(object, "rules");
+	for (enum dt_rule rule = 0; rule < DT_RULES; rule++) {
+		if (explanation->answer.rules >> rule & 1)
+			json_put_name(rules, NULL, dt_rule__name(rule));
+	}
 }

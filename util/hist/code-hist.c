@@ -11,27 +11,38 @@ static int compare_hists(const void *left, const void *right)
 	return order ? order : DT_COMPARE(a->function.address, b->function.address);
 }
 
+static bool identify_instruction(void *unused, struct subject subject, unsigned int key,
+				 struct identity *identity)
+{
+	const struct map_symbol *ms = &subject.location->blamed;
+
+	(void)unused;
+	*identity = (struct identity){ { key ? ms->address : (uintptr_t)ms->symbol } };
+	return map_symbol__has_code(ms);
+}
+
+void hists__sum_by_instruction(struct hists *sums, const struct profile *profile,
+			       const struct event_group *group)
+{
+	hists__sum(sums, profile, group,
+		   &(struct splitter){ .nr_keys = 2, .identify = identify_instruction });
+}
+
+static u64 address_of(const struct location *location)
+{
+	return location->blamed.address;
+}
+
 void code_hists__build(code_hists *all, const struct profile *profile,
 		       const struct event_group *group)
 {
-	struct dt_table symbols = DT_TABLE(struct dt_symbol *, struct dt_symbol *);
+	struct hists sums;
 
-	profile_for_each(const struct hit, hit, &profile->hits) {
-		int member = event_group__find(group, hit->key.event);
-		const struct map_symbol *ms = hit->location ? &hit->location->blamed : NULL;
-		size_t index;
-
-		if (!ms || member < 0 || !map_symbol__has_code(ms))
-			continue;
-		index = dt_table__index(&symbols, dt_table__findnew(&symbols, &ms->symbol));
-		if (index == all->count)
-			dt_vec__add(all, (struct code_hist){
-						 *ms, type_hist__new(NULL, ms->dso, group) });
-		type_hist__add(&all->at[index].counts, member, ms->address, hit);
-	}
-	dt_table__free(&symbols);
-	dt_vec_for_each(hist, all)
-		type_hist__finish(&hist->counts);
+	hists__sum_by_instruction(&sums, profile, group);
+	dt_vec_for_each(row, &sums.root.below)
+		dt_vec__add(all, (struct code_hist){ (*row)->subject.location->blamed,
+						     type_hist__of_row(*row, address_of) });
+	hists__free(&sums);
 	dt_vec__sort(all, compare_hists);
 }
 

@@ -12,6 +12,9 @@ struct code_hist {
 
 typedef DT_VEC(struct code_hist) code_hists;
 
+/* A row for each function that has code, and below it one for each instruction. */
+void hists__sum_by_instruction(struct hists *sums, const struct profile *profile,
+			       const struct event_group *group);
 /* The heaviest first. */
 void code_hists__build(code_hists *all, const struct profile *profile,
 		       const struct event_group *group);
@@ -19,7 +22,7 @@ void code_hists__free(code_hists *all);
 
 struct annotation {
 	struct dt_listing listing;
-	struct dt_query *queries; /* one for each line */
+	struct data_loc_info *queries; /* one for each line */
 };
 
 bool annotation__build(struct annotation *annotation, struct profile *profile,

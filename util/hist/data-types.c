@@ -5,7 +5,7 @@
  */
 #include "hist/profile.h"
 
-static struct annotated_data_type *find_data_type(struct profile *profile, struct dt_type *type)
+static struct annotated_data_type *findnew_data_type(struct profile *profile, struct dt_type *type)
 {
 	u64 key = dt_type__merge_key(type);
 	struct annotated_data_type *found = dt_map__get(&profile->types_by_identity, key);
@@ -53,7 +53,7 @@ void profile__merge_types(struct profile *profile)
 									   &profile->unknown;
 		location->cache_line = answer->offset / profile->session.file.cache_line;
 		if (answer->type) {
-			location->data_type = find_data_type(profile, answer->type);
+			location->data_type = findnew_data_type(profile, answer->type);
 			count_spelling(location->data_type, answer->type, location->samples);
 		}
 	}

@@ -87,16 +87,7 @@ static int compare_changes(const void *left, const void *right, void *by_period)
 /* Periods of different events do not add up, so only one event on each side will do. */
 static const struct evsel *sole_event(const struct usage *usage)
 {
-	const struct evsel *found = NULL;
-
-	dt_vec_for_each(evsel, &usage->profile->session.file.evlist.evsels) {
-		if (usage->scales[(*evsel)->index] <= 0)
-			continue;
-		if (found)
-			return NULL;
-		found = *evsel;
-	}
-	return found;
+	return usage->events.count == 1 ? usage->events.members[0] : NULL;
 }
 
 static void sort_and_limit(change_list *changes, bool by_period, double percent_limit)

@@ -7,8 +7,8 @@ static bool explain(explanations *all, struct profile *profile, struct dso *dso,
 		    struct dt_error *error)
 {
 	struct explanation added = { .place = profile__map_symbol(profile, dso, address) };
-	struct dt_query query = { .object = dso->object, .address = address };
-	bool ok = dt_engine__explain(profile__engine(profile), &query, &added.story, error);
+	struct data_loc_info query = { .object = dso->object, .ip = address };
+	bool ok = dt_engine__explain(profile__engine(profile), &query, error);
 
 	added.answer = query.answer;
 	dt_vec__add(all, added);
@@ -67,11 +67,4 @@ bool explanations__add(explanations *all, struct profile *profile, const char *p
 			     name, profile->session.file.path, offset);
 	free(name);
 	return ok;
-}
-
-void explanations__free(explanations *all)
-{
-	dt_vec_for_each(explanation, all)
-		dt_text__free(&explanation->story);
-	dt_vec__free(all);
 }

@@ -7,7 +7,6 @@
 struct explanation {
 	struct map_symbol place;
 	struct dt_answer answer;
-	struct dt_text story; /* printable lines */
 };
 
 typedef DT_VEC(struct explanation) explanations;
@@ -15,4 +14,3 @@ typedef DT_VEC(struct explanation) explanations;
 /* `place` is SYMBOL or SYMBOL+OFFSET, in any object of the recording that -d leaves. */
 bool explanations__add(explanations *all, struct profile *profile, const char *place,
 		       struct dt_error *error);
-void explanations__free(explanations *all);

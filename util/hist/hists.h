@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The rows of a report for one event, or for one group of events side by side. */
+/*
+ * The one way to sum a profile: a tree of rows, for one event or for a group of events side by
+ * side. A report splits it by its sort keys; type-hist.h, code-hist.h and usage.h by keys of their
+ * own.
+ */
 #pragma once
 
 #include "hist/format.h"
@@ -33,7 +37,8 @@ struct stat_entry {
 
 struct hist_entry {
 	struct subject subject;
-	struct stat_entry *stats;	   /* for each member of the group */
+	struct heat heat;		   /* of all members of the group together */
+	struct stat_entry *stats;	   /* for each member */
 	DT_VEC(struct hist_entry *) below; /* in a hierarchy, by the next key */
 	DT_VEC(const struct hit *) hits;   /* with NEED_CHAINS, those of the first member */
 	const struct hists *hists;
@@ -42,7 +47,7 @@ struct hist_entry {
 
 struct hists {
 	const struct profile *profile;
-	const struct format *format;
+	const struct format *format; /* of a report; else NULL */
 	const struct event_group *group;
 
 	bool is_hierarchy;
@@ -52,7 +57,21 @@ struct hists {
 	struct dt_arena arena;
 };
 
-/* Without `is_hierarchy` all rows are directly below the root. */
+/* What makes a row. */
+struct splitter {
+	unsigned int nr_keys;
+	/* Returns false, for the first key, to leave the subject out. */
+	bool (*identify)(void *context, struct subject subject, unsigned int key,
+			 struct identity *identity);
+	void *context;
+	bool is_flat;	   /* all rows are directly below the root; else each key has a level */
+	bool has_children; /* a hit also counts for the locations in its call chain */
+};
+
+/* sum.c. Rows are in the order of their first hits. */
+void hists__sum(struct hists *hists, const struct profile *profile, const struct event_group *group,
+		const struct splitter *splitter);
+/* The rows of a report, in its order. */
 void hists__build(struct hists *hists, const struct profile *profile, const struct format *format,
 		  const struct event_group *group, bool is_hierarchy);
 void hists__free(struct hists *hists);

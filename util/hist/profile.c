@@ -119,6 +119,17 @@ static void apply_filters(struct profile *profile)
 	}
 }
 
+static void find_scales(struct profile *profile)
+{
+	const struct evlist *evlist = &profile->session.file.evlist;
+
+	profile->scales =
+		dt_realloc(profile->scales, evlist->evsels.count, sizeof(*profile->scales));
+	dt_vec_for_each(evsel, &evlist->evsels)
+		profile->scales[(*evsel)->index] = (*evsel)->nr_samples * WEIGHT_OF_A_SAMPLE /
+						   DT_MAX((*evsel)->total_period, 1);
+}
+
 bool profile__load(struct profile *profile, struct dt_error *error)
 {
 	struct profile_options *options = profile->options;
@@ -129,6 +140,7 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))
 		return false;
 	apply_filters(profile);
+	find_scales(profile);
 	if (options->needs & NEED_TYPES && !profile__find_types(profile, error))
 		return false;
 	profile__merge_types(profile);
@@ -168,6 +180,7 @@ void profile__free(struct profile *profile)
 	dt_table__free(&profile->frames);
 	dt_table__free(&profile->hits);
 	dt_table__free(&profile->origins);
+	free(profile->scales);
 	dt_engine__delete(profile->engine);
 	session__close(&profile->session);
 	dt_arena__free(&profile->arena);

@@ -7,6 +7,7 @@
 
 #include "annotate-data.h"
 #include "hist/filter.h"
+#include "hist/heat.h"
 #include "record/session.h"
 
 /* What a view needs. Samples that differ only in what is not needed are counted together. */
@@ -87,7 +88,7 @@ struct location {
 	u64 samples;		   /* 0 for one that is only in call chains, or filtered out */
 	struct map_symbol sampled; /* where the sample says */
 	struct map_symbol blamed;  /* the instruction that the type is for */
-	struct dt_query query;
+	struct data_loc_info query;
 	struct annotated_data_type *data_type;
 	u64 cache_line; /* of the type, counted from its start */
 };
@@ -119,7 +120,8 @@ struct profile {
 	struct profile_options *options;
 	struct session session;
 	struct dt_table locations, frames, hits, origins;
-	size_t nr_named; /* the locations that have had their symbols looked up */
+	size_t nr_named;      /* the locations that have had their symbols looked up */
+	exact_weight *scales; /* by event: the weight of each unit of period */
 	struct dt_engine *engine;
 	struct dt_map types_by_identity, names;
 	DT_VEC(struct annotated_data_type *) data_types;
@@ -164,6 +166,16 @@ bool type_has_name(struct dt_type *type, const char *name);
 static inline bool annotated_data_type__has_offsets(const struct annotated_data_type *type)
 {
 	return type->type || type->is_origin;
+}
+
+/* Of a hit that the filters leave. */
+static inline struct heat profile__heat_of(const struct profile *profile, const struct hit *hit)
+{
+	const struct dt_answer *answer = &hit->location->query.answer;
+
+	return (struct heat){ hit->period * profile->scales[hit->key.event], hit->samples,
+			      hit->period, answer->writes ? hit->samples : 0,
+			      answer->writes && answer->is_atomic ? hit->samples : 0 };
 }
 
 static inline struct location *profile__location(const struct profile *profile, u32 number)

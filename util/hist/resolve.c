@@ -200,7 +200,7 @@ struct dt_engine *profile__engine(struct profile *profile)
 
 bool profile__find_types(struct profile *profile, struct dt_error *error)
 {
-	DT_VEC(struct dt_query *) queries = { 0 };
+	DT_VEC(struct data_loc_info *) queries = { 0 };
 	bool ok;
 
 	profile_for_each(struct location, location, &profile->locations) {
@@ -209,10 +209,10 @@ bool profile__find_types(struct profile *profile, struct dt_error *error)
 		location->query.answer.verdict = obstacle(location);
 		if (!location->samples || location->query.answer.verdict != DT_TYPED)
 			continue;
-		location->query = (struct dt_query){ location->key.dso->object,
-						     location->sampled.address,
-						     location->key.is_late,
-						     { 0 } };
+		location->query = (struct data_loc_info){ location->key.dso->object,
+							  location->sampled.address,
+							  location->key.is_late,
+							  { 0 } };
 		dt_vec__add(&queries, &location->query);
 	}
 	ok = dt_engine__resolve(profile__engine(profile), queries.at, queries.count, error);

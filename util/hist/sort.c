@@ -105,6 +105,37 @@ static void print_line(struct subject s, const struct cell *cell)
 	dt_text__printf(cell->text, ": cache-line %" PRIu64, s.location->cache_line);
 }
 
+static struct identity identify_rules(struct subject s)
+{
+	return ID(answer_of(s)->rules);
+}
+
+static int compare_rules(struct subject a, struct subject b)
+{
+	return DT_COMPARE(answer_of(a)->rules, answer_of(b)->rules);
+}
+
+static void print_rules(struct subject s, const struct cell *cell)
+{
+	size_t start = cell->text->length;
+
+	dt_rules__add_names(answer_of(s)->rules, cell->text);
+	dt_text__add(cell->text, answer_of(s)->rules ? "" : "-");
+	dt_text__pad(cell->text, start + (size_t)cell->width);
+}
+
+static int measure_rules(struct subject s, bool is_verbose)
+{
+	struct dt_text names = { 0 };
+	int width;
+
+	(void)is_verbose;
+	dt_rules__add_names(answer_of(s)->rules, &names);
+	width = (int)names.length;
+	dt_text__free(&names);
+	return width;
+}
+
 static const char *dso_name(struct subject s, bool is_verbose)
 {
 	const struct dso *dso = s.location->key.dso;
@@ -357,6 +388,7 @@ static const struct sort_key keys[] = {
 	  print_local_weight, NULL },
 	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight,
 	  print_total_weight, NULL },
+	{ "rules", NULL, "Rules", NEED_TYPES, 0, KEY(rules), measure_rules },
 };
 
 const struct sort_key *sort_key__find(const char *name)

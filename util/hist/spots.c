@@ -25,7 +25,7 @@ static void add_hit(struct spot *spot, const struct usage *usage, const struct h
 {
 	const struct location *location = hit->location;
 	const struct thread *thread = hit->key.thread;
-	struct heat heat = usage__heat_of(usage, hit);
+	struct heat heat = profile__heat_of(usage->profile, hit);
 
 	if (location->query.answer.data_address && spot->key.tag &&
 	    spot->key.tag != location->blamed.symbol)

@@ -15,11 +15,6 @@
 /* An element of a longer array is in a line of its own, wherever the array is. */
 #define MOST_ARRAY_LINES 2
 
-struct weighed_address {
-	u64 address;
-	double weight;
-};
-
 struct wanted_site {
 	struct type_usage *type;
 	struct site *site;
@@ -28,13 +23,13 @@ struct wanted_site {
 struct function {
 	const struct dt_symbol *symbol; /* the key */
 	DT_VEC(struct wanted_site) sites;
-	DT_VEC(struct weighed_address) samples;
+	const struct hist_entry *samples; /* by instruction */
 };
 
 struct reading {
 	struct usage *usage;
 	struct annotation annotation;
-	double *by_block;
+	struct heat *by_block;
 	struct dt_map users; /* by type and loop */
 };
 
@@ -53,14 +48,16 @@ static struct dt_answer answer_at(const struct reading *r, u64 address)
 
 static void weigh_blocks(struct reading *r, const struct function *function)
 {
-	const struct dt_query *queries = r->annotation.queries;
+	const struct data_loc_info *queries = r->annotation.queries;
 	u32 last = 0;
 
 	for (size_t i = 0; i < r->annotation.listing.lines.count; i++)
 		last = DT_MAX(last, queries[i].answer.block);
-	r->by_block = dt_zalloc((size_t)last + 1, sizeof(double));
-	dt_vec_for_each(sample, &function->samples)
-		r->by_block[answer_at(r, sample->address).block] += sample->weight;
+	r->by_block = dt_zalloc((size_t)last + 1, sizeof(*r->by_block));
+	dt_vec_for_each(row, &function->samples->below)
+		heat__add(
+			&r->by_block[answer_at(r, (*row)->subject.location->blamed.address).block],
+			(*row)->heat);
 }
 
 static void add_excerpt(struct reading *r, struct site *site)
@@ -98,7 +95,7 @@ static void add_touch(struct reading *r, struct type_usage *type, const struct d
 	touch.size = place.array_size ? place.array_size : DT_MAX(answer->size, 1);
 	/* A block's samples follow its stalls more than how often it runs, so they count for less
 	 * than in proportion. */
-	touch.likelihood = sqrt(r->by_block[answer->block]);
+	touch.likelihood = sqrt(heat__weight(r->by_block[answer->block]));
 	dt_vec__add(&type->touches, touch);
 }
 
@@ -109,10 +106,10 @@ static void add_user(struct reading *r, struct type_usage *type, u32 loop)
 
 	dt_vec__add(&type->users, 0);
 	for (size_t i = 0; i < r->annotation.listing.lines.count; i++) {
-		const struct dt_query *query = &r->annotation.queries[i];
+		const struct data_loc_info *query = &r->annotation.queries[i];
 
-		if (query->answer.type && query->answer.address == query->address &&
-		    query->answer.loop == loop && r->by_block[query->answer.block] > 0)
+		if (query->answer.type && query->answer.address == query->ip &&
+		    query->answer.loop == loop && r->by_block[query->answer.block].weight)
 			add_touch(r, type, &query->answer);
 	}
 	for (size_t i = first; i < type->touches.count; i++)
@@ -132,7 +129,7 @@ static void count_site(struct reading *r, struct type_usage *type, const struct 
 		dt_map__set(&r->users, key, user);
 		add_user(r, type, loop);
 	}
-	type->users.at[*user] += site->heat.weight;
+	type->users.at[*user] += heat__weight(site->heat);
 }
 
 static bool read_function(struct usage *usage, const struct function *function,
@@ -155,7 +152,7 @@ static bool read_function(struct usage *usage, const struct function *function,
 	return ok;
 }
 
-static void list_functions(struct dt_table *functions, const struct usage *usage,
+static void list_functions(struct dt_table *functions, const struct hists *sums,
 			   const type_usages *types)
 {
 	dt_vec_for_each(type, types) {
@@ -171,31 +168,30 @@ static void list_functions(struct dt_table *functions, const struct usage *usage
 			}
 		}
 	}
-	profile_for_each(const struct hit, hit, &usage->profile->hits) {
+	dt_vec_for_each(row, &sums->root.below) {
 		struct function *function =
-			hit->location ? dt_table__find(functions, &hit->location->blamed.symbol) :
-					NULL;
+			dt_table__find(functions, &(*row)->subject.location->blamed.symbol);
 
 		if (function)
-			dt_vec__add(&function->samples,
-				    (struct weighed_address){ hit->location->blamed.address,
-							      usage__heat_of(usage, hit).weight });
+			function->samples = *row;
 	}
 }
 
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error)
 {
 	struct dt_table functions = DT_TABLE(struct function, struct dt_symbol *);
+	struct hists sums;
 	bool ok = true;
 
-	list_functions(&functions, usage, types);
+	hists__sum_by_instruction(&sums, usage->profile, &usage->events);
+	list_functions(&functions, &sums, types);
 	profile_for_each(struct function, function, &functions) {
 		ok = ok && read_function(usage, function, error);
 		progress_hook__call(&usage->profile->options->progress, "Reading the code",
 				    dt_table__index(&functions, function) + 1, functions.count);
 		dt_vec__free(&function->sites);
-		dt_vec__free(&function->samples);
 	}
+	hists__free(&sums);
 	dt_table__free(&functions);
 	return ok;
 }

@@ -41,29 +41,31 @@ static int compare_hists(const void *left, const void *right)
 				  dt_type__identity(b->data_type->type));
 }
 
-struct type_hist type_hist__new(const struct annotated_data_type *data_type, const struct dso *dso,
-				const struct event_group *group)
+struct type_hist type_hist__of_row(const struct hist_entry *row,
+				   u64 (*offset_of)(const struct location *location))
 {
-	return (struct type_hist){ data_type, dso, dt_zalloc(group->count, sizeof(offset_counts)),
-				   group->count };
-}
+	const struct location *first = row->subject.location;
+	unsigned int nr_members = row->hists->group->count;
+	struct type_hist hist = { first->data_type, first->key.dso,
+				  dt_zalloc(nr_members, sizeof(offset_counts)), nr_members };
 
-void type_hist__add(struct type_hist *hist, int member, u64 offset, const struct hit *hit)
-{
-	dt_vec__add(&hist->by_member[member],
-		    (struct offset_count){ offset, hit->samples, hit->period });
-}
+	for (unsigned int member = 0; member < nr_members; member++) {
+		offset_counts *counts = &hist.by_member[member];
 
-void type_hist__finish(struct type_hist *hist)
-{
-	for (offset_counts *counts = hist->by_member; counts < hist->by_member + hist->nr_members;
-	     counts++) {
+		dt_vec_for_each(each, &row->below) {
+			const struct stat_entry *stat = &(*each)->stats[member];
+
+			dt_vec__add(counts,
+				    (struct offset_count){ offset_of((*each)->subject.location),
+							   stat->samples, stat->period });
+		}
 		dt_vec__sort_by_key(counts);
 		for (size_t i = 1; i < counts->count; i++) {
 			counts->at[i].samples += counts->at[i - 1].samples;
 			counts->at[i].period += counts->at[i - 1].period;
 		}
 	}
+	return hist;
 }
 
 void type_hist__free(struct type_hist *hist)
@@ -73,33 +75,37 @@ void type_hist__free(struct type_hist *hist)
 	free(hist->by_member);
 }
 
+static bool identify_offset(void *name, struct subject subject, unsigned int key,
+			    struct identity *identity)
+{
+	const struct location *location = subject.location;
+
+	if (key) {
+		*identity = (struct identity){ { location->query.answer.offset } };
+		return true;
+	}
+	*identity = (struct identity){ { (uintptr_t)location->data_type,
+					 (uintptr_t)location->key.dso } };
+	return location->data_type->type &&
+	       (!name || annotated_data_type__has_name(location->data_type, name));
+}
+
+static u64 offset_in_type(const struct location *location)
+{
+	return location->query.answer.offset;
+}
+
 void type_hists__build(type_hists *all, const struct profile *profile,
 		       const struct event_group *group, const char *name)
 {
-	struct pair {
-		const void *data_type, *dso;
-	};
-	struct dt_table pairs = DT_TABLE(struct pair, struct pair);
+	struct hists sums;
 
-	profile_for_each(const struct hit, hit, &profile->hits) {
-		const struct location *location = hit->location;
-		int member = event_group__find(group, hit->key.event);
-		size_t index;
-
-		if (!location || member < 0 || !location->data_type->type ||
-		    (name && !annotated_data_type__has_name(location->data_type, name)))
-			continue;
-		index = dt_table__index(
-			&pairs, dt_table__findnew(&pairs, &(struct pair){ location->data_type,
-									  location->key.dso }));
-		if (index == all->count)
-			dt_vec__add(all,
-				    type_hist__new(location->data_type, location->key.dso, group));
-		type_hist__add(&all->at[index], member, location->query.answer.offset, hit);
-	}
-	dt_table__free(&pairs);
-	dt_vec_for_each(hist, all)
-		type_hist__finish(hist);
+	hists__sum(&sums, profile, group,
+		   &(struct splitter){
+			   .nr_keys = 2, .identify = identify_offset, .context = (void *)name });
+	dt_vec_for_each(row, &sums.root.below)
+		dt_vec__add(all, type_hist__of_row(*row, offset_in_type));
+	hists__free(&sums);
 	dt_vec__sort(all, compare_hists);
 }
 

@@ -25,11 +25,9 @@ void type_hists__build(type_hists *all, const struct profile *profile,
 		       const struct event_group *group, const char *name);
 void type_hists__free(type_hists *all);
 
-/* A histogram is made, filled, finished, and only then counted. */
-struct type_hist type_hist__new(const struct annotated_data_type *data_type, const struct dso *dso,
-				const struct event_group *group);
-void type_hist__add(struct type_hist *hist, int member, u64 offset, const struct hit *hit);
-void type_hist__finish(struct type_hist *hist);
+/* Indexes the rows below this one, so that any range of their offsets can be counted. */
+struct type_hist type_hist__of_row(const struct hist_entry *row,
+				   u64 (*offset_of)(const struct location *location));
 void type_hist__free(struct type_hist *hist);
 /* Less than 0 if `a` is the heavier. */
 int type_hist__compare_weights(const struct type_hist *a, const struct type_hist *b);

@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/usage.h"
 
+/* The field that a location counts for, and the offset of the access itself. */
+struct placement {
+	struct field_usage *field; /* NULL if it is left out */
+	u64 offset;
+	bool is_known;
+};
+
 static bool choose_events(struct usage *usage, struct dt_error *error)
 {
 	const struct perf_file *file = &usage->profile->session.file;
@@ -8,17 +15,18 @@ static bool choose_events(struct usage *usage, struct dt_error *error)
 	struct dt_text names = { 0 };
 	bool is_found = !wanted;
 
-	usage->scales = dt_arena__alloc(&usage->arena, file->evlist.evsels.count, sizeof(double));
+	usage->events.members =
+		dt_arena__alloc(&usage->arena, file->evlist.evsels.count, sizeof(struct evsel *));
 	dt_vec_for_each(each, &file->evlist.evsels) {
-		const struct evsel *evsel = *each;
+		struct evsel *evsel = *each;
 
 		dt_text__printf(&names, "%s%s", names.length ? ", " : "", evsel->name);
 		if (wanted && strcmp(wanted, evsel->name) != 0)
 			continue;
 		is_found = true;
 		usage->samples += evsel->nr_samples;
-		usage->scales[evsel->index] =
-			(double)evsel->nr_samples / (double)DT_MAX(evsel->total_period, 1);
+		if (evsel->nr_samples)
+			usage->events.members[usage->events.count++] = evsel;
 	}
 	if (!is_found)
 		dt_error__set(error, "%s has no event '%s'; give --event one of: %s", file->path,
@@ -82,33 +90,33 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 	return field;
 }
 
+static struct placement *placement_of(const struct usage *usage, const struct location *location)
+{
+	return &usage->by_location[dt_table__index(&usage->profile->locations, location)];
+}
+
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit)
 {
-	if (!hit->location || usage->scales[hit->key.event] <= 0)
+	if (!hit->location || event_group__find(&usage->events, hit->key.event) < 0)
 		return NULL;
-	return usage->by_location[dt_table__index(&usage->profile->locations, hit->location)];
+	return placement_of(usage, hit->location)->field;
 }
 
-struct heat usage__heat_of(const struct usage *usage, const struct hit *hit)
+static void count_starts(struct usage *usage)
 {
-	const struct dt_answer *answer = &hit->location->query.answer;
+	profile_for_each(const struct hit, hit, &usage->profile->hits) {
+		const struct field_usage *field =
+			hit->key.address ? usage__field_of(usage, hit) : NULL;
+		struct type_usage *type = field ? field->owner : NULL;
 
-	return (struct heat){ (double)hit->period * usage->scales[hit->key.event], hit->samples,
-			      hit->period, answer->writes ? hit->samples : 0,
-			      answer->writes && answer->is_atomic ? hit->samples : 0 };
-}
-
-static void count_start(struct usage *usage, const struct field_usage *field, u64 offset,
-			const struct hit *hit)
-{
-	struct type_usage *type = field->owner;
-	u64 address = hit->key.address;
-
-	if (!address || !type->type || field->place.array_size)
-		return;
-	if (!type->starts)
-		type->starts = dt_arena__alloc(&usage->arena, usage->line_size, sizeof(u64));
-	type->starts[(address - offset) % usage->line_size] += hit->samples;
+		if (!field || !type->type || field->place.array_size)
+			continue;
+		if (!type->starts)
+			type->starts =
+				dt_arena__alloc(&usage->arena, usage->line_size, sizeof(u64));
+		type->starts[(hit->key.address - placement_of(usage, hit->location)->offset) %
+			     usage->line_size] += hit->samples;
+	}
 }
 
 static int compare_places(const struct location *a, const struct location *b)
@@ -118,34 +126,12 @@ static int compare_places(const struct location *a, const struct location *b)
 	return order ? order : DT_COMPARE(a->blamed.address, b->blamed.address);
 }
 
-static int compare_site_places(const void *left, const void *right)
-{
-	return compare_places(((const struct site *)left)->location,
-			      ((const struct site *)right)->location);
-}
-
 static int compare_sites(const void *left, const void *right)
 {
 	const struct site *a = left, *b = right;
 	int order = DT_COMPARE(b->heat.weight, a->heat.weight);
 
 	return order ? order : compare_places(a->location, b->location);
-}
-
-/* Samples at different addresses may be blamed on one instruction. */
-static void merge_sites(struct field_usage *field)
-{
-	size_t kept = 0;
-
-	dt_vec__sort(&field->sites, compare_site_places);
-	dt_vec_for_each(site, &field->sites) {
-		if (kept && !compare_site_places(site, &field->sites.at[kept - 1]))
-			heat__add(&field->sites.at[kept - 1].heat, site->heat);
-		else
-			field->sites.at[kept++] = *site;
-	}
-	field->sites.count = kept;
-	dt_vec__sort(&field->sites, compare_sites);
 }
 
 static int compare_fields(const void *left, const void *right)
@@ -171,60 +157,75 @@ static int compare_types(const void *left, const void *right)
 		       DT_COMPARE(dt_type__identity(a->type), dt_type__identity(b->type));
 }
 
-static void count_locations(struct usage *usage, struct heat *heats)
+struct placing {
+	struct usage *usage;
+	struct dt_map fields;
+};
+
+/* By type, field and instruction. Samples at different addresses may be blamed on one. */
+static bool identify_site(void *context, struct subject subject, unsigned int key,
+			  struct identity *identity)
 {
-	const struct profile *profile = usage->profile;
-	u64 *offsets = dt_zalloc(profile->locations.count, sizeof(*offsets));
-	struct dt_map fields = { 0 };
+	const struct location *location = subject.location;
+	struct placing *placing = context;
+	struct placement *placement = placement_of(placing->usage, location);
 
-	profile_for_each(const struct hit, hit, &profile->hits) {
-		size_t index;
+	if (!placement->is_known)
+		placement->field =
+			find_field(placing->usage, &placing->fields, location, &placement->offset);
+	placement->is_known = true;
+	if (!placement->field)
+		return false;
+	if (key < 2)
+		*identity = (struct identity){ { key ? (uintptr_t)placement->field :
+						       (uintptr_t)placement->field->owner } };
+	else
+		*identity = (struct identity){
+			{ location->key.dso ? (uintptr_t)location->key.dso->path : 0,
+			  location->blamed.address }
+		};
+	return true;
+}
 
-		if (!hit->location || usage->scales[hit->key.event] <= 0)
-			continue;
-		index = dt_table__index(&profile->locations, hit->location);
-		if (!heats[index].samples)
-			usage->by_location[index] =
-				find_field(usage, &fields, hit->location, &offsets[index]);
-		heat__add(&heats[index], usage__heat_of(usage, hit));
-		if (usage->by_location[index])
-			count_start(usage, usage->by_location[index], offsets[index], hit);
+static void take_type(const struct usage *usage, const struct hist_entry *row)
+{
+	struct type_usage *type = placement_of(usage, row->subject.location)->field->owner;
+
+	type->heat = row->heat;
+	dt_vec_for_each(each, &row->below) {
+		struct field_usage *field = placement_of(usage, (*each)->subject.location)->field;
+
+		field->heat = (*each)->heat;
+		dt_vec_for_each(site, &(*each)->below)
+			dt_vec__add(&field->sites,
+				    (struct site){ .location = (*site)->subject.location,
+						   .heat = (*site)->heat });
+		dt_vec__sort(&field->sites, compare_sites);
 	}
-	dt_map__free(&fields);
-	free(offsets);
+	dt_vec__sort(&type->fields, compare_fields);
 }
 
 bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,
 		  struct dt_error *error)
 {
-	size_t count = profile->locations.count;
-	struct heat *heats;
+	struct placing placing = { .usage = usage };
+	struct hists sums;
 
 	*usage = (struct usage){ .profile = profile,
 				 .options = *options,
 				 .line_size = profile->session.file.cache_line };
 	if (!choose_events(usage, error))
 		return false;
-	usage->by_location = dt_arena__alloc(&usage->arena, count, sizeof(*usage->by_location));
-	heats = dt_zalloc(count, sizeof(*heats));
-	count_locations(usage, heats);
-	for (size_t i = 0; i < count; i++) {
-		struct field_usage *field = usage->by_location[i];
-
-		if (!field)
-			continue;
-		dt_vec__add(&field->sites,
-			    (struct site){ .location = dt_table__at(&profile->locations, i),
-					   .heat = heats[i] });
-		heat__add(&field->heat, heats[i]);
-		heat__add(&field->owner->heat, heats[i]);
-	}
-	free(heats);
-	dt_vec_for_each(type, &usage->types) {
-		dt_vec__sort(&(*type)->fields, compare_fields);
-		dt_vec_for_each(field, &(*type)->fields)
-			merge_sites(*field);
-	}
+	usage->by_location = dt_arena__alloc(&usage->arena, profile->locations.count,
+					     sizeof(*usage->by_location));
+	hists__sum(
+		&sums, profile, &usage->events,
+		&(struct splitter){ .nr_keys = 3, .identify = identify_site, .context = &placing });
+	dt_vec_for_each(row, &sums.root.below)
+		take_type(usage, *row);
+	hists__free(&sums);
+	dt_map__free(&placing.fields);
+	count_starts(usage);
 	dt_vec__sort(&usage->types, compare_types);
 	return usage->types.count || !options->type_name ||
 	       profile__fail_for_type(profile, options->type_name, error);

@@ -2,21 +2,11 @@
 /*
  * The profile by type, field and instruction, with reads and writes apart and all events together.
  * `layout`, `sharing`, `diff` and the exports read this.
- *
- * Events count in different units, so a sample's weight is its period over the mean period of its
- * event. With one event, shares of weight are perf's percentages.
  */
 #pragma once
 
+#include "hist/hists.h"
 #include "hist/place.h"
-#include "hist/profile.h"
-
-struct heat {
-	double weight;
-	u64 samples, period;
-	u64 writes;  /* the samples of instructions that write, whether or not they also read */
-	u64 atomics; /* those of the writes that are atomic */
-};
 
 struct excerpt_line {
 	u64 address;
@@ -74,8 +64,8 @@ struct usage {
 	type_usages types; /* the heaviest first */
 	u64 samples;	   /* of the events that count, which is also their total weight */
 	u32 line_size;
-	double *scales; /* weight for each unit of period, by event; 0 if it does not count */
-	struct field_usage **by_location;
+	struct event_group events; /* those that count and have samples */
+	struct placement *by_location;
 	struct dt_map by_key;
 	struct dt_arena arena;
 };
@@ -85,7 +75,6 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 void usage__free(struct usage *usage);
 /* The field that a hit counts for; NULL if it is left out. */
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit);
-struct heat usage__heat_of(const struct usage *usage, const struct hit *hit);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
 /* touches.c: fills the touches and excerpts of these types. Each type may be given once. */
@@ -96,19 +85,5 @@ struct heat type_usage__heat(const struct type_usage *type, u64 start, u64 end);
 
 static inline double usage__percent(const struct usage *usage, struct heat heat)
 {
-	return usage->samples ? 100 * heat.weight / (double)usage->samples : 0;
-}
-
-static inline void heat__add(struct heat *heat, struct heat more)
-{
-	heat->weight += more.weight;
-	heat->samples += more.samples;
-	heat->period += more.period;
-	heat->writes += more.writes;
-	heat->atomics += more.atomics;
-}
-
-static inline u64 heat__reads(struct heat heat)
-{
-	return heat.samples - heat.writes;
+	return usage->samples ? 100 * heat__weight(heat) / (double)usage->samples : 0;
 }

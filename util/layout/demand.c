@@ -97,7 +97,8 @@ static void make_uses(struct demand *d, const u32 *run_of)
 
 static double share_of(const struct demand *d, const struct member_use *use)
 {
-	return d->type->heat.weight > 0 ? d->type->users.at[use->user] / d->type->heat.weight : 0;
+	return d->type->heat.weight ? d->type->users.at[use->user] / heat__weight(d->type->heat) :
+				      0;
 }
 
 struct bytes_key {
@@ -115,7 +116,7 @@ static double own_weight(const struct type_usage *type, u64 offset)
 
 	dt_vec_for_each(field, &type->fields)
 		weight += offset - (*field)->place.offset < (*field)->place.size ?
-				  (*field)->heat.weight :
+				  heat__weight((*field)->heat) :
 				  0;
 	return weight;
 }
@@ -136,7 +137,7 @@ static void weigh_runs(struct demand *d)
 	double most_presence = 0, most_weight = 0;
 
 	dt_vec_for_each(field, &d->type->fields)
-		most_weight = DT_MAX(most_weight, (*field)->heat.weight);
+		most_weight = DT_MAX(most_weight, heat__weight((*field)->heat));
 
 	dt_vec_for_each(use, &d->uses) {
 		struct bytes *bytes =

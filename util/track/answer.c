@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/answer.h"
 
+#include "track/evidence.h"
+
 struct naming {
 	const struct dt_choice *choice;
 	struct dt_touch touch;
@@ -48,7 +50,7 @@ static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *
 	return dt_type__is_aggregate(body) && !body->tag ? type : body;
 }
 
-static void describe(struct dt_function *fn, u32 insn, const struct dt_choice *choice,
+static void describe(const struct dt_function *fn, u32 insn, const struct dt_choice *choice,
 		     struct dt_answer *answer)
 {
 	struct naming naming = { choice,
@@ -60,6 +62,8 @@ static void describe(struct dt_function *fn, u32 insn, const struct dt_choice *c
 
 	answer->type = choice->owner.type;
 	answer->offset = (u64)choice->owner.offset;
+	answer->rules = choice->rules;
+	answer->evidence = dt_function__chain(fn, choice);
 	dt_type__walk(answer->type, choice->owner.offset, note_name, &naming);
 	if (naming.name.length)
 		answer->field =
@@ -81,24 +85,22 @@ static bool moves_canary(const struct dt_function *fn, u32 index)
 }
 
 /* The GOT has no debug info, but an entry points to its variable. */
-static bool describe_got_entry(struct dt_function *fn, u32 insn, struct dt_answer *answer)
+static bool describe_got_entry(const struct dt_function *fn, u32 insn, struct dt_answer *answer)
 {
 	const struct dt_slot *slot;
-	struct dt_pointers found;
+	struct dt_global global;
 	s64 address;
 
 	if (!dt_ref__constant(fn, fn->sites[insn].address, &address) ||
 	    !(slot = dt_object__slot(fn->object, (u64)address)) || slot->kind != DT_RELOC_SLOT)
 		return false;
-	dt_function__gather(fn, dt_ref__address(fn, slot->value), insn, &found);
-	for (u32 i = 0; i < found.count && !answer->type; i++) {
-		if (found.at[i].global)
-			answer->type = dt_type__pointer_to(found.at[i].type);
-	}
-	return answer->type != NULL;
+	if (!get_global_var_type(fn->info, fn->unit, slot->value, &global))
+		return false;
+	answer->type = dt_type__pointer_to(global.type);
+	return true;
 }
 
-static enum dt_verdict judge(struct dt_function *fn, u32 index, struct dt_answer *answer)
+static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_answer *answer)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[index];
 	struct dt_choice choice;
@@ -142,7 +144,7 @@ static void find_storage(const struct dt_function *fn, struct dt_ref ref, struct
 		answer->data_address = (u64)address;
 }
 
-void dt_function__answer(struct dt_function *fn, u32 index, struct dt_answer *answer)
+void dt_function__answer(const struct dt_function *fn, u32 index, struct dt_answer *answer)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[index];
 	const struct dt_disasm_line *line = &fn->listing.lines.at[fn->sites[index].line];

@@ -4,15 +4,12 @@
 
 #include "track/choose.h"
 
-/* The instruction that an exact sample at `insn` is about: a compare, if it fused with this branch.
- */
+/* The instruction that an exact sample at `insn` is about: the compare that a branch fused with. */
 u32 dt_function__unfuse(const struct dt_function *fn, u32 insn);
 /* For a sample that reports the next instruction to retire: the one that held it up, or DT_NONE. */
 u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict *otherwise);
 
-void dt_function__answer(struct dt_function *fn, u32 insn, struct dt_answer *answer);
-/* Adds the chain of evidence for the instruction, one link to a line. */
-void dt_function__explain(struct dt_function *fn, u32 insn, struct dt_text *text);
+void dt_function__answer(const struct dt_function *fn, u32 insn, struct dt_answer *answer);
 
 static inline struct dt_touch dt_insn__touch(const struct dt_insn *insn)
 {

@@ -48,7 +48,7 @@ static bool are_related(const struct dt_place *a, const struct dt_place *b)
 }
 
 /* The depth of the variable's scope, if there is one and the instruction is in it; else 0. */
-static u32 scope_depth(struct dt_function *fn, const struct dt_pointer *pointer, u32 insn)
+static u32 scope_depth(const struct dt_function *fn, const struct dt_pointer *pointer, u32 insn)
 {
 	u32 variable = pointer->rank == DT_RANK_ACTIVE && pointer->fact != DT_NONE ?
 			       fn->facts.at[pointer->fact].variable :
@@ -65,8 +65,8 @@ static u32 variable_of(const struct dt_function *fn, const struct dt_pointer *po
 	return pointer->fact == DT_NONE ? 0 : fn->facts.at[pointer->fact].variable + 1;
 }
 
-static bool is_better(struct dt_function *fn, const struct dt_place *a, const struct dt_place *b,
-		      u32 insn)
+static bool is_better(const struct dt_function *fn, const struct dt_place *a,
+		      const struct dt_place *b, u32 insn)
 {
 	u32 depth_a, depth_b;
 
@@ -101,7 +101,7 @@ static bool has_rival(const struct places *places, const struct dt_place *best)
  * The code at hand names the value by a variable whose type is too small. A variable of an outer
  * scope stands in only if it explains that, by holding such an object at that very place.
  */
-static bool is_overruled(struct dt_function *fn, const struct dt_choice *choice,
+static bool is_overruled(const struct dt_function *fn, const struct dt_choice *choice,
 			 const struct dt_place *best, u32 insn, struct dt_touch touch)
 {
 	const struct dt_pointers *all = &choice->pointers;
@@ -176,8 +176,9 @@ static void complete_types(const struct dt_function *fn, struct dt_pointers *poi
 		pointers->at[i].type = dt_type__complete(pointers->at[i].type);
 }
 
-static const struct dt_place *find_best(struct dt_function *fn, const struct dt_pointers *pointers,
-					u32 insn, struct dt_touch touch, struct places *places)
+static const struct dt_place *find_best(const struct dt_function *fn,
+					const struct dt_pointers *pointers, u32 insn,
+					struct dt_touch touch, struct places *places)
 {
 	const struct dt_place *best = NULL;
 
@@ -199,7 +200,7 @@ static const struct dt_place *find_best(struct dt_function *fn, const struct dt_
 }
 
 /* Returns whether it found any. */
-static bool add_containers(struct dt_function *fn, struct dt_pointers *pointers,
+static bool add_containers(const struct dt_function *fn, struct dt_pointers *pointers,
 			   struct dt_touch touch)
 {
 	const struct dt_pointer *member = NULL;
@@ -218,7 +219,7 @@ static bool add_containers(struct dt_function *fn, struct dt_pointers *pointers,
 	return pointers->count > count;
 }
 
-enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref address, u32 insn,
+enum dt_verdict dt_function__choose(const struct dt_function *fn, struct dt_ref address, u32 insn,
 				    struct dt_touch touch, struct dt_choice *choice)
 {
 	const struct dt_place *best;
@@ -238,5 +239,6 @@ enum dt_verdict dt_function__choose(struct dt_function *fn, struct dt_ref addres
 		return DT_BAD_OFFSET;
 	choice->inner = *best;
 	choice->owner = *find_owner(&places, best);
+	choice->rules = choice->inner.rules | choice->owner.rules;
 	return DT_TYPED;
 }

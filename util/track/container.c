@@ -3,11 +3,12 @@
 
 /* A small struct that points to its own kind, as a list head does, may be anywhere in its owner. */
 #define LARGEST_LINK 24
+/* These bound the time for one access. A container that lies beyond them is missed. */
 #define MAX_DEPTH 4
 #define MAX_MEMBERS_SEARCHED 4096
 
 struct search {
-	struct dt_function *fn;
+	const struct dt_function *fn;
 	struct dt_pointer member;
 	struct dt_touch touch;
 	struct dt_type *container;
@@ -24,7 +25,7 @@ static bool try_container(struct search *s, struct dt_type *container, s64 start
 	pointer.type = container;
 	pointer.offset = dt_add(pointer.offset, start);
 	pointer.rank = DT_RANK_ASIDE;
-	pointer.flags = DT_BOUNDED | DT_CONTAINER;
+	pointer.flags = DT_BOUNDED;
 	if (!dt_pointer__place(s->fn, &pointer, s->touch, &place) || place.shift ||
 	    (place.fit != DT_FIT_EXACT && (place.fit != DT_FIT_BYTE || !pointer.stride)))
 		return false;
@@ -76,7 +77,7 @@ static bool is_link(struct dt_type *type)
 	return false;
 }
 
-void dt_function__add_containers(struct dt_function *fn, struct dt_pointer member,
+void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer member,
 				 struct dt_touch touch, struct dt_pointers *found)
 {
 	struct search s = { fn, member, touch, NULL, found, MAX_MEMBERS_SEARCHED };
@@ -84,11 +85,13 @@ void dt_function__add_containers(struct dt_function *fn, struct dt_pointer membe
 	u32 before = found->count;
 
 	/* Variables that were optimised out count too: the iterator of a list walk often is. */
+	s.member.rules = member.rules | DT_BY(CONTAINER);
 	dt_vec_for_each(known, candidates) {
 		s.container = *known;
 		if (dt_type__size(*known) > dt_type__size(member.type))
 			search_members(&s, *known, 0, 0);
 	}
+	s.member.rules = member.rules | DT_BY(SUBCLASS);
 	if (found->count == before && member.offset > 0 && fn->unit &&
 	    (dt_type__size(member.type) > LARGEST_LINK || !is_link(member.type)))
 		search_heirs(&s, member.type, 0);

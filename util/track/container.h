@@ -9,5 +9,5 @@
  * the function has a variable of, that holds such an object and has a field just there. Failing
  * that, it tries the unit's structs that start with such an object, as a cast to a subclass does.
  */
-void dt_function__add_containers(struct dt_function *fn, struct dt_pointer member,
+void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer member,
 				 struct dt_touch touch, struct dt_pointers *found);

@@ -10,15 +10,16 @@
 /* Bits that hold a tag in a pointer to an aligned object: the low ones, and the top byte. */
 #define TAG_BITS 0xff00000000000007
 
-static struct dt_pointer pointer_to(struct dt_type *type, enum dt_rank rank)
+static struct dt_pointer pointer_to(struct dt_type *type, enum dt_rank rank, dt_rules rules)
 {
-	return (struct dt_pointer){ .type = type, .rank = rank, .fact = DT_NONE };
+	return (struct dt_pointer){ .type = type, .rules = rules, .rank = rank, .fact = DT_NONE };
 }
 
 struct loading {
-	struct dt_function *fn;
+	const struct dt_function *fn;
 	struct dt_pointers *pointees;
 	enum dt_rank rank;
+	dt_rules rules;
 	bool has_number;
 };
 
@@ -45,7 +46,7 @@ static bool note_pointee(const struct dt_path *path, void *context)
 			       dt_type__size(body) == WORD;
 	if (path->in_hole || body->kind != DT_TYPE_POINTER || leaf->start != path->offset)
 		return true;
-	pointee = pointer_to(dt_type__target(body), loading->rank);
+	pointee = pointer_to(dt_type__target(body), loading->rank, loading->rules);
 	if (leaf->member && leaf->member->name && dt_starts_with(leaf->member->name, "_vptr"))
 		pointee.vtable_of = class_of_vtable(path);
 	if (dt_type__is(pointee.type, DT_TYPE_VOID))
@@ -57,7 +58,7 @@ static bool note_pointee(const struct dt_path *path, void *context)
 
 static bool load_from_vtable(struct loading *loading, const struct dt_pointer *table)
 {
-	struct dt_pointer result = pointer_to(NULL, DT_RANK_DERIVED);
+	struct dt_pointer result = pointer_to(NULL, DT_RANK_DERIVED, loading->rules);
 
 	if (!table->vtable_of || table->stride)
 		return false;
@@ -72,17 +73,19 @@ static bool load_from_vtable(struct loading *loading, const struct dt_pointer *t
 	return true;
 }
 
-void dt_function__pointees(struct dt_function *fn, struct dt_ref address, u32 insn,
+void dt_function__pointees(const struct dt_function *fn, struct dt_ref address, u32 insn,
 			   struct dt_pointers *pointees)
 {
-	struct loading loading = { fn, pointees, DT_RANK_DERIVED, false };
+	struct loading loading = { fn, pointees, DT_RANK_DERIVED, 0, false };
 	struct dt_choice choice;
 
 	pointees->count = 0;
 	pointees->is_void = pointees->is_frame = false;
 	if (dt_function__choose(fn, address, insn, (struct dt_touch){ WORD, false }, &choice) !=
-		    DT_TYPED ||
-	    load_from_vtable(&loading, choice.inner.pointer))
+	    DT_TYPED)
+		return;
+	loading.rules = choice.rules;
+	if (load_from_vtable(&loading, choice.inner.pointer))
 		return;
 	if (choice.is_weak)
 		loading.rank = DT_RANK_AFTER;
@@ -95,11 +98,13 @@ void dt_function__pointees(struct dt_function *fn, struct dt_ref address, u32 in
 	/* A union holds one of several pointers. */
 	for (u32 i = 0;
 	     pointees->count + pointees->is_void + loading.has_number > 1 && i < pointees->count;
-	     i++)
+	     i++) {
 		pointees->at[i].rank = DT_RANK_ASIDE;
+		pointees->at[i].rules |= DT_BY(UNION);
+	}
 }
 
-static void add_all(struct dt_function *fn, struct dt_ref ref, u32 insn, enum dt_rank most,
+static void add_all(const struct dt_function *fn, struct dt_ref ref, u32 insn, enum dt_rank most,
 		    struct dt_pointers *derived)
 {
 	struct dt_pointers found;
@@ -112,7 +117,7 @@ static void add_all(struct dt_function *fn, struct dt_ref ref, u32 insn, enum dt
 	}
 }
 
-struct dt_type *dt_function__callee(struct dt_function *fn, const struct dt_call *call)
+struct dt_type *dt_function__callee(const struct dt_function *fn, const struct dt_call *call)
 {
 	struct dt_type *callee = call->callee;
 	struct dt_pointers targets;
@@ -131,7 +136,7 @@ struct dt_type *dt_function__callee(struct dt_function *fn, const struct dt_call
 	return callee;
 }
 
-static void derive_result(struct dt_function *fn, const struct dt_node *node,
+static void derive_result(const struct dt_function *fn, const struct dt_node *node,
 			  struct dt_pointers *derived)
 {
 	const struct dt_call *call = &fn->calls.at[node->a];
@@ -154,11 +159,11 @@ static void derive_result(struct dt_function *fn, const struct dt_node *node,
 	if (pointee && dt_type__is(pointee, DT_TYPE_VOID))
 		derived->is_void = true;
 	else if (pointee)
-		dt_pointers__add(fn, derived, pointer_to(pointee, DT_RANK_DERIVED));
+		dt_pointers__add(fn, derived, pointer_to(pointee, DT_RANK_DERIVED, 0));
 }
 
 /* Clearing a tag gives the same object. Any other mask gives another, such as its page. */
-static void derive_masked(struct dt_function *fn, const struct dt_node *node,
+static void derive_masked(const struct dt_function *fn, const struct dt_node *node,
 			  struct dt_pointers *derived)
 {
 	struct dt_pointers found;
@@ -173,11 +178,12 @@ static void derive_masked(struct dt_function *fn, const struct dt_node *node,
 		    !dt_type__is_aggregate(pointer.type))
 			continue;
 		pointer.rank = DT_MIN(pointer.rank, DT_RANK_AFTER);
+		pointer.rules |= DT_BY(TAG);
 		dt_pointers__add(fn, derived, pointer);
 	}
 }
 
-bool dt_function__derive(struct dt_function *fn, u32 index, struct dt_pointers *derived)
+bool dt_function__derive(const struct dt_function *fn, u32 index, struct dt_pointers *derived)
 {
 	const struct dt_node *node = dt_function__node(fn, index);
 

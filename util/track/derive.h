@@ -5,9 +5,9 @@
 #include "track/gather.h"
 
 /* Returns false if it waits for a node that is not solved yet. */
-bool dt_function__derive(struct dt_function *fn, u32 node, struct dt_pointers *derived);
+bool dt_function__derive(const struct dt_function *fn, u32 node, struct dt_pointers *derived);
 /* What a pointer at this address points to. */
-void dt_function__pointees(struct dt_function *fn, struct dt_ref address, u32 insn,
+void dt_function__pointees(const struct dt_function *fn, struct dt_ref address, u32 insn,
 			   struct dt_pointers *pointees);
 /* The type of the function that is called, or NULL. */
-struct dt_type *dt_function__callee(struct dt_function *fn, const struct dt_call *call);
+struct dt_type *dt_function__callee(const struct dt_function *fn, const struct dt_call *call);

@@ -9,11 +9,6 @@
 /* An interpreter's dispatch gives each value hundreds of paths to flow along. */
 #define MAX_ALIKE 8
 
-void dt_function__note_array(struct dt_function *fn, struct dt_type *type)
-{
-	dt_map__set(&fn->array_types, (uintptr_t)dt_type__body(type), type);
-}
-
 /* Only facts of variables have ranges that may still be cut short; the others can be compared. */
 static bool is_said_before(const struct dt_function *fn, const struct dt_node *node,
 			   const struct dt_fact *fact)
@@ -71,9 +66,8 @@ void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_cal
 
 	for (size_t i = 0; i < DT_COUNT(call->args); i++)
 		dt_function__add_fact(fn, call->args[i],
-				      (struct dt_fact){ signature->pointees[i], 0, call->insn,
-							call->insn + 1, DT_NONE, 0,
-							DT_FACT_ARGUMENT, false });
+				      dt_fact__at(call->insn, DT_FACT_ARGUMENT,
+						  signature->pointees[i], DT_BY(PASSED)));
 }
 
 /* A location whose range the sweep is in, and the facts that its present value gave. */
@@ -110,7 +104,8 @@ static void close_facts(struct sweep *s, struct active *active, u32 insn)
 	for (u32 i = active->first_fact; i < active->end_fact; i++) {
 		s->fn->facts.at[i].to = insn;
 		/* gcc gives a variable's only location for all its scope, also before it is set. */
-		s->fn->facts.at[i].is_doubtful = !variable->is_list && !variable->is_parameter;
+		if (!variable->is_list && !variable->is_parameter)
+			s->fn->facts.at[i].rules = DT_BY(UNSET);
 	}
 }
 
@@ -165,9 +160,11 @@ static void start_location(struct sweep *s, const struct dt_whereabouts *span, u
 
 	if (dt_location__is_home(fn, location, &home)) {
 		dt_function__add_fact(fn, home,
-				      (struct dt_fact){ variable->type, 0, (u32)span->from,
-							span->to, location->variable, 0,
-							DT_FACT_OBJECT, false });
+				      (struct dt_fact){ .type = variable->type,
+							.from = (u32)span->from,
+							.to = span->to,
+							.variable = location->variable,
+							.kind = DT_FACT_OBJECT });
 		return;
 	}
 	if (span->to <= insn) {
@@ -233,26 +230,26 @@ static void add_variable_facts(struct dt_function *fn)
 static void add_own_facts(struct dt_function *fn)
 {
 	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
-	struct dt_call self = { .insn = dt_function__insn_at(fn, fn->entry),
-				.name = symbol ? symbol->name : NULL,
-				.entry = fn->entry };
-	struct dt_type *type = fn->type;
-	struct dt_fact fact = { .variable = DT_NONE, .kind = DT_FACT_RETURN };
+	bool is_clone = symbol && dt_is_clone(symbol->name);
+	const struct dt_signature *signature =
+		dt_signature__of(fn->convention, fn->type, fn->entry, is_clone);
+	struct dt_type *result = dt_type__target(fn->type);
+	u32 entry = dt_function__insn_at(fn, fn->entry);
 
 	for (u32 i = 0; i < DT_ARG_PLACES; i++) {
-		u8 reg = dt_convention__register(fn->convention, i);
-
-		self.args[i] = reg == DT_NO_REG ? DT_NO_REF : dt_ref__entry(fn, reg);
+		if (signature->pointees[i])
+			dt_function__add_fact(
+				fn, dt_ref__entry(fn, dt_convention__register(fn->convention, i)),
+				dt_fact__at(entry, DT_FACT_PARAMETER, signature->pointees[i], 0));
 	}
-	dt_function__add_argument_facts(fn, &self, type);
-	if (!dt_type__is(dt_type__target(type), DT_TYPE_POINTER) || dt_is_clone(self.name))
+	if (!dt_type__is(result, DT_TYPE_POINTER) || is_clone)
 		return;
-	fact.type = dt_type__pointee_at(dt_type__target(type), 0);
 	for (u32 i = 0; i < fn->program.insns.count; i++) {
-		fact.from = i;
-		fact.to = i + 1;
 		if (fn->program.insns.at[i].flow == DT_FLOW_RETURN)
-			dt_function__add_fact(fn, fn->sites[i].stored, fact);
+			dt_function__add_fact(fn, fn->sites[i].stored,
+					      dt_fact__at(i, DT_FACT_RETURN,
+							  dt_type__pointee_at(result, 0),
+							  DT_BY(RETURNED)));
 	}
 }
 

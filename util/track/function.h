@@ -13,12 +13,15 @@
  * all that is known of %rbx or %rsi, anywhere in the function, is known of n7. What is known is a
  * fact (a variable is there; it is passed as such an argument) or follows from the node's
  * definition (it was loaded from a field of pointer type). An access weighs them by where it is.
+ *
+ * Once dt_function__analyse() returns, the function is frozen: all that answers takes it as const.
  */
 #pragma once
 
 #include "abi/convention.h"
 #include "disasm/source.h"
 #include "lang/runtime.h"
+#include "rules.h"
 #include "types/locals.h"
 #include "types/path.h"
 
@@ -88,13 +91,14 @@ struct dt_node {
 };
 
 enum dt_fact_kind {
-	DT_FACT_VARIABLE, /* a variable holds the pointer */
-	DT_FACT_OBJECT,	  /* a variable lives at the address, for all of its scope */
-	DT_FACT_SPILL,	  /* a variable is kept at the address for a while */
-	DT_FACT_ARGUMENT, /* the pointer is passed to a function */
-	DT_FACT_STORE,	  /* it is stored in a field */
-	DT_FACT_RETURN,	  /* it is returned */
-	DT_FACT_FLOW,	  /* it becomes a variable where paths meet */
+	DT_FACT_VARIABLE,  /* a variable holds the pointer */
+	DT_FACT_OBJECT,	   /* a variable lives at the address, for all of its scope */
+	DT_FACT_SPILL,	   /* a variable is kept at the address for a while */
+	DT_FACT_PARAMETER, /* the prototype says that the function is given the pointer */
+	DT_FACT_ARGUMENT,  /* the pointer is passed to a function */
+	DT_FACT_STORE,	   /* it is stored in a field */
+	DT_FACT_RETURN,	   /* it is returned */
+	DT_FACT_FLOW,	   /* it becomes a variable where paths meet */
 };
 
 /* Over instructions [from, to), the node is (char *)&object + offset, for an object of the type. */
@@ -102,10 +106,10 @@ struct dt_fact {
 	struct dt_type *type;
 	s64 offset;
 	u32 from, to;
-	u32 variable; /* or DT_NONE */
+	u32 variable; /* DT_NONE if it is about none */
 	u32 next;
+	dt_rules rules;
 	u8 kind;
-	bool is_doubtful;
 };
 
 /* A dt_location in terms of instructions. */

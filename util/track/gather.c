@@ -3,13 +3,15 @@
 
 #include "track/numbers.h"
 
+/* Of sums in sums. Each level doubles the work; real addresses have three terms at most. */
 #define MAX_DEPTH 5
-#define MAX_TEMPORARY_SPAN 48 /* instructions */
+/* In instructions. More types more temporaries, and more bytes that something else had by then. */
+#define MAX_TEMPORARY_SPAN 48
 /* Zero-based per-CPU addresses below it look just like the offsets of fields. */
 #define LOWEST_INDEXED_PERCPU 0x1000
 
 struct gathering {
-	struct dt_function *fn;
+	const struct dt_function *fn;
 	struct dt_pointers *found;
 	u32 insn;
 };
@@ -71,7 +73,7 @@ static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fac
 			    fact->kind == DT_FACT_FLOW	? DT_RANK_AFTER :
 							  DT_RANK_BEFORE;
 
-	if (fact->is_doubtful)
+	if (fact->rules & DT_BY(UNSET))
 		most = DT_RANK_ASIDE;
 	if (g->insn >= fact->from && g->insn <= last)
 		return most;
@@ -111,17 +113,19 @@ static bool is_close(const struct dt_function *fn, u32 insn, const struct dt_fac
 static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact,
 			  struct dt_pointer *pointer)
 {
+	if (pointer->rank == DT_RANK_ACTIVE)
+		return true;
 	if (fact->kind == DT_FACT_SPILL) {
-		/* The store that spills a variable comes just before the range that names the slot.
-		 */
-		if (g->insn + 1 == fact->from && g->fn->program.insns.at[g->insn].flags & DT_WRITES)
-			pointer->rank = DT_RANK_DERIVED;
-		return pointer->rank >= DT_RANK_DERIVED;
+		pointer->rank = DT_RANK_DERIVED;
+		pointer->rules |= DT_BY(SPILL);
+		return g->insn + 1 == fact->from &&
+		       g->fn->program.insns.at[g->insn].flags & DT_WRITES;
 	}
-	if (pointer->rank != DT_RANK_ACTIVE)
-		pointer->rank = fact->kind == DT_FACT_OBJECT   ? DT_RANK_AFTER :
-				is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE :
-								 DT_RANK_ASIDE;
+	pointer->rank = fact->kind == DT_FACT_OBJECT   ? DT_RANK_AFTER :
+			is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE :
+							 DT_RANK_ASIDE;
+	if (pointer->rank != DT_RANK_BEFORE)
+		pointer->rules |= DT_BY(STACK_OBJECT);
 	return true;
 }
 
@@ -136,6 +140,7 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 			.type = fact->type,
 			.offset = dt_add(fact->offset, rest.offset),
 			.stride = rest.stride,
+			.rules = fact->rules,
 			.fact = next - 1,
 			.node = index,
 		};
@@ -149,6 +154,9 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 			pointer.flags = DT_BOUNDED;
 		}
 		pointer.rank = rank_at(g, fact);
+		if (!is_shared && fact->kind < DT_FACT_PARAMETER && !fact->rules &&
+		    pointer.rank < DT_RANK_BEFORE)
+			pointer.rules |= DT_BY(ELSEWHERE);
 		if (!is_shared || rank_in_frame(g, fact, &pointer))
 			dt_pointers__add(g->fn, g->found, pointer);
 	}
@@ -324,7 +332,7 @@ static void gather_node(struct gathering *g, u32 index, struct rest rest)
 	}
 }
 
-void dt_function__gather(struct dt_function *fn, struct dt_ref ref, u32 insn,
+void dt_function__gather(const struct dt_function *fn, struct dt_ref ref, u32 insn,
 			 struct dt_pointers *found)
 {
 	struct gathering g = { fn, found, insn };

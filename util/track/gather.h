@@ -17,7 +17,6 @@ enum dt_pointer_flag {
 	DT_BOUNDED = 1 << 0,	 /* the object is one variable, not an element of an array */
 	DT_STEPPED = 1 << 1,	 /* the stride is how it really moves, not only a factor of that */
 	DT_BASE_OFFSET = 1 << 2, /* no pointer: the distance to a virtual base of this type */
-	DT_CONTAINER = 1 << 3,	 /* the evidence is for one of its members */
 };
 
 /* (char *)&object + offset + n * stride, for an object of the type and some n. */
@@ -26,6 +25,7 @@ struct dt_pointer {
 	struct dt_type *vtable_of; /* the class, if it points into a vtable */
 	s64 offset;
 	u32 stride;
+	dt_rules rules;
 	u8 rank, flags;
 
 	/* The evidence: a fact, else a global's name, else the definition of the node. */
@@ -33,8 +33,9 @@ struct dt_pointer {
 	const char *global;
 };
 
+/* Inlined calls give a value many variables, but few types. Past this many, the weakest go. */
 #define DT_MAX_POINTERS 24
-/* An index may be off by this many elements, as in table[i - 1]. */
+/* An index may be off by this many elements, as in table[i - 1]. More takes neighbours for it. */
 #define DT_MAX_FOLDED_INDEX 2
 
 struct dt_pointers {
@@ -44,7 +45,7 @@ struct dt_pointers {
 	bool is_frame; /* it points into the stack frame */
 };
 
-void dt_function__gather(struct dt_function *fn, struct dt_ref ref, u32 insn,
+void dt_function__gather(const struct dt_function *fn, struct dt_ref ref, u32 insn,
 			 struct dt_pointers *found);
 /* Keeps the better of two that say the same. */
 void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,

@@ -4,7 +4,9 @@
 #include "track/place.h"
 #include "track/values.h"
 
+/* Of sums in sums; a deeper one counts as unrelated to its terms. */
 #define MAX_DEPTH 6
+/* Past this many inputs, repeats are passed over. That is faster, and loses what each path adds. */
 #define FEW_INPUTS 8
 #define SEEN_INPUTS 32
 /* NULL, and the error codes that the kernel passes as pointers. */
@@ -68,6 +70,7 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 
 	*common = *a;
 	common->rank = DT_MIN(a->rank, b->rank);
+	common->rules = a->rules | b->rules;
 	common->stride = dt_gcd(a->stride, b->stride);
 	common->flags = a->flags & b->flags & (DT_BOUNDED | DT_BASE_OFFSET);
 	if ((!a->stride || a->flags & DT_STEPPED) && (!b->stride || b->flags & DT_STEPPED))
@@ -77,10 +80,11 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	if ((a->flags ^ b->flags) & DT_BASE_OFFSET)
 		return false;
 	if (dt_type__same(a->type, b->type)) {
-		bool is_element = size && distance % size == 0;
+		bool is_sure = !distance || (size && distance % size == 0) ||
+			       dt_type__same_array(a->type, a->offset, b->offset);
 
-		if (!distance || is_element || is_loop ||
-		    dt_type__same_array(a->type, a->offset, b->offset)) {
+		if (is_sure || is_loop) {
+			common->rules |= is_sure ? 0 : DT_BY(LOOP);
 			common->stride = dt_gcd(common->stride, distance);
 			return true;
 		}
@@ -88,7 +92,7 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	return find_common_part(a, b, common);
 }
 
-static void intersect(struct dt_function *fn, struct dt_pointers *agreed,
+static void intersect(const struct dt_function *fn, struct dt_pointers *agreed,
 		      const struct dt_pointers *other, bool is_loop)
 {
 	struct dt_pointers both;
@@ -135,7 +139,7 @@ static bool is_repeated(struct dt_ref seen[SEEN_INPUTS], struct dt_ref input)
 	return is_known;
 }
 
-bool dt_function__meet(struct dt_function *fn, u32 index, struct dt_pointers *agreed)
+bool dt_function__meet(const struct dt_function *fn, u32 index, struct dt_pointers *agreed)
 {
 	const struct dt_node *node = dt_function__node(fn, index);
 	struct dt_ref seen[SEEN_INPUTS] = { 0 };

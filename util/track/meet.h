@@ -5,7 +5,7 @@
 #include "track/gather.h"
 
 /* For a PHI or SELECT node. Returns false if no input is solved yet. */
-bool dt_function__meet(struct dt_function *fn, u32 node, struct dt_pointers *agreed);
+bool dt_function__meet(const struct dt_function *fn, u32 node, struct dt_pointers *agreed);
 
 /* The latest changed_at of the nodes that a value is made of; DT_NONE if one is not solved yet. */
 u32 dt_function__last_change(const struct dt_function *fn, u32 node);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/place.h"
 
-#include "track/facts.h"
+#include "track/arrays.h"
 
 struct array_search {
 	u64 stride;
@@ -78,38 +78,56 @@ static bool place_in_member_array(const struct dt_pointer *pointer, bool is_near
 		     dt_type__is(place->type, DT_TYPE_ARRAY))) {
 			place->offset = offset;
 			place->shift = shift;
+			place->rules |= DT_BY(FOLDED_INDEX);
 			return true;
 		}
 	}
 	return found;
 }
 
-static bool place_indexed(struct dt_function *fn, const struct dt_pointer *pointer,
+bool dt_pointer__steps_by_elements(const struct dt_pointer *pointer)
+{
+	u64 size = dt_type__size(pointer->type);
+	struct array_search search;
+
+	return pointer->stride && size && pointer->stride % size == 0 &&
+	       !(pointer->flags & (DT_BOUNDED | DT_BASE_OFFSET)) &&
+	       !find_array(pointer->type, pointer->offset, pointer->stride, false, &search);
+}
+
+/* The stride is a mere factor of an element's size. */
+static bool place_with_hidden_scale(const struct dt_function *fn, const struct dt_pointer *pointer,
+				    bool may_repeat, struct dt_place *place)
+{
+	u64 size = dt_type__size(place->type);
+	struct array_search search;
+
+	place->rules |= DT_BY(HIDDEN_SCALE);
+	if (find_array(place->type, pointer->offset, pointer->stride, true, &search)) {
+		place->offset = dt_sub(pointer->offset, (s64)(search.index * search.element_size));
+		return true;
+	}
+	if (!may_repeat || size % pointer->stride)
+		return false;
+	place->offset = wrap(pointer->offset, size);
+	place->is_guess = true;
+	return dt_function__steps_through(fn, place->type);
+}
+
+static bool place_indexed(const struct dt_function *fn, const struct dt_pointer *pointer,
 			  struct dt_place *place)
 {
 	u64 size = dt_type__size(place->type);
-	bool may_repeat = size && !(pointer->flags & DT_BOUNDED),
-	     is_stepped = pointer->flags & DT_STEPPED;
-	struct array_search search;
+	bool may_repeat = size && !(pointer->flags & DT_BOUNDED);
 
 	if (place_in_member_array(pointer, may_repeat && pointer->stride % size == 0, place))
 		return true;
 	if (may_repeat && pointer->stride % size == 0) {
-		dt_function__note_array(fn, place->type);
 		place->offset = wrap(pointer->offset, size);
 		return true;
 	}
-	/* The index was scaled where we could not see it. */
-	if (!is_stepped &&
-	    find_array(place->type, pointer->offset, pointer->stride, true, &search)) {
-		place->offset = dt_sub(pointer->offset, (s64)(search.index * search.element_size));
-		return true;
-	}
-	if (is_stepped || !may_repeat || size % pointer->stride)
-		return false;
-	place->offset = wrap(pointer->offset, size);
-	place->is_guess = true;
-	return dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type));
+	return !(pointer->flags & DT_STEPPED) &&
+	       place_with_hidden_scale(fn, pointer, may_repeat, place);
 }
 
 static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch touch,
@@ -129,13 +147,15 @@ static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch to
 	return place->fit != DT_FIT_NONE;
 }
 
-bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
+bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *pointer,
 		       struct dt_touch touch, struct dt_place *place)
 {
 	u64 size;
 
-	*place =
-		(struct dt_place){ pointer, pointer->type, pointer->offset, DT_FIT_NONE, 0, false };
+	*place = (struct dt_place){ .pointer = pointer,
+				    .type = pointer->type,
+				    .offset = pointer->offset,
+				    .rules = pointer->rules };
 	if (pointer->flags & DT_BASE_OFFSET)
 		return false;
 	if (!dt_type__is_aggregate(place->type) && !dt_type__is(place->type, DT_TYPE_ARRAY))
@@ -146,10 +166,8 @@ bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
 	size = dt_type__size(place->type);
 	if (place->fit || !size || pointer->flags & DT_BOUNDED)
 		return place->fit != DT_FIT_NONE;
-	/* Past the ends lies the next element, but just as often a larger object that holds this
-	 * one. */
-	if (!dt_map__get(&fn->array_types, (uintptr_t)dt_type__body(place->type)) ||
-	    pointer->rank < DT_RANK_AFTER ||
+	/* Past the ends lies the next element, but as often a larger object that holds this one. */
+	if (!dt_function__steps_through(fn, place->type) || pointer->rank < DT_RANK_AFTER ||
 	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
 		return false;
 	place->offset = wrap(place->offset, size);
@@ -158,5 +176,6 @@ bool dt_pointer__place(struct dt_function *fn, const struct dt_pointer *pointer,
 	    dt_type__fit(place->type, place->offset, (struct dt_touch){ 0 }) >= DT_FIT_BYTE)
 		place->fit = DT_FIT_SPAN;
 	place->is_guess = true;
+	place->rules |= DT_BY(NEXT_ELEMENT);
 	return place->fit != DT_FIT_NONE;
 }

@@ -4,12 +4,14 @@
  * nothing changes. A merge leaves out inputs that are not solved yet, so `p = p->next` in a loop
  * keeps its type. Then the uses of values add facts, and what those change is solved again.
  */
+#include "track/arrays.h"
 #include "track/derive.h"
 #include "track/facts.h"
 #include "track/meet.h"
 #include "track/numbers.h"
 #include "track/values.h"
 
+/* Of the types of one value. Unions of many pointers have more, and are too vague to use. */
 #define MAX_DERIVED 12
 /* A node that changes more often than this in one round is given up as unknown. */
 #define MAX_CHANGES 8
@@ -21,7 +23,7 @@ static u32 count_operands(const struct dt_function *fn, const struct dt_node *no
 					   0;
 }
 
-static u32 operand(struct dt_function *fn, const struct dt_node *node, u32 nth)
+static u32 operand(const struct dt_function *fn, const struct dt_node *node, u32 nth)
 {
 	u32 at;
 
@@ -78,7 +80,7 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 	dt_vec__free(&positions);
 }
 
-static bool is_stale(struct dt_function *fn, const struct dt_node *node)
+static bool is_stale(const struct dt_function *fn, const struct dt_node *node)
 {
 	for (u32 n = 0; node->solved_at && n < count_operands(fn, node); n++) {
 		u32 change = dt_function__last_change(fn, operand(fn, node, n));
@@ -116,6 +118,8 @@ static bool solve_node(struct dt_function *fn, u32 index)
 	changed = !is_unchanged(node, &derived);
 	node->solved_at = ++fn->clock;
 	node->is_void |= derived.is_void;
+	for (u32 i = 0; !changed && i < derived.count; i++)
+		node->pointers[i].rules = derived.at[i].rules;
 	if (!changed)
 		return false;
 	if (++node->changes > MAX_CHANGES)
@@ -166,31 +170,12 @@ static void add_flow_facts(struct dt_function *fn, u32 index)
 			continue;
 		for (u32 n = 0; n < dt_node__count_inputs(fn, node); n++) {
 			struct dt_ref input = dt_node__input(fn, node, n, &at);
+			struct dt_fact fact = dt_fact__at(at, DT_FACT_FLOW, pointer->type,
+							  pointer->rules | DT_BY(FLOWS));
 
+			fact.offset = pointer->offset;
 			if (input.node != index && dt_ref__kind(fn, input) > DT_NODE_FRAME)
-				dt_function__add_fact(fn, input,
-						      (struct dt_fact){ pointer->type,
-									pointer->offset, at, at + 1,
-									DT_NONE, 0, DT_FACT_FLOW,
-									false });
-		}
-	}
-}
-
-/* Two pointers of one type, a whole number of elements apart, are in an array. */
-static void find_arrays(struct dt_function *fn, const struct dt_node *node)
-{
-	for (u32 next = node->facts; next && node->kind > DT_NODE_FRAME;
-	     next = fn->facts.at[next - 1].next) {
-		const struct dt_fact *fact = &fn->facts.at[next - 1], *other = fact;
-		u64 size = dt_type__size(fact->type);
-
-		for (int tries = 0; size && other->next && tries < 8; tries++) {
-			other = &fn->facts.at[other->next - 1];
-			if (other->offset != fact->offset &&
-			    dt_type__body(other->type) == dt_type__body(fact->type) &&
-			    dt_abs(dt_sub(other->offset, fact->offset)) % size == 0)
-				dt_function__note_array(fn, fact->type);
+				dt_function__add_fact(fn, input, fact);
 		}
 	}
 }
@@ -209,8 +194,8 @@ static void add_use_facts(struct dt_function *fn)
 		if (pointees.count == 1 && pointees.at[0].rank > DT_RANK_ASIDE &&
 		    !pointees.at[0].flags)
 			dt_function__add_fact(fn, site->stored,
-					      (struct dt_fact){ pointees.at[0].type, 0, i, i + 1,
-								DT_NONE, 0, DT_FACT_STORE, false });
+					      dt_fact__at(i, DT_FACT_STORE, pointees.at[0].type,
+							  pointees.at[0].rules | DT_BY(STORED)));
 	}
 	dt_vec_for_each(call, &fn->calls) {
 		struct dt_type *callee = call->callee ? NULL : dt_function__callee(fn, call);
@@ -226,12 +211,13 @@ void dt_function__solve(struct dt_function *fn)
 
 	find_needed(fn, &needed);
 	dt_function__solve_numbers(fn, &needed);
-	for (u32 i = (u32)fn->nodes.count; i--;) {
-		find_arrays(fn, dt_function__node(fn, i));
+	for (u32 i = (u32)fn->nodes.count; i--;)
 		add_flow_facts(fn, i);
-	}
+	dt_function__find_declared_arrays(fn);
 	solve_round(fn, &needed);
+	dt_function__find_indexed_arrays(fn);
 	add_use_facts(fn);
 	solve_round(fn, &needed);
+	dt_function__find_indexed_arrays(fn);
 	dt_vec__free(&needed);
 }

@@ -37,7 +37,8 @@ u32 dt_node__count_inputs(const struct dt_function *fn, const struct dt_node *no
 		       fn->blocks.at[node->a].nr_preds + fn->blocks.at[node->a].is_root;
 }
 
-struct dt_ref dt_node__input(struct dt_function *fn, const struct dt_node *node, u32 nth, u32 *at)
+struct dt_ref dt_node__input(const struct dt_function *fn, const struct dt_node *node, u32 nth,
+			     u32 *at)
 {
 	const struct dt_block *block;
 	u32 pred;

@@ -25,4 +25,5 @@ static inline bool dt_node__is_merge(const struct dt_node *node)
 
 /* The values that meet in a PHI or SELECT node; each is as it is at instruction `*at`. */
 u32 dt_node__count_inputs(const struct dt_function *fn, const struct dt_node *node);
-struct dt_ref dt_node__input(struct dt_function *fn, const struct dt_node *node, u32 nth, u32 *at);
+struct dt_ref dt_node__input(const struct dt_function *fn, const struct dt_node *node, u32 nth,
+			     u32 *at);

@@ -39,7 +39,7 @@ struct builder {
 };
 
 static struct row *add_line(struct builder *b, const struct dt_disasm_line *line,
-			    const struct dt_query *query)
+			    const struct data_loc_info *query)
 {
 	struct dt_text text = { 0 }, access = { 0 };
 	struct source_line source;

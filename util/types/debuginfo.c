@@ -26,6 +26,7 @@ void dt_debuginfo__delete(struct dt_debuginfo *info)
 	if (info->loader)
 		info->loader->close(info);
 	dt_map__free(&info->globals);
+	dt_map__free(&info->names);
 	dt_map__free(&info->signatures);
 	dt_arena__free(&info->arena);
 	free(info);

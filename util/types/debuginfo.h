@@ -53,7 +53,7 @@ struct dt_debuginfo {
 	void *state;			/* the loader's */
 	struct dt_neighbours neighbours;
 	struct dt_type *void_type;
-	struct dt_map globals;
+	struct dt_map globals, names;
 	struct dt_map signatures; /* for abi/signature.c */
 	struct dt_arena arena;
 };

@@ -27,7 +27,7 @@ static void print_heading(const struct code_view *view, const struct code_hist *
 }
 
 static void print_instruction(const struct code_view *view, struct dso *dso,
-			      const struct dt_disasm_line *line, const struct dt_query *query)
+			      const struct dt_disasm_line *line, const struct data_loc_info *query)
 {
 	struct dt_text text = { 0 }, access = { 0 };
 

@@ -13,7 +13,7 @@ static void print_side(FILE *file, const char *label, const struct usage *usage,
 	print_name(file, recording->path);
 	fprintf(file, ", %" PRIu64 " samples", total.samples);
 	dt_vec_for_each(evsel, &recording->evlist.evsels) {
-		if (usage->scales[(*evsel)->index] > 0) {
+		if (event_group__find(&usage->events, (*evsel)->index) >= 0) {
 			fputs(separator, file);
 			print_name(file, (*evsel)->name);
 			separator = ", ";

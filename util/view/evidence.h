@@ -6,4 +6,6 @@
 
 #include <stdio.h>
 
+/* Adds the instruction and its evidence as printable lines, one for each link. */
+void add_evidence(struct dt_text *text, const struct explanation *explanation);
 void print_evidence(FILE *file, const struct explanation *explanation);

@@ -46,8 +46,8 @@ static void print_numbers(const struct printer *p, u64 offset, u64 size, struct 
 	if (heat.samples)
 		fprintf(file, " %8" PRIu64 " %8" PRIu64 " %6.2f%% */\n", heat__reads(heat),
 			heat.writes,
-			p->listing.type->heat.weight > 0 ?
-				100 * heat.weight / p->listing.type->heat.weight :
+			p->listing.type->heat.weight ?
+				100 * heat__weight(heat) / heat__weight(p->listing.type->heat) :
 				0);
 	else
 		fprintf(file, " %25s */\n", "");
@@ -196,8 +196,8 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 	DT_VEC(struct field_usage *) fields = { 0 };
 
 	dt_vec_for_each(field, &type->fields) {
-		if (is_verbose ||
-		    100 * (*field)->heat.weight >= LEAST_FIELD_PERCENT * type->heat.weight)
+		if (is_verbose || 100 * heat__weight((*field)->heat) >=
+					  LEAST_FIELD_PERCENT * heat__weight(type->heat))
 			dt_vec__add(&fields, *field);
 	}
 	dt_vec__sort(&fields, compare_weights);

@@ -60,11 +60,12 @@ static void add_offset(struct dt_text *text, u64 offset, const char *field)
 	}
 }
 
-bool add_access(struct dt_text *text, const struct profile *profile, const struct dt_query *line)
+bool add_access(struct dt_text *text, const struct profile *profile,
+		const struct data_loc_info *line)
 {
 	const struct dt_answer *answer = &line->answer;
 
-	if (answer->address != line->address || answer->verdict > DT_STACK_CANARY ||
+	if (answer->address != line->ip || answer->verdict > DT_STACK_CANARY ||
 	    !(answer->reads || answer->writes))
 		return false;
 	dt_text__add_printable(text, answer->type ? dt_type__name(answer->type) :

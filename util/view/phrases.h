@@ -13,7 +13,8 @@ void add_instruction(struct dt_text *text, struct profile *profile, struct dso *
 		     const char *instruction);
 /* `struct rq +0x8 (nr_running)`. Adds nothing, and is false, unless the line's own access is known.
  */
-bool add_access(struct dt_text *text, const struct profile *profile, const struct dt_query *line);
+bool add_access(struct dt_text *text, const struct profile *profile,
+		const struct data_loc_info *line);
 void add_field(struct dt_text *text, const struct field_usage *field);
 void add_actor(struct dt_text *text, struct actor actor);
 
