@@ -37,7 +37,8 @@ int cmd_explain(int argc, char **argv)
 {
 	struct command_line line = { .usage = "explain [OPTIONS] SYMBOL+OFFSET..." };
 	struct profile profile = { 0 };
-	struct input input = { .offers = OFFER_RECORDING, .options.needs = NEED_SYMBOLS };
+	struct input input = { .offers = OFFER_RECORDING,
+			       .options = { .needs = NEED_SYMBOLS, .search.wants_types = true } };
 	struct dt_error error;
 	int status = input__parse(&input, &line, argc, argv);
 

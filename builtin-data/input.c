@@ -135,11 +135,13 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	};
 	const struct option_spec common[] = {
 		{ 'k', "vmlinux", OPTION_TEXT, &o->search.vmlinux, "FILE",
-		  "the recorded kernel, with debug info", NULL },
+		  "the recorded kernel's vmlinux or vmlinuz", NULL },
 		{ 0, "ignore-vmlinux", OPTION_FLAG, &o->search.ignores_vmlinux, NULL,
 		  "do not look for a vmlinux", NULL },
 		{ 0, "kallsyms", OPTION_TEXT, &o->search.kallsyms, "FILE",
 		  "the recorded kernel's /proc/kallsyms", NULL },
+		{ 0, "btf", OPTION_TEXT, &o->search.btf, "FILE",
+		  "the recorded kernel's BTF, if it has no DWARF", NULL },
 		{ 0, "objdump", OPTION_TEXT, &o->objdump, "PATH", "disassemble with this objdump",
 		  NULL },
 		{ 0, "skid", OPTION_CALL, &o->keeps_skid, "auto|off",

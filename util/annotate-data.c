@@ -3,6 +3,7 @@
 
 #include "base/failure.h"
 #include "base/parallel.h"
+#include "btf/loader.h"
 #include "dwarf/loader.h"
 #include "track/answer.h"
 #include "track/evidence.h"
@@ -107,7 +108,7 @@ static const struct dt_object *library_of(void *context, const struct dt_object 
 
 static const struct dt_loader *choose_loader(const struct dt_object *object)
 {
-	return object->debug ? &dt_dwarf_loader : NULL;
+	return object->debug ? &dt_dwarf_loader : object->btf ? &dt_btf_loader : NULL;
 }
 
 static struct dt_debuginfo *view_of(void *context, const struct dt_object *object)

@@ -165,7 +165,7 @@ int main(int argc, char **argv)
 	if (argc < 3)
 		return EXIT_FAILURE;
 	dso.path = argv[2];
-	dso__load(&dso, &(struct search){ .recorded_at = time(NULL) });
+	dso__load(&dso, &(struct search){ .recorded_at = time(NULL), .wants_types = true });
 	if (!dso.object || !dso.object->arch) {
 		puts(dso.problem);
 		dso__unload(&dso);

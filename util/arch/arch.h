@@ -31,6 +31,13 @@ struct dt_jump_table {
 	bool is_signed;
 };
 
+struct dt_direct_call {
+	u64 target; /* the sort key */
+	u64 address;
+};
+
+typedef DT_VEC(struct dt_direct_call) dt_direct_calls;
+
 /* What a call or jump to a helper of the compiler or kernel stands for. */
 enum dt_thunk {
 	DT_THUNK_NONE,
@@ -65,6 +72,11 @@ struct dt_arch {
 	enum dt_thunk (*thunk)(const char *name, u8 *via);
 	/* The GOT slot that the PLT entry in these 16 bytes jumps through, or 0. */
 	u64 (*plt_slot)(const u8 entry[16], u64 address);
+	/*
+	 * Appends the direct calls and long jumps in these bytes, without disassembling them. Where
+	 * instructions vary in length, it also finds some that are not there.
+	 */
+	void (*find_calls)(const u8 *bytes, u64 size, u64 address, dt_direct_calls *calls);
 	/* Where a run-time CPU feature test in these 32 bytes goes. */
 	bool (*feature_test)(const u8 code[32], u64 address, u64 targets[2]);
 	/* Corrects what is assumed of the table behind the indirect jump at this line. */

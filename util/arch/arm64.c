@@ -108,6 +108,20 @@ static u64 plt_slot(const u8 entry[16], u64 address)
 	return (address & ~(u64)0xfff) + ((u64)pages << 12) + (u64)(load >> 10 & 0xfff) * 8;
 }
 
+/* b and bl */
+static void find_calls(const u8 *bytes, u64 size, u64 address, dt_direct_calls *calls)
+{
+	for (struct dt_cursor code = dt_cursor__new(bytes, size, false);
+	     dt_cursor__left(&code) >= 4; address += 4) {
+		u32 insn = dt_cursor__u32(&code);
+
+		if ((insn & 0x7c000000) == 0x14000000)
+			dt_vec__add(calls, (struct dt_direct_call){
+						   address + (u64)((s64)((u64)insn << 38) >> 36),
+						   address });
+	}
+}
+
 /* cmp w0, #last; ...; ldrb w1, [table, w0]; adr x2, origin; add x1, x2, w1, sxtb #2; br x1 */
 static void shape_table(const struct dt_disasm_line *lines, size_t jump,
 			struct dt_jump_table *table)
@@ -150,5 +164,6 @@ const struct dt_arch dt_arch_arm64 = {
 	.relocate_insn = relocate_insn,
 	.thunk = thunk,
 	.plt_slot = plt_slot,
+	.find_calls = find_calls,
 	.shape_table = shape_table,
 };

@@ -71,6 +71,16 @@ static u64 plt_slot(const u8 entry[16], u64 address)
 	return entry[at] == 0xff && entry[at + 1] == 0x25 ? displaced(entry, at + 6, address) : 0;
 }
 
+static void find_calls(const u8 *bytes, u64 size, u64 address, dt_direct_calls *calls)
+{
+	for (u64 at = 0; at + 5 <= size; at++) {
+		if ((bytes[at] & 0xfe) == 0xe8)
+			dt_vec__add(calls,
+				    (struct dt_direct_call){ displaced(bytes + at, 5, address + at),
+							     address + at });
+	}
+}
+
 /* static_cpu_has() jumps to: testb $bit, feature; jnz yes; jmp no */
 static bool feature_test(const u8 code[32], u64 address, u64 targets[2])
 {
@@ -99,5 +109,6 @@ const struct dt_arch dt_arch_x86_64 = {
 	.relocation = relocation,
 	.thunk = thunk,
 	.plt_slot = plt_slot,
+	.find_calls = find_calls,
 	.feature_test = feature_test,
 };

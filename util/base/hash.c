@@ -6,9 +6,8 @@ struct dt_map_slot {
 	void *value;
 };
 
-u64 dt_hash_text(u64 hash, const char *text)
+u64 dt_hash_bytes(u64 hash, const char *text, size_t length)
 {
-	size_t length = strlen(text);
 	u64 word;
 
 	for (; length >= sizeof(word); length -= sizeof(word), text += sizeof(word)) {

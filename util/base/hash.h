@@ -15,7 +15,12 @@ static inline u64 dt_hash_mix(u64 hash, u64 word)
 	return (hash ^ hash >> 29) + 0x632be59bd9b4e019;
 }
 
-u64 dt_hash_text(u64 hash, const char *text);
+u64 dt_hash_bytes(u64 hash, const char *text, size_t length);
+
+static inline u64 dt_hash_text(u64 hash, const char *text)
+{
+	return dt_hash_bytes(hash, text, strlen(text));
+}
 
 struct dt_map {
 	struct dt_map_slot *slots;

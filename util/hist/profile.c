@@ -16,6 +16,7 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 	struct stat status;
 
 	search->release = profile->session.file.release;
+	search->kcore_dir = profile->session.file.kcore_dir;
 	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
 		return dt_fail(
 			error,
@@ -25,6 +26,10 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 		return dt_fail(error,
 			       "cannot open %s: %s; give --kallsyms a copy of /proc/kallsyms",
 			       search->kallsyms, strerror(errno));
+	if (search->btf && access(search->btf, R_OK))
+		return dt_fail(error,
+			       "cannot open %s: %s; give --btf a copy of /sys/kernel/btf/vmlinux",
+			       search->btf, strerror(errno));
 	return !search->vmlinux ||
 	       search__check_vmlinux(search, profile->session.machine.kernel, error);
 }
@@ -135,6 +140,7 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	struct profile_options *options = profile->options;
 
 	options->search.recorded_at = profile->session.file.modified;
+	options->search.wants_types |= options->needs & NEED_TYPES;
 	if (options->needs & (NEED_TYPES | NEED_CHAINS) || options->filter.symbols.names.count)
 		options->needs |= NEED_SYMBOLS;
 	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))

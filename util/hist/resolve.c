@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "hist/profile.h"
 #include "symbol/demangle.h"
-#include "symbol/lists.h"
+#include "symbol/kallsyms.h"
 
 struct loading {
 	const struct search *search;
@@ -23,14 +23,15 @@ static bool load_kallsyms(struct profile *profile, const struct loading *loading
 {
 	struct dso *kernel = profile->session.machine.kernel;
 	DT_VEC(struct dso *) modules = { 0 };
-	bool ok = true, lacks_kernel = false;
+	bool lacks_kernel =
+		kernel && kernel->is_loaded && !kernel->object && !kernel->listed.symbols.count;
+	bool ok = true;
 
 	dt_vec_for_each(dso, &loading->dsos) {
-		lacks_kernel |= *dso == kernel && !kernel->object;
 		if ((*dso)->kind == DSO_MODULE && !(*dso)->object)
 			dt_vec__add(&modules, *dso);
 	}
-	if (kernel && (modules.count || lacks_kernel))
+	if (kernel && (modules.count || (lacks_kernel && loading->dsos.count)))
 		ok = kallsyms__load(kernel, modules.at, modules.count, loading->search, error);
 	dt_vec__free(&modules);
 	return ok;
@@ -47,6 +48,7 @@ static bool is_wanted(const struct profile *profile, const struct dso *dso)
 static bool load_dsos(struct profile *profile, struct dt_error *error)
 {
 	struct loading loading = { .search = &profile->options->search };
+	const struct dso *kernel = profile->session.machine.kernel;
 	struct dt_map seen = { 0 };
 	bool ok;
 
@@ -60,7 +62,8 @@ static bool load_dsos(struct profile *profile, struct dt_error *error)
 		}
 	}
 	dt_parallel(profile->options->threads, loading.dsos.count, load_one, &loading);
-	ok = load_kallsyms(profile, &loading, error);
+	ok = kernel && kernel->is_fatal ? dt_fail(error, "%s", kernel->problem) :
+					  load_kallsyms(profile, &loading, error);
 	dt_map__free(&seen);
 	dt_vec__free(&loading.dsos);
 	return ok;
@@ -179,7 +182,7 @@ static enum dt_verdict obstacle(const struct location *location)
 	if (!dso->object)
 		return DT_NO_DBGINFO;
 	if (!location->sampled.symbol)
-		return dso->object->debug ? DT_NO_SYM : DT_NO_DBGINFO;
+		return dso->object->debug || dso->object->btf ? DT_NO_SYM : DT_NO_DBGINFO;
 	return DT_TYPED;
 }
 

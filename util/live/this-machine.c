@@ -20,24 +20,9 @@ static FILE *open_formatted(char *path)
 /* Frees the path. */
 static struct dt_build_id read_build_id(char *path)
 {
-	FILE *file = open_formatted(path);
-	struct dt_build_id id = { 0 };
-	u8 bytes[4096];
-	struct dt_cursor notes =
-		dt_cursor__new(bytes, file ? fread(bytes, 1, sizeof(bytes), file) : 0, false);
+	struct dt_build_id id = dt_build_id__read(path);
 
-	while (dt_cursor__left(&notes)) {
-		u32 name_size = dt_cursor__u32(&notes), size = dt_cursor__u32(&notes),
-		    type = dt_cursor__u32(&notes);
-		const u8 *name = dt_cursor__take(&notes, dt_align(name_size, 4), 1),
-			 *value = dt_cursor__take(&notes, dt_align(size, 4), 1);
-
-		if (name && value && type == NT_GNU_BUILD_ID && name_size == 4 &&
-		    !memcmp(name, "GNU", 4) && size <= sizeof(id.bytes))
-			memcpy(id.bytes, value, id.size = (u8)size);
-	}
-	if (file)
-		fclose(file);
+	free(path);
 	return id;
 }
 
@@ -110,7 +95,7 @@ static void read_modules(struct machine *machine, const char *release)
 void session__read_this_kernel(struct session *session)
 {
 	struct mapping kernel = { .path = "[kernel.kallsyms]_text",
-				  .build_id = read_build_id(dt_strdup("/sys/kernel/notes")) };
+				  .build_id = dt_build_id__read("/sys/kernel/notes") };
 	struct utsname host;
 
 	if (uname(&host))

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "object/decompress.h"
 
+#include "base/cursor.h"
+
 #include <limits.h>
+#include <lz4.h>
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -9,6 +12,7 @@
 
 /* Real modules and DWARF shrink by a factor under 20. */
 #define MAX_RATIO 1024
+#define LZ4_BLOCK (8 << 20)
 
 enum outcome {
 	DONE,
@@ -56,12 +60,37 @@ static enum outcome unpack_gzip(const u8 *from, size_t size, u8 *to, size_t *roo
 	return status == Z_STREAM_END ? DONE : stream.avail_out ? DAMAGED : NO_ROOM;
 }
 
+/* lz4's old format, which only Linux still uses, is blocks that each follow their size. */
+static enum outcome unpack_lz4(const u8 *from, size_t size, u8 *to, size_t *room)
+{
+	struct dt_cursor blocks = dt_cursor__new(from + 4, size - 4, false);
+	size_t written = 0;
+
+	while (dt_cursor__left(&blocks)) {
+		u32 length = dt_cursor__u32(&blocks);
+		const u8 *block = dt_cursor__take(&blocks, length, 1);
+		int count;
+
+		if (!block || length > INT_MAX)
+			return DAMAGED;
+		count = LZ4_decompress_safe((const char *)block, (char *)to + written, (int)length,
+					    (int)DT_MIN(*room - written, LZ4_BLOCK));
+		if (count < 0)
+			return *room - written < LZ4_BLOCK ? NO_ROOM : DAMAGED;
+		written += (size_t)count;
+	}
+	*room = written;
+	return DONE;
+}
+
 static unpack_fn *find_format(const u8 start[8])
 {
 	if (!memcmp(start, "\3757zXZ", 5))
 		return unpack_xz;
 	if (!memcmp(start, "\x28\xb5\x2f\xfd", 4))
 		return unpack_zstd;
+	if (!memcmp(start, "\x02\x21\x4c\x18", 4))
+		return unpack_lz4;
 	return memcmp(start, "\x1f\x8b", 2) ? NULL : unpack_gzip;
 }
 

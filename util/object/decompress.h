@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Whole xz, zstd and gzip streams, told apart by their first bytes. */
+/* Whole xz, zstd, gzip and lz4 streams, told apart by their first bytes. */
 #pragma once
 
 #include "base/base.h"

@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "object/elf.h"
 
-#include "base/cursor.h"
 #include "object/decompress.h"
+#include "object/file.h"
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -39,6 +37,34 @@ static void set_build_id(struct dt_build_id *id, const void *bytes, size_t size)
 {
 	*id = (struct dt_build_id){ .size = (u8)DT_MIN(size, sizeof(id->bytes)) };
 	memcpy(id->bytes, bytes, id->size);
+}
+
+struct dt_build_id dt_build_id__from_notes(struct dt_cursor notes)
+{
+	struct dt_build_id id = { 0 };
+
+	while (dt_cursor__left(&notes) && !id.size) {
+		u32 name_size = dt_cursor__u32(&notes), size = dt_cursor__u32(&notes),
+		    type = dt_cursor__u32(&notes);
+		const u8 *name = dt_cursor__take(&notes, dt_align(name_size, 4), 1),
+			 *value = dt_cursor__take(&notes, dt_align(size, 4), 1);
+
+		if (name && value && type == NT_GNU_BUILD_ID && name_size == 4 &&
+		    !memcmp(name, "GNU", 4))
+			set_build_id(&id, value, size);
+	}
+	return id;
+}
+
+struct dt_build_id dt_build_id__read(const char *notes_path)
+{
+	FILE *file = fopen(notes_path, "re");
+	u8 bytes[4096];
+	size_t size = file ? fread(bytes, 1, sizeof(bytes), file) : 0;
+
+	if (file)
+		fclose(file);
+	return dt_build_id__from_notes(dt_cursor__new(bytes, size, false));
 }
 
 static void start_libelf(void)
@@ -111,25 +137,14 @@ static struct dt_elf *open_compressed(const char *path, int fd, size_t size, str
 struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
 {
 	struct dt_elf *file;
-	struct stat status;
 	u8 magic[8] = { 0 };
-	int fd = -1, cause;
+	u64 size;
+	int fd = dt_open_file(path, &size, error);
 
-	/* The name may come from a recording, and opening a device can itself have effects. */
-	if (!stat(path, &status)) {
-		errno = ENOEXEC;
-		if (S_ISREG(status.st_mode))
-			fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	}
-	if (fd < 0) {
-		cause = errno == ENOTDIR ? ENOENT : errno;
-		dt_error__set(error, "cannot open %s: %s", path,
-			      cause == ENOEXEC ? "not a regular file" : strerror(cause));
-		errno = cause;
+	if (fd < 0)
 		return NULL;
-	}
 	if (pread(fd, magic, sizeof(magic), 0) > 0 && dt_is_compressed(magic))
-		return open_compressed(path, fd, (size_t)status.st_size, error);
+		return open_compressed(path, fd, size, error);
 	file = new_file(path, fd);
 	file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	return read_header(file, error);
@@ -197,6 +212,11 @@ bool dt_elf__has_dwarf(const struct dt_elf *file)
 	return dt_elf__section(file, ".debug_info") || dt_elf__section(file, ".zdebug_info");
 }
 
+bool dt_elf__has_btf(const struct dt_elf *file)
+{
+	return dt_elf__section(file, ".BTF");
+}
+
 bool dt_elf__has_code(const struct dt_elf *file)
 {
 	Elf_Scn *section = NULL;
@@ -210,7 +230,7 @@ bool dt_elf__has_code(const struct dt_elf *file)
 	return !file->header.e_shoff;
 }
 
-static struct dt_cursor section_cursor(const struct dt_elf *file, const char *name)
+struct dt_cursor dt_elf__bytes(const struct dt_elf *file, const char *name)
 {
 	Elf_Scn *section = dt_elf__section(file, name);
 	Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
@@ -221,7 +241,7 @@ static struct dt_cursor section_cursor(const struct dt_elf *file, const char *na
 
 const char *dt_elf__debuglink(const struct dt_elf *file, u32 *crc)
 {
-	struct dt_cursor cursor = section_cursor(file, ".gnu_debuglink");
+	struct dt_cursor cursor = dt_elf__bytes(file, ".gnu_debuglink");
 	const char *name = dt_cursor__string(&cursor);
 
 	dt_cursor__take(&cursor, 3 - strlen(name) % 4, 1);
@@ -231,7 +251,7 @@ const char *dt_elf__debuglink(const struct dt_elf *file, u32 *crc)
 
 const char *dt_elf__altlink(const struct dt_elf *file, struct dt_build_id *id)
 {
-	struct dt_cursor cursor = section_cursor(file, ".gnu_debugaltlink");
+	struct dt_cursor cursor = dt_elf__bytes(file, ".gnu_debugaltlink");
 	const char *name = dt_cursor__string(&cursor);
 
 	set_build_id(id, cursor.at, dt_cursor__left(&cursor));

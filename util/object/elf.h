@@ -2,7 +2,7 @@
 /* One ELF file in memory, decompressed if it is a .ko.xz, .ko.zst or .ko.gz. */
 #pragma once
 
-#include "base/base.h"
+#include "base/cursor.h"
 
 #include <gelf.h>
 
@@ -16,6 +16,9 @@ struct dt_build_id {
 const char *dt_build_id__format(const struct dt_build_id *id, char text[DT_BUILD_ID_TEXT]);
 /* Old recordings pad a short id with zeroes, so those do not count. */
 bool dt_build_id__equal(const struct dt_build_id *a, const struct dt_build_id *b);
+/* From ELF notes, and from a file of them such as /sys/kernel/notes. */
+struct dt_build_id dt_build_id__from_notes(struct dt_cursor notes);
+struct dt_build_id dt_build_id__read(const char *notes_path);
 
 struct dt_elf {
 	char *path;
@@ -40,8 +43,11 @@ Elf_Scn *dt_elf__next_section(const struct dt_elf *file, Elf_Scn *section, GElf_
 			      const char **name);
 /* NULL unless the file holds the section's bytes. */
 Elf_Scn *dt_elf__section(const struct dt_elf *file, const char *name);
+/* Empty if there is no such section. */
+struct dt_cursor dt_elf__bytes(const struct dt_elf *file, const char *name);
 Elf_Scn *dt_elf__section_of_type(const struct dt_elf *file, u32 type);
 bool dt_elf__has_dwarf(const struct dt_elf *file);
+bool dt_elf__has_btf(const struct dt_elf *file);
 bool dt_elf__has_code(const struct dt_elf *file);
 
 /* The file named by .gnu_debuglink or .gnu_debugaltlink, or NULL. */

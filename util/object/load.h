@@ -20,6 +20,7 @@ const char *dt_elf_symbols__get(const struct dt_elf_symbols *table, size_t index
 u64 dt_object__symbol_address(const struct dt_object *object, const struct dt_elf *file,
 			      const GElf_Sym *symbol, size_t index);
 void dt_object__load_symbols(struct dt_object *object);
+void dt_object__find_landmarks(struct dt_object *object);
 void dt_object__load_slots(struct dt_object *object);
 void dt_object__load_plt(struct dt_object *object);
 

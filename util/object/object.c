@@ -64,6 +64,7 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 {
 	struct dt_object *object = dt_zalloc(1, sizeof(*object));
 
+	object->path = code->path;
 	object->code = code;
 	object->debug = debug;
 	object->alt = alt;
@@ -75,6 +76,7 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 	    (alt && !dt_elf__inflate_dwarf(alt, warning)))
 		drop_debug(object);
 	if (object->is_module) {
+		object->text_start = DT_MODULE_BASE;
 		dt_object__link_module(object, code);
 		if (object->debug && object->debug != code)
 			dt_object__link_module(object, object->debug);
@@ -91,6 +93,29 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 	return object;
 }
 
+struct dt_object *dt_object__new_in_memory(const char *path, u16 machine, bool is_module)
+{
+	struct dt_object *object = dt_zalloc(1, sizeof(*object));
+
+	object->path = dt_arena__strndup(&object->arena, path, SIZE_MAX);
+	object->arch = dt_arch__find(machine);
+	object->is_kernel = object->is_fixed = true;
+	object->is_module = is_module;
+	return object;
+}
+
+void dt_object__finish_symbols(struct dt_object *object)
+{
+	dt_vec__sort_by_key(&object->sections);
+	object->percpu = dt_object__section(object, ".data..percpu");
+	dt_symtab__finish(&object->functions, true);
+	dt_symtab__finish(&object->data, true);
+	dt_object__find_landmarks(object);
+	object->hidden_edges.count = 0;
+	if (object->arch)
+		dt_object__load_hidden_edges(object);
+}
+
 void dt_object__delete(struct dt_object *object)
 {
 	if (!object)
@@ -103,6 +128,9 @@ void dt_object__delete(struct dt_object *object)
 	dt_vec__free(&object->slots);
 	dt_vec__free(&object->needed);
 	dt_vec__free(&object->hidden_edges);
+	dt_vec_for_each(bytes, &object->memory)
+		free(*bytes);
+	dt_vec__free(&object->memory);
 	dt_arena__free(&object->arena);
 	free(object);
 }
@@ -156,8 +184,8 @@ bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address
 	GElf_Phdr segment;
 	bool found = object->is_module;
 
-	*address = DT_MODULE_BASE + offset;
-	for (int i = 0; gelf_getphdr(object->code->elf, i, &segment); i++) {
+	*address = object->text_start + offset;
+	for (int i = 0; object->code && gelf_getphdr(object->code->elf, i, &segment); i++) {
 		if (segment.p_type != PT_LOAD || offset - segment.p_offset >= segment.p_filesz)
 			continue;
 		*address = offset - segment.p_offset + segment.p_vaddr;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * A program, library, kernel or module as the engine sees it: bytes and symbols in one address
- * space. It does not change after dt_object__new(), so any number of threads may read it.
+ * space. It does not change once the engine has it, so any number of threads may read it.
  *
  * Addresses are those of the link. Three kinds of thing have none there, and are given one so
  * that the engine can treat them as it treats any global: a module's sections, thread-local
@@ -48,10 +48,14 @@ enum dt_landmark {
 	DT_LANDMARKS,
 };
 
+extern const char *const dt_landmark_names[DT_LANDMARKS];
+
 struct dt_object {
-	struct dt_elf *code;
+	const char *path;
+	struct dt_elf *code;	    /* NULL for code that was read from memory */
 	struct dt_elf *debug;	    /* may be `code`, or NULL */
 	struct dt_elf *alt;	    /* what dwz moved out of `debug`, or NULL */
+	const struct dt_btf *btf;   /* where there is no `debug`; or NULL */
 	const struct dt_arch *arch; /* NULL if it is not supported */
 	bool is_kernel;		    /* vmlinux or a module */
 	bool is_module;
@@ -64,16 +68,21 @@ struct dt_object {
 	DT_VEC(struct dt_hidden_edge) hidden_edges;
 	const struct dt_symbol *landmarks[DT_LANDMARKS];
 	const struct dt_section *percpu;
-	u64 text_start; /* the kernel's _text */
+	u64 text_start; /* the kernel's _text, or where a module's code starts */
 	u64 toc;
 	s64 tls_start; /* of a program's own TLS, from the thread pointer */
 	u64 tls_size;
+	DT_VEC(void *) memory; /* from malloc(), behind the sections where there is no file */
 	struct dt_arena arena;
 };
 
 /* Takes over the files. Damaged debug info is left out, with the cause in `warning`. */
 struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
 				 struct dt_error *warning);
+/* A kernel or module with no file. The caller adds its sections and `memory`. */
+struct dt_object *dt_object__new_in_memory(const char *path, u16 machine, bool is_module);
+/* For those, and for a stripped kernel: follows the adding of symbols to `functions` and `data`. */
+void dt_object__finish_symbols(struct dt_object *object);
 void dt_object__delete(struct dt_object *object);
 
 const struct dt_section *dt_object__section_at(const struct dt_object *object, u64 address);

@@ -139,7 +139,7 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 		if (kind == NOT_LOADED || !symbol.st_name || type == STT_SECTION)
 			continue;
 		start = dt_object__symbol_address(object, file, &symbol, i);
-		if (type == STT_NOTYPE && !strcmp(name, "_text"))
+		if (type == STT_NOTYPE && !object->is_module && !strcmp(name, "_text"))
 			object->text_start = start;
 		if (!strcmp(name, ".TOC."))
 			object->toc = start;
@@ -157,16 +157,18 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 	free(kinds);
 }
 
-static void find_landmarks(struct dt_object *object)
+const char *const dt_landmark_names[DT_LANDMARKS] = {
+	[DT_PER_CPU_OFFSET] = "__per_cpu_offset",
+	[DT_THIS_CPU_OFF] = "this_cpu_off",
+	[DT_STACK_GUARD] = "__stack_chk_guard",
+	[DT_STACK_GUARD_ALIAS] = "__ref_stack_chk_guard",
+	[DT_PV_OPS] = "pv_ops",
+	[DT_PV_LOCK_OPS] = "pv_ops_lock",
+};
+
+void dt_object__find_landmarks(struct dt_object *object)
 {
-	static const char *const names[DT_LANDMARKS] = {
-		[DT_PER_CPU_OFFSET] = "__per_cpu_offset",
-		[DT_THIS_CPU_OFF] = "this_cpu_off",
-		[DT_STACK_GUARD] = "__stack_chk_guard",
-		[DT_STACK_GUARD_ALIAS] = "__ref_stack_chk_guard",
-		[DT_PV_OPS] = "pv_ops",
-		[DT_PV_LOCK_OPS] = "pv_ops_lock",
-	};
+	const char *const *names = dt_landmark_names;
 
 	dt_vec_for_each(symbol, &object->data.symbols) {
 		for (int i = 0; i < DT_LANDMARKS; i++) {
@@ -188,7 +190,7 @@ void dt_object__load_symbols(struct dt_object *object)
 	load_imports(object);
 	dt_symtab__finish(&object->functions, true);
 	dt_symtab__finish(&object->data, false);
-	find_landmarks(object);
+	dt_object__find_landmarks(object);
 	if (object->arch && !object->is_kernel)
 		dt_object__load_plt(object);
 }

@@ -278,8 +278,10 @@ bool perf_file__open(struct perf_file *file, const char *path, bool force, struc
 	file->modified = status.st_mtime;
 	if ((!S_ISREG(status.st_mode) && !spool(file, error)) || !read_header(file, error))
 		return false;
-	if (is_folder)
+	if (is_folder) {
 		add_thread_parts(file, path);
+		file->kcore_dir = dt_format("%s/kcore_dir", path);
+	}
 	return true;
 }
 
@@ -317,6 +319,7 @@ void perf_file__close(struct perf_file *file)
 	dt_vec__free(&file->tracepoints);
 	dt_vec__free(&file->build_ids);
 	evlist__free(&file->evlist);
+	free(file->kcore_dir);
 	free(file->release);
 	free(file->arch);
 	free(file->hostname);

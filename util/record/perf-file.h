@@ -61,6 +61,7 @@ static inline void progress_hook__call(const struct progress_hook *hook, const c
 struct perf_file {
 	struct progress_hook progress;
 	char *path;
+	char *kcore_dir; /* where `perf record --kcore` leaves the kernel's code, or NULL */
 	int fd;
 	u64 size;
 	time_t modified;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/dso.h"
 
-#include "symbol/find-files.h"
-#include "symbol/lists.h"
+#include "symbol/jit-map.h"
+#include "symbol/stock-kernel.h"
 
 #include <sys/stat.h>
 
@@ -15,17 +15,21 @@ static void set_problem(struct dso *dso, char *problem)
 static char *explain_missing_code(const struct dso *dso, const struct search *search,
 				  const struct found_files *found)
 {
+	if (found->lacks_symbols)
+		return dt_format(
+			"%s; give --kallsyms a copy of the recorded machine's /proc/kallsyms",
+			(found->mismatch.message[0] ? &found->mismatch : &found->failure)->message);
 	if (found->mismatch.message[0])
 		return dt_format("%s; put the recorded build back, or give %s",
 				 found->mismatch.message,
-				 dso->kind == DSO_KERNEL ? "-k its vmlinux" :
+				 dso->kind == DSO_KERNEL ? "-k its vmlinux or vmlinuz" :
 							   "--symfs a folder that has it");
 	if (found->failure.message[0])
 		return dt_format("%s; restore it, or give --symfs a folder that has a sound copy",
 				 found->failure.message);
 	if (dso->kind == DSO_KERNEL)
 		return dt_format(
-			"no vmlinux found; install the kernel's debug package (Debian: linux-image-%s-dbg), or pass -k",
+			"no vmlinux found; give --symfs a folder that has the kernel's vmlinuz, install its debug package (Debian: linux-image-%s-dbg), or pass -k",
 			search->release ? search->release : "RELEASE");
 	if (dso->kind == DSO_VDSO)
 		return dt_strdup(
@@ -38,13 +42,17 @@ static char *explain_missing_code(const struct dso *dso, const struct search *se
 static char *explain_missing_dwarf(const struct dso *dso, const struct found_files *found)
 {
 	const char *cure =
+		dso->is_fatal ?
+			"give --btf a copy of the recorded machine's /sys/kernel/btf/vmlinux" :
 		dso__is_kernel(dso) ?
-			"install the kernel's debug package, or build it with CONFIG_DEBUG_INFO" :
+			"install the kernel's debug package, or build it with CONFIG_DEBUG_INFO_BTF" :
 			"build it with -g, install its -dbg or -dbgsym package, or set DEBUGINFOD_URLS";
 
 	if (found->mismatch.message[0])
 		return dt_format("%s; %s", found->mismatch.message, cure);
-	return dt_format("%s has no debug info; %s", dso->object->code->path, cure);
+	if (dso__is_kernel(dso) && found->failure.message[0])
+		return dt_format("%s; %s", found->failure.message, cure);
+	return dt_format("%s has no debug info; %s", dso->object->path, cure);
 }
 
 /* With no build id to go by, the file's date is the only sign that it is not the recorded one. */
@@ -53,26 +61,26 @@ static bool is_newer_than_recording(const struct dso *dso, const struct search *
 	struct stat status;
 
 	return dso->kind == DSO_USER && !dso->build_id.size && !search->symfs &&
-	       !stat(dso->object->code->path, &status) && status.st_mtime > search->recorded_at + 1;
+	       !stat(dso->object->path, &status) && status.st_mtime > search->recorded_at + 1;
 }
 
 static void check_object(struct dso *dso, const struct search *search,
 			 const struct found_files *found, const struct dt_error *warning)
 {
 	const struct dt_object *object = dso->object;
-	const GElf_Ehdr *header = &object->code->header;
+	const GElf_Ehdr *header = object->code ? &object->code->header : &(GElf_Ehdr){ 0 };
 	struct dt_build_id id;
 	const char *alt = object->debug ? dt_elf__altlink(object->debug, &id) : NULL;
 
 	if (!object->arch) {
 		set_problem(dso,
 			    dt_format("%s is for %s%s, which is not supported; types need %s",
-				      object->code->path,
+				      object->path,
 				      header->e_ident[EI_DATA] == ELFDATA2MSB ? "big-endian " : "",
 				      dt_arch__machine_name(header->e_machine), DT_ARCH_NAMES));
 	} else if (warning->message[0]) {
 		set_problem(dso, dt_format("%s; install its debug info again", warning->message));
-	} else if (!object->debug) {
+	} else if (!object->debug && !object->btf) {
 		set_problem(dso, explain_missing_dwarf(dso, found));
 	} else if (alt && !object->alt) {
 		set_problem(
@@ -85,7 +93,7 @@ static void check_object(struct dso *dso, const struct search *search,
 			dso,
 			dt_format(
 				"%s changed after the recording, which has no build id for it; if it was rebuilt, its types are wrong: record again",
-				object->code->path));
+				object->path));
 		dso->is_suspect = true;
 	}
 }
@@ -109,20 +117,52 @@ static void undo_kaslr(struct dso *dso)
 		dso->bias = anchor->start - dso->load_address;
 }
 
+/* pahole and gcc can give a program BTF too. */
+static void load_own_btf(struct dso *dso, struct dt_error *warning)
+{
+	if (!dso->object || !dt_elf__has_btf(dso->object->code))
+		return;
+	dso->btf = dt_btf__from_elf(dso->object->code, NULL, warning);
+	if (dso->btf && !dt_btf__bind(dso->btf, dso->object, warning)) {
+		dt_btf__delete(dso->btf);
+		dso->btf = NULL;
+	}
+}
+
+static void load_btf(struct dso *dso, const struct search *search, struct found_files *found,
+		     struct dt_error *warning)
+{
+	if (dso->kind == DSO_KERNEL)
+		dso__load_stock_kernel(dso, search, found);
+	else if (dso->kind == DSO_MODULE)
+		dso__load_stock_module(dso, search, found);
+	else
+		load_own_btf(dso, warning);
+	if (dso->object && dso->btf) {
+		dso->object->btf = dso->btf;
+		warning->message[0] = 0;
+	}
+}
+
 static void load_object(struct dso *dso, const struct search *search)
 {
 	struct dt_error warning = { "" };
 	struct found_files found;
 
 	dso__find_files(dso, search, &found);
-	dso->is_suspect = found.mismatch.message[0] && (!found.code || !found.debug);
-	if (!found.code) {
+	if (found.code) {
+		dso->object = dt_object__new(found.code, found.debug, found.alt, &warning);
+	} else {
 		dt_elf__close(found.debug);
 		dt_elf__close(found.alt);
+	}
+	if (search->wants_types && !(dso->object && dso->object->debug))
+		load_btf(dso, search, &found, &warning);
+	dso->is_suspect = found.mismatch.message[0] && (!found.code || !found.debug) && !dso->btf;
+	if (!dso->object) {
 		set_problem(dso, explain_missing_code(dso, search, &found));
 		return;
 	}
-	dso->object = dt_object__new(found.code, found.debug, found.alt, &warning);
 	check_object(dso, search, &found, &warning);
 	if (dso->kind == DSO_KERNEL)
 		undo_kaslr(dso);
@@ -130,8 +170,11 @@ static void load_object(struct dso *dso, const struct search *search)
 
 void dso__load(struct dso *dso, const struct search *search)
 {
-	if (dso->is_loaded)
+	dt_lock__take(&dso->lock);
+	if (dso->is_loaded) {
+		dt_lock__release(&dso->lock);
 		return;
+	}
 	dso->is_loaded = true;
 	if (dso->kind == DSO_JIT) {
 		dso__read_jit_map(dso, search);
@@ -141,10 +184,12 @@ void dso__load(struct dso *dso, const struct search *search)
 	} else {
 		load_object(dso, search);
 	}
+	dt_lock__release(&dso->lock);
 }
 
 void dso__unload(struct dso *dso)
 {
+	dt_btf__delete(dso->btf);
 	dt_object__delete(dso->object);
 	dt_vec__free(&dso->listed.symbols);
 	dt_arena__free(&dso->arena);
@@ -169,5 +214,5 @@ const struct dt_symbol *dso__symbol(const struct dso *dso, u64 address)
 
 const char *dso__long_name(const struct dso *dso)
 {
-	return dso->object && dso__is_kernel(dso) ? dso->object->code->path : dso->path;
+	return dso->object && dso__is_kernel(dso) ? dso->object->path : dso->path;
 }

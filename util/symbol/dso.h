@@ -2,7 +2,8 @@
 /* Something that was mapped on the recorded machine, and the files that stand for it here. */
 #pragma once
 
-#include "object/object.h"
+#include "base/failure.h"
+#include "object/btf.h"
 
 #include <time.h>
 
@@ -21,23 +22,31 @@ struct dso {
 	const char *path, *short_name;
 	struct dt_build_id build_id; /* as recorded */
 	u64 load_address;	     /* of a module, or of the kernel's anchor */
+	u64 load_size;		     /* of a module */
 	const char *anchor;	     /* the kernel's symbol that shows where KASLR put it */
 	const char *vmlinux_hint;
+	struct dso *kernel; /* of a module; or NULL */
 
-	bool is_loaded;
+	struct dt_lock lock; /* modules load their kernel */
+	bool is_loaded, has_sought_btf;
 	struct dt_object *object; /* or NULL */
-	struct dt_symtab listed;  /* from kallsyms or a JIT's map, where there is no object */
-	u64 bias;	 /* added to an offset, it gives the kernel's or a listed address */
-	char *problem;	 /* why it has no types, and the cure; or NULL */
-	bool is_suspect; /* the problem is worth telling however few samples it has */
+	struct dt_btf
+		*btf; /* or NULL. A kernel with DWARF has it for the modules that lack that. */
+	struct dt_symtab listed; /* from kallsyms or a JIT's map, where there is no object */
+	u64 bias;		 /* added to an offset, it gives the kernel's or a listed address */
+	char *problem;		 /* why it has no types, and the cure; or NULL */
+	bool is_suspect;	 /* the problem is worth telling however few samples it has */
+	bool is_fatal;		 /* it is with a file that an option names */
 	struct dt_arena arena;
 };
 
 /* Where to look for files. */
 struct search {
-	const char *symfs, *vmlinux, *kallsyms; /* NULL unless given */
-	const char *release;			/* of the recorded kernel, or NULL */
+	const char *symfs, *vmlinux, *kallsyms, *btf; /* NULL unless given */
+	const char *kcore_dir;			      /* of the recording, or NULL */
+	const char *release;			      /* of the recorded kernel, or NULL */
 	time_t recorded_at;
+	bool wants_types; /* else symbols will do, and no image is unpacked */
 	bool ignores_vmlinux, shows_progress;
 };
 

@@ -27,13 +27,13 @@ static bool is_done(const struct finder *f)
 	return f->found->code && f->found->debug;
 }
 
-static void note_mismatch(struct dt_error *error, const struct dt_elf *file,
+static void note_mismatch(struct dt_error *error, const char *path, const struct dt_build_id *id,
 			  const struct dt_build_id *wanted)
 {
 	char has[DT_BUILD_ID_TEXT], needs[DT_BUILD_ID_TEXT];
 
-	dt_error__set(error, "%s has build id %s, but the recording needs %s", file->path,
-		      file->build_id.size ? dt_build_id__format(&file->build_id, has) : "none",
+	dt_error__set(error, "%s has build id %s, but the recording needs %s", path,
+		      id->size ? dt_build_id__format(id, has) : "none",
 		      dt_build_id__format(wanted, needs));
 }
 
@@ -46,7 +46,7 @@ static bool is_right_build(struct finder *f, const struct dt_elf *file)
 			 !f->found->code || (f->needs_crc && dt_elf__crc(file) == f->crc))
 		return true;
 	if (should_tell && f->id.size)
-		note_mismatch(mismatch, file, &f->id);
+		note_mismatch(mismatch, file->path, &file->build_id, &f->id);
 	else if (should_tell)
 		dt_error__set(mismatch, "%s is the debug info of another build", file->path);
 	return false;
@@ -282,6 +282,7 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 			    .id = dso->build_id };
 
 	found->code = found->debug = found->alt = NULL;
+	found->lacks_symbols = false;
 	found->mismatch.message[0] = found->failure.message[0] = 0;
 	if (dso->kind == DSO_KERNEL && search->ignores_vmlinux)
 		return;
@@ -301,6 +302,38 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 		find_alt(&f);
 }
 
+bool image__check(const struct dt_image *image, const char *path, const struct dso *kernel,
+		  const struct search *search, struct dt_error *error)
+{
+	if (kernel->build_id.size && !dt_build_id__equal(&kernel->build_id, &image->build_id)) {
+		note_mismatch(error, path, &image->build_id, &kernel->build_id);
+		return false;
+	}
+	return kernel->build_id.size || !search->release ||
+	       dt_image__has_release(image, search->release) ||
+	       dt_fail(error, "%s is not Linux %s, which was recorded", path, search->release);
+}
+
+static bool check_kernel_file(const struct search *search, const char *path,
+			      const struct dso *kernel, struct dt_error *error)
+{
+	struct dt_elf *file = dt_elf__open(path, error);
+	struct dt_image image = { 0 };
+	bool ok = !kernel || !kernel->build_id.size;
+
+	if (file) {
+		ok = ok || dt_build_id__equal(&kernel->build_id, &file->build_id);
+		if (!ok)
+			note_mismatch(error, path, &file->build_id, &kernel->build_id);
+	} else {
+		ok = errno == ENOEXEC && dt_image__open(&image, path, error) &&
+		     (!kernel || image__check(&image, path, kernel, search, error));
+	}
+	dt_image__close(&image);
+	dt_elf__close(file);
+	return ok;
+}
+
 bool search__check_vmlinux(const struct search *search, const struct dso *kernel,
 			   struct dt_error *error)
 {
@@ -308,16 +341,9 @@ bool search__check_vmlinux(const struct search *search, const struct dso *kernel
 				 dt_format("%s/%s", search->symfs, search->vmlinux) :
 				 NULL;
 	struct dt_error cause;
-	struct dt_elf *file = dt_elf__open(in_symfs ? in_symfs : search->vmlinux, &cause);
-	bool ok = file && (!kernel || !kernel->build_id.size ||
-			   dt_build_id__equal(&kernel->build_id, &file->build_id));
+	bool ok = check_kernel_file(search, in_symfs ? in_symfs : search->vmlinux, kernel, &cause);
 
-	if (file && !ok)
-		note_mismatch(&cause, file, &kernel->build_id);
-	if (!ok)
-		dt_error__set(error, "%s; give -k the uncompressed vmlinux of the recorded kernel",
-			      cause.message);
-	dt_elf__close(file);
 	free(in_symfs);
-	return ok;
+	return ok || dt_fail(error, "%s; give -k the vmlinux or vmlinuz of the recorded kernel",
+			     cause.message);
 }

@@ -175,6 +175,7 @@ void machine__map_kernel(struct machine *machine, const struct mapping *mapping)
 		dso = find_dso(machine, DSO_MODULE, map.path, module_name(machine, map.path),
 			       &map.build_id);
 		dso->load_address = map.start;
+		dso->load_size = map.size;
 		add_map(&machine->kernel_maps, &map, 0, dso);
 	} else if (machine->kernel && !strcmp(map.path, "__entry_SYSCALL_64_trampoline")) {
 		add_map(&machine->kernel_maps, &map, map.pgoff, machine->kernel);
@@ -212,6 +213,8 @@ void machine__finish(struct machine *machine)
 		const char *name = (*dso)->kind == DSO_MODULE ? (*dso)->short_name : (*dso)->path;
 		const struct dt_build_id *id = dt_map__get(&machine->build_ids, (uintptr_t)name);
 
+		if ((*dso)->kind == DSO_MODULE)
+			(*dso)->kernel = machine->kernel;
 		if (id && !(*dso)->build_id.size)
 			(*dso)->build_id = *id;
 	}

@@ -100,6 +100,13 @@ static bool describe_got_entry(const struct dt_function *fn, u32 insn, struct dt
 	return true;
 }
 
+/* Or an outgoing argument. With no variables to go by, what an address may reach could be one. */
+static bool is_spill(const struct dt_function *fn, struct dt_ref address)
+{
+	return fn->type && dt_ref__is_frame(fn, address) &&
+	       (dt_function__knows_variables(fn) || dt_slot_key(address) < fn->lowest_object);
+}
+
 static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_answer *answer)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[index];
@@ -116,9 +123,7 @@ static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_
 		describe(fn, index, &choice, answer);
 	if (verdict == DT_TYPED || describe_got_entry(fn, index, answer))
 		return DT_TYPED;
-	/* A spill or an outgoing argument. Without DWARF it may as well be a variable. */
-	if (fn->type && choice.pointers.is_frame && verdict == DT_NO_VAR &&
-	    dt_ref__is_frame(fn, fn->sites[index].address))
+	if (verdict == DT_NO_VAR && is_spill(fn, fn->sites[index].address))
 		return DT_STACK_OPERATION;
 	if (verdict != DT_NO_VAR)
 		return verdict;

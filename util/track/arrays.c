@@ -55,7 +55,7 @@ void dt_function__find_indexed_arrays(struct dt_function *fn)
 
 		if (!may_have_stride(dt_function__node(fn, address.node)))
 			continue;
-		dt_function__gather(fn, address, insn, &found);
+		dt_function__gather_but_globals(fn, address, insn, &found);
 		for (const struct dt_pointer *p = found.at; p < found.at + found.count; p++) {
 			if (!dt_function__steps_through(fn, p->type) &&
 			    dt_pointer__steps_by_elements(p))

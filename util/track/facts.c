@@ -255,10 +255,12 @@ static void add_own_facts(struct dt_function *fn)
 
 void dt_function__collect_facts(struct dt_function *fn)
 {
-	if (!fn->type)
+	if (!fn->type && dt_function__knows_variables(fn))
 		return;
-	add_variable_facts(fn);
-	add_own_facts(fn);
+	if (fn->whereabouts.count)
+		add_variable_facts(fn);
+	if (fn->type)
+		add_own_facts(fn);
 	dt_vec_for_each(call, &fn->calls) {
 		if (call->callee)
 			dt_function__add_argument_facts(fn, call, call->callee);

@@ -170,7 +170,12 @@ static void choose_slots(struct survey *s)
 		if (use != dt_vec__last(&s->uses) && use[1].key == use->key)
 			continue;
 		if (how & ADDRESSED)
-			last_addressed = object ? object->end : use->key + UNNAMED_OBJECT_SIZE;
+			last_addressed = object ? object->end :
+					 dt_function__knows_variables(fn) ?
+						  use->key + UNNAMED_OBJECT_SIZE :
+						  UINT64_MAX;
+		if (how & ADDRESSED)
+			fn->lowest_object = DT_MIN(fn->lowest_object, use->key);
 		if (how & LOADED && how & STORED && fn->slots.count < most)
 			dt_vec__add(&fn->slots,
 				    (struct dt_stack_slot){ use->key, object != NULL,
@@ -185,6 +190,7 @@ void dt_function__survey_frame(struct dt_function *fn)
 
 	s.machine = (struct dt_machine){ .fn = fn, .observe = observe, .context = &s };
 	fn->width = DT_REGS;
+	fn->lowest_object = UINT64_MAX;
 	dt_function__add_fixed_nodes(fn);
 	run_once(&s);
 	elect_stack_pointer(&s);

@@ -193,7 +193,8 @@ struct dt_function {
 
 	struct dt_table nodes;
 	DT_VEC(struct dt_stack_slot) slots;
-	u32 width;			/* of a state: the registers, then the slots */
+	u64 lowest_object; /* the key of the lowest place in the frame whose address is taken */
+	u32 width;	   /* of a state: the registers, then the slots */
 	struct dt_ref *entries, *exits; /* a state for each block */
 	struct dt_ref body_sp, body_fp; /* between the prologue and the epilogue */
 
@@ -246,6 +247,12 @@ static inline struct dt_node *dt_function__node(const struct dt_function *fn, u3
 static inline struct dt_block *dt_function__block_of(const struct dt_function *fn, u32 insn)
 {
 	return &fn->blocks.at[fn->sites[insn].block];
+}
+
+/* False where the debug info has none for any function. */
+static inline bool dt_function__knows_variables(const struct dt_function *fn)
+{
+	return !fn->unit || fn->unit->describes_variables;
 }
 
 static inline const struct dt_variable *dt_function__variable(const struct dt_function *fn,

@@ -14,6 +14,7 @@ struct gathering {
 	const struct dt_function *fn;
 	struct dt_pointers *found;
 	u32 insn;
+	bool skips_globals;
 };
 
 /* What is added to the node that is being looked at. */
@@ -185,6 +186,8 @@ static void gather_globals(struct gathering *g, u32 index, u64 address, struct r
 	const struct dt_object *object = g->fn->object;
 	const struct dt_symbol *next;
 
+	if (g->skips_globals)
+		return;
 	/* A module does not know which of its imports are per-CPU. */
 	if (object->is_kernel && dt_object__section_at(object, address) &&
 	    dt_section__contains(object->percpu, address) != rest.is_percpu)
@@ -269,7 +272,7 @@ static void gather_term(struct gathering *g, u32 base, u32 other, s64 scale, str
 static bool may_be_pointer(struct gathering *g, u32 index, struct rest rest)
 {
 	struct dt_pointers found;
-	struct gathering inner = { g->fn, &found, g->insn };
+	struct gathering inner = { g->fn, &found, g->insn, g->skips_globals };
 
 	found.count = 0;
 	found.is_void = found.is_frame = false;
@@ -332,12 +335,21 @@ static void gather_node(struct gathering *g, u32 index, struct rest rest)
 	}
 }
 
+static void gather(struct gathering g, struct dt_ref ref)
+{
+	g.found->count = 0;
+	g.found->is_void = g.found->is_frame = false;
+	gather_node(&g, ref.node, (struct rest){ .offset = ref.offset });
+}
+
 void dt_function__gather(const struct dt_function *fn, struct dt_ref ref, u32 insn,
 			 struct dt_pointers *found)
 {
-	struct gathering g = { fn, found, insn };
+	gather((struct gathering){ fn, found, insn, false }, ref);
+}
 
-	found->count = 0;
-	found->is_void = found->is_frame = false;
-	gather_node(&g, ref.node, (struct rest){ .offset = ref.offset });
+void dt_function__gather_but_globals(const struct dt_function *fn, struct dt_ref ref, u32 insn,
+				     struct dt_pointers *found)
+{
+	gather((struct gathering){ fn, found, insn, true }, ref);
 }

@@ -47,6 +47,9 @@ struct dt_pointers {
 
 void dt_function__gather(const struct dt_function *fn, struct dt_ref ref, u32 insn,
 			 struct dt_pointers *found);
+/* Finding a global may take a walk of all units. */
+void dt_function__gather_but_globals(const struct dt_function *fn, struct dt_ref ref, u32 insn,
+				     struct dt_pointers *found);
 /* Keeps the better of two that say the same. */
 void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,
 		      struct dt_pointer pointer);

@@ -3,6 +3,12 @@
 
 #include "track/arrays.h"
 
+/*
+ * A struct up to this size, such as a list node or a counter, is mostly a member of others, so
+ * only its nearest neighbours are taken for elements. More loses `op[3].p1` in arrays of such.
+ */
+#define LARGEST_EMBEDDED 16
+
 struct array_search {
 	u64 stride;
 	bool allows_fraction; /* the stride may be a mere factor of the element's size */
@@ -147,11 +153,31 @@ static bool place_in_scalar(const struct dt_pointer *pointer, struct dt_touch to
 	return place->fit != DT_FIT_NONE;
 }
 
+/* Past the ends lies the next element, but as often a larger object that holds this one. */
+static bool place_in_next_element(const struct dt_function *fn, const struct dt_pointer *pointer,
+				  struct dt_touch touch, struct dt_place *place)
+{
+	u64 size = dt_type__size(place->type);
+	s64 offset = wrap(place->offset, size);
+
+	if (!dt_function__steps_through(fn, place->type) || pointer->rank < DT_RANK_AFTER ||
+	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
+		return false;
+	if (size <= LARGEST_EMBEDDED && dt_abs(dt_sub(place->offset, offset)) > size)
+		return false;
+	place->offset = offset;
+	place->fit = dt_type__fit(place->type, offset, touch);
+	if (!place->fit && touch.size > size - (u64)offset &&
+	    dt_type__fit(place->type, offset, (struct dt_touch){ 0 }) >= DT_FIT_BYTE)
+		place->fit = DT_FIT_SPAN;
+	place->is_guess = true;
+	place->rules |= DT_BY(NEXT_ELEMENT);
+	return place->fit != DT_FIT_NONE && place->fit != DT_FIT_PART;
+}
+
 bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *pointer,
 		       struct dt_touch touch, struct dt_place *place)
 {
-	u64 size;
-
 	*place = (struct dt_place){ .pointer = pointer,
 				    .type = pointer->type,
 				    .offset = pointer->offset,
@@ -163,19 +189,9 @@ bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *po
 	if (pointer->stride && !place_indexed(fn, pointer, place))
 		return false;
 	place->fit = dt_type__fit(place->type, place->offset, touch);
-	size = dt_type__size(place->type);
-	if (place->fit || !size || pointer->flags & DT_BOUNDED)
-		return place->fit != DT_FIT_NONE;
-	/* Past the ends lies the next element, but as often a larger object that holds this one. */
-	if (!dt_function__steps_through(fn, place->type) || pointer->rank < DT_RANK_AFTER ||
-	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
+	if (place->is_guess && place->fit == DT_FIT_PART)
 		return false;
-	place->offset = wrap(place->offset, size);
-	place->fit = dt_type__fit(place->type, place->offset, touch);
-	if (!place->fit && touch.size > size - (u64)place->offset &&
-	    dt_type__fit(place->type, place->offset, (struct dt_touch){ 0 }) >= DT_FIT_BYTE)
-		place->fit = DT_FIT_SPAN;
-	place->is_guess = true;
-	place->rules |= DT_BY(NEXT_ELEMENT);
-	return place->fit != DT_FIT_NONE;
+	if (place->fit || !dt_type__size(place->type) || pointer->flags & DT_BOUNDED)
+		return place->fit != DT_FIT_NONE;
+	return place_in_next_element(fn, pointer, touch, place);
 }

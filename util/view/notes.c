@@ -75,6 +75,35 @@ static void print_objects(const struct profile *profile)
 	dt_table__free(&by_dso);
 }
 
+static void print_btf_note(const struct profile *profile)
+{
+	const char *release = profile->session.file.release;
+	const struct dso *named = NULL;
+	u64 total = 0, from_btf = 0;
+
+	profile_for_each(const struct location, location, &profile->locations) {
+		const struct dso *dso = location->key.dso;
+
+		total += location->samples;
+		if (location->samples && dso && dso->object && dso->object->btf) {
+			from_btf += location->samples;
+			named = named && named->kind == DSO_KERNEL ? named : dso;
+		}
+	}
+	if (!named ||
+	    (percent_of(from_btf, total) < LEAST_PERCENT && !profile->options->is_verbose))
+		return;
+	print_message(
+		"the types for %.1f%% of samples are from BTF (%s), which has no variables or source lines; %s%s%s would add those, and so type globals, list walks and casts",
+		percent_of(from_btf, total), named->btf->path,
+		dso__is_kernel(named) ? "the kernel's debug package (Debian: linux-image-" :
+					"DWARF",
+		!dso__is_kernel(named) ? "" :
+		release		       ? release :
+					 "RELEASE",
+		dso__is_kernel(named) ? "-dbg)" : "");
+}
+
 void print_notes(const struct profile *profile)
 {
 	const struct session *session = &profile->session;
@@ -113,4 +142,6 @@ void print_notes(const struct profile *profile)
 			      session->file.arch, DT_ARCH_NAMES);
 	else
 		print_objects(profile);
+	if (profile->options->needs & NEED_TYPES)
+		print_btf_note(profile);
 }

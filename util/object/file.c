@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "object/file.h"
+
+#include "object/decompress.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int dt_open_file(const char *path, u64 *size, struct dt_error *error)
+{
+	struct stat status;
+	int fd = -1, cause;
+
+	/* Opening a device can itself have effects. */
+	if (!stat(path, &status)) {
+		errno = ENOEXEC;
+		*size = (u64)status.st_size;
+		if (S_ISREG(status.st_mode))
+			fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	}
+	if (fd < 0) {
+		cause = errno == ENOTDIR ? ENOENT : errno;
+		dt_error__set(error, "cannot open %s: %s", path,
+			      cause == ENOEXEC ? "not a regular file" : strerror(cause));
+		errno = cause;
+	}
+	return fd;
+}
+
+/* sysfs hands out a page at a time. */
+bool dt_read_at(int fd, u64 offset, void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t got = pread(fd, (char *)bytes + done, size - done, (off_t)(offset + done));
+
+		if (got <= 0)
+			return false;
+		done += (size_t)got;
+	}
+	return true;
+}
+
+void *dt_read_file(const char *path, size_t *size, struct dt_error *error)
+{
+	u64 length = 0;
+	int fd = dt_open_file(path, &length, error);
+	void *bytes;
+
+	if (fd < 0)
+		return NULL;
+	*size = length;
+	bytes = length <= DT_MAX_DECOMPRESSED ? dt_realloc(NULL, length, 1) : NULL;
+	if (!bytes || !dt_read_at(fd, 0, bytes, length)) {
+		dt_error__set(error, "cannot read %s: %s", path,
+			      bytes ? "it ends early" : DT_TOO_LARGE);
+		free(bytes);
+		bytes = NULL;
+	}
+	close(fd);
+	errno = ENOEXEC;
+	return bytes;
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Opens files whose names may come from a recording. A failure leaves its cause in errno too. */
+#pragma once
+
+#include "base/base.h"
+
+/* Returns a descriptor of a regular file, or -1. errno is ENOENT if there is no such file. */
+int dt_open_file(const char *path, u64 *size, struct dt_error *error);
+/* The whole of one, from malloc(); or NULL. */
+void *dt_read_file(const char *path, size_t *size, struct dt_error *error);
+/* False unless all of the bytes are there. */
+bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);
