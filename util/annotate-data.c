@@ -7,6 +7,7 @@
 #include "dwarf/loader.h"
 #include "track/answer.h"
 #include "track/evidence.h"
+#include "track/summary.h"
 
 #include <stdatomic.h>
 
@@ -141,6 +142,11 @@ struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct
 	return view_of(&engine->workers[0], object);
 }
 
+static struct dt_setting setting_for(const struct dt_engine *engine, struct dt_debuginfo *info)
+{
+	return (struct dt_setting){ info, &engine->setup.disassembler, DT_FULL_REACH, false };
+}
+
 static void refuse(struct data_loc_info *query, enum dt_verdict verdict)
 {
 	query->answer = (struct dt_answer){ .address = query->ip, .verdict = verdict };
@@ -195,8 +201,8 @@ static void run_job(void *context, size_t index, unsigned int worker)
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
 		struct dt_error error;
-		bool is_analysed = dt_function__analyse(&fn, info, &engine->setup.disassembler,
-							symbol, symbol->start, &error);
+		bool is_analysed =
+			dt_function__analyse(&fn, setting_for(engine, info), symbol, &error);
 
 		if (error.message[0] && !atomic_exchange(&batch->has_failed, true))
 			*batch->error = error;
@@ -279,9 +285,8 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 			 struct data_loc_info **queries, struct dt_error *error)
 {
 	struct dt_function fn;
-	bool is_analysed =
-		dt_function__analyse(&fn, dt_engine__debuginfo(engine, object),
-				     &engine->setup.disassembler, symbol, symbol->start, error);
+	bool is_analysed = dt_function__analyse(
+		&fn, setting_for(engine, dt_engine__debuginfo(engine, object)), symbol, error);
 	u32 *loops = is_analysed ? dt_function__find_loops(&fn) : NULL;
 
 	*queries = dt_zalloc(fn.listing.lines.count, sizeof(**queries));
@@ -312,8 +317,9 @@ bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 
 	if (!symbol)
 		return true;
-	if (dt_function__analyse(&fn, dt_engine__debuginfo(engine, query->object),
-				 &engine->setup.disassembler, symbol, symbol->start, error))
+	if (dt_function__analyse(&fn,
+				 setting_for(engine, dt_engine__debuginfo(engine, query->object)),
+				 symbol, error))
 		insn = find_data_type(&fn, query);
 	if (insn != DT_NONE)
 		query->answer.evidence = dt_function__whole_evidence(&fn, insn);

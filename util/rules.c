@@ -31,6 +31,19 @@ static const struct {
 			    "a store just before a variable is said to be in a stack slot puts it there" },
 	[DT_RULE_STACK_OBJECT] = { "stack-object",
 				   "these bytes of the stack hold an object of this type at another time" },
+	[DT_RULE_GLOBAL_NAME] = { "global-name",
+				  "a global with no type is of the struct that it is named after, and has the size of" },
+	[DT_RULE_TAGGED_WORD] = { "tagged-word",
+				  "this member is declared as a number, but is known to hold a pointer with flags in it" },
+	[DT_RULE_HOLDER] = { "holder",
+			     "of all structs that hold the object, only this one has fields at all that the function touches around it" },
+	[DT_RULE_CALLERS] = { "callers", "every caller whose argument has a type passes this one" },
+	[DT_RULE_CALLEE] = { "callee",
+			     "the function that takes or returns the value uses it as this type" },
+	[DT_RULE_ARRAY] = { "array",
+			    "no struct holds the object, and all that the function touches after it fits more of its kind" },
+	[DT_RULE_ONE_PATH] = { "one-path",
+			       "where paths meet, the value has this type on some and no type on the others" },
 };
 
 const char *dt_rule__name(enum dt_rule rule)

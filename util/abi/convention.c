@@ -15,6 +15,7 @@ static const struct dt_convention conventions[] = {
 		.nr_args = 6,
 		.result_address = DT_NO_REG,
 		.caller_saved = 0xffff0f37, /* all but %rbx, %rbp, %rsp and %r12 to %r15 */
+		.may_be_kept = 0xf36,
 	},
 	{
 		/* AAPCS64 */
@@ -24,6 +25,7 @@ static const struct dt_convention conventions[] = {
 		.nr_args = 8,
 		.result_address = 8,
 		.caller_saved = 0x4007ffff, /* x0 to x18, and x30 */
+		.may_be_kept = 0x4fffe,	    /* x1 to x15, and x18 */
 	},
 	{
 		/* ELFv2 */

@@ -18,6 +18,8 @@ struct dt_convention {
 	u8 result_address;    /* where a result in memory goes; DT_NO_REG for the first argument */
 	bool floats_use_args; /* a floating-point argument uses up an integer register too */
 	u64 caller_saved;
+	u64 may_be_kept; /* those of them that hold no first result, and so may outlast a local call
+			  */
 };
 
 /* `language` may be NULL. */

@@ -356,6 +356,31 @@ static const struct mnemonic mnemonics[] = {
 	{ "wfi", lower_nothing, DT_UNMASKS },
 };
 
+static enum dt_condition find_condition(const struct lowering *l)
+{
+	const char *name = l->name;
+	bool is_word = l->op[0].kind == DT_ARM64_GENERAL && l->op[0].width == 8;
+
+	if (l->text.memory_end || dt_is_one_of(name, "mov add sub adrp"))
+		return DT_COND_KEPT;
+	if (name[0] == 'b')
+		return !strcmp(name, "b.eq") ? DT_COND_IF_ZERO :
+		       !strcmp(name, "b.ne") ? DT_COND_IF_NONZERO :
+					       DT_COND_OTHER;
+	if (!strcmp(name, "csel")) /* it selects its second source if the condition fails */
+		return dt_starts_with(l->op[3].text, "ne") ? DT_COND_IF_ZERO :
+		       dt_starts_with(l->op[3].text, "eq") ? DT_COND_IF_NONZERO :
+							     DT_COND_OTHER;
+	if (!is_word ||
+	    !(dt_is_one_of(name, "cbz cbnz adds subs ands") ||
+	      (!strcmp(name, "cmp") && l->op[1].kind == DT_ARM64_NUMBER && !l->op[1].number)))
+		return DT_COND_OTHER;
+	l->insn->tested = l->op[0].reg;
+	return name[1] != 'b' ? DT_COND_TEST :
+	       name[2] == 'z' ? DT_COND_IF_ZERO :
+				DT_COND_IF_NONZERO;
+}
+
 void dt_arm64__lower(const struct dt_disasm_line *line, struct dt_program *program)
 {
 	const struct mnemonic *row = dt_arch__find_mnemonic(
@@ -377,4 +402,5 @@ void dt_arm64__lower(const struct dt_disasm_line *line, struct dt_program *progr
 	} else {
 		lower_unknown(&l);
 	}
+	l.insn->condition = find_condition(&l);
 }

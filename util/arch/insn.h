@@ -70,6 +70,16 @@ enum dt_insn_flag {
 	DT_ATOMIC = 1 << 10,
 };
 
+/* What an instruction has to do with a test of a register against 0. */
+enum dt_condition {
+	DT_COND_OTHER, /* it may set the condition codes in some other way */
+	DT_COND_KEPT,
+	DT_COND_TEST, /* of `tested`, after its ops */
+	/* It branches, or selects sum.index, by `tested` if it has that, else by the last test. */
+	DT_COND_IF_ZERO,
+	DT_COND_IF_NONZERO,
+};
+
 struct dt_insn {
 	u64 address;
 	u64 target;	      /* of a direct branch, jump or call */
@@ -77,6 +87,7 @@ struct dt_insn {
 	u32 first_op;
 	u16 flags;
 	u8 nr_ops, flow, length, via;
+	u8 condition, tested;
 	u8 size; /* of the memory touched; 0 if the text does not tell */
 };
 

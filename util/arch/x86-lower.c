@@ -150,7 +150,6 @@ static void lower_move(struct lowering *l)
 	}
 	if (source->kind == DT_X86_MEMORY && target->kind == DT_X86_MEMORY) {
 		lower_string(l); /* movsd and its like */
-
 	} else if (target->kind == DT_X86_MEMORY && l->insn->size >= 8) {
 		emit(l, DT_OP_STORE, fetch(l, source), target->sum);
 		touch(l, target, DT_WRITES);
@@ -525,6 +524,27 @@ static struct mnemonic classify(struct lowering *l)
 	return row ? *row : (struct mnemonic){ name, lower_update, 0, 0, 0 };
 }
 
+static enum dt_condition find_condition(const struct lowering *l, const struct mnemonic *row)
+{
+	const char *name = l->text.name;
+	bool is_word = is_general(l->target, 8);
+
+	if (row->lower == lower_transfer || row->lower == lower_select) {
+		name += name[0] == 'j' ? 1 : strnlen(name, strlen("cmov"));
+		return dt_is_one_of(name, "e eq")   ? DT_COND_IF_ZERO :
+		       dt_is_one_of(name, "ne neq") ? DT_COND_IF_NONZERO :
+						      DT_COND_OTHER;
+	}
+	if (row->lower == lower_move || row->lower == lower_lea || row->lower == lower_pop)
+		return DT_COND_KEPT;
+	if (is_word && (row->lower == lower_add || row->lower == lower_and ||
+			(name[0] == 't' && l->source->reg == l->target->reg))) {
+		l->insn->tested = l->target->reg;
+		return DT_COND_TEST;
+	}
+	return DT_COND_OTHER;
+}
+
 void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program)
 {
 	static const struct dt_x86_operand absent = { .reg = DT_NO_REG };
@@ -550,6 +570,7 @@ void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program
 			row.size :
 			l.width;
 	row.lower(&l);
+	l.insn->condition = find_condition(&l, &row);
 	for (u8 reg = 0; row.clobbers >> reg; reg++) {
 		if (row.clobbers >> reg & 1)
 			dt_program__clobber(program, reg);

@@ -10,7 +10,9 @@ static bool open_reader(struct dt_debuginfo *info, void *no_index)
 
 	(void)no_index;
 	info->state = reader;
-	reader->unit = (struct dt_unit){ .info = info, .language = &dt_language_c };
+	reader->unit = (struct dt_unit){ .info = info,
+					 .language = &dt_language_c,
+					 .lists_all_holders = true };
 	reader->unknown_function = unknown;
 	unknown->target = info->void_type;
 	unknown->prototype = dt_arena__alloc(&info->arena, 1, sizeof(*unknown->prototype));
@@ -21,7 +23,7 @@ static bool open_reader(struct dt_debuginfo *info, void *no_index)
 static void close_reader(struct dt_debuginfo *info)
 {
 	dt_map__free(&dt_btf_reader__of(info)->types);
-	dt_vec__free(&dt_btf_reader__of(info)->heirs);
+	dt_vec__free(&dt_btf_reader__of(info)->holdings);
 }
 
 static struct dt_unit *unit_of_code(struct dt_debuginfo *info, u64 address)
@@ -52,34 +54,47 @@ static struct dt_type *struct_named(struct dt_unit *unit, const char *name)
 	return definition(unit->info, name);
 }
 
-static void read_heirs(struct dt_btf_reader *reader, const struct dt_btf *btf)
+static void read_holdings(struct dt_btf_reader *reader, const struct dt_btf *btf)
 {
-	reader->has_heirs = true;
+	reader->has_holdings = true;
 	for (u32 id = 1; id < btf->end_id; id++) {
-		const struct btf_type *entry = btf__type_by_id(btf->types, id), *first;
-		int first_id;
+		const struct btf_type *entry = btf__type_by_id(btf->types, id);
 
-		if (!btf_is_struct(entry) || !btf_vlen(entry))
-			continue;
-		first_id = btf__resolve_type(btf->types, btf_members(entry)->type);
-		first = first_id > 0 ? btf__type_by_id(btf->types, (u32)first_id) : NULL;
-		if (first && btf_is_composite(first))
-			dt_vec__add(&reader->heirs, (struct dt_btf_heir){ (uintptr_t)first, id });
+		for (u32 i = 0; btf_is_composite(entry) && i < btf_vlen(entry); i++) {
+			int held_id = btf__resolve_type(btf->types, btf_members(entry)[i].type);
+			const struct btf_type *held =
+				btf__type_by_id(btf->types, (u32)DT_MAX(held_id, 0));
+
+			if (btf_is_composite(held))
+				dt_vec__add(&reader->holdings,
+					    (struct dt_btf_holding){
+						    (uintptr_t)held, id,
+						    btf_member_bit_offset(entry, i) / 8 });
+		}
 	}
-	dt_vec__sort_by_key(&reader->heirs);
+	dt_vec__sort_by_key(&reader->holdings);
 }
 
-static void heirs(struct dt_unit *unit, struct dt_type *first, dt_types *found)
+static bool holders(struct dt_unit *unit, struct dt_type *held, size_t most, dt_holders *found)
 {
 	struct dt_btf_reader *reader = dt_btf_reader__of(unit->info);
 	const struct dt_btf *btf = unit->info->object->btf;
-	u64 key = (uintptr_t)first->handle.entry;
+	size_t first, end;
 
-	if (!reader->has_heirs)
-		read_heirs(reader, btf);
-	for (size_t at = dt_vec__count_up_to(&reader->heirs, key - 1);
-	     at < reader->heirs.count && reader->heirs.at[at].first == key; at++)
-		dt_vec__add(found, dt_btf__type(unit->info, btf, reader->heirs.at[at].id).type);
+	if (!reader->has_holdings)
+		read_holdings(reader, btf);
+	first = dt_vec__count_up_to(&reader->holdings, (uintptr_t)held->handle.entry - 1);
+	end = dt_vec__count_up_to(&reader->holdings, (uintptr_t)held->handle.entry);
+	if (end - first > most)
+		return false;
+	for (size_t i = first; i < end; i++) {
+		const struct dt_btf_holding *holding = &reader->holdings.at[i];
+
+		dt_vec__add(found,
+			    (struct dt_holder){ dt_btf__type(unit->info, btf, holding->holder).type,
+						holding->offset });
+	}
+	return true;
 }
 
 const struct dt_loader dt_btf_loader = {
@@ -89,7 +104,7 @@ const struct dt_loader dt_btf_loader = {
 	.function_at = dt_btf__function_at,
 	.function_named = dt_btf__function_named,
 	.struct_named = struct_named,
-	.heirs = heirs,
+	.holders = holders,
 	.code_at = dt_btf__code_at,
 	.global_at = dt_btf__global_at,
 	.target = dt_btf__target,

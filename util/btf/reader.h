@@ -7,18 +7,18 @@
 
 #include <bpf/btf.h>
 
-/* A struct whose first member is a struct. */
-struct dt_btf_heir {
-	u64 first; /* the address of that one's btf_type, as a sort key */
-	u32 id;
+/* A member that is a struct or union. */
+struct dt_btf_holding {
+	u64 held; /* the address of its btf_type, as a sort key */
+	u32 holder, offset;
 };
 
 struct dt_btf_reader {
 	struct dt_unit unit;
 	struct dt_map types;
 	struct dt_type *unknown_function; /* stands for one whose prototype is not to be trusted */
-	DT_VEC(struct dt_btf_heir) heirs; /* filled on first use */
-	bool has_heirs;
+	DT_VEC(struct dt_btf_holding) holdings; /* filled on first use */
+	bool has_holdings;
 };
 
 static inline struct dt_btf_reader *dt_btf_reader__of(const struct dt_debuginfo *info)

@@ -40,13 +40,14 @@ static struct dt_type *definition(struct dt_debuginfo *info, const char *name)
 	return cu ? struct_named(&cu->unit, name) : NULL;
 }
 
-static void heirs(struct dt_unit *unit, struct dt_type *first, dt_types *found)
+static bool holders(struct dt_unit *unit, struct dt_type *held, size_t most, dt_holders *found)
 {
 	struct dt_heir *all;
-	size_t count = dt_cu__heirs(dt_unit__cu(unit), first->handle.entry, &all);
+	size_t count = dt_cu__heirs(dt_unit__cu(unit), held->handle.entry, &all);
 
-	for (size_t i = 0; i < count; i++)
-		dt_vec__add(found, die_as_type(unit->info, &all[i].die));
+	for (size_t i = 0; i < count && count <= most; i++)
+		dt_vec__add(found, (struct dt_holder){ die_as_type(unit->info, &all[i].die), 0 });
+	return count <= most;
 }
 
 static void add_ranges(Dwarf_Die *die, dt_ranges *ranges)
@@ -147,7 +148,7 @@ const struct dt_loader dt_dwarf_loader = {
 	.function_at = function_at,
 	.function_named = function_named,
 	.struct_named = struct_named,
-	.heirs = heirs,
+	.holders = holders,
 	.code_at = code_at,
 	.global_at = dt_dwarf__global_at,
 	.target = target,

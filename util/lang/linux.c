@@ -23,6 +23,26 @@ static bool is_patched_call(const struct dt_object *object, u64 address)
 	       dt_object__is_landmark(object, DT_PV_LOCK_OPS, address);
 }
 
+static const struct dt_known_global globals[] = {
+	{ "boot_cpu_data", "cpuinfo_x86" },
+	{ "contig_page_data", "pglist_data" },
+	{ "init_css_set", "css_set" },
+	{ "init_mm", "mm_struct" },
+	{ "init_net", "net" },
+	{ "init_pid_ns", "pid_namespace" },
+	{ "init_task", "task_struct" },
+	{ "init_user_ns", "user_namespace" },
+	{ "root_task_group", "task_group" },
+	{ "tcp_hashinfo", "inet_hashinfo" },
+	{ 0 },
+};
+
+static const struct dt_tagged_word tagged_words[] = {
+	{ "__rb_parent_color", "rb_node" },
+	{ "_skb_refdst", "dst_entry" },
+	{ 0 },
+};
+
 const struct dt_runtime dt_runtime_linux = {
 	.never_return =
 		"__stack_chk_fail __fortify_panic fortify_panic panic do_exit do_group_exit "
@@ -30,6 +50,8 @@ const struct dt_runtime dt_runtime_linux = {
 	.return_first_argument = "memcpy memmove memset strcpy",
 	.self_type = "task_struct",
 	.self_name = "current",
+	.globals = globals,
+	.tagged_words = tagged_words,
 	.word_at = word_at,
 	.is_patched_call = is_patched_call,
 };

@@ -20,11 +20,24 @@ enum dt_word {
 	DT_WORD_CPU_OFFSET,
 };
 
+/* A global whose struct has another name. */
+struct dt_known_global {
+	const char *name, *type;
+};
+
+/* A member that is declared as a number, and holds a pointer to a struct and some flags. */
+struct dt_tagged_word {
+	const char *member, *pointee;
+};
+
 struct dt_runtime {
 	/* Lists of functions that compilers call without declaring them in the debug info. */
 	const char *never_return, *return_first_argument;
 	/* The struct that a register is reserved for, and what programmers call the pointer. */
 	const char *self_type, *self_name;
+	/* Each list ends with an empty row, or is NULL. */
+	const struct dt_known_global *globals;
+	const struct dt_tagged_word *tagged_words;
 	enum dt_word (*word_at)(const struct dt_object *object, enum dt_base base, s64 address);
 	/* Whether a call through this word is replaced before it runs. May be NULL. */
 	bool (*is_patched_call)(const struct dt_object *object, u64 address);

@@ -64,6 +64,7 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 {
 	struct dt_object *object = dt_zalloc(1, sizeof(*object));
 
+	object->call_index = dt_arena__alloc(&object->arena, 1, sizeof(*object->call_index));
 	object->path = code->path;
 	object->code = code;
 	object->debug = debug;
@@ -97,6 +98,7 @@ struct dt_object *dt_object__new_in_memory(const char *path, u16 machine, bool i
 {
 	struct dt_object *object = dt_zalloc(1, sizeof(*object));
 
+	object->call_index = dt_arena__alloc(&object->arena, 1, sizeof(*object->call_index));
 	object->path = dt_arena__strndup(&object->arena, path, SIZE_MAX);
 	object->arch = dt_arch__find(machine);
 	object->is_kernel = object->is_fixed = true;
@@ -127,6 +129,7 @@ void dt_object__delete(struct dt_object *object)
 	dt_vec__free(&object->data.symbols);
 	dt_vec__free(&object->slots);
 	dt_vec__free(&object->needed);
+	dt_vec__free(&object->call_index->calls);
 	dt_vec__free(&object->hidden_edges);
 	dt_vec_for_each(bytes, &object->memory)
 		free(*bytes);

@@ -11,6 +11,7 @@
 
 #include "arch/arch.h"
 #include "base/cursor.h"
+#include "base/failure.h"
 #include "object/elf.h"
 #include "object/symtab.h"
 
@@ -50,6 +51,13 @@ enum dt_landmark {
 
 extern const char *const dt_landmark_names[DT_LANDMARKS];
 
+/* Filled on first use. */
+struct dt_call_index {
+	struct dt_lock lock;
+	bool is_filled;
+	dt_direct_calls calls;
+};
+
 struct dt_object {
 	const char *path;
 	struct dt_elf *code;	    /* NULL for code that was read from memory */
@@ -68,6 +76,7 @@ struct dt_object {
 	DT_VEC(struct dt_hidden_edge) hidden_edges;
 	const struct dt_symbol *landmarks[DT_LANDMARKS];
 	const struct dt_section *percpu;
+	struct dt_call_index *call_index;
 	u64 text_start; /* the kernel's _text, or where a module's code starts */
 	u64 toc;
 	s64 tls_start; /* of a program's own TLS, from the thread pointer */
@@ -94,6 +103,13 @@ const struct dt_slot *dt_object__slot(const struct dt_object *object, u64 addres
 bool dt_object__read_pointer(const struct dt_object *object, u64 address, u64 *value);
 /* The address of a file offset; for a module, of an offset into its loaded text. */
 bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address);
+
+/*
+ * The places that seem to call or jump to a static function, by a scan of all the code. Some may be
+ * in the middle of an instruction. Returns their number.
+ */
+size_t dt_object__callers(const struct dt_object *object, u64 function,
+			  const struct dt_direct_call **first);
 
 static inline bool dt_object__is_landmark(const struct dt_object *object, enum dt_landmark which,
 					  u64 address)

@@ -32,11 +32,8 @@ static bool note_name(const struct dt_path *path, void *context)
 
 static bool is_dereferenced(const struct dt_function *fn, u32 insn)
 {
-	struct dt_node_key key = { .kind = DT_NODE_LOAD, .where = insn };
-	const struct dt_node *node = dt_table__find(&fn->nodes, &key);
+	const struct dt_node *node = dt_function__node(fn, dt_function__word_moved(fn, insn).node);
 
-	if (!node)
-		node = dt_function__node(fn, fn->sites[insn].stored.node);
 	return node->kind > DT_NODE_CONST &&
 	       (node->facts || (node->is_needed && node->nr_pointers));
 }

@@ -10,8 +10,3 @@ u32 dt_function__unfuse(const struct dt_function *fn, u32 insn);
 u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict *otherwise);
 
 void dt_function__answer(const struct dt_function *fn, u32 insn, struct dt_answer *answer);
-
-static inline struct dt_touch dt_insn__touch(const struct dt_insn *insn)
-{
-	return (struct dt_touch){ insn->size, insn->flags & DT_FLOAT };
-}

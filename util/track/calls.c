@@ -88,6 +88,22 @@ static void apply_thunk(struct dt_function *fn, struct dt_insn *insn, struct dt_
 	call->entry = 0;
 }
 
+/*
+ * gcc keeps values across a call in registers that it knows the callee to leave alone. Code that
+ * reads such a register after a call can only mean that, unless the register may hold a result.
+ */
+static u64 local_clobbers(const struct dt_function *fn, const struct dt_call *call)
+{
+	const struct dt_convention *convention = fn->convention;
+	struct dt_type *result = call->callee ? dt_type__target(call->callee) : NULL;
+	u64 clobbers = convention->caller_saved & ~convention->may_be_kept;
+
+	if (!result || dt_type__prototype(call->callee)->is_irregular ||
+	    dt_type__is_aggregate(result) || dt_type__size(result) > DT_POINTER_SIZE)
+		clobbers |= (u64)1 << convention->results[1];
+	return fn->language->has_loose_convention ? convention->caller_saved : clobbers;
+}
+
 static void add_call(struct dt_function *fn, u32 index)
 {
 	struct dt_insn *insn = &fn->program.insns.at[index];
@@ -103,6 +119,9 @@ static void add_call(struct dt_function *fn, u32 index)
 	}
 	if (fn->unit && (call.name || insn->flags & DT_INDIRECT))
 		call.callee = find_callee(fn, insn, &call);
+	if (call.entry && call.clobbers == fn->convention->caller_saved &&
+	    !(insn->flags & DT_INDIRECT))
+		call.clobbers = local_clobbers(fn, &call);
 	call.is_final = (call.callee && dt_type__prototype(call.callee)->never_returns) ||
 			(call.name && dt_is_one_of(call.name, fn->runtime->never_return));
 

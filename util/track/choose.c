@@ -97,6 +97,23 @@ static bool has_rival(const struct places *places, const struct dt_place *best)
 	return false;
 }
 
+/* A list's head is stored as if it were an element, as with sk_buff_head and sk_buff. */
+static bool is_stored_in_disguise(const struct dt_function *fn, const struct places *places,
+				  const struct dt_place *best)
+{
+	const struct dt_fact *fact =
+		best->pointer->fact == DT_NONE ? NULL : &fn->facts.at[best->pointer->fact];
+
+	for (const struct dt_place *other = places->at;
+	     fact && fact->kind == DT_FACT_STORE && fact->offset &&
+	     other < places->at + places->count;
+	     other++) {
+		if (has_fields(other) && !are_related(best, other))
+			return true;
+	}
+	return false;
+}
+
 /*
  * The code at hand names the value by a variable whose type is too small. A variable of an outer
  * scope stands in only if it explains that, by holding such an object at that very place.
@@ -233,7 +250,8 @@ enum dt_verdict dt_function__choose(const struct dt_function *fn, struct dt_ref 
 	if (!best)
 		return why_none(&choice->pointers);
 	choice->is_weak = !is_strong(best);
-	if (choice->is_weak && has_rival(&places, best))
+	if ((choice->is_weak && has_rival(&places, best)) ||
+	    is_stored_in_disguise(fn, &places, best))
 		return DT_AMBIGUOUS;
 	if (choice->pointers.count > places.count && is_overruled(fn, choice, best, insn, touch))
 		return DT_BAD_OFFSET;

@@ -53,13 +53,13 @@ static void search_members(struct search *s, struct dt_type *type, s64 start, in
 
 static void search_heirs(struct search *s, struct dt_type *type, int depth)
 {
-	dt_types heirs = { 0 };
+	dt_holders heirs = { 0 };
 
-	dt_unit__heirs(s->fn->unit, type, &heirs);
+	dt_unit__holders(s->fn->unit, type, SIZE_MAX, &heirs);
 	for (size_t i = 0; i < heirs.count && s->budget; i++) {
 		s->budget--;
-		if (!try_container(s, heirs.at[i], 0) && depth < MAX_DEPTH)
-			search_heirs(s, heirs.at[i], depth + 1);
+		if (!try_container(s, heirs.at[i].type, 0) && depth < MAX_DEPTH)
+			search_heirs(s, heirs.at[i].type, depth + 1);
 	}
 	dt_vec__free(&heirs);
 }
@@ -93,6 +93,7 @@ void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer
 	}
 	s.member.rules = member.rules | DT_BY(SUBCLASS);
 	if (found->count == before && member.offset > 0 && fn->unit &&
+	    !fn->unit->lists_all_holders &&
 	    (dt_type__size(member.type) > LARGEST_LINK || !is_link(member.type)))
 		search_heirs(&s, member.type, 0);
 }

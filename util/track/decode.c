@@ -24,6 +24,7 @@ static u64 registers_read(const struct dt_program *program, const struct dt_insn
 {
 	u64 reads = insn->flags & DT_INDIRECT ? register_bit(insn->via) : 0;
 
+	reads |= register_bit(insn->tested);
 	if (dt_insn__touches_memory(insn))
 		reads |= register_bit(insn->memory.base) | register_bit(insn->memory.index);
 	for (u32 i = 0; i < insn->nr_ops; i++) {
@@ -55,6 +56,7 @@ static void lower_line(struct dt_function *fn, u32 line, u64 end)
 			    .length = (u8)DT_MIN(end - text->address, MAX_INSN_LENGTH),
 			    .first_op = (u32)program->ops.count,
 			    .via = DT_NO_REG,
+			    .tested = DT_NO_REG,
 		    });
 	fn->arch->lower(text, program);
 	fn->touches_stack |= touches_stack(fn->arch, dt_vec__last(&program->insns));

@@ -3,6 +3,7 @@
 
 #include "track/choose.h"
 #include "track/facts.h"
+#include "track/lore.h"
 #include "track/meet.h"
 #include "types/class.h"
 
@@ -21,6 +22,7 @@ struct loading {
 	enum dt_rank rank;
 	dt_rules rules;
 	bool has_number;
+	struct dt_pointer tagged;
 };
 
 /* The outermost class on the path that starts where its vtable pointer is. */
@@ -44,6 +46,9 @@ static bool note_pointee(const struct dt_path *path, void *context)
 	/* A union's number may be a pointer of some other type in disguise. */
 	loading->has_number |= !path->in_hole && body->kind == DT_TYPE_SCALAR && !body->is_float &&
 			       dt_type__size(body) == WORD;
+	if (loading->has_number && !loading->tagged.type && body->kind == DT_TYPE_SCALAR)
+		loading->tagged.type =
+			dt_function__tagged_pointee(loading->fn, path, &loading->tagged.rules);
 	if (path->in_hole || body->kind != DT_TYPE_POINTER || leaf->start != path->offset)
 		return true;
 	pointee = pointer_to(dt_type__target(body), loading->rank, loading->rules);
@@ -76,7 +81,10 @@ static bool load_from_vtable(struct loading *loading, const struct dt_pointer *t
 void dt_function__pointees(const struct dt_function *fn, struct dt_ref address, u32 insn,
 			   struct dt_pointers *pointees)
 {
-	struct loading loading = { fn, pointees, DT_RANK_DERIVED, 0, false };
+	struct loading loading = { .fn = fn,
+				   .pointees = pointees,
+				   .rank = DT_RANK_DERIVED,
+				   .tagged = pointer_to(NULL, DT_RANK_AFTER, 0) };
 	struct dt_choice choice;
 
 	pointees->count = 0;
@@ -101,6 +109,11 @@ void dt_function__pointees(const struct dt_function *fn, struct dt_ref address, 
 	     i++) {
 		pointees->at[i].rank = DT_RANK_ASIDE;
 		pointees->at[i].rules |= DT_BY(UNION);
+	}
+	if (loading.tagged.type) {
+		loading.tagged.rules |= loading.rules;
+		loading.tagged.flags = pointees->count ? DT_TAGGED : 0;
+		dt_pointers__add(fn, pointees, loading.tagged);
 	}
 }
 
@@ -179,6 +192,7 @@ static void derive_masked(const struct dt_function *fn, const struct dt_node *no
 			continue;
 		pointer.rank = DT_MIN(pointer.rank, DT_RANK_AFTER);
 		pointer.rules |= DT_BY(TAG);
+		pointer.flags &= ~DT_TAGGED;
 		dt_pointers__add(fn, derived, pointer);
 	}
 }

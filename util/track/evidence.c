@@ -45,6 +45,8 @@ static void describe_fact(const struct dt_function *fn, const struct dt_pointer 
 		[DT_FACT_SPILL] = DT_FROM_SPILL,       [DT_FACT_PARAMETER] = DT_FROM_PARAMETER,
 		[DT_FACT_ARGUMENT] = DT_FROM_PASSING,  [DT_FACT_STORE] = DT_FROM_STORING,
 		[DT_FACT_RETURN] = DT_FROM_RETURNING,  [DT_FACT_FLOW] = DT_FROM_FLOW,
+		[DT_FACT_CALLERS] = DT_FROM_CALLERS,   [DT_FACT_CALLEE] = DT_FROM_CALLEE,
+		[DT_FACT_HOLDER] = DT_FROM_HOLDING,
 	};
 	const struct dt_fact *fact = &fn->facts.at[pointer->fact];
 
@@ -52,9 +54,9 @@ static void describe_fact(const struct dt_function *fn, const struct dt_pointer 
 	link->address = fn->program.insns.at[fact->from].address;
 	if (fact->variable != DT_NONE)
 		link->name = dt_locals__name(fn->locals, fact->variable);
-	else if (fact->kind == DT_FACT_ARGUMENT)
+	else if (fact->kind == DT_FACT_ARGUMENT || fact->kind == DT_FACT_CALLEE)
 		link->name = callee_name(fn, fact->from);
-	else if (fact->kind == DT_FACT_PARAMETER)
+	else if (fact->kind == DT_FACT_PARAMETER || fact->kind == DT_FACT_CALLERS)
 		link->reg = (u8)dt_function__node(fn, pointer->node)->a;
 }
 

@@ -331,6 +331,8 @@ void dt_machine__execute(struct dt_machine *m, u32 index)
 		site->address = evaluate(m, &insn->memory);
 	for (u32 i = 0; i < insn->nr_ops; i++)
 		execute_op(m, index, i, &fn->program.ops.at[insn->first_op + i]);
+	if (insn->tested < DT_REGS)
+		site->tested = m->state[insn->tested];
 	if (site->call != DT_NONE)
 		execute_call(m, index);
 	else if (insn->flow == DT_FLOW_RETURN)

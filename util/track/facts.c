@@ -2,6 +2,7 @@
 #include "track/facts.h"
 
 #include "track/location.h"
+#include "track/nulls.h"
 #include "track/values.h"
 
 /* Keeps the cost of an access bounded in a huge function. */
@@ -36,6 +37,9 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 	if (!fact.type || pointer.node == DT_NODE_NONE || node->kind == DT_NODE_NARROW ||
 	    node->nr_facts == MAX_FACTS_OF_A_NODE ||
 	    (pointer.node == DT_NODE_ZERO && dt_abs(pointer.offset) < DT_LOWEST_ADDRESS))
+		return DT_NONE;
+	if (fact.kind >= DT_FACT_ARGUMENT &&
+	    dt_function__value_at(fn, pointer, fact.from).node != pointer.node)
 		return DT_NONE;
 	if (dt_type__is(fact.type, DT_TYPE_VOID)) {
 		node->is_void = true;

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/function.h"
 
+#include "track/nulls.h"
+#include "track/summary.h"
+
 /* The first range holds the entry; others are such as the .cold part. */
 static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol, u64 address)
 {
@@ -19,16 +22,20 @@ static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol, 
 	dt_vec__sort_by_key(&fn->ranges);
 }
 
-bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
-			  const struct dt_disassembler *disassembler,
-			  const struct dt_symbol *symbol, u64 address, struct dt_error *error)
+bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
+			  const struct dt_symbol *symbol, struct dt_error *error)
 {
+	struct dt_debuginfo *info = setting.info;
+	u64 address = symbol->start;
+
 	*fn = (struct dt_function){
 		.info = info,
 		.object = info->object,
 		.arch = info->object->arch,
 		.runtime = dt_runtime__of(info->object),
-		.disassembler = disassembler,
+		.disassembler = setting.disassembler,
+		.reach = setting.reach,
+		.is_summarised = setting.is_summarised,
 		.unit = dt_debuginfo__unit_of_code(info, address),
 		.nodes = DT_TABLE(struct dt_node, struct dt_node_key),
 	};
@@ -47,7 +54,9 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
 	dt_function__survey_frame(fn);
 	if (!dt_function__name_values(fn))
 		return false;
+	dt_function__find_nulls(fn);
 	dt_function__collect_facts(fn);
+	dt_function__ask_neighbours(fn);
 	dt_function__solve(fn);
 	return true;
 }

@@ -95,6 +95,9 @@ enum dt_fact_kind {
 	DT_FACT_OBJECT,	   /* a variable lives at the address, for all of its scope */
 	DT_FACT_SPILL,	   /* a variable is kept at the address for a while */
 	DT_FACT_PARAMETER, /* the prototype says that the function is given the pointer */
+	DT_FACT_CALLERS,   /* its callers pass such a pointer */
+	DT_FACT_CALLEE,	   /* the function that returned it made it so */
+	DT_FACT_HOLDER,	   /* what is around it fits only this type */
 	DT_FACT_ARGUMENT,  /* the pointer is passed to a function */
 	DT_FACT_STORE,	   /* it is stored in a field */
 	DT_FACT_RETURN,	   /* it is returned */
@@ -110,6 +113,7 @@ struct dt_fact {
 	u32 next;
 	dt_rules rules;
 	u8 kind;
+	bool is_contested; /* it is about stack bytes that something else has at another time */
 };
 
 /* A dt_location in terms of instructions. */
@@ -124,6 +128,9 @@ struct dt_block {
 	u32 first_pred, nr_preds, first_succ, nr_succs;
 	u32 rank; /* in reverse post-order; DT_NONE for padding that nothing reaches */
 	u32 dominator;
+	u32 guarded; /* the nearest dominator, or itself, that is entered only if `null` is 0; or
+			DT_NONE */
+	struct dt_ref null;
 	u32 enter, leave; /* a block dominates those whose interval lies in its own */
 	bool is_root;	  /* the entry, or reached in some way that we cannot see */
 };
@@ -143,6 +150,7 @@ struct dt_call {
 struct dt_site {
 	struct dt_ref address; /* of the memory that it touches */
 	struct dt_ref stored;  /* the word that it stores there, or that it returns */
+	struct dt_ref tested;  /* the value that it compares with 0, or that it goes by */
 	u64 reads;	       /* registers */
 	u32 block;
 	u32 call;	/* or DT_NONE */
@@ -163,6 +171,19 @@ struct dt_mention {
 	u8 reg; /* that is set to it, or DT_NO_REG */
 };
 
+/* Through how many callers in a row, and how many callees, an analysis may look. */
+struct dt_reach {
+	u8 callers, callees;
+};
+
+/* What an analysis works with. */
+struct dt_setting {
+	struct dt_debuginfo *info;
+	const struct dt_disassembler *disassembler;
+	struct dt_reach reach;
+	bool is_summarised; /* it is for another function's sake */
+};
+
 struct dt_function {
 	struct dt_debuginfo *info;
 	const struct dt_object *object;
@@ -171,6 +192,8 @@ struct dt_function {
 	const struct dt_runtime *runtime;
 	const struct dt_language *language;
 	const struct dt_disassembler *disassembler;
+	struct dt_reach reach;
+	bool is_summarised;
 	struct dt_unit *unit; /* or NULL */
 	struct dt_type *type; /* or NULL */
 	u64 entry;
@@ -204,11 +227,10 @@ struct dt_function {
 	struct dt_arena arena;
 };
 
-/* function.c. The address is any in the function; `symbol` stands in where the debug info has none.
+/* function.c. The symbol is that of any part of the function.
  */
-bool dt_function__analyse(struct dt_function *fn, struct dt_debuginfo *info,
-			  const struct dt_disassembler *disassembler,
-			  const struct dt_symbol *symbol, u64 address, struct dt_error *error);
+bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
+			  const struct dt_symbol *symbol, struct dt_error *error);
 void dt_function__free(struct dt_function *fn);
 
 /* decode.c */
@@ -265,6 +287,21 @@ static inline const struct dt_variable *dt_function__variable(const struct dt_fu
 static inline u32 dt_function__variable_depth(const struct dt_function *fn, u32 variable)
 {
 	return 1 + fn->locals->scopes.at[dt_function__variable(fn, variable)->scope].depth;
+}
+
+static inline struct dt_touch dt_insn__touch(const struct dt_insn *insn)
+{
+	return (struct dt_touch){ insn->size, insn->flags & DT_FLOAT };
+}
+
+/* The word that the instruction loads or stores; DT_NODE_NONE if it is not followed. */
+static inline struct dt_ref dt_function__word_moved(const struct dt_function *fn, u32 insn)
+{
+	const struct dt_node *node = dt_table__find(
+		&fn->nodes, &(struct dt_node_key){ .kind = DT_NODE_LOAD, .where = insn });
+
+	return node ? (struct dt_ref){ (u32)dt_table__index(&fn->nodes, node), 0 } :
+		      fn->sites[insn].stored;
 }
 
 static inline bool dt_block__dominates(const struct dt_block *a, const struct dt_block *b)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/gather.h"
 
+#include "track/lore.h"
 #include "track/numbers.h"
 
 /* Of sums in sums. Each level doubles the work; real addresses have three terms at most. */
@@ -39,7 +40,7 @@ void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,
 
 	for (struct dt_pointer *other = set->at; other < set->at + set->count; other++) {
 		if (other->offset == pointer.offset && other->stride == pointer.stride &&
-		    (other->flags & DT_BASE_OFFSET) == (pointer.flags & DT_BASE_OFFSET) &&
+		    (other->flags & DT_NO_POINTER) == (pointer.flags & DT_NO_POINTER) &&
 		    dt_type__same(other->type, pointer.type)) {
 			struct dt_type *vtable_of =
 				other->vtable_of ? other->vtable_of : pointer.vtable_of;
@@ -76,7 +77,7 @@ static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fac
 
 	if (fact->rules & DT_BY(UNSET))
 		most = DT_RANK_ASIDE;
-	if (g->insn >= fact->from && g->insn <= last)
+	if ((g->insn >= fact->from && g->insn <= last) || fact->kind == DT_FACT_HOLDER)
 		return most;
 	if (comes_first(g->fn, fact->from, g->insn) || comes_first(g->fn, last, g->insn))
 		return DT_MIN(most, DT_RANK_BEFORE);
@@ -122,6 +123,9 @@ static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact,
 		return g->insn + 1 == fact->from &&
 		       g->fn->program.insns.at[g->insn].flags & DT_WRITES;
 	}
+	if (fact->is_contested &&
+	    (pointer->rank == DT_RANK_ASIDE || !is_close(g->fn, g->insn, fact)))
+		return false;
 	pointer->rank = fact->kind == DT_FACT_OBJECT   ? DT_RANK_AFTER :
 			is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE :
 							 DT_RANK_ASIDE;
@@ -154,11 +158,16 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 				continue;
 			pointer.flags = DT_BOUNDED;
 		}
+		if (fact->kind == DT_FACT_HOLDER && fact->rules & DT_BY(ARRAY) && !pointer.stride) {
+			pointer.stride = (u32)dt_type__size(fact->type);
+			pointer.flags = DT_STEPPED;
+		}
 		pointer.rank = rank_at(g, fact);
 		if (!is_shared && fact->kind < DT_FACT_PARAMETER && !fact->rules &&
 		    pointer.rank < DT_RANK_BEFORE)
 			pointer.rules |= DT_BY(ELSEWHERE);
-		if (!is_shared || rank_in_frame(g, fact, &pointer))
+		if (!dt_ref__is_frame(g->fn, (struct dt_ref){ index, 0 }) ||
+		    rank_in_frame(g, fact, &pointer))
 			dt_pointers__add(g->fn, g->found, pointer);
 	}
 }
@@ -166,12 +175,15 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 static void add_global(struct gathering *g, u32 index, u64 probe, u64 address, struct rest rest)
 {
 	struct dt_global global;
+	dt_rules rules = 0;
 
-	if (get_global_var_type(g->fn->info, g->fn->unit, probe, &global))
+	if (get_global_var_type(g->fn->info, g->fn->unit, probe, &global) ||
+	    (rules = dt_function__guess_global(g->fn, probe, &global)))
 		dt_pointers__add(g->fn, g->found,
 				 (struct dt_pointer){
 					 .type = global.type,
 					 .offset = (s64)(address - global.start),
+					 .rules = rules,
 					 .stride = rest.stride,
 					 .rank = DT_RANK_DERIVED,
 					 .flags = DT_BOUNDED,

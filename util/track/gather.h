@@ -17,7 +17,10 @@ enum dt_pointer_flag {
 	DT_BOUNDED = 1 << 0,	 /* the object is one variable, not an element of an array */
 	DT_STEPPED = 1 << 1,	 /* the stride is how it really moves, not only a factor of that */
 	DT_BASE_OFFSET = 1 << 2, /* no pointer: the distance to a virtual base of this type */
+	DT_TAGGED = 1 << 3,	 /* no pointer until its flags are cleared */
 };
+
+#define DT_NO_POINTER (DT_BASE_OFFSET | DT_TAGGED)
 
 /* (char *)&object + offset + n * stride, for an object of the type and some n. */
 struct dt_pointer {

@@ -72,12 +72,12 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	common->rank = DT_MIN(a->rank, b->rank);
 	common->rules = a->rules | b->rules;
 	common->stride = dt_gcd(a->stride, b->stride);
-	common->flags = a->flags & b->flags & (DT_BOUNDED | DT_BASE_OFFSET);
+	common->flags = a->flags & b->flags & (DT_BOUNDED | DT_NO_POINTER);
 	if ((!a->stride || a->flags & DT_STEPPED) && (!b->stride || b->flags & DT_STEPPED))
 		common->flags |= DT_STEPPED;
 	if (a->vtable_of != b->vtable_of)
 		common->vtable_of = NULL;
-	if ((a->flags ^ b->flags) & DT_BASE_OFFSET)
+	if ((a->flags ^ b->flags) & DT_NO_POINTER)
 		return false;
 	if (dt_type__same(a->type, b->type)) {
 		bool is_sure = !distance || (size && distance % size == 0) ||
@@ -92,8 +92,8 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	return find_common_part(a, b, common);
 }
 
-static void intersect(const struct dt_function *fn, struct dt_pointers *agreed,
-		      const struct dt_pointers *other, bool is_loop)
+void dt_pointers__intersect(const struct dt_function *fn, struct dt_pointers *agreed,
+			    const struct dt_pointers *other, bool is_loop)
 {
 	struct dt_pointers both;
 	struct dt_pointer common;
@@ -139,12 +139,29 @@ static bool is_repeated(struct dt_ref seen[SEEN_INPUTS], struct dt_ref input)
 	return is_known;
 }
 
+/* A variable has one type on all paths, but need not be in the same struct on all. */
+static void assume_on_all_paths(struct dt_pointers *agreed)
+{
+	u32 kept = 0;
+
+	for (u32 i = 0; i < agreed->count; i++) {
+		struct dt_pointer pointer = agreed->at[i];
+
+		if (pointer.offset > 0 || !dt_type__is_aggregate(pointer.type))
+			continue;
+		pointer.rank = DT_MIN(pointer.rank, DT_RANK_AFTER);
+		pointer.rules |= DT_BY(ONE_PATH);
+		agreed->at[kept++] = pointer;
+	}
+	agreed->count = kept;
+}
+
 bool dt_function__meet(const struct dt_function *fn, u32 index, struct dt_pointers *agreed)
 {
 	const struct dt_node *node = dt_function__node(fn, index);
 	struct dt_ref seen[SEEN_INPUTS] = { 0 };
 	struct dt_pointers found;
-	bool has_any = false;
+	bool has_any = false, has_untyped = false;
 	s64 value;
 	u32 at;
 
@@ -165,12 +182,19 @@ bool dt_function__meet(const struct dt_function *fn, u32 index, struct dt_pointe
 			    is_repeated(seen, input))
 				continue;
 			dt_function__gather(fn, input, at, has_any ? &found : agreed);
+			if (!(has_any ? &found : agreed)->count &&
+			    !dt_function__knows_variables(fn)) {
+				has_untyped = true;
+				continue;
+			}
 			if (has_any)
-				intersect(fn, agreed, &found, is_loop);
+				dt_pointers__intersect(fn, agreed, &found, is_loop);
 			has_any = true;
 		}
 	}
 	for (u32 i = 0; i < agreed->count; i++)
 		agreed->at[i].rank = DT_MIN(agreed->at[i].rank, DT_RANK_DERIVED);
-	return has_any;
+	if (has_untyped)
+		assume_on_all_paths(agreed);
+	return has_any || has_untyped;
 }

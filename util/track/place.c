@@ -97,7 +97,7 @@ bool dt_pointer__steps_by_elements(const struct dt_pointer *pointer)
 	struct array_search search;
 
 	return pointer->stride && size && pointer->stride % size == 0 &&
-	       !(pointer->flags & (DT_BOUNDED | DT_BASE_OFFSET)) &&
+	       !(pointer->flags & (DT_BOUNDED | DT_NO_POINTER)) &&
 	       !find_array(pointer->type, pointer->offset, pointer->stride, false, &search);
 }
 
@@ -160,7 +160,8 @@ static bool place_in_next_element(const struct dt_function *fn, const struct dt_
 	u64 size = dt_type__size(place->type);
 	s64 offset = wrap(place->offset, size);
 
-	if (!dt_function__steps_through(fn, place->type) || pointer->rank < DT_RANK_AFTER ||
+	if (!dt_function__knows_variables(fn) || !dt_function__steps_through(fn, place->type) ||
+	    pointer->rank < DT_RANK_AFTER ||
 	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
 		return false;
 	if (size <= LARGEST_EMBEDDED && dt_abs(dt_sub(place->offset, offset)) > size)
@@ -182,7 +183,7 @@ bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *po
 				    .type = pointer->type,
 				    .offset = pointer->offset,
 				    .rules = pointer->rules };
-	if (pointer->flags & DT_BASE_OFFSET)
+	if (pointer->flags & DT_NO_POINTER)
 		return false;
 	if (!dt_type__is_aggregate(place->type) && !dt_type__is(place->type, DT_TYPE_ARRAY))
 		return place_in_scalar(pointer, touch, place);

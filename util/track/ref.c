@@ -50,6 +50,14 @@ struct dt_ref dt_ref__entry(struct dt_function *fn, u8 reg)
 	return dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_OPAQUE, DT_NONE, reg, 0, 0 });
 }
 
+struct dt_ref dt_ref__find_entry(const struct dt_function *fn, u8 reg)
+{
+	const struct dt_node *node = dt_table__find(
+		&fn->nodes, &(struct dt_node_key){ DT_NODE_OPAQUE, DT_NONE, reg, 0, 0 });
+
+	return node ? (struct dt_ref){ (u32)dt_table__index(&fn->nodes, node), 0 } : DT_NO_REF;
+}
+
 static struct dt_ref sum_node(struct dt_function *fn, u32 a, u32 b, s64 scale)
 {
 	if (!scale)

@@ -47,6 +47,8 @@ struct dt_ref dt_ref__number(struct dt_function *fn, s64 value);
 struct dt_ref dt_ref__address(struct dt_function *fn, u64 address);
 /* What a register held when the function was entered. */
 struct dt_ref dt_ref__entry(struct dt_function *fn, u8 reg);
+/* The same in a frozen function, for a register that holds an argument. */
+struct dt_ref dt_ref__find_entry(const struct dt_function *fn, u8 reg);
 
 /* Each of these gives DT_NO_REF if an operand is. */
 struct dt_ref dt_ref__offset(struct dt_function *fn, struct dt_ref ref, s64 offset);

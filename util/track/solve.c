@@ -7,14 +7,19 @@
 #include "track/arrays.h"
 #include "track/derive.h"
 #include "track/facts.h"
+#include "track/holder.h"
 #include "track/meet.h"
 #include "track/numbers.h"
+#include "track/stack-objects.h"
+#include "track/summary.h"
 #include "track/values.h"
 
 /* Of the types of one value. Unions of many pointers have more, and are too vague to use. */
 #define MAX_DERIVED 12
 /* A node that changes more often than this in one round is given up as unknown. */
 #define MAX_CHANGES 8
+/* What is loaded from one holder may lie in another. Each round costs a pass over the function. */
+#define HOLDER_ROUNDS 2
 
 static u32 count_operands(const struct dt_function *fn, const struct dt_node *node)
 {
@@ -55,8 +60,16 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 
 	for (u32 i = 0; i < fn->program.insns.count; i++)
 		need(fn, fn->sites[i].address.node, needed);
-	dt_vec_for_each(call, &fn->calls)
+	dt_vec_for_each(call, &fn->calls) {
 		need(fn, call->target.node, needed);
+		for (u32 i = 0; fn->is_summarised && dt_call__is_vague(fn, call) && i < DT_MAX_ARGS;
+		     i++)
+			need(fn, call->args[i].node, needed);
+	}
+	for (u32 i = 0; fn->is_summarised && i < fn->program.insns.count; i++) {
+		if (fn->program.insns.at[i].flow == DT_FLOW_RETURN)
+			need(fn, fn->sites[i].stored.node, needed);
+	}
 	for (size_t i = 0; i < needed->count; i++) {
 		const struct dt_node *node = dt_function__node(fn, needed->at[i]);
 		u64 step = node->kind == DT_NODE_PHI	? 0 :
@@ -188,7 +201,8 @@ static void add_use_facts(struct dt_function *fn)
 		const struct dt_site *site = &fn->sites[i];
 		const struct dt_node *stored = dt_function__node(fn, site->stored.node);
 
-		if (!site->address.node || !stored->is_needed || stored->kind < DT_NODE_OPAQUE)
+		if (!site->address.node || !stored->is_needed ||
+		    (stored->kind < DT_NODE_OPAQUE && dt_function__knows_variables(fn)))
 			continue;
 		dt_function__pointees(fn, site->address, i, &pointees);
 		if (pointees.count == 1 && pointees.at[0].rank > DT_RANK_ASIDE &&
@@ -203,6 +217,7 @@ static void add_use_facts(struct dt_function *fn)
 		if (callee)
 			dt_function__add_argument_facts(fn, call, callee);
 	}
+	dt_function__contest_stack_objects(fn);
 }
 
 void dt_function__solve(struct dt_function *fn)
@@ -214,10 +229,15 @@ void dt_function__solve(struct dt_function *fn)
 	for (u32 i = (u32)fn->nodes.count; i--;)
 		add_flow_facts(fn, i);
 	dt_function__find_declared_arrays(fn);
+	dt_function__contest_stack_objects(fn);
 	solve_round(fn, &needed);
 	dt_function__find_indexed_arrays(fn);
 	add_use_facts(fn);
 	solve_round(fn, &needed);
+	for (int i = 0; i < HOLDER_ROUNDS && dt_function__find_holders(fn); i++) {
+		add_use_facts(fn);
+		solve_round(fn, &needed);
+	}
 	dt_function__find_indexed_arrays(fn);
 	dt_vec__free(&needed);
 }

@@ -6,6 +6,8 @@
  */
 #include "track/values.h"
 
+#include "track/nulls.h"
+
 /* After this many passes a PHI stays one, which makes the rest converge. */
 #define OPTIMISTIC_PASSES 6
 #define MAX_PASSES 200
@@ -45,13 +47,14 @@ struct dt_ref dt_node__input(const struct dt_function *fn, const struct dt_node 
 
 	*at = node->where;
 	if (node->kind == DT_NODE_SELECT)
-		return node->inputs[nth];
+		return dt_function__value_if_selected(fn, node, nth);
 	block = &fn->blocks.at[node->a];
 	if (nth == block->nr_preds)
 		return node->inputs[0]; /* from the caller */
 	pred = fn->preds[block->first_pred + nth];
 	*at = fn->blocks.at[pred].end - 1;
-	return dt_function__exit_state(fn, pred)[node->b];
+	return dt_function__value_on_edge(fn, dt_function__exit_state(fn, pred)[node->b], pred,
+					  node->a);
 }
 
 struct merger {

@@ -28,6 +28,7 @@ void dt_debuginfo__delete(struct dt_debuginfo *info)
 	dt_map__free(&info->globals);
 	dt_map__free(&info->names);
 	dt_map__free(&info->signatures);
+	dt_map__free(&info->summaries);
 	dt_arena__free(&info->arena);
 	free(info);
 }
@@ -52,9 +53,9 @@ struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name)
 	return unit->info->loader->struct_named(unit, name);
 }
 
-void dt_unit__heirs(struct dt_unit *unit, struct dt_type *first, dt_types *heirs)
+bool dt_unit__holders(struct dt_unit *unit, struct dt_type *held, size_t most, dt_holders *holders)
 {
-	unit->info->loader->heirs(unit, dt_type__body(first), heirs);
+	return unit->info->loader->holders(unit, dt_type__body(held), most, holders);
 }
 
 void dt_unit__code_at(struct dt_unit *unit, u64 address, dt_ranges *ranges)

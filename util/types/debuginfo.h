@@ -33,6 +33,7 @@ struct dt_unit {
 	const struct dt_language *language;
 	const char *name;	  /* of its source file, or NULL */
 	bool has_no_twins;	  /* each of its structs has one dt_type */
+	bool lists_all_holders;	  /* else dt_unit__holders() gives those that start with the type */
 	bool states_atomics;	  /* else _Atomic is left out */
 	bool states_alignments;	  /* else they show only in the offsets */
 	bool describes_variables; /* else only prototypes and a few globals are known */
@@ -54,7 +55,7 @@ struct dt_debuginfo {
 	struct dt_neighbours neighbours;
 	struct dt_type *void_type;
 	struct dt_map globals, names;
-	struct dt_map signatures; /* for abi/signature.c */
+	struct dt_map signatures, summaries; /* for abi/signature.c and track/summary.c */
 	struct dt_arena arena;
 };
 
@@ -71,8 +72,16 @@ struct dt_type *dt_unit__function_at(struct dt_unit *unit, u64 address);
 struct dt_type *dt_unit__function_named(struct dt_unit *unit, const char *name);
 struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name);
 
-/* Appends the unit's structs whose first member or base class is this struct. */
-void dt_unit__heirs(struct dt_unit *unit, struct dt_type *first, dt_types *heirs);
+/* A struct or union that has another as a member or base class. */
+struct dt_holder {
+	struct dt_type *type;
+	u64 offset;
+};
+
+typedef DT_VEC(struct dt_holder) dt_holders;
+
+/* Appends those of the unit. Returns false, with none, if there are more than `most`. */
+bool dt_unit__holders(struct dt_unit *unit, struct dt_type *held, size_t most, dt_holders *holders);
 /* Appends the parts of the function around the address. The first starts with its entry. */
 void dt_unit__code_at(struct dt_unit *unit, u64 address, dt_ranges *ranges);
 

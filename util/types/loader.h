@@ -25,7 +25,8 @@ struct dt_loader {
 	struct dt_type *(*function_at)(struct dt_unit *unit, u64 address);
 	struct dt_type *(*function_named)(struct dt_unit *unit, const char *name);
 	struct dt_type *(*struct_named)(struct dt_unit *unit, const char *name);
-	void (*heirs)(struct dt_unit *unit, struct dt_type *first, dt_types *heirs);
+	bool (*holders)(struct dt_unit *unit, struct dt_type *held, size_t most,
+			dt_holders *holders);
 	void (*code_at)(struct dt_unit *unit, u64 address, dt_ranges *ranges);
 	bool (*global_at)(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
 			  struct dt_global *global);

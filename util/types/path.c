@@ -135,7 +135,7 @@ enum dt_fit dt_path__fit(const struct dt_path *path, struct dt_touch touch)
 			       DT_FIT_EXACT :
 			       DT_FIT_SIZE;
 	/* Code tests a pointer's tag bits, but has no use for half of one. */
-	if (touch.size > 1 && touch.size < size && dt_type__is(leaf->type, DT_TYPE_POINTER))
+	if ((touch.size > 1 || at) && touch.size < size && dt_type__is(leaf->type, DT_TYPE_POINTER))
 		return DT_FIT_NONE;
 	if (at + touch.size <= size)
 		return DT_FIT_PART;

@@ -8,6 +8,9 @@ static const char *const phrases[] = {
 	[DT_FROM_PLACE] = "the place of variable",
 	[DT_FROM_SPILL] = "the spill of variable",
 	[DT_FROM_PARAMETER] = "the parameter in",
+	[DT_FROM_CALLERS] = "what the callers pass in",
+	[DT_FROM_CALLEE] = "as it is made by",
+	[DT_FROM_HOLDING] = "around the object that is used",
 	[DT_FROM_PASSING] = "as it is passed",
 	[DT_FROM_STORING] = "as it is stored",
 	[DT_FROM_RETURNING] = "as it is returned",
@@ -63,7 +66,8 @@ static void add_link(struct dt_text *text, const struct dt_object *object,
 	dt_text__pad(text, text->length + 2 * ((size_t)link->depth + 1));
 	add_target(text, link);
 	dt_text__add(text, phrases[link->source]);
-	if (link->source == DT_FROM_PARAMETER || link->source == DT_FROM_ENTRY)
+	if (link->source == DT_FROM_PARAMETER || link->source == DT_FROM_ENTRY ||
+	    link->source == DT_FROM_CALLERS)
 		dt_text__printf(text, " %s", object->arch->reg_names[link->reg]);
 	if (link->name && !link->instruction) {
 		dt_text__add(text, link->source == DT_FROM_PASSING ? " to '" : " '");
