@@ -46,7 +46,8 @@ static enum dt_thunk thunk(const char *name, u8 *via)
 		return operand.kind == DT_X86_GENERAL ? DT_THUNK_INDIRECT : DT_THUNK_NONE;
 	}
 	/* The kernel calls these from inline assembly that names no register as clobbered. */
-	if (dt_is_one_of(
+	if (dt_starts_with(name, "__raw_callee_save___pv_queued") ||
+	    dt_is_one_of(
 		    name,
 		    "__fentry__ mcount __SCT__preempt_schedule __SCT__preempt_schedule_notrace "
 		    "preempt_schedule_thunk preempt_schedule_notrace_thunk"))

@@ -28,7 +28,8 @@ static struct {
 	struct dt_arena arena;
 	const struct dt_bridge_question *question;
 	const struct dt_object *object;
-	bool has_complained;
+	struct dso *kernel;
+	bool has_complained, has_told_of_btf, has_failed;
 } bridge;
 
 void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char *text)
@@ -49,23 +50,31 @@ static const char *given(const char *text)
 	return text && *text ? text : NULL;
 }
 
-/* perf's lines of a module have no relocations applied, and those of powerpc are raw words. */
+/*
+ * perf's lines of a module have no relocations applied, and those of powerpc are raw words. It
+ * cannot read a vmlinuz at all.
+ */
 static bool read_code(void *unused, const struct dt_code *code, struct dt_listing *listing,
 		      struct dt_error *error)
 {
 	const struct dt_bridge_question *question = bridge.question;
 
 	(void)unused;
-	if (!bridge.object->is_module && code->arch->machine != EM_PPC64 &&
+	if (!bridge.object->is_module && !(bridge.object->is_kernel && bridge.object->btf) &&
+	    code->arch->machine != EM_PPC64 &&
 	    question->read_lines(question->context, code->address, code->size, listing))
 		return true;
-	return dt_objdump__read((void *)given(question->file.objdump), code, listing, error);
+	return dt_objdump__read((void *)given(question->setting.objdump), code, listing, error);
 }
 
-static const struct dt_object *open_object(const struct dt_bridge_file *file)
+static const char *copy(const char *text)
+{
+	return dt_arena__strndup(&bridge.arena, text ? text : "", SIZE_MAX);
+}
+
+static struct dso *findnew_dso(const struct dt_bridge_file *file)
 {
 	struct dt_build_id id = { .size = (u8)DT_MIN(file->build_id_size, sizeof(id.bytes)) };
-	struct search search = { .symfs = given(file->symfs), .recorded_at = time(NULL) };
 	char id_text[DT_BUILD_ID_TEXT];
 	struct dso *dso;
 	u64 key;
@@ -74,36 +83,69 @@ static const struct dt_object *open_object(const struct dt_bridge_file *file)
 	key = dt_hash_text(dt_hash_text(0, file->path), dt_build_id__format(&id, id_text));
 	dso = dt_map__get(&bridge.dsos, key);
 	if (dso)
-		return dso->object;
+		return dso;
 	dso = dt_arena__alloc(&bridge.arena, 1, sizeof(*dso));
-	dso->path = dt_arena__strndup(&bridge.arena, file->path, SIZE_MAX);
+	dso->path = copy(file->path);
+	dso->short_name = copy(file->short_name);
 	dso->kind = strstr(dt_basename(dso->path), ".ko") ? DSO_MODULE :
 		    file->is_kernel			  ? DSO_KERNEL :
 							    DSO_USER;
+	dso->anchor = "";
 	dso->build_id = id;
-	if (dso->kind == DSO_KERNEL && dso->path[0] != '[')
-		search.vmlinux = dso->path;
-	dso__load(dso, &search);
 	dt_map__set(&bridge.dsos, key, dso);
+	return dso;
+}
+
+static const struct dt_object *open_object(const struct dt_bridge_question *question)
+{
+	const struct dt_bridge_setting *setting = &question->setting;
+	struct search search = { .symfs = given(setting->symfs),
+				 .vmlinux = given(setting->vmlinux),
+				 .kallsyms = given(setting->kallsyms),
+				 .release = given(setting->release),
+				 .recorded_at = time(NULL),
+				 .wants_types = true };
+	struct dso *dso = findnew_dso(&question->file);
+
+	if (dso->is_loaded)
+		return dso->object;
+	if (dso__is_kernel(dso) && setting->kernel.path) {
+		bridge.kernel = dso->kind == DSO_KERNEL ? dso : findnew_dso(&setting->kernel);
+		bridge.kernel->anchor = copy(setting->anchor);
+		bridge.kernel->load_address = setting->anchor_address;
+		dso->kernel = dso->kind == DSO_MODULE ? bridge.kernel : NULL;
+		if (!search.vmlinux && bridge.kernel->path[0] != '[')
+			search.vmlinux = bridge.kernel->path;
+	}
+	dso__load(dso, &search);
+	if (dso->object && dso->object->btf && !bridge.has_told_of_btf) {
+		bridge.has_told_of_btf = true;
+		print_message(
+			"types are from BTF (%s), which has no variables; a debug package would add those",
+			dso->btf->path);
+	}
 	return dso->object;
 }
 
-/* Unless it is where a module's would be, only one function may have the name. */
+/* Unless it is where its module or KASLR would put it, only one function may have the name. */
 static const struct dt_symbol *find_by_name(const struct dt_object *object,
 					    const struct dt_bridge_question *question)
 {
 	const struct dt_symbol *found = NULL;
+	unsigned int count = 0;
 
 	dt_vec_for_each(symbol, &object->functions.symbols) {
 		if (strcmp(symbol->name, question->symbol) != 0)
 			continue;
-		if (symbol->start == DT_MODULE_BASE + question->start)
+		if (symbol->start == (object->is_module ? object->text_start :
+				      bridge.kernel	? bridge.kernel->bias :
+							  0) +
+					     question->start)
 			return symbol;
-		if (found)
-			return NULL;
 		found = symbol;
+		count++;
 	}
-	return found;
+	return count == 1 ? found : NULL;
 }
 
 /* By address where perf's agrees with the file's. */
@@ -116,7 +158,8 @@ static const struct dt_symbol *find_symbol(const struct dt_object *object,
 	/* A program's addresses are sound even where perf has given one to the wrong symbol. */
 	if (!object->is_kernel)
 		return dt_symtab__find(&object->functions, question->start + question->offset);
-	if (found && found->start == question->start && !object->is_module)
+	if (found && found->start == question->start && !object->is_module &&
+	    !strcmp(found->name, question->symbol))
 		return found;
 	key = dt_hash_text(dt_hash_mix((uintptr_t)object, question->start), question->symbol);
 	found = dt_map__get(&bridge.symbols, key);
@@ -170,9 +213,9 @@ static struct dt_bridge_answer refusal(enum dt_verdict verdict)
 	return (struct dt_bridge_answer){ .verdict = dt_verdict__name(verdict), .mnemonic = "" };
 }
 
-struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
+static struct dt_bridge_answer find_answer(const struct dt_bridge_question *question)
 {
-	const struct dt_object *object = open_object(&question->file);
+	const struct dt_object *object = open_object(question);
 	const struct dt_symbol *symbol = object ? find_symbol(object, question) : NULL;
 	u64 key = (uintptr_t)symbol | question->is_late, address;
 	struct function *function = dt_map__get(&bridge.functions, key);
@@ -181,7 +224,6 @@ struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
 
 	if (!symbol || !object->arch)
 		return refusal(!object ? DT_NO_DBGINFO : symbol ? DT_NO_ARCH : DT_NO_SYM);
-	bridge.question = question;
 	bridge.object = object;
 	if (!function) {
 		function = dt_arena__alloc(&bridge.arena, 1, sizeof(*function));
@@ -206,6 +248,29 @@ struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
 	};
 }
 
+/* Runs out of memory at most once. */
+static void attempt(void (*run)(void *context), void *context)
+{
+	if (bridge.has_failed || dt_try(run, context))
+		return;
+	bridge.has_failed = true;
+	fputs("perf-data-type: out of memory; the remaining samples get no types\n", stderr);
+}
+
+static void ask(void *answer)
+{
+	*(struct dt_bridge_answer *)answer = find_answer(bridge.question);
+}
+
+struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question)
+{
+	struct dt_bridge_answer answer = refusal(DT_NO_DBGINFO);
+
+	bridge.question = question;
+	attempt(ask, &answer);
+	return answer;
+}
+
 static struct tally count_range(const void *context, unsigned int event, u64 start, u64 end)
 {
 	const struct dt_bridge_layout *layout = context;
@@ -215,8 +280,10 @@ static struct tally count_range(const void *context, unsigned int event, u64 sta
 	return tally;
 }
 
-void dt_bridge_print_layout(const struct dt_bridge_layout *layout)
+static void print_layout(void *context)
 {
+	const struct dt_bridge_layout *layout = context;
+
 	print_type_layout(stdout,
 			  &(struct type_layout){
 				  .outline = &((const struct bridged_type *)layout->type)->outline,
@@ -230,4 +297,10 @@ void dt_bridge_print_layout(const struct dt_bridge_layout *layout)
 				  .count = count_range,
 				  .context = layout,
 			  });
+}
+
+void dt_bridge_print_layout(const struct dt_bridge_layout *layout)
+{
+	if (!dt_try(print_layout, (void *)layout))
+		fputs("perf-data-type: out of memory; a type is left out\n", stderr);
 }

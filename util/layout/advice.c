@@ -188,7 +188,10 @@ static void add_cautions(struct advice *a, const struct demand *d)
 			break;
 		}
 	}
-	if (type_is_c(d->shape->body) && !d->shape->body->unit->states_atomics)
+	if (!d->shape->body->unit->states_alignments)
+		say(a, warnings,
+		    "BTF does not state alignments, so those here are worked out from gaps; keep the attributes that the source has, such as ____cacheline_aligned.");
+	else if (type_is_c(d->shape->body) && !d->shape->body->unit->states_atomics)
 		say(a, warnings,
 		    "Its debug info is older than DWARF 5, and so cannot say _Atomic; keep that word where the source has it.");
 	if (d->nr_head && !first->member->is_base && dt_type__is_aggregate(first->type))

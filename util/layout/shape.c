@@ -6,6 +6,7 @@
 
 #define MAX_ALIGNMENT (1 << 28) /* gcc's limit */
 #define MAX_SCALAR_ALIGNMENT 16
+#define CACHE_LINE 64 /* what the kernel aligns to, on nearly all machines */
 
 static bool is_power_of_two(u64 value)
 {
@@ -120,6 +121,40 @@ static struct shape_member read_member(struct shape *shape, struct dt_map *align
 	return m;
 }
 
+/* An alignment above `least` that explains the gap: a cache line, else the smallest; or 0. */
+static u64 alignment_for_gap(const struct shape *shape, u64 end_bit, u64 start, u64 least)
+{
+	u64 end = dt_align(end_bit, 8) / 8;
+
+	if (dt_align(end, CACHE_LINE) == start && shape->size % CACHE_LINE == 0)
+		return CACHE_LINE;
+	for (u64 alignment = least * 2; alignment <= MAX_ALIGNMENT && shape->size % alignment == 0;
+	     alignment *= 2) {
+		if (dt_align(end, alignment) == start)
+			return alignment;
+	}
+	return 0;
+}
+
+/* Where alignments are not stated, those that leave a gap can be worked out. Returns the struct's.
+ */
+static u64 infer_alignments(struct shape *shape)
+{
+	u64 end = 0, widest = 1;
+
+	dt_vec_for_each(m, &shape->members) {
+		if (!m->member->bits && shape_member__place(m, end) < m->start)
+			m->is_aligned_by_hand = take_alignment(
+				alignment_for_gap(shape, end, m->start / 8, m->alignment),
+				&m->alignment);
+		end = DT_MAX(end, shape_member__end(m));
+		widest = DT_MAX(widest, m->alignment);
+	}
+	return dt_align(end, widest * 8) < shape->size * 8 ?
+		       alignment_for_gap(shape, end, shape->size, widest) :
+		       0;
+}
+
 void shape__pack(struct shape *shape)
 {
 	shape->is_packed = true;
@@ -142,6 +177,8 @@ static void read_shape(struct shape *shape, struct dt_map *alignments, struct dt
 				 .alignment = 1 };
 	for (u32 i = 0; i < shape->body->nr_members; i++)
 		dt_vec__add(&shape->members, read_member(shape, alignments, &members[i], depth));
+	if (shape->body->unit && !shape->body->unit->states_alignments && !shape->is_packed)
+		given = infer_alignments(shape);
 	dt_vec_for_each(m, &shape->members)
 		shape->alignment = DT_MAX(shape->alignment, m->alignment);
 	take_alignment(dt_type__source_form(shape->body)->alignment, &given);

@@ -24,13 +24,14 @@ static void add_section(struct dt_object *object, const char *name, u64 start, u
 						 dt_ends_with(name, ".text") ? SHF_EXECINSTR : 0 });
 }
 
-static void add_symbol(struct dt_object *object, const struct kallsym *listed, u64 shift)
+static void add_symbol(struct dt_object *object, const struct kallsym *listed, u64 shift,
+		       bool is_data)
 {
 	struct dt_symbol symbol = kallsym__symbol(listed, &object->arena);
 
 	symbol.start = symbol.end = symbol.start + (symbol.start < LOWEST_MOVED ? 0 : shift);
 	/* Without CONFIG_KALLSYMS_ALL, the ends of the kernel's tables have any letter. */
-	if (strchr("TtWw", listed->type) && !dt_starts_with(symbol.name, "__start_") &&
+	if (!is_data && strchr("TtWw", listed->type) && !dt_starts_with(symbol.name, "__start_") &&
 	    !dt_starts_with(symbol.name, "__stop_"))
 		dt_vec__add(&object->functions.symbols, symbol);
 	else
@@ -47,11 +48,14 @@ static u64 text_of(const struct kallsyms *list)
 static void add_own_symbols(struct dt_object *object, const struct kallsyms *list, u64 text_start)
 {
 	u64 shift = text_start - text_of(list);
+	/* Some kernels' .data is executable, and then has the letters of code. */
+	u64 data = kallsyms__address(list, "_sdata"), data_end = kallsyms__address(list, "_edata");
 
 	object->text_start = text_start;
 	dt_vec_for_each(symbol, &list->symbols) {
 		if (!symbol->module)
-			add_symbol(object, symbol, shift);
+			add_symbol(object, symbol, shift,
+				   data && symbol->address >= data && symbol->address < data_end);
 	}
 	dt_object__finish_symbols(object);
 }
@@ -240,7 +244,7 @@ struct dt_object *module_object__from_kcore(const struct dt_kcore *kcore, const 
 	dt_vec_for_each(symbol, &list->symbols) {
 		if (!symbol->module || strcmp(symbol->module, module->short_name) != 0)
 			continue;
-		add_symbol(object, symbol, 0);
+		add_symbol(object, symbol, 0, false);
 		if (strchr("Tt", symbol->type) &&
 		    symbol->address - module->load_address < module->load_size) {
 			first = DT_MIN(first, symbol->address);

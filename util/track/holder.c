@@ -312,7 +312,6 @@ static bool find_member(struct search *s, u32 node, u32 insn, struct dt_pointer 
 {
 	struct dt_pointers all;
 
-	member->type = NULL;
 	dt_function__gather_but_globals(s->fn, (struct dt_ref){ node, 0 }, insn, &all);
 	for (struct dt_pointer *p = all.at; p < all.at + all.count; p++) {
 		p->type = dt_type__complete(p->type);
@@ -349,7 +348,7 @@ static bool find_holder(struct dt_function *fn, const accesses *all, const struc
 {
 	u32 node = (u32)first->node, insn = first_unplaced(fn, first, end);
 	struct search s = { .fn = fn, .all = all, .tries_left = MAX_TRIED };
-	struct dt_pointer member;
+	struct dt_pointer member = { 0 };
 	struct dt_fact fact;
 	struct step found;
 

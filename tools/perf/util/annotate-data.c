@@ -9,11 +9,14 @@
 #include "util/debug.h"
 #include "util/disasm.h"
 #include "util/dso.h"
+#include "util/env.h"
 #include "util/evlist.h"
 #include "util/evsel.h"
 #include "util/hist.h"
+#include "util/machine.h"
 #include "util/map.h"
 #include "util/map_symbol.h"
+#include "util/maps.h"
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/symbol_conf.h"
@@ -52,40 +55,72 @@ static bool read_lines(void *context, uint64_t address, uint64_t size, struct dt
 	return has_any;
 }
 
-static struct dt_bridge_answer ask(struct map_symbol *ms, struct evsel *evsel, u64 offset,
-				   bool is_late)
+static struct dt_bridge_file describe_file(struct dso *dso)
 {
-	struct dso *dso = map__dso(ms->map);
-	struct asking asking = { ms, evsel, map__rip_2objdump(ms->map, ms->sym->start) };
-	struct dt_bridge_question question = {
-		.file = {
-			.path = dso__long_name(dso),
-			.symfs = symbol_conf.symfs,
-			.objdump = annotate_opts.objdump_path,
-			.build_id = dso__bid(dso)->data,
-			.build_id_size = dso__bid(dso)->size,
-			.is_kernel = dso__kernel(dso),
-		},
-		.symbol = ms->sym->name,
-		.start = asking.start,
-		.offset = offset,
-		.is_late = is_late,
-		.read_lines = read_lines,
-		.context = &asking,
+	return (struct dt_bridge_file){
+		.path = dso__long_name(dso),
+		.short_name = dso__short_name(dso),
+		.build_id = dso__bid(dso)->data,
+		.build_id_size = dso__bid(dso)->size,
+		.is_kernel = dso__kernel(dso),
 	};
-
-	return dt_bridge_ask(&question);
 }
 
-static struct annotated_data_type *type_of(struct map_symbol *ms,
-					   const struct dt_bridge_answer *answer, int *offset)
+static struct dt_bridge_setting describe_setting(struct map *map)
 {
-	*offset = 0;
+	struct dt_bridge_setting setting = {
+		.symfs = symbol_conf.symfs,
+		.objdump = annotate_opts.objdump_path,
+		.vmlinux = symbol_conf.vmlinux_name,
+		.kallsyms = symbol_conf.kallsyms_name,
+	};
+	struct maps *maps = dso__kernel(map__dso(map)) ? map__kmaps(map) : NULL;
+	struct machine *machine = maps ? maps__machine(maps) : NULL;
+	struct map *kernel = machine ? machine__kernel_map(machine) : NULL;
+	const struct ref_reloc_sym *anchor = kernel ? map__kmap(kernel)->ref_reloc_sym : NULL;
+
+	if (kernel) {
+		setting.kernel = describe_file(map__dso(kernel));
+		setting.release = machine->env ? machine->env->os_release : NULL;
+		setting.anchor = anchor ? anchor->name : NULL;
+		setting.anchor_address = anchor ? anchor->addr : 0;
+	}
+	return setting;
+}
+
+/* perf's data_loc_info names a register and an offset. The engine needs other things, and finds
+ * more. */
+struct inquiry {
+	struct data_loc_info dloc;
+	struct evsel *evsel;
+	bool is_late;
+	struct dt_bridge_answer answer;
+};
+
+/* perf's own caller of this is replaced, so each dloc is that of an inquiry. */
+struct annotated_data_type *find_data_type(struct data_loc_info *dloc)
+{
+	struct inquiry *inquiry = container_of(dloc, struct inquiry, dloc);
+	const struct dt_bridge_answer *answer = &inquiry->answer;
+	struct map_symbol *ms = dloc->ms;
+	struct asking asking = { ms, inquiry->evsel, map__rip_2objdump(ms->map, ms->sym->start) };
+
+	inquiry->answer = dt_bridge_ask(&(struct dt_bridge_question){
+		.setting = describe_setting(ms->map),
+		.file = describe_file(map__dso(ms->map)),
+		.symbol = ms->sym->name,
+		.start = asking.start,
+		.offset = dloc->ip - ms->sym->start,
+		.is_late = inquiry->is_late,
+		.read_lines = read_lines,
+		.context = &asking,
+	});
+	dloc->type_offset = 0;
 	if (!answer->type || answer->offset > INT_MAX)
 		return !strcmp(answer->verdict, "stack_op")	? &stackop_type :
 		       !strcmp(answer->verdict, "stack_canary") ? &canary_type :
 								  NULL;
-	*offset = (int)answer->offset;
+	dloc->type_offset = (int)answer->offset;
 	return dt_perf_type(map__dso(ms->map), answer);
 }
 
@@ -167,6 +202,7 @@ static int *reason_counter(const char *verdict)
 struct annotated_data_type *hist_entry__get_data_type(struct hist_entry *he)
 {
 	struct evsel *evsel = hists_to_evsel(he->hists);
+	struct inquiry inquiry = { .dloc = { .ms = &he->ms, .ip = he->ip }, .evsel = evsel };
 	struct annotated_data_type *type;
 	struct dt_bridge_answer answer;
 
@@ -175,8 +211,10 @@ struct annotated_data_type *hist_entry__get_data_type(struct hist_entry *he)
 		ann_data_stat.no_sym++;
 		return NULL;
 	}
-	answer = ask(&he->ms, evsel, he->ip - he->ms.sym->start, is_late(evsel));
-	type = type_of(&he->ms, &answer, &he->mem_type_off);
+	inquiry.is_late = is_late(evsel);
+	type = find_data_type(&inquiry.dloc);
+	answer = inquiry.answer;
+	he->mem_type_off = inquiry.dloc.type_offset;
 	if (!type)
 		++*reason_counter(answer.verdict);
 	ann_data_stat.insn_track += answer.is_tracked;
@@ -192,16 +230,12 @@ struct annotated_data_type *dt_type_of_line(struct hist_entry *he, const void *a
 					    void *debuginfo __maybe_unused, struct disasm_line *dl,
 					    int *offset)
 {
-	struct dt_bridge_answer answer =
-		ask(&he->ms, hists_to_evsel(he->hists), dl->al.offset, false);
+	struct inquiry inquiry = {
+		.dloc = { .ms = &he->ms, .ip = he->ms.sym->start + dl->al.offset },
+		.evsel = hists_to_evsel(he->hists),
+	};
+	struct annotated_data_type *type = find_data_type(&inquiry.dloc);
 
-	return answer.is_moved ? NULL : type_of(&he->ms, &answer, offset);
-}
-
-struct annotated_data_type *find_data_type(struct data_loc_info *dloc)
-{
-	struct dt_bridge_answer answer =
-		ask(dloc->ms, NULL, dloc->ip - dloc->ms->sym->start, false);
-
-	return type_of(dloc->ms, &answer, &dloc->type_offset);
+	*offset = inquiry.dloc.type_offset;
+	return inquiry.answer.is_moved ? NULL : type;
 }

@@ -13,10 +13,18 @@ struct dt_listing;
 
 /* What perf knows of a dso's files. Strings may be NULL or empty. */
 struct dt_bridge_file {
-	const char *path, *symfs, *objdump;
+	const char *path, *short_name;
 	const void *build_id;
 	size_t build_id_size;
 	bool is_kernel;
+};
+
+/* perf's options, and what it knows of the recorded machine. */
+struct dt_bridge_setting {
+	const char *symfs, *objdump, *vmlinux, *kallsyms, *release;
+	struct dt_bridge_file kernel;
+	const char *anchor; /* the kernel's symbol that shows where it was */
+	uint64_t anchor_address;
 };
 
 /* The fields of a perf_event_attr that decide whether its samples skid. */
@@ -27,6 +35,7 @@ struct dt_bridge_event {
 };
 
 struct dt_bridge_question {
+	struct dt_bridge_setting setting;
 	struct dt_bridge_file file;
 	const char *symbol;
 	uint64_t start; /* the symbol's address as objdump has it */
@@ -59,7 +68,10 @@ struct dt_bridge_answer {
 	bool is_moved, is_tracked;
 };
 
-/* What these return lasts until the process ends. Only one thread may call them. */
+/*
+ * What these return lasts until the process ends. Only one thread may call them. If the engine
+ * runs out of memory it says so once, and from then on has no answers; perf goes on.
+ */
 struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question);
 void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char *text);
 bool dt_bridge_is_late(const struct dt_bridge_event *event);

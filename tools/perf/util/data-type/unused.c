@@ -4,13 +4,12 @@
  * only the file that we replace called the trackers. No header is included, so that their
  * parameters, which differ between versions, do not matter.
  */
-#include <stdlib.h>
 
 #define UNREACHABLE(name) \
-	void name(void);  \
-	void name(void)   \
+	long name(void);  \
+	long name(void)   \
 	{                 \
-		abort();  \
+		return 0; \
 	}
 
 UNREACHABLE(find_stack_state)
