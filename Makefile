@@ -57,6 +57,10 @@ $(O)/tests/%: $(O)/tests/unit/%.o $(LIBRARY_OBJECTS)
 	$(call say,LINK)
 	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
+$(O)/tests/properties.run: $(patsubst %.c,$(O)/%.o,$(wildcard tests/properties/*.c)) $(LIBRARY_OBJECTS)
+	$(call say,LINK)
+	$(Q)$(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--wrap=reallocarray -o $@ $^ $(LIBS)
+
 $(O)/orders: tests/workloads/orders.c
 	$(call say,CC)
 	$(Q)$(CC) -O2 -g -o $@ $<
@@ -64,7 +68,7 @@ $(O)/orders: tests/workloads/orders.c
 demo: $(O)/perf-data-type $(O)/orders ## Record a bundled workload and print its profile
 	$(Q)tools/demo $(O)
 
-test: all $(O)/tests/units $(O)/tests/check-case ## Run the tests; T=pattern picks some
+test: all $(O)/perf-engine.o $(O)/tests/units $(O)/tests/properties.run $(O)/tests/check-case ## Run the tests; T=pattern picks some
 	$(Q)tests/run $(O) '$(T)'
 
 # A finding must not look like the exit status of a refusal.
@@ -86,7 +90,7 @@ accuracy: all ## Grade answers against the compiler's: SRC=files SRC_FLAGS=... B
 	$(Q)for build in $(BUILDS); do python3 -B tools/accuracy/accuracy.py --build "$$build $(SRC_FLAGS)" \
 		--label "$$build" $(LIST:%=--list %) --perf $(O)/perf-data-type $(PERF:%=--perf %) $(SRC) || exit; done
 
-FUZZ ?= recording disassembly kallsyms object
+FUZZ ?= recording disassembly kallsyms object image
 FUZZ_SECONDS ?= 60
 
 $(O)/tests/fuzz-%: $(O)/tests/fuzz/%.o $(LIBRARY_OBJECTS)

@@ -49,4 +49,4 @@ sed -i 's/^[0-9a-f]*/0/' kallsyms
 refuse 'kallsyms lists no addresses' report -i ../perf.data --kallsyms kallsyms
 
 gcc "${flags[@]}" -O1 -static -no-pie -Wl,-e,running,--build-id -o other ../kernel.c
-refuse 'other has build id .* give -k the uncompressed vmlinux' report -i ../perf.data -k other
+refuse 'other has build id .* give -k the vmlinux or vmlinuz' report -i ../perf.data -k other

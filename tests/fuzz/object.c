@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* An ELF file with its DWARF, through the analysis of its functions to the advice on its types. */
+/* An ELF file with its DWARF or BTF, through the analysis of its functions to the advice on its
+ * types. */
 #include "annotate-data.h"
 #include "fuzz.h"
 #include "layout/advice.h"
 #include "layout/listing.h"
+#include "object/btf.h"
 #include "types/outline.h"
 
 #define MAX_FUNCTIONS 24
@@ -66,12 +68,17 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct dt_elf *file =
 		dt_elf__from_memory("input", memcpy(dt_zalloc(size, 1), data, size), size, &error);
 	struct dt_object *object;
+	struct dt_btf *btf = NULL;
 	struct dt_engine *engine;
 	size_t count = 0;
 
 	if (!file)
 		return 0;
 	object = dt_object__new(file, dt_elf__has_dwarf(file) ? file : NULL, NULL, &error);
+	if (!object->debug && dt_elf__has_btf(file))
+		btf = dt_btf__from_elf(file, NULL, &error);
+	if (btf && dt_btf__bind(btf, object, &error))
+		object->btf = btf;
 	engine = dt_engine__new(&setup);
 	dt_vec_for_each(symbol, &object->functions.symbols) {
 		if (object->arch && symbol->end - symbol->start <= MAX_SIZE &&
@@ -80,5 +87,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	}
 	dt_engine__delete(engine);
 	dt_object__delete(object);
+	dt_btf__delete(btf);
 	return 0;
 }

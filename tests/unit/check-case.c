@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * usage: check-case SOURCE OBJECT [objdump]
+ *        check-case --rules
  *
  * Holds the engine's answers for a compiled case against what the case expects. There are two
  * ways to expect, both beside the code: `// => ANSWER` after a statement, which one instruction
  * of that line must give, and the macros of cases/expect.h for one instruction of assembly.
+ * An answer may end with ` by RULES`, which are then all that it may rest on.
  */
 #include "annotate-data.h"
 #include "dwarf/unit.h"
@@ -22,19 +24,28 @@ struct check {
 	unsigned int count, failures;
 };
 
-static char *ask(struct check *check, u64 address, bool is_late)
+static char *ask(struct check *check, u64 address, bool is_late, const char *wanted)
 {
 	struct data_loc_info query = { .object = check->object, .ip = address, .is_late = is_late },
 			     *list = &query;
 	const struct dt_answer *answer = &query.answer;
+	struct dt_text text = { 0 };
 	struct dt_error error;
+	char *got;
 
 	if (!dt_engine__resolve(check->engine, &list, 1, &error))
 		return dt_strdup(error.message);
 	if (!answer->type)
 		return dt_strdup(dt_verdict__name(answer->verdict));
-	return dt_format("%s +%#" PRIx64 " (%s)", dt_type__name(answer->type), answer->offset,
-			 answer->field ? answer->field : "no field");
+	dt_text__printf(&text, "%s +%#" PRIx64 " (%s)", dt_type__name(answer->type), answer->offset,
+			answer->field ? answer->field : "no field");
+	if (strstr(wanted, ") by ")) {
+		dt_text__printf(&text, " by %s", answer->rules ? "" : "no rule");
+		dt_rules__add_names(answer->rules, &text);
+	}
+	got = dt_strdup(dt_text__get(&text));
+	dt_text__free(&text);
+	return got;
 }
 
 /* A leading `~` stands for any start, where compilers or libraries name a type differently. */
@@ -64,7 +75,7 @@ static void check_instructions(struct check *check)
 		u32 line = dt_cursor__u32(&entries);
 		bool is_late = dt_cursor__u8(&entries);
 		const char *wanted = dt_cursor__string(&entries);
-		char *got = ask(check, address, is_late);
+		char *got = ask(check, address, is_late, wanted);
 
 		conclude(check, (int)line, wanted, matches(got, wanted), got);
 		free(got);
@@ -127,7 +138,8 @@ static void check_line(struct check *check, const placed_list *all, int line, co
 	bool is_right = false;
 
 	dt_vec_for_each(placed, all) {
-		char *got = placed->line == line ? ask(check, placed->address, false) : NULL;
+		char *got =
+			placed->line == line ? ask(check, placed->address, false, wanted) : NULL;
 
 		is_right |= got && matches(got, wanted);
 		if (got)
@@ -162,6 +174,11 @@ int main(int argc, char **argv)
 	struct dso dso = { .kind = DSO_USER };
 	struct check check = { 0 };
 
+	if (argc == 2 && !strcmp(argv[1], "--rules")) {
+		for (int rule = 0; rule < DT_RULES; rule++)
+			puts(dt_rule__name(rule));
+		return EXIT_SUCCESS;
+	}
 	if (argc < 3)
 		return EXIT_FAILURE;
 	dso.path = argv[2];
@@ -178,7 +195,8 @@ int main(int argc, char **argv)
 	check = (struct check){ argv[1], dt_engine__new(&setup), dso.object, setup.disassembler, 0,
 				0 };
 	check_instructions(&check);
-	check_lines(&check);
+	if (dso.object->debug)
+		check_lines(&check);
 	dt_engine__delete(check.engine);
 	dso__unload(&dso);
 	if (!check.count)

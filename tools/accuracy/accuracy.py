@@ -58,17 +58,32 @@ def grade(answer: str, field: str, layouts: dict[str, list[Member]]) -> str:
     return "vague" if parts[3] == "no field" or any(m[2].endswith("[]") and "[]" not in parts[3] for m in there) else "wrong"
 
 
+def read_rules(perf: str, recording: str) -> dict[str, list[str]]:
+    """The rules behind each answer. Upstream perf has no such key."""
+    try:
+        report = ask(perf, "report", "-i", recording, "--no-demangle", "-s", "symoff,rules", "-t", ";", "-w", "10,300,900")
+    except subprocess.CalledProcessError:
+        return {}
+    return {place: re.findall(r"[a-z-]+", names) for place, names in re.findall(r"; *\[\.\] (\S+) *; *([a-z][a-z,-]*) *$", report, re.M)}
+
+
 def measure(perf: str, recording: str, fields: dict[str, str], listed: str) -> str:
     report = ask(perf, "report", "-i", recording, "--no-demangle", "-s", "symoff,typeoff", "-t", ";", "-w", "10,300,900")
     answers = dict(re.findall(r"; *\[\.\] (\S+) *;(.*?) *$", report, re.M))
     layouts = read_layouts(ask(perf, "annotate", "-i", recording, "--data-type"))
+    rules = read_rules(perf, recording)
     counts: Counter[str] = Counter()
+    by_rule: dict[str, Counter[str]] = defaultdict(Counter)
     for place, field in fields.items():
         verdict = grade(answers.get(place, ""), field, layouts)
         counts[verdict] += 1
+        for rule in rules.get(place, []):
+            by_rule[rule][verdict] += 1
         if verdict == listed:
             print(f"{place}: {field} was meant, not {answers.get(place)}")
-    return "  ".join(f"{name} {100 * counts[name] / len(fields):5.2f}" for name in GRADES)
+    totals = "  ".join(f"{name} {100 * counts[name] / len(fields):5.2f}" for name in GRADES)
+    rows = [f"    by {rule:16} {sum(grades.values()):6} answers {grades['wrong']:5} wrong" for rule, grades in sorted(by_rule.items())]
+    return "\n".join([f"{totals}  {Path(perf).name}", *rows])
 
 
 def main() -> int:
@@ -90,7 +105,7 @@ def main() -> int:
         places.write_text("\n".join(fields))
         output_of(sys.executable, str(SYNTHESIZE), "--output", recording, str(program), f"@{places}")
         for perf in options.perf:
-            print(f"{options.label:40} {len(fields):6} accesses  {measure(perf, recording, fields, options.list)}  {Path(perf).name}", flush=True)
+            print(f"{options.label:40} {len(fields):6} accesses  {measure(perf, recording, fields, options.list)}", flush=True)
     return 0
 
 

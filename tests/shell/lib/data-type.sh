@@ -15,7 +15,7 @@ exec </dev/null # a pipe there would be taken for a recording
 export HOME=$scratch DEBUGINFOD_URLS='' LC_ALL=C
 
 skip() {
-	echo "$*"
+	echo "SKIP: $*"
 	exit 2
 }
 

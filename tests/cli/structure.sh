@@ -1,0 +1,41 @@
+#!/bin/bash
+# what design.txt promises of the code's shape, and the runner's own guards
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+top=$CASES/../..
+last=rules
+"$BUILD/tests/check-case" --rules >rules
+has '^container$' rules
+cat "$CASES"/*.c >cases
+while read -r rule; do
+	has "\) by ([a-z-]+,)*$rule(,|\"|$)" cases
+	has "^$rule::" "$top/Documentation/rules.inc"
+done <rules
+
+last='libdw types'
+(cd "$top" && grep -rlE '\bDwarf(_[A-Z]\w+)?\b' util builtin-data) >out
+has '^util/dwarf/'
+! grep -Ev '^util/dwarf(/|-aux\.)' out || fail "these use libdw's types outside the DWARF loader"
+
+last="the engine's imports"
+nm -u "$BUILD/perf-engine.o" >out
+has ' dwarf_getscopes| dwarf_child'
+lacks ' (_?exit|abort|errx?|__assert_fail)$'
+
+mkdir -p runner/cli runner/shell runner/cases
+cp "$top/tests/run" runner/
+touch runner/cases/none.c
+printf '#!/bin/sh\nexit 2\n' >runner/cli/crash.sh
+printf '#!/bin/sh\necho "SKIP: no moon"\nexit 2\n' >runner/cli/asked.sh
+chmod +x runner/cli/*.sh
+last=tests/run
+ALLOWED_SKIPS='' runner/run . '^cli/' >out || true
+has '^FAIL  cli/crash.sh'
+has '^skip  cli/asked.sh: no moon'
+echo 'no sun' >allowed
+ALLOWED_SKIPS=allowed runner/run . '^cli/' >out || true
+has '^FAIL  cli/asked.sh'
+echo 'asked.sh: no moon' >>allowed
+ALLOWED_SKIPS=allowed runner/run . '^cli/' >out || true
+has '^skip  cli/asked.sh'

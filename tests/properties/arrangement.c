@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A suggested order is one that a compiler can give, and is better by the advice's own figures. */
+#include "properties.h"
+
+#include "layout/advice.h"
+
+#define NR_USERS 3
+
+static void check_order(const struct advice *advice)
+{
+	u64 end = 0, seen = 0;
+
+	CHECK(advice->members.count == advice->shape.members.count);
+	dt_vec_for_each(m, &advice->members) {
+		u64 bit = (u64)1 << (m->member - advice->shape.members.at);
+
+		CHECK(!(seen & bit) && m->start >= end &&
+		      m->start % (m->member->alignment * 8) == 0);
+		seen |= bit;
+		end = m->start + m->member->width;
+	}
+	CHECK(end <= advice->after.size * 8 && advice->after.size % advice->shape.alignment == 0);
+	CHECK(advice->after.clashes <= advice->before.clashes);
+	CHECK(advice->after.clashes < advice->before.clashes ||
+	      advice->after.lines_per_use < advice->before.lines_per_use ||
+	      advice->after.hot_lines < advice->before.hot_lines ||
+	      advice->after.size < advice->before.size);
+}
+
+static bool try_advice(struct dt_type *type)
+{
+	struct type_usage usage = { .type = type, .heat.weight = WEIGHT_OF_A_SAMPLE };
+	static const struct sharing sharing;
+	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE }, &sharing,
+				   random_below(2) ? 1 : -1 };
+	struct advice advice, again;
+	bool reorders;
+
+	for (u32 user = 0; user < NR_USERS; user++) {
+		dt_vec__add(&usage.users, (double)(1 + random_below(100)));
+		for (u64 i = 0, count = 1 + random_below(4); i < count; i++)
+			dt_vec__add(&usage.touches,
+				    (struct touch){ user, !random_below(3),
+						    random_below(dt_type__size(type)), 1, 1 });
+	}
+	advice__build(&advice, &advisor, &usage);
+	advice__build(&again, &advisor, &usage);
+	CHECK(!strcmp(dt_text__get(&advice.code), dt_text__get(&again.code)));
+	reorders = advice.verdict == ADVICE_REORDER;
+	if (reorders)
+		check_order(&advice);
+	advice__free(&advice);
+	advice__free(&again);
+	dt_vec__free(&usage.users);
+	dt_vec__free(&usage.touches);
+	return reorders;
+}
+
+void test_arrangement(void)
+{
+	unsigned int reordered = 0;
+
+	for (int round = 0; round < 20; round++) {
+		struct random_types types;
+
+		random_types__make(&types);
+		for (int i = 0; i < NR_RANDOM_STRUCTS; i++)
+			reordered += try_advice(types.structs[i]);
+		random_types__free(&types);
+	}
+	CHECK(reordered > 20);
+}
