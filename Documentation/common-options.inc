@@ -1,11 +1,15 @@
 -k, --vmlinux=<file>::
-	The recorded kernel, uncompressed and with debug info. Another build is an error.
+	The recorded kernel: a vmlinux, or the vmlinuz that was booted. Another build is an error.
 
 --ignore-vmlinux::
-	Do not look for a vmlinux.
+	Do not look for a vmlinux or a vmlinuz.
 
 --kallsyms=<file>::
 	The recorded kernel's `/proc/kallsyms`, which names the functions where there is no vmlinux.
+
+--btf=<file>::
+	The recorded kernel's BTF, raw or in an ELF file. It is used where there is no DWARF. Another
+	build's is an error.
 
 --objdump=<path>::
 	Disassemble with this GNU or LLVM objdump, not in the process.

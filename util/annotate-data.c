@@ -34,7 +34,7 @@ static const struct {
 	[DT_BAD_OFFSET] = { "bad_offset", "the type that was found cannot hold the access" },
 	[DT_AMBIGUOUS] = { "ambiguous", "the evidence points to different types" },
 	[DT_SKID_UNKNOWN] = { "skid_unknown", "the instruction that stalled cannot be told" },
-	[DT_ASM_CODE] = { "asm_code", "it is assembly, or has no function in DWARF" },
+	[DT_ASM_CODE] = { "asm_code", "it is assembly, or has no function in the debug info" },
 	[DT_BPF_CODE] = { "bpf_code", "the code is a BPF program" },
 	[DT_JIT_CODE] = { "jit_code", "the code was made at run time" },
 	[DT_NO_ARCH] = { "no_arch", "the architecture is not supported" },

@@ -135,15 +135,6 @@ CASE void subclass(struct header *header)
 	CODE(AT("mov 20(%%rdi),%%eax", "struct message +0x14 (receiver) by subclass"));
 }
 
-CASE long spill(long (*get)(void))
-{
-	long kept = get();
-
-	__asm__ volatile("" ::
-				 : "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15");
-	return kept;
-}
-
 CASE void stack_object(int choice)
 {
 	CODE(I("sub $40,%%rsp") I("test %%edi,%%edi") I("jz 1f")

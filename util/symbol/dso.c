@@ -45,7 +45,7 @@ static char *explain_missing_dwarf(const struct dso *dso, const struct found_fil
 		dso->is_fatal ?
 			"give --btf a copy of the recorded machine's /sys/kernel/btf/vmlinux" :
 		dso__is_kernel(dso) ?
-			"install the kernel's debug package, or build it with CONFIG_DEBUG_INFO_BTF" :
+			"install the kernel's debug package, or give --btf a copy of the recorded machine's /sys/kernel/btf/vmlinux" :
 			"build it with -g, install its -dbg or -dbgsym package, or set DEBUGINFOD_URLS";
 
 	if (found->mismatch.message[0])

@@ -4,7 +4,9 @@
 
 #include "object/landing-pads.h"
 
+/* Bounds the memory for one function. One that has more gets no types. */
 #define MAX_EDGES (4 << 20)
+/* Jumps that share a larger table go through the first one: fewer edges, but values merge there. */
 #define FEW_TARGETS 16
 
 struct edge {

@@ -7,6 +7,7 @@
 #include "track/values.h"
 
 #define WORD 8
+/* Each block keeps a state for each. A value that is spilled to a further one loses its type. */
 #define MAX_SLOTS 256
 /* The states of all blocks together hold at most this many slots. */
 #define MAX_SLOT_STATES (8 << 20)

@@ -12,6 +12,7 @@
 #define NEARBY 12
 /* Of pairs of accesses to one field of two elements. With fewer, headers pass for arrays. */
 #define LEAST_REPEATS 2
+/* These bound the time for one value. A search that meets the first two gives no answer. */
 #define MAX_FITTING 64
 #define MAX_DEPTH 6
 #define MAX_CLUES 64

@@ -12,7 +12,9 @@
  */
 #include "track/function.h"
 
+/* A table has no stated end, so this bounds the reading of damaged ones. */
 #define MAX_ENTRIES 65536
+/* In instructions, from a jump to its table's address. More also finds that of another switch. */
 #define MAX_LOOK_BACK 24
 
 static const struct dt_op *op_of(const struct dt_function *fn, u32 insn, u32 nth)

@@ -3,6 +3,7 @@
 
 #include "track/execute.h"
 
+/* Compilers' location expressions need 3 or 4. A deeper one gives no location. */
 #define STACK_DEPTH 8
 
 struct evaluation {

@@ -8,6 +8,7 @@
 #define MAX_DEPTH 6
 /* Past this many inputs, repeats are passed over. That is faster, and loses what each path adds. */
 #define FEW_INPUTS 8
+/* Inputs that are remembered for that. More spots more repeats, and costs more to clear. */
 #define SEEN_INPUTS 32
 /* NULL, and the error codes that the kernel passes as pointers. */
 #define LARGEST_NON_POINTER 4095

@@ -3,6 +3,8 @@
 
 #include "track/values.h"
 
+/* These bound the time to find what an index is a multiple of. Beyond them the factor is smaller.
+ */
 #define MAX_DEPTH 6
 #define MAX_PASSES 8
 

@@ -7,6 +7,7 @@
  */
 #include "track/answer.h"
 
+/* Jumps that are passed on the way back. Each more is a weaker guess at what stalled. */
 #define MAX_JUMPS_BACK 3
 
 static bool is_adjacent(const struct dt_function *fn, u32 insn)

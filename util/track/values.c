@@ -10,6 +10,7 @@
 
 /* After this many passes a PHI stays one, which makes the rest converge. */
 #define OPTIMISTIC_PASSES 6
+/* Real code settles in under ten. This bounds the time for code that does not. */
 #define MAX_PASSES 200
 
 void dt_function__root_state(struct dt_function *fn, const struct dt_block *block,
