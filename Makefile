@@ -82,13 +82,13 @@ bench: all ## Time and memory beside a perf: DATA=recording PERF=path ARGS='-k v
 bench-layout: all ## Time two bundled workloads before and after the order that `layout --suggest` prints
 	$(Q)tools/bench-layout $(O)
 
-SRC ?= $(wildcard util/*.c util/*/*.c)
-SRC_FLAGS ?= -D_GNU_SOURCE -iquote util $(FEATURES)
+SRC ?= $(if $(PKG),,$(wildcard util/*.c util/*/*.c))
+SRC_FLAGS ?= $(if $(PKG),,-D_GNU_SOURCE -iquote util $(FEATURES))
 BUILDS ?= 'gcc -O2' 'clang -O2'
 
-accuracy: all ## Grade answers against the compiler's: SRC=files SRC_FLAGS=... BUILDS=... PERF=path
+accuracy: all ## Grade answers against the compiler's: PKG=debian-source or SRC=files, SRC_FLAGS=... BUILDS=... PERF=path
 	$(Q)for build in $(BUILDS); do python3 -B tools/accuracy/accuracy.py --build "$$build $(SRC_FLAGS)" \
-		--label "$$build" $(LIST:%=--list %) --perf $(O)/perf-data-type $(PERF:%=--perf %) $(SRC) || exit; done
+		--label "$(PKG) $$build" $(PKG:%=--package % --cache $(O)/packages) $(LIST:%=--list %) --perf $(O)/perf-data-type $(PERF:%=--perf %) $(SRC) || exit; done
 
 FUZZ ?= recording disassembly kallsyms object image
 FUZZ_SECONDS ?= 60

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from labels import Labels, build_with_clang, build_with_gcc, output_of
+from package import fetch, pick
 
 SYNTHESIZE = Path(__file__).resolve().parents[2] / "tests/workloads/synthesize.py"
 GRADES = ("right", "vague", "missed", "wrong")
@@ -92,11 +93,19 @@ def main() -> int:
     parser.add_argument("--label", default="", help="what to call the build")
     parser.add_argument("--perf", action="append", required=True, help="a program to grade; may be repeated")
     parser.add_argument("--list", choices=GRADES, default="", help="print the answers of one grade")
-    parser.add_argument("sources", nargs="+")
+    parser.add_argument("--package", help="a Debian source package, in place of the sources")
+    parser.add_argument("--cache", type=Path, default=Path("packages"), help="where packages are unpacked")
+    parser.add_argument("sources", nargs="*")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         program, recording, places = Path(folder, "program"), f"{folder}/perf.data", Path(folder, "places")
         compiler, *flags = shlex.split(options.build)
+        if options.package:
+            options.sources, needed = pick(fetch(options.package, options.cache), compiler, flags)
+            flags += needed
+        if not options.sources:
+            print(f"{options.label}: there is no source that compiles; the package may need its build dependencies", file=sys.stderr)
+            return 1
         builder = build_with_clang if "clang" in compiler else build_with_gcc
         fields = by_symbol(builder(compiler, flags, options.sources, program), program)
         if not fields:

@@ -114,12 +114,12 @@ bool dt_btf__global_at(struct dt_debuginfo *info, struct dt_unit *unit, u64 addr
 		       struct dt_global *global)
 {
 	const struct dt_symtab *symtab = &info->object->data;
+	const struct dt_btf *own = info->object->btf, *kernel = own->kernel;
 
 	(void)unit;
 	for (const struct dt_symbol *symbol = dt_symtab__find(symtab, address); symbol;
 	     symbol = dt_symtab__alias(symtab, symbol)) {
-		const struct dt_btf *btf =
-			symbol->is_import ? info->object->btf->kernel : info->object->btf;
+		const struct dt_btf *btf = symbol->is_import ? kernel : own;
 		struct dt_type *type =
 			btf && !dt_is_clone(symbol->name) ?
 				type_named(info, btf, &btf->variables, symbol->name) :

@@ -212,7 +212,7 @@ static void add_imports(struct dt_object *object, const struct kallsyms *list)
 	const struct dt_section *text = object->sections.at;
 	dt_direct_calls calls = { 0 };
 
-	if (object->arch && object->arch->find_calls)
+	if (text && object->arch && object->arch->find_calls)
 		object->arch->find_calls(text->bytes, text->size, text->address, &calls);
 	dt_vec__sort_by_key(&calls);
 	dt_vec_for_each(listed, &list->symbols) {
