@@ -155,14 +155,16 @@ bool die_get_member_bits(Dwarf_Die *member, u64 *start, u64 *width)
 	return true;
 }
 
-u64 die_get_array_count(Dwarf_Die *array)
+u64 die_get_array_count(Dwarf_Die *array, u64 first_index)
 {
-	u64 total = 1, count;
+	u64 total = 1, count, first;
 	Dwarf_Die range;
 
 	die_for_each_child(&range, array) {
+		if (!die_get_attr_udata(&range, DW_AT_lower_bound, &first))
+			first = first_index;
 		if (die_get_attr_udata(&range, DW_AT_upper_bound, &count))
-			count++;
+			count += 1 - first;
 		else if (!die_get_attr_udata(&range, DW_AT_count, &count))
 			count = 0;
 		if (__builtin_mul_overflow(total, count, &total))

@@ -36,7 +36,7 @@ int op_get_register(const Dwarf_Op *op);
 /* Where a member starts, in bits, and its width if it is a bit-field. False if that varies. */
 bool die_get_member_bits(Dwarf_Die *member, u64 *start, u64 *width);
 /* The number of elements in all dimensions of an array; 0 if it is not known. */
-u64 die_get_array_count(Dwarf_Die *array);
+u64 die_get_array_count(Dwarf_Die *array, u64 first_index);
 /* The entry's own type, without typedefs and qualifiers. */
 bool die_get_real_type(Dwarf_Die *die, Dwarf_Die *type);
 

@@ -23,6 +23,7 @@ enum dt_source {
 	DT_FROM_CALLERS,   /* the callers pass it in register `reg` */
 	DT_FROM_CALLEE,	   /* the function `name` returned it, and made it of this type */
 	DT_FROM_HOLDING,   /* the function touches such a struct around it */
+	DT_FROM_TESTING,   /* the code has compared its type with this one */
 	DT_FROM_PASSING,   /* it is passed to the function `name` */
 	DT_FROM_STORING,
 	DT_FROM_RETURNING,

@@ -44,6 +44,8 @@ static const struct {
 			    "no struct holds the object, and all that the function touches after it fits more of its kind" },
 	[DT_RULE_ONE_PATH] = { "one-path",
 			       "where paths meet, the value has this type on some and no type on the others" },
+	[DT_RULE_HEADER] = { "header",
+			     "what lies before a pointer to bytes is in the only struct that ends with such bytes and has a field there" },
 };
 
 const char *dt_rule__name(enum dt_rule rule)

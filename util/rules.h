@@ -32,6 +32,7 @@ enum dt_rule {
 	DT_RULE_CALLEE,
 	DT_RULE_ARRAY,
 	DT_RULE_ONE_PATH,
+	DT_RULE_HEADER,
 	DT_RULES,
 };
 

@@ -18,9 +18,9 @@ def fetch(name: str, cache: Path) -> Path:
     folder, apt = cache.resolve() / name, cache.resolve() / ".apt"
     if (folder / "source").exists():
         return folder / "source"
-    options = [f"-oDir::Etc::sourcelist={apt}/sources.list", "-oDir::Etc::sourceparts=/dev/null", f"-oDir::State::lists={apt}", f"-oDir::Cache={apt}", "-qq"]
+    options = [f"-oDir::Etc::sourcelist={apt}/sources.list", "-oDir::Etc::sourceparts=/dev/null", f"-oDir::State::lists={apt}/lists", f"-oDir::Cache={apt}", "-qq"]
     if not apt.exists():
-        (apt / "partial").mkdir(parents=True)
+        (apt / "lists/partial").mkdir(parents=True)
         mirrors = subprocess.check_output(["apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main", "Origin: Debian"], text=True)
         (apt / "sources.list").write_text("\n".join(sorted(set(mirrors.splitlines()))))
         subprocess.run(["apt-get", *options, "update"], check=True)

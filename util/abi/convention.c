@@ -8,7 +8,31 @@
 /* A language's own row comes before its platform's. */
 static const struct dt_convention conventions[] = {
 	{
-		/* System V */
+		/* Go's ABIInternal. Its ninth and further arguments are not followed. */
+		.machine = EM_X86_64,
+		.language = &dt_language_go,
+		.rules = DT_ABI_GO,
+		.results = { DT_X86_AX, DT_X86_BX },
+		.args = { DT_X86_AX, DT_X86_BX, DT_X86_CX, DT_X86_DI, DT_X86_SI, DT_X86_R8,
+			  DT_X86_R9, 10 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.self = 14,
+		.caller_saved = 0xffffbf3f, /* all but %rbp, %rsp and %r14 */
+	},
+	{
+		.machine = EM_AARCH64,
+		.language = &dt_language_go,
+		.rules = DT_ABI_GO,
+		.results = { 0, 1 },
+		.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.self = 28,
+		.caller_saved = 0x4fffffff, /* x0 to x27, and x30 */
+	},
+	{
+		.rules = DT_ABI_SYSV,
 		.machine = EM_X86_64,
 		.results = { DT_X86_AX, DT_X86_DX },
 		.args = { DT_X86_DI, DT_X86_SI, DT_X86_DX, DT_X86_CX, DT_X86_R8, DT_X86_R9 },
@@ -18,7 +42,7 @@ static const struct dt_convention conventions[] = {
 		.may_be_kept = 0xf36,
 	},
 	{
-		/* AAPCS64 */
+		.rules = DT_ABI_AAPCS,
 		.machine = EM_AARCH64,
 		.results = { 0, 1 },
 		.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
@@ -28,13 +52,12 @@ static const struct dt_convention conventions[] = {
 		.may_be_kept = 0x4fffe,	    /* x1 to x15, and x18 */
 	},
 	{
-		/* ELFv2 */
+		.rules = DT_ABI_ELFV2,
 		.machine = EM_PPC64,
 		.results = { 3, 4 },
 		.args = { 3, 4, 5, 6, 7, 8, 9, 10 },
 		.nr_args = 8,
 		.result_address = DT_NO_REG,
-		.floats_use_args = true,
 		.caller_saved = 0x1ffd, /* r0, the count register, and r3 to r12 */
 	},
 };

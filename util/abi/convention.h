@@ -10,13 +10,22 @@
 #define DT_RESULT_ADDRESS DT_MAX_ARGS
 #define DT_ARG_PLACES (DT_MAX_ARGS + 1)
 
+/* Whose text says how a struct is passed. */
+enum dt_psabi {
+	DT_ABI_SYSV,
+	DT_ABI_AAPCS,
+	DT_ABI_ELFV2,
+	DT_ABI_GO,
+};
+
 struct dt_convention {
 	u16 machine;
 	const struct dt_language *language; /* NULL for the platform's own, which C follows */
 	u8 results[2];
 	u8 args[DT_MAX_ARGS], nr_args;
-	u8 result_address;    /* where a result in memory goes; DT_NO_REG for the first argument */
-	bool floats_use_args; /* a floating-point argument uses up an integer register too */
+	u8 result_address; /* where a result in memory goes; DT_NO_REG for the first argument */
+	u8 self;	   /* the register that holds the runtime's record of the thread; or 0 */
+	enum dt_psabi rules;
 	u64 caller_saved;
 	u64 may_be_kept; /* those of them that hold no first result, and so may outlast a local call
 			  */

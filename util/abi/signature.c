@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "abi/signature.h"
 
-#include "types/class.h"
+#include "abi/passing.h"
 #include "types/path.h"
-
-#define WORD 8
-#define LARGEST_IN_REGISTERS 16
 
 struct assigner {
 	const struct dt_convention *convention;
@@ -22,29 +19,18 @@ static void assign(struct assigner *a, struct dt_type *pointee)
 /* Returns false where the rules are too fine to be sure of the arguments after this one. */
 static bool assign_parameter(struct assigner *a, struct dt_type *type)
 {
-	u64 size = dt_type__size(type);
+	struct dt_passed passed = dt_convention__pass(a->convention, type, false);
 
-	if (dt_type__body(type)->is_float) {
-		if (a->convention->floats_use_args)
-			assign(a, NULL);
-		return size <= WORD;
-	}
-	if (!dt_type__is_aggregate(type)) {
-		assign(a, dt_type__pointee_at(type, 0));
-		return size && size <= WORD;
-	}
-	if (dt_class__needs_address(type)) {
+	if (passed.by_address) {
 		assign(a, type);
 		return true;
 	}
-	if (!size || size > LARGEST_IN_REGISTERS ||
-	    a->next + (size + WORD - 1) / WORD > a->convention->nr_args)
+	if (passed.starts_even && a->next % 2)
+		assign(a, NULL);
+	if (!passed.is_known || a->next + passed.count > a->convention->nr_args)
 		return false;
-	for (u64 at = 0; at < size; at += WORD) {
-		if (!dt_type__has_integer_at(type, (s64)at))
-			return false;
-		assign(a, dt_type__pointee_at(type, (s64)at));
-	}
+	for (unsigned int i = 0; i < passed.count; i++)
+		assign(a, passed.pointees[i]);
 	return true;
 }
 
@@ -57,8 +43,8 @@ static void read_prototype(struct assigner *a, struct dt_type *function)
 		result = dt_type__complete(result);
 		if (dt_type__body(result)->is_declaration)
 			return;
-		a->signature->returns_in_memory = dt_type__size(result) > LARGEST_IN_REGISTERS ||
-						  dt_class__needs_address(result);
+		a->signature->returns_in_memory =
+			dt_convention__pass(a->convention, result, true).by_address;
 	}
 	if (a->signature->returns_in_memory && a->convention->result_address == DT_NO_REG)
 		assign(a, result);
@@ -90,7 +76,8 @@ static bool read_entry_registers(struct assigner *a, struct dt_type *function, u
 static void read_signature(struct assigner *a, struct dt_type *function, u64 entry, bool is_clone)
 {
 	const struct dt_prototype *prototype = dt_type__prototype(function);
-	bool is_regular = !is_clone && !prototype->is_irregular &&
+	bool is_regular = (!is_clone || dt_type__language(function)->has_dotted_names) &&
+			  !prototype->is_irregular &&
 			  !dt_type__language(function)->has_loose_convention;
 
 	if (entry && (!is_regular || !prototype->is_external) &&

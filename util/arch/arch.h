@@ -46,6 +46,26 @@ enum dt_thunk {
 	DT_THUNK_TRANSPARENT, /* changes no register */
 };
 
+#define DT_IN_MEMORY 0xfe /* in place of a register: the instruction's memory operand */
+
+/* What an instruction does with single bits. It is worked out only for the few that matter. */
+struct dt_bit_op {
+	enum {
+		DT_BITS_OTHER,
+		DT_BITS_MASK,	 /* target = source >> shift & number; a test has no target */
+		DT_BITS_OR,	 /* target = source | other */
+		DT_BITS_COMPARE, /* source with other */
+	} kind;
+	u8 target, source, other; /* `other` is DT_NO_REG for the number */
+	int shift;		  /* to the left, if negative */
+	u64 number;
+};
+
+static inline u64 dt_low_bits(u64 count)
+{
+	return count < 64 ? ((u64)1 << count) - 1 : UINT64_MAX;
+}
+
 struct dt_arch {
 	const char *name;
 	const char *bfd_name;
@@ -69,6 +89,7 @@ struct dt_arch {
 	/* Applies a relocation to an instruction, for the types that `relocation` cannot describe.
 	 */
 	void (*relocate_insn)(u32 type, u8 place[4], u64 address, u64 value);
+	struct dt_bit_op (*bit_op)(const struct dt_disasm_line *line, const struct dt_insn *insn);
 	enum dt_thunk (*thunk)(const char *name, u8 *via);
 	/* The GOT slot that the PLT entry in these 16 bytes jumps through, or 0. */
 	u64 (*plt_slot)(const u8 entry[16], u64 address);

@@ -79,6 +79,8 @@ void dt_arm64__parse(const struct dt_disasm_line *line, struct dt_arm64_insn *in
 		length = *text == '{' ? strcspn(text, "}") : 0;
 		length +=
 			strcspn(text + length, insn->memory || text[-1] == '[' ? ",]</;" : ",</;");
+		if (text[0] == 'p' && text[length] == '/' && isalpha((u8)text[length + 1]))
+			length += 2; /* SVE's p0/z */
 		insn->operands[insn->count++] =
 			parse_operand(text, length, has_target && text[length] != ',');
 		text += length;

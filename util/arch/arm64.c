@@ -160,6 +160,7 @@ const struct dt_arch dt_arch_arm64 = {
 	.fp = DT_ARM64_FP,
 	.tls_start = 16,
 	.lower = dt_arm64__lower,
+	.bit_op = dt_arm64__bit_op,
 	.relocation = relocation,
 	.relocate_insn = relocate_insn,
 	.thunk = thunk,

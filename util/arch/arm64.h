@@ -31,3 +31,4 @@ struct dt_arm64_insn {
 
 void dt_arm64__parse(const struct dt_disasm_line *line, struct dt_arm64_insn *insn);
 void dt_arm64__lower(const struct dt_disasm_line *line, struct dt_program *program);
+struct dt_bit_op dt_arm64__bit_op(const struct dt_disasm_line *line, const struct dt_insn *insn);

@@ -24,6 +24,7 @@ struct lowering {
 	char name[16]; /* without the marks `.`, `+` and `-` */
 	struct operand op[5];
 	unsigned int count;
+	bool is_prefixed; /* Power10's, with a long offset. The name is without its p. */
 };
 
 static u8 parse_register(const char *text)
@@ -37,9 +38,12 @@ static u8 parse_register(const char *text)
 static void parse(const struct dt_disasm_line *line, struct lowering *l)
 {
 	const char *text = line->operands;
+	const char *name = line->name;
 
-	strncat(l->name, line->name,
-		DT_MIN(strcspn(line->name + 1, ".+-") + 1, sizeof(l->name) - 1));
+	l->is_prefixed =
+		dt_starts_with(name, "pl") || dt_starts_with(name, "pst") || !strcmp(name, "paddi");
+	name += l->is_prefixed;
+	strncat(l->name, name, DT_MIN(strcspn(name + 1, ".+-") + 1, sizeof(l->name) - 1));
 	for (size_t i = 0; i < DT_COUNT(l->op); i++)
 		l->op[i].reg = DT_NO_REG;
 	while (*text && l->count < DT_COUNT(l->op)) {
@@ -96,13 +100,25 @@ static u8 access_size(const char *rest)
 	return letter && *rest ? (u8)(1 << (letter - letters)) : 0;
 }
 
+/* Without a base register, a prefixed instruction counts from its own address. */
+static struct dt_sum offset_address(const struct lowering *l)
+{
+	struct dt_sum sum = sum_of(l->op[1].reg, DT_NO_REG, 0, l->op[1].number);
+
+	if (l->is_prefixed && l->op[1].reg == DT_NO_REG) {
+		sum.special = DT_SPECIAL_IMAGE;
+		sum.offset = dt_add(sum.offset, (s64)l->insn->address);
+	}
+	return sum;
+}
+
 /* l or st, a size, then z or a, u to update the base, and x for an index register. */
 static void lower_memory(struct lowering *l)
 {
 	bool is_store = l->name[0] == 's';
 	const char *rest = l->name + 1 + is_store;
-	struct dt_sum address = l->op[1].is_memory ?
-					sum_of(l->op[1].reg, DT_NO_REG, 0, l->op[1].number) :
+	struct dt_sum address = l->op[1].is_memory || l->is_prefixed ?
+					offset_address(l) :
 					sum_of(l->op[1].reg, l->op[2].reg, 1, 0);
 
 	l->insn->memory = address;
@@ -206,6 +222,8 @@ static void lower(const struct dt_disasm_line *line, struct dt_program *program)
 		l.insn->flags = DT_UNMASKS;
 		for (u8 reg = 3; reg < THREAD; reg++)
 			dt_program__clobber(program, reg);
+	} else if (is(&l, "la")) {
+		emit(&l, DT_OP_SET, offset_address(&l));
 	} else if (l.name[0] == 'b' && !is(&l, "bpermd")) {
 		lower_branch(&l);
 	} else if (l.count > 1 && (dt_starts_with(l.name, "st") ||

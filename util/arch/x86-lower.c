@@ -467,6 +467,8 @@ static struct mnemonic classify_vector(const struct lowering *l, const char *nam
 		row.lower = lower_move;
 	else if (strstr(name, "comis") || strstr(name, "test"))
 		row.lower = lower_read;
+	else if (strstr(name, "gather") || strstr(name, "scatter"))
+		row.size = dt_ends_with(name, "pd") || dt_ends_with(name, "q") ? 8 : 4;
 	else if (strstr(name, "stri"))
 		row = *find_row("pcmpistri");
 	return row;

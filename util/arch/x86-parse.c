@@ -62,6 +62,7 @@ const char *dt_x86__parse_register(const char *name, struct dt_x86_operand *oper
 	} else if (length == 2 || (length == 3 && last == 'l')) {
 		operand->reg = legacy_register(name);
 		operand->width = last == 'l' || last == 'h' ? 1 : 2;
+		operand->is_high = last == 'h';
 	}
 	if (operand->reg <= DT_X86_IP)
 		operand->kind = DT_X86_GENERAL;
@@ -100,7 +101,8 @@ static const char *parse_address_register(const char *text, u8 *reg)
 	if (*text != '%')
 		return text;
 	text = dt_x86__parse_register(text + 1, &part);
-	*reg = part.reg;
+	*reg = part.kind == DT_X86_VECTOR ? DT_NO_REG :
+					    part.reg; /* a gather counts for element 0 */
 	return text;
 }
 

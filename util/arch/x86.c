@@ -107,6 +107,7 @@ const struct dt_arch dt_arch_x86_64 = {
 	.user_canary = 0x28,
 	.kernel_canary = 0x28,
 	.lower = dt_x86__lower,
+	.bit_op = dt_x86__bit_op,
 	.relocation = relocation,
 	.thunk = thunk,
 	.plt_slot = plt_slot,

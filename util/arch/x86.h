@@ -33,6 +33,7 @@ enum dt_x86_operand_kind {
 struct dt_x86_operand {
 	struct dt_sum sum;
 	u8 kind, reg, width;
+	bool is_high; /* %ah and its like */
 };
 
 struct dt_x86_insn {
@@ -47,6 +48,8 @@ void dt_x86__parse(const struct dt_disasm_line *line, u64 next, struct dt_x86_in
 /* A register by name, without its %. Returns the text after it. */
 const char *dt_x86__parse_register(const char *name, struct dt_x86_operand *operand);
 void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program);
+
+struct dt_bit_op dt_x86__bit_op(const struct dt_disasm_line *line, const struct dt_insn *insn);
 
 struct dt_x86_data {
 	u8 size; /* 0 if the name does not tell */

@@ -90,6 +90,7 @@ void dt_reader__close(struct dt_debuginfo *info)
 	dt_vec_for_each(cu, &reader->all_units)
 		dt_cu__delete(*cu);
 	dt_vec__free(&reader->all_units);
+	dt_vec__free(&reader->records);
 	dt_map__free(&reader->units);
 	dt_map__free(&reader->types);
 	dwarf_end(reader->dwarf);

@@ -27,6 +27,29 @@ static struct dt_type *function_named(struct dt_unit *unit, const char *name)
 	return die && dwarf_tag(die) == DW_TAG_subprogram ? die_as_type(unit->info, die) : NULL;
 }
 
+static struct dt_type *twin(struct dt_unit *unit, const char *name)
+{
+	struct dt_cu *cu = dt_unit__cu(unit);
+
+	dt_cu__read(cu, DT_CU_TOP);
+	dt_vec_for_each(die, &cu->bodies) {
+		const char *own = die_get_linkage_name(die);
+
+		if (own && !strcmp(own, name))
+			return die_as_type(unit->info, die);
+	}
+	return function_named(unit, name);
+}
+
+static void structs(struct dt_unit *unit, dt_types *found)
+{
+	struct dt_cu *cu = dt_unit__cu(unit);
+
+	dt_cu__read(cu, DT_CU_TOP);
+	dt_vec_for_each(die, &cu->structs)
+		dt_vec__add(found, die_as_type(unit->info, die));
+}
+
 static struct dt_type *struct_named(struct dt_unit *unit, const char *name)
 {
 	return type_or_none(unit->info,
@@ -75,11 +98,6 @@ static struct dt_qualified type_behind(struct dt_debuginfo *info, struct dt_hand
 	Dwarf_Die die = dt_handle__die(handle);
 
 	return die_get_type(info, &die);
-}
-
-static struct dt_qualified target(struct dt_type *type)
-{
-	return type_behind(type->info, type->handle);
 }
 
 static struct dt_qualified member_type(struct dt_type *body, const struct dt_member *member)
@@ -151,7 +169,11 @@ const struct dt_loader dt_dwarf_loader = {
 	.holders = holders,
 	.code_at = code_at,
 	.global_at = dt_dwarf__global_at,
-	.target = target,
+	.target = dt_dwarf__target,
+	.argument = dt_dwarf__argument,
+	.described_at = dt_dwarf__described_at,
+	.structs = structs,
+	.twin = twin,
 	.members = dt_dwarf__members,
 	.member_type = member_type,
 	.definition = definition,

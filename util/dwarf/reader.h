@@ -11,11 +11,18 @@
 #include "dwarf-aux.h"
 #include "types/loader.h"
 
+struct dt_record {
+	u64 address;
+	Dwarf_Die die;
+};
+
 struct dt_reader {
 	struct dt_index *index;
 	Dwarf *dwarf, *alt; /* the second may be NULL */
 	struct dt_map units, types;
 	DT_VEC(struct dt_cu *) all_units;
+	DT_VEC(struct dt_record) records; /* of Go's types */
+	bool has_records;
 };
 
 static inline struct dt_reader *dt_reader__of(const struct dt_debuginfo *info)
@@ -48,12 +55,23 @@ struct dt_cu *dt_reader__unit_of_type(struct dt_debuginfo *info, u64 name_hash);
 struct dt_type *die_as_type(struct dt_debuginfo *info, Dwarf_Die *die);
 struct dt_qualified die_get_type(struct dt_debuginfo *info, Dwarf_Die *die);
 
+/* coroutine.c. The frame that a function resumes, where it does not say so; else NULL. */
+struct dt_type *dt_dwarf__coroutine_frame(struct dt_type *function);
+void dt_dwarf__mend_frame(struct dt_type *body, dt_member_list *members);
+
+/* descriptor.c */
+struct dt_type *dt_dwarf__as_descriptor(struct dt_type *type);
+void dt_dwarf__descriptor_members(struct dt_type *body, dt_member_list *members);
+
 /* The rest are rows of the dt_loader. type.c: */
 void dt_dwarf__members(struct dt_type *body, dt_member_list *members);
+struct dt_qualified dt_dwarf__target(struct dt_type *type);
+struct dt_type *dt_dwarf__argument(struct dt_type *body);
 void dt_dwarf__prototype(struct dt_type *function, struct dt_prototype *prototype);
 void dt_dwarf__source_form(struct dt_type *type, struct dt_source_form *form);
 void dt_dwarf__member_form(const struct dt_member *member, struct dt_member_form *form);
-/* class.c and global.c: */
+/* class.c, global.c and go-types.c: */
+struct dt_type *dt_dwarf__described_at(struct dt_debuginfo *info, u64 address);
 void dt_dwarf__class(struct dt_type *body, struct dt_class *class);
 bool dt_dwarf__global_at(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
 			 struct dt_global *global);

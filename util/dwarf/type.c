@@ -3,6 +3,7 @@
 #include "dwarf/unit.h"
 
 #define MAX_MEMBERS 1000000
+#define AT_GO_ELEM 0x2902
 
 static enum dt_type_kind kind_of(int tag)
 {
@@ -74,12 +75,16 @@ static struct dt_type *read_type(struct dt_debuginfo *info, Dwarf_Die *die)
 	type->handle = dt_handle__of(die);
 	type->flavour = flavour_of(die);
 	type->overlaps = kind == DT_TYPE_UNION;
+	if (kind == DT_TYPE_ARRAY && dwarf_hasattr(die, DW_AT_data_location))
+		return dt_dwarf__as_descriptor(type);
 	if (kind == DT_TYPE_ARRAY)
-		type->count = die_get_array_count(die);
+		type->count = die_get_array_count(die, type->unit->language->first_index);
 	if (kind == DT_TYPE_ARRAY || kind == DT_TYPE_FUNCTION)
 		return type;
 	if (kind != DT_TYPE_POINTER)
 		type->tag = dwarf_diename(die);
+	if (!type->tag && type->unit->language->has_classes)
+		type->tag = die_name_closure(info, die);
 	if (kind != DT_TYPE_TYPEDEF && die_get_attr_udata(die, DW_AT_byte_size, &type->size)) {
 		type->has_size = true;
 		type->size = type->size <= DT_MAX_TYPE_SIZE ? type->size : 0;
@@ -147,6 +152,18 @@ static void add_member(dt_member_list *members, Dwarf_Die *die)
 			     });
 }
 
+static void note_role(struct dt_member *member, Dwarf_Die *parent)
+{
+	if (dwarf_tag(parent) == DW_TAG_variant) {
+		member->role = die_get_attr_udata(parent, DW_AT_discr_value, &member->case_value) ?
+				       DT_VARIANT :
+				       DT_DEFAULT_VARIANT;
+	} else if (!member->name) {
+		member->role = DT_DISCRIMINANT;
+		member->name = "(discriminant)";
+	}
+}
+
 static void read_members(struct dt_type *type, dt_member_list *members, Dwarf_Die *parent,
 			 int depth)
 {
@@ -156,10 +173,11 @@ static void read_members(struct dt_type *type, dt_member_list *members, Dwarf_Di
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_member || tag == DW_TAG_inheritance) {
+			size_t before = members->count;
+
 			add_member(members, &die);
-			/* The unnamed member of a variant part says which variant is there. */
-			if (depth == 1 && members->count && !dt_vec__last(members)->name)
-				dt_vec__last(members)->name = "(discriminant)";
+			if (depth && members->count > before)
+				note_role(dt_vec__last(members), parent);
 		} else if ((tag == DW_TAG_variant_part || tag == DW_TAG_variant) && depth < 2) {
 			type->overlaps = true;
 			read_members(type, members, &die, depth + 1);
@@ -171,13 +189,48 @@ void dt_dwarf__members(struct dt_type *body, dt_member_list *members)
 {
 	Dwarf_Die die = dt_handle__die(body->handle);
 
-	read_members(body, members, &die, 0);
+	if (body->flavour == DT_DESCRIPTOR)
+		dt_dwarf__descriptor_members(body, members);
+	else
+		read_members(body, members, &die, 0);
+	dt_dwarf__mend_frame(body, members);
+}
+
+struct dt_type *dt_dwarf__argument(struct dt_type *body)
+{
+	Dwarf_Die own = dt_handle__die(body->handle), die;
+
+	if (die_get_own_ref(&own, AT_GO_ELEM, &die))
+		return die_as_type(body->info, &die);
+	die_for_each_child(&die, &own) {
+		if (dwarf_tag(&die) == DW_TAG_template_type_parameter)
+			return die_get_type(body->info, &die).type;
+	}
+	return NULL;
+}
+
+/* Go lists a function's results among its parameters. Only the first is followed. */
+struct dt_qualified dt_dwarf__target(struct dt_type *type)
+{
+	Dwarf_Die own = dt_handle__die(type->handle), die;
+
+	if (type->kind == DT_TYPE_FUNCTION && dt_dwarf__coroutine_frame(type))
+		return (struct dt_qualified){ type->info->void_type, 0 };
+	if (type->kind != DT_TYPE_FUNCTION || type->unit->language != &dt_language_go)
+		return die_get_type(type->info, &own);
+	die_get_own_ref(&own, DW_AT_abstract_origin, &own);
+	die_for_each_child(&die, &own) {
+		if (die_get_flag(&die, DW_AT_variable_parameter))
+			return die_get_type(type->info, &die);
+	}
+	return (struct dt_qualified){ type->info->void_type, 0 };
 }
 
 void dt_dwarf__prototype(struct dt_type *function, struct dt_prototype *prototype)
 {
 	Dwarf_Die own = dt_handle__die(function->handle), list = own, die;
 	DT_VEC(struct dt_parameter) parameters = { 0 };
+	struct dt_type *frame = dt_dwarf__coroutine_frame(function);
 	bool is_after_pack = false;
 	u64 convention;
 
@@ -196,12 +249,19 @@ void dt_dwarf__prototype(struct dt_type *function, struct dt_prototype *prototyp
 
 		is_after_pack |= tag == DW_TAG_GNU_formal_parameter_pack;
 		prototype->is_variadic |= tag == DW_TAG_unspecified_parameters;
-		if (tag != DW_TAG_formal_parameter)
+		if (tag != DW_TAG_formal_parameter ||
+		    (function->unit->language == &dt_language_go &&
+		     die_get_flag(&die, DW_AT_variable_parameter)))
 			continue;
 		dt_vec__add(&parameters,
 			    (struct dt_parameter){ NULL, die_get_type(function->info, &die),
 						   dwarf_hasattr(&die, DW_AT_artificial) });
 		prototype->nr_listed += !is_after_pack;
+	}
+	if (frame) {
+		dt_vec__add(&parameters,
+			    (struct dt_parameter){ .declared.type = dt_type__pointer_to(frame) });
+		prototype->nr_listed = 1;
 	}
 	prototype->count = (u32)parameters.count;
 	prototype->parameters = dt_vec__move_to(&parameters, &function->info->arena);

@@ -8,6 +8,7 @@
 #define LANG_CXX17 0x2a
 #define LANG_CXX20 0x2b
 #define LANG_C17 0x2c
+#define LANG_FORTRAN18 0x2d
 
 static const struct dt_language *language_of(Dwarf_Die *unit)
 {
@@ -27,6 +28,15 @@ static const struct dt_language *language_of(Dwarf_Die *unit)
 		return &dt_language_cxx;
 	case DW_LANG_Rust:
 		return &dt_language_rust;
+	case DW_LANG_Go:
+		return &dt_language_go;
+	case DW_LANG_Fortran77:
+	case DW_LANG_Fortran90:
+	case DW_LANG_Fortran95:
+	case DW_LANG_Fortran03:
+	case DW_LANG_Fortran08:
+	case LANG_FORTRAN18:
+		return &dt_language_fortran;
 	case DW_LANG_Mips_Assembler:
 		return &dt_language_assembly;
 	case -1:
@@ -34,6 +44,14 @@ static const struct dt_language *language_of(Dwarf_Die *unit)
 	default:
 		return &dt_language_other;
 	}
+}
+
+static bool is_from_clang(Dwarf_Die *unit)
+{
+	Dwarf_Attribute attribute;
+	const char *producer = dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute));
+
+	return producer && strstr(producer, "clang");
 }
 
 struct dt_cu *dt_cu__new(struct dt_debuginfo *info, Dwarf_Die *die)
@@ -51,6 +69,8 @@ struct dt_cu *dt_cu__new(struct dt_debuginfo *info, Dwarf_Die *die)
 		cu->unit.language = language_of(&cu->die);
 		cu->unit.name = dwarf_diename(&cu->die);
 		cu->unit.states_atomics = version >= 5;
+		cu->is_from_clang =
+			cu->unit.language == &dt_language_cxx && is_from_clang(&cu->die);
 	}
 	return cu;
 }
@@ -131,7 +151,8 @@ static bool may_hold_names(const struct dt_skimmed *entry)
 	if (entry->tag == DW_TAG_subprogram)
 		return !(entry->traits & DT_HAS_DECLARATION);
 	return is_aggregate(entry->tag) || entry->tag == DW_TAG_namespace ||
-	       entry->tag == DW_TAG_lexical_block || entry->tag == DW_TAG_enumeration_type;
+	       entry->tag == DW_TAG_module || entry->tag == DW_TAG_lexical_block ||
+	       entry->tag == DW_TAG_enumeration_type;
 }
 
 static void note_entry(struct walk *walk, struct dt_skimmed *entry, bool in_function)
@@ -197,8 +218,6 @@ static void add_definition(struct dt_cu *cu, Dwarf_Die *die, const char *name)
 			    (struct dt_definition){ dt_hash_text(0, name), size, *die });
 }
 
-static void qualify(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name, unsigned int depth);
-
 static void read_definitions(struct dt_cu *cu)
 {
 	struct dt_text name = { 0 };
@@ -207,11 +226,22 @@ static void read_definitions(struct dt_cu *cu)
 		if (!dwarf_diename(die))
 			continue;
 		dt_text__cut(&name, 0);
-		qualify(cu, die, &name, 0);
+		dt_cu__add_scoped_name(cu, die, &name);
 		add_definition(cu, die, dt_text__get(&name));
 	}
 	dt_text__free(&name);
 	dt_vec__sort_by_key(&cu->definitions);
+}
+
+static bool find_first_member(Dwarf_Die *type, Dwarf_Die *first)
+{
+	die_for_each_child(first, type) {
+		int tag = dwarf_tag(first);
+
+		if (tag != DW_TAG_template_type_parameter && tag != DW_TAG_template_value_parameter)
+			return tag == DW_TAG_member || tag == DW_TAG_inheritance;
+	}
+	return false;
 }
 
 static void read_heirs(struct dt_cu *cu)
@@ -219,10 +249,8 @@ static void read_heirs(struct dt_cu *cu)
 	Dwarf_Die first, type;
 
 	dt_vec_for_each(die, &cu->structs) {
-		if (!dwarf_child(die, &first) &&
-		    (dwarf_tag(&first) == DW_TAG_member ||
-		     dwarf_tag(&first) == DW_TAG_inheritance) &&
-		    die_get_real_type(&first, &type) && is_aggregate(dwarf_tag(&type)))
+		if (find_first_member(die, &first) && die_get_real_type(&first, &type) &&
+		    is_aggregate(dwarf_tag(&type)))
 			dt_vec__add(&cu->heirs, (struct dt_heir){ (uintptr_t)type.addr, *die });
 	}
 	dt_vec__sort_by_key(&cu->heirs);
@@ -242,6 +270,22 @@ static void read_names(struct dt_cu *cu)
 	}
 }
 
+/* C's are those of OpenMP's regions, and GNU's nested functions. */
+static void add_nested_functions(struct dt_cu *cu, Dwarf_Die *parent, int depth)
+{
+	Dwarf_Die die;
+
+	die_for_each_child(&die, parent) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_subprogram)
+			add_function(cu, &die);
+		if ((tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block) &&
+		    depth < MAX_DIE_DEPTH)
+			add_nested_functions(cu, &die, depth + 1);
+	}
+}
+
 void dt_cu__read(struct dt_cu *cu, enum dt_cu_part part)
 {
 	if (!cu->parts && cu->die.cu)
@@ -255,6 +299,10 @@ void dt_cu__read(struct dt_cu *cu, enum dt_cu_part part)
 		dt_vec__sort_by_key(&cu->statics);
 	} else if (part == DT_CU_NAMES) {
 		read_names(cu);
+	} else if (part == DT_CU_NESTED) {
+		dt_vec_for_each(body, &cu->bodies)
+			add_nested_functions(cu, body, 0);
+		dt_vec__sort_by_key(&cu->functions);
 	} else if (part == DT_CU_HEIRS) {
 		read_heirs(cu);
 	} else {
@@ -262,13 +310,25 @@ void dt_cu__read(struct dt_cu *cu, enum dt_cu_part part)
 	}
 }
 
-Dwarf_Die *die_find_realfunc(struct dt_cu *cu, u64 address)
+static Dwarf_Die *find_function(struct dt_cu *cu, u64 address, enum dt_cu_part part)
 {
 	size_t at;
 
-	dt_cu__read(cu, DT_CU_TOP);
+	dt_cu__read(cu, part);
 	at = dt_vec__count_up_to(&cu->functions, address);
 	return at && address < cu->functions.at[at - 1].end ? &cu->functions.at[at - 1].die : NULL;
+}
+
+Dwarf_Die *die_find_realfunc(struct dt_cu *cu, u64 address)
+{
+	Dwarf_Die *found = find_function(cu, address, DT_CU_TOP);
+	const struct dt_symbol *symbol;
+
+	if (found || cu->unit.language->has_scopes || dwarf_haspc(&cu->die, address) != 1)
+		return found;
+	symbol = dt_symtab__find(&cu->unit.info->object->functions, address);
+	return symbol && symbol->binding == STB_LOCAL ? find_function(cu, address, DT_CU_NESTED) :
+							NULL;
 }
 
 struct die_var_type *dt_cu__variable(struct dt_cu *cu, u64 address, enum dt_cu_part part)
@@ -323,52 +383,4 @@ size_t dt_cu__heirs(struct dt_cu *cu, const void *first, struct dt_heir **heirs)
 	through = dt_vec__count_up_to(&cu->heirs, (uintptr_t)first);
 	*heirs = through > before ? &cu->heirs.at[before] : NULL;
 	return through - before;
-}
-
-static Dwarf_Die *parent_scope(struct dt_cu *cu, Dwarf_Die *die)
-{
-	u64 offset = dwarf_dieoffset(die);
-	size_t at;
-
-	dt_cu__read(cu, DT_CU_TOP);
-	at = dt_vec__count_up_to(&cu->scopes, offset - 1);
-	while (at && (cu->scopes.at[at - 1].end < offset ||
-		      dwarf_tag(&cu->scopes.at[at - 1].die) == DW_TAG_lexical_block))
-		at = cu->scopes.at[at - 1].parent;
-	return at ? &cu->scopes.at[at - 1].die : NULL;
-}
-
-static void qualify(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name, unsigned int depth)
-{
-	const char *own = dwarf_diename(die);
-	Dwarf_Die *parent, declared;
-
-	if (depth > MAX_DIE_DEPTH)
-		return;
-	if (die_get_own_ref(die, DW_AT_specification, &declared) ||
-	    die_get_own_ref(die, DW_AT_abstract_origin, &declared) ||
-	    (!own && die_get_own_ref(die, DW_AT_signature, &declared))) {
-		qualify(declared.cu == cu->die.cu ? cu : dt_cu__of(cu->unit.info, &declared),
-			&declared, name, depth + 1);
-		return;
-	}
-	parent = cu->unit.language->has_scopes ? parent_scope(cu, die) : NULL;
-	if (parent) {
-		qualify(cu, parent, name, depth + 1);
-		dt_text__add(name, "::");
-	}
-	dt_text__add(name, own				      ? own :
-			   dwarf_tag(die) == DW_TAG_namespace ? "(anonymous namespace)" :
-								"(unnamed)");
-}
-
-const char *dt_cu__scoped_name(struct dt_cu *cu, Dwarf_Die *die)
-{
-	struct dt_text name = { 0 };
-	const char *result;
-
-	qualify(cu, die, &name, 0);
-	result = dt_arena__strndup(&cu->unit.info->arena, dt_text__get(&name), name.length);
-	dt_text__free(&name);
-	return result;
 }

@@ -2,6 +2,7 @@
 /* What one compilation unit holds: its functions, its variables, and the scopes around names. */
 #pragma once
 
+#include "base/text.h"
 #include "dwarf/reader.h"
 #include "dwarf/skim.h"
 
@@ -12,6 +13,7 @@ enum dt_cu_part {
 	DT_CU_NAMES = 4,       /* declarations by symbol name */
 	DT_CU_DEFINITIONS = 8, /* structs, unions and classes by qualified name */
 	DT_CU_HEIRS = 32,      /* structs by their first member */
+	DT_CU_NESTED = 64,     /* functions inside functions */
 	DT_CU_DATA_ONLY = 16,  /* of the top, only the variables; for a unit that is then dropped */
 };
 
@@ -42,6 +44,7 @@ struct dt_cu {
 	struct dt_unit unit; /* the model's part */
 	Dwarf_Die die;
 	unsigned int parts; /* those that were read */
+	bool is_from_clang; /* and in C++ */
 	DT_VEC(struct dt_placed_die) functions;
 	die_var_types variables, statics;
 	DT_VEC(struct dt_name_scope) scopes;
@@ -74,5 +77,8 @@ Dwarf_Die *dt_cu__definition(struct dt_cu *cu, u64 name_hash);
 /* The structs that start with the struct whose entry is there. Returns their number. */
 size_t dt_cu__heirs(struct dt_cu *cu, const void *first, struct dt_heir **heirs);
 
+/* names.c. The name of a lambda's type, or NULL if it is none. */
+const char *die_name_closure(struct dt_debuginfo *info, Dwarf_Die *type);
+void dt_cu__add_scoped_name(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name);
 /* `a::b::name`, in the debuginfo's arena. */
 const char *dt_cu__scoped_name(struct dt_cu *cu, Dwarf_Die *die);

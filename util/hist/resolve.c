@@ -151,6 +151,11 @@ static bool is_needed_by(const struct dt_object *object, const struct dso *dso)
 	return false;
 }
 
+static bool needs(const struct dt_object *program, const struct dt_object *library)
+{
+	return is_needed_by(program, &(struct dso){ .short_name = dt_basename(library->path) });
+}
+
 static const struct dt_object *find_library(void *context, const struct dt_object *object,
 					    size_t nth)
 {
@@ -161,6 +166,16 @@ static const struct dt_object *find_library(void *context, const struct dt_objec
 			continue;
 		dso__load(*dso, &profile->options->search);
 		if ((*dso)->object && (*dso)->object->debug && !nth--)
+			return (*dso)->object;
+	}
+	/* A library may derive from a class of the program that loads it. */
+	dt_vec_for_each(dso, &profile->session.machine.dsos) {
+		if ((*dso)->kind != DSO_USER || strstr((*dso)->short_name, ".so") ||
+		    !strstr(dt_basename(object->path), ".so"))
+			continue;
+		dso__load(*dso, &profile->options->search);
+		if ((*dso)->object && (*dso)->object->debug && needs((*dso)->object, object) &&
+		    !nth--)
 			return (*dso)->object;
 	}
 	return NULL;

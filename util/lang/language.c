@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "lang/language.h"
+#include "lang/runtime.h"
 
 #define LIKE_CXX                                                             \
 	.has_scopes = true, .has_classes = true, .has_vague_typedefs = true, \
@@ -7,7 +7,18 @@
 
 const struct dt_language dt_language_c = { .syntax = DT_SYNTAX_C };
 const struct dt_language dt_language_assembly = { .syntax = DT_SYNTAX_C, .is_assembly = true };
-const struct dt_language dt_language_cxx = { LIKE_CXX, .syntax = DT_SYNTAX_CXX };
-const struct dt_language dt_language_rust = { LIKE_CXX, .has_loose_convention = true };
+const struct dt_language dt_language_cxx = { LIKE_CXX, .syntax = DT_SYNTAX_CXX,
+					     .raw_storage = "__aligned_buffer __aligned_membuf" };
+const struct dt_language dt_language_rust = { LIKE_CXX, .has_loose_convention = true,
+					      .has_unsized_tails = true, .raw_pointers = "RawVec" };
+const struct dt_language dt_language_go = { .has_vague_typedefs = true,
+					    .has_dotted_names = true,
+					    .has_runtime_types = true,
+					    .runtime = &dt_runtime_go };
+const struct dt_language dt_language_fortran = { .has_scopes = true,
+						 .has_loose_convention = true,
+						 .first_index = 1 };
 const struct dt_language dt_language_other = { LIKE_CXX };
-const struct dt_language dt_language_unnamed = { LIKE_CXX, .syntax = DT_SYNTAX_C };
+const struct dt_language dt_language_unnamed = { LIKE_CXX, .syntax = DT_SYNTAX_C,
+						 .raw_storage =
+							 "__aligned_buffer __aligned_membuf" };

@@ -19,10 +19,18 @@ struct dt_language {
 	bool has_vague_typedefs;   /* such as `value_type`, which say less than a class's name */
 	bool defines_types_once;   /* most units only declare a class, even where they use it */
 	bool has_loose_convention; /* the compiler passes arguments as it likes */
+	bool has_dotted_names;	   /* so that a dot in a symbol marks no clone */
+	bool has_unsized_tails;	   /* a struct's last member may be the first element of a slice */
+	bool has_runtime_types;	   /* the code names a type by the address of a record on it */
+	u8 first_index;		   /* of an array */
+	/* Lists of templates whose bytes, or whose pointer to bytes, stand for their first
+	 * argument. */
+	const char *raw_storage, *raw_pointers;
+	const struct dt_runtime *runtime; /* NULL if it has none of its own */
 };
 
 /* A loader says which of these a unit is in. */
-extern const struct dt_language dt_language_c, dt_language_cxx, dt_language_rust,
-	dt_language_assembly;
+extern const struct dt_language dt_language_c, dt_language_cxx, dt_language_rust, dt_language_go,
+	dt_language_fortran, dt_language_assembly;
 /* For a language that has no rules of its own, and for a unit that names none, as dwz makes. */
 extern const struct dt_language dt_language_other, dt_language_unnamed;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the engine assumes of code because of what it runs on: the C library, or inside Linux. */
+/* What the engine assumes of code because of what it runs on: the C library, Linux or Go's. */
 #pragma once
 
+#include "lang/language.h"
 #include "object/object.h"
 
 /* What a constant address is added to. */
@@ -30,6 +31,19 @@ struct dt_tagged_word {
 	const char *member, *pointee;
 };
 
+/* Functions that are given a type's record, and return a pointer to such an object. */
+struct dt_typed_call {
+	const char *prefix;
+	u8 argument;
+	bool gives_element; /* of that type, which is a map */
+};
+
+/* A helper that keeps all registers but these, which are by architecture. */
+struct dt_helper {
+	const char *prefix;
+	u64 x86_64, arm64;
+};
+
 struct dt_runtime {
 	/* Lists of functions that compilers call without declaring them in the debug info. */
 	const char *never_return, *return_first_argument;
@@ -38,14 +52,23 @@ struct dt_runtime {
 	/* Each list ends with an empty row, or is NULL. */
 	const struct dt_known_global *globals;
 	const struct dt_tagged_word *tagged_words;
+	const struct dt_typed_call *typed_calls;
+	const struct dt_helper *helpers;
 	enum dt_word (*word_at)(const struct dt_object *object, enum dt_base base, s64 address);
 	/* Whether a call through this word is replaced before it runs. May be NULL. */
 	bool (*is_patched_call)(const struct dt_object *object, u64 address);
+	/* These may be NULL too. */
+	bool (*is_final)(const char *name);
+	/* Whether it reads a byte only to fault on a null pointer. */
+	bool (*is_null_check)(const struct dt_disasm_line *line);
 };
 
-extern const struct dt_runtime dt_runtime_libc, dt_runtime_linux;
+extern const struct dt_runtime dt_runtime_libc, dt_runtime_linux, dt_runtime_go;
 
-static inline const struct dt_runtime *dt_runtime__of(const struct dt_object *object)
+static inline const struct dt_runtime *dt_runtime__of(const struct dt_object *object,
+						      const struct dt_language *language)
 {
-	return object->is_kernel ? &dt_runtime_linux : &dt_runtime_libc;
+	return language->runtime ? language->runtime :
+	       object->is_kernel ? &dt_runtime_linux :
+				   &dt_runtime_libc;
 }

@@ -212,12 +212,12 @@ static void add_imports(struct dt_object *object, const struct kallsyms *list)
 	const struct dt_section *text = object->sections.at;
 	dt_direct_calls calls = { 0 };
 
-	if (text && object->arch && object->arch->find_calls)
+	if (object->arch && object->arch->find_calls)
 		object->arch->find_calls(text->bytes, text->size, text->address, &calls);
 	dt_vec__sort_by_key(&calls);
 	dt_vec_for_each(listed, &list->symbols) {
 		size_t at = dt_vec__count_up_to(&calls, listed->address);
-		bool is_wanted = (at && calls.at[at - 1].target == listed->address) ||
+		bool is_wanted = at > dt_vec__count_up_to(&calls, listed->address - 1) ||
 				 listed->address - percpu < percpu_end - percpu;
 		struct dt_symbol symbol;
 

@@ -26,10 +26,12 @@ static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, c
 		slot = dt_object__slot(object, fn->arch->plt_slot(entry, symbol->start));
 		*name = dt_arena__strndup(&fn->arena, symbol->name, strcspn(symbol->name, "@"));
 	} else if (symbol) {
-		if (insn->target - symbol->start > LOCAL_ENTRY)
-			return 0;
-		*name = symbol->name;
-		return symbol->start;
+		bool is_entry = insn->target - symbol->start <= LOCAL_ENTRY;
+
+		/* A runtime's helper may be entered in its middle. */
+		if (is_entry || fn->runtime->helpers)
+			*name = symbol->name;
+		return is_entry ? symbol->start : 0;
 	} else if ((symbol = dt_symtab__find(&object->data, insn->target))) {
 		*name = symbol->name; /* a module's import */
 	}
@@ -104,6 +106,17 @@ static u64 local_clobbers(const struct dt_function *fn, const struct dt_call *ca
 	return fn->language->has_loose_convention ? convention->caller_saved : clobbers;
 }
 
+static void apply_helper(const struct dt_function *fn, struct dt_call *call)
+{
+	for (const struct dt_helper *helper = fn->runtime->helpers; helper && helper->prefix;
+	     helper++) {
+		if (!dt_starts_with(call->name, helper->prefix))
+			continue;
+		call->clobbers = fn->arch == &dt_arch_x86_64 ? helper->x86_64 : helper->arm64;
+		call->callee = NULL;
+	}
+}
+
 static void add_call(struct dt_function *fn, u32 index)
 {
 	struct dt_insn *insn = &fn->program.insns.at[index];
@@ -122,7 +135,10 @@ static void add_call(struct dt_function *fn, u32 index)
 	if (call.entry && call.clobbers == fn->convention->caller_saved &&
 	    !(insn->flags & DT_INDIRECT))
 		call.clobbers = local_clobbers(fn, &call);
-	call.is_final = (call.callee && dt_type__prototype(call.callee)->never_returns) ||
+	if (call.name)
+		apply_helper(fn, &call);
+	call.is_final = (call.name && fn->runtime->is_final && fn->runtime->is_final(call.name)) ||
+			(call.callee && dt_type__prototype(call.callee)->never_returns) ||
 			(call.name && dt_is_one_of(call.name, fn->runtime->never_return));
 
 	fn->sites[index].call = (u32)fn->calls.count;

@@ -13,7 +13,12 @@ struct edge {
 	u32 from, to; /* instructions */
 };
 
+struct table_case {
+	u32 target, entry, load;
+};
+
 struct builder {
+	DT_VEC(struct table_case) cases;
 	struct dt_function *fn;
 	DT_VEC(struct edge) edges;
 	bool *is_target, *ends_block;
@@ -74,6 +79,7 @@ static void add_jump_edges(struct builder *b)
 {
 	struct dt_function *fn = b->fn;
 	dt_indexes targets = { 0 };
+	u32 load;
 
 	for (u32 i = 0; i < fn->program.insns.count && b->edges.count < MAX_EDGES; i++) {
 		const struct dt_insn *insn = &fn->program.insns.at[i];
@@ -85,7 +91,10 @@ static void add_jump_edges(struct builder *b)
 			continue;
 		}
 		targets.count = 0;
-		dt_function__jump_targets(fn, i, &targets);
+		load = dt_function__jump_targets(fn, i, &targets);
+		for (u32 n = 0; load != DT_NONE && n < targets.count && b->cases.count < MAX_EDGES;
+		     n++)
+			dt_vec__add(&b->cases, (struct table_case){ targets.at[n], n, load });
 		add_table_edges(b, i, &targets);
 	}
 	dt_vec__free(&targets);
@@ -192,6 +201,16 @@ static void link_blocks(struct builder *b)
 	}
 }
 
+static void note_cases(const struct builder *b)
+{
+	dt_vec_for_each(known, &b->cases) {
+		struct dt_block *block = dt_function__block_of(b->fn, known->target);
+
+		block->table_entry = block->table_load ? 0 : known->entry + 1;
+		block->table_load = known->load + 1;
+	}
+}
+
 bool dt_function__build_cfg(struct dt_function *fn)
 {
 	struct builder b = {
@@ -208,7 +227,9 @@ bool dt_function__build_cfg(struct dt_function *fn)
 	if (is_whole) {
 		cut_blocks(&b);
 		link_blocks(&b);
+		note_cases(&b);
 	}
+	dt_vec__free(&b.cases);
 	dt_vec__free(&b.edges);
 	dt_map__free(&b.hubs);
 	return is_whole;

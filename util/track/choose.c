@@ -142,6 +142,18 @@ static bool is_overruled(const struct dt_function *fn, const struct dt_choice *c
 	return false;
 }
 
+/* As where gcc has inlined its guesses at a virtual call, each with a `this` of another class. */
+static bool is_contested(const struct places *places, const struct dt_place *wider,
+			 const struct dt_place *inner)
+{
+	for (const struct dt_place *other = places->at;
+	     wider->pointer->rank < DT_RANK_BEFORE && other < places->at + places->count; other++) {
+		if (holds(other, inner) && !are_related(other, wider))
+			return true;
+	}
+	return false;
+}
+
 static const struct dt_place *find_owner(const struct places *places, const struct dt_place *inner)
 {
 	const struct dt_place *owner = inner;
@@ -160,7 +172,7 @@ static const struct dt_place *find_owner(const struct places *places, const stru
 			    (!wider || other->pointer->rank > wider->pointer->rank))
 				wider = other;
 		}
-		if (!wider)
+		if (!wider || is_contested(places, wider, owner))
 			break;
 		owner = wider;
 	}
@@ -218,7 +230,7 @@ static const struct dt_place *find_best(const struct dt_function *fn,
 
 /* Returns whether it found any. */
 static bool add_containers(const struct dt_function *fn, struct dt_pointers *pointers,
-			   struct dt_touch touch)
+			   struct dt_touch touch, enum dt_rank least)
 {
 	const struct dt_pointer *member = NULL;
 	u32 count = pointers->count;
@@ -226,9 +238,9 @@ static bool add_containers(const struct dt_function *fn, struct dt_pointers *poi
 	for (const struct dt_pointer *p = pointers->at; p < pointers->at + count; p++) {
 		u64 size = dt_type__size(p->type);
 
-		if (p->rank >= DT_RANK_BEFORE && !(p->flags & ~DT_STEPPED) &&
-		    dt_type__is(p->type, DT_TYPE_STRUCT) && size && (u64)p->offset >= size &&
-		    (!member || size > dt_type__size(member->type)))
+		if (p->rank >= least && !(p->rules & DT_BY(UNION) && p->rank < DT_RANK_BEFORE) &&
+		    !(p->flags & ~DT_STEPPED) && dt_type__is(p->type, DT_TYPE_STRUCT) && size &&
+		    (u64)p->offset >= size && (!member || size > dt_type__size(member->type)))
 			member = p;
 	}
 	if (member && count < DT_MAX_POINTERS / 2)
@@ -236,17 +248,42 @@ static bool add_containers(const struct dt_function *fn, struct dt_pointers *poi
 	return pointers->count > count;
 }
 
+/* A variable may name a lone field, or bytes, of a struct that no variable names. NULL if there is
+ * nothing to try. */
+static const struct dt_place *try_around_scalar(const struct dt_function *fn,
+						struct dt_pointers *pointers,
+						struct dt_place scalar, u32 insn,
+						struct dt_touch touch, struct places *places)
+{
+	bool is_exact = scalar.offset == scalar.pointer->offset && !is_bytes(&scalar);
+	u32 count = pointers->count;
+	const struct dt_place *best;
+
+	if (!add_containers(fn, pointers, touch, is_exact ? DT_RANK_ASIDE : DT_RANK_BEFORE))
+		dt_function__add_headers(fn, *scalar.pointer, touch, pointers);
+	if (pointers->count == count)
+		return NULL;
+	best = find_best(fn, pointers, insn, touch, places);
+	if (!has_rival(places, best) && (!is_exact || holds(best, &scalar)))
+		return best;
+	pointers->count = count;
+	return find_best(fn, pointers, insn, touch, places);
+}
+
 enum dt_verdict dt_function__choose(const struct dt_function *fn, struct dt_ref address, u32 insn,
 				    struct dt_touch touch, struct dt_choice *choice)
 {
-	const struct dt_place *best;
+	const struct dt_place *best, *wider;
 	struct places places;
 
 	dt_function__gather(fn, address, insn, &choice->pointers);
 	complete_types(fn, &choice->pointers);
 	best = find_best(fn, &choice->pointers, insn, touch, &places);
-	if (!best && add_containers(fn, &choice->pointers, touch))
+	if (!best && add_containers(fn, &choice->pointers, touch, DT_RANK_BEFORE))
 		best = find_best(fn, &choice->pointers, insn, touch, &places);
+	else if (best && !has_fields(best) && !choice->pointers.is_frame &&
+		 (wider = try_around_scalar(fn, &choice->pointers, *best, insn, touch, &places)))
+		best = wider;
 	if (!best)
 		return why_none(&choice->pointers);
 	choice->is_weak = !is_strong(best);

@@ -64,6 +64,50 @@ static void search_heirs(struct search *s, struct dt_type *type, int depth)
 	dt_vec__free(&heirs);
 }
 
+/* Whether the function has a variable of a template that was given the same first argument. */
+static bool is_node_in_use(const struct dt_function *fn, struct dt_type *node)
+{
+	const char *argument = node->tag ? strchr(node->tag, '<') : NULL;
+	size_t length = 0;
+
+	if (!argument++)
+		return false;
+	for (int depth = 0; argument[length] && (depth || !strchr(",>", argument[length]));
+	     length++)
+		depth += (argument[length] == '<') - (argument[length] == '>');
+	while (length && argument[length - 1] == ' ')
+		length--;
+	dt_vec_for_each(type, dt_locals__pointees(fn->locals)) {
+		const char *name = dt_type__body(*type)->tag;
+
+		for (const char *at = name; at && (at = strpbrk(at, "<,")); at++) {
+			const char *word = at + 1 + (at[1] == ' ');
+
+			if (!strncmp(word, argument, length) && strchr(" ,>", word[length]))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A C++ library links its nodes by a base class, and casts them to a template that holds the value.
+ */
+static void search_nodes(struct search *s, struct dt_type *link, int depth)
+{
+	dt_holders heirs = { 0 };
+
+	dt_unit__holders(s->fn->unit, link, SIZE_MAX, &heirs);
+	dt_vec_for_each(heir, &heirs) {
+		bool is_tried = is_node_in_use(s->fn, heir->type) && dt_type__members(heir->type) &&
+				heir->type->nr_members && heir->type->members->is_base;
+
+		if (!(is_tried && try_container(s, heir->type, 0)) && depth < MAX_DEPTH &&
+		    s->budget && s->budget--)
+			search_nodes(s, heir->type, depth + 1);
+	}
+	dt_vec__free(&heirs);
+}
+
 static bool is_link(struct dt_type *type)
 {
 	struct dt_member *members = dt_type__members(type);
@@ -96,4 +140,20 @@ void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer
 	    !fn->unit->lists_all_holders &&
 	    (dt_type__size(member.type) > LARGEST_LINK || !is_link(member.type)))
 		search_heirs(&s, member.type, 0);
+	else if (found->count == before && member.offset > 0 && fn->language->raw_storage)
+		search_nodes(&s, dt_type__body(member.type), 0);
+}
+
+void dt_function__add_headers(const struct dt_function *fn, struct dt_pointer bytes,
+			      struct dt_touch touch, struct dt_pointers *found)
+{
+	struct search s = { fn, bytes, touch, NULL, found, 0 };
+
+	if (!fn->unit || touch.size < 2 || s.member.offset >= 0 || s.member.stride ||
+	    s.member.flags || s.member.rank < DT_RANK_BEFORE || dt_type__size(s.member.type) != 1)
+		return;
+	s.member.rules |= DT_BY(HEADER);
+	dt_vec_for_each(header, dt_unit__headers(fn->unit))
+		try_container(&s, *header,
+			      (s64)(*header)->members[(*header)->nr_members - 1].offset);
 }

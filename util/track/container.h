@@ -11,3 +11,6 @@
  */
 void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer member,
 				 struct dt_touch touch, struct dt_pointers *found);
+/* For an access before a pointer to bytes: the structs that end with such bytes. */
+void dt_function__add_headers(const struct dt_function *fn, struct dt_pointer bytes,
+			      struct dt_touch touch, struct dt_pointers *found);

@@ -3,6 +3,7 @@
 
 #include "track/choose.h"
 #include "track/facts.h"
+#include "track/guards.h"
 #include "track/lore.h"
 #include "track/meet.h"
 #include "types/class.h"
@@ -18,6 +19,8 @@ static struct dt_pointer pointer_to(struct dt_type *type, enum dt_rank rank, dt_
 
 struct loading {
 	const struct dt_function *fn;
+	struct dt_ref address;
+	u32 insn;
 	struct dt_pointers *pointees;
 	enum dt_rank rank;
 	dt_rules rules;
@@ -43,15 +46,18 @@ static bool note_pointee(const struct dt_path *path, void *context)
 	struct loading *loading = context;
 	struct dt_pointer pointee;
 
+	if (!dt_function__allows(loading->fn, loading->insn, loading->address, path))
+		return true;
 	/* A union's number may be a pointer of some other type in disguise. */
-	loading->has_number |= !path->in_hole && body->kind == DT_TYPE_SCALAR && !body->is_float &&
+	loading->has_number |= !path->in_hole && !(leaf->member && leaf->member->role) &&
+			       body->kind == DT_TYPE_SCALAR && !body->is_float &&
 			       dt_type__size(body) == WORD;
 	if (loading->has_number && !loading->tagged.type && body->kind == DT_TYPE_SCALAR)
 		loading->tagged.type =
 			dt_function__tagged_pointee(loading->fn, path, &loading->tagged.rules);
 	if (path->in_hole || body->kind != DT_TYPE_POINTER || leaf->start != path->offset)
 		return true;
-	pointee = pointer_to(dt_type__target(body), loading->rank, loading->rules);
+	pointee = pointer_to(dt_path__pointee(path), loading->rank, loading->rules);
 	if (leaf->member && leaf->member->name && dt_starts_with(leaf->member->name, "_vptr"))
 		pointee.vtable_of = class_of_vtable(path);
 	if (dt_type__is(pointee.type, DT_TYPE_VOID))
@@ -82,6 +88,8 @@ void dt_function__pointees(const struct dt_function *fn, struct dt_ref address, 
 			   struct dt_pointers *pointees)
 {
 	struct loading loading = { .fn = fn,
+				   .address = address,
+				   .insn = insn,
 				   .pointees = pointees,
 				   .rank = DT_RANK_DERIVED,
 				   .tagged = pointer_to(NULL, DT_RANK_AFTER, 0) };

@@ -46,7 +46,7 @@ static void describe_fact(const struct dt_function *fn, const struct dt_pointer 
 		[DT_FACT_ARGUMENT] = DT_FROM_PASSING,  [DT_FACT_STORE] = DT_FROM_STORING,
 		[DT_FACT_RETURN] = DT_FROM_RETURNING,  [DT_FACT_FLOW] = DT_FROM_FLOW,
 		[DT_FACT_CALLERS] = DT_FROM_CALLERS,   [DT_FACT_CALLEE] = DT_FROM_CALLEE,
-		[DT_FACT_HOLDER] = DT_FROM_HOLDING,
+		[DT_FACT_HOLDER] = DT_FROM_HOLDING,    [DT_FACT_TESTED] = DT_FROM_TESTING,
 	};
 	const struct dt_fact *fact = &fn->facts.at[pointer->fact];
 

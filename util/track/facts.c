@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/facts.h"
 
+#include "track/dynamic-types.h"
 #include "track/location.h"
 #include "track/nulls.h"
 #include "track/values.h"
@@ -45,6 +46,8 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 		node->is_void = true;
 		return DT_NONE;
 	}
+	if (fn->language->first_index && fact.kind != DT_FACT_OBJECT && !dt_type__size(fact.type))
+		fact.type = dt_type__element(fact.type);
 	fact.offset = dt_sub(fact.offset, pointer.offset);
 	fact.next = node->facts;
 	if (is_said_before(fn, node, &fact))
@@ -148,6 +151,12 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 				    DT_FACT_SPILL :
 				    DT_FACT_OBJECT;
 		fact.type = type;
+		/* An array whose bounds are known only at run time is its elements. */
+		if (dt_type__is(type, DT_TYPE_ARRAY) && !dt_type__size(type) &&
+		    !dt_ref__is_frame(fn, pieces.at[i].ref)) {
+			fact.kind = DT_FACT_VARIABLE;
+			fact.type = dt_type__element(type);
+		}
 		dt_function__add_fact(fn, pieces.at[i].ref, fact);
 	}
 	active->end_fact = (u32)fn->facts.count;
@@ -234,7 +243,7 @@ static void add_variable_facts(struct dt_function *fn)
 static void add_own_facts(struct dt_function *fn)
 {
 	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
-	bool is_clone = symbol && dt_is_clone(symbol->name);
+	bool is_clone = symbol && dt_is_clone(symbol->name) && !fn->language->has_dotted_names;
 	const struct dt_signature *signature =
 		dt_signature__of(fn->convention, fn->type, fn->entry, is_clone);
 	struct dt_type *result = dt_type__target(fn->type);
@@ -265,6 +274,8 @@ void dt_function__collect_facts(struct dt_function *fn)
 		add_variable_facts(fn);
 	if (fn->type)
 		add_own_facts(fn);
+	if (fn->language->has_runtime_types)
+		dt_function__add_dynamic_types(fn);
 	dt_vec_for_each(call, &fn->calls) {
 		if (call->callee)
 			dt_function__add_argument_facts(fn, call, call->callee);

@@ -32,7 +32,6 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
 		.info = info,
 		.object = info->object,
 		.arch = info->object->arch,
-		.runtime = dt_runtime__of(info->object),
 		.disassembler = setting.disassembler,
 		.reach = setting.reach,
 		.is_summarised = setting.is_summarised,
@@ -41,11 +40,13 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
 	};
 	fn->type = fn->unit ? dt_unit__function_at(fn->unit, address) : NULL;
 	fn->language = fn->unit ? fn->unit->language : &dt_language_c;
+	fn->runtime = dt_runtime__of(fn->object, fn->language);
 	fn->convention = dt_convention__of(fn->arch, fn->language);
 	error->message[0] = 0;
 	find_ranges(fn, symbol, address);
 	if (!dt_function__decode(fn, error))
 		return false;
+	fn->is_folded = dt_function__is_folded(fn);
 	dt_function__read_scopes(fn);
 	dt_function__find_calls(fn);
 	if (!dt_function__build_cfg(fn))
@@ -56,7 +57,8 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
 		return false;
 	dt_function__find_nulls(fn);
 	dt_function__collect_facts(fn);
-	dt_function__ask_neighbours(fn);
+	if (!dt_function__knows_variables(fn))
+		dt_function__ask_neighbours(fn);
 	dt_function__solve(fn);
 	return true;
 }

@@ -97,6 +97,7 @@ enum dt_fact_kind {
 	DT_FACT_PARAMETER, /* the prototype says that the function is given the pointer */
 	DT_FACT_CALLERS,   /* its callers pass such a pointer */
 	DT_FACT_CALLEE,	   /* the function that returned it made it so */
+	DT_FACT_TESTED,	   /* the code has just compared its type's record with this one's */
 	DT_FACT_HOLDER,	   /* what is around it fits only this type */
 	DT_FACT_ARGUMENT,  /* the pointer is passed to a function */
 	DT_FACT_STORE,	   /* it is stored in a field */
@@ -131,6 +132,8 @@ struct dt_block {
 	u32 guarded; /* the nearest dominator, or itself, that is entered only if `null` is 0; or
 			DT_NONE */
 	struct dt_ref null;
+	/* 1 + the only entry of a jump table that leads here, and 1 + its load; or 0. */
+	u32 table_entry, table_load;
 	u32 enter, leave; /* a block dominates those whose interval lies in its own */
 	bool is_root;	  /* the entry, or reached in some way that we cannot see */
 };
@@ -197,6 +200,7 @@ struct dt_function {
 	struct dt_unit *unit; /* or NULL */
 	struct dt_type *type; /* or NULL */
 	u64 entry;
+	bool is_folded; /* its code also stands for a function with other types */
 	dt_ranges ranges;
 
 	struct dt_listing listing;
@@ -239,6 +243,9 @@ bool dt_function__decode(struct dt_function *fn, struct dt_error *error);
 u32 dt_function__insn_at(const struct dt_function *fn, u64 address);
 u32 dt_function__insn_from(const struct dt_function *fn, u64 address);
 
+/* folded.c */
+bool dt_function__is_folded(const struct dt_function *fn);
+
 /* scopes.c */
 void dt_function__read_scopes(struct dt_function *fn);
 
@@ -252,8 +259,9 @@ void dt_function__order_blocks(struct dt_function *fn);
 /* For each block, 1 + the first block of the outermost loop around it, or 0. The caller frees it.
  */
 u32 *dt_function__find_loops(const struct dt_function *fn);
-/* Appends the instructions that an indirect jump may go to. */
-void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets);
+/* Appends the instructions that an indirect jump may go to. Returns the one that reads the table,
+ * if they are surely its entries in order; else DT_NONE. */
+u32 dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets);
 
 /* frame.c, values.c, facts.c, numbers.c and solve.c */
 void dt_function__survey_frame(struct dt_function *fn);
@@ -292,6 +300,13 @@ static inline u32 dt_function__variable_depth(const struct dt_function *fn, u32 
 static inline struct dt_touch dt_insn__touch(const struct dt_insn *insn)
 {
 	return (struct dt_touch){ insn->size, insn->flags & DT_FLOAT };
+}
+
+static inline struct dt_bit_op dt_function__bit_op(const struct dt_function *fn, u32 insn)
+{
+	return fn->arch->bit_op ? fn->arch->bit_op(&fn->listing.lines.at[fn->sites[insn].line],
+						   &fn->program.insns.at[insn]) :
+				  (struct dt_bit_op){ 0 };
 }
 
 /* The word that the instruction loads or stores; DT_NODE_NONE if it is not followed. */

@@ -162,6 +162,8 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 			pointer.stride = (u32)dt_type__size(fact->type);
 			pointer.flags = DT_STEPPED;
 		}
+		if (fact->kind == DT_FACT_TESTED && !comes_first(g->fn, fact->from, g->insn))
+			continue;
 		pointer.rank = rank_at(g, fact);
 		if (!is_shared && fact->kind < DT_FACT_PARAMETER && !fact->rules &&
 		    pointer.rank < DT_RANK_BEFORE)

@@ -158,10 +158,12 @@ static bool leads_to(const struct dt_function *fn, const struct dt_mention *ment
 	return true;
 }
 
-static void read_likely_tables(const struct dt_function *fn, u32 jump, u32 load,
+/* Returns whether the targets are surely those of one table, in its order. */
+static bool read_likely_tables(const struct dt_function *fn, u32 jump, u32 load,
 			       dt_indexes *targets)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[load];
+	unsigned int tables = 0;
 
 	/* The table's address may have been set up before a loop: then its register tells. */
 	for (int certainty = 2; certainty >= 0 && !targets->count; certainty--) {
@@ -171,21 +173,24 @@ static void read_likely_tables(const struct dt_function *fn, u32 jump, u32 load,
 								  mention->reg != DT_NO_REG :
 							  insn->memory.index != DT_NO_REG &&
 								  mention->reg != DT_NO_REG;
+			size_t before = targets->count;
 
 			if (is_likely)
 				read_mentioned(fn, mention, jump, insn->size, targets);
+			tables += targets->count == before ? 0 : certainty ? 1 : 2;
 		}
 	}
+	return tables == 1;
 }
 
-void dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets)
+u32 dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets)
 {
 	u32 load = jump;
 
 	if (!find_load(fn, &load) || fn->program.insns.at[load].size > 8 ||
 	    !fn->program.insns.at[load].size)
-		return;
+		return DT_NONE;
 	if (!fn->has_mentions)
 		find_mentions(fn);
-	read_likely_tables(fn, jump, load, targets);
+	return read_likely_tables(fn, jump, load, targets) ? load : DT_NONE;
 }

@@ -58,6 +58,16 @@ static bool find_common_part(const struct dt_pointer *a, const struct dt_pointer
 	struct inner_search search = { b, common, false };
 
 	dt_type__walk(a->type, a->offset, note_common_part, &search);
+	/* One may point before a part, as a node's pointer does before its value. */
+	if (!search.found && (a->offset < 0) != (b->offset < 0)) {
+		const struct dt_pointer *part = a->offset < 0 ? a : b, *whole = part == a ? b : a;
+
+		common->type = part->type;
+		common->offset = part->offset;
+		return dt_type__is_aggregate(part->type) &&
+		       dt_type__embeds(whole->type, dt_sub(whole->offset, part->offset), part->type,
+				       0);
+	}
 	/* Past the end of the part that they share, the two differ. */
 	if (!dt_type__same(common->type, a->type) && !dt_type__same(common->type, b->type))
 		common->flags |= DT_BOUNDED;

@@ -130,6 +130,7 @@ static bool place_indexed(const struct dt_function *fn, const struct dt_pointer 
 		return true;
 	if (may_repeat && pointer->stride % size == 0) {
 		place->offset = wrap(pointer->offset, size);
+		place->is_shifted = place->offset != pointer->offset;
 		return true;
 	}
 	return !(pointer->flags & DT_STEPPED) &&
@@ -190,7 +191,8 @@ bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *po
 	if (pointer->stride && !place_indexed(fn, pointer, place))
 		return false;
 	place->fit = dt_type__fit(place->type, place->offset, touch);
-	if (place->is_guess && place->fit == DT_FIT_PART)
+	/* What follows a header may be cells of another type. */
+	if ((place->is_guess || place->is_shifted) && place->fit == DT_FIT_PART)
 		return false;
 	if (place->fit || !dt_type__size(place->type) || pointer->flags & DT_BOUNDED)
 		return place->fit != DT_FIT_NONE;

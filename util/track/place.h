@@ -10,8 +10,9 @@ struct dt_place {
 	s64 offset;	/* an unknown index counts as 0 */
 	dt_rules rules; /* the pointer's, and those that placed it */
 	u8 fit;
-	u8 shift;      /* how many elements from the start of its array the constant part leads */
-	bool is_guess; /* it assumes an array for which there is no evidence in the types */
+	u8 shift;	 /* how many elements from the start of its array the constant part leads */
+	bool is_guess;	 /* it assumes an array for which there is no evidence in the types */
+	bool is_shifted; /* the code's offset lies in another element than the first */
 };
 
 /* False if the type cannot hold the access. */

@@ -234,6 +234,8 @@ void dt_function__solve(struct dt_function *fn)
 	dt_function__find_indexed_arrays(fn);
 	add_use_facts(fn);
 	solve_round(fn, &needed);
+	if (dt_function__knows_variables(fn) && dt_function__ask_neighbours(fn))
+		solve_round(fn, &needed);
 	for (int i = 0; i < HOLDER_ROUNDS && dt_function__find_holders(fn); i++) {
 		add_use_facts(fn);
 		solve_round(fn, &needed);

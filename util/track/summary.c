@@ -29,10 +29,64 @@ struct summary {
 };
 
 /* With variables to go by, a function needs no help with its arguments. */
+static bool is_untyped_pointer(struct dt_type *type)
+{
+	struct dt_type *pointee =
+		dt_type__is(type, DT_TYPE_POINTER) ? dt_type__pointee_at(type, 0) : NULL;
+
+	return pointee && dt_type__is(pointee, DT_TYPE_VOID);
+}
+
+static bool has_untyped_pointers(struct dt_type *function)
+{
+	const struct dt_prototype *prototype = dt_type__prototype(function);
+
+	for (u32 i = 0; i < prototype->count; i++) {
+		if (is_untyped_pointer(prototype->parameters[i].declared.type))
+			return true;
+	}
+	return is_untyped_pointer(dt_type__target(function));
+}
+
+/*
+ * Whether a function's own debug info leaves its arguments open. In a kernel with DWARF, the few
+ * answers that this adds are not worth the time.
+ */
 static bool is_vague(const struct dt_function *fn, struct dt_type *type, const char *name)
 {
-	return !dt_function__knows_variables(fn) &&
-	       (!type || dt_is_clone(name) || dt_type__prototype(type)->is_irregular);
+	if (!dt_function__knows_variables(fn))
+		return !type || dt_is_clone(name) || dt_type__prototype(type)->is_irregular;
+	return type && !fn->object->is_kernel && fn->language->syntax != DT_SYNTAX_NONE &&
+	       (dt_is_clone(name) || has_untyped_pointers(type) ||
+		!dt_type__prototype(type)->is_external);
+}
+
+static bool is_term_of(const struct dt_function *fn, u32 term, u32 index)
+{
+	const struct dt_node *node = dt_function__node(fn, index);
+
+	return index == term || (node->kind == DT_NODE_SUM &&
+				 (node->a == term || (node->b == term && node->imm == 1)));
+}
+
+static bool is_dereferenced(const struct dt_function *fn, u32 node)
+{
+	for (u32 i = 0; i < fn->program.insns.count; i++) {
+		if (is_term_of(fn, node, fn->sites[i].address.node))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the code goes through a value on which there is no fact. */
+static bool is_wanted(const struct dt_function *fn, struct dt_ref value)
+{
+	const struct dt_node *node = dt_function__node(fn, value.node);
+
+	if (!dt_function__knows_variables(fn))
+		return true;
+	return value.node && node->is_needed && !node->facts && !node->nr_pointers &&
+	       (node->is_void || node->kind == DT_NODE_OPAQUE) && is_dereferenced(fn, value.node);
 }
 
 bool dt_call__is_vague(const struct dt_function *fn, const struct dt_call *call)
@@ -222,7 +276,13 @@ static void ask_callers(struct dt_function *fn)
 			hear_caller(fn, calls[i].address, args);
 	}
 	for (u32 i = 0; i < fn->convention->nr_args; i++) {
-		if (args[i].has_untyped || count > MAX_CALLERS)
+		bool is_partial = args[i].has_untyped || count > MAX_CALLERS;
+
+		/* What is passed as a `void *` in one place says nothing of another. */
+		if (!is_wanted(fn, dt_ref__entry(fn, fn->convention->args[i])) ||
+		    (is_partial && dt_function__knows_variables(fn)))
+			continue;
+		if (is_partial)
 			narrow_to_parameter(&args[i].pointers);
 		add_facts(fn, dt_ref__entry(fn, fn->convention->args[i]), args[i].pointers.at,
 			  args[i].pointers.count,
@@ -241,7 +301,7 @@ static void ask_callee(struct dt_function *fn, u32 index)
 
 	if (!callee)
 		return;
-	for (u32 i = 0; i < fn->convention->nr_args; i++)
+	for (u32 i = 0; i < fn->convention->nr_args && !dt_function__knows_variables(fn); i++)
 		add_facts(fn, call->args[i], callee->args[i].at, callee->args[i].count, fact);
 	fact.kind = DT_FACT_CALLEE;
 	if (fn->program.insns.at[call->insn].flow == DT_FLOW_CALL)
@@ -251,17 +311,35 @@ static void ask_callee(struct dt_function *fn, u32 index)
 			  callee->result.at, callee->result.count, fact);
 }
 
-void dt_function__ask_neighbours(struct dt_function *fn)
+static bool wants_an_argument(struct dt_function *fn)
+{
+	for (u32 i = 0; i < fn->convention->nr_args; i++) {
+		if (is_wanted(fn, dt_ref__entry(fn, fn->convention->args[i])))
+			return true;
+	}
+	return false;
+}
+
+static struct dt_ref result_of(struct dt_function *fn, u32 call)
+{
+	return dt_ref__intern(
+		fn, (struct dt_node_key){ DT_NODE_RESULT, fn->calls.at[call].insn, call, 0, 0 });
+}
+
+bool dt_function__ask_neighbours(struct dt_function *fn)
 {
 	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
+	size_t before = fn->facts.count;
 
 	/* A cold part that lost its function is entered by branches, which the scan does not see.
 	 */
 	if (fn->reach.callers && symbol && is_vague(fn, fn->type, symbol->name) &&
-	    !strstr(symbol->name, ".cold"))
+	    !strstr(symbol->name, ".cold") && wants_an_argument(fn))
 		ask_callers(fn);
 	for (u32 i = 0; fn->reach.callees && i < fn->calls.count; i++) {
-		if (dt_call__is_vague(fn, &fn->calls.at[i]))
+		if (dt_call__is_vague(fn, &fn->calls.at[i]) &&
+		    (!dt_function__knows_variables(fn) || is_wanted(fn, result_of(fn, i))))
 			ask_callee(fn, i);
 	}
+	return fn->facts.count > before;
 }

@@ -19,6 +19,8 @@ void dt_function__root_state(struct dt_function *fn, const struct dt_block *bloc
 	const struct dt_arch *arch = fn->arch;
 
 	memset(state, 0, fn->width * sizeof(*state));
+	if (fn->convention->self)
+		state[fn->convention->self] = (struct dt_ref){ DT_NODE_CURRENT, 0 };
 	if (fn->program.insns.at[block->first].address != fn->entry) {
 		state[arch->sp] = fn->body_sp;
 		state[arch->fp] = fn->body_fp;

@@ -50,7 +50,53 @@ struct dt_type *dt_unit__function_named(struct dt_unit *unit, const char *name)
 
 struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name)
 {
-	return unit->info->loader->struct_named(unit, name);
+	const struct dt_loader *loader = unit->info->loader;
+
+	/* Go's linker gathers all types in one unit. */
+	return unit->language->has_runtime_types ? loader->definition(unit->info, name) :
+						   loader->struct_named(unit, name);
+}
+
+struct dt_type *dt_unit__twin(struct dt_unit *unit, const char *name)
+{
+	return unit->info->loader->twin ? unit->info->loader->twin(unit, name) : NULL;
+}
+
+static bool is_header(struct dt_type *type)
+{
+	struct dt_member *members = dt_type__members(type);
+	struct dt_type *last;
+
+	if (type->nr_members < 2 || type->overlaps)
+		return false;
+	last = dt_type__body(dt_member__type(type, &members[type->nr_members - 1]));
+	return last->kind == DT_TYPE_ARRAY && last->count <= 1 &&
+	       dt_type__size(dt_type__target(last)) == 1;
+}
+
+const dt_types *dt_unit__headers(struct dt_unit *unit)
+{
+	struct dt_arena *arena = &unit->info->arena;
+	dt_types all = { 0 }, headers = { 0 };
+
+	if (unit->headers)
+		return unit->headers;
+	if (unit->info->loader->structs)
+		unit->info->loader->structs(unit, &all);
+	dt_vec_for_each(type, &all) {
+		if (is_header(*type))
+			dt_vec__add(&headers, *type);
+	}
+	dt_vec__free(&all);
+	unit->headers = dt_arena__alloc(arena, 1, sizeof(*unit->headers));
+	unit->headers->count = headers.count;
+	unit->headers->at = dt_vec__move_to(&headers, arena);
+	return unit->headers;
+}
+
+struct dt_type *dt_debuginfo__described_at(struct dt_debuginfo *info, u64 address)
+{
+	return info->loader->described_at ? info->loader->described_at(info, address) : NULL;
 }
 
 bool dt_unit__holders(struct dt_unit *unit, struct dt_type *held, size_t most, dt_holders *holders)

@@ -37,6 +37,7 @@ struct dt_unit {
 	bool states_atomics;	  /* else _Atomic is left out */
 	bool states_alignments;	  /* else they show only in the offsets */
 	bool describes_variables; /* else only prototypes and a few globals are known */
+	dt_types *headers;	  /* filled on first use */
 };
 
 /* Gives the same thread's view of other objects. */
@@ -71,6 +72,12 @@ struct dt_type *dt_unit__function_at(struct dt_unit *unit, u64 address);
 /* One that the unit declares under this symbol name. */
 struct dt_type *dt_unit__function_named(struct dt_unit *unit, const char *name);
 struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name);
+/* The function of this unit, static or not, that a symbol is named after; or NULL. */
+struct dt_type *dt_unit__twin(struct dt_unit *unit, const char *name);
+/* Its structs that end with an array of bytes of no stated length. */
+const dt_types *dt_unit__headers(struct dt_unit *unit);
+/* The type whose record the language's runtime has at this address, or NULL. */
+struct dt_type *dt_debuginfo__described_at(struct dt_debuginfo *info, u64 address);
 
 /* A struct or union that has another as a member or base class. */
 struct dt_holder {

@@ -42,6 +42,10 @@ struct dt_loader {
 
 	/* The rest may be NULL, in a format that does not tell. */
 	const char *(*scoped_name)(struct dt_type *type);
+	struct dt_type *(*argument)(struct dt_type *body);
+	struct dt_type *(*described_at)(struct dt_debuginfo *info, u64 address);
+	void (*structs)(struct dt_unit *unit, dt_types *structs);
+	struct dt_type *(*twin)(struct dt_unit *unit, const char *name);
 	void (*class)(struct dt_type *body, struct dt_class *class);
 	void (*member_form)(const struct dt_member *member, struct dt_member_form *form);
 	struct dt_position (*position)(struct dt_handle handle);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "types/path.h"
 
+#include "types/class.h"
+#include "types/debuginfo.h"
+
 /* Unions in unions multiply the paths. Real types have a few dozen at most. */
 #define MAX_STEPS 4096
 
@@ -59,6 +62,19 @@ static bool descend_members(struct walk *walk, const struct dt_step *step, struc
 	return found;
 }
 
+/* A member that is a whole object has its virtual base at a fixed place. */
+static bool descend_virtual_base(struct walk *walk, const struct dt_step *step)
+{
+	struct dt_member *base = step->member && !step->member->is_base &&
+						 dt_type__language(step->type)->has_classes ?
+					 dt_class__sole_virtual_base(step->type) :
+					 NULL;
+	s64 start = base ? step->start + (s64)base->offset : 0;
+
+	return base && walk->path.offset >= start &&
+	       descend(walk, (struct dt_step){ base->type, base, start, false });
+}
+
 /* Returns whether any path was visited. */
 static bool descend(struct walk *walk, struct dt_step step)
 {
@@ -72,7 +88,8 @@ static bool descend(struct walk *walk, struct dt_step step)
 	if (body->kind == DT_TYPE_ARRAY) {
 		found = descend_array(walk, &step, body);
 	} else if (dt_type__is_aggregate(body)) {
-		found = descend_members(walk, &step, body);
+		found = (is_inside && descend_virtual_base(walk, &step)) ||
+			descend_members(walk, &step, body);
 		if (!found && is_inside && !walk->is_over) {
 			finish(walk, true);
 			found = true;
@@ -218,10 +235,26 @@ void dt_path__name(const struct dt_path *path, struct dt_text *name)
 	}
 }
 
+struct dt_type *dt_path__pointee(const struct dt_path *path)
+{
+	struct dt_type *pointee = dt_type__target(dt_type__body(dt_path__leaf(path)->type));
+	const struct dt_language *language = dt_type__language(dt_type__body(path->steps[0].type));
+
+	for (unsigned int i = path->depth - 1; language->raw_pointers && i--;) {
+		struct dt_type *body = dt_type__body(path->steps[i].type), *held;
+
+		if (dt_type__is_template(body, language->raw_pointers) &&
+		    (held = dt_type__argument(body)))
+			return held;
+	}
+	/* To Fortran, an array whose bounds are known only at run time is its elements. */
+	return language->first_index && !dt_type__size(pointee) ? dt_type__element(pointee) :
+								  pointee;
+}
+
 struct word {
 	struct dt_type *pointee;
 	unsigned int paths;
-	bool has_integer;
 };
 
 static bool note_word(const struct dt_path *path, void *context)
@@ -232,12 +265,11 @@ static bool note_word(const struct dt_path *path, void *context)
 
 	if (path->in_hole)
 		return true;
-	word->has_integer |= !body->is_float;
 	if (body->kind != DT_TYPE_POINTER || leaf->start != path->offset)
 		return true;
-	if (!word->pointee || !dt_type__same(word->pointee, dt_type__target(body)))
+	if (!word->pointee || !dt_type__same(word->pointee, dt_path__pointee(path)))
 		word->paths++;
-	word->pointee = dt_type__target(body);
+	word->pointee = dt_path__pointee(path);
 	return true;
 }
 
@@ -250,13 +282,4 @@ struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset)
 		return body->kind == DT_TYPE_POINTER && !offset ? dt_type__target(body) : NULL;
 	dt_type__walk(type, offset, note_word, &word);
 	return word.paths == 1 ? word.pointee : NULL;
-}
-
-bool dt_type__has_integer_at(struct dt_type *type, s64 offset)
-{
-	struct word word = { 0 };
-
-	dt_type__walk(type, offset, note_word, &word);
-	dt_type__walk(type, offset + DT_POINTER_SIZE / 2, note_word, &word);
-	return word.has_integer;
 }

@@ -63,8 +63,8 @@ bool dt_type__embeds(struct dt_type *outer, s64 offset, struct dt_type *inner, s
 
 /* What the word at this offset of a type points to, if it can only be one thing. */
 struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset);
-/* Whether the word at this offset holds anything but floating-point numbers. */
-bool dt_type__has_integer_at(struct dt_type *type, s64 offset);
+/* Of a path that ends in a pointer. A library may declare that as one to bytes. */
+struct dt_type *dt_path__pointee(const struct dt_path *path);
 
 /* Adds the members' names as in `lock.owners[].count` or `flags:3`. */
 void dt_path__name(const struct dt_path *path, struct dt_text *name);

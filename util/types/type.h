@@ -35,8 +35,9 @@ enum dt_flavour {
 	DT_MEMBER_POINTER,
 	DT_REFERENCE, /* pointers */
 	DT_RVALUE_REFERENCE,
-	DT_VECTOR, /* an array */
-	DT_CLASS,  /* a struct */
+	DT_VECTOR,     /* an array */
+	DT_CLASS,      /* structs */
+	DT_DESCRIPTOR, /* Fortran's, of an array */
 };
 
 enum dt_qualifier {
@@ -51,6 +52,14 @@ struct dt_qualified {
 	u8 qualifiers;
 };
 
+/* What a member is to a Rust enum. */
+enum dt_member_role {
+	DT_FIELD,
+	DT_DISCRIMINANT,
+	DT_VARIANT,
+	DT_DEFAULT_VARIANT, /* it is there for any other value */
+};
+
 struct dt_member {
 	u64 offset;
 	const char *name;     /* NULL for a base class or an unnamed member */
@@ -59,6 +68,8 @@ struct dt_member {
 	u16 bits;     /* of a bit-field; else 0 */
 	u8 first_bit; /* in the byte at `offset` */
 	bool is_base;
+	u8 role;
+	u64 case_value; /* of a DT_VARIANT */
 };
 
 struct dt_type {
@@ -69,8 +80,10 @@ struct dt_type {
 	u8 kind, flavour;
 	bool is_float;
 	bool is_declaration;
-	bool overlaps; /* its members share bytes, as a union's or a Rust enum's do */
-	u64 count;     /* an array's elements; 0 if unknown */
+	bool is_storage; /* it is declared as bytes, and its one member is what a library keeps
+			    there */
+	bool overlaps;	 /* its members share bytes, as a union's or a Rust enum's do */
+	u64 count;	 /* an array's elements; 0 if unknown */
 
 	/* Filled on first use. */
 	bool has_size, has_members;
@@ -142,6 +155,11 @@ struct dt_type *dt_type__element(struct dt_type *type);
 struct dt_member *dt_type__members(struct dt_type *type);
 struct dt_type *dt_member__type(struct dt_type *owner, struct dt_member *member);
 u64 dt_member__size(struct dt_type *owner, struct dt_member *member);
+
+/* The first type that a template is given, or what a Go map holds; or NULL. */
+struct dt_type *dt_type__argument(struct dt_type *body);
+/* Whether its name, without scope and arguments, is in the list, which may be NULL. */
+bool dt_type__is_template(struct dt_type *body, const char *names);
 
 const struct dt_prototype *dt_type__prototype(struct dt_type *function);
 /* Sets the type of the parameter that each register holds at this entry, where that is stated. */

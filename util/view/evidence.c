@@ -11,6 +11,7 @@ static const char *const phrases[] = {
 	[DT_FROM_CALLERS] = "what the callers pass in",
 	[DT_FROM_CALLEE] = "as it is made by",
 	[DT_FROM_HOLDING] = "around the object that is used",
+	[DT_FROM_TESTING] = "as its type was tested",
 	[DT_FROM_PASSING] = "as it is passed",
 	[DT_FROM_STORING] = "as it is stored",
 	[DT_FROM_RETURNING] = "as it is returned",

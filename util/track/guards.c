@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/guards.h"
+
+/* Instructions from a comparison back to its load, and blocks from an access back to its guard. */
+#define MAX_LOOK_BACK 32
+#define MAX_GUARDS 24
+
+static const struct dt_block *sole_predecessor(const struct dt_function *fn,
+					       const struct dt_block *block)
+{
+	return block->nr_preds == 1 && !block->is_root ?
+		       &fn->blocks.at[fn->preds[block->first_pred]] :
+		       NULL;
+}
+
+static const struct dt_op *write_of(const struct dt_function *fn, u32 index, u8 reg)
+{
+	const struct dt_insn *insn = &fn->program.insns.at[index];
+
+	for (u32 i = insn->nr_ops; i--;) {
+		const struct dt_op *op = &fn->program.ops.at[insn->first_op + i];
+
+		if (op->reg == reg && op->kind != DT_OP_STORE)
+			return op;
+	}
+	return NULL;
+}
+
+static struct dt_origin trace(const struct dt_function *fn, u32 insn, u8 reg)
+{
+	struct dt_origin origin = { .insn = insn };
+
+	if (reg == DT_IN_MEMORY)
+		return (struct dt_origin){ .kind = DT_ORIGIN_LOAD, .insn = insn };
+	for (int steps = 0; steps < MAX_LOOK_BACK && reg < DT_SCRATCH; steps++) {
+		const struct dt_block *block = dt_function__block_of(fn, insn);
+		const struct dt_op *op;
+
+		origin.reg = reg;
+		if (fn->program.insns.at[insn].address == fn->entry) {
+			origin.kind = DT_ORIGIN_ENTRY;
+			break;
+		}
+		if (insn == block->first && !(block = sole_predecessor(fn, block)))
+			break;
+		origin.insn = insn =
+			insn == dt_function__block_of(fn, insn)->first ? block->end - 1 : insn - 1;
+		if (fn->sites[insn].call != DT_NONE &&
+		    fn->calls.at[fn->sites[insn].call].clobbers >> reg & 1) {
+			origin.kind = DT_ORIGIN_CALL;
+			break;
+		}
+		if (!(op = write_of(fn, insn, reg)))
+			continue;
+		if (op->kind > DT_OP_NARROW || op->sum.index != DT_NO_REG) {
+			struct dt_bit_op bits = dt_function__bit_op(fn, insn);
+
+			if (bits.kind == DT_BITS_MASK && bits.source == DT_IN_MEMORY)
+				origin.kind = DT_ORIGIN_LOAD;
+			break;
+		}
+		origin.number = dt_add(origin.number, op->sum.offset);
+		reg = op->sum.base;
+		if (reg == DT_NO_REG && op->sum.special <= DT_SPECIAL_IMAGE)
+			origin.kind = DT_ORIGIN_CONSTANT;
+	}
+	return origin;
+}
+
+/* A jump through a table, where just one entry leads to the block. */
+static bool guard_by_table(const struct dt_function *fn, const struct dt_block *block,
+			   struct dt_guard *guard)
+{
+	u8 index = fn->program.insns.at[block->table_load - 1].memory.index;
+
+	guard->word = trace(fn, block->table_load - 1, index);
+	guard->value = (u64)dt_sub(block->table_entry - 1, guard->word.number);
+	guard->is_equal = true;
+	return guard->word.kind > DT_ORIGIN_CONSTANT;
+}
+
+bool dt_function__guard(const struct dt_function *fn, const struct dt_block *block,
+			struct dt_guard *guard)
+{
+	const struct dt_block *pred = sole_predecessor(fn, block);
+	const struct dt_insn *insns = fn->program.insns.at, *branch;
+	struct dt_origin other, swapped;
+	struct dt_bit_op op;
+	u32 at;
+
+	if (!pred)
+		return false;
+	if (block->table_entry)
+		return guard_by_table(fn, block, guard);
+	at = pred->end - 1;
+	branch = &insns[at];
+	if (branch->flow != DT_FLOW_BRANCH || branch->condition < DT_COND_IF_ZERO ||
+	    (branch->target == insns[block->first].address) == (block->first == pred->end))
+		return false;
+	op = dt_function__bit_op(fn, at);
+	while (op.kind != DT_BITS_COMPARE) {
+		if (at == pred->first ||
+		    (at + 1 < pred->end && insns[at].condition != DT_COND_KEPT &&
+		     !(insns[at].flags & DT_PADDING)))
+			return false;
+		op = dt_function__bit_op(fn, --at);
+	}
+	guard->word = trace(fn, at, op.source);
+	other = op.other == DT_NO_REG ?
+			(struct dt_origin){ .kind = DT_ORIGIN_CONSTANT, .number = (s64)op.number } :
+			trace(fn, at, op.other);
+	if (guard->word.kind == DT_ORIGIN_CONSTANT) {
+		swapped = guard->word;
+		guard->word = other;
+		other = swapped;
+	}
+	guard->value = (u64)dt_sub(other.number, guard->word.number);
+	guard->is_equal = (branch->condition == DT_COND_IF_ZERO) != (block->first == pred->end);
+	return other.kind == DT_ORIGIN_CONSTANT && guard->word.kind > DT_ORIGIN_CONSTANT;
+}
+
+static const struct dt_member *member_in_role(struct dt_type *body, u8 role, u64 value, u64 mask)
+{
+	for (const struct dt_member *m = body->members; m < body->members + body->nr_members; m++) {
+		if (m->role == role && !((m->case_value ^ value) & mask))
+			return m;
+	}
+	return NULL;
+}
+
+static bool rules_out(const struct dt_function *fn, const struct dt_guard *guard,
+		      struct dt_type *body, const struct dt_member *variant)
+{
+	/* A comparison may look at only the low half of what was loaded. */
+	u64 mask = dt_low_bits((u64)8 * DT_MIN(fn->program.insns.at[guard->word.insn].size, 4));
+	const struct dt_member *named = member_in_role(body, DT_VARIANT, guard->value, mask);
+
+	if (!guard->is_equal)
+		return named == variant;
+	return named ? named != variant : variant->role == DT_VARIANT;
+}
+
+static bool allows_variant(const struct dt_function *fn, u32 insn, struct dt_ref object,
+			   struct dt_type *body, const struct dt_member *variant)
+{
+	const struct dt_member *tag = member_in_role(body, DT_DISCRIMINANT, 0, 0);
+	u32 index = fn->sites[insn].block;
+	struct dt_guard guard;
+
+	for (int i = 0; tag && i < MAX_GUARDS && index != DT_NONE; i++) {
+		const struct dt_block *block = &fn->blocks.at[index];
+
+		if (dt_function__guard(fn, block, &guard) && guard.word.kind == DT_ORIGIN_LOAD &&
+		    fn->sites[guard.word.insn].address.node == object.node &&
+		    fn->sites[guard.word.insn].address.offset == object.offset + (s64)tag->offset &&
+		    rules_out(fn, &guard, body, variant))
+			return false;
+		index = block->dominator;
+	}
+	return true;
+}
+
+bool dt_function__allows(const struct dt_function *fn, u32 insn, struct dt_ref address,
+			 const struct dt_path *path)
+{
+	for (const struct dt_step *step = path->steps + 1; step < path->steps + path->depth;
+	     step++) {
+		struct dt_ref object = { address.node,
+					 (s32)(address.offset - (path->offset - step[-1].start)) };
+
+		if (step->member && step->member->role >= DT_VARIANT &&
+		    !allows_variant(fn, insn, object, dt_type__body(step[-1].type), step->member))
+			return false;
+	}
+	return true;
+}
