@@ -46,6 +46,8 @@ static const struct {
 			       "where paths meet, the value has this type on some and no type on the others" },
 	[DT_RULE_HEADER] = { "header",
 			     "what lies before a pointer to bytes is in the only struct that ends with such bytes and has a field there" },
+	[DT_RULE_KNOWN_SUM] = { "known-sum",
+				"the address is the sum of two members that is known to lead to this struct, as in skb_shinfo()" },
 };
 
 const char *dt_rule__name(enum dt_rule rule)

@@ -33,6 +33,7 @@ enum dt_rule {
 	DT_RULE_ARRAY,
 	DT_RULE_ONE_PATH,
 	DT_RULE_HEADER,
+	DT_RULE_KNOWN_SUM,
 	DT_RULES,
 };
 

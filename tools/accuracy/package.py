@@ -21,7 +21,7 @@ def fetch(name: str, cache: Path) -> Path:
     options = [f"-oDir::Etc::sourcelist={apt}/sources.list", "-oDir::Etc::sourceparts=/dev/null", f"-oDir::State::lists={apt}/lists", f"-oDir::Cache={apt}", "-qq"]
     if not apt.exists():
         (apt / "lists/partial").mkdir(parents=True)
-        mirrors = subprocess.check_output(["apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main", "Origin: Debian"], text=True)
+        mirrors = subprocess.check_output(["apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main", "Label: Debian"], text=True)
         (apt / "sources.list").write_text("\n".join(sorted(set(mirrors.splitlines()))))
         subprocess.run(["apt-get", *options, "update"], check=True)
     folder.mkdir(exist_ok=True)
@@ -43,4 +43,4 @@ def pick(top: Path, compiler: str, flags: list[str]) -> tuple[list[str], list[st
     sources = [str(path) for path in max(c, cxx, key=len)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         compiles = list(pool.map(lambda source: quietly(top, compiler, "-fsyntax-only", *flags, *needed, source), sources))
-    return [source for source, ok in zip(sources, compiles) if ok], [*needed, "-fPIC", "-Wl,--allow-multiple-definition"]
+    return [source for source, ok in zip(sources, compiles) if ok], [*needed, "-fPIC", "-Wl,--allow-multiple-definition,--defsym=__dso_handle=0"]

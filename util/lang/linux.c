@@ -43,6 +43,11 @@ static const struct dt_tagged_word tagged_words[] = {
 	{ 0 },
 };
 
+static const struct dt_known_sum sums[] = {
+	{ "sk_buff", "head", "end", "skb_shared_info" },
+	{ 0 },
+};
+
 const struct dt_runtime dt_runtime_linux = {
 	.never_return =
 		"__stack_chk_fail __fortify_panic fortify_panic panic do_exit do_group_exit "
@@ -52,6 +57,7 @@ const struct dt_runtime dt_runtime_linux = {
 	.self_name = "current",
 	.globals = globals,
 	.tagged_words = tagged_words,
+	.sums = sums,
 	.word_at = word_at,
 	.is_patched_call = is_patched_call,
 };

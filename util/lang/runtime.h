@@ -31,6 +31,11 @@ struct dt_tagged_word {
 	const char *member, *pointee;
 };
 
+/* A struct that lies at the sum of two members of another, a pointer and a distance. */
+struct dt_known_sum {
+	const char *owner, *pointer, *distance, *type;
+};
+
 /* Functions that are given a type's record, and return a pointer to such an object. */
 struct dt_typed_call {
 	const char *prefix;
@@ -52,6 +57,7 @@ struct dt_runtime {
 	/* Each list ends with an empty row, or is NULL. */
 	const struct dt_known_global *globals;
 	const struct dt_tagged_word *tagged_words;
+	const struct dt_known_sum *sums;
 	const struct dt_typed_call *typed_calls;
 	const struct dt_helper *helpers;
 	enum dt_word (*word_at)(const struct dt_object *object, enum dt_base base, s64 address);

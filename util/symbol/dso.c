@@ -4,7 +4,11 @@
 #include "symbol/jit-map.h"
 #include "symbol/stock-kernel.h"
 
+#include <elfutils/libdwfl.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#define DWP_VERSION "0.191" /* of libdw, from which it reads .dwp files */
 
 static void set_problem(struct dso *dso, char *problem)
 {
@@ -64,6 +68,15 @@ static bool is_newer_than_recording(const struct dso *dso, const struct search *
 	       !stat(dso->object->path, &status) && status.st_mtime > search->recorded_at + 1;
 }
 
+static bool has_unreadable_package(const struct dt_object *object)
+{
+	char *path = object->debug ? dt_format("%s.dwp", object->debug->path) : NULL;
+	bool has = path && strverscmp(dwfl_version(NULL), DWP_VERSION) < 0 && !access(path, F_OK);
+
+	free(path);
+	return has;
+}
+
 static void check_object(struct dso *dso, const struct search *search,
 			 const struct found_files *found, const struct dt_error *warning)
 {
@@ -88,6 +101,13 @@ static void check_object(struct dso *dso, const struct search *search,
 			dt_format(
 				"%s needs the shared debug file %s; install the package that has it",
 				object->debug->path, alt));
+	} else if (has_unreadable_package(object)) {
+		set_problem(
+			dso,
+			dt_format(
+				"its debug info is in %s.dwp, which needs libdw " DWP_VERSION
+				" or newer, and this is %s; install a newer elfutils, or keep the .dwo files",
+				object->debug->path, dwfl_version(NULL)));
 	} else if (is_newer_than_recording(dso, search)) {
 		set_problem(
 			dso,

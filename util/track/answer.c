@@ -79,8 +79,9 @@ static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *
 }
 
 /* What a library keeps in a node is the user's own data, and says more than the node. */
-static unsigned int first_shown_step(const struct dt_path *path)
+static unsigned int first_shown_step(const struct dt_path *path, struct dt_type *evident)
 {
+	unsigned int shown = 0;
 	bool is_stored = false;
 
 	for (unsigned int i = 0; i + 1 < path->depth; i++) {
@@ -89,9 +90,12 @@ static unsigned int first_shown_step(const struct dt_path *path)
 		if (is_stored && dt_type__is_aggregate(body) && body->tag &&
 		    !dt_starts_with(dt_type__scoped_name(body), "std::") && !body->is_storage)
 			return i;
+		if (is_stored && !shown && dt_type__is_aggregate(body) && !body->is_storage &&
+		    dt_type__same(body, evident))
+			shown = i;
 		is_stored |= body->is_storage;
 	}
-	return 0;
+	return shown;
 }
 
 static void name_field(struct naming *naming, struct dt_answer *answer)
@@ -99,7 +103,7 @@ static void name_field(struct naming *naming, struct dt_answer *answer)
 	const struct dt_function *fn = naming->fn;
 	struct dt_path *path = &naming->path;
 	struct dt_step *leaf = &path->steps[path->depth - 1];
-	unsigned int first = first_shown_step(path);
+	unsigned int first = first_shown_step(path, naming->choice->inner.type);
 	struct dt_text name = { 0 };
 
 	if (leaf->member && leaf->member->bits) {

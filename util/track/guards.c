@@ -26,7 +26,7 @@ static const struct dt_op *write_of(const struct dt_function *fn, u32 index, u8 
 	return NULL;
 }
 
-static struct dt_origin trace(const struct dt_function *fn, u32 insn, u8 reg)
+struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 reg)
 {
 	struct dt_origin origin = { .insn = insn };
 
@@ -73,7 +73,7 @@ static bool guard_by_table(const struct dt_function *fn, const struct dt_block *
 {
 	u8 index = fn->program.insns.at[block->table_load - 1].memory.index;
 
-	guard->word = trace(fn, block->table_load - 1, index);
+	guard->word = dt_function__trace(fn, block->table_load - 1, index);
 	guard->value = (u64)dt_sub(block->table_entry - 1, guard->word.number);
 	guard->is_equal = true;
 	return guard->word.kind > DT_ORIGIN_CONSTANT;
@@ -105,10 +105,10 @@ bool dt_function__guard(const struct dt_function *fn, const struct dt_block *blo
 			return false;
 		op = dt_function__bit_op(fn, --at);
 	}
-	guard->word = trace(fn, at, op.source);
+	guard->word = dt_function__trace(fn, at, op.source);
 	other = op.other == DT_NO_REG ?
 			(struct dt_origin){ .kind = DT_ORIGIN_CONSTANT, .number = (s64)op.number } :
-			trace(fn, at, op.other);
+			dt_function__trace(fn, at, op.other);
 	if (guard->word.kind == DT_ORIGIN_CONSTANT) {
 		swapped = guard->word;
 		guard->word = other;

@@ -18,6 +18,9 @@ struct dt_origin {
 	s64 number; /* that is added to it */
 };
 
+/* Of the register, or DT_IN_MEMORY, just before the instruction. */
+struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 reg);
+
 struct dt_guard {
 	struct dt_origin word;
 	u64 value;

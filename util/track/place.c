@@ -165,6 +165,9 @@ static bool place_in_next_element(const struct dt_function *fn, const struct dt_
 	    pointer->rank < DT_RANK_AFTER ||
 	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
 		return false;
+	/* A struct with an open end is in no array. */
+	if (dt_type__fit(place->type, (s64)size, (struct dt_touch){ 0 }))
+		return false;
 	if (size <= LARGEST_EMBEDDED && dt_abs(dt_sub(place->offset, offset)) > size)
 		return false;
 	place->offset = offset;

@@ -8,6 +8,7 @@
 #include "track/derive.h"
 #include "track/facts.h"
 #include "track/holder.h"
+#include "track/lore.h"
 #include "track/meet.h"
 #include "track/numbers.h"
 #include "track/stack-objects.h"
@@ -232,6 +233,7 @@ void dt_function__solve(struct dt_function *fn)
 	dt_function__contest_stack_objects(fn);
 	solve_round(fn, &needed);
 	dt_function__find_indexed_arrays(fn);
+	dt_function__add_known_sums(fn);
 	add_use_facts(fn);
 	solve_round(fn, &needed);
 	if (dt_function__knows_variables(fn) && dt_function__ask_neighbours(fn))
