@@ -4,6 +4,7 @@
 #include "track/bit-fields.h"
 #include "track/evidence.h"
 #include "track/guards.h"
+#include "track/stack-objects.h"
 
 struct naming {
 	const struct dt_function *fn;
@@ -188,6 +189,37 @@ static bool is_spill(const struct dt_function *fn, struct dt_ref address)
 	       (dt_function__knows_variables(fn) || dt_slot_key(address) < fn->lowest_object);
 }
 
+static bool stores_vtable(const struct dt_function *fn, u32 insn)
+{
+	const struct dt_node *node = dt_function__node(fn, fn->sites[insn].stored.node);
+	const struct dt_symbol *symbol;
+	s64 address;
+
+	/* A class with a virtual base takes them from a table. */
+	if (!dt_ref__constant(fn,
+			      node->kind == DT_NODE_LOAD ? node->inputs[0] : fn->sites[insn].stored,
+			      &address) ||
+	    !(symbol = dt_symtab__find(&fn->object->data, (u64)address)))
+		return false;
+	return dt_starts_with(symbol->name, node->kind == DT_NODE_LOAD ? "_ZTT" : "_ZTV");
+}
+
+/* Compilers give one place in the frame to several objects in turn, and are loose about when. */
+static bool is_doubtful_on_stack(const struct dt_function *fn, u32 insn,
+				 const struct dt_choice *choice, const struct dt_answer *answer)
+{
+	const struct dt_place *inner = &choice->inner;
+
+	if (!fn->language->has_classes || !dt_ref__is_frame(fn, fn->sites[insn].address) ||
+	    (answer->field && strstr(answer->field, "_vptr")))
+		return false;
+	return (answer->field && stores_vtable(fn, insn)) ||
+	       dt_function__may_be_opaque(
+		       fn, fn->sites[insn].address, insn, choice->owner.type,
+		       inner->rules & DT_BY(STACK_OBJECT) && inner->pointer->fact != DT_NONE &&
+			       fn->facts.at[inner->pointer->fact].kind != DT_FACT_OBJECT);
+}
+
 static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_answer *answer)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[index];
@@ -204,6 +236,12 @@ static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_
 		return DT_AMBIGUOUS;
 	if (verdict == DT_TYPED)
 		describe(fn, index, &choice, answer);
+	if (verdict == DT_TYPED && is_doubtful_on_stack(fn, index, &choice, answer)) {
+		answer->type = NULL;
+		answer->field = NULL;
+		answer->offset = answer->rules = 0;
+		return DT_AMBIGUOUS;
+	}
 	if (verdict == DT_TYPED || describe_got_entry(fn, index, answer))
 		return DT_TYPED;
 	if (verdict == DT_NO_VAR && is_spill(fn, fn->sites[index].address))

@@ -6,6 +6,10 @@
 /* Each is held against every access and every other. Those past this many count as contested. */
 #define MAX_OBJECTS 64
 
+/* How far a class with no definition is taken to reach. The library's streams have up to 520 bytes.
+ */
+#define OPAQUE_SIZE 520
+
 static bool fits_all_accesses(const struct dt_function *fn, u32 frame, const struct dt_fact *fact)
 {
 	for (u32 i = 0; i < fn->program.insns.count; i++) {
@@ -74,4 +78,42 @@ void dt_function__contest_stack_objects(struct dt_function *fn)
 		if (dt_ref__is_frame(fn, (struct dt_ref){ i, 0 }))
 			contest_frame(fn, i);
 	}
+}
+
+static bool note_opaque_member(const struct dt_path *path, void *context)
+{
+	const struct dt_step *leaf = dt_path__leaf(path);
+	struct dt_type *body = dt_type__body(leaf->type);
+	size_t before = path->in_hole ? dt_count_up_to(body->members, body->nr_members,
+						       sizeof(*body->members),
+						       (u64)(path->offset - leaf->start)) :
+					0;
+
+	*(bool *)context =
+		before &&
+		dt_type__body(dt_member__type(body, &body->members[before - 1]))->is_declaration;
+	return false;
+}
+
+bool dt_function__may_be_opaque(const struct dt_function *fn, struct dt_ref address, u32 insn,
+				struct dt_type *taken, bool is_unsure)
+{
+	bool is_opaque = false;
+
+	for (u32 next = dt_function__node(fn, address.node)->facts; next && !is_opaque;
+	     next = fn->facts.at[next - 1].next) {
+		const struct dt_fact *fact = &fn->facts.at[next - 1];
+		s64 offset = dt_add(fact->offset, address.offset);
+		struct dt_type *type;
+
+		if (fact->kind != DT_FACT_OBJECT || (u64)offset >= OPAQUE_SIZE ||
+		    fact->type == taken || !(is_unsure || (insn >= fact->from && insn < fact->to)))
+			continue;
+		type = dt_type__body(dt_type__complete(fact->type));
+		if (type->is_declaration)
+			is_opaque = is_unsure;
+		else
+			dt_type__walk(type, offset, note_opaque_member, &is_opaque);
+	}
+	return is_opaque;
 }

@@ -10,3 +10,9 @@
 
 /* Sets is_contested in the facts about the frame. */
 void dt_function__contest_stack_objects(struct dt_function *fn);
+/*
+ * Whether these bytes of the frame may belong to a class that the debug info only declares, such as
+ * a stream, and not to `taken`. With `is_unsure`, there is no variable in scope to say otherwise.
+ */
+bool dt_function__may_be_opaque(const struct dt_function *fn, struct dt_ref address, u32 insn,
+				struct dt_type *taken, bool is_unsure);
