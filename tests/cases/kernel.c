@@ -126,6 +126,20 @@ CASE long walks(struct rb_node *node, struct hlist_node *first, long key)
 	return key;
 }
 
+struct sk_buff {
+	unsigned int end;
+	unsigned char *head;
+};
+struct skb_shared_info {
+	int flags, nr_frags;
+} any_shared_info;
+
+CASE void shared_info(struct sk_buff *skb)
+{
+	CODE(I("mov (%%rdi),%%eax") I("add 8(%%rdi),%%rax")
+	     AT("mov 4(%%rax),%%eax", "struct skb_shared_info +0x4 (nr_frags) by known-sum"));
+}
+
 CASE long tail(struct device *device)
 {
 	struct driver_data *data = (void *)((char *)device + 64);

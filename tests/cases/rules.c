@@ -135,6 +135,40 @@ CASE void subclass(struct header *header)
 	CODE(AT("mov 20(%%rdi),%%eax", "struct message +0x14 (receiver) by subclass"));
 }
 
+struct __attribute__((packed)) text {
+	int length;
+	char kind, bytes[];
+} any_text;
+
+CASE void header(char *bytes)
+{
+	CODE(AT("mov -5(%%rdi),%%eax", "struct text +0 (length) by header")
+	     AT("movzbl -1(%%rdi),%%eax", "char +0 (no field) by no rule"));
+}
+
+static CASE void callers(void *context)
+{
+	CODE(AT("mov 8(%%rdi),%%rax", "struct job +0x8 (cost) by callers"));
+}
+
+static CASE void callers_that_differ(void *context)
+{
+	CODE(AT("mov 8(%%rdi),%%rax", "no_typeinfo"));
+}
+
+static CASE void *any_job(struct worker *worker)
+{
+	return worker->job;
+}
+
+CASE long callee(struct worker *worker)
+{
+	callers(worker->job);
+	callers_that_differ(worker->job);
+	callers_that_differ(worker);
+	return ((volatile long *)any_job(worker))[1] + 1; // => struct job +0x8 (cost) by callee
+}
+
 CASE void stack_object(int choice)
 {
 	CODE(I("sub $40,%%rsp") I("test %%edi,%%edi") I("jz 1f")

@@ -52,7 +52,7 @@ enum dt_thunk {
 struct dt_bit_op {
 	enum {
 		DT_BITS_OTHER,
-		DT_BITS_MASK,	 /* target = source >> shift & number; a test has no target */
+		DT_BITS_MASK,	 /* target = source >> shift & other; a test has no target */
 		DT_BITS_OR,	 /* target = source | other */
 		DT_BITS_COMPARE, /* source with other */
 	} kind;

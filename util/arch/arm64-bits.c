@@ -36,6 +36,8 @@ struct dt_bit_op dt_arm64__bit_op(const struct dt_disasm_line *line, const struc
 		op.kind = DT_BITS_OR;
 		op.other = o[2].reg;
 		op.number = (u64)o[2].number;
+	} else if (!strcmp(name, "and") && o[2].kind == DT_ARM64_GENERAL && text.count == 3) {
+		op.other = o[2].reg;
 	} else if (o[2].kind != DT_ARM64_NUMBER) {
 		op.kind = !strcmp(name, "mov") && o[1].kind == DT_ARM64_GENERAL ? DT_BITS_MASK :
 										  DT_BITS_OTHER;

@@ -60,6 +60,9 @@ struct dt_bit_op dt_x86__bit_op(const struct dt_disasm_line *line, const struct 
 	} else if (is_constant && is(text.name, "and")) {
 		/* A write to a byte or a word leaves the rest of the register as it is. */
 		op.number |= last->kind == DT_X86_GENERAL && last->width < 4 ? ~all : 0;
+	} else if (is(text.name, "and") && last->kind == DT_X86_GENERAL) {
+		op.source = first->kind == DT_X86_MEMORY ? DT_IN_MEMORY : op.target;
+		op.other = first->kind == DT_X86_MEMORY ? op.target : place_of(first);
 	} else if (is_constant && (is(text.name, "shr") || is(text.name, "sar"))) {
 		op.shift = (int)(op.number & 63);
 		op.number = all >> op.shift;

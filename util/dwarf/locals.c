@@ -106,8 +106,17 @@ static void read_variable(const struct collector *c, Dwarf_Die *die, u32 scope)
 	if (variable.is_list && !c->wants_numbers && dt_type__is(variable.type, DT_TYPE_SCALAR))
 		return;
 	dt_vec__add(&locals->variables, variable);
-	if (!variable.is_list && !dwarf_getlocation(&location, &ops, &count))
+	if (!variable.is_list && !dwarf_getlocation(&location, &ops, &count)) {
+		/* What is passed by reference on the stack is, to us, a pointer that lives there.
+		 */
+		if (count == 2 && ops[0].atom == DW_OP_fbreg && ops[1].atom == DW_OP_deref) {
+			dt_vec__last(&locals->variables)->type = dt_type__pointer_to(
+				dt_type__size(variable.type) ? variable.type :
+							       dt_type__element(variable.type));
+			count--;
+		}
 		add_location(locals, &location, (struct dt_range){ 0 }, ops, count);
+	}
 	for (ptrdiff_t at = 0;
 	     variable.is_list &&
 	     (at = dwarf_getlocations(&location, at, &base, &start, &end, &ops, &count)) > 0;)

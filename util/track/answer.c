@@ -244,6 +244,10 @@ static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_
 	}
 	if (verdict == DT_TYPED || describe_got_entry(fn, index, answer))
 		return DT_TYPED;
+	if (verdict == DT_NO_VAR && fn->sites[index].is_table && fn->type) {
+		answer->type = dt_debuginfo__jump_table(fn->info);
+		return DT_TYPED;
+	}
 	if (verdict == DT_NO_VAR && is_spill(fn, fn->sites[index].address))
 		return DT_STACK_OPERATION;
 	if (verdict != DT_NO_VAR)

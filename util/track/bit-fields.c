@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/bit-fields.h"
 
+#include "track/guards.h"
+
 /* Instructions between a load and its last mask or its store. More finds a few in large blocks. */
 #define MAX_SPAN 16
 
@@ -65,12 +67,29 @@ static void store(struct scan *s, u32 insn, struct held value)
 	s->store = insn;
 }
 
+/* Where no bits overlap, compilers add them. */
+static struct dt_bit_op sum_as_or(const struct dt_function *fn, const struct dt_insn *insn)
+{
+	const struct dt_op *op = insn->nr_ops == 1 ? &fn->program.ops.at[insn->first_op] : NULL;
+
+	if (!op || op->kind > DT_OP_NARROW || op->sum.index == DT_NO_REG)
+		return (struct dt_bit_op){ 0 };
+	return (struct dt_bit_op){ DT_BITS_OR, op->reg, op->sum.base, op->sum.index, 0, 0 };
+}
+
 static void step(struct scan *s, u32 index, bool is_first)
 {
 	const struct dt_insn *insn = &s->fn->program.insns.at[index];
 	struct dt_bit_op op = dt_function__bit_op(s->fn, index);
 	struct held value = { 0 };
 
+	if (op.kind == DT_BITS_OTHER)
+		op = sum_as_or(s->fn, insn);
+	if (op.kind == DT_BITS_MASK && op.other != DT_NO_REG) {
+		struct dt_origin mask = dt_function__trace(s->fn, index, op.other);
+
+		op.number = mask.kind == DT_ORIGIN_CONSTANT ? (u64)mask.number : UINT64_MAX;
+	}
 	if (op.kind == DT_BITS_MASK || op.kind == DT_BITS_OR)
 		value = take(s, op.source, index, is_first);
 	if (op.kind == DT_BITS_MASK) {

@@ -208,6 +208,7 @@ static void note_cases(const struct builder *b)
 
 		block->table_entry = block->table_load ? 0 : known->entry + 1;
 		block->table_load = known->load + 1;
+		b->fn->sites[known->load].is_table = true;
 	}
 }
 

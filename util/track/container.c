@@ -67,7 +67,7 @@ static void search_heirs(struct search *s, struct dt_type *type, int depth)
 /* Whether the function has a variable of a template that was given the same first argument. */
 static bool is_node_in_use(const struct dt_function *fn, struct dt_type *node)
 {
-	const char *argument = node->tag ? strchr(node->tag, '<') : NULL;
+	const char *argument = node->tag ? strchr(dt_type__scoped_name(node), '<') : NULL;
 	size_t length = 0;
 
 	if (!argument++)
@@ -78,7 +78,7 @@ static bool is_node_in_use(const struct dt_function *fn, struct dt_type *node)
 	while (length && argument[length - 1] == ' ')
 		length--;
 	dt_vec_for_each(type, dt_locals__pointees(fn->locals)) {
-		const char *name = dt_type__body(*type)->tag;
+		const char *name = dt_type__scoped_name(dt_type__body(*type));
 
 		for (const char *at = name; at && (at = strpbrk(at, "<,")); at++) {
 			const char *word = at + 1 + (at[1] == ' ');

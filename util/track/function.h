@@ -158,6 +158,7 @@ struct dt_site {
 	u32 block;
 	u32 call;	/* or DT_NONE */
 	u32 line;	/* in the listing */
+	bool is_table;	/* it reads the table of a switch */
 	bool is_canary; /* it loads the stack protector's secret */
 };
 

@@ -55,7 +55,8 @@ struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 r
 		if (op->kind > DT_OP_NARROW || op->sum.index != DT_NO_REG) {
 			struct dt_bit_op bits = dt_function__bit_op(fn, insn);
 
-			if (bits.kind == DT_BITS_MASK && bits.source == DT_IN_MEMORY)
+			if (bits.kind == DT_BITS_MASK && bits.source == DT_IN_MEMORY &&
+			    bits.other == DT_NO_REG)
 				origin.kind = DT_ORIGIN_LOAD;
 			break;
 		}
@@ -79,6 +80,12 @@ static bool guard_by_table(const struct dt_function *fn, const struct dt_block *
 	return guard->word.kind > DT_ORIGIN_CONSTANT;
 }
 
+/* rustc tells two variants apart by the lowest bit alone. */
+static bool is_test_of_two(struct dt_bit_op op)
+{
+	return op.kind == DT_BITS_MASK && op.target == DT_NO_REG && op.number == 1;
+}
+
 bool dt_function__guard(const struct dt_function *fn, const struct dt_block *block,
 			struct dt_guard *guard)
 {
@@ -98,13 +105,14 @@ bool dt_function__guard(const struct dt_function *fn, const struct dt_block *blo
 	    (branch->target == insns[block->first].address) == (block->first == pred->end))
 		return false;
 	op = dt_function__bit_op(fn, at);
-	while (op.kind != DT_BITS_COMPARE) {
+	while (op.kind != DT_BITS_COMPARE && !is_test_of_two(op)) {
 		if (at == pred->first ||
 		    (at + 1 < pred->end && insns[at].condition != DT_COND_KEPT &&
 		     !(insns[at].flags & DT_PADDING)))
 			return false;
 		op = dt_function__bit_op(fn, --at);
 	}
+	op.number = op.kind == DT_BITS_COMPARE ? op.number : 0;
 	guard->word = dt_function__trace(fn, at, op.source);
 	other = op.other == DT_NO_REG ?
 			(struct dt_origin){ .kind = DT_ORIGIN_CONSTANT, .number = (s64)op.number } :

@@ -210,7 +210,8 @@ static void add_facts(struct dt_function *fn, struct dt_ref value, const struct 
 		fact.type = pointer->type;
 		fact.offset = pointer->offset;
 		fact.rules = rules | pointer->rules;
-		if (!pointer->stride)
+		/* Callers that agree only on a first number say nothing of what follows it. */
+		if (!pointer->stride && dt_type__is_aggregate(dt_type__element(pointer->type)))
 			dt_function__add_fact(fn, value, fact);
 	}
 }

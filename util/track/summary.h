@@ -13,8 +13,7 @@
 /* Each step more types a few more clones of clones, and multiplies the functions to analyse. */
 #define DT_FULL_REACH ((struct dt_reach){ .callers = 2, .callees = 2 })
 
-/* Adds facts on the function's arguments, and on those of its calls. */
-/* Returns whether it learned anything. */
+/* Adds facts on the function's arguments, and on its calls. Returns whether there were any. */
 bool dt_function__ask_neighbours(struct dt_function *fn);
 /* Whether the call goes to code of this object whose prototype does not type its arguments. */
 bool dt_call__is_vague(const struct dt_function *fn, const struct dt_call *call);

@@ -133,3 +133,14 @@ struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64
 		return (struct dt_position){ 0 };
 	return info->loader->position_of_code(info, address);
 }
+
+struct dt_type *dt_debuginfo__jump_table(struct dt_debuginfo *info)
+{
+	if (!info->jump_table) {
+		info->jump_table = dt_type__new(info, DT_TYPE_SCALAR);
+		info->jump_table->tag = "jump table";
+		info->jump_table->size = DT_POINTER_SIZE;
+		info->jump_table->has_size = true;
+	}
+	return info->jump_table;
+}

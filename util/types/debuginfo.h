@@ -54,7 +54,7 @@ struct dt_debuginfo {
 	const struct dt_loader *loader; /* NULL if the object has no debug info */
 	void *state;			/* the loader's */
 	struct dt_neighbours neighbours;
-	struct dt_type *void_type;
+	struct dt_type *void_type, *jump_table;
 	struct dt_map globals, names;
 	struct dt_map signatures, summaries; /* for abi/signature.c and track/summary.c */
 	struct dt_arena arena;
@@ -76,6 +76,8 @@ struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name);
 struct dt_type *dt_unit__twin(struct dt_unit *unit, const char *name);
 /* Its structs that end with an array of bytes of no stated length. */
 const dt_types *dt_unit__headers(struct dt_unit *unit);
+/* A type for the tables that compilers make of a switch, which no debug info describes. */
+struct dt_type *dt_debuginfo__jump_table(struct dt_debuginfo *info);
 /* The type whose record the language's runtime has at this address, or NULL. */
 struct dt_type *dt_debuginfo__described_at(struct dt_debuginfo *info, u64 address);
 
