@@ -37,10 +37,14 @@ tagged-word::
 holder::
 	Of all structs that hold the object, only this one has fields at all that the function touches around it. With BTF only.
 callers::
-	Every caller whose argument has a type passes this one. With BTF only.
+	Every caller whose argument has a type passes this one.
 callee::
-	The function that takes or returns the value uses it as this type. With BTF only.
+	The function that takes or returns the value uses it as this type.
 array::
 	No struct holds the object, and all that the function touches after it fits more of its kind. With BTF only.
 one-path::
 	Where paths meet, the value has this type on some and no type on the others. With BTF only.
+header::
+	What lies before a pointer to bytes is in the only struct that ends with such bytes and has a field there.
+known-sum::
+	The address is the sum of two members that is known to lead to this struct, as in `skb_shinfo()`.

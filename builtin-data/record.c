@@ -10,7 +10,8 @@
 static void print_help(void)
 {
 	puts("usage: perf data-type record [--json] [PERF-RECORD-OPTIONS] [--] COMMAND...\n\n"
-	     "        --json                    print the choice as JSON; all else then goes to stderr\n\n"
+	     "        --json                    print the choice as JSON; all else then goes to stderr\n"
+	     "        --no-stack                with the timer, do not copy the stack's first word\n\n"
 	     "It picks memory sampling, else precise cycles, else the timer. An event that you give\n"
 	     "with -e is kept. The other options are those of 'perf record', such as -a, -p, -o and -g.");
 }

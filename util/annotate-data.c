@@ -157,7 +157,10 @@ u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
 	u32 insn = dt_function__insn_at(fn, dloc->ip);
 	enum dt_verdict otherwise = DT_NO_INSN;
 
-	if (insn != DT_NONE)
+	if (insn != DT_NONE && dloc->is_return)
+		insn = insn && fn->program.insns.at[insn - 1].flow == DT_FLOW_CALL ? insn - 1 :
+										     DT_NONE;
+	else if (insn != DT_NONE)
 		insn = dloc->is_late ? dt_function__stalled(fn, insn, &otherwise) :
 				       dt_function__unfuse(fn, insn);
 	if (insn == DT_NONE)

@@ -63,7 +63,8 @@ struct dt_answer {
 struct data_loc_info {
 	const struct dt_object *object;
 	u64 ip;
-	bool is_late; /* `ip` is of the instruction after the one that was running */
+	bool is_late;	/* `ip` is of the instruction after the one that was running */
+	bool is_return; /* `ip` is where the call that was running returns to */
 	struct dt_answer answer;
 };
 

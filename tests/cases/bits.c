@@ -40,6 +40,13 @@ CASE long if_dirty(struct entry *entry)
 	return 0;
 }
 
+CASE long same_size_after(unsigned int *table, long i)
+{
+	struct directory *directory = (void *)table;
+
+	return directory->limit + ((volatile unsigned short *)(directory + 1))[2 * i]; // => ambiguous
+}
+
 #ifdef __x86_64__
 CASE void choose(long kind)
 {

@@ -54,3 +54,29 @@ last='record ./particles'
 has '^perf-data-type: recording ' err
 run report -s type
 has 'struct particle'
+
+cat >calls.c <<'END'
+#include <stdlib.h>
+struct job { void (*start)(void); char rest[248]; };
+__attribute__((noipa)) static void nothing(void) {}
+int main(void)
+{
+	struct job *volatile jobs = malloc(sizeof(struct job) << 19);
+	for (unsigned i = 0; i < 1 << 19; i++)
+		jobs[i].start = nothing;
+	for (unsigned i = 0; i < 8000000; i++)
+		jobs[i * 2654435761u >> 13].start();
+	return 0;
+}
+END
+if [ "$(uname -m)" = x86_64 ]; then
+	gcc -O2 -g -o calls calls.c
+	"$DT" record --json -q -N -- ./calls >choice
+	if grep -q '"timer"' choice; then
+		run report -s sym,typeoff
+		has 'nothing +struct job \+0 \(start\)'
+		"$DT" record -q -N --no-stack -- ./calls
+		run report -s sym,typeoff
+		lacks 'nothing +struct job'
+	fi
+fi

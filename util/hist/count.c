@@ -114,6 +114,11 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	location = locate(profile, thread, level_of(sample->cpumode), sample->ip, when);
 	location.is_late = !sample->is_exact && !options->keeps_skid && needs & NEED_TYPES;
 	location.is_fetch = sample->is_fetch && needs & NEED_TYPES;
+	if (location.is_late && location.level == '.' && location.dso && sample->stack_top) {
+		struct location_key top = locate(profile, thread, '.', sample->stack_top, when);
+
+		location.stack_top = top.dso == location.dso ? top.offset : 0;
+	}
 	sample->evsel->nr_late += !sample->is_exact;
 	key = (struct hit_key){
 		.thread = needs & NEED_THREAD ? thread : NULL,

@@ -5,6 +5,7 @@
 #include "symbol/find-files.h"
 
 #include <errno.h>
+#include <linux/perf_event.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -86,7 +87,13 @@ bool profile__open_live(struct profile *profile, struct profile_options *options
 bool profile__has_field(const struct profile *profile, u64 field)
 {
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
-		if ((*evsel)->sample_type & field)
+		/* With DWARF chains perf asks even the timer for addresses, which stay 0. */
+		bool is_empty = (*evsel)->type == PERF_TYPE_SOFTWARE &&
+				(*evsel)->config <= PERF_COUNT_SW_TASK_CLOCK &&
+				(*evsel)->sample_type & PERF_SAMPLE_STACK_USER &&
+				field & (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC);
+
+		if ((*evsel)->sample_type & field && !is_empty)
 			return true;
 	}
 	return false;

@@ -80,6 +80,8 @@ struct location_key {
 	u64 offset; /* into the dso; the address itself if there is none */
 	u32 level;  /* '.' for user code, 'k' for the kernel, and so on */
 	u16 is_late, is_fetch;
+	u64 stack_top; /* as an offset into the dso, if it points there: perhaps where a call
+			  returns to */
 	struct origin_ref origin; /* only in the copies that origins.c makes */
 };
 

@@ -216,6 +216,20 @@ struct dt_engine *profile__engine(struct profile *profile)
 	return profile->engine;
 }
 
+/* A late sample on a function's first instruction is about the call, if the stack says which. */
+static struct data_loc_info question_of(const struct location *location)
+{
+	const struct dso *dso = location->key.dso;
+	struct data_loc_info query = { .object = dso->object,
+				       .ip = location->sampled.address,
+				       .is_late = location->key.is_late };
+
+	query.is_return = location->key.stack_top && query.ip == location->sampled.symbol->start &&
+			  dso->object->arch && dso->object->arch->entry_cfa &&
+			  dso__address(dso, location->key.stack_top, &query.ip);
+	return query;
+}
+
 bool profile__find_types(struct profile *profile, struct dt_error *error)
 {
 	DT_VEC(struct data_loc_info *) queries = { 0 };
@@ -227,15 +241,20 @@ bool profile__find_types(struct profile *profile, struct dt_error *error)
 		location->query.answer.verdict = obstacle(location);
 		if (!location->samples || location->query.answer.verdict != DT_TYPED)
 			continue;
-		location->query = (struct data_loc_info){ location->key.dso->object,
-							  location->sampled.address,
-							  location->key.is_late,
-							  { 0 } };
+		location->query = question_of(location);
 		dt_vec__add(&queries, &location->query);
 	}
 	ok = dt_engine__resolve(profile__engine(profile), queries.at, queries.count, error);
 	forward_progress(profile, queries.count, queries.count);
 	profile_for_each(struct location, location, &profile->locations) {
+		if (location->query.is_return && !location->query.answer.type)
+			location->query = (struct data_loc_info){
+				.object = location->query.object,
+				.ip = location->sampled.address,
+				.is_late = true,
+				.answer = { .address = location->sampled.address,
+					    .verdict = DT_STACK_OPERATION }
+			};
 		if (location->query.object &&
 		    location->query.answer.address != location->sampled.address)
 			location->blamed = profile__map_symbol(profile, location->key.dso,

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <spawn.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -38,7 +39,7 @@ static const struct method as_given = {
 };
 
 struct wishes {
-	bool has_event, is_system_wide, is_quiet;
+	bool has_event, has_chains, is_system_wide, is_quiet;
 	char **command; /* the word after the options */
 };
 
@@ -46,6 +47,7 @@ static void note_option(struct wishes *wishes, char letter)
 {
 	wishes->has_event |= letter == 'e';
 	wishes->is_system_wide |= letter == 'a' || letter == 'C';
+	wishes->has_chains |= letter == 'g';
 	wishes->is_quiet |= letter == 'q';
 }
 
@@ -62,7 +64,8 @@ static bool read_letters(struct wishes *wishes, const char *word)
 
 static bool read_long_option(struct wishes *wishes, const char *word)
 {
-	static const char *const names[] = { "e--event", "a--all-cpus", "C--cpu", "q--quiet" };
+	static const char *const names[] = { "e--event", "a--all-cpus",	  "C--cpu",
+					     "q--quiet", "g--call-graph", "g--no-stack" };
 	size_t length = strcspn(word, "=");
 
 	for (size_t i = 0; i < DT_COUNT(names); i++) {
@@ -171,6 +174,20 @@ static bool find_method(struct recorder *recorder, struct wishes wishes, struct 
 	return ok;
 }
 
+/*
+ * On x86 a call reads its target from memory, and a timer sample of that lands in the callee. Only
+ * the stack's first word leads back. perf copies it only for DWARF chains, which stay empty here.
+ */
+static void ask_for_return_address(struct recorder *recorder)
+{
+	static const char *const words[] = { "--call-graph=dwarf,8", "--user-callchains" };
+	struct utsname machine;
+
+	for (size_t i = 0;
+	     !uname(&machine) && !strcmp(machine.machine, "x86_64") && i < DT_COUNT(words); i++)
+		dt_vec__add(&recorder->words, words[i]);
+}
+
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error)
 {
 	struct wishes wishes = read_wishes(arguments);
@@ -179,7 +196,11 @@ bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_err
 	if (!wishes.has_event && !find_method(recorder, wishes, error))
 		return false;
 	start_command(recorder, recorder->method);
+	if (!wishes.has_event && !wishes.has_chains && !recorder->method->needs_hardware)
+		ask_for_return_address(recorder);
 	do {
+		if (arguments < wishes.command && !strcmp(*arguments, "--no-stack"))
+			continue;
 		/* Older versions of perf mem would also look for their options among the command's.
 		 */
 		if (arguments == wishes.command && *arguments && **arguments != '-' &&

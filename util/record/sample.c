@@ -107,10 +107,12 @@ bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value)
 	return true;
 }
 
-/* The fields of varying size between the raw data and the weight. */
-static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
+/* The fields of varying size between the raw data and the weight. Returns the stack's first word.
+ */
+static u64 read_dumps(const struct evsel *evsel, struct dt_cursor *body)
 {
 	u64 type = evsel->sample_type, size;
+	struct dt_cursor stack;
 
 	if (type & PERF_SAMPLE_BRANCH_STACK) {
 		size = dt_cursor__u64(body);
@@ -122,8 +124,8 @@ static void skip_dumps(const struct evsel *evsel, struct dt_cursor *body)
 	if (field(body, type & PERF_SAMPLE_REGS_USER, 0))
 		dt_cursor__take(body, count_bits(evsel->regs_user), 8);
 	size = field(body, type & PERF_SAMPLE_STACK_USER, 0);
-	dt_cursor__take(body, size, 1);
-	field(body, size, 0);
+	stack = dt_cursor__split(body, size);
+	return field(body, size, 0) >= 8 ? dt_cursor__u64(&stack) : 0;
 }
 
 /* The sample's own address is in the fault handler. That of the instruction is in its raw data. */
@@ -189,7 +191,7 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 	depth = field(&body, type & PERF_SAMPLE_CALLCHAIN, 0);
 	sample->callchain = dt_cursor__split(&body, DT_MIN(depth, UINT16_MAX) * 8);
 	sample->raw = dt_cursor__split(&body, type & PERF_SAMPLE_RAW ? dt_cursor__u32(&body) : 0);
-	skip_dumps(evsel, &body);
+	sample->stack_top = read_dumps(evsel, &body);
 	sample->weight = field(&body, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT), 0);
 	if (type & SAMPLE_WEIGHT_STRUCT)
 		sample->weight = (u32)sample->weight;

@@ -7,6 +7,7 @@
 struct perf_sample {
 	struct evsel *evsel;
 	u64 ip, time, addr, period, weight, data_src;
+	u64 stack_top; /* the word that the user's stack pointer points to; 0 where not recorded */
 	s32 pid, tid, cpu; /* -1 where not recorded */
 	u8 cpumode;
 	bool is_exact;

@@ -115,6 +115,20 @@ static bool is_stored_in_disguise(const struct dt_function *fn, const struct pla
 }
 
 /*
+ * `header[i + 1]` is what an index into the cells after a header looks like. It is not taken for
+ * another header where the program also knows the memory as something else.
+ */
+static bool is_after_header(const struct places *places, const struct dt_place *best)
+{
+	for (const struct dt_place *other = places->at;
+	     best->is_shifted && other < places->at + places->count; other++) {
+		if (is_strong(other) && dt_type__size(other->type) > 1 && !are_related(best, other))
+			return true;
+	}
+	return false;
+}
+
+/*
  * The code at hand names the value by a variable whose type is too small. A variable of an outer
  * scope stands in only if it explains that, by holding such an object at that very place.
  */
@@ -288,7 +302,7 @@ enum dt_verdict dt_function__choose(const struct dt_function *fn, struct dt_ref 
 		return why_none(&choice->pointers);
 	choice->is_weak = !is_strong(best);
 	if ((choice->is_weak && has_rival(&places, best)) ||
-	    is_stored_in_disguise(fn, &places, best))
+	    is_stored_in_disguise(fn, &places, best) || is_after_header(&places, best))
 		return DT_AMBIGUOUS;
 	if (choice->pointers.count > places.count && is_overruled(fn, choice, best, insn, touch))
 		return DT_BAD_OFFSET;
