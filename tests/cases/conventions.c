@@ -65,10 +65,13 @@ CASE void vectors(struct huge *huge)
 #endif
 }
 
-CASE long far_field(struct huge *huge)
+CASE void prefixed(struct huge *huge)
 {
-	return huge->beyond;
-} // => struct huge +0x11170 (beyond)
+#ifdef __powerpc__
+	CODE(AT("pld 4,70000(3)", "struct huge +0x11170 (beyond)")
+	     I("paddi 4,3,70000") AT("lfs 1,8(4)", "struct huge +0x11178 (samples)"));
+#endif
+}
 
 int main(void)
 {

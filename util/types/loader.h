@@ -58,5 +58,8 @@ struct dt_loader {
 	struct dt_type *(*variable_type)(struct dt_debuginfo *info, struct dt_handle variable);
 };
 
+/* library.c: corrects the members that a loader gave, which are by offset. */
+void dt_type__reveal_members(struct dt_type *body, dt_member_list *members);
+
 /* For loaders. */
 struct dt_type *dt_type__new(struct dt_debuginfo *info, enum dt_type_kind kind);

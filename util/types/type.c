@@ -109,54 +109,6 @@ struct dt_type *dt_type__complete(struct dt_type *type)
 	return found ? found : type;
 }
 
-struct dt_type *dt_type__argument(struct dt_type *body)
-{
-	return body->unit && body->info->loader->argument ? body->info->loader->argument(body) :
-							    NULL;
-}
-
-bool dt_type__is_template(struct dt_type *body, const char *names)
-{
-	char stem[32] = "";
-
-	if (!names || !body->tag)
-		return false;
-	strncat(stem, body->tag, DT_MIN(strcspn(body->tag, "<"), sizeof(stem) - 1));
-	return dt_is_one_of(stem, names);
-}
-
-static void fill_storage(struct dt_type *body, dt_member_list *members)
-{
-	struct dt_type *held = dt_type__is_template(body, dt_type__language(body)->raw_storage) ?
-				       dt_type__argument(body) :
-				       NULL;
-
-	if (!held || !members->count)
-		return;
-	body->is_storage = true;
-	members->at[0] = *dt_vec__last(members);
-	members->at->name = NULL;
-	members->at->type = dt_type__complete(held);
-	members->count = 1;
-}
-
-/* Rust declares the slice that ends a `Frame<[u32]>` as one element. */
-static void open_tail(struct dt_type *body, dt_member_list *members)
-{
-	const char *arguments = body->tag ? strchr(body->tag, '<') : NULL;
-	struct dt_type *element, *slice;
-
-	if (!arguments || !members->count || !dt_type__language(body)->has_unsized_tails ||
-	    !(arguments[1] == '[' || !strcmp(arguments, "<str>")) || strchr(arguments, ';'))
-		return;
-	element = dt_member__type(body, dt_vec__last(members));
-	if (element != dt_type__argument(body))
-		return;
-	slice = dt_type__new(body->info, DT_TYPE_ARRAY);
-	slice->target = element;
-	dt_vec__last(members)->type = slice;
-}
-
 struct dt_member *dt_type__members(struct dt_type *type)
 {
 	dt_member_list members = { 0 };
@@ -167,9 +119,8 @@ struct dt_member *dt_type__members(struct dt_type *type)
 	type->has_members = true;
 	if (dt_type__is_aggregate(type))
 		type->info->loader->members(type, &members);
-	fill_storage(type, &members);
 	dt_vec__sort_by_key(&members);
-	open_tail(type, &members);
+	dt_type__reveal_members(type, &members);
 	type->members =
 		dt_arena__copy(&type->info->arena, members.at, members.count, sizeof(*members.at));
 	type->nr_members = (u32)members.count;

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/naming.h"
+
+#include "track/bit-fields.h"
+#include "track/evidence.h"
+#include "track/guards.h"
+
+struct naming {
+	const struct dt_function *fn;
+	u32 insn;
+	const struct dt_choice *choice;
+	struct dt_touch touch;
+	bool is_pointer; /* the code goes on to use the word as an address */
+	int best;
+	struct dt_path path;
+	unsigned int unsure_from; /* the step at which equally good variants part, or 0 */
+};
+
+static void note_doubt(struct naming *naming, const struct dt_path *other)
+{
+	for (unsigned int i = 1; i < DT_MIN(naming->path.depth, other->depth); i++) {
+		const struct dt_member *own = naming->path.steps[i].member,
+				       *their = other->steps[i].member;
+
+		if (own == their)
+			continue;
+		if (own && their && own->role >= DT_VARIANT && their->role >= DT_VARIANT)
+			naming->unsure_from =
+				naming->unsure_from ? DT_MIN(naming->unsure_from, i) : i;
+		return;
+	}
+}
+
+/* Of a union's members, the one that the evidence leads through, then the one that suits best. */
+static bool note_name(const struct dt_path *path, void *context)
+{
+	struct naming *naming = context;
+	const struct dt_place *inner = &naming->choice->inner;
+	int merit = (int)dt_path__fit(path, naming->touch);
+
+	merit = merit * 2 +
+		(naming->is_pointer && dt_type__is(dt_path__leaf(path)->type, DT_TYPE_POINTER));
+	if (merit > 1 && dt_path__passes(path, inner->type, path->offset - inner->offset))
+		merit += 100;
+	merit = merit * 2 + (dt_path__leaf(path)->member &&
+			     dt_path__leaf(path)->member->role == DT_DISCRIMINANT &&
+			     naming->touch.size < DT_POINTER_SIZE);
+	if (!dt_function__allows(naming->fn, naming->insn, naming->fn->sites[naming->insn].address,
+				 path))
+		merit = 0;
+	if (merit == naming->best)
+		note_doubt(naming, path);
+	if (merit > naming->best) {
+		naming->best = merit;
+		naming->unsure_from = 0;
+		memcpy(naming->path.steps, path->steps, path->depth * sizeof(*path->steps));
+		naming->path.depth = path->depth;
+		naming->path.offset = path->offset;
+		naming->path.in_hole = path->in_hole;
+	}
+	return true;
+}
+
+static bool is_dereferenced(const struct dt_function *fn, u32 insn)
+{
+	const struct dt_node *node = dt_function__node(fn, dt_function__word_moved(fn, insn).node);
+
+	return node->kind > DT_NODE_CONST &&
+	       (node->facts || (node->is_needed && node->nr_pointers));
+}
+
+static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *type)
+{
+	struct dt_type *body = dt_type__body(type);
+
+	if (!fn->language->has_vague_typedefs)
+		return type;
+	return dt_type__is_aggregate(body) && !body->tag ? type : body;
+}
+
+/* What a library keeps in a node is the user's own data, and says more than the node. */
+static unsigned int first_shown_step(const struct dt_path *path, struct dt_type *evident)
+{
+	unsigned int shown = 0;
+	bool is_stored = false;
+
+	for (unsigned int i = 0; i + 1 < path->depth; i++) {
+		struct dt_type *body = dt_type__body(path->steps[i].type);
+
+		if (is_stored && dt_type__is_aggregate(body) && body->tag &&
+		    !dt_starts_with(dt_type__scoped_name(body), "std::") && !body->is_storage)
+			return i;
+		if (is_stored && !shown && dt_type__is_aggregate(body) && !body->is_storage &&
+		    dt_type__same(body, evident))
+			shown = i;
+		is_stored |= body->is_storage;
+	}
+	return shown;
+}
+
+static void name_field(struct naming *naming, struct dt_answer *answer)
+{
+	const struct dt_function *fn = naming->fn;
+	struct dt_path *path = &naming->path;
+	struct dt_step *leaf = &path->steps[path->depth - 1];
+	unsigned int first = first_shown_step(path, naming->choice->inner.type);
+	struct dt_text name = { 0 };
+
+	if (leaf->member && leaf->member->bits) {
+		struct dt_member *meant = dt_function__bit_field(fn, naming->insn, path);
+
+		if (meant != leaf->member)
+			answer->offset = (u64)leaf[-1].start + meant->offset;
+		leaf->member = meant;
+	}
+	if (naming->unsure_from > first)
+		path->depth = naming->unsure_from;
+	answer->type = path->steps[first].type;
+	answer->offset -= (u64)path->steps[first].start;
+	path->depth -= first;
+	memmove(path->steps, path->steps + first, path->depth * sizeof(*path->steps));
+	dt_path__name(path, &name);
+	if (naming->unsure_from > first)
+		dt_text__add(&name, name.length ? ".(some variant)" : "(some variant)");
+	if (name.length)
+		answer->field = dt_arena__strndup(&fn->info->arena, name.bytes, name.length);
+	dt_text__free(&name);
+}
+
+void dt_function__describe(const struct dt_function *fn, u32 insn, const struct dt_choice *choice,
+			   struct dt_answer *answer)
+{
+	struct dt_type *element;
+	struct naming naming;
+
+	naming.fn = fn;
+	naming.insn = insn;
+	naming.choice = choice;
+	naming.touch = dt_insn__touch(&fn->program.insns.at[insn]);
+	naming.is_pointer = is_dereferenced(fn, insn);
+	naming.best = -1;
+	answer->type = choice->owner.type;
+	answer->offset = (u64)choice->owner.offset;
+	answer->rules = choice->rules;
+	answer->evidence = dt_function__chain(fn, choice);
+	dt_type__walk(answer->type, choice->owner.offset, note_name, &naming);
+	if (naming.best >= 0)
+		name_field(&naming, answer);
+	if (answer->field && fn->runtime->is_null_check &&
+	    fn->runtime->is_null_check(&fn->listing.lines.at[fn->sites[insn].line]))
+		answer->field = "(nil check)";
+	element = dt_type__complete(dt_type__element(answer->type));
+	if (dt_type__is(answer->type, DT_TYPE_ARRAY) && dt_type__is_aggregate(element) &&
+	    dt_type__size(element)) {
+		answer->type = element;
+		answer->offset %= dt_type__size(element);
+	}
+	answer->type = shown_type(fn, answer->type);
+	answer->is_tracked =
+		choice->inner.pointer->rank != DT_RANK_ACTIVE && !choice->inner.pointer->global;
+}
