@@ -5,6 +5,7 @@
 #include "expect.h"
 
 #include <list>
+#include <map>
 #include <unordered_map>
 
 struct Account {
@@ -38,6 +39,16 @@ CASE long hashed(std::unordered_map<int, Account> &all, int key)
 CASE long listed(std::list<Account> &all)
 {
 	return all.front().balance; // => struct Account +0x8 (balance)
+}
+
+struct Bank {
+	std::map<long, Account> accounts;
+	long vault[8];
+} any_bank;
+
+CASE long ordered(Bank *bank, long key)
+{
+	return bank->accounts.lower_bound(key)->second.balance; // => struct Account +0x8 (balance)
 }
 
 CASE long virtual_base(Holder *holder)

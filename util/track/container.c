@@ -128,6 +128,12 @@ void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer
 	const dt_types *candidates = dt_locals__pointees(fn->locals);
 	u32 before = found->count;
 
+	/* A container has a link of its own too, but what is read past a link is a node's value. */
+	s.member.rules = member.rules | DT_BY(SUBCLASS);
+	if (member.offset > 0 && fn->language->raw_storage && fn->unit && is_link(member.type))
+		search_nodes(&s, dt_type__body(member.type), 0);
+	if (found->count > before)
+		return;
 	/* Variables that were optimised out count too: the iterator of a list walk often is. */
 	s.member.rules = member.rules | DT_BY(CONTAINER);
 	dt_vec_for_each(known, candidates) {
@@ -140,8 +146,6 @@ void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer
 	    !fn->unit->lists_all_holders &&
 	    (dt_type__size(member.type) > LARGEST_LINK || !is_link(member.type)))
 		search_heirs(&s, member.type, 0);
-	else if (found->count == before && member.offset > 0 && fn->language->raw_storage)
-		search_nodes(&s, dt_type__body(member.type), 0);
 }
 
 void dt_function__add_headers(const struct dt_function *fn, struct dt_pointer bytes,
