@@ -152,17 +152,27 @@ static void refuse(struct data_loc_info *query, enum dt_verdict verdict)
 	query->answer = (struct dt_answer){ .address = query->ip, .verdict = verdict };
 }
 
-u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
+/* The instruction that a query is about; else DT_NONE, and why. */
+static u32 find_insn(const struct dt_function *fn, const struct data_loc_info *dloc,
+		     enum dt_verdict *otherwise)
 {
 	u32 insn = dt_function__insn_at(fn, dloc->ip);
-	enum dt_verdict otherwise = DT_NO_INSN;
 
-	if (insn != DT_NONE && dloc->is_return)
-		insn = insn && fn->program.insns.at[insn - 1].flow == DT_FLOW_CALL ? insn - 1 :
+	*otherwise = DT_NO_INSN;
+	if (insn == DT_NONE)
+		return insn;
+	if (dloc->is_return)
+		return insn && fn->program.insns.at[insn - 1].flow == DT_FLOW_CALL ? insn - 1 :
 										     DT_NONE;
-	else if (insn != DT_NONE)
-		insn = dloc->is_late ? dt_function__stalled(fn, insn, &otherwise) :
-				       dt_function__unfuse(fn, insn);
+	return dloc->is_late ? dt_function__stalled(fn, insn, otherwise) :
+			       dt_function__unfuse(fn, insn);
+}
+
+u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
+{
+	enum dt_verdict otherwise;
+	u32 insn = find_insn(fn, dloc, &otherwise);
+
 	if (insn == DT_NONE)
 		refuse(dloc, otherwise);
 	else
@@ -191,6 +201,21 @@ struct batch {
 	struct dt_error *error;
 };
 
+/* Of the tasks that are in the same function as the first. */
+static bool asks_about_memory(const struct dt_function *fn, const struct task *first,
+			      const struct task *end)
+{
+	enum dt_verdict otherwise;
+
+	for (const struct task *task = first; task < end && task->symbol == first->symbol; task++) {
+		u32 insn = find_insn(fn, task->query, &otherwise);
+
+		if (insn != DT_NONE && dt_insn__touches_memory(&fn->program.insns.at[insn]))
+			return true;
+	}
+	return false;
+}
+
 static void run_job(void *context, size_t index, unsigned int worker)
 {
 	struct batch *batch = context;
@@ -204,13 +229,15 @@ static void run_job(void *context, size_t index, unsigned int worker)
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
 		struct dt_error error;
-		bool is_analysed =
-			dt_function__analyse(&fn, setting_for(engine, info), symbol, &error);
+		bool is_outlined =
+			     dt_function__outline(&fn, setting_for(engine, info), symbol, &error),
+		     is_followed = is_outlined && asks_about_memory(&fn, task, end) &&
+				   dt_function__follow(&fn);
 
 		if (error.message[0] && !atomic_exchange(&batch->has_failed, true))
 			*batch->error = error;
 		for (; task < end && task->symbol == symbol; task++) {
-			if (is_analysed)
+			if (is_followed || (is_outlined && !asks_about_memory(&fn, task, task + 1)))
 				find_data_type(&fn, task->query);
 		}
 		dt_function__free(&fn);

@@ -22,7 +22,7 @@ static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol, 
 	dt_vec__sort_by_key(&fn->ranges);
 }
 
-bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
+bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 			  const struct dt_symbol *symbol, struct dt_error *error)
 {
 	struct dt_debuginfo *info = setting.info;
@@ -52,6 +52,11 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
 	if (!dt_function__build_cfg(fn))
 		return false;
 	dt_function__order_blocks(fn);
+	return true;
+}
+
+bool dt_function__follow(struct dt_function *fn)
+{
 	dt_function__survey_frame(fn);
 	if (!dt_function__name_values(fn))
 		return false;
@@ -61,6 +66,12 @@ bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
 		dt_function__ask_neighbours(fn);
 	dt_function__solve(fn);
 	return true;
+}
+
+bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
+			  const struct dt_symbol *symbol, struct dt_error *error)
+{
+	return dt_function__outline(fn, setting, symbol, error) && dt_function__follow(fn);
 }
 
 void dt_function__free(struct dt_function *fn)

@@ -236,6 +236,10 @@ struct dt_function {
  */
 bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
 			  const struct dt_symbol *symbol, struct dt_error *error);
+/* Its two halves. The first does for the instructions that touch no memory. */
+bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
+			  const struct dt_symbol *symbol, struct dt_error *error);
+bool dt_function__follow(struct dt_function *fn);
 void dt_function__free(struct dt_function *fn);
 
 /* decode.c */
