@@ -2,11 +2,13 @@
 // The C++ library's containers, and what compilers make of classes.
 // build: g++ -std=c++17 -O2
 // build: clang++ -std=c++17 -O2 -gsimple-template-names
+// build: clang++ -std=c++17 -O2 -stdlib=libc++
 #include "expect.h"
 
 #include <list>
 #include <map>
 #include <unordered_map>
+#include <variant>
 
 struct Account {
 	long opened, balance;
@@ -49,6 +51,13 @@ struct Bank {
 CASE long ordered(Bank *bank, long key)
 {
 	return bank->accounts.lower_bound(key)->second.balance; // => struct Account +0x8 (balance)
+}
+
+std::variant<Account, Shared> any_variant;
+
+CASE void either(std::variant<Account, Shared> *variant)
+{
+	CODE(AT("mov 8(%%rdi),%%rax", "~(some variant))"));
 }
 
 CASE long virtual_base(Holder *holder)

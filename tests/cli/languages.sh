@@ -16,6 +16,13 @@ for function in slice result mapped asserted; do
 done
 has 'main.checked +struct main.Entry \+0 \(\(nil check\)\)'
 
+GOARCH=arm64 GOCACHE=$scratch/cache go build -o program "$workloads/ledger.go"
+synthesize "$PWD/program" main.{slice,result,mapped,asserted}+0
+for function in slice result mapped asserted; do
+	run annotate --code-with-type main.$function
+	has 'data-type: struct main.Entry \+0x8 \(Amount\)'
+done
+
 gfortran -O2 -g -fno-inline -fno-ipa-cp -fno-ipa-sra -o program "$workloads/cells.f90"
 profile
 has 'warm +struct grid::cell \+0x8 \(flow\)'

@@ -5,10 +5,13 @@
 	.has_scopes = true, .has_classes = true, .has_vague_typedefs = true, \
 	.defines_types_once = true
 
+#define CXX_LIBRARY                                         \
+	.raw_storage = "__aligned_buffer __aligned_membuf", \
+	.value_members = "__value_ __cc __cc_", .variant_unions = "_Variadic_union __union"
+
 const struct dt_language dt_language_c = { .syntax = DT_SYNTAX_C };
 const struct dt_language dt_language_assembly = { .syntax = DT_SYNTAX_C, .is_assembly = true };
-const struct dt_language dt_language_cxx = { LIKE_CXX, .syntax = DT_SYNTAX_CXX,
-					     .raw_storage = "__aligned_buffer __aligned_membuf" };
+const struct dt_language dt_language_cxx = { LIKE_CXX, .syntax = DT_SYNTAX_CXX, CXX_LIBRARY };
 const struct dt_language dt_language_rust = { LIKE_CXX, .has_loose_convention = true,
 					      .has_unsized_tails = true, .raw_pointers = "RawVec" };
 const struct dt_language dt_language_go = { .has_vague_typedefs = true,

@@ -26,6 +26,9 @@ struct dt_language {
 	/* Lists of templates whose bytes, or whose pointer to bytes, stand for their first
 	 * argument. */
 	const char *raw_storage, *raw_pointers;
+	const char *value_members; /* of the library's nodes, that hold what the user put there */
+	const char *
+		variant_unions; /* templates of unions of which a number elsewhere picks a member */
 	const struct dt_runtime *runtime; /* NULL if it has none of its own */
 };
 

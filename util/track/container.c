@@ -130,7 +130,8 @@ void dt_function__add_containers(const struct dt_function *fn, struct dt_pointer
 
 	/* A container has a link of its own too, but what is read past a link is a node's value. */
 	s.member.rules = member.rules | DT_BY(SUBCLASS);
-	if (member.offset > 0 && fn->language->raw_storage && fn->unit && is_link(member.type))
+	if (member.offset > 0 && fn->language->raw_storage && fn->unit &&
+	    (is_link(member.type) || dt_type__size(member.type) == DT_POINTER_SIZE))
 		search_nodes(&s, dt_type__body(member.type), 0);
 	if (found->count > before)
 		return;

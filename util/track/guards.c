@@ -26,6 +26,14 @@ static const struct dt_op *write_of(const struct dt_function *fn, u32 index, u8 
 	return NULL;
 }
 
+/* Also of a pair, whose address may first be put in the scratch register. */
+static bool is_first_of_load(const struct dt_function *fn, u32 insn, const struct dt_op *op)
+{
+	return op->kind == DT_OP_LOAD && fn->program.insns.at[insn].flags & DT_READS &&
+	       op->sum.offset ==
+		       (op->sum.base == DT_SCRATCH ? 0 : fn->program.insns.at[insn].memory.offset);
+}
+
 struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 reg)
 {
 	struct dt_origin origin = { .insn = insn };
@@ -55,8 +63,9 @@ struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 r
 		if (op->kind > DT_OP_NARROW || op->sum.index != DT_NO_REG) {
 			struct dt_bit_op bits = dt_function__bit_op(fn, insn);
 
-			if (bits.kind == DT_BITS_MASK && bits.source == DT_IN_MEMORY &&
-			    bits.other == DT_NO_REG)
+			if (is_first_of_load(fn, insn, op) ||
+			    (bits.kind == DT_BITS_MASK && bits.source == DT_IN_MEMORY &&
+			     bits.other == DT_NO_REG))
 				origin.kind = DT_ORIGIN_LOAD;
 			break;
 		}

@@ -24,7 +24,9 @@ static void note_doubt(struct naming *naming, const struct dt_path *other)
 
 		if (own == their)
 			continue;
-		if (own && their && own->role >= DT_VARIANT && their->role >= DT_VARIANT)
+		if ((own && their && own->role >= DT_VARIANT && their->role >= DT_VARIANT) ||
+		    dt_type__is_template(dt_type__body(other->steps[i - 1].type),
+					 naming->fn->language->variant_unions))
 			naming->unsure_from =
 				naming->unsure_from ? DT_MIN(naming->unsure_from, i) : i;
 		return;
@@ -81,12 +83,15 @@ static struct dt_type *shown_type(const struct dt_function *fn, struct dt_type *
 /* What a library keeps in a node is the user's own data, and says more than the node. */
 static unsigned int first_shown_step(const struct dt_path *path, struct dt_type *evident)
 {
+	const char *values = dt_type__language(dt_type__body(path->steps[0].type))->value_members;
 	unsigned int shown = 0;
 	bool is_stored = false;
 
 	for (unsigned int i = 0; i + 1 < path->depth; i++) {
 		struct dt_type *body = dt_type__body(path->steps[i].type);
+		const struct dt_member *member = path->steps[i].member;
 
+		is_stored |= member && member->name && values && dt_is_one_of(member->name, values);
 		if (is_stored && dt_type__is_aggregate(body) && body->tag &&
 		    !dt_starts_with(dt_type__scoped_name(body), "std::") && !body->is_storage)
 			return i;
