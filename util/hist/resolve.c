@@ -142,18 +142,13 @@ static void forward_progress(void *context, size_t done, size_t total)
 }
 
 /* libfoo.so.1 is mapped as libfoo.so.1 or as libfoo.so.1.2.3. */
-static bool is_needed_by(const struct dt_object *object, const struct dso *dso)
+static bool is_needed_by(const struct dt_object *object, const char *library)
 {
 	dt_vec_for_each(name, &object->needed) {
-		if (dso->kind == DSO_USER && dt_starts_with(dso->short_name, *name))
+		if (dt_starts_with(library, *name))
 			return true;
 	}
 	return false;
-}
-
-static bool needs(const struct dt_object *program, const struct dt_object *library)
-{
-	return is_needed_by(program, &(struct dso){ .short_name = dt_basename(library->path) });
 }
 
 static const struct dt_object *find_library(void *context, const struct dt_object *object,
@@ -162,7 +157,7 @@ static const struct dt_object *find_library(void *context, const struct dt_objec
 	struct profile *profile = context;
 
 	dt_vec_for_each(dso, &profile->session.machine.dsos) {
-		if (!is_needed_by(object, *dso))
+		if ((*dso)->kind != DSO_USER || !is_needed_by(object, (*dso)->short_name))
 			continue;
 		dso__load(*dso, &profile->options->search);
 		if ((*dso)->object && (*dso)->object->debug && !nth--)
@@ -174,8 +169,8 @@ static const struct dt_object *find_library(void *context, const struct dt_objec
 		    !strstr(dt_basename(object->path), ".so"))
 			continue;
 		dso__load(*dso, &profile->options->search);
-		if ((*dso)->object && (*dso)->object->debug && needs((*dso)->object, object) &&
-		    !nth--)
+		if ((*dso)->object && (*dso)->object->debug &&
+		    is_needed_by((*dso)->object, dt_basename(object->path)) && !nth--)
 			return (*dso)->object;
 	}
 	return NULL;

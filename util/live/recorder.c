@@ -180,12 +180,12 @@ static bool find_method(struct recorder *recorder, struct wishes wishes, struct 
  */
 static void ask_for_return_address(struct recorder *recorder)
 {
-	static const char *const words[] = { "--call-graph=dwarf,8", "--user-callchains" };
 	struct utsname machine;
 
-	for (size_t i = 0;
-	     !uname(&machine) && !strcmp(machine.machine, "x86_64") && i < DT_COUNT(words); i++)
-		dt_vec__add(&recorder->words, words[i]);
+	if (uname(&machine) || strcmp(machine.machine, "x86_64") != 0)
+		return;
+	dt_vec__add(&recorder->words, "--call-graph=dwarf,8");
+	dt_vec__add(&recorder->words, "--user-callchains");
 }
 
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error)

@@ -18,11 +18,10 @@ static void type_result(struct dt_function *fn, u32 index, const struct dt_typed
 			    !dt_type__argument(type) && depth < DT_MAX_TYPE_DEPTH;
 	     depth++)
 		type = dt_type__target(type);
-	dt_function__add_fact(
-		fn,
-		dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, call->insn, index, 0, 0 }),
-		dt_fact__at(call->insn, DT_FACT_CALLEE,
-			    known->gives_element ? dt_type__argument(type) : type, 0));
+	dt_function__add_fact(fn, dt_ref__result(fn, index, 0),
+			      dt_fact__at(call->insn, DT_FACT_CALLEE,
+					  known->gives_element ? dt_type__argument(type) : type,
+					  0));
 }
 
 /* What an interface's second word points to, if its first is this record or table of methods. */
@@ -52,11 +51,7 @@ static void type_data(struct dt_function *fn, const struct dt_origin *first, str
 	}
 	if (first->kind == DT_ORIGIN_CALL && first->reg == convention->results[0])
 		dt_function__add_fact(
-			fn,
-			dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, first->insn,
-								 fn->sites[first->insn].call, 0,
-								 DT_POINTER_SIZE }),
-			fact);
+			fn, dt_ref__result(fn, fn->sites[first->insn].call, DT_POINTER_SIZE), fact);
 	for (u32 i = 0; first->kind == DT_ORIGIN_LOAD && i < fn->nodes.count; i++) {
 		const struct dt_node *node = dt_function__node(fn, i);
 

@@ -295,9 +295,7 @@ static void execute_call(struct dt_machine *m, u32 index)
 		if (clobbers >> results[i] & 1 &&
 		    (!i || (call->callee && dt_type__is_aggregate(dt_type__target(call->callee)))))
 			m->state[results[i]] =
-				dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, index,
-									 fn->sites[index].call, 0,
-									 (s64)i * WORD });
+				dt_ref__result(fn, fn->sites[index].call, (s64)i * WORD);
 	}
 	if (tls.node != DT_NODE_NONE)
 		m->state[results[0]] = tls;

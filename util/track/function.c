@@ -46,7 +46,6 @@ bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 	find_ranges(fn, symbol, address);
 	if (!dt_function__decode(fn, error))
 		return false;
-	fn->is_folded = dt_function__is_folded(fn);
 	dt_function__read_scopes(fn);
 	dt_function__find_calls(fn);
 	if (!dt_function__build_cfg(fn))
@@ -57,6 +56,7 @@ bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 
 bool dt_function__follow(struct dt_function *fn)
 {
+	fn->is_folded = dt_function__is_folded(fn);
 	dt_function__survey_frame(fn);
 	if (!dt_function__name_values(fn))
 		return false;

@@ -307,6 +307,21 @@ static inline struct dt_touch dt_insn__touch(const struct dt_insn *insn)
 	return (struct dt_touch){ insn->size, insn->flags & DT_FLOAT };
 }
 
+/* The instruction's last effect on the register, or NULL. */
+static inline const struct dt_op *dt_function__write_of(const struct dt_function *fn, u32 index,
+							u8 reg)
+{
+	const struct dt_insn *insn = &fn->program.insns.at[index];
+
+	for (u32 i = insn->nr_ops; i--;) {
+		const struct dt_op *op = &fn->program.ops.at[insn->first_op + i];
+
+		if (op->reg == reg && op->kind != DT_OP_STORE)
+			return op;
+	}
+	return NULL;
+}
+
 static inline struct dt_bit_op dt_function__bit_op(const struct dt_function *fn, u32 insn)
 {
 	return fn->arch->bit_op ? fn->arch->bit_op(&fn->listing.lines.at[fn->sites[insn].line],

@@ -13,19 +13,6 @@ static const struct dt_block *sole_predecessor(const struct dt_function *fn,
 		       NULL;
 }
 
-static const struct dt_op *write_of(const struct dt_function *fn, u32 index, u8 reg)
-{
-	const struct dt_insn *insn = &fn->program.insns.at[index];
-
-	for (u32 i = insn->nr_ops; i--;) {
-		const struct dt_op *op = &fn->program.ops.at[insn->first_op + i];
-
-		if (op->reg == reg && op->kind != DT_OP_STORE)
-			return op;
-	}
-	return NULL;
-}
-
 /* Also of a pair, whose address may first be put in the scratch register. */
 static bool is_first_of_load(const struct dt_function *fn, u32 insn, const struct dt_op *op)
 {
@@ -58,7 +45,7 @@ struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 r
 			origin.kind = DT_ORIGIN_CALL;
 			break;
 		}
-		if (!(op = write_of(fn, insn, reg)))
+		if (!(op = dt_function__write_of(fn, insn, reg)))
 			continue;
 		if (op->kind > DT_OP_NARROW || op->sum.index != DT_NO_REG) {
 			struct dt_bit_op bits = dt_function__bit_op(fn, insn);

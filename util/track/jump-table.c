@@ -131,15 +131,6 @@ static void read_mentioned(const struct dt_function *fn, const struct dt_mention
 		   next < fn->mentions.count ? fn->mentions.at[next].address : UINT64_MAX, targets);
 }
 
-static bool writes_register(const struct dt_function *fn, u32 insn, u8 reg)
-{
-	for (u32 n = 0; n < fn->program.insns.at[insn].nr_ops; n++) {
-		if (op_of(fn, insn, n)->kind != DT_OP_STORE && op_of(fn, insn, n)->reg == reg)
-			return true;
-	}
-	return false;
-}
-
 /* Whether the mention is what the load reads, with no jump or other write between them. */
 static bool leads_to(const struct dt_function *fn, const struct dt_mention *mention, u32 load)
 {
@@ -152,7 +143,7 @@ static bool leads_to(const struct dt_function *fn, const struct dt_mention *ment
 		return false;
 	for (u32 i = mention->insn + 1; i < load; i++) {
 		if (fn->program.insns.at[i].flow > DT_FLOW_BRANCH ||
-		    writes_register(fn, i, mention->reg))
+		    dt_function__write_of(fn, i, mention->reg))
 			return false;
 	}
 	return true;

@@ -134,3 +134,9 @@ struct dt_ref dt_ref__narrow(struct dt_function *fn, struct dt_ref ref)
 	return dt_ref__intern(fn,
 			      (struct dt_node_key){ DT_NODE_NARROW, 0, ref.node, 0, ref.offset });
 }
+
+struct dt_ref dt_ref__result(struct dt_function *fn, u32 call, s64 offset)
+{
+	return dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, fn->calls.at[call].insn,
+							call, 0, offset });
+}

@@ -28,7 +28,6 @@ struct summary {
 	size_t nr_calls;
 };
 
-/* With variables to go by, a function needs no help with its arguments. */
 static bool is_untyped_pointer(struct dt_type *type)
 {
 	struct dt_type *pointee =
@@ -306,10 +305,8 @@ static void ask_callee(struct dt_function *fn, u32 index)
 		add_facts(fn, call->args[i], callee->args[i].at, callee->args[i].count, fact);
 	fact.kind = DT_FACT_CALLEE;
 	if (fn->program.insns.at[call->insn].flow == DT_FLOW_CALL)
-		add_facts(fn,
-			  dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_RESULT, call->insn,
-								   index, 0, 0 }),
-			  callee->result.at, callee->result.count, fact);
+		add_facts(fn, dt_ref__result(fn, index, 0), callee->result.at, callee->result.count,
+			  fact);
 }
 
 static bool wants_an_argument(struct dt_function *fn)
@@ -319,12 +316,6 @@ static bool wants_an_argument(struct dt_function *fn)
 			return true;
 	}
 	return false;
-}
-
-static struct dt_ref result_of(struct dt_function *fn, u32 call)
-{
-	return dt_ref__intern(
-		fn, (struct dt_node_key){ DT_NODE_RESULT, fn->calls.at[call].insn, call, 0, 0 });
 }
 
 bool dt_function__ask_neighbours(struct dt_function *fn)
@@ -339,7 +330,7 @@ bool dt_function__ask_neighbours(struct dt_function *fn)
 		ask_callers(fn);
 	for (u32 i = 0; fn->reach.callees && i < fn->calls.count; i++) {
 		if (dt_call__is_vague(fn, &fn->calls.at[i]) &&
-		    (!dt_function__knows_variables(fn) || is_wanted(fn, result_of(fn, i))))
+		    (!dt_function__knows_variables(fn) || is_wanted(fn, dt_ref__result(fn, i, 0))))
 			ask_callee(fn, i);
 	}
 	return fn->facts.count > before;
