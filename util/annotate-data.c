@@ -6,7 +6,9 @@
 #include "btf/loader.h"
 #include "dwarf/loader.h"
 #include "track/answer.h"
+#include "track/call-sites.h"
 #include "track/evidence.h"
+#include "track/pattern.h"
 #include "track/summary.h"
 
 #include <stdatomic.h>
@@ -144,12 +146,15 @@ struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct
 
 static struct dt_setting setting_for(const struct dt_engine *engine, struct dt_debuginfo *info)
 {
-	return (struct dt_setting){ info, &engine->setup.disassembler, DT_FULL_REACH, false };
+	return (struct dt_setting){ info, &engine->setup.disassembler, DT_FULL_REACH, false,
+				    false };
 }
 
 static void refuse(struct data_loc_info *query, enum dt_verdict verdict)
 {
-	query->answer = (struct dt_answer){ .address = query->ip, .verdict = verdict };
+	memset(&query->answer, 0, sizeof(query->answer));
+	if (query->question <= DT_ASK_ROUTE)
+		query->answer = (struct dt_answer){ .address = query->ip, .verdict = verdict };
 }
 
 /* The instruction that a query is about; else DT_NONE, and why. */
@@ -180,6 +185,35 @@ u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
 	return insn;
 }
 
+/* For the instruction that an answer is about, or DT_NONE. */
+static void find_route(struct dt_router *router, u32 insn, struct dt_answer *answer)
+{
+	const struct dt_function *fn = router->fn;
+	struct dt_route route = { 0 };
+
+	if (answer->verdict == DT_NO_MEM_OPS) {
+		route.kind = DT_ROUTE_NO_MEMORY;
+	} else if (answer->verdict == DT_STACK_OPERATION || answer->verdict == DT_STACK_CANARY) {
+		route.kind = DT_ROUTE_STACK;
+	} else if (insn != DT_NONE) {
+		route = dt_router__access(router, insn, answer->verdict == DT_TYPED);
+		answer->pattern = dt_function__pattern(fn, insn);
+	}
+	answer->route = dt_arena__copy(&fn->info->arena, &route, 1, sizeof(route));
+}
+
+static void answer_question(struct dt_router *router, struct data_loc_info *query)
+{
+	if (query->question == DT_ASK_CALLS)
+		dt_function__list_calls(router->fn, &query->calls);
+	else if (query->question == DT_ASK_ARGUMENTS)
+		query->site = dt_router__call_at(router, query->ip);
+	else if (query->question == DT_ASK_ROUTE)
+		find_route(router, find_data_type(router->fn, query), &query->answer);
+	else
+		find_data_type(router->fn, query);
+}
+
 struct task {
 	u64 address; /* the sort key */
 	struct data_loc_info *query;
@@ -208,9 +242,12 @@ static bool asks_about_memory(const struct dt_function *fn, const struct task *f
 	enum dt_verdict otherwise;
 
 	for (const struct task *task = first; task < end && task->symbol == first->symbol; task++) {
-		u32 insn = find_insn(fn, task->query, &otherwise);
+		u32 insn = task->query->question <= DT_ASK_ROUTE ?
+				   find_insn(fn, task->query, &otherwise) :
+				   DT_NONE;
 
-		if (insn != DT_NONE && dt_insn__touches_memory(&fn->program.insns.at[insn]))
+		if (task->query->question == DT_ASK_ARGUMENTS ||
+		    (insn != DT_NONE && dt_insn__touches_memory(&fn->program.insns.at[insn])))
 			return true;
 	}
 	return false;
@@ -223,14 +260,16 @@ static void run_job(void *context, size_t index, unsigned int worker)
 	const struct job *job = &batch->jobs.at[index];
 	struct task *task = &batch->tasks.at[job->first], *end = &batch->tasks.at[job->end];
 	struct dt_debuginfo *info = view_of(&engine->workers[worker], task->query->object);
+	struct dt_setting setting = setting_for(engine, info);
 	size_t done;
 
+	setting.wants_arguments = task->query->question == DT_ASK_ARGUMENTS;
 	while (task < end && !atomic_load(&batch->has_failed)) {
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
+		struct dt_router router = { .fn = &fn };
 		struct dt_error error;
-		bool is_outlined =
-			     dt_function__outline(&fn, setting_for(engine, info), symbol, &error),
+		bool is_outlined = dt_function__outline(&fn, setting, symbol, &error),
 		     is_followed = is_outlined && asks_about_memory(&fn, task, end) &&
 				   dt_function__follow(&fn);
 
@@ -238,8 +277,9 @@ static void run_job(void *context, size_t index, unsigned int worker)
 			*batch->error = error;
 		for (; task < end && task->symbol == symbol; task++) {
 			if (is_followed || (is_outlined && !asks_about_memory(&fn, task, task + 1)))
-				find_data_type(&fn, task->query);
+				answer_question(&router, task->query);
 		}
+		dt_router__free(&router);
 		dt_function__free(&fn);
 	}
 	done = atomic_fetch_add(&batch->done, job->end - job->first);
@@ -250,7 +290,10 @@ static void run_job(void *context, size_t index, unsigned int worker)
 /* Leaves the query with the answer that stands if its function cannot be analysed. */
 static const struct dt_symbol *find_function(struct data_loc_info *query)
 {
-	const struct dt_symbol *symbol = dt_symtab__find(&query->object->functions, query->ip);
+	const struct dt_symbol *symbol =
+		query->question == DT_ASK_TYPE ?
+			dt_symtab__find(&query->object->functions, query->ip) :
+			dt_object__function(query->object, query->ip);
 
 	refuse(query, !query->object->arch ? DT_NO_ARCH : symbol ? DT_NO_INSN : DT_NO_SYM);
 	return query->object->arch ? symbol : NULL;
@@ -351,8 +394,13 @@ bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 				 setting_for(engine, dt_engine__debuginfo(engine, query->object)),
 				 symbol, error))
 		insn = find_data_type(&fn, query);
-	if (insn != DT_NONE)
+	if (insn != DT_NONE) {
+		struct dt_router router = { .fn = &fn };
+
 		query->answer.evidence = dt_function__whole_evidence(&fn, insn);
+		find_route(&router, insn, &query->answer);
+		dt_router__free(&router);
+	}
 	dt_function__free(&fn);
 	return !error->message[0];
 }

@@ -9,6 +9,7 @@
 
 #include "disasm/source.h"
 #include "evidence.h"
+#include "route/route.h"
 
 enum dt_verdict {
 	DT_TYPED,
@@ -38,6 +39,15 @@ enum dt_verdict {
 const char *dt_verdict__name(enum dt_verdict verdict);
 const char *dt_verdict__meaning(enum dt_verdict verdict);
 
+/* How an address moves from one run of its instruction to the next. */
+enum dt_pattern {
+	DT_PATTERN_FIXED,   /* it is given, as far as this function shows */
+	DT_PATTERN_LOADED,  /* it is a pointer that was loaded */
+	DT_PATTERN_INDEXED, /* it has an index that is computed */
+	DT_PATTERN_SWEPT,   /* a loop adds a constant to it */
+	DT_PATTERN_CHASED,  /* a loop loads each from where the last one points */
+};
+
 struct dt_answer {
 	u64 address; /* of the instruction that it is about, which skid or fusion may have moved */
 	/* With DT_TYPED only. They last as long as the engine. */
@@ -47,6 +57,8 @@ struct dt_answer {
 	dt_rules rules;
 	struct dt_evidence evidence; /* the chain that was taken */
 
+	const struct dt_route *route; /* where it was asked for, and the code could be read */
+	u8 pattern;		      /* with a route */
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */
 	u32 loop; /* from dt_engine__annotate(): equal within an outermost loop, and 0 outside */
@@ -59,13 +71,34 @@ struct dt_answer {
 	char mnemonic[18];
 };
 
+/* The calls of a function, without their arguments. */
+struct dt_calls {
+	const struct dt_call_site *sites;
+	struct dt_type *prototype; /* the function's own, or NULL */
+	u32 count;
+	bool is_known;
+	bool makes_frame; /* and so shows in a chain of frame pointers */
+};
+
+enum dt_question {
+	DT_ASK_TYPE,
+	DT_ASK_ROUTE,	  /* and the type */
+	DT_ASK_ARGUMENTS, /* of the call that has a byte at `ip` */
+	DT_ASK_CALLS,	  /* of the function around `ip` */
+};
+
 /* A question, and its answer. */
 struct data_loc_info {
 	const struct dt_object *object;
 	u64 ip;
 	bool is_late;	/* `ip` is of the instruction after the one that was running */
 	bool is_return; /* `ip` is where the call that was running returns to */
-	struct dt_answer answer;
+	u8 question;
+	union {
+		struct dt_answer answer;
+		const struct dt_call_site *site; /* or NULL */
+		struct dt_calls calls;
+	};
 };
 
 struct dt_function;
@@ -93,7 +126,8 @@ void dt_engine__delete(struct dt_engine *engine);
 
 /*
  * Answers all queries, analysing each function once. The answers do not depend on the number of
- * threads, or on which other queries there are. Fails only if the disassembler does.
+ * threads, or on which other queries there are. They all have the same question. Fails only if the
+ * disassembler does.
  */
 bool dt_engine__resolve(struct dt_engine *engine, struct data_loc_info **queries, size_t count,
 			struct dt_error *error);

@@ -37,6 +37,15 @@ const struct dt_arch *dt_arch__find(u16 machine)
 	return find_machine(machine)->arch;
 }
 
+const struct dt_arch *dt_arch__of_uname(const char *name)
+{
+	if (!name || !dt_is_one_of(name, DT_ARCH_UNAMES))
+		return NULL;
+	return name[0] == 'x' ? &dt_arch_x86_64 :
+	       name[0] == 'a' ? &dt_arch_arm64 :
+				&dt_arch_powerpc;
+}
+
 const char *dt_arch__machine_name(u16 machine)
 {
 	return find_machine(machine)->name;

@@ -74,6 +74,10 @@ struct dt_arch {
 
 	const char *const *reg_names; /* DT_SCRATCH of them */
 	u8 sp, fp;
+	/* The numbers that perf gives registers. `sampled_link` is 0 if calls push their return
+	 * address. */
+	const u8 *sampled_regs; /* by ours; NULL if they are the same */
+	u8 nr_sampled, sampled_ip, sampled_link;
 	s32 entry_cfa; /* the CFA less the stack pointer, at a function's entry */
 
 	bool tls_below;	   /* the program's TLS ends at the thread pointer */
@@ -112,7 +116,14 @@ extern const struct dt_arch dt_arch_x86_64, dt_arch_arm64, dt_arch_powerpc;
 
 /* NULL for an architecture that is not supported. */
 const struct dt_arch *dt_arch__find(u16 machine);
+/* The same by what uname says. That may be NULL. */
+const struct dt_arch *dt_arch__of_uname(const char *name);
 const char *dt_arch__machine_name(u16 machine);
+
+static inline u8 dt_arch__sampled_number(const struct dt_arch *arch, u8 reg)
+{
+	return arch->sampled_regs ? arch->sampled_regs[reg] : reg;
+}
 
 /* Mnemonics are rows of a table, sorted by name, whose first member is the name. */
 const void *dt_arch__find_mnemonic(const char *name, const void *rows, size_t count, size_t size);

@@ -255,6 +255,21 @@ static void lower_and(struct lowering *l)
 	emit(l, DT_OP_AND, l->target->reg, dt_sum__of(l->target->reg, mask));
 }
 
+/* Setting low bits is how hand-written code rounds an address up: x | m is (x & ~m) + m. */
+static void lower_or(struct lowering *l)
+{
+	s64 bits = l->source->sum.offset;
+	u8 reg = l->target->reg;
+
+	if (l->source->kind != DT_X86_IMMEDIATE || !is_general(l->target, 8) || bits < 15 ||
+	    bits > UINT8_MAX || bits & (bits + 1)) {
+		lower_update(l);
+		return;
+	}
+	emit(l, DT_OP_AND, reg, dt_sum__of(reg, ~bits));
+	emit(l, DT_OP_SET, reg, dt_sum__of(reg, bits));
+}
+
 static void lower_xor(struct lowering *l)
 {
 	if (is_general(l->source, 4) && l->source->reg == l->target->reg) {
@@ -417,6 +432,7 @@ static const struct mnemonic mnemonics[] = {
 	{ "mwait", lower_nothing, DT_UNMASKS, 0, 0 },
 	{ "neg", lower_negate, 0, 0, 0 },
 	{ "nop", lower_nothing, DT_PADDING, 0, 0 },
+	{ "or", lower_or, 0, 0, 0 },
 	{ "out", lower_nothing, 0, 0, 0 },
 	{ "outs", lower_nothing, 0, BIT(SI) | BIT(CX), 0 },
 	{ "pcmpestri", lower_read, 0, BIT(CX), 0 },

@@ -66,8 +66,8 @@ static void put_chains(json_object *row, const struct hist_entry *entry)
 	dt_vec_for_each(hit, &entry->hits) {
 		json_object *chain = json_put_object(chains, NULL), *frames;
 
-		json_put_count(chain, "samples", (*hit)->samples);
-		json_put_count(chain, "period", (*hit)->period);
+		json_put_count(chain, "samples", (*hit)->tally.samples);
+		json_put_count(chain, "period", (*hit)->tally.period);
 		frames = json_put_array(chain, "frames");
 		for (u32 at = (*hit)->key.chain; at; at = profile__frame(profile, at)->caller)
 			json_put_name(frames, NULL,

@@ -1,74 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Counts the samples by location, and by whatever else the view needs. */
-#include "hist/profile.h"
+#include "hist/callers.h"
 
 #include <linux/perf_event.h>
-
-#define MAX_CHAIN 256
-
-static char level_of(u8 cpumode)
-{
-	static const char levels[] = {
-		[PERF_RECORD_MISC_KERNEL] = 'k',
-		[PERF_RECORD_MISC_USER] = '.',
-		[PERF_RECORD_MISC_GUEST_KERNEL] = 'g',
-		[PERF_RECORD_MISC_GUEST_USER] = 'u',
-	};
-
-	return cpumode < sizeof(levels) && levels[cpumode] ? levels[cpumode] : 'H';
-}
-
-static struct location_key locate(const struct profile *profile, const struct thread *thread,
-				  char level, u64 ip, u64 when)
-{
-	const struct maps *maps = level == 'k' ? &profile->session.machine.kernel_maps :
-				  level == '.' ? thread->maps :
-						 NULL;
-	const struct map *map = maps__find(maps, ip, when);
-
-	return (struct location_key){ .dso = map ? map->dso : NULL,
-				      .offset = map ? ip - map->start + map->pgoff : ip,
-				      .level = (u32)level };
-}
 
 static u32 number_of(struct dt_table *table, const void *key)
 {
 	return (u32)dt_table__index(table, dt_table__findnew(table, key)) + 1;
 }
 
-static u32 count_chain(struct profile *profile, const struct perf_sample *sample,
-		       const struct thread *thread, u64 when)
+static u32 count_chain(const struct moment *moment)
 {
-	struct dt_cursor chain = sample->callchain;
-	char level = level_of(sample->cpumode);
-	u32 locations[MAX_CHAIN], depth = 0;
+	struct profile *profile = moment->profile;
 	struct frame frame = { 0 };
+	u32 locations[MAX_CHAIN];
+	struct stack stack;
 
-	while (dt_cursor__left(&chain) && depth < MAX_CHAIN) {
-		u64 ip = dt_cursor__u64(&chain);
-		struct location_key key;
-
-		if (ip >= (u64)PERF_CONTEXT_MAX) {
-			level = ip == (u64)PERF_CONTEXT_KERNEL ? 'k' :
-				ip == (u64)PERF_CONTEXT_USER   ? '.' :
-								 'H';
-			continue;
-		}
-		key = locate(profile, thread, level, ip, when);
-		locations[depth++] = number_of(&profile->locations, &key);
-	}
-	while (depth) {
-		frame.location = locations[--depth];
+	moment__read_chain(moment, profile->options->unwinds_chains, &stack);
+	for (u32 i = 0; i < stack.count; i++)
+		locations[i] = number_of(&profile->locations, &stack.frames[i]);
+	while (stack.count) {
+		frame.location = locations[--stack.count];
 		frame.caller = number_of(&profile->frames, &frame);
 	}
 	return frame.caller;
 }
 
-static struct origin_ref find_origin(struct profile *profile, const struct thread *thread,
-				     u64 address, u64 when)
+static struct origin_ref find_origin(const struct moment *moment, u64 address)
 {
+	struct profile *profile = moment->profile;
 	const struct allocation *allocation =
-		allocations__find(&profile->session.allocations, address, when);
+		allocations__find(&profile->session.allocations, address, moment->when);
 	struct origin_key key = { 0 };
 	struct location_key site;
 
@@ -76,11 +38,57 @@ static struct origin_ref find_origin(struct profile *profile, const struct threa
 		return (struct origin_ref){ 0 };
 	key.cache = allocation->cache;
 	if (!key.cache) {
-		site = locate(profile, thread, 'k', allocation->site, when);
+		site = moment__locate(moment, 'k', allocation->site);
 		key.site = number_of(&profile->locations, &site);
 	}
 	return (struct origin_ref){ number_of(&profile->origins, &key),
 				    (u32)(address - allocation->start) };
+}
+
+static u32 number_of_location(const struct moment *moment)
+{
+	const struct profile_options *options = moment->profile->options;
+	const struct perf_sample *sample = moment->sample;
+	struct location_key location = moment__locate(moment, level_of_cpumode(sample->cpumode),
+						      sample->ip),
+			    top;
+
+	location.is_late = !sample->is_exact && !options->keeps_skid && options->needs & NEED_TYPES;
+	location.is_fetch = sample->is_fetch && options->needs & NEED_TYPES;
+	if (location.is_late && location.level == '.' && location.dso && sample->stack_top) {
+		top = moment__locate(moment, '.', sample->stack_top);
+		location.stack_top = top.dso == location.dso ? top.offset : 0;
+	}
+	return number_of(&moment->profile->locations, &location);
+}
+
+void profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally)
+{
+	hit_tally__add(&((struct hit *)dt_table__findnew(&profile->hits, key))->tally, tally);
+}
+
+static void count_in_detail(const struct moment *moment, struct hit_key *key, const char *comm,
+			    struct hit_tally tally)
+{
+	const struct perf_sample *sample = moment->sample;
+	struct profile *profile = moment->profile;
+	unsigned int needs = profile->options->needs;
+
+	sample->evsel->nr_late += !sample->is_exact;
+	key->thread = needs & NEED_THREAD ? moment->thread : NULL;
+	key->comm = needs & NEED_COMM ? comm : NULL;
+	key->data_src = needs & NEED_SOURCE ? sample->data_src : 0;
+	key->weight = needs & NEED_WEIGHT ? sample->weight : 0;
+	key->address = needs & NEED_ADDRESS ? sample->addr : 0;
+	key->cpu = needs & NEED_CPU ? sample->cpu : 0;
+	if (needs & NEED_CHAINS)
+		key->chain = count_chain(moment);
+	if (needs & NEED_TYPES && sample->addr)
+		key->origin = find_origin(moment, sample->addr);
+	if (needs & NEED_CALLER || location__has_hole(profile__location(profile, key->location)))
+		profile__count_with_callers(moment, key, tally);
+	else
+		profile__add_hit(profile, key, tally);
 }
 
 static void count_sample(void *context, const struct perf_sample *sample, u64 when)
@@ -88,57 +96,37 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	struct profile *profile = context;
 	const struct profile_options *options = profile->options;
 	const struct filter *filter = &options->filter;
-	u64 period = options->is_weighted ? DT_MAX(sample->weight, 1) : sample->period;
-	unsigned int needs = options->needs;
-	const struct thread *thread;
-	struct location_key location;
-	struct hit_key key;
-	struct hit *hit;
+	struct hit_tally tally = { 1,
+				   options->is_weighted ? DT_MAX(sample->weight, 1) :
+							  sample->period,
+				   sample->time, sample->time };
+	struct moment moment = { profile, sample, NULL, when };
+	struct hit_key key = { .event = (u16)sample->evsel->index };
 	const char *comm;
 
 	/* An allocation event is about no access. */
-	if (needs & NEED_TYPES && sample->tracepoint && tracepoint__is_kmem(sample->tracepoint))
+	if (options->needs & NEED_TYPES && sample->tracepoint &&
+	    tracepoint__is_kmem(sample->tracepoint))
 		return;
 	if (!interval_list__passes(&filter->times, sample->time) ||
 	    !interval_list__passes(&filter->cpus, (u64)sample->cpu))
 		return;
 	/* As in perf, what the other filters leave out still counts towards 100%. */
-	sample->evsel->nr_samples++;
-	sample->evsel->total_period += period;
-	thread = machine__thread(&profile->session.machine, sample->pid, sample->tid, when);
-	comm = thread__comm(thread, when);
+	if (!profile->is_surveying) {
+		sample->evsel->nr_samples++;
+		sample->evsel->total_period += tally.period;
+	}
+	moment.thread = machine__thread(&profile->session.machine, sample->pid, sample->tid, when);
+	comm = thread__comm(moment.thread, when);
 	if (!interval_list__passes(&filter->pids, (u64)sample->pid) ||
 	    !interval_list__passes(&filter->tids, (u64)sample->tid) ||
 	    !name_list__passes(&filter->comms, comm))
 		return;
-	location = locate(profile, thread, level_of(sample->cpumode), sample->ip, when);
-	location.is_late = !sample->is_exact && !options->keeps_skid && needs & NEED_TYPES;
-	location.is_fetch = sample->is_fetch && needs & NEED_TYPES;
-	if (location.is_late && location.level == '.' && location.dso && sample->stack_top) {
-		struct location_key top = locate(profile, thread, '.', sample->stack_top, when);
-
-		location.stack_top = top.dso == location.dso ? top.offset : 0;
-	}
-	sample->evsel->nr_late += !sample->is_exact;
-	key = (struct hit_key){
-		.thread = needs & NEED_THREAD ? thread : NULL,
-		.comm = needs & NEED_COMM ? comm : NULL,
-		.data_src = needs & NEED_SOURCE ? sample->data_src : 0,
-		.weight = needs & NEED_WEIGHT ? sample->weight : 0,
-		.address = needs & NEED_ADDRESS ? sample->addr : 0,
-		.location = number_of(&profile->locations, &location),
-		.cpu = needs & NEED_CPU ? sample->cpu : 0,
-		.event = sample->evsel->index,
-	};
-	if (needs & NEED_CHAINS)
-		key.chain = count_chain(profile, sample, thread, when);
-	if (needs & NEED_TYPES && sample->addr)
-		key.origin = find_origin(profile, thread, sample->addr, when);
-	hit = dt_table__findnew(&profile->hits, &key);
-	hit->first_time = hit->samples ? DT_MIN(hit->first_time, sample->time) : sample->time;
-	hit->last_time = DT_MAX(hit->last_time, sample->time);
-	hit->samples++;
-	hit->period += period;
+	key.location = number_of_location(&moment);
+	if (profile->is_surveying)
+		profile__add_hit(profile, &key, tally);
+	else
+		count_in_detail(&moment, &key, comm, tally);
 }
 
 static void ignore_sample(void *context, const struct perf_sample *sample, u64 when)
@@ -172,10 +160,11 @@ bool profile__count(struct profile *profile, struct dt_error *error)
 			error,
 			"%s does not say when a sample was taken, which --time needs; record with -T",
 			session->file.path);
-	if (filter->shares.intervals.count) {
+	if (filter->shares.intervals.count && !filter->times.intervals.count) {
 		if (!session__read_samples(session, ignore_sample, NULL, error))
 			return false;
 		filter__set_time_span(filter, session->first_time, session->last_time);
 	}
-	return session__read_samples(session, count_sample, profile, error);
+	return session__read_samples(session, count_sample, profile, error) &&
+	       profile__finish_callers(profile, error);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/profile.h"
 
+#include "hist/callers.h"
 #include "symbol/demangle.h"
 #include "symbol/find-files.h"
 
@@ -63,6 +64,7 @@ static void init(struct profile *profile, struct profile_options *options)
 		.frames = DT_TABLE(struct frame, struct frame),
 		.hits = DT_TABLE(struct hit, struct hit_key),
 		.origins = DT_TABLE(struct origin, struct origin_key),
+		.calls = DT_TABLE(struct call, struct code_ref),
 		.unknown.name = "(unknown)",
 		.stack_operation.name = "(stack operation)",
 		.stack_canary.name = "(stack canary)",
@@ -99,6 +101,11 @@ bool profile__has_field(const struct profile *profile, u64 field)
 	return false;
 }
 
+bool profile__has_callers(const struct profile *profile)
+{
+	return profile__has_field(profile, PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER);
+}
+
 static bool is_listed(const struct name_list *list, const struct map_symbol *ms)
 {
 	dt_vec_for_each(name, &list->names) {
@@ -127,7 +134,7 @@ static void apply_filters(struct profile *profile)
 		if (filter->symbols.names.count && !is_listed(&filter->symbols, ms))
 			continue;
 		hit->location = location;
-		location->samples += hit->samples;
+		location->samples += hit->tally.samples;
 	}
 }
 
@@ -142,21 +149,53 @@ static void find_scales(struct profile *profile)
 						   DT_MAX((*evsel)->total_period, 1);
 }
 
+static bool count_and_resolve(struct profile *profile, struct dt_error *error)
+{
+	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))
+		return false;
+	apply_filters(profile);
+	return !(profile->options->needs & NEED_TYPES) || profile__find_types(profile, error);
+}
+
+/* Only the answers tell which samples need their callers. So a first count finds the instructions.
+ */
+static bool survey(struct profile *profile, struct dt_error *error)
+{
+	struct dt_table hits = profile->hits;
+	bool ok;
+
+	profile->hits = DT_TABLE(struct hit, struct hit_key);
+	profile->is_surveying = true;
+	ok = count_and_resolve(profile, error);
+	profile->is_surveying = false;
+	dt_table__free(&profile->hits);
+	profile->hits = hits;
+	return ok;
+}
+
 bool profile__load(struct profile *profile, struct dt_error *error)
 {
 	struct profile_options *options = profile->options;
 
+	if (options->needs & NEED_CALLER)
+		options->needs |= NEED_PATHS;
+	if (options->needs & NEED_PATHS)
+		options->needs |= NEED_TYPES;
 	options->search.recorded_at = profile->session.file.modified;
 	options->search.wants_types |= options->needs & NEED_TYPES;
-	if (options->needs & (NEED_TYPES | NEED_CHAINS) || options->filter.symbols.names.count)
+	if (options->needs & (NEED_TYPES | NEED_CHAINS | NEED_LINES) ||
+	    options->filter.symbols.names.count)
 		options->needs |= NEED_SYMBOLS;
-	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))
+	if (options->needs & NEED_PATHS && profile__has_callers(profile) && !survey(profile, error))
 		return false;
-	apply_filters(profile);
+	if (!count_and_resolve(profile, error))
+		return false;
 	find_scales(profile);
-	if (options->needs & NEED_TYPES && !profile__find_types(profile, error))
-		return false;
 	profile__merge_types(profile);
+	if (options->needs & NEED_PATHS)
+		profile__find_paths(profile);
+	if (options->needs & NEED_LINES)
+		profile__find_lines(profile);
 	profile__name_origins(profile);
 	return true;
 }
@@ -171,10 +210,10 @@ void profile__decay(struct profile *profile, unsigned int eighths)
 		(*evsel)->total_period = (*evsel)->total_period * eighths / 8;
 	}
 	profile_for_each(struct hit, hit, &old) {
-		hit->samples = (hit->samples * eighths + 4) / 8;
-		hit->period = hit->period * eighths / 8;
-		if (hit->samples &&
-		    hit->period >
+		hit->tally.samples = (hit->tally.samples * eighths + 4) / 8;
+		hit->tally.period = hit->tally.period * eighths / 8;
+		if (hit->tally.samples &&
+		    hit->tally.period >
 			    profile->session.file.evlist.evsels.at[hit->key.event]->total_period /
 				    FORGOTTEN_BELOW)
 			*(struct hit *)dt_table__findnew(&profile->hits, &hit->key) = *hit;
@@ -189,6 +228,9 @@ void profile__free(struct profile *profile)
 	dt_vec__free(&profile->data_types);
 	dt_map__free(&profile->types_by_identity);
 	dt_map__free(&profile->names);
+	dt_map__free(&profile->paths);
+	dt_table__free(&profile->calls);
+	profile__free_callers(profile);
 	dt_table__free(&profile->locations);
 	dt_table__free(&profile->frames);
 	dt_table__free(&profile->hits);

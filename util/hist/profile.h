@@ -21,6 +21,9 @@ enum need {
 	NEED_WEIGHT = 1 << 6,
 	NEED_CHAINS = 1 << 7,
 	NEED_ADDRESS = 1 << 8, /* of the data */
+	NEED_PATHS = 1 << 9,
+	NEED_CALLER = 1 << 10,
+	NEED_LINES = 1 << 11,
 };
 
 struct profile_options {
@@ -30,6 +33,7 @@ struct profile_options {
 	struct filter filter;
 	unsigned int needs, threads;
 	bool force, keeps_skid, keeps_mangling, is_verbose, is_quiet;
+	bool unwinds_chains; /* a call graph also has the frames in a sample's copy of the stack */
 	bool is_one_of_several; /* so a note must name its recording */
 	bool is_weighted;	/* a sample counts as its weight, as in `perf mem` */
 	struct progress_hook progress;
@@ -48,6 +52,19 @@ struct spelling {
 	u64 samples;
 };
 
+/* One for all routes with the same text. Those in parentheses, such as (stack), are paths too. */
+struct path {
+	const char *name, *full_name;
+	struct dt_type *owner; /* the struct whose member it is, or NULL */
+	enum dt_route_kind kind;
+};
+
+/* An address of an object. */
+struct code_ref {
+	struct dso *dso;
+	u64 address;
+};
+
 struct map_symbol {
 	struct dso *dso;		/* or NULL */
 	const struct dt_symbol *symbol; /* or NULL */
@@ -59,6 +76,12 @@ static inline bool map_symbol__has_code(const struct map_symbol *ms)
 {
 	return ms->symbol && ms->dso->object && ms->dso->object->arch;
 }
+
+/* A call that samples were taken under. Calls count from 1, so that 0 is none. */
+struct call {
+	struct code_ref key;
+	struct map_symbol place;
+};
 
 /* Where the kernel allocated an object. Origins count from 1, so that 0 is none. */
 struct origin_key {
@@ -92,7 +115,9 @@ struct location {
 	struct map_symbol blamed;  /* the instruction that the type is for */
 	struct data_loc_info query;
 	struct annotated_data_type *data_type;
-	u64 cache_line; /* of the type, counted from its start */
+	const struct path *path; /* with NEED_PATHS; callers may give a hit a better one */
+	struct dt_position line; /* with NEED_LINES */
+	u64 cache_line;		 /* of the type, counted from its start */
 };
 
 /* A call chain is its innermost frame. Frames and locations count from 1, so that 0 is none. */
@@ -106,26 +131,44 @@ struct hit_key {
 	u64 data_src, weight;
 	u64 address; /* 0 if the sample has none */
 	struct origin_ref origin;
+	const struct path *path; /* that its callers gave; else NULL */
+	u32 caller, namer;	 /* the call of its function, and the one that gave the path */
 	u32 location, chain;
 	s32 cpu;
-	u32 event;
+	u16 event;
+	u16 is_cut_short; /* more callers could have given a better path */
 };
+
+struct hit_tally {
+	u64 samples, period;
+	u64 first_time, last_time;
+};
+
+static inline void hit_tally__add(struct hit_tally *tally, struct hit_tally more)
+{
+	tally->first_time =
+		tally->samples ? DT_MIN(tally->first_time, more.first_time) : more.first_time;
+	tally->last_time = DT_MAX(tally->last_time, more.last_time);
+	tally->samples += more.samples;
+	tally->period += more.period;
+}
 
 struct hit {
 	struct hit_key key;
-	u64 samples, period;
-	u64 first_time, last_time;
+	struct hit_tally tally;
 	struct location *location; /* NULL if it is filtered out */
 };
 
 struct profile {
 	struct profile_options *options;
 	struct session session;
-	struct dt_table locations, frames, hits, origins;
-	size_t nr_named;      /* the locations that have had their symbols looked up */
-	exact_weight *scales; /* by event: the weight of each unit of period */
+	struct dt_table locations, frames, hits, origins, calls;
+	struct callers *callers; /* or NULL */
+	bool is_surveying;	 /* the samples will be counted again */
+	size_t nr_named;	 /* the locations that have had their symbols looked up */
+	exact_weight *scales;	 /* by event: the weight of each unit of period */
 	struct dt_engine *engine;
-	struct dt_map types_by_identity, names;
+	struct dt_map types_by_identity, names, paths;
 	DT_VEC(struct annotated_data_type *) data_types;
 	struct annotated_data_type unknown, stack_operation, stack_canary;
 	struct dt_arena arena;
@@ -143,16 +186,24 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 /* Keeps this many eighths of the counts so far. */
 void profile__decay(struct profile *profile, unsigned int eighths);
 void profile__free(struct profile *profile);
+/* Whether the samples say who called their functions. */
+bool profile__has_callers(const struct profile *profile);
 /* Whether any event records this PERF_SAMPLE_* field. */
 bool profile__has_field(const struct profile *profile, u64 field);
 
-/* The steps of profile__load(): count.c, resolve.c, data-types.c and origins.c. */
+/* The steps of profile__load(): count.c, resolve.c, data-types.c, paths.c and origins.c. */
 bool profile__count(struct profile *profile, struct dt_error *error);
 bool profile__find_symbols(struct profile *profile, struct dt_error *error);
 bool profile__find_types(struct profile *profile, struct dt_error *error);
 void profile__merge_types(struct profile *profile);
+void profile__find_paths(struct profile *profile);
+void profile__find_lines(struct profile *profile);
 void profile__name_origins(struct profile *profile);
 
+void profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally);
+/* `verdict` is the reason, if the route is unknown. */
+const struct path *profile__path(struct profile *profile, const struct dt_route *route,
+				 enum dt_verdict verdict);
 struct dt_engine *profile__engine(struct profile *profile);
 const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 				 const struct dt_symbol *symbol);
@@ -175,14 +226,31 @@ static inline struct heat profile__heat_of(const struct profile *profile, const 
 {
 	const struct dt_answer *answer = &hit->location->query.answer;
 
-	return (struct heat){ hit->period * profile->scales[hit->key.event], hit->samples,
-			      hit->period, answer->writes ? hit->samples : 0,
-			      answer->writes && answer->is_atomic ? hit->samples : 0 };
+	return (struct heat){ hit->tally.period * profile->scales[hit->key.event],
+			      hit->tally.samples, hit->tally.period,
+			      answer->writes ? hit->tally.samples : 0,
+			      answer->writes && answer->is_atomic ? hit->tally.samples : 0 };
 }
 
 static inline struct location *profile__location(const struct profile *profile, u32 number)
 {
 	return dt_table__at(&profile->locations, number - 1);
+}
+
+static inline bool location__has_hole(const struct location *location)
+{
+	return location->query.answer.route && location->query.answer.route->hole.arguments;
+}
+
+static inline const struct path *hit__path(const struct hit *hit)
+{
+	return hit->key.path ? hit->key.path : hit->location->path;
+}
+
+/* NULL for 0. */
+static inline const struct map_symbol *profile__call(const struct profile *profile, u32 number)
+{
+	return number ? &((struct call *)dt_table__at(&profile->calls, number - 1))->place : NULL;
 }
 
 static inline const struct frame *profile__frame(const struct profile *profile, u32 number)

@@ -114,6 +114,8 @@ bool profile__find_symbols(struct profile *profile, struct dt_error *error)
 		location->blamed = location->sampled;
 		location->query.answer.verdict = DT_NO_SYM;
 	}
+	profile_for_each(struct call, call, &profile->calls)
+		call->place = profile__map_symbol(profile, call->key.dso, call->key.address);
 	return true;
 }
 
@@ -141,23 +143,13 @@ static void forward_progress(void *context, size_t done, size_t total)
 	progress_hook__call(&options->progress, "Finding data types", done, total);
 }
 
-/* libfoo.so.1 is mapped as libfoo.so.1 or as libfoo.so.1.2.3. */
-static bool is_needed_by(const struct dt_object *object, const char *library)
-{
-	dt_vec_for_each(name, &object->needed) {
-		if (dt_starts_with(library, *name))
-			return true;
-	}
-	return false;
-}
-
 static const struct dt_object *find_library(void *context, const struct dt_object *object,
 					    size_t nth)
 {
 	struct profile *profile = context;
 
 	dt_vec_for_each(dso, &profile->session.machine.dsos) {
-		if ((*dso)->kind != DSO_USER || !is_needed_by(object, (*dso)->short_name))
+		if ((*dso)->kind != DSO_USER || !dt_object__needs(object, (*dso)->short_name))
 			continue;
 		dso__load(*dso, &profile->options->search);
 		if ((*dso)->object && (*dso)->object->debug && !nth--)
@@ -170,7 +162,7 @@ static const struct dt_object *find_library(void *context, const struct dt_objec
 			continue;
 		dso__load(*dso, &profile->options->search);
 		if ((*dso)->object && (*dso)->object->debug &&
-		    is_needed_by((*dso)->object, dt_basename(object->path)) && !nth--)
+		    dt_object__needs((*dso)->object, dt_basename(object->path)) && !nth--)
 			return (*dso)->object;
 	}
 	return NULL;
@@ -211,18 +203,51 @@ struct dt_engine *profile__engine(struct profile *profile)
 	return profile->engine;
 }
 
-/* A late sample on a function's first instruction is about the call, if the stack says which. */
-static struct data_loc_info question_of(const struct location *location)
+/* Code that has no symbol gets no type, but may have a route. Returns false if there is nothing to
+ * ask. */
+static bool make_query(const struct profile *profile, struct location *location)
 {
 	const struct dso *dso = location->key.dso;
-	struct data_loc_info query = { .object = dso->object,
-				       .ip = location->sampled.address,
-				       .is_late = location->key.is_late };
+	bool wants_route = profile->options->needs & NEED_PATHS;
+	struct data_loc_info query = { .is_late = location->key.is_late,
+				       .question = wants_route ? DT_ASK_ROUTE : DT_ASK_TYPE };
+	const struct dt_symbol *symbol = location->sampled.symbol;
 
-	query.is_return = location->key.stack_top && query.ip == location->sampled.symbol->start &&
+	if (location->query.answer.verdict != DT_TYPED &&
+	    !(wants_route && dso && dso->object && !location->key.is_fetch))
+		return false;
+	query.object = dso->object;
+	if (!dso__address(dso, location->key.offset, &query.ip) ||
+	    (!symbol && !dt_symtab__find(&dso->object->unnamed, query.ip)))
+		return false;
+	/* A late sample on a function's first instruction is about the call, if the stack says
+	 * which. */
+	query.is_return = location->key.stack_top && symbol && query.ip == symbol->start &&
 			  dso->object->arch && dso->object->arch->entry_cfa &&
 			  dso__address(dso, location->key.stack_top, &query.ip);
-	return query;
+	location->query = query;
+	return true;
+}
+
+static void take_answer(struct profile *profile, struct location *location)
+{
+	struct data_loc_info *query = &location->query;
+
+	if (query->is_return && !query->answer.type)
+		*query = (struct data_loc_info){ .object = query->object,
+						 .ip = location->sampled.address,
+						 .is_late = true,
+						 .answer = { .address = location->sampled.address,
+							     .verdict = DT_STACK_OPERATION } };
+	if (!location->sampled.symbol) {
+		query->answer.verdict = obstacle(location);
+		query->answer.type = NULL;
+		query->answer.field = NULL;
+		query->answer.offset = query->answer.rules = 0;
+	} else if (query->answer.address != location->sampled.address) {
+		location->blamed =
+			profile__map_symbol(profile, location->key.dso, query->answer.address);
+	}
 }
 
 bool profile__find_types(struct profile *profile, struct dt_error *error)
@@ -234,27 +259,24 @@ bool profile__find_types(struct profile *profile, struct dt_error *error)
 		if (location->query.object)
 			continue;
 		location->query.answer.verdict = obstacle(location);
-		if (!location->samples || location->query.answer.verdict != DT_TYPED)
-			continue;
-		location->query = question_of(location);
-		dt_vec__add(&queries, &location->query);
+		if (location->samples && make_query(profile, location))
+			dt_vec__add(&queries, &location->query);
 	}
 	ok = dt_engine__resolve(profile__engine(profile), queries.at, queries.count, error);
 	forward_progress(profile, queries.count, queries.count);
-	profile_for_each(struct location, location, &profile->locations) {
-		if (location->query.is_return && !location->query.answer.type)
-			location->query = (struct data_loc_info){
-				.object = location->query.object,
-				.ip = location->sampled.address,
-				.is_late = true,
-				.answer = { .address = location->sampled.address,
-					    .verdict = DT_STACK_OPERATION }
-			};
-		if (location->query.object &&
-		    location->query.answer.address != location->sampled.address)
-			location->blamed = profile__map_symbol(profile, location->key.dso,
-							       location->query.answer.address);
-	}
+	dt_vec_for_each(query, &queries)
+		take_answer(profile, dt_container_of(*query, struct location, query));
 	dt_vec__free(&queries);
 	return ok;
+}
+
+void profile__find_lines(struct profile *profile)
+{
+	profile_for_each(struct location, location, &profile->locations) {
+		if (!location->line.file && map_symbol__has_code(&location->blamed))
+			location->line = dt_debuginfo__position_of_code(
+				dt_engine__debuginfo(profile__engine(profile),
+						     location->key.dso->object),
+				location->blamed.address);
+	}
 }

@@ -136,6 +136,98 @@ static int measure_rules(struct subject s, bool is_verbose)
 	return width;
 }
 
+static const struct path *path_of(struct subject s)
+{
+	return s.hit->path && s.location == profile__location(s.profile, s.hit->location) ?
+		       s.hit->path :
+		       s.location->path;
+}
+
+static struct identity identify_path(struct subject s)
+{
+	return ID((uintptr_t)path_of(s));
+}
+
+static int compare_path(struct subject a, struct subject b)
+{
+	return strcmp(path_of(a)->full_name, path_of(b)->full_name);
+}
+
+static const char *path_name(struct subject s, bool is_verbose)
+{
+	return is_verbose ? path_of(s)->full_name : path_of(s)->name;
+}
+
+static void print_path(struct subject s, const struct cell *cell)
+{
+	print_name(cell, path_name(s, cell->is_verbose), cell->width, false);
+}
+
+static int measure_path(struct subject s, bool is_verbose)
+{
+	return printed_length(path_name(s, is_verbose));
+}
+
+/* The keys whose text is made anew for each use. */
+#define TEXT_KEY(what)                                                      \
+	static struct identity identify_##what(struct subject s)            \
+	{                                                                   \
+		char *text = what##_text(s, true);                          \
+		u64 hash = dt_hash_text(0, text);                           \
+                                                                            \
+		free(text);                                                 \
+		return ID(hash);                                            \
+	}                                                                   \
+	static int compare_##what(struct subject a, struct subject b)       \
+	{                                                                   \
+		char *x = what##_text(a, true), *y = what##_text(b, true);  \
+		int order = strverscmp(x, y);                               \
+                                                                            \
+		free(x);                                                    \
+		free(y);                                                    \
+		return order;                                               \
+	}                                                                   \
+	static void print_##what(struct subject s, const struct cell *cell) \
+	{                                                                   \
+		char *text = what##_text(s, cell->is_verbose);              \
+                                                                            \
+		print_name(cell, text, cell->width, false);                 \
+		free(text);                                                 \
+	}                                                                   \
+	static int measure_##what(struct subject s, bool is_verbose)        \
+	{                                                                   \
+		char *text = what##_text(s, is_verbose);                    \
+		int length = printed_length(text);                          \
+                                                                            \
+		free(text);                                                 \
+		return length;                                              \
+	}
+
+static char *source_text(struct subject s, bool is_verbose)
+{
+	const struct dt_position *line = &s.location->line;
+
+	return dt_format("%s:%d",
+			 !line->file ? "??" :
+			 is_verbose  ? line->file :
+				       dt_basename(line->file),
+			 line->line);
+}
+
+static char *caller_text(struct subject s, bool is_verbose)
+{
+	const struct map_symbol *call = profile__call(s.profile, s.hit->caller);
+	struct dt_text text = { 0 };
+
+	if (!call || !call->symbol)
+		return dt_format("[%s]", call ? call->dso->short_name : "unknown");
+	(is_verbose ? dt_text__add : dt_text__add_shortened)(&text, call->name);
+	return text.bytes ? text.bytes : dt_strdup("");
+}
+
+TEXT_KEY(source)
+TEXT_KEY(caller)
+
 static const char *dso_name(struct subject s, bool is_verbose)
 {
 	const struct dso *dso = s.location->key.dso;
@@ -389,6 +481,9 @@ static const struct sort_key keys[] = {
 	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight,
 	  print_total_weight, NULL },
 	{ "rules", NULL, "Rules", NEED_TYPES, 0, KEY(rules), measure_rules },
+	{ "path", NULL, "Data Path", NEED_TYPES | NEED_PATHS, 0, KEY(path), measure_path },
+	{ "srcline", NULL, "Source:Line", NEED_LINES, 0, KEY(source), measure_source },
+	{ "caller", NULL, "Caller", NEED_TYPES | NEED_CALLER, 0, KEY(caller), measure_caller },
 };
 
 const struct sort_key *sort_key__find(const char *name)

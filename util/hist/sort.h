@@ -8,6 +8,7 @@
 struct subject {
 	const struct hit_key *hit;
 	const struct location *location;
+	const struct profile *profile;
 };
 
 struct cell {

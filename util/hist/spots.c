@@ -11,13 +11,13 @@ static void add_use(struct spot *spot, struct actor actor, const struct hit *hit
 		if (actor__equal(use->actor, actor)) {
 			use->samples += heat.samples;
 			use->writes += heat.writes;
-			use->first_time = DT_MIN(use->first_time, hit->first_time);
-			use->last_time = DT_MAX(use->last_time, hit->last_time);
+			use->first_time = DT_MIN(use->first_time, hit->tally.first_time);
+			use->last_time = DT_MAX(use->last_time, hit->tally.last_time);
 			return;
 		}
 	}
-	dt_vec__add(&spot->uses, (struct use){ actor, heat.samples, heat.writes, hit->first_time,
-					       hit->last_time });
+	dt_vec__add(&spot->uses, (struct use){ actor, heat.samples, heat.writes,
+					       hit->tally.first_time, hit->tally.last_time });
 }
 
 static void add_hit(struct spot *spot, const struct usage *usage, const struct hit *hit,
@@ -34,8 +34,8 @@ static void add_hit(struct spot *spot, const struct usage *usage, const struct h
 	spot->size = DT_MAX(spot->size, DT_MAX(location->query.answer.size, 1));
 	heat__add(&spot->heat, heat);
 	if (data_source__is_hitm(hit->key.data_src))
-		spot->hitms += hit->samples;
-	if (!spot->heaviest || hit->samples > spot->heaviest->samples)
+		spot->hitms += hit->tally.samples;
+	if (!spot->heaviest || hit->tally.samples > spot->heaviest->tally.samples)
 		spot->heaviest = hit;
 	add_use(spot,
 		is_kernel && hit->key.cpu >= 0 ? (struct actor){ NULL, hit->key.cpu } :

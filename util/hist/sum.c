@@ -37,12 +37,12 @@ static void count(struct hist_entry *entry, const struct hit *hit, int member, b
 
 	if (is_own) {
 		heat__add(&entry->heat, profile__heat_of(entry->hists->profile, hit));
-		stat->samples += hit->samples;
-		stat->period += hit->period;
+		stat->samples += hit->tally.samples;
+		stat->period += hit->tally.period;
 	}
 	/* A recursive function is in a chain many times. */
 	if (entry->last_counted != hit)
-		stat->children += hit->period;
+		stat->children += hit->tally.period;
 	if (entry->last_counted != hit && !member && hit->key.chain)
 		dt_vec__add(&entry->hits, hit);
 	entry->last_counted = hit;
@@ -52,7 +52,7 @@ static void add_subject(struct builder *b, const struct hit *hit, const struct l
 			int member, bool is_own)
 {
 	const struct splitter *splitter = b->splitter;
-	struct subject subject = { &hit->key, location };
+	struct subject subject = { &hit->key, location, b->hists->profile };
 	struct hist_entry *parent = &b->hists->root;
 	struct step_key key = { 0 };
 

@@ -115,7 +115,7 @@ static void count_starts(struct usage *usage)
 			type->starts =
 				dt_arena__alloc(&usage->arena, usage->line_size, sizeof(u64));
 		type->starts[(hit->key.address - placement_of(usage, hit->location)->offset) %
-			     usage->line_size] += hit->samples;
+			     usage->line_size] += hit->tally.samples;
 	}
 }
 

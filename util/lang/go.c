@@ -48,6 +48,8 @@ static const struct dt_helper helpers[] = {
 const struct dt_runtime dt_runtime_go = {
 	.never_return = "runtime.gopanic runtime.throw runtime.fatal",
 	.return_first_argument = "",
+	.wrappers =
+		"runtime.hmap runtime.bmap runtime.hchan runtime.iface runtime.eface runtime.slice runtime.stringStruct runtime.mutex",
 	.self_type = "runtime.g",
 	.self_name = "g",
 	.typed_calls = typed_calls,

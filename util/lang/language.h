@@ -29,6 +29,9 @@ struct dt_language {
 	const char *value_members; /* of the library's nodes, that hold what the user put there */
 	const char *
 		variant_unions; /* templates of unions of which a number elsewhere picks a member */
+	/* Its library's types, which only wrap the user's data. A `*` stands for any ending. */
+	const char *wrappers;
+	const char *shared_boxes; /* templates that hold one value beside a count of its owners */
 	const struct dt_runtime *runtime; /* NULL if it has none of its own */
 };
 

@@ -22,6 +22,7 @@ const struct dt_runtime dt_runtime_libc = {
 		"__cxa_throw_bad_array_new_length _ZSt9terminatev __clang_call_terminate "
 		"__chk_fail __fortify_fail",
 	.return_first_argument = "memcpy memmove memset strcpy __memcpy_chk __memset_chk",
+	.wrappers = "pthread_* __pthread_* sem_t mtx_t cnd_t atomic_flag",
 	.self_type = "pthread",
 	.self_name = "THREAD_SELF",
 	.word_at = word_at,

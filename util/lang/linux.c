@@ -53,6 +53,10 @@ const struct dt_runtime dt_runtime_linux = {
 		"__stack_chk_fail __fortify_panic fortify_panic panic do_exit do_group_exit "
 		"do_task_dead make_task_dead kthread_exit usercopy_abort abort",
 	.return_first_argument = "memcpy memmove memset strcpy",
+	.wrappers =
+		"atomic_t atomic64_t local_t refcount_struct kref spinlock raw_spinlock qspinlock "
+		"rwlock_t qrwlock arch_spinlock_t mutex rt_mutex rw_semaphore semaphore optimistic_spin_queue seqcount* seqlock_t "
+		"lockref list_head hlist_* llist_* rb_node rb_root rb_root_cached wait_queue_head cpumask nodemask_t percpu_counter callback_head",
 	.self_type = "task_struct",
 	.self_name = "current",
 	.globals = globals,

@@ -5,6 +5,10 @@
 #include "lang/language.h"
 #include "object/object.h"
 
+/* C's functions that return a pointer into their first argument, in the kernel too. */
+#define DT_SEARCHES \
+	"memchr memrchr rawmemchr memmem mempcpy stpcpy strchr strchrnul strrchr strstr strpbrk"
+
 /* What a constant address is added to. */
 enum dt_base {
 	DT_BASE_NONE,
@@ -52,6 +56,8 @@ struct dt_helper {
 struct dt_runtime {
 	/* Lists of functions that compilers call without declaring them in the debug info. */
 	const char *never_return, *return_first_argument;
+	/* Types that only wrap, as in a dt_language. */
+	const char *wrappers;
 	/* The struct that a register is reserved for, and what programmers call the pointer. */
 	const char *self_type, *self_name;
 	/* Each list ends with an empty row, or is NULL. */

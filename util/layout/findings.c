@@ -64,7 +64,7 @@ static size_t count_spot(struct joiner *joiner, enum sharing_kind kind, enum evi
 	spot->kinds |= 1u << kind;
 	heat__add(&party->heat, spot->heat);
 	party->hitms += spot->hitms;
-	if (!party->heaviest || spot->heaviest->samples > party->heaviest->samples)
+	if (!party->heaviest || spot->heaviest->tally.samples > party->heaviest->tally.samples)
 		party->heaviest = spot->heaviest;
 	node->nr_lines += spot->key.is_line && !(node->last && spot__is_beside(node->last, spot));
 	node->last = spot;

@@ -184,8 +184,7 @@ static void ask_for_return_address(struct recorder *recorder)
 
 	if (uname(&machine) || strcmp(machine.machine, "x86_64") != 0)
 		return;
-	dt_vec__add(&recorder->words, "--call-graph=dwarf,8");
-	dt_vec__add(&recorder->words, "--user-callchains");
+	dt_vec__add(&recorder->words, "--call-graph=dwarf,512");
 }
 
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error)

@@ -115,3 +115,13 @@ void dt_object__load_plt(struct dt_object *object)
 	dt_vec__sort_by_key(&object->functions.symbols);
 	dt_vec__free(&found.symbols);
 }
+
+/* libfoo.so.1 is mapped as libfoo.so.1 or as libfoo.so.1.2.3. */
+bool dt_object__needs(const struct dt_object *object, const char *library)
+{
+	dt_vec_for_each(name, &object->needed) {
+		if (dt_starts_with(library, *name))
+			return true;
+	}
+	return false;
+}

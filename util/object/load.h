@@ -27,3 +27,4 @@ void dt_object__load_plt(struct dt_object *object);
 /* Gives a module's sections addresses, and applies its relocations, in the private mapping. */
 void dt_object__link_module(struct dt_object *object, struct dt_elf *file);
 void dt_object__load_hidden_edges(struct dt_object *object);
+void dt_object__load_unnamed(struct dt_object *object);

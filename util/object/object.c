@@ -127,6 +127,7 @@ void dt_object__delete(struct dt_object *object)
 	dt_vec__free(&object->sections);
 	dt_vec__free(&object->functions.symbols);
 	dt_vec__free(&object->data.symbols);
+	dt_vec__free(&object->unnamed.symbols);
 	dt_vec__free(&object->slots);
 	dt_vec__free(&object->needed);
 	dt_vec__free(&object->call_index->calls);

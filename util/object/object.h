@@ -71,6 +71,7 @@ struct dt_object {
 
 	DT_VEC(struct dt_section) sections;
 	struct dt_symtab functions, data;
+	struct dt_symtab unnamed; /* the functions that a stripped file has no symbol for */
 	DT_VEC(struct dt_slot) slots;
 	DT_VEC(const char *) needed; /* the names of its libraries */
 	DT_VEC(struct dt_hidden_edge) hidden_edges;
@@ -96,8 +97,12 @@ void dt_object__delete(struct dt_object *object);
 
 const struct dt_section *dt_object__section_at(const struct dt_object *object, u64 address);
 const struct dt_section *dt_object__section(const struct dt_object *object, const char *name);
+/* The function around an address, whose name may be empty; or NULL. */
+const struct dt_symbol *dt_object__function(const struct dt_object *object, u64 address);
 /* The bytes from the address to the end of its section. */
 struct dt_cursor dt_object__bytes(const struct dt_object *object, u64 address);
+/* Whether it is linked against the library that has this file name. */
+bool dt_object__needs(const struct dt_object *object, const char *library);
 const struct dt_slot *dt_object__slot(const struct dt_object *object, u64 address);
 /* The pointer that the address holds once the object is loaded at its link address. */
 bool dt_object__read_pointer(const struct dt_object *object, u64 address, u64 *value);

@@ -191,6 +191,8 @@ void dt_object__load_symbols(struct dt_object *object)
 	dt_symtab__finish(&object->functions, true);
 	dt_symtab__finish(&object->data, false);
 	dt_object__find_landmarks(object);
-	if (object->arch && !object->is_kernel)
+	if (object->arch && !object->is_kernel) {
 		dt_object__load_plt(object);
+		dt_object__load_unnamed(object);
+	}
 }

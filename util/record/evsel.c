@@ -49,6 +49,9 @@ struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct d
 	/* An older attr ends before these, which then read as 0. */
 	evsel->branch_sample_type = dt_cursor__u64(&attr);
 	evsel->regs_user = dt_cursor__u64(&attr);
+	evsel->stack_size = dt_cursor__u32(&attr);
+	dt_cursor__u32(&attr); /* clockid */
+	evsel->regs_intr = dt_cursor__u64(&attr);
 	while (dt_cursor__left(&ids) >= 8)
 		dt_map__set(&evlist->by_id, dt_cursor__u64(&ids), evsel);
 	dt_vec__add(&evlist->evsels, evsel);

@@ -17,8 +17,9 @@ struct evsel {
 
 	/* From its perf_event_attr. */
 	u32 type;
-	u64 config, period, sample_type, read_format, branch_sample_type, regs_user, flags;
-	u32 breakpoint_type;
+	u64 config, period, sample_type, read_format, branch_sample_type, regs_user, regs_intr,
+		flags;
+	u32 breakpoint_type, stack_size;
 
 	u64 nr_samples, total_period; /* within --time and --cpu */
 	u64 nr_late;		      /* samples that report the instruction after */

@@ -9,7 +9,6 @@
 #define BRANCH_HW_INDEX (1 << 17)
 #define BRANCH_COUNTERS (1 << 19)
 
-#define BRANCH_ENTRY_SIZE 24
 #define LONGEST_INSTRUCTION 15
 #define FAULT_ON_FETCH 0x10 /* in x86's error code */
 #define TRAILER_FIELDS                                                                 \
@@ -107,25 +106,43 @@ bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value)
 	return true;
 }
 
-/* The fields of varying size between the raw data and the weight. Returns the stack's first word.
- */
-static u64 read_dumps(const struct evsel *evsel, struct dt_cursor *body)
+static struct sampled_regs read_regs(struct dt_cursor *body, u64 is_present, u64 mask)
 {
-	u64 type = evsel->sample_type, size;
-	struct dt_cursor stack;
+	u64 abi = field(body, is_present, PERF_SAMPLE_REGS_ABI_NONE);
 
-	if (type & PERF_SAMPLE_BRANCH_STACK) {
-		size = dt_cursor__u64(body);
-		field(body, evsel->branch_sample_type & BRANCH_HW_INDEX, 0);
-		dt_cursor__take(body, size,
-				BRANCH_ENTRY_SIZE +
-					(evsel->branch_sample_type & BRANCH_COUNTERS ? 8 : 0));
-	}
-	if (field(body, type & PERF_SAMPLE_REGS_USER, 0))
-		dt_cursor__take(body, count_bits(evsel->regs_user), 8);
+	return (struct sampled_regs){ abi == PERF_SAMPLE_REGS_ABI_64 ? mask : 0,
+				      dt_cursor__split(body, abi ? count_bits(mask) * 8 : 0) };
+}
+
+bool sampled_regs__get(const struct sampled_regs *regs, unsigned int number, u64 *value)
+{
+	if (!(regs->mask >> number & 1))
+		return false;
+	*value = word_at(regs->words, count_bits(regs->mask & (((u64)1 << number) - 1)));
+	return true;
+}
+
+/* The fields of varying size between the raw data and the weight. */
+static void read_dumps(struct perf_sample *sample, struct dt_cursor *body)
+{
+	const struct evsel *evsel = sample->evsel;
+	u64 type = evsel->sample_type, size = field(body, type & PERF_SAMPLE_BRANCH_STACK, 0);
+	struct dt_cursor branches;
+
+	field(body, type & PERF_SAMPLE_BRANCH_STACK && evsel->branch_sample_type & BRANCH_HW_INDEX,
+	      0);
+	branches = dt_cursor__split(body, DT_MIN(size, UINT16_MAX) * BRANCH_ENTRY_SIZE);
+	dt_cursor__take(body, size, evsel->branch_sample_type & BRANCH_COUNTERS ? 8 : 0);
+	sample->calls = evsel->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK ?
+				branches :
+				dt_cursor__new(NULL, 0, false);
+	sample->user_regs = read_regs(body, type & PERF_SAMPLE_REGS_USER, evsel->regs_user);
 	size = field(body, type & PERF_SAMPLE_STACK_USER, 0);
-	stack = dt_cursor__split(body, size);
-	return field(body, size, 0) >= 8 ? dt_cursor__u64(&stack) : 0;
+	sample->stack = dt_cursor__split(body, size);
+	/* The kernel says how much of it it could read. */
+	size = field(body, size, 0);
+	sample->stack.end = sample->stack.at + DT_MIN(size, dt_cursor__left(&sample->stack));
+	sample->stack_top = word_at(sample->stack, 0);
 }
 
 /* The sample's own address is in the fault handler. That of the instruction is in its raw data. */
@@ -191,7 +208,7 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 	depth = field(&body, type & PERF_SAMPLE_CALLCHAIN, 0);
 	sample->callchain = dt_cursor__split(&body, DT_MIN(depth, UINT16_MAX) * 8);
 	sample->raw = dt_cursor__split(&body, type & PERF_SAMPLE_RAW ? dt_cursor__u32(&body) : 0);
-	sample->stack_top = read_dumps(evsel, &body);
+	read_dumps(sample, &body);
 	sample->weight = field(&body, type & (PERF_SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT), 0);
 	if (type & SAMPLE_WEIGHT_STRUCT)
 		sample->weight = (u32)sample->weight;

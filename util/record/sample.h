@@ -4,6 +4,16 @@
 
 #include "record/perf-file.h"
 
+/* The registers that a sample holds, by perf's numbers. */
+struct sampled_regs {
+	u64 mask; /* 0 if it has none, or those of a 32-bit program */
+	struct dt_cursor words;
+};
+
+bool sampled_regs__get(const struct sampled_regs *regs, unsigned int number, u64 *value);
+
+#define BRANCH_ENTRY_SIZE 24
+
 struct perf_sample {
 	struct evsel *evsel;
 	u64 ip, time, addr, period, weight, data_src;
@@ -15,7 +25,10 @@ struct perf_sample {
 	const struct tracepoint *tracepoint; /* NULL unless it is of one that we know */
 	struct dt_cursor raw;
 	struct dt_cursor callchain; /* addresses and PERF_CONTEXT_* marks, innermost first */
-	struct dt_cursor counters;  /* for perf_sample__next_counter() */
+	struct dt_cursor calls;	    /* LBR's call stack: entries that start with a call's address */
+	struct dt_cursor stack;	    /* from the user's stack pointer on */
+	struct sampled_regs user_regs;
+	struct dt_cursor counters; /* for perf_sample__next_counter() */
 	u64 nr_counters;
 };
 

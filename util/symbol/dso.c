@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/dso.h"
 
+#include "dwarf/frames.h"
 #include "symbol/jit-map.h"
 #include "symbol/stock-kernel.h"
 
@@ -209,6 +210,8 @@ void dso__load(struct dso *dso, const struct search *search)
 
 void dso__unload(struct dso *dso)
 {
+	dt_frames__delete(dso->frames);
+	dt_map__free(&dso->exports);
 	dt_btf__delete(dso->btf);
 	dt_object__delete(dso->object);
 	dt_vec__free(&dso->listed.symbols);
@@ -230,6 +233,21 @@ const struct dt_symbol *dso__symbol(const struct dso *dso, u64 address)
 		dt_symtab__find(dso->object ? &dso->object->functions : &dso->listed, address);
 
 	return symbol && address < symbol->end ? symbol : NULL;
+}
+
+const struct dt_symbol *dso__export(struct dso *dso, const char *name)
+{
+	if (dso->object && !dso->exports.count) {
+		dt_vec_for_each(symbol, &dso->object->functions.symbols) {
+			/* Of two versions of a name, the newer is the one that is selected. */
+			u64 key = dt_hash_bytes(0, symbol->name, strcspn(symbol->name, "@"));
+
+			if (symbol->binding != STB_LOCAL && !dt_ends_with(symbol->name, "@plt") &&
+			    (symbol->type == STT_GNU_IFUNC || !dt_map__get(&dso->exports, key)))
+				dt_map__set(&dso->exports, key, symbol);
+		}
+	}
+	return dt_map__get(&dso->exports, dt_hash_text(0, name));
 }
 
 const char *dso__long_name(const struct dso *dso)

@@ -32,11 +32,13 @@ struct dso {
 	struct dt_object *object; /* or NULL */
 	struct dt_btf
 		*btf; /* or NULL. A kernel with DWARF has it for the modules that lack that. */
-	struct dt_symtab listed; /* from kallsyms or a JIT's map, where there is no object */
-	u64 bias;		 /* added to an offset, it gives the kernel's or a listed address */
-	char *problem;		 /* why it has no types, and the cure; or NULL */
-	bool is_suspect;	 /* the problem is worth telling however few samples it has */
-	bool is_fatal;		 /* it is with a file that an option names */
+	struct dt_frames *frames; /* made on first use */
+	struct dt_map exports;	  /* its functions by name; the same */
+	struct dt_symtab listed;  /* from kallsyms or a JIT's map, where there is no object */
+	u64 bias;	 /* added to an offset, it gives the kernel's or a listed address */
+	char *problem;	 /* why it has no types, and the cure; or NULL */
+	bool is_suspect; /* the problem is worth telling however few samples it has */
+	bool is_fatal;	 /* it is with a file that an option names */
 	struct dt_arena arena;
 };
 
@@ -57,6 +59,8 @@ void dso__unload(struct dso *dso);
 /* The address in its object or list of an offset into it. */
 bool dso__address(const struct dso *dso, u64 offset, u64 *address);
 const struct dt_symbol *dso__symbol(const struct dso *dso, u64 address);
+/* The function that a call from another object goes to under this name, or NULL. */
+const struct dt_symbol *dso__export(struct dso *dso, const char *name);
 /* The file that its code was read from, else its recorded name. */
 const char *dso__long_name(const struct dso *dso);
 

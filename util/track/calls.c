@@ -6,8 +6,9 @@
 #define LOCAL_ENTRY 8
 
 /* Where the target's code is in this object, or 0; and its symbol's name. */
-static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, const char **name)
+static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, struct dt_call *call)
 {
+	const char **name = &call->name;
 	const struct dt_object *object = fn->object;
 	const struct dt_symbol *symbol = dt_symtab__find(&object->functions, insn->target);
 	const struct dt_slot *slot = NULL;
@@ -35,6 +36,7 @@ static u64 identify_target(struct dt_function *fn, const struct dt_insn *insn, c
 	} else if ((symbol = dt_symtab__find(&object->data, insn->target))) {
 		*name = symbol->name; /* a module's import */
 	}
+	call->is_selected = slot && slot->kind == DT_RELOC_IFUNC;
 	if (!slot || !slot->symbol)
 		return 0;
 	*name = slot->symbol;
@@ -122,7 +124,7 @@ static void add_call(struct dt_function *fn, u32 index)
 	struct dt_insn *insn = &fn->program.insns.at[index];
 	struct dt_call call = { .insn = index, .clobbers = fn->convention->caller_saved };
 
-	call.entry = identify_target(fn, insn, &call.name);
+	call.entry = identify_target(fn, insn, &call);
 	apply_thunk(fn, insn, &call);
 	if (insn->flow == DT_FLOW_RETURN)
 		return;

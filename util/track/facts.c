@@ -116,6 +116,19 @@ static void close_facts(struct sweep *s, struct active *active, u32 insn)
 	}
 }
 
+/* An inlined helper's name for a value says less than its caller's. */
+static void name_value(struct dt_function *fn, struct dt_ref value, u32 variable, u32 piece)
+{
+	struct dt_node *node = dt_function__node(fn, value.node);
+
+	if (node->kind <= DT_NODE_FRAME ||
+	    (node->variable && dt_function__variable_depth(fn, node->variable - 1) <=
+				       dt_function__variable_depth(fn, variable)))
+		return;
+	node->variable = variable + 1;
+	node->piece = piece;
+}
+
 static void refresh(struct sweep *s, struct active *active, u32 insn)
 {
 	struct dt_function *fn = s->fn;
@@ -144,6 +157,8 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 		fact.kind = DT_FACT_VARIABLE;
 		fact.type = dt_type__pointee_at(type, pieces.at[i].offset);
 		dt_function__add_fact(fn, values[i], fact);
+		if (fact.type)
+			name_value(fn, values[i], location->variable, pieces.at[i].offset);
 		if (!pieces.at[i].in_memory || !pieces.at[i].is_whole)
 			continue;
 		fact.kind = dt_ref__is_frame(fn, pieces.at[i].ref) &&

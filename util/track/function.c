@@ -35,6 +35,7 @@ bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 		.disassembler = setting.disassembler,
 		.reach = setting.reach,
 		.is_summarised = setting.is_summarised,
+		.wants_arguments = setting.wants_arguments,
 		.unit = dt_debuginfo__unit_of_code(info, address),
 		.nodes = DT_TABLE(struct dt_node, struct dt_node_key),
 	};
@@ -91,6 +92,7 @@ void dt_function__free(struct dt_function *fn)
 	free(fn->entries);
 	free(fn->exits);
 	dt_vec__free(&fn->facts);
+	dt_vec__free(&fn->solved);
 	dt_map__free(&fn->array_types);
 	dt_arena__free(&fn->arena);
 }

@@ -30,6 +30,8 @@
 /* A longer function gets no types. */
 #define DT_MAX_FUNCTION_SIZE (4 << 20)
 
+typedef DT_VEC(u32) dt_indexes;
+
 struct dt_ref {
 	u32 node;
 	s32 offset;
@@ -82,6 +84,8 @@ struct dt_node {
 	struct dt_ref inputs[2];
 	u32 facts; /* 1 + the index of the newest, or 0 */
 	u32 nr_facts;
+	u32 variable; /* 1 + the outermost one that holds it as a pointer, or 0 */
+	u32 piece;    /* where in that variable */
 
 	struct dt_number number;
 	struct dt_pointer *pointers; /* what follows from the definition */
@@ -140,7 +144,8 @@ struct dt_block {
 
 struct dt_call {
 	u32 insn;
-	bool is_final; /* never returns */
+	bool is_final;	  /* never returns */
+	bool is_selected; /* the dynamic linker picks its code */
 	const char *name;
 	struct dt_type *callee; /* or NULL */
 	u64 entry;		/* where its code starts, or 0 */
@@ -185,7 +190,8 @@ struct dt_setting {
 	struct dt_debuginfo *info;
 	const struct dt_disassembler *disassembler;
 	struct dt_reach reach;
-	bool is_summarised; /* it is for another function's sake */
+	bool is_summarised;   /* it is for another function's sake */
+	bool wants_arguments; /* of all its calls */
 };
 
 struct dt_function {
@@ -197,7 +203,7 @@ struct dt_function {
 	const struct dt_language *language;
 	const struct dt_disassembler *disassembler;
 	struct dt_reach reach;
-	bool is_summarised;
+	bool is_summarised, wants_arguments;
 	struct dt_unit *unit; /* or NULL */
 	struct dt_type *type; /* or NULL */
 	u64 entry;
@@ -227,6 +233,7 @@ struct dt_function {
 	struct dt_ref body_sp, body_fp; /* between the prologue and the epilogue */
 
 	DT_VEC(struct dt_fact) facts;
+	dt_indexes solved; /* the nodes with a definition that matter, in the order of the code */
 	struct dt_map array_types; /* bodies of types that the function steps through */
 	u32 clock;
 	struct dt_arena arena;
@@ -258,7 +265,6 @@ void dt_function__read_scopes(struct dt_function *fn);
 void dt_function__find_calls(struct dt_function *fn);
 
 /* cfg.c, dominators.c and jump-table.c */
-typedef DT_VEC(u32) dt_indexes;
 bool dt_function__build_cfg(struct dt_function *fn);
 void dt_function__order_blocks(struct dt_function *fn);
 /* For each block, 1 + the first block of the outermost loop around it, or 0. The caller frees it.

@@ -8,13 +8,23 @@
 struct naming {
 	const struct dt_function *fn;
 	u32 insn;
+	struct dt_ref address;
 	const struct dt_choice *choice;
 	struct dt_touch touch;
 	bool is_pointer; /* the code goes on to use the word as an address */
 	int best;
 	struct dt_path path;
 	unsigned int unsure_from; /* the step at which equally good variants part, or 0 */
+	unsigned int parts_at;	  /* the same for any members */
 };
+
+static bool has_same_end(const struct dt_path *a, const struct dt_path *b)
+{
+	const struct dt_member *own = dt_path__leaf(a)->member, *their = dt_path__leaf(b)->member;
+
+	return own && their && own->name && their->name &&
+	       (!strcmp(own->name, their->name) || (own->bits && their->bits));
+}
 
 static void note_doubt(struct naming *naming, const struct dt_path *other)
 {
@@ -24,6 +34,8 @@ static void note_doubt(struct naming *naming, const struct dt_path *other)
 
 		if (own == their)
 			continue;
+		if (!has_same_end(&naming->path, other))
+			naming->parts_at = naming->parts_at ? DT_MIN(naming->parts_at, i) : i;
 		if ((own && their && own->role >= DT_VARIANT && their->role >= DT_VARIANT) ||
 		    dt_type__is_template(dt_type__body(other->steps[i - 1].type),
 					 naming->fn->language->variant_unions))
@@ -47,14 +59,13 @@ static bool note_name(const struct dt_path *path, void *context)
 	merit = merit * 2 + (dt_path__leaf(path)->member &&
 			     dt_path__leaf(path)->member->role == DT_DISCRIMINANT &&
 			     naming->touch.size < DT_POINTER_SIZE);
-	if (!dt_function__allows(naming->fn, naming->insn, naming->fn->sites[naming->insn].address,
-				 path))
+	if (!dt_function__allows(naming->fn, naming->insn, naming->address, path))
 		merit = 0;
 	if (merit == naming->best)
 		note_doubt(naming, path);
 	if (merit > naming->best) {
 		naming->best = merit;
-		naming->unsure_from = 0;
+		naming->unsure_from = naming->parts_at = 0;
 		memcpy(naming->path.steps, path->steps, path->depth * sizeof(*path->steps));
 		naming->path.depth = path->depth;
 		naming->path.offset = path->offset;
@@ -140,6 +151,7 @@ void dt_function__describe(const struct dt_function *fn, u32 insn, const struct 
 
 	naming.fn = fn;
 	naming.insn = insn;
+	naming.address = fn->sites[insn].address;
 	naming.choice = choice;
 	naming.touch = dt_insn__touch(&fn->program.insns.at[insn]);
 	naming.is_pointer = is_dereferenced(fn, insn);
@@ -163,4 +175,31 @@ void dt_function__describe(const struct dt_function *fn, u32 insn, const struct 
 	answer->type = shown_type(fn, answer->type);
 	answer->is_tracked =
 		choice->inner.pointer->rank != DT_RANK_ACTIVE && !choice->inner.pointer->global;
+}
+
+bool dt_function__find_member(const struct dt_function *fn, u32 insn, struct dt_ref address,
+			      const struct dt_choice *choice, bool is_pointer, struct dt_path *path)
+{
+	struct naming naming;
+	struct dt_step *leaf;
+
+	naming.fn = fn;
+	naming.insn = insn;
+	naming.address = address;
+	naming.choice = choice;
+	naming.touch = is_pointer ? (struct dt_touch){ DT_POINTER_SIZE, false } :
+				    dt_insn__touch(&fn->program.insns.at[insn]);
+	naming.is_pointer = is_pointer || is_dereferenced(fn, insn);
+	naming.best = -1;
+	dt_type__walk(choice->owner.type, choice->owner.offset, note_name, &naming);
+	if (naming.best < 0)
+		return false;
+	leaf = &naming.path.steps[naming.path.depth - 1];
+	if (!is_pointer && leaf->member && leaf->member->bits)
+		leaf->member = dt_function__bit_field(fn, insn, &naming.path);
+	path->depth = naming.parts_at ? naming.parts_at : naming.path.depth;
+	path->offset = naming.path.offset;
+	path->in_hole = naming.path.in_hole;
+	memcpy(path->steps, naming.path.steps, path->depth * sizeof(*path->steps));
+	return true;
 }

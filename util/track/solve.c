@@ -22,26 +22,6 @@
 /* What is loaded from one holder may lie in another. Each round costs a pass over the function. */
 #define HOLDER_ROUNDS 2
 
-static u32 count_operands(const struct dt_function *fn, const struct dt_node *node)
-{
-	return dt_node__is_merge(node)	 ? dt_node__count_inputs(fn, node) :
-	       node->kind >= DT_NODE_SUM ? 2 :
-					   0;
-}
-
-static u32 operand(const struct dt_function *fn, const struct dt_node *node, u32 nth)
-{
-	u32 at;
-
-	if (dt_node__is_merge(node))
-		return dt_node__input(fn, node, nth, &at).node;
-	if (node->kind == DT_NODE_RESULT)
-		return nth ? fn->calls.at[node->a].args[0].node : fn->calls.at[node->a].target.node;
-	if (node->kind == DT_NODE_SUM || node->kind == DT_NODE_NARROW)
-		return nth ? node->b : node->a;
-	return node->inputs[nth].node;
-}
-
 static void need(struct dt_function *fn, u32 index, dt_indexes *needed)
 {
 	if (!dt_function__node(fn, index)->is_needed)
@@ -63,7 +43,9 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 		need(fn, fn->sites[i].address.node, needed);
 	dt_vec_for_each(call, &fn->calls) {
 		need(fn, call->target.node, needed);
-		for (u32 i = 0; fn->is_summarised && dt_call__is_vague(fn, call) && i < DT_MAX_ARGS;
+		for (u32 i = 0;
+		     (fn->wants_arguments || (fn->is_summarised && dt_call__is_vague(fn, call))) &&
+		     i < DT_ARG_PLACES;
 		     i++)
 			need(fn, call->args[i].node, needed);
 	}
@@ -77,8 +59,8 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 			   node->kind == DT_NODE_RESULT ? 15 :
 							  1 + DT_MIN(node->a, 13);
 
-		for (u32 n = 0; n < count_operands(fn, node); n++)
-			need(fn, operand(fn, node, n), needed);
+		for (u32 n = 0; n < dt_node__count_operands(fn, node); n++)
+			need(fn, dt_node__operand(fn, node, n), needed);
 		if (node->kind >= DT_NODE_AND)
 			dt_vec__add(
 				&positions,
@@ -96,8 +78,8 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 
 static bool is_stale(const struct dt_function *fn, const struct dt_node *node)
 {
-	for (u32 n = 0; node->solved_at && n < count_operands(fn, node); n++) {
-		u32 change = dt_function__last_change(fn, operand(fn, node, n));
+	for (u32 n = 0; node->solved_at && n < dt_node__count_operands(fn, node); n++) {
+		u32 change = dt_function__last_change(fn, dt_node__operand(fn, node, n));
 
 		if (change != DT_NONE && change > node->solved_at)
 			return true;
@@ -243,5 +225,5 @@ void dt_function__solve(struct dt_function *fn)
 		solve_round(fn, &needed);
 	}
 	dt_function__find_indexed_arrays(fn);
-	dt_vec__free(&needed);
+	fn->solved = needed;
 }

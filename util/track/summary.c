@@ -192,8 +192,9 @@ static const struct summary *summary_at(const struct dt_function *asker, u64 add
 	if (summary)
 		return summary;
 	summary = dt_arena__alloc(&info->arena, 1, sizeof(*summary));
-	if (dt_function__analyse(&fn, (struct dt_setting){ info, asker->disassembler, reach, true },
-				 symbol, &error))
+	if (dt_function__analyse(
+		    &fn, (struct dt_setting){ info, asker->disassembler, reach, true, false },
+		    symbol, &error))
 		summarise(&fn, summary);
 	dt_function__free(&fn);
 	dt_map__set(&info->summaries, key, summary);

@@ -60,6 +60,26 @@ struct dt_ref dt_node__input(const struct dt_function *fn, const struct dt_node 
 					  node->a);
 }
 
+u32 dt_node__count_operands(const struct dt_function *fn, const struct dt_node *node)
+{
+	return dt_node__is_merge(node)	 ? dt_node__count_inputs(fn, node) :
+	       node->kind >= DT_NODE_SUM ? 2 :
+					   0;
+}
+
+u32 dt_node__operand(const struct dt_function *fn, const struct dt_node *node, u32 nth)
+{
+	u32 at;
+
+	if (dt_node__is_merge(node))
+		return dt_node__input(fn, node, nth, &at).node;
+	if (node->kind == DT_NODE_RESULT)
+		return nth ? fn->calls.at[node->a].args[0].node : fn->calls.at[node->a].target.node;
+	if (node->kind == DT_NODE_SUM || node->kind == DT_NODE_NARROW)
+		return nth ? node->b : node->a;
+	return node->inputs[nth].node;
+}
+
 struct merger {
 	struct dt_function *fn;
 	bool *has_run;

@@ -27,3 +27,6 @@ static inline bool dt_node__is_merge(const struct dt_node *node)
 u32 dt_node__count_inputs(const struct dt_function *fn, const struct dt_node *node);
 struct dt_ref dt_node__input(const struct dt_function *fn, const struct dt_node *node, u32 nth,
 			     u32 *at);
+/* The nodes that any node is made from. */
+u32 dt_node__count_operands(const struct dt_function *fn, const struct dt_node *node);
+u32 dt_node__operand(const struct dt_function *fn, const struct dt_node *node, u32 nth);

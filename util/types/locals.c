@@ -61,6 +61,21 @@ const char *dt_locals__name(const struct dt_locals *locals, u32 variable)
 	return locals->info->loader->variable_name(locals->variables.at[variable].handle);
 }
 
+const char *dt_locals__inlined_name(const struct dt_locals *locals, u32 variable)
+{
+	const struct dt_scope *scope = &locals->scopes.at[locals->variables.at[variable].scope];
+	const char *name = NULL;
+
+	/* Each scope comes before those inside it, and only a block has no name. */
+	for (u32 depth = scope->depth; depth && !name; scope--) {
+		if (scope->depth == depth) {
+			name = locals->info->loader->variable_name(scope->handle);
+			depth--;
+		}
+	}
+	return name;
+}
+
 const dt_types *dt_locals__pointees(struct dt_locals *locals)
 {
 	dt_vec_for_each(handle, &locals->declared) {

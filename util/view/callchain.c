@@ -132,11 +132,11 @@ static void add_chain(struct graph *g, struct node *root, const struct hist_entr
 		for (size_t i = own; i < frames.count; i++)
 			node = step_to(g, node, frames.at[i]);
 	}
-	node->own_period += hit->period;
-	node->own_samples += hit->samples;
+	node->own_period += hit->tally.period;
+	node->own_samples += hit->tally.samples;
 	for (; node; node = node->parent) {
-		node->period += hit->period;
-		node->samples += hit->samples;
+		node->period += hit->tally.period;
+		node->samples += hit->tally.samples;
 	}
 	dt_vec__free(&frames);
 }

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What the engine has said of the calls that samples were made under. A question that is new gets
+ * no answer at once: it is noted, and call_graph__ask() puts all such to the engine together.
+ */
+#pragma once
+
+#include "hist/profile.h"
+
+struct function_ref {
+	struct dso *dso;
+	const struct dt_symbol *symbol;
+};
+
+struct call_graph {
+	struct profile *profile;
+	struct dt_map questions;
+	DT_VEC(struct data_loc_info *) waiting[2]; /* for arguments, and for lists of calls */
+	struct dt_arena arena;
+};
+
+/* What a way from a call site to a function makes of that function's route. */
+struct passage {
+	enum {
+		PASSAGE_NONE,
+		PASSAGE_FOUND,
+		PASSAGE_UNSURE,
+		PASSAGE_WAITS
+	} state;
+	struct dt_route route;
+	/* The calls that were made last, and that gave the route its name. */
+	struct code_ref caller, namer;
+};
+
+/*
+ * The route as the function around `site` sees it. The call there may have gone to `callee` through
+ * tail calls, or with `may_skip` through functions that have no frame.
+ */
+struct passage call_graph__cross(struct call_graph *graph, struct code_ref site,
+				 struct function_ref callee, const struct dt_route *route,
+				 bool may_skip);
+bool call_graph__ask(struct call_graph *graph, struct dt_error *error);
+void call_graph__free(struct call_graph *graph);

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/callers.h"
+
+#include "hist/call-graph.h"
+
+/* Wrappers go deeper than this only in recursion. */
+#define MAX_CALLERS 8
+/* Of distinct chains. More means fewer rounds of questions, and more memory. */
+#define MOST_WAITING 8192
+
+struct chain_key {
+	struct hit_key hit;
+	struct code_ref frames[MAX_CALLERS]; /* the dso is NULL after the last */
+	u64 may_skip;
+};
+
+struct waiting_chain {
+	struct chain_key key;
+	struct hit_tally tally;
+};
+
+struct step_key {
+	const struct dt_route *route;
+	const struct dt_symbol *callee;
+	struct code_ref site;
+	u64 may_skip;
+};
+
+struct step {
+	const struct passage *passage;
+	const struct path *path;	  /* NULL if the route has no name */
+	const struct dt_symbol *function; /* around the site */
+};
+
+struct known_step {
+	struct step_key key;
+	struct step step;
+};
+
+struct callers {
+	struct call_graph graph;
+	struct dt_table waiting, steps;
+	struct dt_error error;
+};
+
+static struct callers *callers_of(struct profile *profile)
+{
+	if (!profile->callers) {
+		profile->callers = dt_zalloc(1, sizeof(*profile->callers));
+		profile->callers->graph.profile = profile;
+		profile->callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
+		profile->callers->steps = DT_TABLE(struct known_step, struct step_key);
+	}
+	return profile->callers;
+}
+
+/* Returns false if it waits for the engine. */
+static bool take_step(struct profile *profile, const struct step_key *key, struct dso *callee,
+		      struct step *step)
+{
+	struct callers *callers = profile->callers;
+	const struct known_step *known = dt_table__find(&callers->steps, key);
+	struct passage passage;
+
+	if (known) {
+		*step = known->step;
+		return true;
+	}
+	passage = call_graph__cross(&callers->graph, key->site,
+				    (struct function_ref){ callee, key->callee }, key->route,
+				    key->may_skip);
+	if (passage.state == PASSAGE_WAITS)
+		return false;
+	step->passage = dt_arena__copy(&callers->graph.arena, &passage, 1, sizeof(passage));
+	step->path = passage.route.kind ? profile__path(profile, &passage.route, DT_NO_VAR) : NULL;
+	step->function = dt_object__function(key->site.dso->object, key->site.address);
+	((struct known_step *)dt_table__findnew(&callers->steps, key))->step = *step;
+	return true;
+}
+
+static u32 number_of_call(struct profile *profile, struct code_ref call)
+{
+	return (u32)dt_table__index(&profile->calls, dt_table__findnew(&profile->calls, &call)) + 1;
+}
+
+/* Returns false if it waits for the engine. */
+static bool walk(struct profile *profile, const struct chain_key *chain, struct hit_key *hit)
+{
+	static const struct dt_route no_route;
+	const struct location *location = profile__location(profile, hit->location);
+	const struct dt_route *own = location->query.answer.route;
+	struct step_key key = { .route = own ? own : &no_route, .may_skip = chain->may_skip };
+	const struct code_ref *frame = chain->frames;
+	struct code_ref namer = { 0 };
+	struct dso *dso = location->key.dso;
+	struct step step;
+
+	if (profile->options->needs & NEED_CALLER && frame->dso)
+		hit->caller = number_of_call(profile, *frame);
+	if (!location->query.object)
+		return true;
+	key.callee = dt_object__function(dso->object, location->query.answer.address);
+	/* The answer is then for the call in the first of the frames. */
+	frame += location->query.is_return;
+	for (; key.callee && frame < chain->frames + MAX_CALLERS && frame->dso; frame++) {
+		if (!key.route->hole.arguments &&
+		    (frame > chain->frames || !chain->may_skip || !hit->caller))
+			break;
+		key.site = *frame;
+		if (!take_step(profile, &key, dso, &step))
+			return false;
+		if (step.passage->state != PASSAGE_FOUND)
+			break;
+		if (frame == chain->frames && hit->caller && chain->may_skip)
+			hit->caller = number_of_call(profile, step.passage->caller);
+		if (!namer.dso || (step.path && step.path != hit->path))
+			namer = step.passage->namer;
+		hit->path = step.path ? step.path : hit->path;
+		key.route = &step.passage->route;
+		key.callee = step.function;
+		dso = frame->dso;
+	}
+	hit->namer = namer.dso ? number_of_call(profile, namer) : 0;
+	hit->is_cut_short =
+		key.route->hole.arguments && frame < chain->frames + MAX_CALLERS && !frame->dso;
+	return true;
+}
+
+static bool count_chain(struct profile *profile, const struct chain_key *chain,
+			struct hit_tally tally)
+{
+	struct hit_key hit = chain->hit;
+
+	if (!walk(profile, chain, &hit))
+		return false;
+	profile__add_hit(profile, &hit, tally);
+	return true;
+}
+
+/* Each round gets one frame further in each chain. */
+static void count_waiting(struct profile *profile)
+{
+	struct callers *callers = profile->callers;
+	bool is_done = !callers->waiting.count;
+
+	while (!is_done && !callers->error.message[0] &&
+	       call_graph__ask(&callers->graph, &callers->error)) {
+		is_done = true;
+		profile_for_each(struct waiting_chain, chain, &callers->waiting) {
+			if (chain->tally.samples && count_chain(profile, &chain->key, chain->tally))
+				chain->tally.samples = 0;
+			is_done &= !chain->tally.samples;
+		}
+	}
+	dt_table__free(&callers->waiting);
+	callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
+}
+
+static bool find_call(struct profile *profile, const struct location_key *frame,
+		      struct code_ref *call)
+{
+	if (!frame->dso)
+		return false;
+	if (!frame->dso->is_loaded)
+		dso__load(frame->dso, &profile->options->search);
+	if (!frame->dso->object || !frame->dso->object->arch ||
+	    !dso__address(frame->dso, frame->offset, &call->address) ||
+	    !dt_object__function(frame->dso->object, call->address))
+		return false;
+	call->dso = frame->dso;
+	return true;
+}
+
+void profile__count_with_callers(const struct moment *moment, const struct hit_key *key,
+				 struct hit_tally tally)
+{
+	struct profile *profile = moment->profile;
+	struct callers *callers = callers_of(profile);
+	struct chain_key chain = { .hit = *key };
+	struct stack stack;
+	u32 depth = 0;
+
+	moment__read_callers(
+		moment,
+		location__has_hole(profile__location(profile, key->location)) ? MAX_CALLERS : 1,
+		&stack);
+	while (depth < stack.count &&
+	       find_call(profile, &stack.frames[depth], &chain.frames[depth]))
+		depth++;
+	if (depth < MAX_CALLERS)
+		chain.frames[depth].address = 0;
+	chain.may_skip = stack.may_skip;
+	if (count_chain(profile, &chain, tally))
+		return;
+	hit_tally__add(
+		&((struct waiting_chain *)dt_table__findnew(&callers->waiting, &chain))->tally,
+		tally);
+	if (callers->waiting.count == MOST_WAITING)
+		count_waiting(profile);
+}
+
+bool profile__finish_callers(struct profile *profile, struct dt_error *error)
+{
+	if (!profile->callers)
+		return true;
+	count_waiting(profile);
+	return !profile->callers->error.message[0] ||
+	       dt_fail(error, "%s", profile->callers->error.message);
+}
+
+void profile__free_callers(struct profile *profile)
+{
+	if (!profile->callers)
+		return;
+	call_graph__free(&profile->callers->graph);
+	dt_table__free(&profile->callers->waiting);
+	dt_table__free(&profile->callers->steps);
+	free(profile->callers);
+}

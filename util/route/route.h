@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * How the code reached some data, in the words of its author. Users know it as a path; here that
+ * word is taken by types/path.h. A route starts at the nearest member of one of the user's structs,
+ * at a global or at a local variable, and has a `[]` for each pointer or array on the way:
+ *
+ *	mov    0x8(%rdi),%rax		struct conn.inbox
+ *	movzbl (%rax,%rdx),%eax		struct conn.inbox[]
+ *
+ * Where the way starts at an argument, the route has a hole, which a caller's call site can fill.
+ * Texts last as long as the dt_debuginfo that they are made with.
+ */
+#pragma once
+
+#include "abi/convention.h"
+#include "types/path.h"
+
+/* A later kind says more. */
+enum dt_route_kind {
+	DT_ROUTE_UNKNOWN,
+	DT_ROUTE_NO_MEMORY,
+	DT_ROUTE_STACK,
+	DT_ROUTE_LOCAL, /* parse():buffer[] */
+	DT_ROUTE_GLOBAL,
+	DT_ROUTE_MEMBER,
+};
+
+/* What the place at the end of a route is part of. */
+enum dt_wrapping {
+	DT_UNTYPED,
+	DT_UNWRAPPED,
+	DT_WRAPPED, /* a lock, a list's link or a library's container */
+};
+
+/* More pointers in a row than this show as this many. */
+#define DT_MAX_LOADS 3
+
+/* The way from an argument: to a place in what it points to, and on through the pointers there. */
+struct dt_hole {
+	struct dt_type
+		*view; /* the struct that the function takes the argument to point to, or NULL */
+	s32 offset;
+	bool has_offset;
+	u8 size;       /* of the access to that place; 0 if unknown */
+	u16 arguments; /* a bit for each; of several, the one that is a pointer. 0 for no hole */
+	u8 nr_loads;
+	u8 loads[DT_MAX_LOADS]; /* the dt_wrapping of each pointer */
+};
+
+struct dt_route {
+	const char *text;      /* with full names; NULL if it has none */
+	struct dt_type *owner; /* the struct that a DT_ROUTE_MEMBER starts at */
+	struct dt_hole hole;   /* the rest of the route stands if no caller fills it */
+	u8 kind, wrapping;
+	bool in_container; /* its last `[]` stands for all that a container owns */
+};
+
+/* What is known of a value as an address. */
+enum dt_nature {
+	DT_MAY_POINT,
+	DT_POINTS,
+	DT_COUNTS, /* it is a number */
+};
+
+/* What a call passes in one register. */
+struct dt_argument {
+	struct dt_route object; /* that it points into */
+	struct dt_type *type;	/* of that object, or NULL */
+	s64 offset;
+	struct dt_type *declared; /* what the prototype says that it points to, or NULL */
+	u8 nature;
+	bool is_indexed;
+};
+
+/* A call, or a jump that leaves the function. */
+struct dt_call_site {
+	u64 address;
+	u64 entry;	  /* of the callee, in the same object; or 0 */
+	const char *name; /* of the callee; NULL for a call through a pointer */
+	bool is_tail;
+	bool is_selected; /* the dynamic linker picks one of several versions, as of memcpy */
+	/* The rest only where the arguments were asked for. */
+	struct dt_type *prototype;	     /* or NULL */
+	bool is_bulk;			     /* the callee works on runs of bytes, as memset does */
+	u64 length;			     /* of those, if it is a constant; else 0 */
+	const struct dt_argument *arguments; /* DT_ARG_PLACES of them */
+};
+
+/* members.c. `object` leads to an object, and the path to a place in it. */
+struct dt_route dt_route__enter(struct dt_debuginfo *info, struct dt_route object,
+				const struct dt_path *path, bool is_indexed);
+/* Whether the path has a member of one of the user's structs, which is all that its route needs. */
+bool dt_path__is_named(const struct dt_path *path);
+bool dt_type__only_wraps(struct dt_type *type);
+
+/* route.c. To what the pointer at the end of a route points to. */
+struct dt_route dt_route__follow(struct dt_debuginfo *info, struct dt_route pointer);
+/* The route that is true of both, if there is one. */
+bool dt_route__meet(struct dt_route *route, const struct dt_route *other);
+bool dt_route__same(const struct dt_route *a, const struct dt_route *b);
+
+/* holes.c. A callee's route as its caller sees it. That may have a hole again. */
+struct dt_route dt_route__fill(struct dt_debuginfo *info, const struct dt_route *route,
+			       const struct dt_call_site *site);
+
+/* short-name.c. Adds a name without default template arguments and inline namespaces. */
+void dt_text__add_shortened(struct dt_text *text, const char *name);
+
+static inline const char *dt_route__keep(struct dt_debuginfo *info, struct dt_text *text)
+{
+	const char *kept = dt_map__intern(&info->names, &info->arena, dt_text__get(text));
+
+	dt_text__free(text);
+	return kept;
+}

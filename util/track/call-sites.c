@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "track/call-sites.h"
+
+#include "track/derive.h"
+#include "track/facts.h"
+
+/* A frame is made within this many instructions of the entry, or only on some paths. */
+#define PROLOGUE 12
+
+/* The C library's and the kernel's functions on runs of bytes, and the argument with the length. */
+static const struct {
+	const char *names;
+	u8 length;
+} bulk_functions[] = {
+	{ "memcpy memmove memset memcmp bcmp memchr memrchr mempcpy strncmp strncpy strscpy sized_strscpy "
+	  "runtime.memmove runtime.memequal",
+	  2 },
+	{ "bzero explicit_bzero strnlen runtime.memclrNoHeapPointers", 1 },
+	{ "strlen strcmp strcpy stpcpy strcat strchr strchrnul strrchr strcasecmp strspn strcspn strstr",
+	  DT_ARG_PLACES },
+};
+
+static struct dt_call_site outline_call(const struct dt_function *fn, const struct dt_call *call)
+{
+	const struct dt_insn *insn = &fn->program.insns.at[call->insn];
+
+	return (struct dt_call_site){
+		.address = insn->address,
+		.entry = call->entry,
+		.name = call->name ?
+				dt_map__intern(&fn->info->names, &fn->info->arena, call->name) :
+				NULL,
+		.is_tail = insn->flow != DT_FLOW_CALL,
+		.is_selected = call->is_selected,
+	};
+}
+
+static void note_length(const struct dt_function *fn, const struct dt_call *call,
+			struct dt_call_site *site)
+{
+	char name[32] = "";
+	s64 length;
+
+	/* As in __memcpy_chk. */
+	strncat(name, call->name + strspn(call->name, "_"), sizeof(name) - 1);
+	if (dt_ends_with(name, "_chk"))
+		name[strlen(name) - strlen("_chk")] = 0;
+	for (size_t i = 0; i < DT_COUNT(bulk_functions); i++) {
+		u8 place = bulk_functions[i].length;
+
+		if (!dt_is_one_of(name, bulk_functions[i].names))
+			continue;
+		site->is_bulk = true;
+		if (place == DT_ARG_PLACES)
+			return;
+		((struct dt_argument *)site->arguments)[place].nature = DT_COUNTS;
+		if (dt_ref__constant(fn, call->args[place], &length) && length > 0)
+			site->length = (u64)length;
+	}
+}
+
+const struct dt_call_site *dt_router__call_at(struct dt_router *router, u64 address)
+{
+	const struct dt_function *fn = router->fn;
+	u32 insn = dt_function__insn_from(fn, address + 1) - 1;
+	const struct dt_signature *signature;
+	struct dt_argument *arguments;
+	const struct dt_call *call;
+	struct dt_call_site site;
+
+	if (insn == DT_NONE || fn->sites[insn].call == DT_NONE ||
+	    address - fn->program.insns.at[insn].address >= fn->program.insns.at[insn].length)
+		return NULL;
+	call = &fn->calls.at[fn->sites[insn].call];
+	site = outline_call(fn, call);
+	site.prototype = dt_function__callee(fn, call);
+	signature = site.prototype ? dt_function__signature(fn, site.prototype, call) : NULL;
+	site.arguments = arguments =
+		dt_arena__alloc(&fn->info->arena, DT_ARG_PLACES, sizeof(*arguments));
+	for (u32 i = 0; i < DT_ARG_PLACES; i++) {
+		arguments[i] = dt_router__argument(router, call->args[i], insn);
+		arguments[i].declared = signature ? signature->pointees[i] : NULL;
+		if (arguments[i].declared)
+			arguments[i].nature = DT_POINTS;
+	}
+	if (call->name)
+		note_length(fn, call, &site);
+	return dt_arena__copy(&fn->info->arena, &site, 1, sizeof(site));
+}
+
+static bool makes_frame(const struct dt_function *fn)
+{
+	u32 entry = dt_function__insn_at(fn, fn->entry);
+
+	for (u32 i = entry; i < DT_MIN(entry + PROLOGUE, fn->program.insns.count); i++) {
+		const struct dt_op *op = dt_function__write_of(fn, i, fn->arch->fp);
+
+		if (op)
+			return op->kind == DT_OP_SET && op->sum.base == fn->arch->sp;
+	}
+	return false;
+}
+
+void dt_function__list_calls(const struct dt_function *fn, struct dt_calls *calls)
+{
+	struct dt_call_site *sites =
+		dt_arena__alloc(&fn->info->arena, fn->calls.count, sizeof(*sites));
+
+	*calls = (struct dt_calls){ .sites = sites,
+				    .prototype = fn->type,
+				    .is_known = true,
+				    .makes_frame = makes_frame(fn) };
+	dt_vec_for_each(call, &fn->calls) {
+		bool is_switch = fn->program.insns.at[call->insn].flow == DT_FLOW_JUMP &&
+				 dt_function__block_of(fn, call->insn)->nr_succs;
+
+		if (!is_switch && !call->is_final && call->clobbers)
+			sites[calls->count++] = outline_call(fn, call);
+	}
+}

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How an access moves through memory, by the definitions that its address comes from. */
+#pragma once
+
+#include "annotate-data.h"
+#include "track/function.h"
+
+enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn);

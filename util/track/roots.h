@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The routes that start within a function: at its variables, at globals and at its arguments. */
+#pragma once
+
+#include "route/route.h"
+#include "track/choose.h"
+
+/* `parse():buffer`. The route is unknown if the variable has no name. */
+struct dt_route dt_function__local_route(const struct dt_function *fn, const char *name,
+					 u32 variable);
+/* To what a value points to, by the variable that holds it. Unknown if there is none. */
+struct dt_route dt_function__variable_route(const struct dt_function *fn, u32 node);
+/* To the variable in the frame that the address is in. `choice` is NULL if it has no type. */
+struct dt_route dt_function__stack_route(const struct dt_function *fn,
+					 const struct dt_choice *choice);
+/* To what has a fixed address, by the debug info or a symbol. Returns false if nothing is there. */
+bool dt_function__global_route(const struct dt_function *fn, u64 address,
+			       const struct dt_choice *choice, bool is_indexed,
+			       struct dt_route *route);
+/* A hole, if the node is an argument. */
+u16 dt_function__argument_bit(const struct dt_function *fn, const struct dt_node *node);
