@@ -165,7 +165,7 @@ static u32 find_insn(const struct dt_function *fn, const struct data_loc_info *d
 
 	*otherwise = DT_NO_INSN;
 	if (insn == DT_NONE)
-		return insn;
+		return dt_function__patched_at(fn, dloc->ip, otherwise);
 	if (dloc->is_return)
 		return insn && fn->program.insns.at[insn - 1].flow == DT_FLOW_CALL ? insn - 1 :
 										     DT_NONE;
@@ -185,16 +185,34 @@ u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
 	return insn;
 }
 
+/* The C library writes its functions on runs of bytes in assembly, and may have no debug info. */
+static bool may_be_bulk(const struct dt_function *fn)
+{
+	return !fn->type || fn->language->is_assembly;
+}
+
+static bool follows_unmasking(const struct dt_function *fn, u64 address)
+{
+	u32 next = dt_function__insn_from(fn, address);
+
+	return (next && fn->program.insns.at[next - 1].flags & DT_UNMASKS) ||
+	       (next > 1 && fn->program.insns.at[next - 2].flags & DT_DELAYS);
+}
+
 /* For the instruction that an answer is about, or DT_NONE. */
 static void find_route(struct dt_router *router, u32 insn, struct dt_answer *answer)
 {
 	const struct dt_function *fn = router->fn;
 	struct dt_route route = { 0 };
 
-	if (answer->verdict == DT_NO_MEM_OPS) {
+	if (answer->verdict == DT_NO_MEM_OPS && insn != DT_NONE && may_be_bulk(fn)) {
+		route = dt_router__nearby(router, insn);
+	} else if (answer->verdict == DT_NO_MEM_OPS) {
 		route.kind = DT_ROUTE_NO_MEMORY;
 	} else if (answer->verdict == DT_STACK_OPERATION || answer->verdict == DT_STACK_CANARY) {
 		route.kind = DT_ROUTE_STACK;
+	} else if (answer->verdict == DT_SKID_UNKNOWN && follows_unmasking(fn, answer->address)) {
+		route.why = "interrupts were off";
 	} else if (insn != DT_NONE) {
 		route = dt_router__access(router, insn, answer->verdict == DT_TYPED);
 		answer->pattern = dt_function__pattern(fn, insn);
@@ -247,6 +265,7 @@ static bool asks_about_memory(const struct dt_function *fn, const struct task *f
 				   DT_NONE;
 
 		if (task->query->question == DT_ASK_ARGUMENTS ||
+		    (task->query->question == DT_ASK_ROUTE && may_be_bulk(fn)) ||
 		    (insn != DT_NONE && dt_insn__touches_memory(&fn->program.insns.at[insn])))
 			return true;
 	}

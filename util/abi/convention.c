@@ -54,6 +54,7 @@ static const struct dt_convention conventions[] = {
 	{
 		.rules = DT_ABI_ELFV2,
 		.machine = EM_PPC64,
+		.first_stacked = 96,
 		.results = { 3, 4 },
 		.args = { 3, 4, 5, 6, 7, 8, 9, 10 },
 		.nr_args = 8,

@@ -10,6 +10,9 @@
 #define DT_RESULT_ADDRESS DT_MAX_ARGS
 #define DT_ARG_PLACES (DT_MAX_ARGS + 1)
 
+/* Of the words that a call passes on the stack, those that are followed. */
+#define DT_MAX_STACKED 6
+
 /* Whose text says how a struct is passed. */
 enum dt_psabi {
 	DT_ABI_SYSV,
@@ -25,6 +28,8 @@ struct dt_convention {
 	u8 args[DT_MAX_ARGS], nr_args;
 	u8 result_address; /* where a result in memory goes; DT_NO_REG for the first argument */
 	u8 self;	   /* the register that holds the runtime's record of the thread; or 0 */
+	u8 first_stacked;  /* from the stack pointer at a call to the first argument that has no
+			      register */
 	enum dt_psabi rules;
 	u64 caller_saved;
 	u64 may_be_kept; /* those of them that hold no first result, and so may outlast a local call

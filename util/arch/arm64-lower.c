@@ -406,4 +406,7 @@ void dt_arm64__lower(const struct dt_disasm_line *line, struct dt_program *progr
 		lower_unknown(&l);
 	}
 	l.insn->condition = find_condition(&l);
+	if (line->operands[0] == 'w' ||
+	    dt_is_one_of(l.name, "lsr asr lsl clz ubfx sbfx mul ldrsw ldrsh ldrsb"))
+		l.insn->flags |= DT_GIVES_NUMBER;
 }

@@ -68,6 +68,8 @@ enum dt_insn_flag {
 	DT_INDIRECT = 1 << 8, /* goes to the address in `via`, after its ops */
 	DT_DELAYS = 1 << 9,   /* lets them in only after the next instruction */
 	DT_ATOMIC = 1 << 10,
+	DT_GIVES_NUMBER = 1 << 11, /* what it leaves in a register is no pointer */
+	DT_PATCHED = 1 << 12,	   /* other instructions stand in its bytes when it runs */
 };
 
 /* What an instruction has to do with a test of a register against 0. */

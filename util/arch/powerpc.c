@@ -232,6 +232,9 @@ static void lower(const struct dt_disasm_line *line, struct dt_program *program)
 	} else if (!only_reads) {
 		lower_arithmetic(&l);
 	}
+	if (is(&l,
+	       "lbz lbzx lhz lhzx lwz lwzx lwa lwax rlwinm srwi srdi sradi srawi cntlzd cnttzd"))
+		l.insn->flags |= DT_GIVES_NUMBER;
 }
 
 static enum dt_relocation relocation(u32 type)

@@ -563,6 +563,18 @@ static enum dt_condition find_condition(const struct lowering *l, const struct m
 	return DT_COND_OTHER;
 }
 
+static bool gives_number(const struct lowering *l)
+{
+	static const char *const stems[] = { "shr",    "sar",  "shl",  "tzcnt", "lzcnt", "bs",
+					     "popcnt", "imul", "movz", "movs",	"kmov" };
+
+	for (size_t i = 0; l->target->width == 8 && i < DT_COUNT(stems); i++) {
+		if (dt_starts_with(l->text.name, stems[i]))
+			return l->target->kind == DT_X86_GENERAL;
+	}
+	return l->target->kind == DT_X86_GENERAL && l->target->width == 4;
+}
+
 void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program)
 {
 	static const struct dt_x86_operand absent = { .reg = DT_NO_REG };
@@ -588,6 +600,7 @@ void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program
 			row.size :
 			l.width;
 	row.lower(&l);
+	l.insn->flags |= gives_number(&l) ? DT_GIVES_NUMBER : 0;
 	l.insn->condition = find_condition(&l, &row);
 	for (u8 reg = 0; row.clobbers >> reg; reg++) {
 		if (row.clobbers >> reg & 1)

@@ -136,6 +136,25 @@ static void merge(struct passage *all, const struct passage *one)
 	}
 }
 
+static bool is_through_pointer(const struct dt_call_site *site)
+{
+	return !site->name && !site->entry && !site->is_selected;
+}
+
+/* Replaces the outline of a call by the whole. Else returns false, and says why in `passage`. */
+static bool add_arguments(struct search_for_callee *s, struct code_ref place,
+			  const struct dt_call_site **site, struct passage *passage)
+{
+	const struct data_loc_info *query =
+		(*site)->arguments ? NULL : look_up(s->graph, place, DT_ASK_ARGUMENTS);
+
+	if (query && query->site)
+		*site = query->site;
+	if (!(*site)->arguments)
+		*passage = stop(query ? PASSAGE_UNSURE : PASSAGE_WAITS);
+	return (*site)->arguments;
+}
+
 static struct passage cross_call(struct search_for_callee *s, struct dso *dso,
 				 const struct dt_call_site *site, int depth, bool may_skip);
 
@@ -170,7 +189,7 @@ static struct passage reach_callee(struct search_for_callee *s, struct dso *dso,
 		return (struct passage){ .state = PASSAGE_FOUND, .route = *s->route };
 	if (site->is_selected || (target.symbol && target.symbol->type == STT_GNU_IFUNC))
 		return stop(PASSAGE_NONE);
-	if (!depth && !site->name && !site->entry)
+	if (is_through_pointer(site))
 		return cross_pointer(s, site);
 	if (!target.symbol || depth == MAX_HIDDEN || --s->budget < 0)
 		return stop(PASSAGE_UNSURE);
@@ -180,22 +199,20 @@ static struct passage reach_callee(struct search_for_callee *s, struct dso *dso,
 static struct passage cross_call(struct search_for_callee *s, struct dso *dso,
 				 const struct dt_call_site *site, int depth, bool may_skip)
 {
-	struct passage passage = reach_callee(s, dso, site, depth, may_skip);
 	struct code_ref place = { dso, site->address };
-	const struct data_loc_info *query;
-	const char *before = passage.route.text;
+	struct passage passage;
+	const char *before;
 
+	if (is_through_pointer(site) && !add_arguments(s, place, &site, &passage))
+		return passage;
+	passage = reach_callee(s, dso, site, depth, may_skip);
+	before = passage.route.text;
 	if (passage.state != PASSAGE_FOUND)
 		return passage;
-	if (!passage.caller.dso)
+	if (!passage.caller.dso && !site->is_tail)
 		passage.caller = place;
-	if (!passage.route.hole.arguments)
+	if (!passage.route.hole.arguments || !add_arguments(s, place, &site, &passage))
 		return passage;
-	if (!site->arguments) {
-		if (!(query = look_up(s->graph, place, DT_ASK_ARGUMENTS)) || !query->site)
-			return stop(query ? PASSAGE_UNSURE : PASSAGE_WAITS);
-		site = query->site;
-	}
 	passage.route = dt_route__fill(
 		dt_engine__debuginfo(profile__engine(s->graph->profile), dso->object),
 		&passage.route, site);

@@ -28,7 +28,7 @@ struct step_key {
 
 struct step {
 	const struct passage *passage;
-	const struct path *path;	  /* NULL if the route has no name */
+	const struct path *path;
 	const struct dt_symbol *function; /* around the site */
 };
 
@@ -72,7 +72,7 @@ static bool take_step(struct profile *profile, const struct step_key *key, struc
 	if (passage.state == PASSAGE_WAITS)
 		return false;
 	step->passage = dt_arena__copy(&callers->graph.arena, &passage, 1, sizeof(passage));
-	step->path = passage.route.kind ? profile__path(profile, &passage.route, DT_NO_VAR) : NULL;
+	step->path = profile__path(profile, &passage.route, DT_NO_VAR);
 	step->function = dt_object__function(key->site.dso->object, key->site.address);
 	((struct known_step *)dt_table__findnew(&callers->steps, key))->step = *step;
 	return true;
@@ -113,9 +113,9 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 			break;
 		if (frame == chain->frames && hit->caller && chain->may_skip)
 			hit->caller = number_of_call(profile, step.passage->caller);
-		if (!namer.dso || (step.path && step.path != hit->path))
+		if (!namer.dso || step.path != hit->path)
 			namer = step.passage->namer;
-		hit->path = step.path ? step.path : hit->path;
+		hit->path = step.path;
 		key.route = &step.passage->route;
 		key.callee = step.function;
 		dso = frame->dso;

@@ -3,6 +3,29 @@
 
 #include "symbol/demangle.h"
 
+static bool explain_call(struct explanation *e, struct profile *profile, struct dt_error *error)
+{
+	const struct dt_object *object = e->place.dso->object;
+	struct dt_debuginfo *info = dt_engine__debuginfo(profile__engine(profile), object);
+	struct data_loc_info query = { .object = object,
+				       .ip = e->place.address,
+				       .question = DT_ASK_ARGUMENTS },
+			     *list = &query;
+	const struct dt_unit *unit = dt_debuginfo__unit_of_code(info, query.ip);
+
+	if (!dt_engine__resolve(profile__engine(profile), &list, 1, error))
+		return false;
+	for (u32 i = 0; query.site && i < DT_CALL_PLACES; i++) {
+		struct dt_route route = dt_route__fill(
+			info, &(struct dt_route){ .hole.arguments = (u16)(1 << i) }, query.site);
+
+		e->convention = dt_convention__of(object->arch, unit ? unit->language : NULL);
+		if (route.kind && query.site->arguments[i].nature == DT_POINTS)
+			e->passed[i] = profile__path(profile, &route, DT_NO_VAR);
+	}
+	return true;
+}
+
 static bool explain(explanations *all, struct profile *profile, struct dso *dso, u64 address,
 		    struct dt_error *error)
 {
@@ -11,6 +34,8 @@ static bool explain(explanations *all, struct profile *profile, struct dso *dso,
 	bool ok = dt_engine__explain(profile__engine(profile), &query, error);
 
 	added.answer = query.answer;
+	added.path = profile__path_of_answer(profile, &added.answer);
+	ok = ok && explain_call(&added, profile, error);
 	dt_vec__add(all, added);
 	return ok;
 }

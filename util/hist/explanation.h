@@ -7,6 +7,10 @@
 struct explanation {
 	struct map_symbol place;
 	struct dt_answer answer;
+	const struct path *path;
+	/* For a call: where each argument leads, and then the result. NULL for what has no name. */
+	const struct path *passed[DT_CALL_PLACES];
+	const struct dt_convention *convention;
 };
 
 typedef DT_VEC(struct explanation) explanations;

@@ -204,6 +204,7 @@ void profile__add_hit(struct profile *profile, const struct hit_key *key, struct
 /* `verdict` is the reason, if the route is unknown. */
 const struct path *profile__path(struct profile *profile, const struct dt_route *route,
 				 enum dt_verdict verdict);
+const struct path *profile__path_of_answer(struct profile *profile, const struct dt_answer *answer);
 struct dt_engine *profile__engine(struct profile *profile);
 const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 				 const struct dt_symbol *symbol);

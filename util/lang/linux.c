@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The kernel and its modules. */
 #include "lang/runtime.h"
+#include "types/path.h"
 
 static enum dt_word word_at(const struct dt_object *object, enum dt_base base, s64 address)
 {
@@ -17,10 +18,39 @@ static enum dt_word word_at(const struct dt_object *object, enum dt_base base, s
 }
 
 /* At boot, a call through pv_ops becomes a direct call or a native instruction, such as sti. */
-static bool is_patched_call(const struct dt_object *object, u64 address)
+static bool note_operation(const struct dt_path *path, void *name)
 {
-	return dt_object__is_landmark(object, DT_PV_OPS, address) ||
-	       dt_object__is_landmark(object, DT_PV_LOCK_OPS, address);
+	*(const char **)name =
+		dt_path__leaf(path)->member ? dt_path__leaf(path)->member->name : NULL;
+	/* Some are wrapped in a struct of one member. */
+	if (path->depth > 2 && dt_path__leaf(path)[-1].member &&
+	    dt_type__size(dt_path__leaf(path)[-1].type) == DT_POINTER_SIZE)
+		*(const char **)name = dt_path__leaf(path)[-1].member->name;
+	return false;
+}
+
+/* At boot, a call through pv_ops becomes a direct call or a native instruction, such as sti. */
+static enum dt_patch patch_at(const struct dt_object *object, struct dt_unit *unit, u64 address)
+{
+	enum dt_landmark which =
+		dt_object__is_landmark(object, DT_PV_OPS, address) ? DT_PV_OPS : DT_PV_LOCK_OPS;
+	const char *name = NULL;
+	struct dt_type *table;
+
+	if (!dt_object__is_landmark(object, which, address))
+		return DT_PATCH_NONE;
+	table = unit ? dt_unit__struct_named(unit, which == DT_PV_OPS ? "paravirt_patch_template" :
+									"pv_lock_ops") :
+		       NULL;
+	if (table)
+		dt_type__walk(table, (s64)(address - object->landmarks[which]->start),
+			      note_operation, &name);
+	if (!name || dt_is_one_of(name, "irq_enable safe_halt halt restore_fl wait"))
+		return DT_PATCH_UNMASKS;
+	if (!strcmp(name, "irq_disable") || dt_starts_with(name, "make_") ||
+	    dt_ends_with(name, "_val"))
+		return DT_PATCH_COMPUTES;
+	return strcmp(name, "queued_spin_unlock") ? DT_PATCH_CALLS : DT_PATCH_UNLOCKS;
 }
 
 static const struct dt_known_global globals[] = {
@@ -57,11 +87,12 @@ const struct dt_runtime dt_runtime_linux = {
 		"atomic_t atomic64_t local_t refcount_struct kref spinlock raw_spinlock qspinlock "
 		"rwlock_t qrwlock arch_spinlock_t mutex rt_mutex rw_semaphore semaphore optimistic_spin_queue seqcount* seqlock_t "
 		"lockref list_head hlist_* llist_* rb_node rb_root rb_root_cached wait_queue_head cpumask nodemask_t percpu_counter callback_head",
+	.bases = "page_offset_base vmemmap_base vmalloc_base",
 	.self_type = "task_struct",
 	.self_name = "current",
 	.globals = globals,
 	.tagged_words = tagged_words,
 	.sums = sums,
 	.word_at = word_at,
-	.is_patched_call = is_patched_call,
+	.patch_at = patch_at,
 };

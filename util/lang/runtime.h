@@ -25,6 +25,16 @@ enum dt_word {
 	DT_WORD_CPU_OFFSET,
 };
 
+enum dt_patch {
+	DT_PATCH_NONE,
+	DT_PATCH_UNMASKS, /* it lets interrupts in, or it is not known what it does */
+	DT_PATCH_CALLS,	  /* or uses the stack in another way */
+	DT_PATCH_COMPUTES,
+	DT_PATCH_UNLOCKS, /* it writes the byte that the first argument points to */
+};
+
+struct dt_unit;
+
 /* A global whose struct has another name. */
 struct dt_known_global {
 	const char *name, *type;
@@ -56,6 +66,8 @@ struct dt_helper {
 struct dt_runtime {
 	/* Lists of functions that compilers call without declaring them in the debug info. */
 	const char *never_return, *return_first_argument;
+	/* Globals that are declared as numbers, and hold where a region starts. May be NULL. */
+	const char *bases;
 	/* Types that only wrap, as in a dt_language. */
 	const char *wrappers;
 	/* The struct that a register is reserved for, and what programmers call the pointer. */
@@ -67,8 +79,10 @@ struct dt_runtime {
 	const struct dt_typed_call *typed_calls;
 	const struct dt_helper *helpers;
 	enum dt_word (*word_at)(const struct dt_object *object, enum dt_base base, s64 address);
-	/* Whether a call through this word is replaced before it runs. May be NULL. */
-	bool (*is_patched_call)(const struct dt_object *object, u64 address);
+	/* What replaces a call through this word before it runs. `unit` may be NULL, and so may
+	 * this. */
+	enum dt_patch (*patch_at)(const struct dt_object *object, struct dt_unit *unit,
+				  u64 address);
 	/* These may be NULL too. */
 	bool (*is_final)(const char *name);
 	/* Whether it reads a byte only to fault on a null pointer. */

@@ -9,7 +9,7 @@ static const struct dt_argument *pick_argument(const struct dt_hole *hole,
 	const struct dt_argument *found[DT_COUNTS + 1] = { 0 };
 	unsigned int counts[DT_COUNTS + 1] = { 0 };
 
-	for (unsigned int i = 0; i < DT_ARG_PLACES; i++) {
+	for (unsigned int i = 0; i < DT_CALL_PLACES; i++) {
 		if (hole->arguments >> i & 1) {
 			found[site->arguments[i].nature] = &site->arguments[i];
 			counts[site->arguments[i].nature]++;
@@ -106,9 +106,9 @@ static struct dt_route enter_argument(struct dt_debuginfo *info, const struct dt
 		extent.length = dt_type__size(extent.view);
 	}
 	if (route.hole.arguments && !route.hole.nr_loads) {
-		route.hole.has_offset &= is_exact;
-		route.hole.offset = (s32)dt_add(route.hole.offset, hole->offset);
-		route.hole.size = hole->size;
+		route.hole.has_offset &= is_exact || extent.length;
+		route.hole.offset = (s32)dt_add(route.hole.offset, is_exact ? hole->offset : 0);
+		route.hole.size = (u32)DT_MIN(extent.length, UINT32_MAX);
 	}
 	if (argument->type)
 		find_part(&extent, argument->type);
@@ -117,12 +117,22 @@ static struct dt_route enter_argument(struct dt_debuginfo *info, const struct dt
 		       route;
 }
 
+static bool unite_with_others(struct dt_route *route, const struct dt_route *callee)
+{
+	struct dt_route others = { .text = callee->others[0], .kind = DT_ROUTE_MEMBER };
+
+	memcpy(others.others, callee->others + 1, (DT_MAX_OTHERS - 1) * sizeof(*others.others));
+	return dt_route__unite(route, &others);
+}
+
 struct dt_route dt_route__fill(struct dt_debuginfo *info, const struct dt_route *callee,
 			       const struct dt_call_site *site)
 {
 	const struct dt_argument *argument = pick_argument(&callee->hole, site);
 	struct dt_route route = { 0 };
 
+	if (callee->hole.needs_bulk && !site->is_bulk)
+		return (struct dt_route){ .kind = DT_ROUTE_NO_MEMORY };
 	if (argument)
 		route = enter_argument(info, &callee->hole, argument, site);
 	for (u8 i = 0; i < callee->hole.nr_loads; i++) {
@@ -130,8 +140,10 @@ struct dt_route dt_route__fill(struct dt_debuginfo *info, const struct dt_route 
 			route.wrapping = callee->hole.loads[i];
 		route = dt_route__follow(info, route);
 	}
+	if (callee->others[0] && !unite_with_others(&route, callee))
+		route = (struct dt_route){ 0 };
 	/* The callee's own name for it is better than none. */
-	if (route.kind == DT_ROUTE_UNKNOWN) {
+	if (route.kind == DT_ROUTE_UNKNOWN && !callee->hole.needs_bulk) {
 		route.kind = callee->kind;
 		route.text = callee->text;
 		route.owner = callee->owner;

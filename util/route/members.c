@@ -140,7 +140,8 @@ static bool is_in_container(const struct dt_route *object, const struct dt_path 
 {
 	struct dt_type *outermost = dt_type__body(path->steps[0].type);
 
-	if (!object->in_container || object->kind < DT_ROUTE_GLOBAL || object->hole.arguments)
+	if (!object->in_container || object->kind < DT_ROUTE_GLOBAL || object->hole.arguments ||
+	    object->others[0])
 		return false;
 	if (!owner || !dt_type__only_wraps(path->steps[0].type))
 		return is_indexed;
@@ -199,4 +200,18 @@ struct dt_route dt_route__enter(struct dt_debuginfo *info, struct dt_route route
 	    dt_type__is_aggregate(path->steps[0].type))
 		route.hole.view = path->steps[0].type;
 	return route;
+}
+
+bool dt_route__trail(struct dt_debuginfo *info, struct dt_type *header, struct dt_route *route)
+{
+	struct dt_text text = { 0 };
+
+	if (standing_of(header) != OWN)
+		return false;
+	add_owner(&text, named_type(header));
+	dt_text__add(&text, ".(trailing)[]");
+	*route = (struct dt_route){ .text = dt_route__keep(info, &text),
+				    .owner = named_type(header),
+				    .kind = DT_ROUTE_MEMBER };
+	return true;
 }

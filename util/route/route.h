@@ -35,20 +35,33 @@ enum dt_wrapping {
 /* More pointers in a row than this show as this many. */
 #define DT_MAX_LOADS 3
 
+/* After a call's arguments comes its result. What an allocator clears is named by its caller's use.
+ */
+#define DT_RESULT_PLACE DT_ARG_PLACES
+/* Then come the first words that are passed on the stack. */
+#define DT_FIRST_STACKED (DT_RESULT_PLACE + 1)
+#define DT_CALL_PLACES (DT_FIRST_STACKED + DT_MAX_STACKED)
+
 /* The way from an argument: to a place in what it points to, and on through the pointers there. */
 struct dt_hole {
 	struct dt_type
 		*view; /* the struct that the function takes the argument to point to, or NULL */
 	s32 offset;
+	u32 size; /* of the access to that place; 0 if unknown */
 	bool has_offset;
-	u8 size;       /* of the access to that place; 0 if unknown */
-	u16 arguments; /* a bit for each; of several, the one that is a pointer. 0 for no hole */
+	u16 arguments;	 /* a bit for each; of several, the one that is a pointer. 0 for no hole */
+	bool needs_bulk; /* it counts only in a function such as strlen */
 	u8 nr_loads;
 	u8 loads[DT_MAX_LOADS]; /* the dt_wrapping of each pointer */
 };
 
+/* A pointer that may come from more places than one and these has no name. */
+#define DT_MAX_OTHERS 2
+
 struct dt_route {
-	const char *text;      /* with full names; NULL if it has none */
+	const char *text;		   /* with full names; NULL if it has none */
+	const char *others[DT_MAX_OTHERS]; /* members or globals that it may come from instead */
+	const char *why;       /* it is unknown, where the answer's verdict does not say; or NULL */
 	struct dt_type *owner; /* the struct that a DT_ROUTE_MEMBER starts at */
 	struct dt_hole hole;   /* the rest of the route stands if no caller fills it */
 	u8 kind, wrapping;
@@ -83,7 +96,7 @@ struct dt_call_site {
 	struct dt_type *prototype;	     /* or NULL */
 	bool is_bulk;			     /* the callee works on runs of bytes, as memset does */
 	u64 length;			     /* of those, if it is a constant; else 0 */
-	const struct dt_argument *arguments; /* DT_ARG_PLACES of them */
+	const struct dt_argument *arguments; /* DT_CALL_PLACES of them */
 };
 
 /* members.c. `object` leads to an object, and the path to a place in it. */
@@ -91,12 +104,17 @@ struct dt_route dt_route__enter(struct dt_debuginfo *info, struct dt_route objec
 				const struct dt_path *path, bool is_indexed);
 /* Whether the path has a member of one of the user's structs, which is all that its route needs. */
 bool dt_path__is_named(const struct dt_path *path);
+/* To the bytes after a struct. Returns false unless it is one of the user's. */
+bool dt_route__trail(struct dt_debuginfo *info, struct dt_type *header, struct dt_route *route);
 bool dt_type__only_wraps(struct dt_type *type);
 
 /* route.c. To what the pointer at the end of a route points to. */
 struct dt_route dt_route__follow(struct dt_debuginfo *info, struct dt_route pointer);
 /* The route that is true of both, if there is one. */
 bool dt_route__meet(struct dt_route *route, const struct dt_route *other);
+/* The route that says "one or the other". Returns false if either has no name, or they are too
+ * many. */
+bool dt_route__unite(struct dt_route *route, const struct dt_route *other);
 bool dt_route__same(const struct dt_route *a, const struct dt_route *b);
 
 /* holes.c. A callee's route as its caller sees it. That may have a hole again. */

@@ -59,6 +59,44 @@ static void note_length(const struct dt_function *fn, const struct dt_call *call
 	}
 }
 
+/* Where the first variable of a struct's type takes the value: the evidence is clearest there. */
+static u32 first_named_at(const struct dt_function *fn, u32 node, u32 otherwise)
+{
+	u64 best = UINT64_MAX;
+
+	for (u32 next = dt_function__node(fn, node)->facts; next;
+	     next = fn->facts.at[next - 1].next) {
+		const struct dt_fact *fact = &fn->facts.at[next - 1];
+
+		if (fact->kind == DT_FACT_VARIABLE && !fact->rules && !fact->offset &&
+		    dt_type__is_aggregate(fact->type))
+			best = DT_MIN(best, (u64)dt_function__block_of(fn, fact->from)->rank << 32 |
+						    fact->from);
+	}
+	return best == UINT64_MAX ? otherwise : (u32)best;
+}
+
+/* By what this function does with it. A tail call leaves that to the next caller. */
+static struct dt_argument describe_result(struct dt_router *router, u32 insn)
+{
+	const struct dt_function *fn = router->fn;
+	struct dt_ref value = dt_ref__find_result(fn, fn->sites[insn].call);
+	struct dt_argument result = { .object.hole = { .arguments = 1 << DT_RESULT_PLACE,
+						       .has_offset = true } };
+
+	if (fn->program.insns.at[insn].flow == DT_FLOW_CALL) {
+		/* The callee is where the question comes from. */
+		router->depth = DT_MAX_CALLS;
+		result = dt_router__argument(
+			router, value,
+			first_named_at(fn, value.node,
+				       DT_MIN(insn + 1, (u32)fn->program.insns.count - 1)));
+		router->depth = 0;
+	}
+	result.nature = DT_POINTS;
+	return result;
+}
+
 const struct dt_call_site *dt_router__call_at(struct dt_router *router, u64 address)
 {
 	const struct dt_function *fn = router->fn;
@@ -76,13 +114,17 @@ const struct dt_call_site *dt_router__call_at(struct dt_router *router, u64 addr
 	site.prototype = dt_function__callee(fn, call);
 	signature = site.prototype ? dt_function__signature(fn, site.prototype, call) : NULL;
 	site.arguments = arguments =
-		dt_arena__alloc(&fn->info->arena, DT_ARG_PLACES, sizeof(*arguments));
+		dt_arena__alloc(&fn->info->arena, DT_CALL_PLACES, sizeof(*arguments));
 	for (u32 i = 0; i < DT_ARG_PLACES; i++) {
 		arguments[i] = dt_router__argument(router, call->args[i], insn);
 		arguments[i].declared = signature ? signature->pointees[i] : NULL;
 		if (arguments[i].declared)
 			arguments[i].nature = DT_POINTS;
 	}
+	for (u32 i = 0; i < DT_MAX_STACKED; i++)
+		arguments[DT_FIRST_STACKED + i] =
+			dt_router__argument(router, call->stacked[i], insn);
+	arguments[DT_RESULT_PLACE] = describe_result(router, insn);
 	if (call->name)
 		note_length(fn, call, &site);
 	return dt_arena__copy(&fn->info->arena, &site, 1, sizeof(site));

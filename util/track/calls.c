@@ -60,11 +60,27 @@ static struct dt_type *find_callee(struct dt_function *fn, const struct dt_insn 
 	return callee;
 }
 
-static bool is_patched(const struct dt_function *fn, const struct dt_insn *insn)
+static void apply_patch(const struct dt_function *fn, struct dt_insn *insn, struct dt_call *call)
 {
-	return dt_insn__touches_memory(insn) && insn->memory.base == DT_NO_REG &&
-	       fn->runtime->is_patched_call &&
-	       fn->runtime->is_patched_call(fn->object, (u64)insn->memory.offset);
+	enum dt_patch patch =
+		dt_insn__touches_memory(insn) && insn->memory.base == DT_NO_REG &&
+				fn->runtime->patch_at ?
+			fn->runtime->patch_at(fn->object, fn->unit, (u64)insn->memory.offset) :
+			DT_PATCH_NONE;
+
+	if (!patch)
+		return;
+	call->clobbers = (u64)1 << fn->convention->results[0];
+	insn->flags = (insn->flags & ~DT_READS) | DT_PATCHED |
+		      (patch == DT_PATCH_UNMASKS ? DT_UNMASKS : 0);
+	if (patch == DT_PATCH_COMPUTES || patch == DT_PATCH_UNLOCKS)
+		insn->flags &= ~DT_STACK;
+	if (patch == DT_PATCH_UNLOCKS) {
+		insn->flags |= DT_WRITES;
+		insn->memory = dt_sum__of(fn->convention->args[0], 0);
+		insn->size = 1;
+		fn->sites[call->insn].reads |= (u64)1 << insn->memory.base;
+	}
 }
 
 /* Turns a call or jump to a thunk into what it stands for. */
@@ -128,10 +144,7 @@ static void add_call(struct dt_function *fn, u32 index)
 	apply_thunk(fn, insn, &call);
 	if (insn->flow == DT_FLOW_RETURN)
 		return;
-	if (is_patched(fn, insn)) {
-		insn->flags = (insn->flags & ~DT_READS) | DT_UNMASKS;
-		call.clobbers = (u64)1 << fn->convention->results[0];
-	}
+	apply_patch(fn, insn, &call);
 	if (fn->unit && (call.name || insn->flags & DT_INDIRECT))
 		call.callee = find_callee(fn, insn, &call);
 	if (call.entry && call.clobbers == fn->convention->caller_saved &&

@@ -142,6 +142,8 @@ static void store(struct dt_machine *m, struct dt_ref address, u32 size, struct 
 
 	if (!dt_ref__is_frame(fn, address))
 		return;
+	m->recent[m->nr_recent % DT_COUNT(m->recent)].address = address;
+	m->recent[m->nr_recent++ % DT_COUNT(m->recent)].value = size >= WORD ? value : DT_NO_REF;
 	for (size_t i = dt_vec__count_up_to(&fn->slots, key - WORD);
 	     i < fn->slots.count && fn->slots.at[i].key < key + (size ? size : LARGE_STORE); i++) {
 		m->state[DT_REGS + i] =
@@ -269,6 +271,24 @@ static struct dt_ref tls_result(struct dt_function *fn, const struct dt_call *ca
 	return DT_NO_REF;
 }
 
+static void note_stacked(struct dt_machine *m, struct dt_call *call)
+{
+	struct dt_ref sp = m->state[m->fn->arch->sp];
+
+	memset(call->stacked, 0, sizeof(call->stacked));
+	for (u32 i = m->nr_recent - DT_MIN(m->nr_recent, (u32)DT_COUNT(m->recent));
+	     i < m->nr_recent; i++) {
+		struct dt_ref address = m->recent[i % DT_COUNT(m->recent)].address;
+		u64 distance =
+			(u64)((s64)address.offset - sp.offset - m->fn->convention->first_stacked);
+
+		if (address.node == sp.node && !(distance % WORD) &&
+		    distance / WORD < DT_MAX_STACKED)
+			call->stacked[distance / WORD] = m->recent[i % DT_COUNT(m->recent)].value;
+	}
+	m->nr_recent = 0;
+}
+
 static void execute_call(struct dt_machine *m, u32 index)
 {
 	struct dt_function *fn = m->fn;
@@ -286,6 +306,7 @@ static void execute_call(struct dt_machine *m, u32 index)
 	call->target = insn->via < DT_REGS ? m->state[insn->via] : DT_NO_REF;
 	if (insn->flow != DT_FLOW_CALL || !clobbers)
 		return;
+	note_stacked(m, call);
 	tls = tls_result(fn, call, insn->flags & DT_INDIRECT ? m->state[results[0]] : DT_NO_REF);
 	if (tls.node != DT_NODE_NONE && !call->name)
 		clobbers = 0; /* a descriptor's function keeps the other registers */

@@ -10,6 +10,10 @@ struct dt_machine {
 	struct dt_function *fn;
 	struct dt_ref *state;
 	u64 changed; /* registers, and DT_SLOTS_CHANGED; the caller clears it */
+	struct {
+		struct dt_ref address, value;
+	} recent[2 * DT_MAX_STACKED]; /* a ring of the stores to the frame since the last call */
+	u32 nr_recent;
 	/* If set, sees each op with the value of its sum. */
 	void (*observe)(void *context, const struct dt_op *op, struct dt_ref sum);
 	void *context;

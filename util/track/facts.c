@@ -244,6 +244,7 @@ static void add_variable_facts(struct dt_function *fn)
 				s.machine.changed |= i < DT_REGS ? (u64)1 << i : DT_SLOTS_CHANGED;
 			s.machine.state[i] = value;
 		}
+		s.machine.nr_recent = 0;
 		for (u32 insn = block->first; insn < block->end; insn++) {
 			dt_machine__prepare(&s.machine, insn);
 			visit(&s, insn);

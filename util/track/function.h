@@ -151,6 +151,7 @@ struct dt_call {
 	u64 entry;		/* where its code starts, or 0 */
 	u64 clobbers;
 	struct dt_ref args[DT_ARG_PLACES];
+	struct dt_ref stacked[DT_MAX_STACKED]; /* where its own block puts them there */
 	struct dt_ref target;
 };
 

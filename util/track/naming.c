@@ -177,6 +177,11 @@ void dt_function__describe(const struct dt_function *fn, u32 insn, const struct 
 		choice->inner.pointer->rank != DT_RANK_ACTIVE && !choice->inner.pointer->global;
 }
 
+static bool has_name(const struct dt_step *step)
+{
+	return step->member && step->member->name;
+}
+
 bool dt_function__find_member(const struct dt_function *fn, u32 insn, struct dt_ref address,
 			      const struct dt_choice *choice, bool is_pointer, struct dt_path *path)
 {
@@ -197,7 +202,11 @@ bool dt_function__find_member(const struct dt_function *fn, u32 insn, struct dt_
 	leaf = &naming.path.steps[naming.path.depth - 1];
 	if (!is_pointer && leaf->member && leaf->member->bits)
 		leaf->member = dt_function__bit_field(fn, insn, &naming.path);
-	path->depth = naming.parts_at ? naming.parts_at : naming.path.depth;
+	path->depth = naming.path.depth;
+	/* A union with no name leaves nothing to stop at. */
+	if (naming.parts_at &&
+	    (naming.unsure_from || has_name(&naming.path.steps[naming.parts_at - 1])))
+		path->depth = naming.parts_at;
 	path->offset = naming.path.offset;
 	path->in_hole = naming.path.in_hole;
 	memcpy(path->steps, naming.path.steps, path->depth * sizeof(*path->steps));

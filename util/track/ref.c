@@ -50,12 +50,22 @@ struct dt_ref dt_ref__entry(struct dt_function *fn, u8 reg)
 	return dt_ref__intern(fn, (struct dt_node_key){ DT_NODE_OPAQUE, DT_NONE, reg, 0, 0 });
 }
 
-struct dt_ref dt_ref__find_entry(const struct dt_function *fn, u8 reg)
+static struct dt_ref find(const struct dt_function *fn, struct dt_node_key key)
 {
-	const struct dt_node *node = dt_table__find(
-		&fn->nodes, &(struct dt_node_key){ DT_NODE_OPAQUE, DT_NONE, reg, 0, 0 });
+	const struct dt_node *node = dt_table__find(&fn->nodes, &key);
 
 	return node ? (struct dt_ref){ (u32)dt_table__index(&fn->nodes, node), 0 } : DT_NO_REF;
+}
+
+struct dt_ref dt_ref__find_entry(const struct dt_function *fn, u8 reg)
+{
+	return find(fn, (struct dt_node_key){ DT_NODE_OPAQUE, DT_NONE, reg, 0, 0 });
+}
+
+struct dt_ref dt_ref__find_result(const struct dt_function *fn, u32 call)
+{
+	return find(fn,
+		    (struct dt_node_key){ DT_NODE_RESULT, fn->calls.at[call].insn, call, 0, 0 });
 }
 
 static struct dt_ref sum_node(struct dt_function *fn, u32 a, u32 b, s64 scale)

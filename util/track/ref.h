@@ -53,6 +53,8 @@ struct dt_ref dt_ref__find_entry(const struct dt_function *fn, u8 reg);
 /* The word at this offset of a call's result. */
 struct dt_ref dt_ref__result(struct dt_function *fn, u32 call, s64 offset);
 
+/* The same in a frozen function, for its first word. */
+struct dt_ref dt_ref__find_result(const struct dt_function *fn, u32 call);
 /* Each of these gives DT_NO_REF if an operand is. */
 struct dt_ref dt_ref__offset(struct dt_function *fn, struct dt_ref ref, s64 offset);
 struct dt_ref dt_ref__sum(struct dt_function *fn, struct dt_ref base, struct dt_ref index,

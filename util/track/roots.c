@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/roots.h"
 
+/* Of the blocks in which the making of one value is sought. */
+#define MAX_BLOCKS 12
+
 struct dt_route dt_function__local_route(const struct dt_function *fn, const char *name,
 					 u32 variable)
 {
-	const char *function =
-		variable == DT_NONE ? NULL : dt_locals__inlined_name(fn->locals, variable);
+	const char *function = dt_locals__function_name(
+		fn->locals, variable == DT_NONE ? 0 : dt_function__variable(fn, variable)->scope);
 	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
 	struct dt_text text = { 0 };
 
-	if (!function && fn->type)
-		function = fn->type->tag;
-	if (!function && symbol)
+	if (!function && symbol && *symbol->name)
 		function = symbol->name;
 	if (!name || !function)
 		return (struct dt_route){ 0 };
@@ -113,8 +114,95 @@ bool dt_function__global_route(const struct dt_function *fn, u64 address,
 	return true;
 }
 
+static bool was_number(const struct dt_function *fn, const struct dt_block *block, u32 end, u8 reg,
+		       u32 seen[MAX_BLOCKS], u32 *count)
+{
+	for (u32 i = end; i-- > block->first;) {
+		const struct dt_op *op = dt_function__write_of(fn, i, reg);
+
+		if (fn->sites[i].call != DT_NONE &&
+		    fn->calls.at[fn->sites[i].call].clobbers >> reg & 1)
+			return false;
+		if (op)
+			return fn->program.insns.at[i].flags & DT_GIVES_NUMBER;
+	}
+	for (u32 i = 0; i < block->nr_preds; i++) {
+		u32 pred = fn->preds[block->first_pred + i], known = 0;
+
+		while (known < *count && seen[known] != pred)
+			known++;
+		if (known < *count)
+			continue;
+		if (*count == MAX_BLOCKS)
+			return false;
+		seen[(*count)++] = pred;
+		if (!was_number(fn, &fn->blocks.at[pred], fn->blocks.at[pred].end, reg, seen,
+				count))
+			return false;
+	}
+	return !block->is_root;
+}
+
+bool dt_function__is_number(const struct dt_function *fn, const struct dt_node *node)
+{
+	u32 seen[MAX_BLOCKS], count = 0;
+
+	return node->kind == DT_NODE_OPAQUE && node->where != DT_NONE && node->a != DT_SCRATCH &&
+	       was_number(fn, dt_function__block_of(fn, node->where), node->where, (u8)node->a,
+			  seen, &count);
+}
+
+/* An access past a struct may as well be to a larger one, unless a pointer to bytes starts there.
+ */
+static bool starts_after(const struct dt_pointers *all, const struct dt_pointer *header,
+			 bool is_argument)
+{
+	s64 rest = dt_sub(header->offset, (s64)dt_type__size(header->type));
+
+	for (u32 i = 0; rest >= 0 && i < all->count; i++) {
+		if (all->at[i].offset == rest && !dt_type__is_aggregate(all->at[i].type))
+			return true;
+	}
+	return is_argument && !rest && !header->stride;
+}
+
+bool dt_function__trailing_route(const struct dt_function *fn, struct dt_ref address, u32 insn,
+				 bool is_argument, struct dt_route *route)
+{
+	const struct dt_pointer *header = NULL;
+	struct dt_pointers all;
+
+	dt_function__gather_but_globals(fn, address, insn, &all);
+	for (const struct dt_pointer *p = all.at; p < all.at + all.count && !all.is_frame; p++) {
+		if (p->rank < DT_RANK_BEFORE || p->flags & ~DT_STEPPED ||
+		    !dt_type__is(p->type, DT_TYPE_STRUCT))
+			continue;
+		if ((u64)p->offset < dt_type__size(p->type))
+			return false;
+		if (dt_type__size(p->type) && starts_after(&all, p, is_argument))
+			header = p;
+	}
+	return header && dt_route__trail(fn->info, header->type, route);
+}
+
+static bool is_written(const struct dt_function *fn, struct dt_ref slot)
+{
+	for (u32 i = 0; i < fn->program.insns.count; i++) {
+		if (fn->program.insns.at[i].flags & DT_WRITES &&
+		    dt_ref__equal(fn->sites[i].address, slot))
+			return true;
+	}
+	return false;
+}
+
 u16 dt_function__argument_bit(const struct dt_function *fn, const struct dt_node *node)
 {
+	u64 stacked = (u64)(node->inputs[0].offset - fn->convention->first_stacked);
+
+	if (node->kind == DT_NODE_LOAD && node->inputs[0].node == DT_NODE_CFA &&
+	    !(stacked % DT_POINTER_SIZE) && stacked / DT_POINTER_SIZE < DT_MAX_STACKED &&
+	    !is_written(fn, node->inputs[0]))
+		return (u16)(1 << (DT_FIRST_STACKED + stacked / DT_POINTER_SIZE));
 	for (u32 i = 0; node->kind == DT_NODE_OPAQUE && node->where == DT_NONE && i < DT_ARG_PLACES;
 	     i++) {
 		if (dt_convention__register(fn->convention, i) == node->a)

@@ -17,5 +17,12 @@ struct dt_route dt_function__stack_route(const struct dt_function *fn,
 bool dt_function__global_route(const struct dt_function *fn, u64 address,
 			       const struct dt_choice *choice, bool is_indexed,
 			       struct dt_route *route);
+/* Whether a value that was not followed is a number on all paths, by the instructions that made it.
+ */
+bool dt_function__is_number(const struct dt_function *fn, const struct dt_node *node);
+/* To the bytes that follow a struct, as in `(char *)(header + 1)`. Returns false if it is not such.
+ */
+bool dt_function__trailing_route(const struct dt_function *fn, struct dt_ref address, u32 insn,
+				 bool is_argument, struct dt_route *route);
 /* A hole, if the node is an argument. */
 u16 dt_function__argument_bit(const struct dt_function *fn, const struct dt_node *node);

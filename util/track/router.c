@@ -2,6 +2,7 @@
 #include "track/router.h"
 
 #include "track/naming.h"
+#include "track/results.h"
 #include "track/roots.h"
 #include "track/values.h"
 
@@ -27,6 +28,7 @@ struct access {
 	u32 insn;
 	const struct dt_choice *choice; /* NULL if it has no type */
 	bool is_pointer;		/* as for dt_function__find_member() */
+	bool is_argument;
 };
 
 static struct dt_terms terms_of(struct dt_router *router, struct dt_ref value, u32 insn);
@@ -80,8 +82,11 @@ static struct dt_route route_by_use(struct dt_router *router, u32 node)
 static struct dt_terms root_terms(struct dt_router *router, u32 index)
 {
 	const struct dt_node *node = dt_function__node(router->fn, index);
-	struct dt_route route = route_by_use(router, index);
+	struct dt_route route;
 
+	if (dt_function__is_number(router->fn, node))
+		return (struct dt_terms){ .has_rest = true };
+	route = route_by_use(router, index);
 	if (route.kind != DT_ROUTE_MEMBER)
 		route.hole.arguments = dt_function__argument_bit(router->fn, node);
 	return one_term(router, route, index,
@@ -152,7 +157,8 @@ static struct dt_terms take_apart(struct dt_router *router, struct dt_ref value,
 	address = (u64)dt_add(dt_function__node(fn, fixed.image)->imm, value.offset);
 	if (!fixed.frame && !fixed.image && !(fixed.is_local && !has_pointer(&sum)) &&
 	    !(fn->object->is_fixed && dt_abs(value.offset) >= DT_LOWEST_ADDRESS &&
-	      dt_object__section_at(fn->object, address)))
+	      (dt_object__section_at(fn->object, address) ||
+	       dt_symtab__find(&fn->object->data, address))))
 		return sum;
 	typed = access ? access->choice : choose(fn, value, insn, (struct dt_touch){ 0 }, &choice);
 	if (fixed.frame) {
@@ -195,17 +201,26 @@ static struct dt_route object_of(struct dt_router *router, const struct access *
 				 const struct dt_terms *sum)
 {
 	const struct dt_node *node = dt_function__node(router->fn, access->address.node);
-	struct dt_route route = { 0 };
+	struct dt_route route = { 0 }, named;
 	u16 arguments;
 	const struct dt_term *base = dt_terms__base(sum, &arguments);
 	struct dt_hole hole = { .arguments = arguments };
 
+	if (!(access->choice && dt_type__is_aggregate(access->choice->owner.type)) &&
+	    dt_function__trailing_route(router->fn, access->address, access->insn,
+					access->is_argument, &route))
+		return route;
 	if (base) {
 		route = *base->route;
 		hole = route.hole;
 	}
-	if (route.kind == DT_ROUTE_UNKNOWN)
-		route = name_address(router, access->address.node, 0);
+	if (route.kind == DT_ROUTE_UNKNOWN) {
+		named = name_address(router, access->address.node, 0);
+		route.kind = named.kind;
+		route.text = named.text;
+		route.owner = named.owner;
+		route.in_container |= named.in_container;
+	}
 	if (hole.arguments && !hole.nr_loads) {
 		hole.has_offset = dt_function__argument_bit(router->fn, node);
 		hole.offset = access->address.offset;
@@ -213,8 +228,40 @@ static struct dt_route object_of(struct dt_router *router, const struct access *
 						 router->fn->program.insns.at[access->insn].size;
 	}
 	route.hole = hole;
-	route.in_container |= base && base->route->in_container;
 	return route;
+}
+
+/* For a sample or an argument, a pointer that has no name may get one from a callee or a caller. */
+static void ask_neighbours(struct dt_router *router, const struct access *access,
+			   const struct dt_terms *sum, struct dt_route *route)
+{
+	const struct dt_function *fn = router->fn;
+	u16 arguments;
+	const struct dt_term *base = dt_terms__base(sum, &arguments);
+	u32 root = base && base->node < fn->nodes.count ? base->node : DT_NODE_NONE;
+	struct dt_hole place = {
+		.offset = access->address.offset,
+		.size = access->is_argument ? 0 : fn->program.insns.at[access->insn].size,
+		.has_offset = root == access->address.node && !access->is_argument
+	};
+	bool is_found = false;
+
+	if (route->kind >= DT_ROUTE_GLOBAL || route->kind == DT_ROUTE_STACK ||
+	    route->hole.arguments)
+		return;
+	if (dt_function__node(fn, root)->kind == DT_NODE_RESULT && router->depth < DT_MAX_CALLS) {
+		router->depth++;
+		is_found =
+			dt_router__result_route(router, dt_function__node(fn, root), place, route);
+		router->depth--;
+	}
+	if (is_found || fn->is_summarised || dt_function__kept_route(fn, root, route))
+		return;
+	place.has_offset = dt_function__returns(fn, access->address.node, access->insn);
+	place.arguments = 1 << DT_RESULT_PLACE;
+	if (place.has_offset ||
+	    (root != access->address.node && dt_function__returns(fn, root, access->insn)))
+		route->hole = place;
 }
 
 static bool is_indexed(const struct dt_choice *choice)
@@ -252,6 +299,8 @@ static bool route_of(struct dt_router *router, const struct access *access, stru
 		solve(router);
 		sum = take_apart(router, access->address, access->insn, access);
 		*route = object_of(router, access, &sum);
+		if (!access->is_pointer && !(path->depth && dt_path__is_named(path)))
+			ask_neighbours(router, access, &sum, route);
 	}
 	if (path->depth)
 		*route = dt_route__enter(fn->info, *route, path, is_indexed(access->choice));
@@ -262,12 +311,14 @@ static struct dt_terms load_terms(struct dt_router *router, u32 index)
 {
 	const struct dt_function *fn = router->fn;
 	const struct dt_node *node = dt_function__node(fn, index);
-	struct access access = { node->inputs[0], node->where, NULL, true };
+	struct access access = { node->inputs[0], node->where, NULL, true, false };
 	u8 nature = is_known_to_point(node) ? DT_POINTS : DT_MAY_POINT;
 	struct dt_choice choice;
 	struct dt_route route;
 	struct dt_path path;
 
+	if (dt_function__argument_bit(fn, node))
+		return root_terms(router, index);
 	access.choice = choose(fn, access.address, access.insn,
 			       (struct dt_touch){ DT_POINTER_SIZE, false }, &choice);
 	if (!route_of(router, &access, &path, &route))
@@ -279,6 +330,9 @@ static struct dt_terms load_terms(struct dt_router *router, u32 index)
 	    dt_type__is(dt_path__leaf(&path)->type, DT_TYPE_SCALAR) &&
 	    dt_type__size(dt_path__leaf(&path)->type) == DT_POINTER_SIZE)
 		nature = DT_COUNTS;
+	if (route.kind == DT_ROUTE_GLOBAL && fn->runtime->bases &&
+	    dt_is_one_of(route.text, fn->runtime->bases))
+		nature = DT_POINTS;
 	route = dt_route__follow(fn->info, route);
 	if (route.kind == DT_ROUTE_UNKNOWN && !route.hole.arguments)
 		route = route_by_use(router, index);
@@ -289,7 +343,7 @@ static struct dt_terms merge_terms(struct dt_router *router, u32 index)
 {
 	const struct dt_function *fn = router->fn;
 	const struct dt_node *node = dt_function__node(fn, index);
-	struct dt_terms agreed = { .is_pending = true }, more;
+	struct dt_terms agreed = { .is_pending = true }, more, both;
 	struct dt_ref last = DT_NO_REF;
 	u32 at;
 
@@ -301,9 +355,12 @@ static struct dt_terms merge_terms(struct dt_router *router, u32 index)
 			continue;
 		last = input;
 		more = terms_of(router, input, at);
+		both = agreed;
 		if (agreed.is_pending)
 			agreed = more;
-		else if (!more.is_pending && !dt_terms__meet(&agreed, &more, &router->arena))
+		else if (more.is_pending || dt_terms__meet(&both, &more, &router->arena))
+			agreed = both;
+		else if (!dt_terms__unite(&agreed, &more, index, &router->arena))
 			return (struct dt_terms){ .is_lost = true };
 	}
 	/* Only numbers meet here. */
@@ -396,6 +453,34 @@ static bool solve_value(struct dt_router *router, u32 index, u32 *clock)
 	return true;
 }
 
+static void find_stores(struct dt_router *router)
+{
+	const struct dt_function *fn = router->fn;
+	struct dt_value *values = router->values;
+	u32 at;
+
+	for (u32 i = (u32)fn->program.insns.count; i--;) {
+		const struct dt_site *site = &fn->sites[i];
+
+		if (site->address.node && !site->stored.offset &&
+		    !dt_ref__is_frame(fn, site->address))
+			values[site->stored.node].store = i + 1;
+	}
+	/* What is stored after a merge was meant for that member before it. */
+	for (u32 i = (u32)fn->nodes.count; i--;) {
+		const struct dt_node *node = dt_function__node(fn, i);
+
+		for (u32 n = 0; values[i].store && dt_node__is_merge(node) &&
+				n < dt_node__count_inputs(fn, node);
+		     n++) {
+			struct dt_ref input = dt_node__input(fn, node, n, &at);
+
+			if (!input.offset && !values[input.node].store)
+				values[input.node].store = values[i].store;
+		}
+	}
+}
+
 static void solve(struct dt_router *router)
 {
 	const struct dt_function *fn = router->fn;
@@ -404,13 +489,7 @@ static void solve(struct dt_router *router)
 	if (router->values)
 		return;
 	router->values = dt_arena__alloc(&router->arena, fn->nodes.count, sizeof(*router->values));
-	for (u32 i = (u32)fn->program.insns.count; i--;) {
-		const struct dt_site *site = &fn->sites[i];
-
-		if (site->address.node && !site->stored.offset &&
-		    !dt_ref__is_frame(fn, site->address))
-			router->values[site->stored.node].store = i + 1;
-	}
+	find_stores(router);
 	for (bool changed = true; changed;) {
 		changed = false;
 		dt_vec_for_each(index, &fn->solved)
@@ -421,7 +500,7 @@ static void solve(struct dt_router *router)
 struct dt_route dt_router__access(struct dt_router *router, u32 insn, bool is_typed)
 {
 	const struct dt_function *fn = router->fn;
-	struct access access = { fn->sites[insn].address, insn, NULL, false };
+	struct access access = { fn->sites[insn].address, insn, NULL, false, false };
 	struct dt_choice choice;
 	struct dt_route route;
 	struct dt_path path;
@@ -435,9 +514,26 @@ struct dt_route dt_router__access(struct dt_router *router, u32 insn, bool is_ty
 	return route;
 }
 
+struct dt_route dt_router__nearby(struct dt_router *router, u32 insn)
+{
+	const struct dt_function *fn = router->fn;
+	const struct dt_block *block = dt_function__block_of(fn, insn);
+	struct dt_route route = { 0 };
+
+	if (!router->loops)
+		router->loops = dt_function__find_loops(fn);
+	while (insn > block->first && !dt_insn__touches_memory(&fn->program.insns.at[insn]))
+		insn--;
+	if (router->loops[fn->sites[insn].block] &&
+	    dt_insn__touches_memory(&fn->program.insns.at[insn]))
+		route = dt_router__access(router, insn, false);
+	route.hole.needs_bulk = true;
+	return (struct dt_route){ .kind = DT_ROUTE_NO_MEMORY, .hole = route.hole };
+}
+
 struct dt_argument dt_router__argument(struct dt_router *router, struct dt_ref value, u32 insn)
 {
-	struct access access = { value, insn, NULL, false };
+	struct access access = { value, insn, NULL, false, true };
 	struct dt_argument argument = { 0 };
 	const struct dt_term *base;
 	struct dt_choice choice;
@@ -451,9 +547,20 @@ struct dt_argument dt_router__argument(struct dt_router *router, struct dt_ref v
 	sum = take_apart(router, value, insn, &access);
 	base = dt_terms__base(&sum, &arguments);
 	argument.object = object_of(router, &access, &sum);
+	if (!access.choice || dt_type__only_wraps(choice.owner.type) ||
+	    !dt_type__is_aggregate(choice.owner.type))
+		ask_neighbours(router, &access, &sum, &argument.object);
 	if (access.choice && !choice.inner.is_guess) {
-		argument.type = choice.owner.type;
-		argument.offset = choice.owner.offset;
+		/* An object may be part of a larger one on some paths only. */
+		const struct dt_place *place =
+			choice.owner.pointer->rank < DT_RANK_BEFORE &&
+					dt_type__is_aggregate(choice.inner.type) &&
+					!dt_type__only_wraps(choice.inner.type) ?
+				&choice.inner :
+				&choice.owner;
+
+		argument.type = place->type;
+		argument.offset = place->offset;
 		argument.is_indexed = is_indexed(&choice);
 	}
 	argument.nature = access.choice				     ? DT_POINTS :
@@ -465,5 +572,6 @@ struct dt_argument dt_router__argument(struct dt_router *router, struct dt_ref v
 
 void dt_router__free(struct dt_router *router)
 {
+	free(router->loops);
 	dt_arena__free(&router->arena);
 }

@@ -9,14 +9,24 @@
 #include "track/choose.h"
 #include "track/terms.h"
 
+/* Of calls whose arguments are the results of others. */
+#define DT_MAX_CALLS 4
+
 /* It starts as { fn }. */
 struct dt_router {
 	const struct dt_function *fn;
 	struct dt_value *values; /* by node */
+	u32 *loops;
+	unsigned int depth; /* of the calls that are being looked into */
 	struct dt_arena arena;
 };
 
 /* Without `is_typed`, the answer found no type that can be trusted. */
 struct dt_route dt_router__access(struct dt_router *router, u32 insn, bool is_typed);
+/*
+ * For an instruction that touches no memory. All that a loop of strlen does is to go through its
+ * string, wherever the samples fall. So this has the hole of the access before it in a loop.
+ */
+struct dt_route dt_router__nearby(struct dt_router *router, u32 insn);
 struct dt_argument dt_router__argument(struct dt_router *router, struct dt_ref value, u32 insn);
 void dt_router__free(struct dt_router *router);

@@ -53,6 +53,18 @@ static u32 last_before_block(const struct dt_function *fn, const struct dt_block
 	return touching > 1 ? DT_NONE : chosen;
 }
 
+u32 dt_function__patched_at(const struct dt_function *fn, u64 address, enum dt_verdict *otherwise)
+{
+	u32 index = dt_function__insn_from(fn, address) - 1;
+	const struct dt_insn *insn = index == DT_NONE ? NULL : &fn->program.insns.at[index];
+
+	*otherwise = DT_NO_INSN;
+	if (!insn || !(insn->flags & DT_PATCHED) || address - insn->address >= insn->length)
+		return DT_NONE;
+	*otherwise = DT_SKID_UNKNOWN;
+	return insn->flags & DT_UNMASKS ? DT_NONE : index;
+}
+
 u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict *otherwise)
 {
 	const struct dt_block *block = dt_function__block_of(fn, insn);
@@ -77,7 +89,7 @@ u32 dt_function__stalled(const struct dt_function *fn, u32 insn, enum dt_verdict
 		*otherwise = DT_SKID_UNKNOWN;
 		return DT_NONE;
 	}
-	if (insns[before].flow == DT_FLOW_CALL) {
+	if (insns[before].flow == DT_FLOW_CALL && !(insns[before].flags & DT_PATCHED)) {
 		*otherwise = transfer; /* the callee's return */
 		return DT_NONE;
 	}

@@ -43,6 +43,10 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 		need(fn, fn->sites[i].address.node, needed);
 	dt_vec_for_each(call, &fn->calls) {
 		need(fn, call->target.node, needed);
+		for (u32 i = 0; fn->wants_arguments && i < DT_MAX_STACKED; i++)
+			need(fn, call->stacked[i].node, needed);
+		if (fn->wants_arguments)
+			need(fn, dt_ref__find_result(fn, fn->sites[call->insn].call).node, needed);
 		for (u32 i = 0;
 		     (fn->wants_arguments || (fn->is_summarised && dt_call__is_vague(fn, call))) &&
 		     i < DT_ARG_PLACES;

@@ -82,6 +82,25 @@ bool dt_terms__meet(struct dt_terms *sum, const struct dt_terms *other, struct d
 	       (kept || !before);
 }
 
+bool dt_terms__unite(struct dt_terms *sum, const struct dt_terms *other, u32 node,
+		     struct dt_arena *arena)
+{
+	u16 arguments;
+	const struct dt_term *own = dt_terms__base(sum, &arguments),
+			     *their = dt_terms__base(other, &arguments);
+	struct dt_route either;
+
+	if (!own || !their || own->nature != DT_POINTS || their->nature != DT_POINTS)
+		return false;
+	either = *own->route;
+	if (!dt_route__unite(&either, their->route))
+		return false;
+	*sum = (struct dt_terms){ .at = { { dt_arena__copy(arena, &either, 1, sizeof(either)), node,
+					    1, DT_POINTS } },
+				  .count = 1 };
+	return true;
+}
+
 bool dt_terms__equal(const struct dt_terms *a, const struct dt_terms *b)
 {
 	for (u8 i = 0; i < a->count && a->count == b->count; i++) {

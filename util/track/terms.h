@@ -34,6 +34,10 @@ void dt_terms__add(struct dt_terms *sum, const struct dt_terms *more, int factor
  * that it makes are in the arena.
  */
 bool dt_terms__meet(struct dt_terms *sum, const struct dt_terms *other, struct dt_arena *arena);
+/* Makes it the one root `node`, which is based on either sum's pointer. Returns false if it cannot.
+ */
+bool dt_terms__unite(struct dt_terms *sum, const struct dt_terms *other, u32 node,
+		     struct dt_arena *arena);
 bool dt_terms__equal(const struct dt_terms *a, const struct dt_terms *b);
 /*
  * The one term that can be the base of an address; else NULL. `arguments` gets a bit for each term

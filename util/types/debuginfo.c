@@ -29,6 +29,7 @@ void dt_debuginfo__delete(struct dt_debuginfo *info)
 	dt_map__free(&info->names);
 	dt_map__free(&info->signatures);
 	dt_map__free(&info->summaries);
+	dt_map__free(&info->results);
 	dt_arena__free(&info->arena);
 	free(info);
 }

@@ -56,7 +56,8 @@ struct dt_debuginfo {
 	struct dt_neighbours neighbours;
 	struct dt_type *void_type, *jump_table;
 	struct dt_map globals, names;
-	struct dt_map signatures, summaries; /* for abi/signature.c and track/summary.c */
+	struct dt_map signatures, summaries,
+		results; /* for the files of those names in abi/ and track/ */
 	struct dt_arena arena;
 };
 

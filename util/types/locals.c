@@ -61,16 +61,16 @@ const char *dt_locals__name(const struct dt_locals *locals, u32 variable)
 	return locals->info->loader->variable_name(locals->variables.at[variable].handle);
 }
 
-const char *dt_locals__inlined_name(const struct dt_locals *locals, u32 variable)
+const char *dt_locals__function_name(const struct dt_locals *locals, u32 scope)
 {
-	const struct dt_scope *scope = &locals->scopes.at[locals->variables.at[variable].scope];
 	const char *name = NULL;
+	u32 depth = UINT32_MAX;
 
 	/* Each scope comes before those inside it, and only a block has no name. */
-	for (u32 depth = scope->depth; depth && !name; scope--) {
-		if (scope->depth == depth) {
-			name = locals->info->loader->variable_name(scope->handle);
-			depth--;
+	for (u32 i = scope; i < locals->scopes.count && !name; i--) {
+		if (locals->scopes.at[i].depth < depth) {
+			depth = locals->scopes.at[i].depth;
+			name = locals->info->loader->variable_name(locals->scopes.at[i].handle);
 		}
 	}
 	return name;

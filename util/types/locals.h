@@ -84,7 +84,7 @@ void dt_locals__delete(struct dt_locals *locals);
 u32 dt_locals__scope_code(struct dt_locals *locals, u32 scope, const struct dt_range **ranges);
 bool dt_locals__in_scope(struct dt_locals *locals, u32 variable, u64 address);
 const char *dt_locals__name(const struct dt_locals *locals, u32 variable);
-/* The name of the inlined function that a variable is of; NULL for one of the function itself. */
-const char *dt_locals__inlined_name(const struct dt_locals *locals, u32 variable);
+/* The name of the function, inlined or not, that a scope is part of; or NULL. */
+const char *dt_locals__function_name(const struct dt_locals *locals, u32 scope);
 /* The structs that the declared variables point to, each once. */
 const dt_types *dt_locals__pointees(struct dt_locals *locals);

@@ -100,6 +100,32 @@ void add_evidence(struct dt_text *text, const struct explanation *explanation)
 		add_link(text, object, &evidence->links[i]);
 }
 
+static void print_paths(FILE *file, const struct explanation *e)
+{
+	const struct dt_route *route = e->answer.route;
+
+	if (e->path->kind != DT_ROUTE_NO_MEMORY && e->path->kind != DT_ROUTE_STACK) {
+		fputs("\n   path: ", file);
+		print_name(file, e->path->name);
+		if (route && route->hole.arguments)
+			fputs(", unless a sample's callers say more", file);
+	}
+	for (unsigned int i = 0; i < DT_CALL_PLACES; i++) {
+		u8 reg = e->passed[i] ? dt_convention__register(e->convention, i) : DT_NO_REG;
+
+		if (!e->passed[i])
+			continue;
+		if (i == DT_RESULT_PLACE)
+			fputs("\n   its result is used as: ", file);
+		else if (reg == DT_NO_REG)
+			fputs("\n   it passes on the stack: ", file);
+		else
+			fprintf(file, "\n   it passes in %s: ",
+				e->place.dso->object->arch->reg_names[reg]);
+		print_name(file, e->passed[i]->name);
+	}
+}
+
 void print_evidence(FILE *file, const struct explanation *explanation)
 {
 	const struct dt_answer *answer = &explanation->answer;
@@ -131,5 +157,6 @@ void print_evidence(FILE *file, const struct explanation *explanation)
 		fputs("\n   ", file);
 		print_name(file, dso->problem);
 	}
+	print_paths(file, explanation);
 	fputs("\n\n", file);
 }
