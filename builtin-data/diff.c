@@ -14,13 +14,23 @@ struct diff {
 	struct profile profiles[SIDES];
 	struct usage usages[SIDES];
 	const char *old_vmlinux, *old_symfs;
+	bool is_by_path;
 };
+
+static bool parse_sort(void *target, const char *value, struct dt_error *error)
+{
+	*(bool *)target = !strcmp(value, "path");
+	return dt_is_one_of(value, "type path") ||
+	       dt_fail(error, "diff cannot sort by '%s'; give type or path", value);
+}
 
 static int parse_options(struct diff *d, int argc, char **argv)
 {
 	const struct option_spec options[] = {
 		{ 0, "percent-limit", OPTION_CALL, &d->percent_limit, "N",
 		  "leave out rows below this percentage in both", parse_percent },
+		{ 's', "sort", OPTION_CALL, &d->is_by_path, "type|path",
+		  "what to compare (default: type)", parse_sort },
 		EVENT_OPTION(&d->usage_options),
 		{ 0, "old-vmlinux", OPTION_TEXT, &d->old_vmlinux, "FILE",
 		  "the kernel of OLD, if -k is only that of NEW", NULL },
@@ -52,7 +62,7 @@ static bool load(struct diff *d, enum side side, struct dt_error *error)
 
 	*options = d->input.options;
 	options->input = d->paths[side];
-	options->needs = NEED_TYPES;
+	options->needs = d->is_by_path ? NEED_PATHS : NEED_TYPES;
 	options->is_one_of_several = true;
 	if (side == OLD && d->old_vmlinux)
 		options->search.vmlinux = d->old_vmlinux;
@@ -67,7 +77,8 @@ static void show(const struct diff *d)
 	struct difference difference;
 	json_object *document;
 
-	difference__build(&difference, &d->usages[OLD], &d->usages[NEW], d->percent_limit);
+	difference__build(&difference, &d->usages[OLD], &d->usages[NEW], d->is_by_path,
+			  d->percent_limit);
 	if (d->input.is_json) {
 		document = json_document("diff", &d->profiles[NEW]);
 		json_put_difference(document, &difference);

@@ -16,6 +16,14 @@ bool parse_names(void *target, const char *value, struct dt_error *error)
 	return name_list__parse(target, value, error);
 }
 
+/* A path may hold commas, so each takes an option of its own. */
+static bool parse_path(void *target, const char *value, struct dt_error *error)
+{
+	dt_vec__add(&((struct name_list *)target)->names, dt_strdup(value));
+	return *value ||
+	       dt_fail(error, "--path needs a path; 'perf data-type report -s path' lists them");
+}
+
 static bool parse_cpus(void *target, const char *value, struct dt_error *error)
 {
 	return interval_list__parse(target, value, "--cpu", error);
@@ -129,6 +137,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  parse_tids },
 		{ 0, "time", OPTION_CALL, &o->filter, "START,STOP", "only samples in this time",
 		  parse_time },
+		{ 0, "path", OPTION_CALL, &o->filter.paths, "PATH",
+		  "only samples on this data, as -s path names it", parse_path },
 		{ 0, "symfs", OPTION_TEXT, &o->search.symfs, "DIR",
 		  "look for the recorded files under this folder", NULL },
 		{ 0 },

@@ -14,6 +14,7 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "record", cmd_record, "Run perf record with the best event that this machine has" },
+	{ "summary", cmd_summary, "Say on one screen which data costs the time, and why" },
 	{ "top", cmd_top, "Show the hot types and fields as they are now" },
 	{ "report", cmd_report, "Rank the types and fields that a recording's samples touch" },
 	{ "annotate", cmd_annotate,

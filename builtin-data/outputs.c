@@ -66,7 +66,7 @@ bool input__load(struct input *input, struct profile *profile, unsigned int need
 
 	review = review ? review : &whole;
 	input->options.needs =
-		needs | (input->html ? SHARING_NEEDS : 0) | (input->pprof ? NEED_TYPES : 0);
+		needs | (input->html ? SHARING_NEEDS : 0) | (input->pprof ? NEED_PATHS : 0);
 	return profile__load(profile, error) &&
 	       (!input->html || write_html(input->html, profile, review, error)) &&
 	       (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));

@@ -3,15 +3,19 @@
 #include "export/json.h"
 #include "live/recorder.h"
 #include "view/output.h"
+#include "view/troubles.h"
 
-#include <errno.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static void print_help(void)
 {
 	puts("usage: perf data-type record [--json] [PERF-RECORD-OPTIONS] [--] COMMAND...\n\n"
 	     "        --json                    print the choice as JSON; all else then goes to stderr\n"
-	     "        --no-stack                with the timer, do not copy the stack's first word\n\n"
+	     "        --stack-size BYTES        of the stack to copy with each sample, for its callers (default: 512)\n"
+	     "        --no-stack                copy none\n"
+	     "        --no-registers            record neither the stack nor the registers, which give data addresses\n\n"
 	     "It picks memory sampling, else precise cycles, else the timer. An event that you give\n"
 	     "with -e is kept. The other options are those of 'perf record', such as -a, -p, -o and -g.");
 }
@@ -29,12 +33,41 @@ static void print_json(const struct recorder *recorder)
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
+/* perf's status does not tell, since it is that of the command. */
+static void point_to_summary(const char *path, time_t started)
+{
+	struct dt_text command = { 0 };
+	struct stat status;
+
+	if (stat(path, &status) || !status.st_size || status.st_mtime < started)
+		return;
+	add_command(&command, &(struct profile_options){ .input = path }, "summary");
+	print_message("to see which data costs the time: %s", command.bytes);
+	dt_text__free(&command);
+}
+
+static int run(const struct recorder *recorder, bool is_json, struct dt_error *error)
+{
+	time_t started = time(NULL);
+	int status;
+
+	if (!recorder->wishes.is_quiet)
+		print_message("recording %s", recorder->method->description);
+	if (is_json)
+		print_json(recorder);
+	status = recorder__run(recorder, error);
+	if (status >= 0 && !recorder->wishes.is_quiet)
+		point_to_summary(recorder->wishes.output, started);
+	return status;
+}
+
 int cmd_record(int argc, char **argv)
 {
 	bool is_json = argc > 1 && !strcmp(argv[1], "--json");
 	char **arguments = argv + 1 + is_json;
 	struct recorder recorder;
 	struct dt_error error;
+	int status;
 
 	if (*arguments && dt_is_one_of(*arguments, "-h --help")) {
 		print_help();
@@ -45,14 +78,8 @@ int cmd_record(int argc, char **argv)
 			"record needs a command after --, or -p PID, or -a for the whole system");
 		return EXIT_USAGE;
 	}
-	if (recorder__choose(&recorder, arguments, &error)) {
-		if (!recorder.is_quiet)
-			print_message("recording %s", recorder.method->description);
-		if (is_json)
-			print_json(&recorder);
-		execvp(recorder.words.at[0], (char **)recorder.words.at);
-		dt_error__set(&error, CANNOT_RUN_PERF, strerror(errno));
-	}
-	dt_vec__free(&recorder.words);
-	return fail_with(&error, EXIT_FAILURE);
+	status = recorder__choose(&recorder, arguments, &error) ? run(&recorder, is_json, &error) :
+								  -1;
+	recorder__free(&recorder);
+	return status < 0 ? fail_with(&error, EXIT_FAILURE) : status;
 }

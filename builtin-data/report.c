@@ -143,6 +143,12 @@ static bool choose_chains(struct report *r, struct format *format, const struct 
 		chains->style = CHAIN_NONE;
 		return true;
 	}
+	if (profile__has_short_stacks(profile) && !r->call_graph && !r->is_inverted &&
+	    !r->children) {
+		chains->style = CHAIN_NONE;
+		return true;
+	}
+	r->input.options.unwinds_chains = true;
 	if (!chains->has_order)
 		chains->starts_at_caller = r->is_inverted || r->children >= 0;
 	r->format.shows_children =

@@ -212,7 +212,7 @@ static void find_route(struct dt_router *router, u32 insn, struct dt_answer *ans
 	} else if (answer->verdict == DT_STACK_OPERATION || answer->verdict == DT_STACK_CANARY) {
 		route.kind = DT_ROUTE_STACK;
 	} else if (answer->verdict == DT_SKID_UNKNOWN && follows_unmasking(fn, answer->address)) {
-		route.why = "interrupts were off";
+		route.delay = fn->object->is_kernel ? DT_DELAY_MASKED : DT_DELAY_SYSTEM_CALL;
 	} else if (insn != DT_NONE) {
 		route = dt_router__access(router, insn, answer->verdict == DT_TYPED);
 		answer->pattern = dt_function__pattern(fn, insn);

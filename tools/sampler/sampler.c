@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * usage: perf-data-type-sampler FREQUENCY now|exec [PID...]
+ * usage: perf-data-type-sampler FREQUENCY now|exec context|plain [PID...]
  *
  * Samples those processes, or the whole system, and writes perf's records to the standard output:
  * first the event's attr, then all that the kernel sends. It ends when the processes do.
@@ -25,10 +25,22 @@
 #include <sys/resource.h>
 
 #define RECORD_ATTR 64
-#define RING_PAGES 64
+#define RING_PAGES 128
+#define STACK_SIZE 512
 #define SWEEP_MS 50
 #define MOST_THREADS 65536
 #define MOST_ATTEMPTS 5 /* a thread may end between being listed and being opened */
+
+/* The general registers and the instruction pointer, by perf's numbers. */
+#if defined(__x86_64__)
+#define REGISTERS 0xff01ff
+#elif defined(__aarch64__)
+#define REGISTERS 0x1ffffffff
+#elif defined(__powerpc64__)
+#define REGISTERS 0x11ffffffff
+#else
+#define REGISTERS 0
+#endif
 
 /* The best first. */
 static const struct event {
@@ -123,6 +135,17 @@ static int open_best_event(struct perf_evlist **evlist, struct perf_event_attr *
 	return cause;
 }
 
+/* The registers give data addresses, and with the top of the stack and the kernel's chain, callers.
+ */
+static void ask_for_context(struct perf_event_attr *attr)
+{
+	attr->sample_type |= PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER |
+			     PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_INTR;
+	attr->sample_regs_user = attr->sample_regs_intr = REGISTERS;
+	attr->sample_stack_user = STACK_SIZE;
+	attr->exclude_callchain_user = 1;
+}
+
 static int complain(int cause, bool is_system_wide)
 {
 	const char *cure =
@@ -194,20 +217,22 @@ int main(int argc, char **argv)
 	struct rlimit files;
 	int cause;
 
-	if (argc < 3) {
+	if (argc < 4) {
 		fputs("This program is a part of 'perf data-type top'; run that.\n", stderr);
 		return EXIT_FAILURE;
 	}
 	attr.sample_freq = strtoull(argv[1], NULL, 10);
 	attr.enable_on_exec = !strcmp(argv[2], "exec");
-	attr.inherit = argc > 3;
+	attr.inherit = argc > 4;
+	if (REGISTERS && !strcmp(argv[3], "context"))
+		ask_for_context(&attr);
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (!getrlimit(RLIMIT_NOFILE, &files))
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
 	libperf_init(stay_silent);
-	cause = open_best_event(&evlist, &attr, argv + 3);
+	cause = open_best_event(&evlist, &attr, argv + 4);
 	if (cause)
-		return complain(cause, argc == 3);
+		return complain(cause, argc == 4);
 	if (perf_evlist__mmap(evlist, RING_PAGES)) {
 		fprintf(stderr,
 			"cannot map the buffers for samples: %s; raise kernel.perf_event_mlock_kb\n",

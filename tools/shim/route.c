@@ -18,13 +18,18 @@ static bool is_option(const char *word, const char *name, const char *shortest)
 
 static bool has_type_key(const char *keys)
 {
-	static const char *const names[] = { "typeoff", "typecln" };
+	/* A shorter start would mean one of perf's own keys. */
+	static const struct {
+		const char *name;
+		size_t shortest;
+	} ours[] = { { "typeoff", 2 }, { "typecln", 2 }, { "path", 3 }, { "caller", 5 } };
 
 	while (keys && *(keys += strspn(keys, "+, {}"))) {
 		size_t length = strcspn(keys, ", {}");
 
-		for (size_t i = 0; length >= 2 && i < sizeof(names) / sizeof(names[0]); i++) {
-			if (length <= strlen(names[i]) && !strncasecmp(keys, names[i], length))
+		for (size_t i = 0; i < sizeof(ours) / sizeof(ours[0]); i++) {
+			if (length >= ours[i].shortest && length <= strlen(ours[i].name) &&
+			    !strncasecmp(keys, ours[i].name, length))
 				return true;
 		}
 		keys += length;

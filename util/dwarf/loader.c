@@ -124,39 +124,6 @@ static const char *scoped_name(struct dt_type *type)
 	return dt_cu__scoped_name(dt_unit__cu(type->unit), &die);
 }
 
-static const char *folder_of(Dwarf_Die *die)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Die unit;
-
-	return dwarf_formstring(dwarf_attr_integrate(dwarf_diecu(die, &unit, NULL, NULL),
-						     DW_AT_comp_dir, &attribute));
-}
-
-static struct dt_position position(struct dt_handle handle)
-{
-	Dwarf_Die die = dt_handle__die(handle);
-	struct dt_position found = { dwarf_decl_file(&die), folder_of(&die), 0, 0 };
-
-	dwarf_decl_line(&die, &found.line);
-	dwarf_decl_column(&die, &found.column);
-	return found;
-}
-
-static struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address)
-{
-	struct dt_cu *cu = dt_reader__unit_of_code(info, address);
-	Dwarf_Line *row = cu ? dwarf_getsrc_die(&cu->die, address) : NULL;
-	struct dt_position found = { 0 };
-
-	if (row && !dwarf_lineno(row, &found.line) && found.line > 0) {
-		found.file = dwarf_linesrc(row, NULL, NULL);
-		found.folder = folder_of(&cu->die);
-		dwarf_linecol(row, &found.column);
-	}
-	return found;
-}
-
 const struct dt_loader dt_dwarf_loader = {
 	.new_index = dt_index__new,
 	.delete_index = dt_index__delete,
@@ -182,8 +149,9 @@ const struct dt_loader dt_dwarf_loader = {
 	.scoped_name = scoped_name,
 	.class = dt_dwarf__class,
 	.member_form = dt_dwarf__member_form,
-	.position = position,
+	.position = dt_dwarf__position,
 	.position_of_code = cu_find_lineinfo,
+	.inlined_calls = dt_dwarf__inlined_calls,
 	.entry_registers = dt_dwarf__entry_registers,
 	.locals = die_collect_vars,
 	.scope_code = scope_code,

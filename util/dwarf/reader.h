@@ -75,6 +75,10 @@ struct dt_type *dt_dwarf__described_at(struct dt_debuginfo *info, u64 address);
 void dt_dwarf__class(struct dt_type *body, struct dt_class *class);
 bool dt_dwarf__global_at(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
 			 struct dt_global *global);
+/* lines.c: */
+struct dt_position dt_dwarf__position(struct dt_handle handle);
+struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address);
+void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls);
 /* locals.c: */
 void die_collect_vars(struct dt_type *function, bool wants_numbers, struct dt_locals *locals);
 void dt_dwarf__entry_registers(struct dt_type *function, u64 entry, struct dt_type *types[DT_REGS]);

@@ -96,6 +96,7 @@ void json_put_explanation(json_object *array, const struct explanation *explanat
 
 	json_put_code_place(object, &explanation->place);
 	put_answer(object, &explanation->answer);
+	json_put_path(object, explanation->path);
 	add_evidence(&story, explanation);
 	json_put(object, "evidence", json_object_new_string(dt_text__get(&story)));
 	dt_text__free(&story);

@@ -12,14 +12,6 @@ struct writer {
 	struct source_cache sources;
 };
 
-static void put_heat(json_object *object, const struct usage *usage, struct heat heat)
-{
-	json_put_real(object, "percent", usage__percent(usage, heat));
-	json_put_count(object, "samples", heat.samples);
-	json_put_count(object, "reads", heat__reads(heat));
-	json_put_count(object, "writes", heat.writes);
-}
-
 static void put_site(struct writer *w, json_object *object, const struct site *site,
 		     bool has_excerpt)
 {
@@ -28,7 +20,7 @@ static void put_site(struct writer *w, json_object *object, const struct site *s
 	json_object *code;
 
 	json_put_code_place(object, place);
-	put_heat(object, w->usage, site->heat);
+	json_put_heat(object, w->usage, site->heat);
 	json_put_source(object, &w->sources, profile, place->dso, place->address);
 	code = json_put_array(object, "code");
 	for (const struct excerpt_line *at = site->excerpt;
@@ -59,7 +51,7 @@ static void put_fields(struct writer *w, json_object *fields, const struct listi
 		json_put_count(object, "size", field->place.size);
 		if (listed)
 			json_put_count(object, "member", (u64)(listed - listing->members.at));
-		put_heat(object, w->usage, field->heat);
+		json_put_heat(object, w->usage, field->heat);
 		sites = json_put_array(object, "sites");
 		for (size_t i = 0; i < field->sites.count; i++)
 			put_site(w, json_put_object(sites, NULL), &field->sites.at[i],
@@ -131,14 +123,14 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	json_put_count(object, "size", listing.shape.size);
 	json_put_count(object, "alignment", listing.shape.alignment);
 	json_put_count(object, "padding", listing.padding);
-	put_heat(object, w->usage, type->heat);
+	json_put_heat(object, w->usage, type->heat);
 	members = json_put_array(object, "members");
 	dt_vec_for_each(listed, &listing.members) {
 		json_object *member = put_member(members, listed->member, listed->member->start);
 
 		json_put_name(member, "declaration", listed->declaration);
 		json_put_count(member, "hole_bits", listed->hole_bits);
-		put_heat(member, w->usage, listed->heat);
+		json_put_heat(member, w->usage, listed->heat);
 	}
 	put_fields(w, json_put_array(object, "fields"), &listing);
 	listing__free(&listing);
@@ -160,7 +152,7 @@ void json_put_layouts(json_object *document, const struct review *review, bool h
 			put_layout(&w, object, *type);
 		} else {
 			json_put_name(object, "name", (*type)->name);
-			put_heat(object, w.usage, (*type)->heat);
+			json_put_heat(object, w.usage, (*type)->heat);
 		}
 		if (is_picked && has_advice)
 			put_advice(json_put_object(object, "advice"), &review->advisor, *type);
@@ -178,7 +170,7 @@ static void put_party(struct writer *w, json_object *object, const struct party 
 		json_put_count(object, "offset", party->field->place.offset);
 	json_put_name(object, "field", party->field->name);
 	json_put_name(object, "variable", party->variable);
-	put_heat(object, w->usage, party->heat);
+	json_put_heat(object, w->usage, party->heat);
 	json_put_count(object, "hitm", party->hitms);
 	users = json_put_array(object, "users");
 	dt_vec_for_each(actor, &party->actors) {
@@ -216,7 +208,7 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 		json_put_name(object, "title", finding__title(finding));
 		json_put_name(object, "why", finding__grounds(finding));
 		json_put_name(object, "fix", finding__cure(finding));
-		put_heat(object, usage, finding->heat);
+		json_put_heat(object, usage, finding->heat);
 		json_put_count(object, "hitm", finding->hitms);
 		json_put_count(object, "lines", finding->nr_lines);
 		parties = json_put_array(object, "fields");

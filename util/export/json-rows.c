@@ -40,6 +40,8 @@ static void put_key(json_object *row, const struct hist_entry *entry, const stru
 
 	if (dt_starts_with(key->name, "type")) {
 		put_type_key(row, key->name, location);
+	} else if (!strcmp(key->name, "path")) {
+		json_put_path(row, subject__path(entry->subject));
 	} else if (!strcmp(key->name, "symoff")) {
 		json_put_code_place(json_put_object(row, "instruction"), &location->blamed);
 	} else if (!strcmp(key->name, "symbol")) {

@@ -73,17 +73,29 @@ void json_put_code_place(json_object *object, const struct map_symbol *place)
 	json_put_address(object, "address", place->address);
 }
 
+void json_put_heat(json_object *object, const struct usage *usage, struct heat heat)
+{
+	json_put_real(object, "percent", usage__percent(usage, heat));
+	json_put_count(object, "samples", heat.samples);
+	json_put_count(object, "reads", heat__reads(heat));
+	json_put_count(object, "writes", heat.writes);
+}
+
+void json_put_line(json_object *object, const struct source_line *line)
+{
+	json_put_name(object, "file", line->path);
+	json_put_count(object, "line", (u64)line->number);
+	if (line->text)
+		json_put_name(object, "source", line->text);
+}
+
 void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
 		     const struct dso *dso, u64 address)
 {
 	struct source_line line;
 
-	if (!find_source(sources, profile, dso, address, &line))
-		return;
-	json_put_name(object, "file", line.path);
-	json_put_count(object, "line", (u64)line.number);
-	if (line.text)
-		json_put_name(object, "source", line.text);
+	if (find_source(sources, profile, dso, address, &line))
+		json_put_line(object, &line);
 }
 
 json_object *json_recording(const struct profile *profile)

@@ -40,6 +40,8 @@ void json_put_flag(json_object *parent, const char *key, bool flag);
 void json_put_address(json_object *parent, const char *key, u64 address);
 /* These add several members. */
 void json_put_code_place(json_object *object, const struct map_symbol *place);
+void json_put_heat(json_object *object, const struct usage *usage, struct heat heat);
+void json_put_line(json_object *object, const struct source_line *line);
 void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
 		     const struct dso *dso, u64 address);
 
@@ -54,6 +56,10 @@ bool json_put_code_hist(json_object *functions, struct profile *profile,
 			struct source_cache *sources, const struct code_hist *hist,
 			struct dt_error *error);
 void json_put_explanation(json_object *array, const struct explanation *explanation);
+
+/* json-summary.c */
+void json_put_path(json_object *object, const struct path *path);
+void json_put_summary(json_object *document, const struct review *review, size_t most_paths);
 
 /* json-layout.c */
 void json_put_layouts(json_object *document, const struct review *review, bool has_advice);

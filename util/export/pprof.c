@@ -3,6 +3,7 @@
  */
 #include "export/pprof.h"
 
+#include "hist/path-usage.h"
 #include "view/phrases.h"
 
 #include <zlib.h>
@@ -26,7 +27,12 @@ enum {
 };
 enum {
 	SAMPLE_LOCATION = 1,
-	SAMPLE_VALUE
+	SAMPLE_VALUE,
+	SAMPLE_LABEL
+};
+enum {
+	LABEL_KEY = 1,
+	LABEL_TEXT
 };
 enum {
 	MAPPING_ID = 1,
@@ -149,13 +155,17 @@ static u64 location_of(struct builder *b, const char *name, const char *file, in
 	return id;
 }
 
-static void add_sample(struct builder *b, const struct field_usage *field, const struct site *site)
+/* The path is a label, so that the frames stay those of types. */
+static void add_sample(struct builder *b, const struct path *path, const struct path_site *site)
 {
 	const struct map_symbol *code = &site->location->blamed;
 	const struct dt_answer *answer = &site->location->query.answer;
-	struct dt_text message = { 0 };
+	const struct field_usage *field = usage__field_at(b->usage, site->location);
+	struct dt_text message = { 0 }, label = { 0 };
 	struct source_line source;
 
+	if (!field)
+		return;
 	if (!code->symbol ||
 	    !find_source(&b->sources, b->usage->profile, code->dso, code->address, &source))
 		source = (struct source_line){ "", 0, NULL };
@@ -176,6 +186,9 @@ static void add_sample(struct builder *b, const struct field_usage *field, const
 	add_number(&message, SAMPLE_VALUE, answer->reads ? heat__reads(site->heat) : 0);
 	add_number(&message, SAMPLE_VALUE, site->heat.writes);
 	add_number(&message, SAMPLE_VALUE, DT_MIN(site->heat.period, INT64_MAX));
+	add_number(&label, LABEL_KEY, string_of(b, "path"));
+	add_number(&label, LABEL_TEXT, string_of(b, path->name));
+	add_nested(&message, SAMPLE_LABEL, &label);
 	add_nested(&b->profile, SAMPLE, &message);
 }
 
@@ -220,15 +233,16 @@ static void add_gzipped(struct dt_text *out, const struct dt_text *plain)
 void pprof__build(struct dt_text *bytes, const struct usage *usage)
 {
 	struct builder b = { .usage = usage };
+	struct path_usages paths;
 
 	b.strings = b.functions = b.locations = DT_TABLE(struct pair, struct pair);
 	add_head(&b);
-	dt_vec_for_each(type, &usage->types) {
-		dt_vec_for_each(field, &(*type)->fields) {
-			dt_vec_for_each(site, &(*field)->sites)
-				add_sample(&b, *field, site);
-		}
+	path_usages__build(&paths, usage);
+	dt_vec_for_each(path, &paths.all) {
+		dt_vec_for_each(site, &path->sites)
+			add_sample(&b, path->path, site);
 	}
+	path_usages__free(&paths);
 	add_gzipped(bytes, &b.profile);
 	dt_text__free(&b.profile);
 	dt_table__free(&b.strings);

@@ -120,6 +120,7 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 		key.callee = step.function;
 		dso = frame->dso;
 	}
+	hit->is_bulk = key.route->is_bulk;
 	hit->namer = namer.dso ? number_of_call(profile, namer) : 0;
 	hit->is_cut_short =
 		key.route->hole.arguments && frame < chain->frames + MAX_CALLERS && !frame->dso;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/difference.h"
 
+#include "hist/path-usage.h"
+
 /* One recording may know a struct by a typedef, and the other by its tag. */
 static const char *matching_name(const struct type_usage *type)
 {
@@ -66,6 +68,27 @@ static void add_type(struct difference *d, struct dt_map *changes, enum side sid
 	}
 }
 
+static void add_paths(struct difference *d, struct dt_map *changes, enum side side)
+{
+	struct path_usages paths;
+	bool is_new;
+
+	path_usages__build(&paths, d->sides[side]);
+	dt_vec_for_each(path, &paths.all) {
+		struct change *change =
+			find_change(d, changes, dt_hash_text(0, path->path->name), &is_new);
+
+		if (is_new)
+			dt_vec__add(&d->types, change);
+		change->name = d->sides[side]->profile->options->is_verbose ?
+				       path->path->full_name :
+				       path->path->name;
+		count(&change->sides[side], d->sides[side], path->heat, 0);
+		count(&d->totals[side], d->sides[side], path->heat, 0);
+	}
+	path_usages__free(&paths);
+}
+
 static double size_of_change(const struct change *change, bool by_period)
 {
 	return __builtin_fabs(by_period ? (double)change->sides[NEW].period -
@@ -108,15 +131,21 @@ static void sort_and_limit(change_list *changes, bool by_period, double percent_
 }
 
 void difference__build(struct difference *difference, const struct usage *old,
-		       const struct usage *new, double percent_limit)
+		       const struct usage *new, bool is_by_path, double percent_limit)
 {
 	const struct evsel *before = sole_event(old), *after = sole_event(new);
 	struct dt_map changes = { 0 };
 	bool by_period =
 		before && after && before->type == after->type && before->config == after->config;
 
-	*difference = (struct difference){ .sides = { old, new }, .has_same_events = by_period };
+	*difference = (struct difference){ .sides = { old, new },
+					   .has_same_events = by_period,
+					   .is_by_path = is_by_path };
 	for (enum side side = OLD; side < SIDES; side++) {
+		if (is_by_path) {
+			add_paths(difference, &changes, side);
+			continue;
+		}
 		dt_vec_for_each(type, &difference->sides[side]->types)
 			add_type(difference, &changes, side, *type);
 	}

@@ -32,13 +32,14 @@ struct difference {
 	const struct usage *sides[SIDES];
 	bool has_same_events; /* so that the periods can be compared */
 	struct measure totals[SIDES];
-	change_list types;
+	bool is_by_path;
+	change_list types; /* or paths, which have no fields */
 	struct dt_arena arena;
 };
 
 /* A type or field that is below the percentage on both sides is left out. */
 void difference__build(struct difference *difference, const struct usage *old,
-		       const struct usage *new, double percent_limit);
+		       const struct usage *new, bool is_by_path, double percent_limit);
 void difference__free(struct difference *difference);
 
 static inline double change__delta(const struct change *change)

@@ -180,6 +180,7 @@ void filter__free(struct filter *filter)
 	free_names(&filter->dsos);
 	free_names(&filter->symbols);
 	free_names(&filter->comms);
+	free_names(&filter->paths);
 	dt_vec__free(&filter->cpus.intervals);
 	dt_vec__free(&filter->pids.intervals);
 	dt_vec__free(&filter->tids.intervals);

@@ -18,7 +18,7 @@ struct interval_list {
 };
 
 struct filter {
-	struct name_list dsos, symbols, comms;
+	struct name_list dsos, symbols, comms, paths;
 	struct interval_list cpus, pids, tids;
 	struct interval_list times;  /* in nanoseconds */
 	struct interval_list shares; /* of the recording's time, in millionths */

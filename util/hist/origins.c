@@ -33,6 +33,11 @@ static u32 copy_location(struct profile *profile, const struct hit *hit)
 	copy.key.origin = hit->key.origin;
 	copy.samples = 0; /* the statistics are of the engine's answers */
 	copy.data_type = type_of_origin(profile, hit->key.origin.origin);
+	if (copy.path && copy.path->kind < DT_ROUTE_GLOBAL)
+		copy.path = profile__path(
+			profile,
+			&(struct dt_route){ .text = copy.data_type->name, .kind = DT_ROUTE_LOCAL },
+			DT_TYPED);
 	copy.query.answer.offset = hit->key.origin.offset;
 	copy.cache_line = hit->key.origin.offset / profile->session.file.cache_line;
 	added = dt_table__findnew(&profile->locations, &copy.key);

@@ -1,36 +1,97 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Merges the engine's routes into one path for each text, and says why there is none. */
 #include "hist/profile.h"
+#include "symbol/demangle.h"
 
-static const char *reason_for(enum dt_verdict verdict)
+enum reason {
+	NOT_TRACED,
+	NO_CALLER,
+	NO_DEBUG_INFO,
+	NO_SYMBOL,
+	NO_CODE,
+	SKID,
+	INTERRUPTS_OFF,
+	SYSTEM_CALL,
+	ASSEMBLY,
+	MADE_AT_RUN_TIME,
+	OTHER_ARCHITECTURE,
+	NO_MEMORY,
+	STACK,
+};
+
+/* The paths in parentheses. Documentation/paths.txt lists them too. */
+static const struct {
+	const char *name, *meaning;
+} reasons[] = {
+	[NOT_TRACED] = { "(unknown: pointer not traced)",
+			 "No member, global or variable leads to the address. 'perf data-type explain' shows how far it was followed." },
+	[NO_CALLER] = { "(unknown: caller not known)",
+			"The function was handed the address, and the sample does not show by whom. Record with 'perf data-type record', or with a larger --stack-size." },
+	[NO_DEBUG_INFO] = { "(unknown: no debug info)",
+			    "The code has no debug info. Build it with -g, or install its -dbg or -dbgsym package." },
+	[NO_SYMBOL] = { "(unknown: no symbol)",
+			"No function is known at the address. The file may be missing or stripped." },
+	[NO_CODE] = { "(unknown: code not readable)",
+		      "No instruction of the file starts at the address. The code may have been patched as it ran." },
+	[SKID] = { "(unknown: skid)",
+		   "A timer reports the instruction after the slow one, and several could have come before. A precise event would tell." },
+	[INTERRUPTS_OFF] = { "(unknown: interrupts were off)",
+			     "A timer cannot fire while the kernel has interrupts off, so that time lands where they come back on. A hardware event would tell." },
+	[SYSTEM_CALL] = { "(unknown: in a system call)",
+			  "The time passed in the kernel, on its way back from a system call." },
+	[ASSEMBLY] = { "(unknown: assembly)",
+		       "The code is written in assembly, and the address is not simply one of its arguments." },
+	[MADE_AT_RUN_TIME] = { "(unknown: JIT or BPF code)",
+			       "The code was made at run time, and has no debug info." },
+	[OTHER_ARCHITECTURE] = { "(unknown: other architecture)",
+				 "The code is not for " DT_ARCH_NAMES "." },
+	[NO_MEMORY] = { "(no memory access)",
+			"The instruction computes or branches. No layout makes it faster." },
+	[STACK] = { "(stack)",
+		    "Calls, returns, and local variables that are no array and no struct of yours." },
+};
+
+static enum reason reason_for(const struct dt_route *route, enum dt_verdict verdict)
 {
-	static const char *const reasons[DT_VERDICTS] = {
-		[DT_NO_SYM] = "no symbol",	     [DT_NO_INSN] = "code not readable",
-		[DT_NO_DBGINFO] = "no debug info",   [DT_NO_CUINFO] = "no debug info",
-		[DT_SKID_UNKNOWN] = "skid",	     [DT_ASM_CODE] = "assembly",
-		[DT_BPF_CODE] = "BPF code",	     [DT_JIT_CODE] = "JIT code",
-		[DT_NO_ARCH] = "other architecture",
+	static const u8 by_verdict[DT_VERDICTS] = {
+		[DT_NO_SYM] = NO_SYMBOL,	   [DT_NO_INSN] = NO_CODE,
+		[DT_NO_DBGINFO] = NO_DEBUG_INFO,   [DT_NO_CUINFO] = NO_DEBUG_INFO,
+		[DT_SKID_UNKNOWN] = SKID,	   [DT_ASM_CODE] = ASSEMBLY,
+		[DT_BPF_CODE] = MADE_AT_RUN_TIME,  [DT_JIT_CODE] = MADE_AT_RUN_TIME,
+		[DT_NO_ARCH] = OTHER_ARCHITECTURE,
 	};
 
-	return reasons[verdict] ? reasons[verdict] : "pointer not traced";
+	if (route->kind != DT_ROUTE_UNKNOWN)
+		return route->kind == DT_ROUTE_STACK ? STACK : NO_MEMORY;
+	if (route->delay)
+		return route->delay == DT_DELAY_MASKED ? INTERRUPTS_OFF : SYSTEM_CALL;
+	return route->hole.arguments ? NO_CALLER : by_verdict[verdict];
+}
+
+/* A route may start with a global's or function's symbol. */
+static void add_demangled(struct dt_text *text, const char *name)
+{
+	size_t length = strcspn(name, "[.(@");
+	char *symbol = dt_format("%.*s", (int)length, name), *plain = demangle_briefly(symbol);
+
+	dt_text__add(text, plain ? plain : symbol);
+	dt_text__add(text, name + length);
+	free(symbol);
+	free(plain);
 }
 
 static void add_whole_name(struct dt_text *text, const struct dt_route *route,
 			   enum dt_verdict verdict)
 {
-	if (route->kind == DT_ROUTE_UNKNOWN)
-		dt_text__printf(text, "(unknown: %s)",
-				route->hole.arguments ? "caller not known" :
-				route->why	      ? route->why :
-							reason_for(verdict));
-	else
-		dt_text__add(text, route->kind == DT_ROUTE_NO_MEMORY ? "(no memory access)" :
-				   route->kind == DT_ROUTE_STACK     ? "(stack)" :
-								       route->text);
+	add_demangled(text, route->kind < DT_ROUTE_LOCAL ?
+				    reasons[reason_for(route, verdict)].name :
+				    route->text);
 	for (int i = 0; route->kind >= DT_ROUTE_GLOBAL && !route->hole.arguments &&
 			i < DT_MAX_OTHERS && route->others[i];
-	     i++)
-		dt_text__printf(text, " or %s", route->others[i]);
+	     i++) {
+		dt_text__add(text, " or ");
+		add_demangled(text, route->others[i]);
+	}
 }
 
 const struct path *profile__path(struct profile *profile, const struct dt_route *route,
@@ -48,8 +109,10 @@ const struct path *profile__path(struct profile *profile, const struct dt_route 
 		path = dt_arena__alloc(&profile->arena, 1, sizeof(*path));
 		*path = (struct path){
 			dt_arena__strndup(&profile->arena, dt_text__get(&brief), brief.length),
-			dt_arena__strndup(&profile->arena, whole.bytes, whole.length), route->owner,
-			route->kind
+			dt_arena__strndup(&profile->arena, whole.bytes, whole.length),
+			route->kind < DT_ROUTE_LOCAL ? reasons[reason_for(route, verdict)].meaning :
+						       NULL,
+			route->owner, route->kind
 		};
 		dt_map__set(&profile->paths, key, path);
 	}

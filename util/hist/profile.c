@@ -89,13 +89,24 @@ bool profile__open_live(struct profile *profile, struct profile_options *options
 bool profile__has_field(const struct profile *profile, u64 field)
 {
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
-		/* With DWARF chains perf asks even the timer for addresses, which stay 0. */
-		bool is_empty = (*evsel)->type == PERF_TYPE_SOFTWARE &&
-				(*evsel)->config <= PERF_COUNT_SW_TASK_CLOCK &&
-				(*evsel)->sample_type & PERF_SAMPLE_STACK_USER &&
-				field & (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC);
+		/* Beside registers, even the timer is asked for addresses, which stay 0. */
+		bool is_empty =
+			(*evsel)->type == PERF_TYPE_SOFTWARE &&
+			(*evsel)->config <= PERF_COUNT_SW_TASK_CLOCK &&
+			(*evsel)->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR) &&
+			field & (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC);
 
 		if ((*evsel)->sample_type & field && !is_empty)
+			return true;
+	}
+	return false;
+}
+
+bool profile__has_short_stacks(const struct profile *profile)
+{
+	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
+		if ((*evsel)->sample_type & PERF_SAMPLE_STACK_USER &&
+		    (*evsel)->stack_size <= SHORT_STACK)
 			return true;
 	}
 	return false;
@@ -138,6 +149,19 @@ static void apply_filters(struct profile *profile)
 	}
 }
 
+static void filter_paths(struct profile *profile)
+{
+	const struct name_list *wanted = &profile->options->filter.paths;
+
+	profile_for_each(struct hit, hit, &profile->hits) {
+		if (!hit->location || name_list__passes(wanted, hit__path(hit)->name) ||
+		    name_list__passes(wanted, hit__path(hit)->full_name))
+			continue;
+		hit->location->samples -= hit->tally.samples;
+		hit->location = NULL;
+	}
+}
+
 static void find_scales(struct profile *profile)
 {
 	const struct evlist *evlist = &profile->session.file.evlist;
@@ -177,7 +201,7 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 {
 	struct profile_options *options = profile->options;
 
-	if (options->needs & NEED_CALLER)
+	if (options->needs & NEED_CALLER || options->filter.paths.names.count)
 		options->needs |= NEED_PATHS;
 	if (options->needs & NEED_PATHS)
 		options->needs |= NEED_TYPES;
@@ -194,6 +218,8 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	profile__merge_types(profile);
 	if (options->needs & NEED_PATHS)
 		profile__find_paths(profile);
+	if (options->filter.paths.names.count)
+		filter_paths(profile);
 	if (options->needs & NEED_LINES)
 		profile__find_lines(profile);
 	profile__name_origins(profile);

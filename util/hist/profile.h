@@ -55,6 +55,7 @@ struct spelling {
 /* One for all routes with the same text. Those in parentheses, such as (stack), are paths too. */
 struct path {
 	const char *name, *full_name;
+	const char *meaning;   /* of one in parentheses: why, and the cure; else NULL */
 	struct dt_type *owner; /* the struct whose member it is, or NULL */
 	enum dt_route_kind kind;
 };
@@ -136,7 +137,8 @@ struct hit_key {
 	u32 location, chain;
 	s32 cpu;
 	u16 event;
-	u16 is_cut_short; /* more callers could have given a better path */
+	bool is_bulk;	   /* as in its route */
+	bool is_cut_short; /* more callers could have given a better path */
 };
 
 struct hit_tally {
@@ -186,6 +188,9 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 /* Keeps this many eighths of the counts so far. */
 void profile__decay(struct profile *profile, unsigned int eighths);
 void profile__free(struct profile *profile);
+/* A copy of the stack up to this size is there for paths, and too short for a call graph. */
+#define SHORT_STACK 1024
+bool profile__has_short_stacks(const struct profile *profile);
 /* Whether the samples say who called their functions. */
 bool profile__has_callers(const struct profile *profile);
 /* Whether any event records this PERF_SAMPLE_* field. */

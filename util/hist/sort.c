@@ -136,26 +136,19 @@ static int measure_rules(struct subject s, bool is_verbose)
 	return width;
 }
 
-static const struct path *path_of(struct subject s)
-{
-	return s.hit->path && s.location == profile__location(s.profile, s.hit->location) ?
-		       s.hit->path :
-		       s.location->path;
-}
-
 static struct identity identify_path(struct subject s)
 {
-	return ID((uintptr_t)path_of(s));
+	return ID((uintptr_t)subject__path(s));
 }
 
 static int compare_path(struct subject a, struct subject b)
 {
-	return strcmp(path_of(a)->full_name, path_of(b)->full_name);
+	return strcmp(subject__path(a)->full_name, subject__path(b)->full_name);
 }
 
 static const char *path_name(struct subject s, bool is_verbose)
 {
-	return is_verbose ? path_of(s)->full_name : path_of(s)->name;
+	return is_verbose ? subject__path(s)->full_name : subject__path(s)->name;
 }
 
 static void print_path(struct subject s, const struct cell *cell)

@@ -11,6 +11,14 @@ struct subject {
 	const struct profile *profile;
 };
 
+/* What its callers gave is for the hit's own location only. */
+static inline const struct path *subject__path(struct subject s)
+{
+	return s.hit->path && s.location == profile__location(s.profile, s.hit->location) ?
+		       s.hit->path :
+		       s.location->path;
+}
+
 struct cell {
 	struct dt_text *text;
 	int width;

@@ -95,11 +95,16 @@ static struct placement *placement_of(const struct usage *usage, const struct lo
 	return &usage->by_location[dt_table__index(&usage->profile->locations, location)];
 }
 
+struct field_usage *usage__field_at(const struct usage *usage, const struct location *location)
+{
+	return placement_of(usage, location)->field;
+}
+
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit)
 {
 	if (!hit->location || event_group__find(&usage->events, hit->key.event) < 0)
 		return NULL;
-	return placement_of(usage, hit->location)->field;
+	return usage__field_at(usage, hit->location);
 }
 
 static void count_starts(struct usage *usage)

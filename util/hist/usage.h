@@ -75,6 +75,8 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 void usage__free(struct usage *usage);
 /* The field that a hit counts for; NULL if it is left out. */
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit);
+/* The same for a location that has hits of the events that count. */
+struct field_usage *usage__field_at(const struct usage *usage, const struct location *location);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
 /* touches.c: fills the touches and excerpts of these types. Each type may be given once. */

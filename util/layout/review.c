@@ -16,19 +16,28 @@ bool review__select(struct review *review, struct profile *profile,
 	return true;
 }
 
-bool review__build(struct review *review, struct profile *profile,
-		   const struct review_options *options, struct dt_error *error)
+bool review__survey(struct review *review, struct profile *profile,
+		    const struct review_options *options, struct dt_error *error)
 {
 	if (!review__select(review, profile, options, error))
 		return false;
+	path_usages__build(&review->paths, &review->usage);
 	sharing__build(&review->sharing, &review->usage);
 	sharing__drop_small(&review->sharing, &review->usage, SHARING_PERCENT_LIMIT);
-	return usage__read_code(&review->usage, &review->types, error);
+	return true;
+}
+
+bool review__build(struct review *review, struct profile *profile,
+		   const struct review_options *options, struct dt_error *error)
+{
+	return review__survey(review, profile, options, error) &&
+	       usage__read_code(&review->usage, &review->types, error);
 }
 
 void review__free(struct review *review)
 {
 	dt_vec__free(&review->types);
+	path_usages__free(&review->paths);
 	sharing__free(&review->sharing);
 	usage__free(&review->usage);
 }

@@ -2,6 +2,7 @@
 /* All that `layout` and the page say of a profile's types, built in the right order. */
 #pragma once
 
+#include "hist/path-usage.h"
 #include "layout/advice.h"
 
 struct review_options {
@@ -13,6 +14,7 @@ struct review_options {
 
 struct review {
 	struct usage usage;
+	struct path_usages paths; /* if the profile has them */
 	struct sharing sharing;
 	type_usages types; /* those that the options pick */
 	size_t nr_left_out;
@@ -22,7 +24,10 @@ struct review {
 /* Fills only the usage and the types, for a listing. Free the review even if this fails. */
 bool review__select(struct review *review, struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
-/* The same, and all that advice needs. The profile was loaded with SHARING_NEEDS. */
+/* The same, and the paths and findings. The profile was loaded with SHARING_NEEDS. */
+bool review__survey(struct review *review, struct profile *profile,
+		    const struct review_options *options, struct dt_error *error);
+/* The same, and all that advice needs. */
 bool review__build(struct review *review, struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
 void review__free(struct review *review);

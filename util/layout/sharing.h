@@ -10,7 +10,8 @@
 #include "hist/spots.h"
 
 #define SHARING_PERCENT_LIMIT 0.5 /* by default */
-#define SHARING_NEEDS (NEED_TYPES | NEED_THREAD | NEED_CPU | NEED_SOURCE | NEED_ADDRESS)
+#define SHARING_NEEDS \
+	(NEED_TYPES | NEED_PATHS | NEED_THREAD | NEED_CPU | NEED_SOURCE | NEED_ADDRESS)
 
 enum sharing_kind {
 	SHARING_FALSE,	 /* they use different bytes */

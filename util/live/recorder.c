@@ -6,17 +6,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/perf_event.h>
+#include <signal.h>
 #include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* The options of perf record that take a value, in the same word or the next. */
-#define VALUE_LETTERS "cCDeFGjkmoprtu"
-#define VALUE_NAMES                                                                                                               \
-	"--event --filter --pid --tid --cpu --count --output --freq --mmap-pages --call-graph --cgroup --delay --uid "            \
-	"--branch-filter --clockid --realtime --proc-map-timeout --max-size --affinity --control --synth --vmlinux --mmap-flush " \
-	"--num-thread-synthesize --switch-max-files --switch-output-event --clang-path --clang-opt --setup-filter --off-cpu-thresh"
 
 /* The best first. Without its `--`, perf mem would take -p and -t for options of its own. */
 static const struct method methods[] = {
@@ -25,11 +20,11 @@ static const struct method methods[] = {
 	  { "mem", "record", "--", "--sample-cpu" },
 	  true },
 	{ "precise_cycles",
-	  "precise cycles (cycles:pp); this machine gives no memory samples, so there are no data addresses",
+	  "precise cycles (cycles:pp); this machine gives no memory samples",
 	  { "record", "--sample-cpu", "-e", "cycles:pp" },
 	  true },
 	{ "timer",
-	  "with the timer (cpu-clock); this machine gives no precise events, so there are no data addresses",
+	  "with the timer (cpu-clock); this machine gives no precise events",
 	  { "record", "--sample-cpu", "-e", "cpu-clock" },
 	  false },
 };
@@ -38,54 +33,36 @@ static const struct method as_given = {
 	"given", "the events that you gave", { "record", "--sample-cpu" }, false
 };
 
-struct wishes {
-	bool has_event, has_chains, is_system_wide, is_quiet;
-	char **command; /* the word after the options */
-};
-
-static void note_option(struct wishes *wishes, char letter)
+/* perf's own default has vector or PMU registers too, which a timer cannot give. */
+static const char *option_for_registers(void)
 {
-	wishes->has_event |= letter == 'e';
-	wishes->is_system_wide |= letter == 'a' || letter == 'C';
-	wishes->has_chains |= letter == 'g';
-	wishes->is_quiet |= letter == 'q';
+	struct utsname machine;
+	const struct dt_arch *arch = uname(&machine) ? NULL : dt_arch__of_uname(machine.machine);
+
+	if (arch == &dt_arch_x86_64)
+		return "--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,r8,r9,r10,r11,r12,r13,r14,r15";
+	if (arch == &dt_arch_powerpc)
+		return "--intr-regs=r0,r1,r2,r3,r4,r5,r6,r7,r8,r9,r10,r11,r12,r13,r14,r15,r16,r17,r18,r19,r20,r21,r22,r23,r24,r25,r26,r27,r28,r29,r30,r31,nip";
+	return arch ? "--intr-regs" : NULL;
 }
 
-/* Each of these returns whether the next word is the option's value. */
-static bool read_letters(struct wishes *wishes, const char *word)
+/* perf copies the stack only for DWARF chains. With --data it notes the mappings that processes
+ * share. */
+static void ask_for_context(struct recorder *recorder)
 {
-	for (const char *letter = word + 1; *letter; letter++) {
-		note_option(wishes, *letter);
-		if (strchr(VALUE_LETTERS, *letter))
-			return !letter[1];
-	}
-	return false;
-}
+	const struct wishes *wishes = &recorder->wishes;
 
-static bool read_long_option(struct wishes *wishes, const char *word)
-{
-	static const char *const names[] = { "e--event", "a--all-cpus",	  "C--cpu",
-					     "q--quiet", "g--call-graph", "g--no-stack" };
-	size_t length = strcspn(word, "=");
-
-	for (size_t i = 0; i < DT_COUNT(names); i++) {
-		if (length == strlen(names[i] + 1) && !strncmp(word, names[i] + 1, length))
-			note_option(wishes, names[i][0]);
-	}
-	return dt_is_one_of(word, VALUE_NAMES);
-}
-
-static struct wishes read_wishes(char **word)
-{
-	struct wishes wishes = { 0 };
-
-	for (; *word && **word == '-' && strcmp(*word, "--") != 0; word++) {
-		if (((*word)[1] == '-' ? read_long_option : read_letters)(&wishes, *word) &&
-		    word[1])
-			word++;
-	}
-	wishes.command = word;
-	return wishes;
+	if (wishes->stack_size && !wishes->has_chains && !wishes->has_tracepoint &&
+	    !wishes->has_trace)
+		dt_vec__add(&recorder->words,
+			    dt_arena__format(&recorder->arena, "--call-graph=dwarf,%" PRIu64,
+					     dt_align(wishes->stack_size, 8)));
+	if (recorder->method == methods || wishes->refuses_registers || wishes->has_trace ||
+	    !option_for_registers())
+		return;
+	dt_vec__add(&recorder->words, "--data");
+	if (!wishes->has_registers)
+		dt_vec__add(&recorder->words, option_for_registers());
 }
 
 static void start_command(struct recorder *recorder, const struct method *method)
@@ -95,6 +72,7 @@ static void start_command(struct recorder *recorder, const struct method *method
 	dt_vec__add(&recorder->words, "perf");
 	for (const char *const *word = method->words; *word; word++)
 		dt_vec__add(&recorder->words, *word);
+	ask_for_context(recorder);
 }
 
 /* Returns an errno if perf cannot be started. */
@@ -130,8 +108,7 @@ static bool holds_hardware_samples(const char *path)
 	return ok && has_hardware;
 }
 
-static bool try_methods(struct recorder *recorder, struct wishes wishes, const char *path,
-			struct dt_error *error)
+static bool try_methods(struct recorder *recorder, const char *path, struct dt_error *error)
 {
 	const char *const trial[] = { "--no-buildid", "--no-bpf-event", "-o", path,
 				      "--",	      "true",		NULL };
@@ -141,7 +118,7 @@ static bool try_methods(struct recorder *recorder, struct wishes wishes, const c
 		int cause;
 
 		start_command(recorder, method);
-		if (wishes.is_system_wide) /* some processors sample memory only so */
+		if (recorder->wishes.is_system_wide) /* some processors sample memory only so */
 			dt_vec__add(&recorder->words, "-a");
 		for (size_t i = 0; i < DT_COUNT(trial); i++)
 			dt_vec__add(&recorder->words, trial[i]);
@@ -157,7 +134,7 @@ static bool try_methods(struct recorder *recorder, struct wishes wishes, const c
 	return true;
 }
 
-static bool find_method(struct recorder *recorder, struct wishes wishes, struct dt_error *error)
+static bool find_method(struct recorder *recorder, struct dt_error *error)
 {
 	char *folder = dt_format("%s/perf-data-type-XXXXXX", temporary_folder()), *path = NULL;
 	bool ok = mkdtemp(folder) ||
@@ -166,7 +143,7 @@ static bool find_method(struct recorder *recorder, struct wishes wishes, struct 
 
 	if (ok) {
 		path = dt_format("%s/perf.data", folder);
-		ok = try_methods(recorder, wishes, path, error);
+		ok = try_methods(recorder, path, error);
 		rmdir(folder);
 	}
 	free(path);
@@ -174,38 +151,79 @@ static bool find_method(struct recorder *recorder, struct wishes wishes, struct 
 	return ok;
 }
 
-/*
- * On x86 a call reads its target from memory, and a timer sample of that lands in the callee. Only
- * the stack's first word leads back. perf copies it only for DWARF chains, which stay empty here.
- */
-static void ask_for_return_address(struct recorder *recorder)
-{
-	struct utsname machine;
-
-	if (uname(&machine) || strcmp(machine.machine, "x86_64") != 0)
-		return;
-	dt_vec__add(&recorder->words, "--call-graph=dwarf,512");
-}
-
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error)
 {
-	struct wishes wishes = read_wishes(arguments);
+	const struct wishes *wishes = &recorder->wishes;
 
-	*recorder = (struct recorder){ .method = &as_given, .is_quiet = wishes.is_quiet };
-	if (!wishes.has_event && !find_method(recorder, wishes, error))
+	*recorder = (struct recorder){ .method = &as_given };
+	if (!wishes__read(&recorder->wishes, arguments, error) ||
+	    (!wishes->has_event && !find_method(recorder, error)))
 		return false;
 	start_command(recorder, recorder->method);
-	if (!wishes.has_event && !wishes.has_chains && !recorder->method->needs_hardware)
-		ask_for_return_address(recorder);
-	do {
-		if (arguments < wishes.command && !strcmp(*arguments, "--no-stack"))
-			continue;
-		/* Older versions of perf mem would also look for their options among the command's.
-		 */
-		if (arguments == wishes.command && *arguments && **arguments != '-' &&
-		    recorder->method == methods)
-			dt_vec__add(&recorder->words, "--");
-		dt_vec__add(&recorder->words, *arguments);
-	} while (*arguments++);
+	dt_vec_for_each(option, &wishes->options)
+		dt_vec__add(&recorder->words, *option);
+	/* Older versions of perf mem would also look for their options among the command's. */
+	if (*wishes->command && **wishes->command != '-' && recorder->method == methods)
+		dt_vec__add(&recorder->words, "--");
+	for (char **word = wishes->command; *word; word++)
+		dt_vec__add(&recorder->words, *word);
+	dt_vec__add(&recorder->words, NULL);
 	return true;
+}
+
+/* Does not return. perf finishes its file on SIGTERM, and gets that if this process is killed. */
+static void become_perf(const struct recorder *recorder, const sigset_t *mask, int complaints)
+{
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	sigprocmask(SIG_SETMASK, mask, NULL);
+	execvp(recorder->words.at[0], (char **)recorder->words.at);
+	_exit(write(complaints, &errno, sizeof(errno)) < 0);
+}
+
+static int await_perf(pid_t perf, const sigset_t *signals)
+{
+	siginfo_t signal;
+	int status;
+
+	while (waitpid(perf, &status, WNOHANG) == 0) {
+		/* The terminal sends its signals to perf too. */
+		if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD &&
+		    signal.si_code != SI_KERNEL)
+			kill(perf, signal.si_signo);
+	}
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int recorder__run(const struct recorder *recorder, struct dt_error *error)
+{
+	static const int passed_on[] = {
+		SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2
+	};
+	int complaints[2], cause = 0;
+	sigset_t signals, before;
+	pid_t perf = -1;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < DT_COUNT(passed_on); i++)
+		sigaddset(&signals, passed_on[i]);
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_BLOCK, &signals, &before);
+	if (pipe2(complaints, O_CLOEXEC) || (perf = fork()) < 0) {
+		dt_error__set(error, CANNOT_RUN_PERF, strerror(errno));
+		return -1;
+	}
+	if (!perf)
+		become_perf(recorder, &before, complaints[1]);
+	close(complaints[1]);
+	if (read(complaints[0], &cause, sizeof(cause)) > 0)
+		dt_error__set(error, CANNOT_RUN_PERF, strerror(cause));
+	close(complaints[0]);
+	return cause ? -1 : await_perf(perf, &signals);
+}
+
+void recorder__free(struct recorder *recorder)
+{
+	dt_vec__free(&recorder->words);
+	dt_vec__free(&recorder->wishes.options);
+	dt_arena__free(&recorder->arena);
 }

@@ -3,7 +3,8 @@
  * nothing. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/arena.h"
+#include "live/wishes.h"
 
 #define CANNOT_RUN_PERF "cannot run perf: %s; install linux-perf, or on Ubuntu linux-tools-generic"
 
@@ -16,8 +17,12 @@ struct method {
 struct recorder {
 	const struct method *method;
 	DT_VEC(const char *) words; /* the whole command, and NULL */
-	bool is_quiet;
+	struct wishes wishes;
+	struct dt_arena arena;
 };
 
-/* `arguments` are the user's for perf record, and end with NULL. The caller frees `words`. */
+/* `arguments` are the user's for perf record, and end with NULL. */
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error);
+/* Runs perf, passes signals on to it, and returns its status as a shell would; or -1. */
+int recorder__run(const struct recorder *recorder, struct dt_error *error);
+void recorder__free(struct recorder *recorder);

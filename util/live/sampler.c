@@ -36,6 +36,7 @@ static int spawn(struct sampler *sampler, const struct sampling *sampling, int o
 	dt_vec__add(&words, find_program(&arena));
 	dt_vec__add(&words, dt_arena__format(&arena, "%zu", sampling->frequency));
 	dt_vec__add(&words, sampling->waits_for_exec ? "exec" : "now");
+	dt_vec__add(&words, sampling->refuses_registers ? "plain" : "context");
 	dt_vec_for_each(pid, &sampling->pids)
 		dt_vec__add(&words, dt_arena__format(&arena, "%d", *pid));
 	dt_vec__add(&words, NULL);

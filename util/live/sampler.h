@@ -8,7 +8,8 @@
 
 struct sampling {
 	size_t frequency;
-	DT_VEC(pid_t) pids; /* none for the whole system */
+	DT_VEC(pid_t) pids;	/* none for the whole system */
+	bool refuses_registers; /* and the stack */
 	bool waits_for_exec;
 };
 

@@ -142,6 +142,7 @@ struct dt_route dt_route__fill(struct dt_debuginfo *info, const struct dt_route 
 	}
 	if (callee->others[0] && !unite_with_others(&route, callee))
 		route = (struct dt_route){ 0 };
+	route.is_bulk = callee->is_bulk || site->is_bulk;
 	/* The callee's own name for it is better than none. */
 	if (route.kind == DT_ROUTE_UNKNOWN && !callee->hole.needs_bulk) {
 		route.kind = callee->kind;

@@ -32,6 +32,13 @@ enum dt_wrapping {
 	DT_WRAPPED, /* a lock, a list's link or a library's container */
 };
 
+/* Why a timer's sample came so late that its instruction is not known. */
+enum dt_delay {
+	DT_DELAY_NONE,
+	DT_DELAY_MASKED,
+	DT_DELAY_SYSTEM_CALL,
+};
+
 /* More pointers in a row than this show as this many. */
 #define DT_MAX_LOADS 3
 
@@ -61,10 +68,10 @@ struct dt_hole {
 struct dt_route {
 	const char *text;		   /* with full names; NULL if it has none */
 	const char *others[DT_MAX_OTHERS]; /* members or globals that it may come from instead */
-	const char *why;       /* it is unknown, where the answer's verdict does not say; or NULL */
-	struct dt_type *owner; /* the struct that a DT_ROUTE_MEMBER starts at */
-	struct dt_hole hole;   /* the rest of the route stands if no caller fills it */
-	u8 kind, wrapping;
+	struct dt_type *owner;		   /* the struct that a DT_ROUTE_MEMBER starts at */
+	struct dt_hole hole;		   /* the rest of the route stands if no caller fills it */
+	u8 kind, wrapping, delay;
+	bool is_bulk;	   /* a function such as memcpy goes through it */
 	bool in_container; /* its last `[]` stands for all that a container owns */
 };
 

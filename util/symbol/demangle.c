@@ -10,7 +10,7 @@ bool symbol_has_name(const struct dt_symbol *symbol, const char *shown, const ch
 	       (dt_starts_with(shown, wanted) && strchr("(", shown[strlen(wanted)]));
 }
 
-char *demangle(const char *name)
+static char *demangle_with(const char *name, int options)
 {
 	char *bare, *plain, *whole;
 	const char *suffix;
@@ -20,9 +20,19 @@ char *demangle(const char *name)
 	suffix = dt_ends_with(name, "@plt") ? "@plt" : "";
 	bare = dt_strdup(name);
 	bare[strlen(bare) - strlen(suffix)] = 0;
-	plain = cplus_demangle(bare, DMGL_AUTO | DMGL_PARAMS | DMGL_ANSI);
+	plain = cplus_demangle(bare, DMGL_AUTO | options);
 	whole = plain ? dt_format("%s%s", plain, suffix) : NULL;
 	free(plain);
 	free(bare);
 	return whole;
+}
+
+char *demangle(const char *name)
+{
+	return demangle_with(name, DMGL_PARAMS | DMGL_ANSI);
+}
+
+char *demangle_briefly(const char *name)
+{
+	return demangle_with(name, 0);
 }

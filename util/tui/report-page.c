@@ -29,8 +29,23 @@ void add_browser_keys(struct format *format)
 {
 	if (!(format->needs & NEED_TYPES))
 		format__add_key(format, "type");
-	format__add_key(format, "typeoff");
+	if (!(format->needs & NEED_PATHS))
+		format__add_key(format, "typeoff");
+	/* Under a field, the paths tell which of its kind it is; under bytes, whose they are. */
+	format__add_key(format, "path");
 	format__add_key(format, "symoff");
+}
+
+/* A member's path only says again what its type and field do. */
+static bool adds_to_type(const struct hist_entry *entry)
+{
+	const struct path *path = subject__path(entry->subject);
+	const struct dt_answer *answer = &entry->subject.location->query.answer;
+
+	if (path->kind == DT_ROUTE_STACK)
+		return answer->type;
+	return path->kind != DT_ROUTE_MEMBER || !answer->field || strstr(path->name, "[]") ||
+	       dt_type__only_wraps(answer->type);
 }
 
 /* Under its type, a field needs only its offset and name; and what has no fields needs no row. */
@@ -40,6 +55,9 @@ static bool describe(const struct hist_entry *entry, unsigned int level, struct 
 	const struct location *location = entry->subject.location;
 	const char *field = location->query.answer.field;
 
+	if (level && !strcmp(keys->at[level].key->name, "path") &&
+	    dt_starts_with(keys->at[level - 1].key->name, "type") && !adds_to_type(entry))
+		return false;
 	if (!level || strcmp(keys->at[level].key->name, "typeoff") != 0 ||
 	    !dt_starts_with(keys->at[level - 1].key->name, "type")) {
 		hist_entry__add_key(entry, keys->at[level].key,

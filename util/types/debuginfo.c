@@ -135,6 +135,27 @@ struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64
 	return info->loader->position_of_code(info, address);
 }
 
+static bool is_of_library(const char *file)
+{
+	return !file || dt_starts_with(file, "/rustc/") || strstr(file, "/usr/include/") ||
+	       strstr(file, "/include/c++/") || strstr(file, "/lib/gcc/") ||
+	       strstr(file, "include/asm") || strstr(file, "include/linux/") ||
+	       strstr(file, "/src/sync/");
+}
+
+struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address)
+{
+	struct dt_position position = dt_debuginfo__position_of_code(info, address);
+	dt_positions calls = { 0 };
+
+	if (position.file && is_of_library(position.file) && info->loader->inlined_calls)
+		info->loader->inlined_calls(info, address, &calls);
+	for (size_t i = calls.count; i-- && is_of_library(position.file);)
+		position = calls.at[i].file ? calls.at[i] : position;
+	dt_vec__free(&calls);
+	return position;
+}
+
 struct dt_type *dt_debuginfo__jump_table(struct dt_debuginfo *info)
 {
 	if (!info->jump_table) {

@@ -60,7 +60,9 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 		const struct dt_disasm_line *line = &annotation.listing.lines.at[i];
 
 		if (view->shows_source &&
-		    source_cache__find(&view->sources, info, line->address, &source) &&
+		    source_cache__find(&view->sources,
+				       dt_debuginfo__position_of_code(info, line->address),
+				       &source) &&
 		    source.text &&
 		    (source.path != previous.path || source.number != previous.number)) {
 			fprintf(view->file, "%*s : %-4d ", margin, "", source.number);

@@ -66,9 +66,10 @@ void print_difference(FILE *file, const struct difference *difference)
 			fputs("# Ratio: none, since that needs one and the same event in both; see --event.",
 			      file);
 		}
-		fputs("\n#\n#      Old      New    Delta  Old smpl  New smpl    Ratio  Data Type / Field\n"
-		      "# ........ ........ ........ ......... ......... ........  .................\n#\n",
-		      file);
+		fprintf(file,
+			"\n#\n#      Old      New    Delta  Old smpl  New smpl    Ratio  %s\n"
+			"# ........ ........ ........ ......... ......... ........  .................\n#\n",
+			difference->is_by_path ? "Data Path" : "Data Type / Field");
 	}
 	dt_vec_for_each(type, &difference->types) {
 		print_change(file, difference, *type, false);

@@ -7,6 +7,9 @@
 
 #define MAX_OBJECTS_NAMED 2
 #define LEAST_PERCENT 1.0
+#define FEW_SAMPLES 500
+
+#define note(notes, ...) dt_vec__add(&(notes)->all, dt_format(__VA_ARGS__))
 
 const char *skid_note(const struct profile *profile, const struct event_group *group)
 {
@@ -37,7 +40,7 @@ static bool is_for_want_of_dwarf(const struct location *location)
 	return location->query.answer.verdict == DT_NO_CUINFO;
 }
 
-static void print_objects(const struct profile *profile)
+static void note_objects(struct notes *notes, const struct profile *profile)
 {
 	struct dt_table by_dso = DT_TABLE(struct shortfall, struct dso *);
 	bool has_types = profile->options->needs & NEED_TYPES;
@@ -62,20 +65,18 @@ static void print_objects(const struct profile *profile)
 
 		if (profile->options->is_verbose || dso->is_suspect ||
 		    (percent >= LEAST_PERCENT && named++ < MAX_OBJECTS_NAMED))
-			print_message(
-				"%.1f%% of samples%s%s are in %s: %s", percent,
-				profile->options->is_one_of_several ? " of " : "",
-				profile->options->is_one_of_several ? profile->session.file.path :
-								      "",
-				dso->short_name,
-				dso->problem ?
-					dso->problem :
-					"its debug info does not cover that code; build all of it with -g");
+			note(notes, "%.1f%% of samples%s%s are in %s: %s", percent,
+			     profile->options->is_one_of_several ? " of " : "",
+			     profile->options->is_one_of_several ? profile->session.file.path : "",
+			     dso->short_name,
+			     dso->problem ?
+				     dso->problem :
+				     "its debug info does not cover that code; build all of it with -g");
 	}
 	dt_table__free(&by_dso);
 }
 
-static void print_btf_note(const struct profile *profile)
+static void note_btf(struct notes *notes, const struct profile *profile)
 {
 	const char *release = profile->session.file.release;
 	const struct dso *named = NULL;
@@ -93,55 +94,105 @@ static void print_btf_note(const struct profile *profile)
 	if (!named ||
 	    (percent_of(from_btf, total) < LEAST_PERCENT && !profile->options->is_verbose))
 		return;
-	print_message(
-		"the types for %.1f%% of samples are from BTF (%s), which has no variables or source lines; %s%s%s would add those, and so type globals, list walks and casts",
-		percent_of(from_btf, total), named->btf->path,
-		dso__is_kernel(named) ? "the kernel's debug package (Debian: linux-image-" :
-					"DWARF",
-		!dso__is_kernel(named) ? "" :
-		release		       ? release :
-					 "RELEASE",
-		dso__is_kernel(named) ? "-dbg)" : "");
+	note(notes,
+	     "the types for %.1f%% of samples are from BTF (%s), which has no variables or source lines; %s%s%s would add those, and so type globals, list walks and casts",
+	     percent_of(from_btf, total), named->btf->path,
+	     dso__is_kernel(named) ? "the kernel's debug package (Debian: linux-image-" : "DWARF",
+	     !dso__is_kernel(named) ? "" :
+	     release		    ? release :
+				      "RELEASE",
+	     dso__is_kernel(named) ? "-dbg)" : "");
 }
 
-void print_notes(const struct profile *profile)
+static void note_callers(struct notes *notes, const struct profile *profile)
+{
+	u64 total = 0, open = 0;
+
+	profile_for_each(const struct hit, hit, &profile->hits) {
+		total += hit->location ? hit->tally.samples : 0;
+		if (hit->location && hit__path(hit)->kind != DT_ROUTE_NO_MEMORY &&
+		    (profile__has_callers(profile) ? hit->key.is_cut_short :
+						     location__has_hole(hit->location)))
+			open += hit->tally.samples;
+	}
+	if (!open || (percent_of(open, total) < LEAST_PERCENT && !profile->options->is_verbose))
+		return;
+	note(notes, "%.1f%% of samples are on data that their function was handed, which %s",
+	     percent_of(open, total),
+	     !profile__has_callers(profile) ?
+		     "its callers could name; 'perf data-type record' records them, and so does -g" :
+	     profile__has_short_stacks(profile) ?
+		     "callers further up could name; record with --stack-size 4096" :
+		     "callers that the chains lack could name; record with --call-graph dwarf");
+}
+
+void notes__add_size(struct notes *notes, u64 samples)
+{
+	if (samples < FEW_SAMPLES)
+		note(notes,
+		     "%" PRIu64
+		     " samples are too few to rank small shares; record for longer, or at a higher rate (-F)",
+		     samples);
+}
+
+void notes__collect(struct notes *notes, const struct profile *profile)
 {
 	const struct session *session = &profile->session;
 	const char *path = session->file.path;
 
-	if (profile->options->is_quiet)
-		return;
 	if (session->file.is_unfinished)
-		print_message(
-			"%s was not finished, as when perf is killed; this shows the samples that it holds",
-			path);
+		note(notes,
+		     "%s was not finished, as when perf is killed; this shows the samples that it holds",
+		     path);
 	if (session->lost_records)
-		print_message("%s lost %" PRIu64
-			      " records; record with larger buffers (-m) or at a lower rate (-F)",
-			      path, session->lost_records);
+		note(notes,
+		     "%s lost %" PRIu64
+		     " records; record with larger buffers (-m) or at a lower rate (-F)",
+		     path, session->lost_records);
 	if (session->unknown_samples)
-		print_message("%s has %" PRIu64
-			      " samples of events that it does not describe; they are left out",
-			      path, session->unknown_samples);
+		note(notes,
+		     "%s has %" PRIu64
+		     " samples of events that it does not describe; they are left out",
+		     path, session->unknown_samples);
 	if (profile->origins.count && !session->allocations.has_frees)
-		print_message(
-			"%s has allocations but no frees, so a name in parentheses may be of an object that was gone; also record kmem:kfree and kmem:kmem_cache_free",
-			path);
+		note(notes,
+		     "%s has allocations but no frees, so a name in parentheses may be of an object that was gone; also record kmem:kfree and kmem:kmem_cache_free",
+		     path);
 	if (session->allocations.all.count && profile->options->needs & NEED_TYPES &&
 	    !profile__has_field(profile, PERF_SAMPLE_ADDR))
-		print_message(
-			"the kmem events of %s only name the data addresses of other samples, and it has none; record them beside 'perf mem record' or -d",
-			path);
+		note(notes,
+		     "the kmem events of %s only name the data addresses of other samples, and it has none; record them beside 'perf mem record' or -d",
+		     path);
 	if (session->file.has_hardware_trace)
-		print_message(
-			"%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",
-			path, path);
+		note(notes,
+		     "%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",
+		     path, path);
 	if (profile->options->needs & NEED_TYPES && session->file.arch &&
 	    !dt_is_one_of(session->file.arch, DT_ARCH_UNAMES))
-		print_message("%s was recorded on %s, which is not supported; types need %s", path,
-			      session->file.arch, DT_ARCH_NAMES);
+		note(notes, "%s was recorded on %s, which is not supported; types need %s", path,
+		     session->file.arch, DT_ARCH_NAMES);
 	else
-		print_objects(profile);
+		note_objects(notes, profile);
 	if (profile->options->needs & NEED_TYPES)
-		print_btf_note(profile);
+		note_btf(notes, profile);
+	if (profile->options->needs & NEED_PATHS)
+		note_callers(notes, profile);
+}
+
+void notes__free(struct notes *notes)
+{
+	dt_vec_for_each(text, &notes->all)
+		free(*text);
+	dt_vec__free(&notes->all);
+}
+
+void print_notes(const struct profile *profile)
+{
+	struct notes notes = { 0 };
+
+	if (!profile->options->is_quiet)
+		notes__collect(&notes, profile);
+	dt_vec_for_each(text, &notes.all)
+		print_message("%s", *text);
+	notes__free(&notes);
 }

@@ -6,5 +6,15 @@
 
 /* The header line that says how inexact samples were attributed; NULL if there were none. */
 const char *skid_note(const struct profile *profile, const struct event_group *group);
-/* On stderr: what the recording lacks, which objects hold the untyped samples, and the cure. */
+/* Sentences on what the recording lacks, and which objects hold the untyped samples, with the cure.
+ */
+struct notes {
+	DT_VEC(char *) all;
+};
+
+void notes__collect(struct notes *notes, const struct profile *profile);
+/* One more, if there are few. */
+void notes__add_size(struct notes *notes, u64 samples);
+void notes__free(struct notes *notes);
+/* On stderr. */
 void print_notes(const struct profile *profile);

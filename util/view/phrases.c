@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/phrases.h"
 
+#include "symbol/demangle.h"
+
 #include <ctype.h>
 
 void add_code_place(struct dt_text *text, const struct map_symbol *place)
@@ -91,13 +93,44 @@ void add_actor(struct dt_text *text, struct actor actor)
 		dt_text__add_printable(text, thread__comm(actor.thread, UINT64_MAX));
 }
 
+static struct dt_debuginfo *debuginfo_of(struct profile *profile, const struct dso *dso)
+{
+	return dt_engine__debuginfo(profile__engine(profile), dso->object);
+}
+
 bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line)
 {
 	return dso && dso->object &&
+	       source_cache__find(
+		       cache, dt_debuginfo__position_of_code(debuginfo_of(profile, dso), address),
+		       line);
+}
+
+bool find_own_source(struct source_cache *cache, struct profile *profile,
+		     const struct map_symbol *code, struct source_line *line)
+{
+	return map_symbol__has_code(code) &&
 	       source_cache__find(cache,
-				  dt_engine__debuginfo(profile__engine(profile), dso->object),
-				  address, line);
+				  dt_debuginfo__own_position_of_code(
+					  debuginfo_of(profile, code->dso), code->address),
+				  line);
+}
+
+void add_function(struct dt_text *text, const struct map_symbol *code)
+{
+	char *bare = code->symbol && code->name != code->symbol->name ?
+			     demangle_briefly(code->symbol->name) :
+			     NULL;
+	struct dt_text brief = { 0 };
+
+	if (code->symbol)
+		dt_text__add_shortened(&brief, bare ? bare : code->name);
+	else
+		dt_text__printf(&brief, "[%s]", code->dso ? code->dso->short_name : "unknown");
+	dt_text__add_printable(text, dt_text__get(&brief));
+	dt_text__free(&brief);
+	free(bare);
 }
 
 const char *finding__title(const struct finding *finding)

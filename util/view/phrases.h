@@ -21,6 +21,12 @@ void add_actor(struct dt_text *text, struct actor actor);
 bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line);
 
+/* The same, but for code that was inlined from a library, the user's line that calls it. */
+bool find_own_source(struct source_cache *cache, struct profile *profile,
+		     const struct map_symbol *code, struct source_line *line);
+/* Its name without parameters, or its object's in brackets. */
+void add_function(struct dt_text *text, const struct map_symbol *code);
+
 /* What a finding is called, why it is thought so, and what helps. */
 const char *finding__title(const struct finding *finding);
 const char *finding__grounds(const struct finding *finding);

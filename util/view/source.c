@@ -39,10 +39,9 @@ static struct source_file *read_file(struct source_cache *cache, const char *pat
 	return source;
 }
 
-bool source_cache__find(struct source_cache *cache, struct dt_debuginfo *info, u64 address,
+bool source_cache__find(struct source_cache *cache, struct dt_position position,
 			struct source_line *line)
 {
-	struct dt_position position = dt_debuginfo__position_of_code(info, address);
 	const struct source_file *source;
 
 	if (!position.file)

@@ -16,6 +16,6 @@ struct source_cache {
 	struct dt_arena arena;
 };
 
-bool source_cache__find(struct source_cache *cache, struct dt_debuginfo *info, u64 address,
+bool source_cache__find(struct source_cache *cache, struct dt_position position,
 			struct source_line *line);
 void source_cache__free(struct source_cache *cache);

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/summary.h"
+#include "builtin.h"
+#include "export/json.h"
+#include "input.h"
+
+struct summary_command {
+	struct input input;
+	struct review_options review;
+	size_t most_paths;
+};
+
+static int parse_options(struct summary_command *s, int argc, char **argv)
+{
+	const struct option_spec options[] = {
+		{ 'E', "entries", OPTION_CALL, &s->most_paths, "N",
+		  "show this many paths (default: what fits one screen)", parse_count },
+		EVENT_OPTION(&s->review.usage),
+		SYMBOLS_OPTION(&s->input),
+		{ 0 },
+	};
+	struct command_line line = { .usage = "summary [OPTIONS]", .tables = { options } };
+	int status = input__parse(&s->input, &line, argc, argv);
+
+	if (status < 0 && line.nr_operands) {
+		print_message("summary takes no argument such as '%s'; name a recording with -i",
+			      line.operands[0]);
+		return EXIT_USAGE;
+	}
+	return status;
+}
+
+static bool run(struct summary_command *s, struct profile *profile, struct dt_error *error)
+{
+	enum output output = input__output(&s->input, false);
+	json_object *document;
+	struct review review;
+	bool ok;
+
+	if (!profile__open(profile, &s->input.options, error) ||
+	    !input__load(&s->input, profile, SHARING_NEEDS, &s->review, error))
+		return false;
+	if (output == OUTPUT_NONE)
+		return true;
+	ok = review__survey(&review, profile, &s->review, error);
+	if (ok && output == OUTPUT_JSON) {
+		document = json_document("summary", profile);
+		json_put_summary(document, &review, s->most_paths ? s->most_paths : SIZE_MAX);
+		json_put_sharing(document, &review.sharing, &review.usage);
+		json_print(stdout, document);
+	} else if (ok) {
+		print_summary(stdout, &review, s->most_paths);
+	}
+	review__free(&review);
+	return ok;
+}
+
+int cmd_summary(int argc, char **argv)
+{
+	struct summary_command s = { .input.offers = OFFER_RECORDING | OFFER_FILES,
+				     .review.most_types = SIZE_MAX };
+	struct profile profile = { 0 };
+	struct dt_error error;
+	int status = parse_options(&s, argc, argv);
+
+	if (status < 0)
+		status = run(&s, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	input__finish(&s.input, &profile);
+	return status;
+}

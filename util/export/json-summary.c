@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What `summary` shows, with all the code under each path. */
+#include "export/json.h"
+#include "view/notes.h"
+#include "view/phrases.h"
+#include "view/troubles.h"
+
+/* Of a path's instructions. More are too light to matter, and make the page large. */
+#define MOST_SITES 32
+
+void json_put_path(json_object *object, const struct path *path)
+{
+	json_put_name(object, "path", path->name);
+	json_put_name(object, "full_path", path->full_name);
+}
+
+static void put_code(json_object *object, const struct review *review, struct source_cache *sources,
+		     const struct map_symbol *code)
+{
+	struct source_line line;
+
+	json_put_code_place(object, code);
+	if (find_own_source(sources, review->usage.profile, code, &line))
+		json_put_line(object, &line);
+}
+
+static void put_sites(json_object *sites, const struct review *review, struct source_cache *sources,
+		      const struct path_usage *path)
+{
+	for (size_t i = 0; i < DT_MIN(path->sites.count, MOST_SITES); i++) {
+		const struct path_site *site = &path->sites.at[i];
+		json_object *object = json_put_object(sites, NULL);
+
+		put_code(object, review, sources, &site->location->blamed);
+		json_put_heat(object, &review->usage, site->heat);
+		json_put_name(object, "type", site->location->data_type->name);
+		json_put_name(object, "field", site->location->query.answer.field);
+		if (site->namer)
+			put_code(json_put_object(object, "named_at"), review, sources, site->namer);
+	}
+}
+
+static void put_path(json_object *object, const struct review *review, struct source_cache *sources,
+		     const struct path_usage *path)
+{
+	static const char *const kinds[] = {
+		[DT_ROUTE_UNKNOWN] = "unknown", [DT_ROUTE_NO_MEMORY] = "no_memory",
+		[DT_ROUTE_STACK] = "stack",	[DT_ROUTE_LOCAL] = "local",
+		[DT_ROUTE_GLOBAL] = "global",	[DT_ROUTE_MEMBER] = "member"
+	};
+	struct dt_text text = { 0 };
+	struct diagnosis diagnosis;
+
+	json_put_path(object, path->path);
+	json_put_name(object, "kind", kinds[path->path->kind]);
+	json_put_heat(object, &review->usage, path->heat);
+	if (path->path->meaning)
+		json_put_name(object, "meaning", path->path->meaning);
+	put_sites(json_put_array(object, "sites"), review, sources, path);
+	if (path__share(path->path) != SHARE_NAMED)
+		return;
+	diagnosis = diagnose(path);
+	json_put_name(object, "trouble", trouble__name(diagnosis.trouble));
+	add_trouble(&text, &diagnosis);
+	json_put_text(object, "diagnosis", &text);
+	add_next_command(&text, review->usage.profile, path, SIZE_MAX);
+	json_put_text(object, "next", &text);
+}
+
+void json_put_summary(json_object *document, const struct review *review, size_t most_paths)
+{
+	static const char *const names[SHARES] = { "named", "stack", "no_memory", "unknown" };
+	json_object *shares = json_put_object(document, "shares"),
+		    *paths = json_put_array(document, "paths"),
+		    *missing = json_put_array(document, "missing");
+	struct source_cache sources = { 0 };
+	struct notes notes = { 0 };
+
+	for (enum share share = 0; share < SHARES; share++)
+		json_put_heat(json_put_object(shares, names[share]), &review->usage,
+			      review->paths.shares[share]);
+	for (size_t i = 0; i < DT_MIN(review->paths.all.count, most_paths); i++)
+		put_path(json_put_object(paths, NULL), review, &sources, &review->paths.all.at[i]);
+	notes__add_size(&notes, review->usage.samples);
+	notes__collect(&notes, review->usage.profile);
+	dt_vec_for_each(note, &notes.all)
+		json_put_name(missing, NULL, *note);
+	notes__free(&notes);
+	source_cache__free(&sources);
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/path-usage.h"
+
+static const struct map_symbol *code_of(struct subject s)
+{
+	return s.hit->namer ? profile__call(s.profile, s.hit->namer) : &s.location->blamed;
+}
+
+/* By path, function and instruction. */
+static bool identify(void *unused, struct subject s, unsigned int key, struct identity *identity)
+{
+	(void)unused;
+	if (key < 2)
+		*identity = (struct identity){ { key ? (uintptr_t)code_of(s)->symbol :
+						       (uintptr_t)subject__path(s) } };
+	else
+		*identity = (struct identity){
+			{ (uintptr_t)s.location->key.dso, s.location->blamed.address,
+			  s.hit->namer | (u64)s.location->key.origin.origin << 32 }
+		};
+	return true;
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct hist_entry *a = *(struct hist_entry *const *)left,
+				*b = *(struct hist_entry *const *)right;
+	int order = DT_COMPARE(b->heat.weight, a->heat.weight);
+
+	if (!order)
+		order = strcmp(subject__path(a->subject)->full_name,
+			       subject__path(b->subject)->full_name);
+	if (!order)
+		order = DT_COMPARE(code_of(a->subject)->address, code_of(b->subject)->address);
+	return order ? order :
+		       DT_COMPARE(a->subject.location->blamed.address,
+				  b->subject.location->blamed.address);
+}
+
+static void add_path(struct path_usages *paths, struct hist_entry *row)
+{
+	struct path_usage added = { .path = subject__path(row->subject), .heat = row->heat };
+
+	dt_vec__sort(&row->below, compare_rows);
+	dt_vec_for_each(function, &row->below) {
+		dt_vec__sort(&(*function)->below, compare_rows);
+		dt_vec_for_each(site, &(*function)->below) {
+			struct subject s = (*site)->subject;
+
+			dt_vec__add(&added.sites,
+				    (struct path_site){ s.location,
+							profile__call(s.profile, s.hit->namer),
+							(*site)->heat, s.hit->is_bulk });
+		}
+	}
+	heat__add(&paths->shares[path__share(added.path)], added.heat);
+	dt_vec__add(&paths->all, added);
+}
+
+void path_usages__build(struct path_usages *paths, const struct usage *usage)
+{
+	struct hists sums;
+
+	*paths = (struct path_usages){ 0 };
+	hists__sum(&sums, usage->profile, &usage->events,
+		   &(struct splitter){ .nr_keys = 3, .identify = identify });
+	dt_vec__sort(&sums.root.below, compare_rows);
+	dt_vec_for_each(row, &sums.root.below)
+		add_path(paths, *row);
+	hists__free(&sums);
+}
+
+void path_usages__free(struct path_usages *paths)
+{
+	dt_vec_for_each(path, &paths->all)
+		dt_vec__free(&path->sites);
+	dt_vec__free(&paths->all);
+}

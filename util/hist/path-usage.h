@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The profile by path, and under each by the code that touches it. `summary` and the exports read
+ * this. */
+#pragma once
+
+#include "hist/usage.h"
+
+/* An instruction, under the call that gave its data a name. */
+struct path_site {
+	const struct location *location;
+	const struct map_symbol *namer; /* NULL if it needed no caller */
+	struct heat heat;
+	bool is_bulk;
+};
+
+struct path_usage {
+	const struct path *path;
+	struct heat heat;
+	/* Those of the heaviest function first, and in each function the heaviest first. */
+	DT_VEC(struct path_site) sites;
+};
+
+/* Where the time went. */
+enum share {
+	SHARE_NAMED,
+	SHARE_STACK,
+	SHARE_NO_MEMORY,
+	SHARE_UNKNOWN,
+	SHARES,
+};
+
+struct path_usages {
+	DT_VEC(struct path_usage) all; /* the heaviest first */
+	struct heat shares[SHARES];
+};
+
+/* The profile was loaded with NEED_PATHS. */
+void path_usages__build(struct path_usages *paths, const struct usage *usage);
+void path_usages__free(struct path_usages *paths);
+
+static inline enum share path__share(const struct path *path)
+{
+	return path->kind >= DT_ROUTE_LOCAL	? SHARE_NAMED :
+	       path->kind == DT_ROUTE_STACK	? SHARE_STACK :
+	       path->kind == DT_ROUTE_NO_MEMORY ? SHARE_NO_MEMORY :
+						  SHARE_UNKNOWN;
+}
+
+/* The code that its author would look at. */
+static inline const struct map_symbol *path_site__code(const struct path_site *site)
+{
+	return site->namer ? site->namer : &site->location->blamed;
+}

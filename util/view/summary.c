@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/summary.h"
+
+#include "view/notes.h"
+#include "view/phrases.h"
+#include "view/troubles.h"
+
+#define WIDTH 100
+/* Of 40, one is left for the command and one for the prompt. */
+#define HEIGHT 38
+#define MARGIN 10
+#define MOST_NOTE_LINES 9
+#define LEAST_PERCENT 0.5
+
+struct printer {
+	const struct review *review;
+	struct profile *profile;
+	struct source_cache sources;
+};
+
+static size_t count_lines(const struct dt_text *text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < text->length; i++)
+		count += text->bytes[i] == '\n';
+	return count;
+}
+
+/* Adds as much of it as fits the line, and empties it. -v keeps all. */
+static void add_line(struct printer *p, struct dt_text *screen, struct dt_text *line)
+{
+	if (line->length > WIDTH && !p->profile->options->is_verbose) {
+		dt_text__cut(line, WIDTH - strlen("..."));
+		dt_text__add(line, "...");
+	}
+	dt_text__printf(screen, "%s\n", dt_text__get(line));
+	dt_text__free(line);
+}
+
+/* The first line starts with the label, and the others below where that ends. */
+static void add_wrapped(struct dt_text *screen, const char *label, const char *words)
+{
+	size_t margin = strlen(label);
+
+	for (const char *at = words; *at; at += strspn(at, " "), label = "") {
+		struct dt_text part = { 0 };
+		const char *space;
+
+		dt_text__add(&part, at);
+		dt_text__cut(&part, WIDTH - margin);
+		if (at[part.length] && at[part.length] != ' ' && (space = strrchr(part.bytes, ' ')))
+			dt_text__cut(&part, (size_t)(space - part.bytes));
+		dt_text__printf(screen, "%-*s%s\n", (int)margin, label, part.bytes);
+		at += part.length;
+		dt_text__free(&part);
+	}
+}
+
+static void add_heading(struct printer *p, struct dt_text *screen)
+{
+	static const char *const names[SHARES] = { "named data", "stack", "no memory", "unknown" };
+	const struct usage *usage = &p->review->usage;
+	struct dt_text line = { 0 };
+
+	dt_text__printf(&line, "%" PRIu64 " samples", usage->samples);
+	for (unsigned int i = 0; i < usage->events.count; i++) {
+		dt_text__add(&line, i ? ", " : " of ");
+		dt_text__add_printable(&line, usage->events.members[i]->name);
+	}
+	dt_text__add(&line, " in ");
+	dt_text__add_printable(&line, p->profile->session.file.path);
+	add_line(p, screen, &line);
+	dt_text__add(screen, "Where the time went:");
+	for (enum share share = 0; share < SHARES; share++)
+		dt_text__printf(screen, "%s %.1f%% %s", share ? "," : "",
+				usage__percent(usage, p->review->paths.shares[share]),
+				names[share]);
+	dt_text__add(screen, "\n");
+}
+
+static void add_code(struct printer *p, struct dt_text *line, const struct path_site *site)
+{
+	const struct map_symbol *code = path_site__code(site);
+	struct source_line source;
+
+	dt_text__add(line, "in ");
+	add_function(line, code);
+	if (find_own_source(&p->sources, p->profile, code, &source)) {
+		/* The line matters more than the end of a long name. */
+		if (line->length > WIDTH * 2 / 3 && !p->profile->options->is_verbose) {
+			dt_text__cut(line, WIDTH * 2 / 3 - strlen("..."));
+			dt_text__add(line, "...");
+		}
+		dt_text__add(line, " at ");
+		dt_text__add_printable(line, dt_basename(source.path));
+		dt_text__printf(line, ":%d", source.number);
+	} else {
+		source.text = NULL;
+	}
+	if (site->namer && site->location->blamed.symbol) {
+		dt_text__add(line, ", through ");
+		add_function(line, &site->location->blamed);
+	} else if (source.text) {
+		dt_text__add(line, ": ");
+		dt_text__add_printable(line, source.text);
+	}
+}
+
+/* The end of a path says most, so a long one loses its start. */
+static void add_path_name(struct printer *p, struct dt_text *line, const struct path *path,
+			  size_t room)
+{
+	struct dt_text name = { 0 };
+	const char *start;
+
+	dt_text__add_printable(&name,
+			       p->profile->options->is_verbose ? path->full_name : path->name);
+	start = dt_text__get(&name);
+	if (name.length > room && !p->profile->options->is_verbose) {
+		dt_text__add(line, "...");
+		for (start += name.length - room + strlen("..."); (*start & 0xc0) == 0x80;)
+			start++;
+	}
+	dt_text__add(line, start);
+	dt_text__free(&name);
+}
+
+static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
+{
+	struct diagnosis diagnosis = diagnose(path);
+	struct dt_text line = { 0 }, counts = { 0 };
+	char margin[MARGIN + 1];
+
+	snprintf(margin, sizeof(margin), "%*s", MARGIN, "");
+	dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
+			heat__reads(path->heat), path->heat.writes);
+	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->usage, path->heat));
+	add_path_name(p, &line, path->path, WIDTH - MARGIN - counts.length);
+	dt_text__printf(screen, "%s%s\n", line.bytes, counts.bytes);
+	dt_text__free(&counts);
+	dt_text__cut(&line, 0);
+	dt_text__add(&line, margin);
+	add_code(p, &line, diagnosis.site);
+	add_line(p, screen, &line);
+	add_trouble(&line, &diagnosis);
+	add_wrapped(screen, margin, line.bytes);
+	dt_text__cut(&line, 0);
+	dt_text__printf(&line, "%s$ ", margin);
+	add_next_command(&line, p->profile, path,
+			 p->profile->options->is_verbose ? SIZE_MAX : WIDTH - line.length);
+	add_line(p, screen, &line);
+}
+
+static void add_paths(struct printer *p, struct dt_text *screen, size_t room, size_t most)
+{
+	size_t shown = 0;
+
+	dt_vec_for_each(path, &p->review->paths.all) {
+		size_t length = screen->length;
+
+		if (path__share(path->path) != SHARE_NAMED)
+			continue;
+		if (most ? shown == most :
+			   shown && usage__percent(&p->review->usage, path->heat) < LEAST_PERCENT)
+			break;
+		add_path(p, screen, path);
+		if (shown++ && !most && count_lines(screen) > room) {
+			dt_text__cut(screen, length);
+			break;
+		}
+	}
+	if (!shown)
+		dt_text__add(screen, "\nNo sample is on data that has a name.\n");
+}
+
+static void add_notes(struct printer *p, struct dt_text *screen)
+{
+	struct notes notes = { 0 };
+
+	notes__add_size(&notes, p->review->usage.samples);
+	notes__collect(&notes, p->profile);
+	dt_text__add(screen, notes.all.count ? "\nWhat is missing:\n" : "");
+	dt_vec_for_each(note, &notes.all) {
+		struct dt_text text = { 0 };
+		size_t length = screen->length;
+
+		dt_text__add_printable(&text, *note);
+		add_wrapped(screen, "  - ", text.bytes);
+		dt_text__free(&text);
+		if (count_lines(screen) > MOST_NOTE_LINES + 1 && !p->profile->options->is_verbose) {
+			dt_text__cut(screen, length);
+			dt_text__add(screen, "  - There is more; -v shows all.\n");
+			break;
+		}
+	}
+	notes__free(&notes);
+}
+
+void print_summary(FILE *file, const struct review *review, size_t most_paths)
+{
+	struct printer p = { .review = review, .profile = review->usage.profile };
+	struct dt_text screen = { 0 }, end = { 0 };
+
+	if (!p.profile->options->is_quiet)
+		add_notes(&p, &end);
+	add_heading(&p, &screen);
+	add_paths(&p, &screen, HEIGHT - DT_MIN(HEIGHT, count_lines(&end)), most_paths);
+	fprintf(file, "%s%s", screen.bytes, dt_text__get(&end));
+	dt_text__free(&screen);
+	dt_text__free(&end);
+	source_cache__free(&p.sources);
+}

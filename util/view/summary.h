@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* `summary`: where the time went, the hottest data, and what is missing, on one screen. */
+#pragma once
+
+#include "layout/review.h"
+
+#include <stdio.h>
+
+/* `most_paths` is 0 for as many as fit. */
+void print_summary(FILE *file, const struct review *review, size_t most_paths);
