@@ -92,7 +92,9 @@ static bool run(struct layout *l, struct profile *profile, struct dt_error *erro
 {
 	enum output output = input__output(&l->input, false);
 	bool ok = profile__open(profile, &l->input.options, error) &&
-		  input__load(&l->input, profile, l->suggests ? SHARING_NEEDS : NEED_TYPES,
+		  input__load(&l->input, profile,
+			      l->suggests || profile__has_addresses(profile) ? SHARING_NEEDS :
+									       NEED_TYPES,
 			      &l->review, error) &&
 		  (output == OUTPUT_NONE || show(l, profile, output, error));
 

@@ -224,6 +224,11 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 			error,
 			"%s has no memory samples; record with 'perf mem record', or sort by type alone",
 			profile->session.file.path);
+	if (format->needs & NEED_DATUM && !profile__has_addresses(profile))
+		return dt_fail(
+			error,
+			"%s has neither data addresses nor registers; record with 'perf data-type record'",
+			profile->session.file.path);
 	if (output == OUTPUT_TUI)
 		add_browser_keys(format);
 	if (!r->shows_header_only && !input__load(&r->input, profile, format->needs, NULL, error))

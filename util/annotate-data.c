@@ -5,10 +5,8 @@
 #include "base/parallel.h"
 #include "btf/loader.h"
 #include "dwarf/loader.h"
-#include "track/answer.h"
-#include "track/call-sites.h"
 #include "track/evidence.h"
-#include "track/pattern.h"
+#include "track/questions.h"
 #include "track/summary.h"
 
 #include <stdatomic.h>
@@ -146,90 +144,7 @@ struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct
 
 static struct dt_setting setting_for(const struct dt_engine *engine, struct dt_debuginfo *info)
 {
-	return (struct dt_setting){ info, &engine->setup.disassembler, DT_FULL_REACH, false,
-				    false };
-}
-
-static void refuse(struct data_loc_info *query, enum dt_verdict verdict)
-{
-	memset(&query->answer, 0, sizeof(query->answer));
-	if (query->question <= DT_ASK_ROUTE)
-		query->answer = (struct dt_answer){ .address = query->ip, .verdict = verdict };
-}
-
-/* The instruction that a query is about; else DT_NONE, and why. */
-static u32 find_insn(const struct dt_function *fn, const struct data_loc_info *dloc,
-		     enum dt_verdict *otherwise)
-{
-	u32 insn = dt_function__insn_at(fn, dloc->ip);
-
-	*otherwise = DT_NO_INSN;
-	if (insn == DT_NONE)
-		return dt_function__patched_at(fn, dloc->ip, otherwise);
-	if (dloc->is_return)
-		return insn && fn->program.insns.at[insn - 1].flow == DT_FLOW_CALL ? insn - 1 :
-										     DT_NONE;
-	return dloc->is_late ? dt_function__stalled(fn, insn, otherwise) :
-			       dt_function__unfuse(fn, insn);
-}
-
-u32 find_data_type(const struct dt_function *fn, struct data_loc_info *dloc)
-{
-	enum dt_verdict otherwise;
-	u32 insn = find_insn(fn, dloc, &otherwise);
-
-	if (insn == DT_NONE)
-		refuse(dloc, otherwise);
-	else
-		dt_function__answer(fn, insn, &dloc->answer);
-	return insn;
-}
-
-/* The C library writes its functions on runs of bytes in assembly, and may have no debug info. */
-static bool may_be_bulk(const struct dt_function *fn)
-{
-	return !fn->type || fn->language->is_assembly;
-}
-
-static bool follows_unmasking(const struct dt_function *fn, u64 address)
-{
-	u32 next = dt_function__insn_from(fn, address);
-
-	return (next && fn->program.insns.at[next - 1].flags & DT_UNMASKS) ||
-	       (next > 1 && fn->program.insns.at[next - 2].flags & DT_DELAYS);
-}
-
-/* For the instruction that an answer is about, or DT_NONE. */
-static void find_route(struct dt_router *router, u32 insn, struct dt_answer *answer)
-{
-	const struct dt_function *fn = router->fn;
-	struct dt_route route = { 0 };
-
-	if (answer->verdict == DT_NO_MEM_OPS && insn != DT_NONE && may_be_bulk(fn)) {
-		route = dt_router__nearby(router, insn);
-	} else if (answer->verdict == DT_NO_MEM_OPS) {
-		route.kind = DT_ROUTE_NO_MEMORY;
-	} else if (answer->verdict == DT_STACK_OPERATION || answer->verdict == DT_STACK_CANARY) {
-		route.kind = DT_ROUTE_STACK;
-	} else if (answer->verdict == DT_SKID_UNKNOWN && follows_unmasking(fn, answer->address)) {
-		route.delay = fn->object->is_kernel ? DT_DELAY_MASKED : DT_DELAY_SYSTEM_CALL;
-	} else if (insn != DT_NONE) {
-		route = dt_router__access(router, insn, answer->verdict == DT_TYPED);
-		answer->pattern = dt_function__pattern(fn, insn);
-	}
-	answer->route = dt_arena__copy(&fn->info->arena, &route, 1, sizeof(route));
-}
-
-static void answer_question(struct dt_router *router, struct data_loc_info *query)
-{
-	if (query->question == DT_ASK_CALLS)
-		dt_function__list_calls(router->fn, &query->calls);
-	else if (query->question == DT_ASK_ARGUMENTS)
-		query->site = dt_router__call_at(router, query->ip);
-	else if (query->question == DT_ASK_ROUTE)
-		find_route(router, find_data_type(router->fn, query), &query->answer);
-	else
-		find_data_type(router->fn, query);
+	return (struct dt_setting){ info, &engine->setup.disassembler, .reach = DT_FULL_REACH };
 }
 
 struct task {
@@ -254,19 +169,11 @@ struct batch {
 };
 
 /* Of the tasks that are in the same function as the first. */
-static bool asks_about_memory(const struct dt_function *fn, const struct task *first,
-			      const struct task *end)
+static bool needs_values(const struct dt_function *fn, const struct task *first,
+			 const struct task *end)
 {
-	enum dt_verdict otherwise;
-
 	for (const struct task *task = first; task < end && task->symbol == first->symbol; task++) {
-		u32 insn = task->query->question <= DT_ASK_ROUTE ?
-				   find_insn(fn, task->query, &otherwise) :
-				   DT_NONE;
-
-		if (task->query->question == DT_ASK_ARGUMENTS ||
-		    (task->query->question == DT_ASK_ROUTE && may_be_bulk(fn)) ||
-		    (insn != DT_NONE && dt_insn__touches_memory(&fn->program.insns.at[insn])))
+		if (dt_query__needs_values(task->query, fn))
 			return true;
 	}
 	return false;
@@ -283,20 +190,22 @@ static void run_job(void *context, size_t index, unsigned int worker)
 	size_t done;
 
 	setting.wants_arguments = task->query->question == DT_ASK_ARGUMENTS;
+	setting.wants_recipes = task->query->question == DT_ASK_RECIPE;
 	while (task < end && !atomic_load(&batch->has_failed)) {
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
 		struct dt_router router = { .fn = &fn };
 		struct dt_error error;
 		bool is_outlined = dt_function__outline(&fn, setting, symbol, &error),
-		     is_followed = is_outlined && asks_about_memory(&fn, task, end) &&
+		     is_followed = is_outlined && needs_values(&fn, task, end) &&
 				   dt_function__follow(&fn);
 
 		if (error.message[0] && !atomic_exchange(&batch->has_failed, true))
 			*batch->error = error;
 		for (; task < end && task->symbol == symbol; task++) {
-			if (is_followed || (is_outlined && !asks_about_memory(&fn, task, task + 1)))
-				answer_question(&router, task->query);
+			if (is_followed ||
+			    (is_outlined && !dt_query__needs_values(task->query, &fn)))
+				dt_query__answer(task->query, &router);
 		}
 		dt_router__free(&router);
 		dt_function__free(&fn);
@@ -314,7 +223,9 @@ static const struct dt_symbol *find_function(struct data_loc_info *query)
 			dt_symtab__find(&query->object->functions, query->ip) :
 			dt_object__function(query->object, query->ip);
 
-	refuse(query, !query->object->arch ? DT_NO_ARCH : symbol ? DT_NO_INSN : DT_NO_SYM);
+	dt_query__refuse(query, !query->object->arch ? DT_NO_ARCH :
+				symbol		     ? DT_NO_INSN :
+						       DT_NO_SYM);
 	return query->object->arch ? symbol : NULL;
 }
 
@@ -391,7 +302,7 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 		*query = (struct data_loc_info){ .object = object,
 						 .ip = line->address,
 						 .is_late = is_late };
-		refuse(query, DT_NO_INSN);
+		dt_query__refuse(query, DT_NO_INSN);
 		if (loops && find_data_type(&fn, query) != DT_NONE)
 			query->answer.loop = loops[query->answer.block];
 	}
@@ -417,7 +328,7 @@ bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 		struct dt_router router = { .fn = &fn };
 
 		query->answer.evidence = dt_function__whole_evidence(&fn, insn);
-		find_route(&router, insn, &query->answer);
+		dt_answer__find_route(&query->answer, &router, insn);
 		dt_router__free(&router);
 	}
 	dt_function__free(&fn);

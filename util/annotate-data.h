@@ -9,6 +9,7 @@
 
 #include "disasm/source.h"
 #include "evidence.h"
+#include "recipe.h"
 #include "route/route.h"
 
 enum dt_verdict {
@@ -46,6 +47,7 @@ enum dt_pattern {
 	DT_PATTERN_INDEXED, /* it has an index that is computed */
 	DT_PATTERN_SWEPT,   /* a loop adds a constant to it */
 	DT_PATTERN_CHASED,  /* a loop loads each from where the last one points */
+	DT_PATTERN_SWITCH,  /* it is in the table of a switch */
 };
 
 struct dt_answer {
@@ -57,8 +59,10 @@ struct dt_answer {
 	dt_rules rules;
 	struct dt_evidence evidence; /* the chain that was taken */
 
-	const struct dt_route *route; /* where it was asked for, and the code could be read */
-	u8 pattern;		      /* with a route */
+	const struct dt_route *route;	/* where it was asked for, and the code could be read */
+	const struct dt_recipe *recipe; /* where it was asked for, and there is one */
+	u8 pattern;			/* with a route */
+	bool updates;	  /* the same: it loads what the code then changes and stores again */
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */
 	u32 loop; /* from dt_engine__annotate(): equal within an outermost loop, and 0 outside */
@@ -83,6 +87,7 @@ struct dt_calls {
 enum dt_question {
 	DT_ASK_TYPE,
 	DT_ASK_ROUTE,	  /* and the type */
+	DT_ASK_RECIPE,	  /* and both of those */
 	DT_ASK_ARGUMENTS, /* of the call that has a byte at `ip` */
 	DT_ASK_CALLS,	  /* of the function around `ip` */
 };

@@ -74,6 +74,7 @@ struct dt_arch {
 
 	const char *const *reg_names; /* DT_SCRATCH of them */
 	u8 sp, fp;
+	u8 toc, thread; /* the general registers that hold those DT_SPECIAL values; else 0 */
 	/* The numbers that perf gives registers. `sampled_link` is 0 if calls push their return
 	 * address. */
 	const u8 *sampled_regs; /* by ours; NULL if they are the same */

@@ -221,10 +221,16 @@ static struct dt_sum memory_address(const struct lowering *l)
 	struct dt_sum sum = dt_sum__of(base->reg, 0);
 
 	/* SVE counts in whole vectors, or has a vector of indexes. Both count for element 0. */
-	if (base[1].kind == DT_ARM64_VECTOR || dt_starts_with(base[2].text, "mul"))
+	if (base[1].kind == DT_ARM64_VECTOR || dt_starts_with(base[2].text, "mul")) {
+		l->insn->flags |= DT_SCATTERS;
 		return sum;
-	if (l->text.memory + 1 < l->text.memory_end && !add_term(base->reg, base + 1, 1, &sum))
+	}
+	if (l->text.memory + 1 < l->text.memory_end && !add_term(base->reg, base + 1, 1, &sum)) {
+		l->insn->flags |= DT_SCATTERS;
 		return dt_sum__indexed(base->reg, DT_ARM64_LR, 1); /* some unknown distance */
+	}
+	if (sum.index != DT_NO_REG && base[1].width < 8)
+		l->insn->flags |= DT_NARROW_INDEX;
 	return sum;
 }
 

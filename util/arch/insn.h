@@ -70,6 +70,8 @@ enum dt_insn_flag {
 	DT_ATOMIC = 1 << 10,
 	DT_GIVES_NUMBER = 1 << 11, /* what it leaves in a register is no pointer */
 	DT_PATCHED = 1 << 12,	   /* other instructions stand in its bytes when it runs */
+	DT_SCATTERS = 1 << 13, /* `memory` is only where it starts counting from, as for a gather */
+	DT_NARROW_INDEX = 1 << 14, /* only the low half of `memory.index` counts */
 };
 
 /* What an instruction has to do with a test of a register against 0. */

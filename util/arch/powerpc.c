@@ -124,6 +124,10 @@ static void lower_memory(struct lowering *l)
 	l->insn->memory = address;
 	l->insn->size = access_size(rest);
 	l->insn->flags = (is_store ? DT_WRITES : DT_READS) | (rest[0] == 'f' ? DT_FLOAT : 0);
+	/* These take their third operand for a length, or round the address down. */
+	if (dt_ends_with(l->name, "xvl") || dt_ends_with(l->name, "xvll") ||
+	    dt_starts_with(rest, "sw") || rest[0] == 'v')
+		l->insn->flags |= DT_SCATTERS;
 	if (dt_ends_with(l->name, "arx") || dt_ends_with(l->name, "cx"))
 		l->insn->flags |= DT_ATOMIC;
 	if (is_store)
@@ -275,6 +279,8 @@ const struct dt_arch dt_arch_powerpc = {
 	.nr_sampled = 32,
 	.sampled_ip = 32,
 	.sampled_link = 36,
+	.toc = TOC,
+	.thread = THREAD,
 	.sp = SP,
 	.fp = FP,
 	.tls_start = -0x7000,

@@ -575,6 +575,17 @@ static bool gives_number(const struct lowering *l)
 	return l->target->kind == DT_X86_GENERAL && l->target->width == 4;
 }
 
+/* The number of a bit may lead to any later word. A pop counts from the new stack pointer. */
+static bool scatters(const struct lowering *l)
+{
+	const char *name = l->text.name;
+
+	if (name[0] == 'v')
+		return strstr(name, "gather") || strstr(name, "scatter");
+	return (dt_starts_with(name, "bt") && l->source->kind == DT_X86_GENERAL) ||
+	       dt_starts_with(name, "xlat") || !strcmp(name, "pop");
+}
+
 void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program)
 {
 	static const struct dt_x86_operand absent = { .reg = DT_NO_REG };
@@ -600,7 +611,8 @@ void dt_x86__lower(const struct dt_disasm_line *line, struct dt_program *program
 			row.size :
 			l.width;
 	row.lower(&l);
-	l.insn->flags |= gives_number(&l) ? DT_GIVES_NUMBER : 0;
+	l.insn->flags |= (gives_number(&l) ? DT_GIVES_NUMBER : 0) |
+			 (l.memory && scatters(&l) ? DT_SCATTERS : 0);
 	l.insn->condition = find_condition(&l, &row);
 	for (u8 reg = 0; row.clobbers >> reg; reg++) {
 		if (row.clobbers >> reg & 1)

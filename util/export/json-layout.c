@@ -3,6 +3,7 @@
 #include "export/json.h"
 
 #include "layout/listing.h"
+#include "view/findings.h"
 #include "view/phrases.h"
 
 #define MOST_EXCERPTS 4 /* of a field's sites; the rest have only their own instruction */
@@ -49,6 +50,13 @@ static void put_fields(struct writer *w, json_object *fields, const struct listi
 		json_put_name(object, "name", field->name);
 		json_put_count(object, "offset", field->place.offset);
 		json_put_count(object, "size", field->place.size);
+		if (field->place.array_size) {
+			json_put_count(object, "array_offset", field->place.array_start);
+			json_put_count(object, "array_size",
+				       DT_MIN(field->place.array_size,
+					      listing->shape.size - DT_MIN(field->place.array_start,
+									   listing->shape.size)));
+		}
 		if (listed)
 			json_put_count(object, "member", (u64)(listed - listing->members.at));
 		json_put_heat(object, w->usage, field->heat);
@@ -112,7 +120,8 @@ static void put_advice(json_object *object, const struct advisor *advisor,
 	advice__free(&advice);
 }
 
-static void put_layout(struct writer *w, json_object *object, const struct type_usage *type)
+static void put_layout(struct writer *w, json_object *object, const struct type_usage *type,
+		       const struct objects *objects)
 {
 	struct listing listing;
 	json_object *members;
@@ -124,6 +133,7 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	json_put_count(object, "alignment", listing.shape.alignment);
 	json_put_count(object, "padding", listing.padding);
 	json_put_heat(object, w->usage, type->heat);
+	json_put_objects(object, objects, w->usage);
 	members = json_put_array(object, "members");
 	dt_vec_for_each(listed, &listing.members) {
 		json_object *member = put_member(members, listed->member, listed->member->start);
@@ -149,7 +159,7 @@ void json_put_layouts(json_object *document, const struct review *review, bool h
 
 		next += is_picked;
 		if (is_picked) {
-			put_layout(&w, object, *type);
+			put_layout(&w, object, *type, object_census__of(&review->census, *type));
 		} else {
 			json_put_name(object, "name", (*type)->name);
 			json_put_heat(object, w.usage, (*type)->heat);
@@ -169,6 +179,7 @@ static void put_party(struct writer *w, json_object *object, const struct party 
 	if (party->field->owner->has_offsets)
 		json_put_count(object, "offset", party->field->place.offset);
 	json_put_name(object, "field", party->field->name);
+	json_put_path(object, party->path);
 	json_put_name(object, "variable", party->variable);
 	json_put_heat(object, w->usage, party->heat);
 	json_put_count(object, "hitm", party->hitms);
@@ -192,22 +203,28 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 		[SHARING_FALSE] = "false", [SHARING_TRUE] = "true", [SHARING_UNCLEAR] = "unclear"
 	};
 	static const char *const evidence[] = {
-		[EVIDENCE_SMALL] = "small",	[EVIDENCE_ATOMIC] = "atomic",
-		[EVIDENCE_DIVIDED] = "divided", [EVIDENCE_GLOBAL] = "global",
-		[EVIDENCE_ADDRESS] = "address", [EVIDENCE_HITM] = "hitm"
+
+		[EVIDENCE_DIVIDED] = "divided",
+		[EVIDENCE_GLOBAL] = "global",
+		[EVIDENCE_ADDRESS] = "address",
+		[EVIDENCE_HITM] = "hitm"
 	};
+	static const char *const cures[CURES] = { "part", "pad", "align", "separate", "split" };
 	json_object *findings = json_put_array(document, "findings");
 	struct writer w = { .usage = usage };
 
 	dt_vec_for_each(finding, &sharing->findings) {
 		json_object *object = json_put_object(findings, NULL), *parties;
+		struct dt_text cure = { 0 };
 
 		json_put_name(object, "kind", kinds[finding->kind]);
 		json_put_name(object, "evidence", evidence[finding->evidence]);
 		json_put_flag(object, "is_suspect", finding__is_suspect(finding));
 		json_put_name(object, "title", finding__title(finding));
 		json_put_name(object, "why", finding__grounds(finding));
-		json_put_name(object, "fix", finding__cure(finding));
+		add_cure(&cure, finding, usage);
+		json_put_text(object, "fix", &cure);
+		json_put_name(object, "cure", cures[finding->cure.kind]);
 		json_put_heat(object, usage, finding->heat);
 		json_put_count(object, "hitm", finding->hitms);
 		json_put_count(object, "lines", finding->nr_lines);

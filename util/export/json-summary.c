@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What `summary` shows, with all the code under each path. */
 #include "export/json.h"
+#include "view/findings.h"
 #include "view/notes.h"
 #include "view/phrases.h"
 #include "view/troubles.h"
@@ -12,6 +13,30 @@ void json_put_path(json_object *object, const struct path *path)
 {
 	json_put_name(object, "path", path->name);
 	json_put_name(object, "full_path", path->full_name);
+}
+
+void json_put_objects(json_object *parent, const struct objects *objects, const struct usage *usage)
+{
+	json_object *object = objects ? json_put_object(parent, "objects") : NULL;
+	struct dt_text text = { 0 };
+
+	if (!object)
+		return;
+	add_objects(&text, objects, usage, true);
+	json_put_text(object, "text", &text);
+	json_put_count(object, "samples", objects->samples);
+	if (objects->samples < FEW_ADDRESSES)
+		return;
+	json_put_count(object, "count", objects->nr_objects);
+	json_put_count(object, "lines", objects->nr_lines);
+	json_put_count(object, "hottest", objects->nr_hottest);
+	json_put_count(object, "stride", objects->stride);
+	json_put_count(object, "start", objects->start);
+	json_put_real(object, "start_share", objects->start_share);
+	json_put_count(object, "shared", objects->nr_shared);
+	json_put_count(object, "most_threads", objects->most_threads);
+	json_put_count(object, "working_set", objects->working_set);
+	json_put_flag(object, "may_be_larger", objects->may_be_larger);
 }
 
 static void put_code(json_object *object, const struct review *review, struct source_cache *sources,
@@ -59,6 +84,7 @@ static void put_path(json_object *object, const struct review *review, struct so
 	put_sites(json_put_array(object, "sites"), review, sources, path);
 	if (path__share(path->path) != SHARE_NAMED)
 		return;
+	json_put_objects(object, object_census__of(&review->census, path->path), &review->usage);
 	diagnosis = diagnose(path);
 	json_put_name(object, "trouble", trouble__name(diagnosis.trouble));
 	add_trouble(&text, &diagnosis);

@@ -101,13 +101,16 @@ void json_put_source(json_object *object, struct source_cache *sources, struct p
 json_object *json_recording(const struct profile *profile)
 {
 	const struct perf_file *file = &profile->session.file;
-	json_object *recording = json_object_new_object(), *events;
+	json_object *recording = json_object_new_object(), *events, *caches;
 
 	json_put_name(recording, "path", file->path);
 	json_put_name(recording, "hostname", file->hostname);
 	json_put_name(recording, "kernel", file->release);
 	json_put_name(recording, "arch", file->arch);
 	json_put_count(recording, "cache_line", file->cache_line);
+	caches = json_put_array(recording, "cache_sizes");
+	for (unsigned int i = 0; i < MAX_CACHE_LEVELS && file->cache_sizes[i]; i++)
+		json_put_count(caches, NULL, file->cache_sizes[i]);
 	json_put_count(recording, "lost_records", profile->session.lost_records);
 	events = json_put_array(recording, "events");
 	dt_vec_for_each(evsel, &file->evlist.evsels) {

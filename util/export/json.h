@@ -59,6 +59,9 @@ void json_put_explanation(json_object *array, const struct explanation *explanat
 
 /* json-summary.c */
 void json_put_path(json_object *object, const struct path *path);
+/* Adds nothing for NULL. */
+void json_put_objects(json_object *parent, const struct objects *objects,
+		      const struct usage *usage);
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths);
 
 /* json-layout.c */

@@ -5,8 +5,10 @@
 
 /* Wrappers go deeper than this only in recursion. */
 #define MAX_CALLERS 8
-/* Of distinct chains. More means fewer rounds of questions, and more memory. */
+/* Of distinct chains, and of their addresses. More means fewer rounds of questions, and more
+ * memory. */
 #define MOST_WAITING 8192
+#define MOST_WAITING_ACCESSES 65536
 
 struct chain_key {
 	struct hit_key hit;
@@ -17,6 +19,7 @@ struct chain_key {
 struct waiting_chain {
 	struct chain_key key;
 	struct hit_tally tally;
+	u32 hit; /* once it is counted */
 };
 
 struct step_key {
@@ -40,6 +43,7 @@ struct known_step {
 struct callers {
 	struct call_graph graph;
 	struct dt_table waiting, steps;
+	DT_VEC(struct access) accesses; /* whose `hit` is a waiting chain */
 	struct dt_error error;
 };
 
@@ -120,6 +124,7 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 		key.callee = step.function;
 		dso = frame->dso;
 	}
+	hit->place = hit->path ? key.route->place : 0;
 	hit->is_bulk = key.route->is_bulk;
 	hit->namer = namer.dso ? number_of_call(profile, namer) : 0;
 	hit->is_cut_short =
@@ -128,13 +133,13 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 }
 
 static bool count_chain(struct profile *profile, const struct chain_key *chain,
-			struct hit_tally tally)
+			struct hit_tally tally, u32 *index)
 {
 	struct hit_key hit = chain->hit;
 
 	if (!walk(profile, chain, &hit))
 		return false;
-	profile__add_hit(profile, &hit, tally);
+	*index = profile__add_hit(profile, &hit, tally);
 	return true;
 }
 
@@ -148,11 +153,18 @@ static void count_waiting(struct profile *profile)
 	       call_graph__ask(&callers->graph, &callers->error)) {
 		is_done = true;
 		profile_for_each(struct waiting_chain, chain, &callers->waiting) {
-			if (chain->tally.samples && count_chain(profile, &chain->key, chain->tally))
+			if (chain->tally.samples &&
+			    count_chain(profile, &chain->key, chain->tally, &chain->hit))
 				chain->tally.samples = 0;
 			is_done &= !chain->tally.samples;
 		}
 	}
+	dt_vec_for_each(access, &callers->accesses) {
+		access->hit =
+			((struct waiting_chain *)dt_table__at(&callers->waiting, access->hit))->hit;
+		accesses__add(&profile->accesses, *access);
+	}
+	callers->accesses.count = 0;
 	dt_table__free(&callers->waiting);
 	callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
 }
@@ -173,11 +185,12 @@ static bool find_call(struct profile *profile, const struct location_key *frame,
 }
 
 void profile__count_with_callers(const struct moment *moment, const struct hit_key *key,
-				 struct hit_tally tally)
+				 struct hit_tally tally, struct access access)
 {
 	struct profile *profile = moment->profile;
 	struct callers *callers = callers_of(profile);
 	struct chain_key chain = { .hit = *key };
+	struct waiting_chain *waiting;
 	struct stack stack;
 	u32 depth = 0;
 
@@ -191,12 +204,17 @@ void profile__count_with_callers(const struct moment *moment, const struct hit_k
 	if (depth < MAX_CALLERS)
 		chain.frames[depth].address = 0;
 	chain.may_skip = stack.may_skip;
-	if (count_chain(profile, &chain, tally))
+	if (count_chain(profile, &chain, tally, &access.hit)) {
+		accesses__add(&profile->accesses, access);
 		return;
-	hit_tally__add(
-		&((struct waiting_chain *)dt_table__findnew(&callers->waiting, &chain))->tally,
-		tally);
-	if (callers->waiting.count == MOST_WAITING)
+	}
+	waiting = dt_table__findnew(&callers->waiting, &chain);
+	hit_tally__add(&waiting->tally, tally);
+	access.hit = (u32)dt_table__index(&callers->waiting, waiting);
+	if (access__is_there(&access))
+		dt_vec__add(&callers->accesses, access);
+	if (callers->waiting.count == MOST_WAITING ||
+	    callers->accesses.count == MOST_WAITING_ACCESSES)
 		count_waiting(profile);
 }
 
@@ -216,5 +234,6 @@ void profile__free_callers(struct profile *profile)
 	call_graph__free(&profile->callers->graph);
 	dt_table__free(&profile->callers->waiting);
 	dt_table__free(&profile->callers->steps);
+	dt_vec__free(&profile->callers->accesses);
 	free(profile->callers);
 }

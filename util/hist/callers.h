@@ -10,7 +10,7 @@
 
 /* Counts the sample, now or later, under the key with its path and callers added. */
 void profile__count_with_callers(const struct moment *moment, const struct hit_key *key,
-				 struct hit_tally tally);
+				 struct hit_tally tally, struct access access);
 /* Counts those that wait. */
 bool profile__finish_callers(struct profile *profile, struct dt_error *error);
 void profile__free_callers(struct profile *profile);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Counts the samples by location, and by whatever else the view needs. */
+#include "hist/address.h"
 #include "hist/callers.h"
 
 #include <linux/perf_event.h>
@@ -62,9 +63,12 @@ static u32 number_of_location(const struct moment *moment)
 	return number_of(&moment->profile->locations, &location);
 }
 
-void profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally)
+u32 profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally)
 {
-	hit_tally__add(&((struct hit *)dt_table__findnew(&profile->hits, key))->tally, tally);
+	struct hit *hit = dt_table__findnew(&profile->hits, key);
+
+	hit_tally__add(&hit->tally, tally);
+	return (u32)dt_table__index(&profile->hits, hit);
 }
 
 static void count_in_detail(const struct moment *moment, struct hit_key *key, const char *comm,
@@ -73,22 +77,32 @@ static void count_in_detail(const struct moment *moment, struct hit_key *key, co
 	const struct perf_sample *sample = moment->sample;
 	struct profile *profile = moment->profile;
 	unsigned int needs = profile->options->needs;
+	const struct location *location = profile__location(profile, key->location);
+	bool needs_callers = needs & NEED_CALLER || location__has_hole(location);
+	u64 address = moment__address(moment, location);
+	struct access access = { 0 };
 
 	sample->evsel->nr_late += !sample->is_exact;
 	key->thread = needs & NEED_THREAD ? moment->thread : NULL;
 	key->comm = needs & NEED_COMM ? comm : NULL;
 	key->data_src = needs & NEED_SOURCE ? sample->data_src : 0;
 	key->weight = needs & NEED_WEIGHT ? sample->weight : 0;
-	key->address = needs & NEED_ADDRESS ? sample->addr : 0;
 	key->cpu = needs & NEED_CPU ? sample->cpu : 0;
+	if (needs & NEED_DATUM)
+		key->datum = moment__datum(moment, location, address);
+	if (needs & NEED_ACCESSES && address && !sample->is_fetch)
+		access = moment__access(moment, address);
+	/* These may add locations, and so move them. */
 	if (needs & NEED_CHAINS)
 		key->chain = count_chain(moment);
-	if (needs & NEED_TYPES && sample->addr)
-		key->origin = find_origin(moment, sample->addr);
-	if (needs & NEED_CALLER || location__has_hole(profile__location(profile, key->location)))
-		profile__count_with_callers(moment, key, tally);
-	else
-		profile__add_hit(profile, key, tally);
+	if (needs & NEED_TYPES && address)
+		key->origin = find_origin(moment, address);
+	if (needs_callers) {
+		profile__count_with_callers(moment, key, tally, access);
+		return;
+	}
+	access.hit = profile__add_hit(profile, key, tally);
+	accesses__add(&profile->accesses, access);
 }
 
 static void count_sample(void *context, const struct perf_sample *sample, u64 when)

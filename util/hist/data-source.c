@@ -121,3 +121,13 @@ struct source_name data_source__lock(u64 source)
 	append(&name, flags & NOT_KNOWN ? "N/A" : flags ? "Yes" : "No", "");
 	return name;
 }
+
+bool data_source__is_store(u64 source)
+{
+	return source & PERF_MEM_OP_STORE;
+}
+
+bool data_source__is_access(u64 source)
+{
+	return source & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE);
+}

@@ -65,6 +65,8 @@ static void init(struct profile *profile, struct profile_options *options)
 		.hits = DT_TABLE(struct hit, struct hit_key),
 		.origins = DT_TABLE(struct origin, struct origin_key),
 		.calls = DT_TABLE(struct call, struct code_ref),
+		.data = DT_TABLE(struct datum, struct datum),
+		.spaces = DT_TABLE(u64, u64),
 		.unknown.name = "(unknown)",
 		.stack_operation.name = "(stack operation)",
 		.stack_canary.name = "(stack canary)",
@@ -110,6 +112,16 @@ bool profile__has_short_stacks(const struct profile *profile)
 			return true;
 	}
 	return false;
+}
+
+static bool has_registers(const struct profile *profile)
+{
+	return profile__has_field(profile, PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR);
+}
+
+bool profile__has_addresses(const struct profile *profile)
+{
+	return has_registers(profile) || profile__has_field(profile, PERF_SAMPLE_ADDR);
 }
 
 bool profile__has_callers(const struct profile *profile)
@@ -181,7 +193,8 @@ static bool count_and_resolve(struct profile *profile, struct dt_error *error)
 	return !(profile->options->needs & NEED_TYPES) || profile__find_types(profile, error);
 }
 
-/* Only the answers tell which samples need their callers. So a first count finds the instructions.
+/* Only the answers tell which samples need their callers or registers. So a first count finds the
+ * instructions.
  */
 static bool survey(struct profile *profile, struct dt_error *error)
 {
@@ -201,19 +214,26 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 {
 	struct profile_options *options = profile->options;
 
-	if (options->needs & NEED_CALLER || options->filter.paths.names.count)
+	if (has_registers(profile) &&
+	    (options->needs & (NEED_ACCESSES | NEED_DATUM) ||
+	     (options->needs & NEED_TYPES && profile->session.allocations.all.count)))
+		options->needs |= NEED_RECIPES;
+	if (options->needs & (NEED_CALLER | NEED_RECIPES) || options->filter.paths.names.count)
 		options->needs |= NEED_PATHS;
 	if (options->needs & NEED_PATHS)
 		options->needs |= NEED_TYPES;
 	options->search.recorded_at = profile->session.file.modified;
 	options->search.wants_types |= options->needs & NEED_TYPES;
-	if (options->needs & (NEED_TYPES | NEED_CHAINS | NEED_LINES) ||
+	if (options->needs & (NEED_TYPES | NEED_CHAINS | NEED_LINES | NEED_DATUM) ||
 	    options->filter.symbols.names.count)
 		options->needs |= NEED_SYMBOLS;
-	if (options->needs & NEED_PATHS && profile__has_callers(profile) && !survey(profile, error))
+	if ((options->needs & (NEED_RECIPES | NEED_DATUM) ||
+	     (options->needs & NEED_PATHS && profile__has_callers(profile))) &&
+	    !survey(profile, error))
 		return false;
 	if (!count_and_resolve(profile, error))
 		return false;
+	accesses__sort(&profile->accesses, profile->session.file.cache_line);
 	find_scales(profile);
 	profile__merge_types(profile);
 	if (options->needs & NEED_PATHS)
@@ -256,6 +276,9 @@ void profile__free(struct profile *profile)
 	dt_map__free(&profile->names);
 	dt_map__free(&profile->paths);
 	dt_table__free(&profile->calls);
+	dt_table__free(&profile->data);
+	dt_table__free(&profile->spaces);
+	dt_vec__free(&profile->accesses.all);
 	profile__free_callers(profile);
 	dt_table__free(&profile->locations);
 	dt_table__free(&profile->frames);

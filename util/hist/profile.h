@@ -6,6 +6,7 @@
 #pragma once
 
 #include "annotate-data.h"
+#include "hist/accesses.h"
 #include "hist/filter.h"
 #include "hist/heat.h"
 #include "record/session.h"
@@ -20,10 +21,13 @@ enum need {
 	NEED_SOURCE = 1 << 5,
 	NEED_WEIGHT = 1 << 6,
 	NEED_CHAINS = 1 << 7,
-	NEED_ADDRESS = 1 << 8, /* of the data */
+	NEED_ACCESSES = 1 << 8,
 	NEED_PATHS = 1 << 9,
 	NEED_CALLER = 1 << 10,
 	NEED_LINES = 1 << 11,
+	NEED_DATUM = 1 << 12,	/* the data's cache line */
+	NEED_BYTE = 1 << 13,	/* and its address in that */
+	NEED_RECIPES = 1 << 14, /* which profile__load() adds where addresses come from registers */
 };
 
 struct profile_options {
@@ -126,14 +130,22 @@ struct frame {
 	u32 caller, location;
 };
 
+/* A data address. Data count from 1, so that 0 is none. */
+struct datum {
+	u64 address;
+	const struct dt_object *object; /* whose data it is in, or NULL */
+	u64 linked;			/* its address there */
+};
+
 struct hit_key {
 	const struct thread *thread;
 	const char *comm;
 	u64 data_src, weight;
-	u64 address; /* 0 if the sample has none */
 	struct origin_ref origin;
 	const struct path *path; /* that its callers gave; else NULL */
 	u32 caller, namer;	 /* the call of its function, and the one that gave the path */
+	u32 place;		 /* as in the route that its callers gave */
+	u32 datum;
 	u32 location, chain;
 	s32 cpu;
 	u16 event;
@@ -164,7 +176,8 @@ struct hit {
 struct profile {
 	struct profile_options *options;
 	struct session session;
-	struct dt_table locations, frames, hits, origins, calls;
+	struct dt_table locations, frames, hits, origins, calls, data, spaces;
+	struct accesses accesses;
 	struct callers *callers; /* or NULL */
 	bool is_surveying;	 /* the samples will be counted again */
 	size_t nr_named;	 /* the locations that have had their symbols looked up */
@@ -191,6 +204,8 @@ void profile__free(struct profile *profile);
 /* A copy of the stack up to this size is there for paths, and too short for a call graph. */
 #define SHORT_STACK 1024
 bool profile__has_short_stacks(const struct profile *profile);
+/* Whether the samples have data addresses, or the registers that give them. */
+bool profile__has_addresses(const struct profile *profile);
 /* Whether the samples say who called their functions. */
 bool profile__has_callers(const struct profile *profile);
 /* Whether any event records this PERF_SAMPLE_* field. */
@@ -205,7 +220,8 @@ void profile__find_paths(struct profile *profile);
 void profile__find_lines(struct profile *profile);
 void profile__name_origins(struct profile *profile);
 
-void profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally);
+/* Returns its index. */
+u32 profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally);
 /* `verdict` is the reason, if the route is unknown. */
 const struct path *profile__path(struct profile *profile, const struct dt_route *route,
 				 enum dt_verdict verdict);
@@ -253,10 +269,23 @@ static inline const struct path *hit__path(const struct hit *hit)
 	return hit->key.path ? hit->key.path : hit->location->path;
 }
 
+static inline const struct hit *profile__hit_of(const struct profile *profile,
+						const struct access *access)
+{
+	return dt_table__at(&profile->hits, access->hit);
+}
+
 /* NULL for 0. */
 static inline const struct map_symbol *profile__call(const struct profile *profile, u32 number)
 {
 	return number ? &((struct call *)dt_table__at(&profile->calls, number - 1))->place : NULL;
+}
+
+/* The code that its author would look at: the call that named the data, else the instruction. */
+static inline const struct map_symbol *profile__code_of(const struct profile *profile,
+							const struct hit *hit)
+{
+	return hit->key.namer ? profile__call(profile, hit->key.namer) : &hit->location->blamed;
 }
 
 static inline const struct frame *profile__frame(const struct profile *profile, u32 number)

@@ -210,7 +210,10 @@ static bool make_query(const struct profile *profile, struct location *location)
 	const struct dso *dso = location->key.dso;
 	bool wants_route = profile->options->needs & NEED_PATHS;
 	struct data_loc_info query = { .is_late = location->key.is_late,
-				       .question = wants_route ? DT_ASK_ROUTE : DT_ASK_TYPE };
+				       .question = profile->options->needs & NEED_RECIPES ?
+							   DT_ASK_RECIPE :
+						   wants_route ? DT_ASK_ROUTE :
+								 DT_ASK_TYPE };
 	const struct dt_symbol *symbol = location->sampled.symbol;
 
 	if (location->query.answer.verdict != DT_TYPED &&

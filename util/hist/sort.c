@@ -2,6 +2,7 @@
 #include "hist/sort.h"
 
 #include "hist/data-source.h"
+#include "symbol/demangle.h"
 
 #include <strings.h>
 
@@ -218,6 +219,40 @@ static char *caller_text(struct subject s, bool is_verbose)
 	return text.bytes ? text.bytes : dt_strdup("");
 }
 
+/* As perf prints it: a variable and an offset, else the address. */
+static char *datum_text(struct subject s, u64 alignment)
+{
+	const struct datum *datum = s.hit->datum ?
+					    dt_table__at(&s.profile->data, s.hit->datum - 1) :
+					    &(struct datum){ 0 };
+	u64 address = datum->address & -alignment,
+	    linked = datum->linked - (datum->address - address);
+	const struct dt_symbol *symbol =
+		datum->object ? dt_symtab__find(&datum->object->data, linked) : NULL;
+	char level = address >> 63 ? 'k' : '.',
+	     *plain = symbol && !s.profile->options->keeps_mangling ? demangle(symbol->name) : NULL;
+	char *text = symbol ? dt_format("[%c] %s+0x%" PRIx64, level, plain ? plain : symbol->name,
+					linked - symbol->start) :
+			      dt_format("[%c] %#.*" PRIx64, level, ADDRESS_DIGITS, address);
+
+	free(plain);
+	return text;
+}
+
+static char *byte_text(struct subject s, bool is_verbose)
+{
+	(void)is_verbose;
+	return datum_text(s, 1);
+}
+
+static char *data_line_text(struct subject s, bool is_verbose)
+{
+	(void)is_verbose;
+	return datum_text(s, s.profile->session.file.cache_line);
+}
+
+TEXT_KEY(byte)
+TEXT_KEY(data_line)
 TEXT_KEY(source)
 TEXT_KEY(caller)
 
@@ -477,6 +512,8 @@ static const struct sort_key keys[] = {
 	{ "path", NULL, "Data Path", NEED_TYPES | NEED_PATHS, 0, KEY(path), measure_path },
 	{ "srcline", NULL, "Source:Line", NEED_LINES, 0, KEY(source), measure_source },
 	{ "caller", NULL, "Caller", NEED_TYPES | NEED_CALLER, 0, KEY(caller), measure_caller },
+	{ "symbol_daddr", NULL, "Data Symbol", NEED_DATUM | NEED_BYTE, 0, KEY(byte), measure_byte },
+	{ "dcacheline", NULL, "Data Cacheline", NEED_DATUM, 0, KEY(data_line), measure_data_line },
 };
 
 const struct sort_key *sort_key__find(const char *name)

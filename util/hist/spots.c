@@ -3,44 +3,55 @@
 
 #include "hist/data-source.h"
 
-#define KERNEL_SPACE 0
+struct actor hit__actor(const struct hit *hit, bool is_kernel)
+{
+	return is_kernel && hit->key.cpu >= 0 ?
+		       (struct actor){ NULL, hit->key.cpu } :
+		       (struct actor){ hit->key.thread, hit->key.thread->tid };
+}
 
-static void add_use(struct spot *spot, struct actor actor, const struct hit *hit, struct heat heat)
+const struct dt_symbol *hit__variable(const struct hit *hit)
+{
+	u64 address = hit->location->query.answer.data_address;
+
+	return address ? dt_symtab__find(&hit->location->key.dso->object->data, address) : NULL;
+}
+
+static void add_use(struct spot *spot, struct use more)
 {
 	dt_vec_for_each(use, &spot->uses) {
-		if (actor__equal(use->actor, actor)) {
-			use->samples += heat.samples;
-			use->writes += heat.writes;
-			use->first_time = DT_MIN(use->first_time, hit->tally.first_time);
-			use->last_time = DT_MAX(use->last_time, hit->tally.last_time);
+		if (actor__equal(use->actor, more.actor)) {
+			use->samples += more.samples;
+			use->writes += more.writes;
+			use->first_time = DT_MIN(use->first_time, more.first_time);
+			use->last_time = DT_MAX(use->last_time, more.last_time);
+			use->cpu = use->cpu == more.cpu ? use->cpu : ANY_CPU;
 			return;
 		}
 	}
-	dt_vec__add(&spot->uses, (struct use){ actor, heat.samples, heat.writes,
-					       hit->tally.first_time, hit->tally.last_time });
+	dt_vec__add(&spot->uses, more);
 }
 
-static void add_hit(struct spot *spot, const struct usage *usage, const struct hit *hit,
-		    bool is_kernel)
+void spot__add(struct spot *spot, const struct usage *usage, const struct hit *hit,
+	       struct actor actor, struct hit_tally tally)
 {
-	const struct location *location = hit->location;
-	const struct thread *thread = hit->key.thread;
-	struct heat heat = profile__heat_of(usage->profile, hit);
+	const struct dt_answer *answer = &hit->location->query.answer;
+	struct hit part = { hit->key, tally, hit->location };
+	struct heat heat = profile__heat_of(usage->profile, &part);
 
-	if (location->query.answer.data_address && spot->key.tag &&
-	    spot->key.tag != location->blamed.symbol)
-		spot->variable =
-			profile__symbol_name(usage->profile, location->key.dso, spot->key.tag);
-	spot->size = DT_MAX(spot->size, DT_MAX(location->query.answer.size, 1));
+	if (answer->updates || data_source__is_store(hit->key.data_src))
+		heat.writes = heat.samples;
+	if (!spot->variable && hit__variable(hit))
+		spot->variable = profile__symbol_name(usage->profile, hit->location->key.dso,
+						      hit__variable(hit));
+	spot->size = DT_MAX(spot->size, DT_MAX(answer->size, 1));
 	heat__add(&spot->heat, heat);
 	if (data_source__is_hitm(hit->key.data_src))
-		spot->hitms += hit->tally.samples;
+		spot->hitms += tally.samples;
 	if (!spot->heaviest || hit->tally.samples > spot->heaviest->tally.samples)
 		spot->heaviest = hit;
-	add_use(spot,
-		is_kernel && hit->key.cpu >= 0 ? (struct actor){ NULL, hit->key.cpu } :
-						 (struct actor){ thread, thread->tid },
-		hit, heat);
+	add_use(spot, (struct use){ actor, tally.samples, tally.first_time, tally.last_time,
+				    heat.writes, hit->key.cpu });
 }
 
 static void gather_hit(struct dt_table *spots, const struct usage *usage, const struct hit *hit,
@@ -48,32 +59,28 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 {
 	const struct location *location = hit->location;
 	const struct dt_answer *answer = &location->query.answer;
-	u64 address = hit->key.address ? hit->key.address : answer->data_address;
-	bool is_kernel = hit->key.address ? hit->key.address >> 63 : location->key.level == 'k';
-	const struct dt_symbol *variable =
-		answer->data_address ?
-			dt_symtab__find(&location->key.dso->object->data, answer->data_address) :
-			NULL;
+	const struct dt_symbol *variable = hit__variable(hit);
+	bool is_kernel = location->key.level == 'k';
 	struct spot_key key = {
 		.space = is_kernel ? KERNEL_SPACE : (uintptr_t)hit->key.thread->leader,
 		.group = (uintptr_t)field->owner,
-		.address = address != 0,
+		.address = answer->data_address != 0,
 		.field = field,
 		.tag = variable || field->name ? variable : location->blamed.symbol
 	};
 
 	if (field->owner->type && !answer->is_private)
-		add_hit(dt_table__findnew(spots, &key), usage, hit, is_kernel);
-	if (!address || !(answer->reads || answer->writes || hit->key.data_src))
+		spot__add(dt_table__findnew(spots, &key), usage, hit, hit__actor(hit, is_kernel),
+			  hit->tally);
+	if (!answer->data_address)
 		return;
 	key.is_line = true;
-	key.is_measured = hit->key.address != 0;
-	key.address = address;
-	key.group = address / usage->line_size;
+	key.address = answer->data_address;
+	key.group = key.address / usage->line_size;
 	/* An address in the code is one of its object, which may be loaded anywhere. */
-	if (!key.is_measured)
-		key.space = dt_hash_mix(key.space, (uintptr_t)location->key.dso);
-	add_hit(dt_table__findnew(spots, &key), usage, hit, is_kernel);
+	key.space = dt_hash_mix(key.space, (uintptr_t)location->key.dso);
+	spot__add(dt_table__findnew(spots, &key), usage, hit, hit__actor(hit, is_kernel),
+		  hit->tally);
 }
 
 static int compare_uses(const void *left, const void *right)
@@ -82,6 +89,11 @@ static int compare_uses(const void *left, const void *right)
 
 	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) :
 					  DT_COMPARE(a->actor.id, b->actor.id);
+}
+
+void spot__sort_uses(struct spot *spot)
+{
+	dt_vec__sort(&spot->uses, compare_uses);
 }
 
 struct group_key {
@@ -101,7 +113,7 @@ static void sort_by_group(struct dt_table *spots)
 	profile_for_each(struct spot, spot, spots) {
 		struct group_key key = { spot->key.space, spot->key.is_line, spot->key.group };
 
-		dt_vec__sort(&spot->uses, compare_uses);
+		spot__sort_uses(spot);
 		dt_vec__add(&ranked,
 			    (struct ranked_spot){
 				    dt_table__index(&groups, dt_table__findnew(&groups, &key)),

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Who uses what, for sharing.c. A spot is a field at one address, or a field of a type at any
- * address. Its users are the threads of one process, or the CPUs for the kernel's data.
+ * Who uses what, for sharing. A spot is some bytes of one cache line or, without addresses, a field
+ * of a type. Its users are threads, or the CPUs for the kernel's data.
  */
 #pragma once
 
@@ -12,9 +12,13 @@ struct actor {
 	s64 id;
 };
 
+#define ANY_CPU (-1)
+
 struct use {
 	struct actor actor;
-	u64 samples, writes, first_time, last_time;
+	u64 samples, first_time, last_time;
+	u64 writes; /* also the loads of what is then changed and stored */
+	s32 cpu;    /* the only one that it ran on, or ANY_CPU */
 };
 
 struct spot_key {
@@ -25,22 +29,32 @@ struct spot_key {
 	u64 address; /* in a type's group, only whether the samples have one */
 	struct field_usage *field;
 	const struct dt_symbol
-		*tag;	 /* the variable; else, for a field with no name, the function */
-	u64 is_measured; /* the address is from the sample, not from the code */
+		*tag; /* the variable; else, for a field with no name, the function */
 };
 
 struct spot {
 	struct spot_key key;
-	const char *variable; /* or NULL */
+	const struct path *path; /* of a spot whose samples have addresses; else NULL */
+	const char *variable;	 /* or NULL */
 	u64 size;
 	struct heat heat;
 	u64 hitms;
 	const struct hit *heaviest;
-	DT_VEC(struct use) uses; /* the heaviest first */
-	unsigned int kinds;	 /* of the findings that it is counted in */
+	DT_VEC(struct use) uses;
+	unsigned int kinds; /* of the findings that it is counted in */
 };
 
-/* Fills a table of spots, in which each group is together. It is not for looking up. */
+struct actor hit__actor(const struct hit *hit, bool is_kernel);
+/* The global that the instruction names, or NULL. */
+const struct dt_symbol *hit__variable(const struct hit *hit);
+/* Counts some samples of the hit, which lie between those times. */
+void spot__add(struct spot *spot, const struct usage *usage, const struct hit *hit,
+	       struct actor actor, struct hit_tally tally);
+/* The heaviest first. */
+void spot__sort_uses(struct spot *spot);
+
+/* Fills a table with the spots of types and globals, in which each group is together. It is not for
+ * looking up. */
 void spots__gather(struct dt_table *spots, const struct usage *usage);
 void spots__free(struct dt_table *spots);
 
@@ -53,4 +67,10 @@ static inline bool spot__is_beside(const struct spot *a, const struct spot *b)
 static inline bool actor__equal(struct actor a, struct actor b)
 {
 	return a.id == b.id && !a.thread == !b.thread;
+}
+
+/* Threads that took turns on one CPU did not contend. */
+static inline bool use__is_rival(const struct use *a, const struct use *b)
+{
+	return !actor__equal(a->actor, b->actor) && (a->cpu == ANY_CPU || a->cpu != b->cpu);
 }

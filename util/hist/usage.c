@@ -107,11 +107,16 @@ struct field_usage *usage__field_of(const struct usage *usage, const struct hit 
 	return usage__field_at(usage, hit->location);
 }
 
+u64 usage__offset_at(const struct usage *usage, const struct location *location)
+{
+	return placement_of(usage, location)->offset;
+}
+
 static void count_starts(struct usage *usage)
 {
-	profile_for_each(const struct hit, hit, &usage->profile->hits) {
-		const struct field_usage *field =
-			hit->key.address ? usage__field_of(usage, hit) : NULL;
+	dt_vec_for_each(access, &usage->profile->accesses.all) {
+		const struct hit *hit = profile__hit_of(usage->profile, access);
+		const struct field_usage *field = usage__field_of(usage, hit);
 		struct type_usage *type = field ? field->owner : NULL;
 
 		if (!field || !type->type || field->place.array_size)
@@ -119,8 +124,8 @@ static void count_starts(struct usage *usage)
 		if (!type->starts)
 			type->starts =
 				dt_arena__alloc(&usage->arena, usage->line_size, sizeof(u64));
-		type->starts[(hit->key.address - placement_of(usage, hit->location)->offset) %
-			     usage->line_size] += hit->tally.samples;
+		type->starts[(access->address - usage__offset_at(usage, hit->location)) %
+			     usage->line_size]++;
 	}
 }
 

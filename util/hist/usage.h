@@ -77,6 +77,8 @@ void usage__free(struct usage *usage);
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit);
 /* The same for a location that has hits of the events that count. */
 struct field_usage *usage__field_at(const struct usage *usage, const struct location *location);
+/* Of the access itself, in the type of that field. */
+u64 usage__offset_at(const struct usage *usage, const struct location *location);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
 /* touches.c: fills the touches and excerpts of these types. Each type may be given once. */

@@ -203,7 +203,19 @@ static void add_cautions(struct advice *a, const struct demand *d)
 		    "First check what relies on the order: initializers without names, casts, copies of several members, and any ABI.");
 }
 
-static void advise(struct advice *a, const struct demand *d)
+/* No order parts two objects. Each must start a line, and fill its last. */
+static void align_to_lines(struct advice *a, struct demand *d)
+{
+	say(a, warnings,
+	    "Threads share lines between neighbouring objects, so it is aligned to %" PRIu64
+	    " bytes. Its allocations must honour that: use aligned_alloc() or posix_memalign() in place of malloc(), calloc() and realloc().",
+	    d->line_size);
+	a->shape.alignment = DT_MAX(a->shape.alignment, d->line_size);
+	a->shape.is_aligned_by_hand = true;
+	d->phases = (struct phases){ .at = { { 0, 1 } }, .count = 1 };
+}
+
+static void advise(struct advice *a, struct demand *d, bool has_neighbours)
 {
 	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts)), padded_size;
 	struct arrangement new;
@@ -212,17 +224,20 @@ static void advise(struct advice *a, const struct demand *d)
 		starts[i] = a->shape.members.at[i].start;
 	a->before = demand__figures(d, &d->phases, starts, a->shape.size);
 	free(starts);
+	if (has_neighbours)
+		align_to_lines(a, d);
 	arrangement__search(&new, d);
-	padded_size = check_new_size(a, d, &new);
+	padded_size = has_neighbours ? 0 : check_new_size(a, d, &new);
 	new.figures.size = DT_MAX(new.figures.size, padded_size);
-	if (!is_gain(&a->before, &new.figures)) {
+	if (!has_neighbours && !is_gain(&a->before, &new.figures)) {
 		a->verdict = ADVICE_NO_GAIN;
 		a->summary =
 			"Nothing is to be gained: no order was found that touches fewer lines or is smaller.";
 		a->warnings.count = 0; /* they are about the order that is dropped */
 	} else if (write_definition(a, d, &new)) {
 		a->verdict = ADVICE_REORDER;
-		a->summary = summarize(&a->before, &new.figures);
+		a->summary = has_neighbours ? "This alignment gives each object lines of its own." :
+					      summarize(&a->before, &new.figures);
 		a->after = new.figures;
 		add_cautions(a, d);
 	} else {
@@ -246,7 +261,7 @@ void advice__build(struct advice *advice, const struct advisor *advisor,
 	demand__build(&demand, &advice->shape, type, advisor->sharing, advisor->usage->line_size);
 	describe_phases(advice, &demand);
 	choose_parting(advice, advisor, &demand);
-	advise(advice, &demand);
+	advise(advice, &demand, sharing__between_objects(advisor->sharing, type->type));
 	demand__free(&demand);
 }
 

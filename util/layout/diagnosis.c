@@ -6,7 +6,7 @@ static enum trouble trouble_at(const struct path_site *site)
 	static const u8 by_pattern[] = {
 		[DT_PATTERN_FIXED] = TROUBLE_DIRECT,   [DT_PATTERN_LOADED] = TROUBLE_POINTER,
 		[DT_PATTERN_INDEXED] = TROUBLE_LOOKUP, [DT_PATTERN_SWEPT] = TROUBLE_SWEEP,
-		[DT_PATTERN_CHASED] = TROUBLE_CHAIN,
+		[DT_PATTERN_CHASED] = TROUBLE_CHAIN,   [DT_PATTERN_SWITCH] = TROUBLE_SWITCH,
 	};
 	const struct dt_answer *answer = &site->location->query.answer;
 

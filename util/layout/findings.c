@@ -2,9 +2,9 @@
 #include "layout/findings.h"
 
 struct node_key {
-	const struct field_usage *field;
+	const void *data; /* a path that has a name, else a field */
 	const struct dt_symbol *tag;
-	u64 kind, is_measured;
+	u64 kind;
 };
 
 /* A union-find forest. */
@@ -13,9 +13,11 @@ struct node {
 	size_t parent;
 	struct party party;
 	enum evidence evidence;
+	struct cure cures[CURES];
+	u64 votes[CURES], total_votes[CURES]; /* the second in a root */
 	u64 nr_lines;
-	const struct spot *last; /* for counting lines; those of one come together */
-	size_t finding;		 /* 1 + its index, in a root */
+	struct spot_key last; /* for counting lines; those of one come together */
+	size_t finding;	      /* 1 + its index, in a root */
 };
 
 void joiner__init(struct joiner *joiner)
@@ -48,7 +50,10 @@ static void add_actor(struct party *party, struct actor actor)
 static size_t count_spot(struct joiner *joiner, enum sharing_kind kind, enum evidence evidence,
 			 struct spot *spot)
 {
-	struct node_key key = { spot->key.field, spot->key.tag, kind, spot->key.is_measured };
+	struct node_key key = { spot->path && spot->path->kind >= DT_ROUTE_LOCAL ?
+					(const void *)spot->path :
+					spot->key.field,
+				spot->key.tag, kind };
 	struct node *node = dt_table__findnew(&joiner->nodes, &key);
 	size_t index = dt_table__index(&joiner->nodes, node);
 	struct party *party = &node->party;
@@ -58,6 +63,7 @@ static size_t count_spot(struct joiner *joiner, enum sharing_kind kind, enum evi
 		node->parent = index;
 		party->field = spot->key.field;
 		party->variable = spot->variable;
+		party->path = hit__path(spot->heaviest);
 	}
 	if (spot->kinds & 1u << kind)
 		return index;
@@ -66,19 +72,22 @@ static size_t count_spot(struct joiner *joiner, enum sharing_kind kind, enum evi
 	party->hitms += spot->hitms;
 	if (!party->heaviest || spot->heaviest->tally.samples > party->heaviest->tally.samples)
 		party->heaviest = spot->heaviest;
-	node->nr_lines += spot->key.is_line && !(node->last && spot__is_beside(node->last, spot));
-	node->last = spot;
+	node->nr_lines +=
+		spot->key.is_line && (!node->last.is_line || node->last.space != spot->key.space ||
+				      node->last.group != spot->key.group);
+	node->last = spot->key;
 	dt_vec_for_each(use, &spot->uses)
 		add_actor(party, use->actor);
 	return index;
 }
 
-void joiner__pair(struct joiner *joiner, enum sharing_kind kind, enum evidence evidence,
-		  struct spot *a, struct spot *b)
+void joiner__pair(struct joiner *joiner, const struct pairing *p)
 {
-	size_t first = count_spot(joiner, kind, evidence, a),
-	       second = count_spot(joiner, kind, evidence, b);
+	size_t first = count_spot(joiner, p->kind, p->evidence, p->a),
+	       second = count_spot(joiner, p->kind, p->evidence, p->b);
 
+	node_at(joiner, first)->cures[p->cure.kind] = p->cure;
+	node_at(joiner, first)->votes[p->cure.kind] += p->count;
 	node_at(joiner, root_of(joiner, second))->parent = root_of(joiner, first);
 }
 
@@ -106,6 +115,16 @@ static int compare_findings(const void *left, const void *right)
 				    compare_parties(a->parties.at, b->parties.at);
 }
 
+static void take_cure(struct finding *finding, struct node *root, const struct node *node)
+{
+	for (enum cure_kind kind = 0; kind < CURES; kind++) {
+		root->total_votes[kind] += node->votes[kind];
+		if (node->votes[kind] &&
+		    root->total_votes[kind] >= root->total_votes[finding->cure.kind])
+			finding->cure = node->cures[kind];
+	}
+}
+
 void joiner__finish(struct joiner *joiner, struct sharing *sharing)
 {
 	for (size_t i = 0; i < joiner->nodes.count; i++) {
@@ -118,12 +137,13 @@ void joiner__finish(struct joiner *joiner, struct sharing *sharing)
 			root->finding = sharing->findings.count;
 		}
 		finding = &sharing->findings.at[root->finding - 1];
-		finding->evidence =
-			DT_MAX(finding->evidence, node->key.is_measured && node->party.hitms ?
-							  EVIDENCE_HITM :
-							  node->evidence);
+		finding->evidence = DT_MAX(finding->evidence,
+					   node->evidence == EVIDENCE_ADDRESS && node->party.hitms ?
+						   EVIDENCE_HITM :
+						   node->evidence);
 		finding->nr_lines = DT_MAX(finding->nr_lines, node->nr_lines);
 		finding->hitms += node->party.hitms;
+		take_cure(finding, root, node);
 		heat__add(&finding->heat, node->party.heat);
 		dt_vec__add(&finding->parties, node->party);
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Joins the spots that sharing.c pairs into findings: one for each set of fields that meet. */
+/* Joins the spots that are paired into findings: one for each set of fields that meet. */
 #pragma once
 
 #include "layout/sharing.h"
@@ -8,9 +8,22 @@ struct joiner {
 	struct dt_table nodes;
 };
 
+/* Two spots that contend. They may be the same. */
+struct pairing {
+	enum sharing_kind kind;
+	enum evidence evidence;
+	struct spot *a, *b;
+	struct cure cure;
+	u64 count; /* how often they were seen to; the cure of the most wins */
+};
+
 void joiner__init(struct joiner *joiner);
-/* `a` and `b` may be the same spot. */
-void joiner__pair(struct joiner *joiner, enum sharing_kind kind, enum evidence evidence,
-		  struct spot *a, struct spot *b);
+void joiner__pair(struct joiner *joiner, const struct pairing *pairing);
 /* Moves the findings to `sharing`, and frees the rest. */
 void joiner__finish(struct joiner *joiner, struct sharing *sharing);
+
+/* contention.c and suspects.c: the two ways to find pairs. */
+void sharing__judge_addresses(struct sharing *sharing, const struct usage *usage,
+			      struct joiner *joiner);
+void sharing__find_suspects(struct sharing *sharing, const struct usage *usage,
+			    const struct dt_table *spots, struct joiner *joiner);

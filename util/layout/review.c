@@ -8,6 +8,7 @@ bool review__select(struct review *review, struct profile *profile,
 						options->parts_writes } };
 	if (!usage__build(&review->usage, profile, &options->usage, error))
 		return false;
+	object_census__take(&review->census, &review->usage, false);
 	usage__select(&review->usage, options->percent_limit, &review->types);
 	if (review->types.count > options->most_types) {
 		review->nr_left_out = review->types.count - options->most_types;
@@ -22,6 +23,7 @@ bool review__survey(struct review *review, struct profile *profile,
 	if (!review__select(review, profile, options, error))
 		return false;
 	path_usages__build(&review->paths, &review->usage);
+	object_census__take(&review->census, &review->usage, true);
 	sharing__build(&review->sharing, &review->usage);
 	sharing__drop_small(&review->sharing, &review->usage, SHARING_PERCENT_LIMIT);
 	return true;
@@ -38,6 +40,7 @@ void review__free(struct review *review)
 {
 	dt_vec__free(&review->types);
 	path_usages__free(&review->paths);
+	object_census__free(&review->census);
 	sharing__free(&review->sharing);
 	usage__free(&review->usage);
 }

@@ -2,6 +2,7 @@
 /* All that `layout` and the page say of a profile's types, built in the right order. */
 #pragma once
 
+#include "hist/objects.h"
 #include "hist/path-usage.h"
 #include "layout/advice.h"
 
@@ -15,6 +16,7 @@ struct review_options {
 struct review {
 	struct usage usage;
 	struct path_usages paths; /* if the profile has them */
+	struct object_census census;
 	struct sharing sharing;
 	type_usages types; /* those that the options pick */
 	size_t nr_left_out;

@@ -2,8 +2,9 @@
 /*
  * Cache lines in which one thread or CPU writes while another uses them.
  *
- * With data addresses that is seen. Without, two threads may as well each have an object of their
- * own, so a pair of fields is a suspect only with a reason to think that they have not.
+ * With data addresses that is seen (contention.c). Without, two threads may as well each have an
+ * object of their own, so a pair of fields is a suspect only with a reason to think that they have
+ * not (suspects.c).
  */
 #pragma once
 
@@ -11,7 +12,7 @@
 
 #define SHARING_PERCENT_LIMIT 0.5 /* by default */
 #define SHARING_NEEDS \
-	(NEED_TYPES | NEED_PATHS | NEED_THREAD | NEED_CPU | NEED_SOURCE | NEED_ADDRESS)
+	(NEED_TYPES | NEED_PATHS | NEED_THREAD | NEED_CPU | NEED_SOURCE | NEED_ACCESSES)
 
 enum sharing_kind {
 	SHARING_FALSE,	 /* they use different bytes */
@@ -23,18 +24,31 @@ enum sharing_kind {
 /* From the weakest. Those before EVIDENCE_ADDRESS make suspects. */
 enum evidence {
 	EVIDENCE_NONE,
-	EVIDENCE_SMALL, /* several write a field of objects or elements that are smaller than a line
-			 */
-	EVIDENCE_ATOMIC,  /* the write is atomic */
 	EVIDENCE_DIVIDED, /* each has its own fields of the type */
 	EVIDENCE_GLOBAL,  /* it is one variable */
 	EVIDENCE_ADDRESS,
 	EVIDENCE_HITM,
 };
 
+enum cure_kind {
+	CURE_PART,  /* two members of one object */
+	CURE_PAD,   /* neighbours in an array or on the heap, which are smaller than their lines */
+	CURE_ALIGN, /* they are whole lines, but start in the middle of one */
+	CURE_SEPARATE, /* globals, or objects of different kinds */
+	CURE_SPLIT,    /* the same bytes */
+	CURES,
+};
+
+struct cure {
+	enum cure_kind kind;
+	struct dt_type *type; /* of the objects, or NULL */
+	u64 size, start;      /* theirs, and where in a line one starts */
+};
+
 /* A field's part in a finding. */
 struct party {
 	const struct field_usage *field;
+	const struct path *path;
 	const char *variable; /* or NULL */
 	struct heat heat;
 	u64 hitms;
@@ -45,6 +59,7 @@ struct party {
 struct finding {
 	enum sharing_kind kind;
 	enum evidence evidence;
+	struct cure cure;
 	struct heat heat;
 	u64 hitms;
 	u64 nr_lines; /* 0 without addresses */
@@ -56,6 +71,8 @@ struct sharing {
 	bool has_addresses, has_hitm;
 	size_t nr_dropped;
 	size_t nr_actors; /* that use any spot */
+	double unjudged;  /* the weight of fields that several write, in a recording with no
+			     addresses */
 	struct dt_map shared_types, sole_writers;
 };
 
@@ -66,6 +83,9 @@ void sharing__free(struct sharing *sharing);
 /* Whether objects of the type are written by one and used by another, whatever lines its fields are
  * in. */
 bool sharing__is_shared(const struct sharing *sharing, const struct type_usage *type);
+/* The heaviest finding that is cured by giving each object of the type lines of its own, or NULL.
+ */
+const struct finding *sharing__between_objects(const struct sharing *sharing, struct dt_type *type);
 /* Equal for fields that one and the same thread writes; 0 where several do, or none. */
 u64 sharing__sole_writer(const struct sharing *sharing, const struct field_usage *field);
 

@@ -41,4 +41,6 @@ bool evsel__has_sample_ids(const struct evsel *evsel);
 bool evsel__is_dummy(const struct evsel *evsel);
 /* Whether a sample that is not marked as exact reports the instruction after the one that ran. */
 bool evsel__skids(const struct evsel *evsel, u64 data_src);
+/* In samples each second; 0 if it has a fixed period. */
+u64 evsel__frequency(const struct evsel *evsel);
 bool evsel__is_inherited(const struct evsel *evsel);

@@ -17,6 +17,7 @@ enum {
 	FEATURE_CPUDESC = 8,
 	FEATURE_EVENT_DESC = 12,
 	FEATURE_GROUP_DESC = 17,
+	FEATURE_CACHE = 20,
 	FEATURE_CLN_SIZE = 34,
 };
 
@@ -107,6 +108,30 @@ static void read_cache_line(struct perf_file *file, u32 size)
 		file->cache_line = size;
 }
 
+static void read_caches(struct perf_file *file, struct dt_cursor *data)
+{
+	char *kind = NULL, *size = NULL, *cpus = NULL, *unit;
+
+	dt_cursor__u32(data); /* version */
+	for (u32 left = dt_cursor__u32(data); left && !data->overrun; left--) {
+		u32 level = dt_cursor__u32(data), line = dt_cursor__u32(data);
+
+		dt_cursor__take(data, 2, 4); /* sets, ways */
+		read_string(data, &kind);
+		read_string(data, &size);
+		read_string(data, &cpus);
+		if (!level || level > MAX_CACHE_LEVELS || !strcmp(kind, "Instruction"))
+			continue;
+		file->cache_sizes[level - 1] = strtoull(size, &unit, 10);
+		file->cache_sizes[level - 1] <<= *unit == 'M' ? 20 : *unit == 'K' ? 10 : 0;
+		if (level == 1)
+			read_cache_line(file, line);
+	}
+	free(kind);
+	free(size);
+	free(cpus);
+}
+
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data)
 {
 	if (!dt_cursor__left(&data))
@@ -137,6 +162,9 @@ bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_curs
 		break;
 	case FEATURE_GROUP_DESC:
 		read_groups(file, &data);
+		break;
+	case FEATURE_CACHE:
+		read_caches(file, &data);
 		break;
 	case FEATURE_CLN_SIZE:
 		read_cache_line(file, dt_cursor__u32(&data));

@@ -13,6 +13,7 @@
 
 #define DEFAULT_CACHE_LINE 64 /* where a recording does not say */
 #define MAX_CACHE_LINE 256
+#define MAX_CACHE_LEVELS 4
 
 /* Types of record that perf adds to the kernel's. */
 enum {
@@ -75,7 +76,8 @@ struct perf_file {
 	tracepoints tracepoints;
 	DT_VEC(struct recorded_build_id) build_ids;
 	char *hostname, *release, *arch, *perf_version, *cpu_name; /* each may be NULL */
-	u32 cache_line;						   /* in bytes; a power of two */
+	u64 cache_sizes[MAX_CACHE_LEVELS]; /* of the data caches, from level 1; 0 where not known */
+	u32 cache_line;			   /* in bytes; a power of two */
 };
 
 /* "-" is the standard input. Without `force`, a file of another user is refused, as in perf. */

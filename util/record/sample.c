@@ -185,7 +185,7 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 		return evlist->evsels.count ? NULL : "a sample comes before any event is described";
 	type = evsel->sample_type;
 	sample->cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	sample->is_exact = record->misc & PERF_RECORD_MISC_EXACT_IP;
+	sample->is_exact = sample->is_precise = record->misc & PERF_RECORD_MISC_EXACT_IP;
 	sample->pid = sample->tid = sample->cpu = -1;
 	sample->nr_counters = 0;
 	field(&body, type & PERF_SAMPLE_IDENTIFIER, 0);
@@ -213,6 +213,8 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 	if (type & SAMPLE_WEIGHT_STRUCT)
 		sample->weight = (u32)sample->weight;
 	sample->data_src = field(&body, type & PERF_SAMPLE_DATA_SRC, 0);
+	field(&body, type & PERF_SAMPLE_TRANSACTION, 0);
+	sample->regs = read_regs(&body, type & PERF_SAMPLE_REGS_INTR, evsel->regs_intr);
 	interpret(sample, file);
 	return body.overrun || sample->raw.overrun ? "a sample is shorter than its event says" :
 						     NULL;

@@ -21,13 +21,16 @@ struct perf_sample {
 	s32 pid, tid, cpu; /* -1 where not recorded */
 	u8 cpumode;
 	bool is_exact;
-	bool is_fetch; /* it is a fault on the instruction's own bytes, not on its data */
+	bool is_precise; /* hardware chose its instruction, so its registers may be of another
+			    moment */
+	bool is_fetch;	 /* it is a fault on the instruction's own bytes, not on its data */
 	const struct tracepoint *tracepoint; /* NULL unless it is of one that we know */
 	struct dt_cursor raw;
 	struct dt_cursor callchain; /* addresses and PERF_CONTEXT_* marks, innermost first */
 	struct dt_cursor calls;	    /* LBR's call stack: entries that start with a call's address */
 	struct dt_cursor stack;	    /* from the user's stack pointer on */
 	struct sampled_regs user_regs;
+	struct sampled_regs regs;  /* at the interrupt, in the kernel too */
 	struct dt_cursor counters; /* for perf_sample__next_counter() */
 	u64 nr_counters;
 };

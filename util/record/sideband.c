@@ -2,6 +2,7 @@
 #include "record/sideband.h"
 
 #include <linux/perf_event.h>
+#include <sys/mman.h>
 
 #define MISC_MMAP_BUILD_ID (1 << 14)
 #define KSYMBOL_UNREGISTER 1
@@ -14,7 +15,11 @@ static void read_mmap2_fields(struct record *record, struct mapping *mapping)
 		mapping->build_id.size = DT_MIN(identity.at[0], 20);
 		memcpy(mapping->build_id.bytes, identity.at + 4, mapping->build_id.size);
 	}
-	dt_cursor__take(&record->body, 2, 4); /* protection, flags */
+	dt_cursor__u32(&record->body); /* protection */
+	/* Else the bytes are the device and inode, which even anonymous memory has if it is shared.
+	 */
+	if (dt_cursor__u32(&record->body) & MAP_SHARED && !identity.overrun)
+		mapping->shared_file = dt_hash_bytes(0, (const char *)identity.at, 16) | 1;
 }
 
 static void apply_mmap(struct machine *machine, struct record *record, u64 time)

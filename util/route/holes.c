@@ -112,9 +112,10 @@ static struct dt_route enter_argument(struct dt_debuginfo *info, const struct dt
 	}
 	if (argument->type)
 		find_part(&extent, argument->type);
-	return extent.path.depth ?
-		       dt_route__enter(info, route, &extent.path, argument->is_indexed) :
-		       route;
+	if (extent.path.depth)
+		route = dt_route__enter(info, route, &extent.path, argument->is_indexed);
+	route.place = is_exact ? route.place : 0;
+	return route;
 }
 
 static bool unite_with_others(struct dt_route *route, const struct dt_route *callee)

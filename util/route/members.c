@@ -166,6 +166,9 @@ static struct dt_route enter_owner(struct dt_debuginfo *info, struct dt_route ob
 	route.wrapping = add_members(&text, path, owner) ? DT_WRAPPED : DT_UNWRAPPED;
 	if (text.length == start && route.wrapping != DT_WRAPPED)
 		dt_text__add(&text, ".*");
+	if (!strstr(text.bytes + start, "[]") &&
+	    path->offset - path->steps[owner].start < INT32_MAX)
+		route.place = (u32)(1 + path->offset - path->steps[owner].start);
 	route.text = dt_route__keep(info, &text);
 	return route;
 }

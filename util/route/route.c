@@ -37,6 +37,7 @@ struct dt_route dt_route__follow(struct dt_debuginfo *info, struct dt_route rout
 		route.kind = route.text ? DT_ROUTE_LOCAL : DT_ROUTE_UNKNOWN;
 	route.in_container = stays_inside || route.wrapping == DT_WRAPPED;
 	route.wrapping = DT_UNTYPED;
+	route.place = 0;
 	return route;
 }
 
@@ -87,6 +88,7 @@ bool dt_route__meet(struct dt_route *route, const struct dt_route *other)
 	hole->has_offset &= theirs->has_offset && hole->offset == theirs->offset;
 	hole->nr_loads = DT_MIN(hole->nr_loads, theirs->nr_loads);
 	route->in_container |= other->in_container;
+	route->place = route->place == other->place ? route->place : 0;
 	return true;
 }
 
@@ -141,6 +143,7 @@ bool dt_route__unite(struct dt_route *route, const struct dt_route *other)
 	all.kind = first ? DT_MAX(route->kind, other->kind) : DT_ROUTE_UNKNOWN;
 	all.owner = first && route->owner == other->owner ? route->owner : NULL;
 	all.in_container = route->in_container && other->in_container;
+	all.place = 0;
 	*route = all;
 	return true;
 }

@@ -69,7 +69,9 @@ struct dt_route {
 	const char *text;		   /* with full names; NULL if it has none */
 	const char *others[DT_MAX_OTHERS]; /* members or globals that it may come from instead */
 	struct dt_type *owner;		   /* the struct that a DT_ROUTE_MEMBER starts at */
-	struct dt_hole hole;		   /* the rest of the route stands if no caller fills it */
+	u32 place; /* 1 + where in the owner it ends, if it ends there and the place is known; else
+		      0 */
+	struct dt_hole hole; /* the rest of the route stands if no caller fills it */
 	u8 kind, wrapping, delay;
 	bool is_bulk;	   /* a function such as memcpy goes through it */
 	bool in_container; /* its last `[]` stands for all that a container owns */

@@ -111,6 +111,8 @@ static void add_map(struct maps *maps, const struct mapping *mapping, u64 pgoff,
 					      .last = last < mapping->start ? UINT64_MAX : last,
 					      .pgoff = pgoff,
 					      .time = mapping->time,
+					      .shared_file = mapping->shared_file,
+					      .shared_offset = mapping->pgoff,
 					      .dso = dso });
 }
 

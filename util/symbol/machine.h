@@ -24,6 +24,7 @@ struct thread {
 /* What an mmap record says. */
 struct mapping {
 	u64 start, size, pgoff, time;
+	u64 shared_file; /* as in a map */
 	const char *path;
 	struct dt_build_id build_id;
 };

@@ -3,6 +3,11 @@
 
 void maps__add(struct maps *maps, struct map map)
 {
+	if (map.shared_file) {
+		maps->shared_start =
+			maps->shared_last ? DT_MIN(maps->shared_start, map.start) : map.start;
+		maps->shared_last = DT_MAX(maps->shared_last, map.last);
+	}
 	map.serial = maps->all.count;
 	dt_vec__add(&maps->all, map);
 }
@@ -44,6 +49,17 @@ const struct map *maps__find(const struct maps *maps, u64 address, u64 time)
 			return map;
 	}
 	return NULL;
+}
+
+const struct map *maps__find_shared(const struct maps *maps, u64 address, u64 time)
+{
+	const struct maps *own = maps;
+	const struct map *map;
+
+	while (own && (address < own->shared_start || address > own->shared_last))
+		own = own->parent;
+	map = own ? maps__find(maps, address, time) : NULL;
+	return map && map->shared_file ? map : NULL;
 }
 
 void maps__free(struct maps *maps)

@@ -8,6 +8,7 @@ struct map {
 	u64 start, last; /* inclusive, since a map may end with the address space */
 	u64 pgoff;
 	u64 time;
+	u64 shared_file, shared_offset; /* equal for the memory that processes share; else 0 */
 	struct dso *dso;
 	size_t serial;
 	u64 reach; /* the largest `last` of this map and those that start before it */
@@ -16,12 +17,15 @@ struct map {
 struct maps {
 	DT_VEC(struct map) all;
 	DT_VEC(u64) exec_times;
-	const struct maps *parent; /* whose maps it had when it was forked */
+	u64 shared_start, shared_last; /* around all its shared maps */
+	const struct maps *parent;     /* whose maps it had when it was forked */
 	u64 fork_time;
 };
 
 /* In the order of time. */
 void maps__add(struct maps *maps, struct map map);
 void maps__finish(struct maps *maps);
+/* NULL unless the map there is one that processes may share. */
+const struct map *maps__find_shared(const struct maps *maps, u64 address, u64 time);
 const struct map *maps__find(const struct maps *maps, u64 address, u64 time);
 void maps__free(struct maps *maps);

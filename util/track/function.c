@@ -2,6 +2,7 @@
 #include "track/function.h"
 
 #include "track/nulls.h"
+#include "track/recipes.h"
 #include "track/summary.h"
 
 /* The first range holds the entry; others are such as the .cold part. */
@@ -36,6 +37,7 @@ bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 		.reach = setting.reach,
 		.is_summarised = setting.is_summarised,
 		.wants_arguments = setting.wants_arguments,
+		.wants_recipes = setting.wants_recipes,
 		.unit = dt_debuginfo__unit_of_code(info, address),
 		.nodes = DT_TABLE(struct dt_node, struct dt_node_key),
 	};
@@ -66,6 +68,8 @@ bool dt_function__follow(struct dt_function *fn)
 	if (!dt_function__knows_variables(fn))
 		dt_function__ask_neighbours(fn);
 	dt_function__solve(fn);
+	if (fn->wants_recipes)
+		dt_function__find_recipes(fn);
 	return true;
 }
 
@@ -94,5 +98,6 @@ void dt_function__free(struct dt_function *fn)
 	dt_vec__free(&fn->facts);
 	dt_vec__free(&fn->solved);
 	dt_map__free(&fn->array_types);
+	dt_map__free(&fn->recipes);
 	dt_arena__free(&fn->arena);
 }

@@ -193,6 +193,7 @@ struct dt_setting {
 	struct dt_reach reach;
 	bool is_summarised;   /* it is for another function's sake */
 	bool wants_arguments; /* of all its calls */
+	bool wants_recipes;
 };
 
 struct dt_function {
@@ -204,7 +205,7 @@ struct dt_function {
 	const struct dt_language *language;
 	const struct dt_disassembler *disassembler;
 	struct dt_reach reach;
-	bool is_summarised, wants_arguments;
+	bool is_summarised, wants_arguments, wants_recipes;
 	struct dt_unit *unit; /* or NULL */
 	struct dt_type *type; /* or NULL */
 	u64 entry;
@@ -235,6 +236,7 @@ struct dt_function {
 
 	DT_VEC(struct dt_fact) facts;
 	dt_indexes solved; /* the nodes with a definition that matter, in the order of the code */
+	struct dt_map recipes;	   /* by instruction */
 	struct dt_map array_types; /* bodies of types that the function steps through */
 	u32 clock;
 	struct dt_arena arena;

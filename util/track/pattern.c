@@ -73,6 +73,8 @@ enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn)
 {
 	int budget = BUDGET;
 
+	if (fn->sites[insn].is_table)
+		return DT_PATTERN_SWITCH;
 	if (fn->program.insns.at[insn].flags & DT_REPEATS)
 		return DT_PATTERN_SWEPT;
 	return pattern_of(fn, fn->sites[insn].address.node, &budget);

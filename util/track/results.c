@@ -212,9 +212,10 @@ static const struct callee *look_into(const struct dt_function *asker, const str
 		call->entry && asker->reach.callees ?
 			dt_symtab__find(&asker->object->functions, call->entry) :
 			NULL;
-	struct dt_setting setting = {
-		asker->info, asker->disassembler, { 0, asker->reach.callees - 1 }, true, false
-	};
+	struct dt_setting setting = { asker->info,
+				      asker->disassembler,
+				      { 0, asker->reach.callees - 1 },
+				      .is_summarised = true };
 	u64 key = dt_hash_mix(dt_hash_mix(0, call->entry), setting.reach.callees);
 	struct callee *callee = dt_map__get(&asker->info->results, key);
 	struct dt_function fn;

@@ -193,7 +193,8 @@ static const struct summary *summary_at(const struct dt_function *asker, u64 add
 		return summary;
 	summary = dt_arena__alloc(&info->arena, 1, sizeof(*summary));
 	if (dt_function__analyse(
-		    &fn, (struct dt_setting){ info, asker->disassembler, reach, true, false },
+		    &fn,
+		    (struct dt_setting){ info, asker->disassembler, reach, .is_summarised = true },
 		    symbol, &error))
 		summarise(&fn, summary);
 	dt_function__free(&fn);

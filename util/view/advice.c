@@ -2,26 +2,6 @@
 /* All that this prints is C: the definition, and the rest in comments. */
 #include "view/layout.h"
 
-#define COMMENT_WIDTH 92
-
-static void print_paragraph(FILE *file, const char *label, const char *sentences)
-{
-	char *text = dt_format("%s%s", label, sentences);
-
-	for (char *line = text, *next; *line; line = next) {
-		char *space =
-			strlen(line) > COMMENT_WIDTH ? memrchr(line, ' ', COMMENT_WIDTH) : NULL;
-
-		next = space ? space + 1 : line + strlen(line);
-		if (space)
-			*space = 0;
-		fputs(line == text ? " * " : " *   ", file);
-		print_in_comment(file, line);
-		fputc('\n', file);
-	}
-	free(text);
-}
-
 static void print_row(FILE *file, const struct advice *advice, const char *label, double before,
 		      double after)
 {
@@ -59,6 +39,7 @@ void layout_view__print_advice(struct layout_view *view, const struct type_usage
 	print_paragraph(file, "", advice.summary);
 	if (advice.verdict != ADVICE_FIXED)
 		print_figures(file, &advice);
+	layout_view__print_objects(view, type, "");
 	dt_vec_for_each(warning, &advice.warnings)
 		print_paragraph(file, "Warning: ", *warning);
 	dt_vec_for_each(note, &advice.notes)

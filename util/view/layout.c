@@ -2,9 +2,11 @@
 #include "view/layout.h"
 
 #include "layout/listing.h"
+#include "view/findings.h"
 #include "view/output.h"
 #include "view/phrases.h"
 
+#define COMMENT_WIDTH 92
 #define LEAST_WIDTH 32
 #define MOST_WIDTH 56
 /* Without -v: the fields and the places in the code that are named. */
@@ -27,6 +29,39 @@ void print_in_comment(FILE *file, const char *text)
 		fprintf(file, dt_starts_with(at, "*/") || dt_starts_with(at, "/*") ? "%c " : "%c",
 			*at);
 	dt_text__free(&printable);
+}
+
+void print_paragraph(FILE *file, const char *label, const char *sentences)
+{
+	char *text = dt_format("%s%s", label, sentences);
+
+	for (char *line = text, *next; *line; line = next) {
+		char *space =
+			strlen(line) > COMMENT_WIDTH ? memrchr(line, ' ', COMMENT_WIDTH) : NULL;
+
+		next = space ? space + 1 : line + strlen(line);
+		if (space)
+			*space = 0;
+		fputs(line == text ? " * " : " *   ", file);
+		print_in_comment(file, line);
+		fputc('\n', file);
+	}
+	free(text);
+}
+
+bool layout_view__print_objects(const struct layout_view *view, const struct type_usage *type,
+				const char *before)
+{
+	const struct objects *objects = object_census__of(&view->review->census, type);
+	struct dt_text text = { 0 };
+
+	if (!objects)
+		return false;
+	add_objects(&text, objects, &view->review->usage, true);
+	fputs(before, view->file);
+	print_paragraph(view->file, "", text.bytes);
+	dt_text__free(&text);
+	return true;
 }
 
 void layout_view__print_title(const struct layout_view *view, const struct type_usage *type)
@@ -230,6 +265,8 @@ void layout_view__print_listing(struct layout_view *view, const struct type_usag
 	fputs(" */\n", view->file);
 	if (p.listing.opening)
 		print_members(&p);
+	if (layout_view__print_objects(view, type, "/*\n"))
+		fputs(" */\n", view->file);
 	print_users(view, type);
 	fputc('\n', view->file);
 	listing__free(&p.listing);

@@ -20,3 +20,8 @@ void layout_view__print_advice(struct layout_view *view, const struct type_usage
 void layout_view__print_title(const struct layout_view *view, const struct type_usage *type);
 /* Text from an input, which must not end the comment that it is in. */
 void print_in_comment(FILE *file, const char *text);
+/* These two print lines within a comment. The second first prints `before`, unless it has nothing
+ * to say. */
+void print_paragraph(FILE *file, const char *label, const char *sentences);
+bool layout_view__print_objects(const struct layout_view *view, const struct type_usage *type,
+				const char *before);

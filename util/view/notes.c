@@ -159,10 +159,15 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     "%s has allocations but no frees, so a name in parentheses may be of an object that was gone; also record kmem:kfree and kmem:kmem_cache_free",
 		     path);
 	if (session->allocations.all.count && profile->options->needs & NEED_TYPES &&
-	    !profile__has_field(profile, PERF_SAMPLE_ADDR))
+	    !profile__has_addresses(profile))
 		note(notes,
-		     "the kmem events of %s only name the data addresses of other samples, and it has none; record them beside 'perf mem record' or -d",
+		     "the kmem events of %s only name the data addresses of other samples, and it has none; record them with 'perf data-type record', beside a timer",
 		     path);
+	if (profile->accesses.halvings)
+		note(notes,
+		     "%s has %" PRIu64
+		     " data addresses, so objects and sharing are judged from slices of its time that hold %zu; narrow it with --time to see all",
+		     path, profile->accesses.nr_added, profile->accesses.all.count);
 	if (session->file.has_hardware_trace)
 		note(notes,
 		     "%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",

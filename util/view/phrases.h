@@ -26,8 +26,3 @@ bool find_own_source(struct source_cache *cache, struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line);
 /* Its name without parameters, or its object's in brackets. */
 void add_function(struct dt_text *text, const struct map_symbol *code);
-
-/* What a finding is called, why it is thought so, and what helps. */
-const char *finding__title(const struct finding *finding);
-const char *finding__grounds(const struct finding *finding);
-const char *finding__cure(const struct finding *finding);

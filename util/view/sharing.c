@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/sharing.h"
 
+#include "view/findings.h"
 #include "view/phrases.h"
 
-#define MOST_ACTORS 4 /* named, without -v */
+#define LEAST_UNJUDGED 1.0 /* percent */
+#define MOST_ACTORS 4	   /* named, without -v */
 
 struct printer {
 	FILE *file;
@@ -14,7 +16,7 @@ struct printer {
 
 static void add_users(struct printer *p, struct dt_text *line, const struct party *party)
 {
-	const struct map_symbol *code = &party->heaviest->location->blamed;
+	const struct map_symbol *code = profile__code_of(p->usage->profile, party->heaviest);
 	size_t most = p->usage->profile->options->is_verbose ? SIZE_MAX : MOST_ACTORS;
 	struct source_line source;
 
@@ -26,11 +28,20 @@ static void add_users(struct printer *p, struct dt_text *line, const struct part
 		dt_text__printf(line, " and %zu more", party->actors.count - most);
 	dt_text__add(line, "; most in ");
 	add_code_place(line, code);
-	if (find_source(&p->sources, p->usage->profile, code->dso, code->address, &source)) {
+	if (find_own_source(&p->sources, p->usage->profile, code, &source)) {
 		dt_text__add(line, " at ");
 		dt_text__add_printable(line, dt_basename(source.path));
 		dt_text__printf(line, ":%d", source.number);
 	}
+}
+
+/* Bytes, a lock's insides and what has no type say less than the way to them. */
+static bool is_told_by_path(const struct party *party)
+{
+	struct dt_type *type = party->field->owner->type;
+
+	return party->path->kind >= DT_ROUTE_LOCAL && !party->variable &&
+	       (!type || !party->field->name || dt_type__only_wraps(type));
 }
 
 static void print_party(struct printer *p, const struct party *party)
@@ -44,7 +55,12 @@ static void print_party(struct printer *p, const struct party *party)
 		dt_text__printf(&line, " %8" PRIu64, party->hitms);
 	dt_text__add(&line, "  ");
 	margin = (int)line.length;
-	add_field(&line, party->field);
+	if (is_told_by_path(party))
+		dt_text__add_printable(&line, p->usage->profile->options->is_verbose ?
+						      party->path->full_name :
+						      party->path->name);
+	else
+		add_field(&line, party->field);
 	if (party->variable) {
 		dt_text__add(&line, " of variable ");
 		dt_text__add_printable(&line, party->variable);
@@ -57,6 +73,8 @@ static void print_party(struct printer *p, const struct party *party)
 
 static void print_finding(struct printer *p, const struct finding *finding)
 {
+	struct dt_text cure = { 0 };
+
 	fprintf(p->file, "%s: %.2f%%, %" PRIu64 " samples", finding__title(finding),
 		usage__percent(p->usage, finding->heat), finding->heat.samples);
 	if (finding->nr_lines)
@@ -65,8 +83,31 @@ static void print_finding(struct printer *p, const struct finding *finding)
 	fprintf(p->file, "\n     Reads   Writes%s  Field\n", p->shows_hitm ? "     HITM" : "");
 	dt_vec_for_each(party, &finding->parties)
 		print_party(p, party);
-	fprintf(p->file, "  Why: %s\n  Fix: %s\n\n", finding__grounds(finding),
-		finding__cure(finding));
+	add_cure(&cure, finding, p->usage);
+	fprintf(p->file, "  Why: %s\n  Fix: %s\n\n", finding__grounds(finding), cure.bytes);
+	dt_text__free(&cure);
+}
+
+static void print_heading(FILE *file, const struct sharing *sharing, const struct usage *usage)
+{
+	const struct accesses *accesses = &usage->profile->accesses;
+
+	fprintf(file, "# Samples: %" PRIu64 ", threads or CPUs that touch data: %zu\n",
+		usage->samples, sharing->nr_actors);
+	if (sharing->has_addresses)
+		fprintf(file, "# Of the samples that touch memory, %.1f%% have a data address%s.\n",
+			percent_of(accesses->nr_found, accesses->nr_wanted),
+			sharing->has_hitm ? ", and some have HITM" : "");
+	else
+		fputs("# The samples have no data addresses, so these are suspects. 'perf data-type record' would settle them.\n",
+		      file);
+	if (accesses->nr_checked && usage->profile->options->is_verbose)
+		fprintf(file,
+			"# Of %" PRIu64
+			" that have one from both their event and their registers, %" PRIu64
+			" differ.\n",
+			accesses->nr_checked, accesses->nr_differing);
+	fputc('\n', file);
 }
 
 void print_sharing(FILE *file, const struct sharing *sharing, const struct usage *usage)
@@ -75,13 +116,7 @@ void print_sharing(FILE *file, const struct sharing *sharing, const struct usage
 	bool is_quiet = usage->profile->options->is_quiet, has_false = false;
 
 	if (!is_quiet)
-		fprintf(file,
-			"# Samples: %" PRIu64 ", threads or CPUs that touch data: %zu\n# %s\n\n",
-			usage->samples, sharing->nr_actors,
-			!sharing->has_addresses ?
-				"The samples have no data addresses, so these are suspects. Memory samples would settle them." :
-			sharing->has_hitm ? "The samples have data addresses and HITM." :
-					    "The samples have data addresses, and no HITM.");
+		print_heading(file, sharing, usage);
 	dt_vec_for_each(finding, &sharing->findings) {
 		has_false |= finding->kind == SHARING_FALSE;
 		print_finding(&p, finding);
@@ -96,5 +131,9 @@ void print_sharing(FILE *file, const struct sharing *sharing, const struct usage
 		fputs(sharing->findings.count ? "No false sharing was found.\n" :
 						"No false sharing and no true sharing was found.\n",
 		      file);
+	if (sharing->unjudged * 100 > LEAST_UNJUDGED * (double)usage->samples && !is_quiet)
+		fprintf(file,
+			"In %.1f%% of the samples, several threads or CPUs write a field of the same name. Only addresses can tell whether they share it.\n",
+			100 * sharing->unjudged / (double)usage->samples);
 	source_cache__free(&p.sources);
 }

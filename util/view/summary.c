@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/summary.h"
 
+#include "view/findings.h"
 #include "view/notes.h"
 #include "view/phrases.h"
 #include "view/troubles.h"
@@ -9,7 +10,9 @@
 /* Of 40, one is left for the command and one for the prompt. */
 #define HEIGHT 38
 #define MARGIN 10
+#define MARGIN_TEXT "          "
 #define MOST_NOTE_LINES 9
+#define MOST_FINDINGS 2
 #define LEAST_PERCENT 0.5
 
 struct printer {
@@ -57,6 +60,22 @@ static void add_wrapped(struct dt_text *screen, const char *label, const char *w
 	}
 }
 
+/* Turns `List<Key, Value>::Node` into `List<>::Node`. */
+static void drop_arguments(struct dt_text *name)
+{
+	size_t kept = 0, depth = 0;
+
+	for (size_t i = 0; i < name->length; i++) {
+		char letter = name->bytes[i];
+
+		depth -= letter == '>' && depth;
+		if (!depth)
+			name->bytes[kept++] = letter;
+		depth += letter == '<' && strchr(name->bytes + i, '>');
+	}
+	dt_text__cut(name, kept);
+}
+
 static void add_heading(struct printer *p, struct dt_text *screen)
 {
 	static const char *const names[SHARES] = { "named data", "stack", "no memory", "unknown" };
@@ -88,6 +107,8 @@ static void add_code(struct printer *p, struct dt_text *line, const struct path_
 	add_function(line, code);
 	if (find_own_source(&p->sources, p->profile, code, &source)) {
 		/* The line matters more than the end of a long name. */
+		if (line->length > WIDTH / 2 && !p->profile->options->is_verbose)
+			drop_arguments(line);
 		if (line->length > WIDTH * 2 / 3 && !p->profile->options->is_verbose) {
 			dt_text__cut(line, WIDTH * 2 / 3 - strlen("..."));
 			dt_text__add(line, "...");
@@ -116,6 +137,8 @@ static void add_path_name(struct printer *p, struct dt_text *line, const struct 
 
 	dt_text__add_printable(&name,
 			       p->profile->options->is_verbose ? path->full_name : path->name);
+	if (name.length > room && !p->profile->options->is_verbose)
+		drop_arguments(&name);
 	start = dt_text__get(&name);
 	if (name.length > room && !p->profile->options->is_verbose) {
 		dt_text__add(line, "...");
@@ -126,13 +149,58 @@ static void add_path_name(struct printer *p, struct dt_text *line, const struct 
 	dt_text__free(&name);
 }
 
+/* A command that is too long goes on in the next line, at a word that is not in quotes. It empties
+ * it. */
+static void add_command_lines(struct dt_text *screen, struct dt_text *command)
+{
+	const char *start = command->bytes, *space = NULL;
+	bool is_quoted = false;
+
+	dt_text__printf(screen, "%*s$ ", MARGIN, "");
+	for (const char *at = start; *at; at++) {
+		is_quoted ^= *at == '\'' && at[-1] != '\\';
+		space = *at == ' ' && !is_quoted ? at : space;
+		if (at - start >= WIDTH - MARGIN - (int)strlen("$  \\") && space) {
+			dt_text__printf(screen, "%.*s \\\n%*s", (int)(space - start), start,
+					MARGIN + 2, "");
+			start = space + 1;
+			space = NULL;
+		}
+	}
+	dt_text__printf(screen, "%s\n", start);
+	dt_text__free(command);
+}
+
+static void add_findings(struct printer *p, struct dt_text *screen)
+{
+	const struct sharing *sharing = &p->review->sharing;
+	struct dt_text line = { 0 };
+
+	for (size_t i = 0; i < DT_MIN(sharing->findings.count, MOST_FINDINGS); i++) {
+		const struct finding *finding = &sharing->findings.at[i];
+
+		dt_text__printf(&line, "%s, %.1f%%: ", finding__title(finding),
+				usage__percent(&p->review->usage, finding->heat));
+		add_parties(&line, finding);
+		dt_text__add(screen, "\n");
+		add_line(p, screen, &line);
+		add_cure(&line, finding, &p->review->usage);
+		dt_text__cut(&line, (size_t)3 * (WIDTH - 2 * MARGIN));
+		add_wrapped(screen, MARGIN_TEXT, line.bytes);
+		dt_text__free(&line);
+	}
+	if (sharing->findings.count) {
+		add_command(&line, p->profile->options, "sharing");
+		add_command_lines(screen, &line);
+	}
+}
+
 static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
 {
+	const struct objects *objects = object_census__of(&p->review->census, path->path);
 	struct diagnosis diagnosis = diagnose(path);
 	struct dt_text line = { 0 }, counts = { 0 };
-	char margin[MARGIN + 1];
 
-	snprintf(margin, sizeof(margin), "%*s", MARGIN, "");
 	dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
 			heat__reads(path->heat), path->heat.writes);
 	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->usage, path->heat));
@@ -140,16 +208,21 @@ static void add_path(struct printer *p, struct dt_text *screen, const struct pat
 	dt_text__printf(screen, "%s%s\n", line.bytes, counts.bytes);
 	dt_text__free(&counts);
 	dt_text__cut(&line, 0);
-	dt_text__add(&line, margin);
+	dt_text__add(&line, MARGIN_TEXT);
 	add_code(p, &line, diagnosis.site);
 	add_line(p, screen, &line);
 	add_trouble(&line, &diagnosis);
-	add_wrapped(screen, margin, line.bytes);
+	add_wrapped(screen, MARGIN_TEXT, line.bytes);
 	dt_text__cut(&line, 0);
-	dt_text__printf(&line, "%s$ ", margin);
+	if (objects && objects->samples >= FEW_ADDRESSES) {
+		add_objects(&line, objects, &p->review->usage, p->profile->options->is_verbose);
+		add_wrapped(screen, MARGIN_TEXT, line.bytes);
+		dt_text__cut(&line, 0);
+	}
 	add_next_command(&line, p->profile, path,
-			 p->profile->options->is_verbose ? SIZE_MAX : WIDTH - line.length);
-	add_line(p, screen, &line);
+			 p->profile->options->is_verbose ? SIZE_MAX :
+							   WIDTH - MARGIN - strlen("$  \\"));
+	add_command_lines(screen, &line);
 }
 
 static void add_paths(struct printer *p, struct dt_text *screen, size_t room, size_t most)
@@ -205,6 +278,7 @@ void print_summary(FILE *file, const struct review *review, size_t most_paths)
 	if (!p.profile->options->is_quiet)
 		add_notes(&p, &end);
 	add_heading(&p, &screen);
+	add_findings(&p, &screen);
 	add_paths(&p, &screen, HEIGHT - DT_MIN(HEIGHT, count_lines(&end)), most_paths);
 	fprintf(file, "%s%s", screen.bytes, dt_text__get(&end));
 	dt_text__free(&screen);

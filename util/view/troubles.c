@@ -15,6 +15,8 @@ static const struct {
 	[TROUBLE_SWEEP] = { "sweep", "Sweep: a loop goes through it in order." },
 	[TROUBLE_CHAIN] = { "chain",
 			    "Chain: each load waits for the one before, as along a list or down a tree." },
+	[TROUBLE_SWITCH] = { "switch",
+			     "A switch: the time is in jumps that are hard to predict. Layout will not help." },
 	[TROUBLE_BULK] = { "bulk",
 			   "Runs of bytes: it is copied, cleared or compared. Do less of that." },
 	[TROUBLE_ATOMIC] = { "atomic",
@@ -85,16 +87,17 @@ void add_next_command(struct dt_text *text, const struct profile *profile,
 		      const struct path_usage *path, size_t most)
 {
 	const struct annotated_data_type *type = listed_type(path);
-	size_t start = text->length;
+	size_t start = text->length, word;
 	bool is_whole;
 
 	add_command(text, profile->options, type ? "layout --suggest" : "report -s srcline,caller");
 	dt_text__add(text, type ? "" : " --path");
+	word = text->length;
 	is_whole = add_word(text, !type ? path->path->name :
 					  type->name + (dt_starts_with(type->name, "struct ") ?
 								strlen("struct ") :
 								0));
-	if (is_whole && text->length - start <= most)
+	if (is_whole && text->length - word <= most)
 		return;
 	dt_text__cut(text, start);
 	add_command(text, profile->options,

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/objects.h"
+
+/* Lines that were hit just twice are what the estimate rests on. */
+#define LEAST_REPEATS 5
+/* Objects further apart than this are in different arrays or heaps. */
+#define WIDEST_GAP (16 << 20)
+#define MOST_THREADS 64
+
+struct in_object usage__in_object(const struct usage *usage, const struct hit *hit)
+{
+	const struct dt_answer *answer = &hit->location->query.answer;
+	const struct field_usage *field = usage__field_of(usage, hit);
+	u32 place = hit->key.path ? hit->key.place : answer->route ? answer->route->place : 0;
+	struct dt_type *type = field ? field->owner->type : NULL, *owner = hit__path(hit)->owner;
+	u64 size = DT_MAX(answer->size, 1);
+
+	if (type && dt_type__is_aggregate(type) && !field->place.array_size &&
+	    !(place && owner && dt_type__only_wraps(type)))
+		return (struct in_object){ type, usage__offset_at(usage, hit->location),
+					   dt_type__size(type), false };
+	if (place && owner)
+		return (struct in_object){ owner, place - 1, dt_type__size(owner), false };
+	return (struct in_object){ .size = type && !hit->key.is_bulk ?
+						   DT_MAX(field->place.size, size) :
+						   size,
+				   .is_element = true };
+}
+
+struct seen {
+	u64 object; /* the sort key */
+	u32 space;
+	s32 thread;
+};
+
+struct group {
+	struct objects objects;
+	DT_VEC(struct seen) seen;
+	u64 starts[MAX_CACHE_LINE];
+	u64 once, twice, span;	   /* of lines */
+	const struct access *last; /* and how often its line was hit */
+	u64 repeats;
+};
+
+static void end_line(struct group *group)
+{
+	group->once += group->repeats == 1;
+	group->twice += group->repeats == 2;
+	group->repeats = 0;
+}
+
+/* The accesses come by line. */
+static void add_access(struct group *group, const struct usage *usage, const struct access *access,
+		       const struct in_object *place)
+{
+	const struct hit *hit = profile__hit_of(usage->profile, access);
+	struct objects *objects = &group->objects;
+
+	if (!group->last || !access__is_beside(group->last, access, usage->line_size)) {
+		u64 gap = group->last && group->last->space == access->space ?
+				  access->address - group->last->address :
+				  UINT64_MAX;
+
+		end_line(group);
+		objects->nr_lines++;
+		group->span += gap < WIDEST_GAP ? DT_MAX(gap, usage->line_size) : usage->line_size;
+	}
+	group->repeats++;
+	group->last = access;
+	objects->size = !objects->samples++ || objects->size == place->size ? place->size : 0;
+	group->starts[(access->address - place->offset) % usage->line_size]++;
+	dt_vec__add(&group->seen, (struct seen){ access->address - place->offset, access->space,
+						 hit->key.thread ? hit->key.thread->tid : 0 });
+}
+
+static u32 count_threads(const struct seen *first, const struct seen *end)
+{
+	s32 threads[MOST_THREADS];
+	u32 count = 0;
+
+	for (const struct seen *seen = first; seen < end && count < MOST_THREADS; seen++) {
+		u32 at = 0;
+
+		while (at < count && threads[at] != seen->thread)
+			at++;
+		threads[at] = seen->thread;
+		count += at == count;
+	}
+	return count;
+}
+
+typedef DT_VEC(u64) numbers;
+
+/* Samples hit only some of the objects, so a gap is a multiple of the stride. Nine in ten must be.
+ */
+static u64 find_stride(numbers *gaps, u64 size)
+{
+	u64 stride = 0, fitting = 0;
+
+	dt_vec__sort_by_key(gaps);
+	for (size_t i = 0; i < gaps->count; i++) {
+		u64 a = stride, b = gaps->at[i];
+
+		while (b) {
+			u64 rest = a % b;
+
+			a = b;
+			b = rest;
+		}
+		stride = a >= size ? a : stride;
+	}
+	dt_vec_for_each(gap, gaps)
+		fitting += stride && *gap % stride == 0;
+	return fitting * 10 >= gaps->count * 9 ? stride : 0;
+}
+
+static void count_objects(struct group *group)
+{
+	const struct seen *end = group->seen.at + group->seen.count;
+	struct objects *objects = &group->objects;
+	numbers counts = { 0 }, gaps = { 0 };
+	u64 covered = 0;
+
+	dt_vec__sort_by_key(&group->seen);
+	for (const struct seen *first = group->seen.at, *next; first < end; first = next) {
+		u32 threads;
+
+		for (next = first;
+		     next < end && next->object == first->object && next->space == first->space;)
+			next++;
+		threads = count_threads(first, next);
+		objects->most_threads = DT_MAX(objects->most_threads, threads);
+		objects->nr_shared += threads > 1;
+		dt_vec__add(&counts, (u64)(next - first));
+		if (next < end && next->space == first->space &&
+		    next->object - first->object < WIDEST_GAP)
+			dt_vec__add(&gaps, next->object - first->object);
+	}
+	objects->nr_objects = counts.count;
+	objects->stride = find_stride(&gaps, DT_MAX(objects->size, 1));
+	dt_vec__sort_by_key(&counts);
+	while (covered * 2 < objects->samples)
+		covered += counts.at[counts.count - ++objects->nr_hottest];
+	dt_vec__free(&counts);
+	dt_vec__free(&gaps);
+}
+
+static void finish(struct group *group, u64 line_size)
+{
+	struct objects *objects = &group->objects;
+	u64 unseen;
+
+	end_line(group);
+	count_objects(group);
+	for (u32 i = 0; i < line_size; i++)
+		objects->start =
+			group->starts[i] > group->starts[objects->start] ? i : objects->start;
+	objects->start_share = (double)group->starts[objects->start] / (double)objects->samples;
+	/* Chao's estimator, as for the species that a survey has missed. */
+	unseen = group->once * (group->once - (group->once > 0)) / (2 * (group->twice + 1));
+	objects->working_set = DT_MIN((objects->nr_lines + unseen) * line_size, group->span);
+	objects->may_be_larger = group->twice < LEAST_REPEATS &&
+				 group->once * 2 > objects->nr_lines &&
+				 group->once >= LEAST_REPEATS;
+	dt_vec__free(&group->seen);
+}
+
+void object_census__take(struct object_census *census, const struct usage *usage, bool is_by_path)
+{
+	const struct profile *profile = usage->profile;
+	DT_VEC(struct group *) groups = { 0 };
+
+	dt_vec_for_each(access, &profile->accesses.all) {
+		const struct hit *hit = profile__hit_of(profile, access);
+		const struct field_usage *field = usage__field_of(usage, hit);
+		const void *key = !field     ? NULL :
+				  is_by_path ? (const void *)hit__path(hit) :
+					       field->owner;
+		struct group *group = dt_map__get(&census->by_group, (uintptr_t)key);
+		struct in_object place;
+
+		if (!key ||
+		    (is_by_path ? hit__path(hit)->kind < DT_ROUTE_LOCAL : !field->owner->type))
+			continue;
+		place = usage__in_object(usage, hit);
+		/* An index hides where the struct around an array starts. */
+		if (!is_by_path && place.type != field->owner->type &&
+		    dt_type__is_aggregate(field->owner->type))
+			continue;
+		if (!group) {
+			group = dt_arena__alloc(&census->arena, 1, sizeof(*group));
+			dt_map__set(&census->by_group, (uintptr_t)key, group);
+			dt_vec__add(&groups, group);
+		}
+		add_access(group, usage, access, &place);
+	}
+	dt_vec_for_each(group, &groups)
+		finish(*group, usage->line_size);
+	dt_vec__free(&groups);
+}
+
+const struct objects *object_census__of(const struct object_census *census, const void *group)
+{
+	return dt_map__get(&census->by_group, (uintptr_t)group);
+}
+
+void object_census__free(struct object_census *census)
+{
+	dt_map__free(&census->by_group);
+	dt_arena__free(&census->arena);
+}
+
+unsigned int objects__cache_level(const struct objects *objects, const struct perf_file *file)
+{
+	for (unsigned int i = 0;
+	     objects->samples >= FEW_ADDRESSES && !objects->may_be_larger && i < MAX_CACHE_LEVELS;
+	     i++) {
+		if (objects->working_set <= file->cache_sizes[i])
+			return i + 1;
+	}
+	return 0;
+}

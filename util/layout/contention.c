@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Tells false from true sharing in each line that rivals use at once, and finds the cure that fits.
+ */
+#include "hist/objects.h"
+#include "layout/findings.h"
+#include "layout/turns.h"
+
+/* One part in this many is too small to count: of a spot's writes or meetings, or of a line's
+ * samples. */
+#define STRAY 20
+#define MINOR 10
+/* With one writer, the others must have this part of the samples for the sharing to cost. */
+#define READERS_SHARE 4
+
+/* What is known of a spot beside its uses. */
+struct standing {
+	unsigned int nr_writers;
+	bool is_shared; /* rivals meet in these very bytes */
+};
+
+struct judge {
+	struct sharing *sharing;
+	const struct usage *usage;
+	struct joiner *joiner;
+	struct turns turns;
+	struct standing standings[MOST_LINE_SPOTS];
+	u64 samples; /* of the line */
+};
+
+static bool overlap(const struct spot *a, const struct spot *b)
+{
+	return a->key.address - b->key.address < b->size ||
+	       b->key.address - a->key.address < a->size;
+}
+
+static bool is_writer(const struct spot *spot, const struct use *use)
+{
+	return use->writes && use->writes * STRAY * spot->uses.count >= spot->heat.writes;
+}
+
+static bool have_common_writer(const struct spot *a, const struct spot *b)
+{
+	dt_vec_for_each(own, &a->uses) {
+		dt_vec_for_each(their, &b->uses) {
+			if (actor__equal(own->actor, their->actor) && is_writer(a, own) &&
+			    is_writer(b, their))
+				return true;
+		}
+	}
+	return false;
+}
+
+static struct standing find_standing(const struct turns *turns, unsigned int index)
+{
+	const struct spot *spot = &turns->spots[index];
+	struct standing standing = { 0 };
+	u64 same = 0, all = 0;
+
+	dt_vec_for_each(use, &spot->uses)
+		standing.nr_writers += is_writer(spot, use);
+	for (unsigned int i = 0; i < turns->count; i++) {
+		all += turns->meetings[index][i];
+		if (overlap(spot, &turns->spots[i]) &&
+		    (spot->heat.writes || turns->spots[i].heat.writes))
+			same += turns->meetings[index][i];
+	}
+	standing.is_shared = same >= turns->least && same * STRAY >= all;
+	return standing;
+}
+
+/* Whether the users of the victim would be spared their misses if the written spot were elsewhere.
+ */
+static bool is_false_sharing(const struct judge *j, unsigned int written, unsigned int victim)
+{
+	const struct spot *cause = &j->turns.spots[written], *other = &j->turns.spots[victim];
+	const struct standing *own = &j->standings[written], *their = &j->standings[victim];
+
+	if (!cause->heat.writes || overlap(cause, other) ||
+	    j->turns.meetings[written][victim] < j->turns.least)
+		return false;
+	/* A lock and what it guards belong together. */
+	if (own->is_shared && own->nr_writers > 1)
+		return their->nr_writers < 2 && cause->path != other->path &&
+		       other->heat.samples * MINOR >= j->samples;
+	if (!have_common_writer(cause, other))
+		return true;
+	/* So do the parts of a message. */
+	return !their->is_shared &&
+	       (their->nr_writers > 1 ||
+		(cause->path != other->path && cause->heat.writes > MINOR * other->heat.writes));
+}
+
+/* A queue's slots have one writer and one reader each, and are only handed on. */
+static bool is_true_sharing(const struct judge *j, unsigned int index)
+{
+	const struct spot *spot = &j->turns.spots[index];
+	u64 read_by_others = 0;
+
+	if (!j->standings[index].is_shared || j->standings[index].nr_writers > 1 || spot->hitms)
+		return j->standings[index].is_shared;
+	dt_vec_for_each(use, &spot->uses)
+		read_by_others += is_writer(spot, use) ? 0 : use->samples;
+	return read_by_others * READERS_SHARE >= spot->heat.samples &&
+	       !strstr(spot->path->name, "[]");
+}
+
+static struct cure find_cure(const struct judge *j, const struct spot *a, const struct spot *b)
+{
+	struct in_object own = usage__in_object(j->usage, a->heaviest),
+			 their = usage__in_object(j->usage, b->heaviest);
+	u64 line = j->usage->line_size, start = a->key.address - own.offset;
+	struct cure cure = { CURE_SEPARATE, own.type, own.size, start % line };
+	bool is_alike = own.type && their.type ?
+				dt_type__merge_key(own.type) == dt_type__merge_key(their.type) :
+				a->path == b->path;
+
+	if (a->key.tag != b->key.tag && a->key.tag && b->key.tag)
+		return cure;
+	if (is_alike && start != b->key.address - their.offset)
+		cure.kind = own.size % line ? CURE_PAD : CURE_ALIGN;
+	else if (is_alike || (a->key.field->owner == b->key.field->owner && a->key.field->name &&
+			      (own.is_element || their.is_element)))
+		cure.kind = CURE_PART;
+	return cure;
+}
+
+static void pair(struct judge *j, enum sharing_kind kind, unsigned int a, unsigned int b)
+{
+	struct spot *own = &j->turns.spots[a], *other = &j->turns.spots[b];
+	struct pairing pairing = {
+		kind,  EVIDENCE_ADDRESS,       own,
+		other, { .kind = CURE_SPLIT }, DT_MAX(j->turns.meetings[a][b], 1)
+	};
+
+	if (kind == SHARING_FALSE)
+		pairing.cure = find_cure(j, own, other);
+	if (pairing.cure.kind == CURE_PART || kind == SHARING_TRUE)
+		dt_map__set(&j->sharing->shared_types, (uintptr_t)own->key.field->owner,
+			    own->key.field);
+	joiner__pair(j->joiner, &pairing);
+}
+
+static void judge_line(struct judge *j)
+{
+	const struct turns *turns = &j->turns;
+	unsigned int first_true = MOST_LINE_SPOTS;
+
+	j->samples = 0;
+	for (unsigned int i = 0; i < turns->count; i++) {
+		j->standings[i] = find_standing(turns, i);
+		j->samples += turns->spots[i].heat.samples;
+		j->sharing->has_hitm |= turns->spots[i].hitms;
+	}
+	for (unsigned int i = 0; i < turns->count; i++) {
+		for (unsigned int k = 0; k < turns->count; k++) {
+			if (is_false_sharing(j, i, k))
+				pair(j, SHARING_FALSE, i, k);
+		}
+		if (is_true_sharing(j, i)) {
+			first_true = DT_MIN(first_true, i);
+			pair(j, SHARING_TRUE, first_true, i);
+		}
+	}
+	for (unsigned int i = 0; i < turns->count; i++) {
+		if (turns->spots[i].hitms && !turns->spots[i].kinds)
+			pair(j, SHARING_UNCLEAR, i, i);
+	}
+}
+
+void sharing__judge_addresses(struct sharing *sharing, const struct usage *usage,
+			      struct joiner *joiner)
+{
+	const struct accesses *accesses = &usage->profile->accesses;
+	const struct access *end = accesses->all.at + accesses->all.count;
+	struct judge j = { .sharing = sharing, .usage = usage, .joiner = joiner };
+
+	for (const struct access *first = accesses->all.at, *next; first < end; first = next) {
+		for (next = first + 1;
+		     next < end && access__is_beside(first, next, usage->line_size);)
+			next++;
+		if (turns__read(&j.turns, usage, first, next))
+			judge_line(&j);
+	}
+	turns__free(&j.turns);
+}

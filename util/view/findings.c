@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/findings.h"
+
+#define MOST_PARTIES 3
+/* Of the samples, for a place in a line to be where objects start. */
+#define USUAL_START 0.9
+/* Half of the samples are on a few objects if those are one in this many. */
+#define FEW 10
+
+const char *finding__title(const struct finding *finding)
+{
+	static const char *const titles[SHARING_KINDS][2] = {
+		[SHARING_FALSE] = { "False sharing", "Suspected false sharing" },
+		[SHARING_TRUE] = { "True sharing", "Suspected true sharing" },
+		[SHARING_UNCLEAR] = { "Contention", "Suspected contention" },
+	};
+
+	return titles[finding->kind][finding__is_suspect(finding)];
+}
+
+const char *finding__grounds(const struct finding *finding)
+{
+	static const char *const grounds[] = {
+		[EVIDENCE_DIVIDED] =
+			"Threads or CPUs that run at the same time use the type in different ways, as they would with one object between them.",
+		[EVIDENCE_GLOBAL] =
+			"The code names these addresses, and the threads or CPUs ran at the same time.",
+		[EVIDENCE_ADDRESS] =
+			"The data addresses are in one line, which different CPUs used at the same time while it was written.",
+		[EVIDENCE_HITM] =
+			"The data addresses are in one line, and loads found it modified in another CPU's cache (HITM).",
+	};
+
+	if (finding->kind == SHARING_UNCLEAR)
+		return "Loads found the line modified in another CPU's cache (HITM), but the write was not sampled.";
+	return grounds[finding->evidence];
+}
+
+static const char *name_of(const struct party *party)
+{
+	return party->variable && party->path->kind != DT_ROUTE_MEMBER ? party->variable :
+									 party->path->name;
+}
+
+static const struct party *next_party(const struct finding *finding, const struct party *after)
+{
+	const struct party *next = NULL;
+
+	dt_vec_for_each(party, &finding->parties) {
+		bool is_later = !after || party->heat.weight < after->heat.weight ||
+				(party->heat.weight == after->heat.weight && party > after);
+
+		if (is_later && (!next || party->heat.weight > next->heat.weight))
+			next = party;
+	}
+	return next;
+}
+
+void add_parties(struct dt_text *text, const struct finding *finding)
+{
+	size_t count = DT_MIN(finding->parties.count, MOST_PARTIES);
+	const struct party *party = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		party = next_party(finding, party);
+		dt_text__add(text, !i ? "" : i + 1 == finding->parties.count ? " and " : ", ");
+		dt_text__add_printable(text, name_of(party));
+		if (party->variable && name_of(party) != party->variable) {
+			dt_text__add(text, " of ");
+			dt_text__add_printable(text, party->variable);
+		}
+	}
+	if (count < finding->parties.count)
+		dt_text__printf(text, " and %zu more", finding->parties.count - count);
+}
+
+static void add_subject(struct dt_text *text, const struct finding *finding)
+{
+	struct dt_text name = { 0 };
+
+	if (!finding->cure.type) {
+		dt_text__add(text, "element of ");
+		add_parties(text, finding);
+		return;
+	}
+	dt_text__add_shortened(&name, dt_type__name(finding->cure.type));
+	dt_text__add_printable(text, dt_text__get(&name));
+	dt_text__free(&name);
+}
+
+static bool is_on_lock(const struct finding *finding)
+{
+	const struct party *party = next_party(finding, NULL);
+
+	return party->heaviest->key.namer || strcasestr(party->path->name, "lock") ||
+	       strcasestr(party->path->name, "mutex");
+}
+
+void add_cure(struct dt_text *text, const struct finding *finding, const struct usage *usage)
+{
+	const struct cure *cure = &finding->cure;
+
+	if (finding->kind == SHARING_UNCLEAR) {
+		dt_text__add(text, "Record stores too, and all CPUs.");
+	} else if (cure->kind == CURE_SPLIT) {
+		dt_text__add(text, "Split ");
+		add_parties(text, finding);
+		dt_text__add(
+			text,
+			is_on_lock(finding) ?
+				": one for each part of the data, or take it less often. Padding will not help." :
+				": give each thread or CPU a copy and add them up, or write it less often. Padding will not help.");
+	} else if (cure->kind == CURE_PART) {
+		dt_text__add(text, "Put ");
+		add_parties(text, finding);
+		dt_text__add(
+			text,
+			" in different lines; 'perf data-type layout --suggest' prints such an order.");
+	} else if (cure->kind == CURE_SEPARATE) {
+		dt_text__add(text, "These only happen to lie side by side. Give each of ");
+		add_parties(text, finding);
+		dt_text__printf(text, " a line of its own: align it to %u bytes.",
+				usage->line_size);
+	} else if (cure->kind == CURE_PAD) {
+		dt_text__add(text, "These are neighbouring objects. Pad each ");
+		add_subject(text, finding);
+		dt_text__printf(text,
+				" from %" PRIu64 " to %" PRIu64
+				" bytes, and align it and its allocation to %u.",
+				cure->size, dt_align(cure->size, usage->line_size),
+				usage->line_size);
+	} else {
+		dt_text__add(text, "These are neighbouring objects. Each ");
+		add_subject(text, finding);
+		dt_text__printf(
+			text,
+			" is whole lines, but starts at byte %" PRIu64
+			" of one. Align the allocation to %u bytes, as aligned_alloc() does.",
+			cure->start, usage->line_size);
+	}
+}
+
+void add_bytes(struct dt_text *text, u64 bytes)
+{
+	static const char *const units[] = { "bytes", "KiB", "MiB", "GiB", "TiB" };
+	double size = (double)bytes;
+	size_t unit = 0;
+
+	for (; size >= 1000 && unit + 1 < DT_COUNT(units); unit++)
+		size /= 1024;
+	dt_text__printf(text, "%.*f %s", unit && size < 10 && size != (double)(int)size, size,
+			units[unit]);
+}
+
+static void add_working_set(struct dt_text *text, const struct objects *objects,
+			    const struct perf_file *file)
+{
+	unsigned int level = objects__cache_level(objects, file), beyond = 0;
+
+	while (beyond < MAX_CACHE_LEVELS && file->cache_sizes[beyond] &&
+	       file->cache_sizes[beyond] < objects->working_set)
+		beyond++;
+	dt_text__add(text, objects->may_be_larger ? "at least " : "about ");
+	add_bytes(text, objects->working_set);
+	if (!level && !beyond)
+		return;
+	dt_text__printf(text, beyond ? ", more than L%u (" : ", within L%u (",
+			beyond ? beyond : level);
+	add_bytes(text, file->cache_sizes[(beyond ? beyond : level) - 1]);
+	dt_text__add(text, ")");
+}
+
+static const char *plural(u64 count)
+{
+	return count == 1 ? "" : "s";
+}
+
+void add_objects(struct dt_text *text, const struct objects *objects, const struct usage *usage,
+		 bool is_whole)
+{
+	if (objects->samples < FEW_ADDRESSES) {
+		dt_text__printf(text,
+				"Too few samples have an address (%" PRIu64
+				") to tell of the objects.",
+				objects->samples);
+		return;
+	}
+	dt_text__printf(text, "Seen: %" PRIu64 " object%s in %" PRIu64 " line%s. In use: ",
+			objects->nr_objects, plural(objects->nr_objects), objects->nr_lines,
+			plural(objects->nr_lines));
+	add_working_set(text, objects, &usage->profile->session.file);
+	dt_text__add(text, ".");
+	if (!is_whole)
+		return;
+	if (objects->nr_objects > 1)
+		dt_text__printf(text, " Half of the samples are on %s%" PRIu64 " of them.",
+				objects->nr_hottest * FEW <= objects->nr_objects ? "only " : "",
+				objects->nr_hottest);
+	if (objects->stride)
+		dt_text__printf(text, " They lie a multiple of %" PRIu64 " bytes apart.",
+				objects->stride);
+	if (objects->start_share >= USUAL_START)
+		dt_text__printf(text, " %s at byte %u of a line.",
+				objects->nr_objects > 1 ? "They start" : "It starts",
+				objects->start);
+	else
+		dt_text__add(text, " They start at different places in a line.");
+	if (objects->nr_shared)
+		dt_text__printf(text, " Several threads use %" PRIu64 " of them, up to %u at one.",
+				objects->nr_shared, objects->most_threads);
+	else
+		dt_text__add(text, " Each was seen in one thread.");
+}

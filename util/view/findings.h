@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The words for findings of sharing and for objects, which all views have in common. All are
+ * printable. */
+#pragma once
+
+#include "hist/objects.h"
+#include "layout/sharing.h"
+
+/* What a finding is called, why it is thought so, and what helps. */
+const char *finding__title(const struct finding *finding);
+const char *finding__grounds(const struct finding *finding);
+void add_cure(struct dt_text *text, const struct finding *finding, const struct usage *usage);
+/* Its paths, the heaviest first. */
+void add_parties(struct dt_text *text, const struct finding *finding);
+
+/* Such as `48 KiB`. */
+void add_bytes(struct dt_text *text, u64 bytes);
+/* How many objects there are, and how much memory they use. With `is_whole`, also how they lie. */
+void add_objects(struct dt_text *text, const struct objects *objects, const struct usage *usage,
+		 bool is_whole);
