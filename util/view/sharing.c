@@ -2,6 +2,7 @@
 #include "view/sharing.h"
 
 #include "view/findings.h"
+#include "view/output.h"
 #include "view/phrases.h"
 
 #define LEAST_UNJUDGED 1.0 /* percent */
@@ -131,6 +132,11 @@ void print_sharing(FILE *file, const struct sharing *sharing, const struct usage
 		fputs(sharing->findings.count ? "No false sharing was found.\n" :
 						"No false sharing and no true sharing was found.\n",
 		      file);
+	if (sharing->close_call.path && !sharing->findings.count && !is_quiet) {
+		fputs("A close call: threads write ", file);
+		print_name(file, sharing->close_call.path->name);
+		fprintf(file, " of objects that are only %" PRIu64 " bytes apart. A line's border lay between them this time. To be safe, align each to a line.\n", sharing->close_call.distance);
+	}
 	if (sharing->unjudged * 100 > LEAST_UNJUDGED * (double)usage->samples && !is_quiet)
 		fprintf(file,
 			"In %.1f%% of the samples, several threads or CPUs write a field of the same name. Only addresses can tell whether they share it.\n",
