@@ -61,7 +61,11 @@ struct dt_answer {
 
 	const struct dt_route *route;	/* where it was asked for, and the code could be read */
 	const struct dt_recipe *recipe; /* where it was asked for, and there is one */
-	u8 pattern;			/* with a route */
+	/* The same: equal for the accesses of a block that go through one pointer, each this far
+	 * from it. */
+	u32 anchor;
+	s32 anchor_offset;
+	u8 pattern;	  /* with a route */
 	bool updates;	  /* the same: it loads what the code then changes and stores again */
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */

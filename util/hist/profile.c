@@ -233,6 +233,7 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 		return false;
 	if (!count_and_resolve(profile, error))
 		return false;
+	profile__add_siblings(profile);
 	accesses__sort(&profile->accesses, profile->session.file.cache_line);
 	find_scales(profile);
 	profile__merge_types(profile);

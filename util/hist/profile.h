@@ -211,13 +211,15 @@ bool profile__has_callers(const struct profile *profile);
 /* Whether any event records this PERF_SAMPLE_* field. */
 bool profile__has_field(const struct profile *profile, u64 field);
 
-/* The steps of profile__load(): count.c, resolve.c, data-types.c, paths.c and origins.c. */
+/* The steps of profile__load(): count.c, resolve.c, data-types.c, paths.c, siblings.c and
+ * origins.c. */
 bool profile__count(struct profile *profile, struct dt_error *error);
 bool profile__find_symbols(struct profile *profile, struct dt_error *error);
 bool profile__find_types(struct profile *profile, struct dt_error *error);
 void profile__merge_types(struct profile *profile);
 void profile__find_paths(struct profile *profile);
 void profile__find_lines(struct profile *profile);
+void profile__add_siblings(struct profile *profile);
 void profile__name_origins(struct profile *profile);
 
 /* Returns its index. */

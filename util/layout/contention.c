@@ -168,22 +168,28 @@ static void judge_line(struct judge *j)
 }
 
 /* Each range holds a line, by time. Its middle sample stands for it. */
-static void note_close_call(struct judge *j, const struct access *first, const struct access *second, const struct access *end)
+static void note_close_call(struct judge *j, const struct access *first,
+			    const struct access *second, const struct access *end)
 {
 	const struct access *a = first + (second - first) / 2, *b = second + (end - second) / 2;
-	const struct hit *x = profile__hit_of(j->usage->profile, a), *y = profile__hit_of(j->usage->profile, b);
+	const struct hit *x = profile__hit_of(j->usage->profile, a),
+			 *y = profile__hit_of(j->usage->profile, b);
 	u64 samples = (u64)DT_MIN(second - first, end - second);
 	struct in_object own, their;
 
-	if (samples < DT_MAX(FEW_ADDRESSES, j->sharing->close_call.samples) || a->space != b->space || b->address - a->address >= j->usage->line_size ||
-	    first->time > end[-1].time || second->time > second[-1].time || !x->location || !y->location || hit__path(x) != hit__path(y) ||
-	    x->key.thread == y->key.thread || (x->key.cpu == y->key.cpu && x->key.cpu != ANY_CPU) ||
+	if (samples < DT_MAX(FEW_ADDRESSES, j->sharing->close_call.samples) ||
+	    a->space != b->space || b->address - a->address >= j->usage->line_size ||
+	    first->time > end[-1].time || second->time > second[-1].time || !x->location ||
+	    !y->location || hit__path(x) != hit__path(y) || x->key.thread == y->key.thread ||
+	    (x->key.cpu == y->key.cpu && x->key.cpu != ANY_CPU) ||
 	    !(x->location->query.answer.writes || x->location->query.answer.updates))
 		return;
 	own = usage__in_object(j->usage, x);
 	their = usage__in_object(j->usage, y);
-	if (own.type && own.size < j->usage->line_size && a->address - own.offset != b->address - their.offset)
-		j->sharing->close_call = (struct close_call){ hit__path(x), b->address - a->address, samples };
+	if (own.type && own.size < j->usage->line_size &&
+	    a->address - own.offset != b->address - their.offset)
+		j->sharing->close_call =
+			(struct close_call){ hit__path(x), b->address - a->address, samples };
 }
 
 void sharing__judge_addresses(struct sharing *sharing, const struct usage *usage,
@@ -193,7 +199,8 @@ void sharing__judge_addresses(struct sharing *sharing, const struct usage *usage
 	const struct access *end = accesses->all.at + accesses->all.count;
 	struct judge j = { .sharing = sharing, .usage = usage, .joiner = joiner };
 
-	for (const struct access *first = accesses->all.at, *before = NULL, *next; first < end; before = first, first = next) {
+	for (const struct access *first = accesses->all.at, *before = NULL, *next; first < end;
+	     before = first, first = next) {
 		for (next = first + 1;
 		     next < end && access__is_beside(first, next, usage->line_size);)
 			next++;

@@ -66,7 +66,8 @@ struct finding {
 	DT_VEC(struct party) parties;
 };
 
-/* Small objects that rivals write at once, in different lines only by the luck of their allocation. */
+/* Small objects that rivals write at once, in different lines only by the luck of their allocation.
+ */
 struct close_call {
 	const struct path *path; /* NULL if there is none */
 	u64 distance, samples;
@@ -74,7 +75,7 @@ struct close_call {
 
 struct sharing {
 	DT_VEC(struct finding) findings; /* the heaviest first */
-	struct close_call close_call; /* the heaviest */
+	struct close_call close_call;	 /* the heaviest */
 	bool has_addresses, has_hitm;
 	size_t nr_dropped;
 	size_t nr_actors; /* that use any spot */

@@ -287,6 +287,26 @@ static bool is_same_value(const struct dt_function *fn, struct dt_ref a, struct 
 	       is_same_value(fn, (struct dt_ref){ x->b, 0 }, (struct dt_ref){ y->b, 0 }, depth + 1);
 }
 
+u32 dt_function__anchor(const struct dt_function *fn, u32 insn)
+{
+	u32 own = fn->sites[insn].address.node, first = dt_function__block_of(fn, insn)->first;
+	const struct dt_node *node = dt_function__node(fn, own);
+
+	if (node->kind <= DT_NODE_FRAME)
+		return 0;
+	/* Code that is not optimised loads a variable anew for each use. The first load stands for
+	 * all. */
+	for (u32 i = node->where;
+	     node->kind == DT_NODE_LOAD && dt_ref__is_frame(fn, node->inputs[0]) && i-- > first;) {
+		if (!dt_ref__equal(fn->sites[i].address, node->inputs[0]))
+			continue;
+		if (fn->program.insns.at[i].flags & DT_WRITES)
+			break;
+		own = dt_function__word_moved(fn, i).node;
+	}
+	return own;
+}
+
 bool dt_function__updates(const struct dt_function *fn, u32 insn)
 {
 	u32 end = DT_MIN(dt_function__block_of(fn, insn)->end, insn + UPDATE_SPAN);

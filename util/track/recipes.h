@@ -15,5 +15,7 @@ void dt_function__find_recipes(struct dt_function *fn);
  */
 bool dt_function__recipe(const struct dt_function *fn, u32 insn, u32 sampled,
 			 struct dt_recipe *recipe);
+/* Equal for the addresses in one block that differ by a constant; 0 for none. */
+u32 dt_function__anchor(const struct dt_function *fn, u32 insn);
 /* Whether the code goes on to store to the address that the instruction loads from. */
 bool dt_function__updates(const struct dt_function *fn, u32 insn);

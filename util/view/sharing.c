@@ -135,7 +135,10 @@ void print_sharing(FILE *file, const struct sharing *sharing, const struct usage
 	if (sharing->close_call.path && !sharing->findings.count && !is_quiet) {
 		fputs("A close call: threads write ", file);
 		print_name(file, sharing->close_call.path->name);
-		fprintf(file, " of objects that are only %" PRIu64 " bytes apart. A line's border lay between them this time. To be safe, align each to a line.\n", sharing->close_call.distance);
+		fprintf(file,
+			" of objects that are only %" PRIu64
+			" bytes apart. A line's border lay between them this time. To be safe, align each to a line.\n",
+			sharing->close_call.distance);
 	}
 	if (sharing->unjudged * 100 > LEAST_UNJUDGED * (double)usage->samples && !is_quiet)
 		fprintf(file,

@@ -37,6 +37,8 @@ static void add_line(struct printer *p, struct dt_text *screen, struct dt_text *
 		dt_text__cut(line, WIDTH - strlen("..."));
 		dt_text__add(line, "...");
 	}
+	while (line->length && line->bytes[line->length - 1] == ' ')
+		dt_text__cut(line, line->length - 1);
 	dt_text__printf(screen, "%s\n", dt_text__get(line));
 	dt_text__free(line);
 }
