@@ -103,6 +103,8 @@ struct dt_arch {
 	 * instructions vary in length, it also finds some that are not there.
 	 */
 	void (*find_calls)(const u8 *bytes, u64 size, u64 address, dt_direct_calls *calls);
+	/* Whether these bytes may compute the target's address other than to call it. */
+	bool (*may_refer)(const u8 *bytes, u64 size, u64 address, u64 target);
 	/* Where a run-time CPU feature test in these 32 bytes goes. */
 	bool (*feature_test)(const u8 code[32], u64 address, u64 targets[2]);
 	/* Corrects what is assumed of the table behind the indirect jump at this line. */

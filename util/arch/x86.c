@@ -82,6 +82,18 @@ static void find_calls(const u8 *bytes, u64 size, u64 address, dt_direct_calls *
 	}
 }
 
+/* lea disp(%rip),reg */
+static bool may_refer(const u8 *bytes, u64 size, u64 address, u64 target)
+{
+	for (const u8 *at = bytes;
+	     size >= 6 && (at = memchr(at, 0x8d, (size_t)(bytes + size - 5 - at))); at++) {
+		if ((at[1] & 0xc7) == 0x05 &&
+		    displaced(at, 6, address + (u64)(at - bytes)) == target)
+			return true;
+	}
+	return false;
+}
+
 /* static_cpu_has() jumps to: testb $bit, feature; jnz yes; jmp no */
 static bool feature_test(const u8 code[32], u64 address, u64 targets[2])
 {
@@ -115,5 +127,6 @@ const struct dt_arch dt_arch_x86_64 = {
 	.thunk = thunk,
 	.plt_slot = plt_slot,
 	.find_calls = find_calls,
+	.may_refer = may_refer,
 	.feature_test = feature_test,
 };

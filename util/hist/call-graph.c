@@ -4,6 +4,7 @@
 /* Of the functions that one search looks into, and of those in a row. */
 #define BUDGET 48
 #define MAX_HIDDEN 3
+#define MOST_KNOWN_CALLERS 8
 
 struct question {
 	struct data_loc_info query;
@@ -236,6 +237,68 @@ struct passage call_graph__cross(struct call_graph *graph, struct code_ref site,
 	if (passage.state == PASSAGE_NONE && may_skip && dso__is_kernel(site.dso))
 		passage = cross_call(&s, site.dso, query->site, 0, true);
 	return passage;
+}
+
+/* Returns PASSAGE_NONE for bytes that only look like a call, and for a recursion that adds nothing.
+ */
+static struct passage cross_known_call(struct search_for_callee *s, u64 address, int depth);
+
+static struct passage cross_known_callers(struct search_for_callee *s, int depth)
+{
+	const struct dt_object *object = s->callee.dso->object;
+	struct passage all = stop(PASSAGE_NONE), one;
+	const struct dt_direct_call *calls;
+	size_t count;
+
+	if (depth == MAX_HIDDEN || --s->budget < 0 ||
+	    !dt_object__is_only_called(object, s->callee.symbol) ||
+	    (count = dt_object__callers(object, s->callee.symbol->start, &calls)) >
+		    MOST_KNOWN_CALLERS)
+		return stop(PASSAGE_UNSURE);
+	for (size_t i = 0; i < count; i++) {
+		one = cross_known_call(s, calls[i].address, depth);
+		if (all.state != PASSAGE_FOUND || one.state != PASSAGE_FOUND ||
+		    !dt_route__unite(&all.route, &one.route))
+			merge(&all, &one);
+	}
+	return all;
+}
+
+static struct passage cross_known_call(struct search_for_callee *s, u64 address, int depth)
+{
+	struct code_ref place = { s->callee.dso, address };
+	const struct data_loc_info *query = look_up(s->graph, place, DT_ASK_ARGUMENTS);
+	struct search_for_callee further = { s->graph,
+					     { place.dso,
+					       dt_object__function(place.dso->object, address) },
+					     NULL,
+					     s->budget };
+	struct passage passage;
+
+	if (!query || !query->site || query->site->address != address)
+		return stop(query ? PASSAGE_NONE : PASSAGE_WAITS);
+	passage = cross_call(s, place.dso, query->site, 0, false);
+	if (passage.state != PASSAGE_FOUND || !passage.route.hole.arguments)
+		return passage;
+	if (further.callee.symbol == s->callee.symbol &&
+	    passage.route.hole.arguments == s->route->hole.arguments && !passage.route.others[0] &&
+	    passage.route.hole.nr_loads == s->route->hole.nr_loads)
+		return stop(PASSAGE_NONE);
+	further.route = &passage.route;
+	passage = cross_known_callers(&further, depth + 1);
+	s->budget = further.budget;
+	return passage;
+}
+
+struct passage call_graph__cross_all(struct call_graph *graph, struct function_ref callee,
+				     const struct dt_route *route)
+{
+	struct passage passage =
+		cross_known_callers(&(struct search_for_callee){ graph, callee, route, BUDGET }, 0);
+
+	return passage.state == PASSAGE_FOUND && passage.route.kind < DT_ROUTE_STACK ?
+		       stop(PASSAGE_UNSURE) :
+		       passage;
 }
 
 void call_graph__free(struct call_graph *graph)

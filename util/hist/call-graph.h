@@ -39,5 +39,8 @@ struct passage {
 struct passage call_graph__cross(struct call_graph *graph, struct code_ref site,
 				 struct function_ref callee, const struct dt_route *route,
 				 bool may_skip);
+/* The route as all callers that the function can have see it, for where a sample shows none. */
+struct passage call_graph__cross_all(struct call_graph *graph, struct function_ref callee,
+				     const struct dt_route *route);
 bool call_graph__ask(struct call_graph *graph, struct dt_error *error);
 void call_graph__free(struct call_graph *graph);

@@ -70,14 +70,20 @@ static bool take_step(struct profile *profile, const struct step_key *key, struc
 		*step = known->step;
 		return true;
 	}
-	passage = call_graph__cross(&callers->graph, key->site,
-				    (struct function_ref){ callee, key->callee }, key->route,
-				    key->may_skip);
+	passage = !key->site.dso ?
+			  call_graph__cross_all(&callers->graph,
+						(struct function_ref){ callee, key->callee },
+						key->route) :
+			  call_graph__cross(&callers->graph, key->site,
+					    (struct function_ref){ callee, key->callee },
+					    key->route, key->may_skip);
 	if (passage.state == PASSAGE_WAITS)
 		return false;
 	step->passage = dt_arena__copy(&callers->graph.arena, &passage, 1, sizeof(passage));
 	step->path = profile__path(profile, &passage.route, DT_NO_VAR);
-	step->function = dt_object__function(key->site.dso->object, key->site.address);
+	step->function = !key->site.dso ?
+				 NULL :
+				 dt_object__function(key->site.dso->object, key->site.address);
 	((struct known_step *)dt_table__findnew(&callers->steps, key))->step = *step;
 	return true;
 }
@@ -106,7 +112,12 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 	key.callee = dt_object__function(dso->object, location->query.answer.address);
 	/* The answer is then for the call in the first of the frames. */
 	frame += location->query.is_return;
-	for (; key.callee && frame < chain->frames + MAX_CALLERS && frame->dso; frame++) {
+	for (; key.callee && frame < chain->frames + MAX_CALLERS; frame++) {
+		/* Where a large frame ends the copy of the stack, a static function's callers are
+		 * still known. */
+		if (!frame->dso && (!key.route->hole.arguments || !profile__has_callers(profile) ||
+				    dso__is_kernel(dso)))
+			break;
 		if (!key.route->hole.arguments &&
 		    (frame > chain->frames || !chain->may_skip || !hit->caller))
 			break;

@@ -104,23 +104,37 @@ static bool is_true_sharing(const struct judge *j, unsigned int index)
 	       !strstr(spot->path->name, "[]");
 }
 
+/* An index hides where its struct starts. The other spot's object either has the element, or is a
+ * neighbour. */
+static enum cure_kind beside_array(const struct spot *element, u64 other_start)
+{
+	const struct place *place = &element->key.field->place;
+
+	return element->key.address - other_start - place->array_start < place->array_size ?
+		       CURE_PART :
+		       CURE_PAD;
+}
+
 static struct cure find_cure(const struct judge *j, const struct spot *a, const struct spot *b)
 {
 	struct in_object own = usage__in_object(j->usage, a->heaviest),
 			 their = usage__in_object(j->usage, b->heaviest);
 	u64 line = j->usage->line_size, start = a->key.address - own.offset;
 	struct cure cure = { CURE_SEPARATE, own.type, own.size, start % line };
-	bool is_alike = own.type && their.type ?
-				dt_type__merge_key(own.type) == dt_type__merge_key(their.type) :
-				a->path == b->path;
+	bool is_one_type = a->key.field->owner == b->key.field->owner && a->key.field->name;
 
 	if (a->key.tag != b->key.tag && a->key.tag && b->key.tag)
 		return cure;
-	if (is_alike && start != b->key.address - their.offset)
-		cure.kind = own.size % line ? CURE_PAD : CURE_ALIGN;
-	else if (is_alike || (a->key.field->owner == b->key.field->owner && a->key.field->name &&
-			      (own.is_element || their.is_element)))
-		cure.kind = CURE_PART;
+	if (own.is_element && !their.is_element)
+		return find_cure(j, b, a);
+	if (own.type && their.type ?
+		    dt_type__merge_key(own.type) == dt_type__merge_key(their.type) :
+		    a->path == b->path)
+		cure.kind = start == b->key.address - their.offset ? CURE_PART : CURE_PAD;
+	else if (is_one_type)
+		cure.kind = own.is_element ? CURE_PART : beside_array(b, start);
+	if (cure.kind == CURE_PAD && !(own.size % line))
+		cure.kind = CURE_ALIGN;
 	return cure;
 }
 

@@ -6,6 +6,8 @@
 
 #define CHUNK (64 << 10)
 #define LONGEST_CALL 5
+/* For each function that is asked about, so a larger section would take too long. */
+#define LARGEST_SCANNED (16 << 20)
 
 static void scan_section(const struct dt_object *object, const struct dt_section *section,
 			 const struct dt_map *starts, dt_direct_calls *calls)
@@ -56,4 +58,36 @@ size_t dt_object__callers(const struct dt_object *object, u64 function,
 	end = dt_vec__count_up_to(&index->calls, function);
 	*first = start < end ? &index->calls.at[start] : NULL;
 	return start < end ? end - start : 0;
+}
+
+bool dt_object__is_only_called(const struct dt_object *object, const struct dt_symbol *function)
+{
+	u32 number = (u32)function->start;
+
+	if (function->binding != STB_LOCAL || strstr(function->name, ".cold"))
+		return false;
+	if (dt_is_clone(function->name) &&
+	    (strstr(function->name, ".isra") || strstr(function->name, ".constprop") ||
+	     strstr(function->name, ".part")))
+		return true;
+	dt_vec_for_each(slot, &object->slots) {
+		if (slot->value == function->start)
+			return false;
+	}
+	dt_vec_for_each(section, &object->sections) {
+		if (!section->bytes)
+			continue;
+		if (section->size > LARGEST_SCANNED ||
+		    (object->is_fixed &&
+		     memmem(section->bytes, section->size, &number, sizeof(number))) ||
+		    (section->flags & SHF_WRITE &&
+		     memmem(section->bytes, section->size, &function->start,
+			    sizeof(function->start))) ||
+		    (section->flags & SHF_EXECINSTR &&
+		     (!object->arch->may_refer ||
+		      object->arch->may_refer(section->bytes, section->size, section->address,
+					      function->start))))
+			return false;
+	}
+	return true;
 }

@@ -116,6 +116,9 @@ bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address
 size_t dt_object__callers(const struct dt_object *object, u64 function,
 			  const struct dt_direct_call **first);
 
+/* Whether those are surely all its callers, since nothing takes its address. */
+bool dt_object__is_only_called(const struct dt_object *object, const struct dt_symbol *function);
+
 static inline bool dt_object__is_landmark(const struct dt_object *object, enum dt_landmark which,
 					  u64 address)
 {

@@ -40,6 +40,22 @@ static bool skip_unspoken(const char **at)
 	return false;
 }
 
+/* A static variable or a class within a function has that function's parameters in its name. */
+static bool skip_parameters(struct dt_text *text, const char **at)
+{
+	const char *end = *at;
+
+	if (**at != '(' || !text->length || strchr(" :<,", text->bytes[text->length - 1]))
+		return false;
+	for (int depth = 0; *end && (depth += (*end == '(') - (*end == ')'));)
+		end++;
+	if (!dt_starts_with(end, ")::"))
+		return false;
+	dt_text__add(text, "()");
+	*at = end + 1;
+	return true;
+}
+
 static void close_list(struct dt_text *text)
 {
 	static const char string[] = "basic_string<char";
@@ -67,7 +83,7 @@ void dt_text__add_shortened(struct dt_text *text, const char *name)
 	unsigned int depth = 0;
 
 	for (const char *at = name; *at;) {
-		if (skip_unspoken(&at))
+		if (skip_unspoken(&at) || skip_parameters(text, &at))
 			continue;
 		if (depth && (*at == ',' || *at == '>'))
 			end_argument(text, commas[depth]);
