@@ -75,7 +75,7 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("layout", profile);
-		json_put_layouts(document, &review, l->suggests);
+		json_put_layouts(document, &review, l->suggests, false);
 		json_print(stdout, document);
 	} else if (ok) {
 		print_text(l, &review);

@@ -62,9 +62,6 @@ static bool write_pprof(const char *path, struct profile *profile,
 bool input__load(struct input *input, struct profile *profile, unsigned int needs,
 		 const struct review_options *review, struct dt_error *error)
 {
-	const struct review_options whole = { .most_types = SIZE_MAX };
-
-	review = review ? review : &whole;
 	input->options.needs =
 		needs | (input->html ? SHARING_NEEDS : 0) | (input->pprof ? NEED_PATHS : 0);
 	return profile__load(profile, error) &&

@@ -213,6 +213,8 @@ static enum output choose_output(const struct report *r)
 static bool run(struct report *r, struct format *format, struct profile *profile,
 		struct dt_error *error)
 {
+	struct review_options review = { .percent_limit = r->view.table.limits.percent,
+					 .most_types = SIZE_MAX };
 	enum output output = choose_output(r);
 
 	if (!profile__open(profile, &r->input.options, error) ||
@@ -231,7 +233,8 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 			profile->session.file.path);
 	if (output == OUTPUT_TUI)
 		add_browser_keys(format);
-	if (!r->shows_header_only && !input__load(&r->input, profile, format->needs, NULL, error))
+	if (!r->shows_header_only &&
+	    !input__load(&r->input, profile, format->needs, &review, error))
 		return false;
 	if (output == OUTPUT_TUI &&
 	    !browse_rows(profile, format, &r->view.table.limits, NULL, error))

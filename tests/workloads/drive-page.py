@@ -4,6 +4,10 @@ usage: drive-page.py PAGE
 
     show EXPRESSION    prints its value as JSON
     click SELECTOR     clicks the middle of that element with the mouse
+    type TEXT          types it, into the search box, with ~ for a space
+    press KEY          such as Enter, Tab or ArrowDown
+    visit FRAGMENT     loads the page again, with - for its present address
+    width PIXELS
     picture FILE       saves a PNG
 
 It fails on an exception, a dialog or a console error in the page.
@@ -54,11 +58,35 @@ class Browser:
         self.session = self.call("Target.attachToTarget", targetId=target, flatten=True)
         for domain in ("Page", "Runtime", "Log"):
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=1280, height=860, deviceScaleFactor=1, mobile=False)
+        self.width(1280)
+        self.load("Page.navigate", url=pathlib.Path(path).resolve().as_uri())
+
+    def load(self, method, **params):
         self.is_loaded = False
-        self.call("Page.navigate", url=pathlib.Path(path).resolve().as_uri())
+        self.call(method, **params)
         while not self.is_loaded:
             self.receive()
+
+    def visit(self, fragment):
+        if fragment != "-":
+            self.evaluate(f"history.replaceState(null, '', {json.dumps(fragment)})")
+        self.load("Page.reload")
+
+    def width(self, pixels):
+        self.call("Emulation.setDeviceMetricsOverride", width=int(pixels), height=860, deviceScaleFactor=1, mobile=False)
+
+    def settle(self):
+        self.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+    def type(self, text):
+        self.evaluate("document.querySelector('input').select(), document.querySelector('input').focus()")
+        self.call("Input.insertText", text=text.replace("~", " "))
+
+    def press(self, key):
+        code = {"Enter": 13, "Tab": 9, "ArrowDown": 40, "ArrowUp": 38}[key]
+        self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code, text="\r" * (key == "Enter"))
+        self.call("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=code)
+        self.settle()
 
     def evaluate(self, expression):
         reply = self.call("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
@@ -68,9 +96,12 @@ class Browser:
         print(json.dumps(self.evaluate(expression)), flush=True)
 
     def click(self, selector):
+        self.evaluate(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
+        self.settle()
         box = self.evaluate(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()")
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, x=box["x"] + box["width"] / 2, y=box["y"] + box["height"] / 2, button="left", clickCount=1)
+        self.settle()
 
     def picture(self, path):
         pathlib.Path(path).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

@@ -19,7 +19,7 @@ lint-format:
 
 lint-scripts:
 	$(Q)mypy --strict --no-error-summary --cache-dir $(O)/mypy tools/accuracy
-	$(Q)tsc --allowJs --checkJs --strict --noEmit --target es2021 util/export/page/script.js
+	$(Q)tsc --allowJs --checkJs --strict --noEmit --target es2021 util/export/page/*.js
 	$(Q)shellcheck -x -P SCRIPTDIR $(SCRIPTS)
 
 lint-compilers: $(LIBPERF)

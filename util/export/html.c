@@ -9,7 +9,11 @@
 	extern const char name[] __attribute__((visibility("hidden")))
 
 EMBED(page_style, "util/export/page/style.css");
-EMBED(page_script, "util/export/page/script.js");
+EMBED(page_parts, "util/export/page/parts.js");
+EMBED(page_map, "util/export/page/map.js");
+EMBED(page_layout, "util/export/page/layout.js");
+EMBED(page_views, "util/export/page/views.js");
+EMBED(page_list, "util/export/page/list.js");
 
 /* Nothing can be fetched, whatever a name holds. */
 static const char head[] =
@@ -24,7 +28,8 @@ static void add_profile(struct dt_text *page, const struct review *review)
 	json_object *document = json_document("layout", review->usage.profile);
 	struct dt_text json = { 0 };
 
-	json_put_layouts(document, review, true);
+	json_put_layouts(document, review, true, true);
+	json_put_summary(document, review, SIZE_MAX);
 	json_put_sharing(document, &review->sharing, &review->usage);
 	json_finish(document, &json);
 	for (const char *at = dt_text__get(&json); *at;) {
@@ -45,5 +50,6 @@ void html__build(struct dt_text *page, const struct review *review)
 		head, page_style);
 	dt_text__add(page, "<script id=\"profile\" type=\"application/json\">");
 	add_profile(page, review);
-	dt_text__printf(page, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", page_script);
+	dt_text__printf(page, "</script>\n<script>\n%s%s%s%s%s</script>\n</body>\n</html>\n",
+			page_parts, page_map, page_layout, page_views, page_list);
 }

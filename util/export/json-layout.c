@@ -146,7 +146,8 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	listing__free(&listing);
 }
 
-void json_put_layouts(json_object *document, const struct review *review, bool has_advice)
+void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
+		      bool skips_light)
 {
 	json_object *layouts = json_put_array(document, "layouts"),
 		    *others = json_put_array(document, "other_types");
@@ -155,8 +156,12 @@ void json_put_layouts(json_object *document, const struct review *review, bool h
 
 	dt_vec_for_each(type, &review->usage.types) {
 		bool is_picked = next < review->types.count && review->types.at[next] == *type;
-		json_object *object = json_put_object(is_picked ? layouts : others, NULL);
+		json_object *object;
 
+		if (!is_picked && skips_light &&
+		    usage__percent(w.usage, (*type)->heat) < review->percent_limit)
+			continue;
+		object = json_put_object(is_picked ? layouts : others, NULL);
 		next += is_picked;
 		if (is_picked) {
 			put_layout(&w, object, *type, object_census__of(&review->census, *type));
@@ -213,6 +218,7 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 	json_object *findings = json_put_array(document, "findings");
 	struct writer w = { .usage = usage };
 
+	json_put_flag(document, "has_hitm", sharing->has_hitm);
 	dt_vec_for_each(finding, &sharing->findings) {
 		json_object *object = json_put_object(findings, NULL), *parties;
 		struct dt_text cure = { 0 };

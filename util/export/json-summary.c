@@ -93,6 +93,85 @@ static void put_path(json_object *object, const struct review *review, struct so
 	json_put_text(object, "next", &text);
 }
 
+struct function {
+	const char *name; /* the key */
+	struct heat heat;
+	json_object *object, *paths, *files;
+	json_object *last; /* its share of the path at hand */
+	struct heat of_last;
+	size_t last_path;
+};
+
+static void add_file(struct function *function, const char *file)
+{
+	for (size_t i = 0; i < json_object_array_length(function->files); i++) {
+		if (!strcmp(json_object_get_string(json_object_array_get_idx(function->files, i)),
+			    file))
+			return;
+	}
+	json_put_name(function->files, NULL, file);
+}
+
+/* A function's first site under a path is its heaviest there, and gives the file. */
+static void add_to_function(struct dt_table *functions, json_object *array,
+			    const struct review *review, struct source_cache *sources,
+			    const struct map_symbol *code, size_t path, struct heat heat)
+{
+	struct function *function = dt_table__findnew(functions, &code->name);
+	struct source_line line;
+
+	if (!function->object) {
+		function->object = json_put_object(array, NULL);
+		json_put_name(function->object, "name", code->name);
+		function->files = json_put_array(function->object, "files");
+		function->paths = json_put_array(function->object, "paths");
+	}
+	if (!function->last || function->last_path != path) {
+		function->last = json_put_object(function->paths, NULL);
+		function->of_last = (struct heat){ 0 };
+		function->last_path = path;
+		json_put_count(function->last, "path", path);
+		if (find_own_source(sources, review->usage.profile, code, &line))
+			add_file(function, line.path);
+	}
+	heat__add(&function->heat, heat);
+	heat__add(&function->of_last, heat);
+	json_put_heat(function->last, &review->usage, function->of_last);
+}
+
+static int compare_percents(const void *left, const void *right)
+{
+	return DT_COMPARE(json_object_get_double(
+				  json_object_object_get(*(json_object *const *)right, "percent")),
+			  json_object_get_double(
+				  json_object_object_get(*(json_object *const *)left, "percent")));
+}
+
+/* From code to data. A call that named some data touches it too. */
+static void put_functions(json_object *array, const struct review *review,
+			  struct source_cache *sources, size_t nr_paths)
+{
+	struct dt_table functions = DT_TABLE(struct function, const char *);
+
+	for (size_t i = 0; i < nr_paths; i++) {
+		dt_vec_for_each(site, &review->paths.all.at[i].sites) {
+			if (site->location->blamed.symbol)
+				add_to_function(&functions, array, review, sources,
+						&site->location->blamed, i, site->heat);
+			if (site->namer && site->namer->symbol &&
+			    site->namer->symbol != site->location->blamed.symbol)
+				add_to_function(&functions, array, review, sources, site->namer, i,
+						site->heat);
+		}
+	}
+	profile_for_each(struct function, function, &functions) {
+		json_put_heat(function->object, &review->usage, function->heat);
+		json_object_array_sort(function->paths, compare_percents);
+	}
+	json_object_array_sort(array, compare_percents);
+	dt_table__free(&functions);
+}
+
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths)
 {
 	static const char *const names[SHARES] = { "named", "stack", "no_memory", "unknown" };
@@ -101,12 +180,17 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 		    *missing = json_put_array(document, "missing");
 	struct source_cache sources = { 0 };
 	struct notes notes = { 0 };
+	size_t count = 0;
 
 	for (enum share share = 0; share < SHARES; share++)
 		json_put_heat(json_put_object(shares, names[share]), &review->usage,
 			      review->paths.shares[share]);
-	for (size_t i = 0; i < DT_MIN(review->paths.all.count, most_paths); i++)
-		put_path(json_put_object(paths, NULL), review, &sources, &review->paths.all.at[i]);
+	while (count < DT_MIN(review->paths.all.count, most_paths) &&
+	       usage__percent(&review->usage, review->paths.all.at[count].heat) >=
+		       review->percent_limit)
+		put_path(json_put_object(paths, NULL), review, &sources,
+			 &review->paths.all.at[count++]);
+	put_functions(json_put_array(document, "functions"), review, &sources, count);
 	notes__add_size(&notes, review->usage.samples);
 	notes__collect(&notes, review->usage.profile);
 	dt_vec_for_each(note, &notes.all)

@@ -65,7 +65,9 @@ void json_put_objects(json_object *parent, const struct objects *objects,
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths);
 
 /* json-layout.c */
-void json_put_layouts(json_object *document, const struct review *review, bool has_advice);
+/* With `skips_light`, the types below the review's limit are not even named. */
+void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
+		      bool skips_light);
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage);
 void json_put_difference(json_object *document, const struct difference *difference);

@@ -215,6 +215,20 @@ static void align_to_lines(struct advice *a, struct demand *d)
 	d->phases = (struct phases){ .at = { { 0, 1 } }, .count = 1 };
 }
 
+/* touches.c leaves them out, since each element is in a line of its own wherever the array is. */
+static void describe_arrays(struct advice *a, const struct demand *d)
+{
+	dt_vec_for_each(each, &d->type->fields) {
+		const struct field_usage *field = *each;
+
+		if (field->name && field->place.array_size > 2 * d->line_size &&
+		    field->heat.weight * 2 > d->type->heat.weight)
+			say(a, notes,
+			    "Most of its samples are in the long array %s, whose lines the figures do not count, since no order changes them.",
+			    field->name);
+	}
+}
+
 static void advise(struct advice *a, struct demand *d, bool has_neighbours)
 {
 	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts)), padded_size;
@@ -259,6 +273,7 @@ void advice__build(struct advice *advice, const struct advisor *advisor,
 	if (advice->summary)
 		return;
 	demand__build(&demand, &advice->shape, type, advisor->sharing, advisor->usage->line_size);
+	describe_arrays(advice, &demand);
 	describe_phases(advice, &demand);
 	choose_parting(advice, advisor, &demand);
 	advise(advice, &demand, sharing__between_objects(advisor->sharing, type->type));

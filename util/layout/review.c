@@ -5,7 +5,8 @@ bool review__select(struct review *review, struct profile *profile,
 		    const struct review_options *options, struct dt_error *error)
 {
 	*review = (struct review){ .advisor = { &review->usage, &review->sharing,
-						options->parts_writes } };
+						options->parts_writes },
+				   .percent_limit = options->percent_limit };
 	if (!usage__build(&review->usage, profile, &options->usage, error))
 		return false;
 	object_census__take(&review->census, &review->usage, false);

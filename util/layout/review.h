@@ -20,6 +20,7 @@ struct review {
 	struct sharing sharing;
 	type_usages types; /* those that the options pick */
 	size_t nr_left_out;
+	double percent_limit;
 	struct advisor advisor;
 };
 

@@ -37,7 +37,7 @@ void layout_view__print_advice(struct layout_view *view, const struct type_usage
 	layout_view__print_title(view, type);
 	fputc('\n', file);
 	print_paragraph(file, "", advice.summary);
-	if (advice.verdict != ADVICE_FIXED)
+	if (advice.verdict == ADVICE_REORDER || advice.before.hot_lines > 0)
 		print_figures(file, &advice);
 	layout_view__print_objects(view, type, "");
 	dt_vec_for_each(warning, &advice.warnings)
