@@ -65,7 +65,7 @@ $(O)/orders: tests/workloads/orders.c
 	$(call say,CC)
 	$(Q)$(CC) -O2 -g -o $@ $<
 
-demo: $(O)/perf-data-type $(O)/orders ## Record a bundled workload and print its profile
+demo: $(O)/perf-data-type $(O)/orders ## Record a bundled workload and print its summary
 	$(Q)tools/demo $(O)
 
 test: all $(O)/perf-engine.o $(O)/tests/units $(O)/tests/properties.run $(O)/tests/check-case ## Run the tests; T=pattern picks some
@@ -89,6 +89,9 @@ BUILDS ?= 'gcc -O2' 'clang -O2'
 accuracy: all ## Grade answers against the compiler's: PKG=debian-source or SRC=files, SRC_FLAGS=... BUILDS=... PERF=path
 	$(Q)for build in $(BUILDS); do python3 -B tools/accuracy/accuracy.py --build "$$build $(SRC_FLAGS)" \
 		--label "$(PKG) $$build" $(PKG:%=--package % --cache $(O)/packages) $(LIST:%=--list %) --perf $(O)/perf-data-type $(PERF:%=--perf %) $(SRC) || exit; done
+
+check-addresses: all ## Hold addresses from registers against those of faults and watchpoints: COMMAND='program arguments'
+	$(Q)tools/check-addresses $(O)/perf-data-type $(COMMAND)
 
 FUZZ ?= recording disassembly kallsyms object image
 FUZZ_SECONDS ?= 60
@@ -118,4 +121,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all perf demo test test-sanitized bench bench-layout accuracy fuzz clean help FORCE
+.PHONY: all perf demo test test-sanitized bench bench-layout accuracy check-addresses fuzz clean help FORCE

@@ -39,6 +39,7 @@ _perf_data_type() {
 	fi
 	case $command:$option:$word in
 	*:--skid:*) _perf_data_type_offer "$word" < <(printf '%s\n' auto off) ;;
+	diff:--sort:* | diff:-s:*) _perf_data_type_offer "$word" < <(printf '%s\n' path type) ;;
 	*:--sort:* | *:--fields:* | report:-[sF]:* | mem:-[sF]:* | top:-s:*)
 		_perf_data_type_offer "${word##*,}" "${word%"${word##*,}"}" < <(
 			perf-data-type report -s '?' </dev/null 2>&1 | sed 's/.*the keys are //; s/, /\n/g')

@@ -35,6 +35,10 @@ json "d['explanations'][0]['verdict'], d['explanations'][0]['offset']" 'typed 13
 json "d['layouts'][0]['advice']['after']['hot_lines']" 1.0 layout --suggest
 json "len(d['layouts']), len(d['other_types'])" '1 1' layout -E 1
 json "d['findings'][0]['hitm']" 40 sharing
+json "[d['paths'][0][key] for key in ('path', 'kind', 'samples')], d['shares']['named']['percent']" \
+	"['table<script<int>, long int>.count', 'member', 60] 100.0" summary
+json "${row}['path'], ${row}['srcline'][:8]" 'table<script<int>, long int>.count names.cc' \
+	report -s path,srcline,caller,symbol_daddr,dcacheline
 json "d['changes'][0]['fields'][0]['old']['samples'], d['changes'][1]['old']" '10 None' diff
 compile shapes shapes -fcf-protection=none
 synthesize "$PWD/shapes" 'use_zoo+0' 'use_wire+0'
@@ -44,6 +48,9 @@ compile fields fields
 record_faults -g ./fields
 json "${row}['chains'][0]['frames'][0]" set_total report
 json "'children_period' in $row" True report -s sym
+"$DT" record -q -N -e page-faults:u -c 1 -o perf.data -- ./fields 2>err
+json "d['paths'][0]['objects']['count']" 300 summary
+json "d['layouts'][0]['objects']['samples']" 500 layout account
 "$DT" record --json -q -N -- echo hello >documents/record 2>err
 has '^hello$' err
 [ ! -x "$BUILD/perf-data-type-sampler" ] || json "d['command']" top top --iterations 1 ./fields

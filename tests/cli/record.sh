@@ -31,13 +31,20 @@ mocked hardware.data hardware.data -g -- ./fields 'a b'
 has 'recording memory samples' err
 has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-g\]\[--\]\[./fields\]\[a b\]$'
 mocked hardware.data none -p 1 sleep -v # perf mem has a -p and a -v of its own
-has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-p\]\[1\]\[--\]\[sleep\]\[-v\]$'
+has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[--call-graph=dwarf,512\]\[-p\]\[1\]\[--\]\[sleep\]\[-v\]$'
 mocked none hardware.data ./fields -e
 has 'recording precise cycles' err
-has '\[-e\]\[cycles:pp\]\[./fields\]\[-e\]$'
+has '\[-e\]\[cycles:pp\].*\[./fields\]\[-e\]$'
 mocked none timer.data -o e.data ./fields # perf fell back by itself
 has 'recording with the timer' err
 has '\[-e\]\[cpu-clock\]'
+has '\[--call-graph=dwarf,512\].*\[--intr-regs='
+mocked none timer.data --stack-size 2048 ./fields
+has 'dwarf,2048'
+mocked none timer.data --no-registers ./fields
+lacks 'regs|dwarf'
+mocked none timer.data --no-stack ./fields
+lacks 'dwarf'
 mocked hardware.data hardware.data -F 99 -ge page-faults ./fields
 has 'the events that you gave' err
 lacks 'cycles|mem|cpu-clock'

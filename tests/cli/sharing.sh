@@ -64,7 +64,8 @@ has '^Suspected false sharing.* in 1 cache line$'
 has 'long int \+0 of variable left'
 has 'long int \+0 of variable right'
 timer 'write_n+0*20,tid=1' 'write_n+0*20,tid=2'
-has '^Suspected contention'
+lacks '^Suspected' # each may have a cell of its own
+has 'Only addresses can tell'
 # Threads that use a type alike may each have their own object; and each has its own TLS.
 timer write_{a,b}'+0*20,tid='{1,2} 'write_mine+0*20,tid=1' 'read_yours+0*20,tid=2'
 lacks '^Suspected'

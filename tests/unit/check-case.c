@@ -6,7 +6,8 @@
  * Holds the engine's answers for a compiled case against what the case expects. There are two
  * ways to expect, both beside the code: `// => ANSWER` after a statement, which one instruction
  * of that line must give, and the macros of cases/expect.h for one instruction of assembly.
- * An answer may end with ` by RULES`, which are then all that it may rest on.
+ * An answer may end with ` by RULES`, which are then all that it may rest on. One that starts with
+ * `path ` is the route instead, with its names shortened.
  */
 #include "annotate-data.h"
 #include "dwarf/unit.h"
@@ -15,6 +16,7 @@
 #include <stdio.h>
 
 #define MARK "// => "
+#define PATH "path "
 
 struct check {
 	const char *source;
@@ -23,6 +25,18 @@ struct check {
 	struct dt_disassembler disassembler;
 	unsigned int count, failures;
 };
+
+static void add_route(struct dt_text *text, const struct dt_route *route)
+{
+	static const char *const nameless[] = { [DT_ROUTE_UNKNOWN] = "(unknown)",
+						[DT_ROUTE_NO_MEMORY] = "(no memory access)",
+						[DT_ROUTE_STACK] = "(stack)" };
+
+	dt_text__add(text, PATH);
+	dt_text__add_shortened(text, route->kind < DT_ROUTE_LOCAL ? nameless[route->kind] : route->text);
+	for (int i = 0; i < DT_MAX_OTHERS && route->others[i]; i++)
+		dt_text__printf(text, " or %s", route->others[i]);
+}
 
 static char *ask(struct check *check, u64 address, bool is_late, const char *wanted)
 {
@@ -33,11 +47,15 @@ static char *ask(struct check *check, u64 address, bool is_late, const char *wan
 	struct dt_error error;
 	char *got;
 
+	query.question = dt_starts_with(wanted, PATH) ? DT_ASK_ROUTE : DT_ASK_TYPE;
 	if (!dt_engine__resolve(check->engine, &list, 1, &error))
 		return dt_strdup(error.message);
-	if (!answer->type)
+	if (answer->route)
+		add_route(&text, answer->route);
+	else if (!answer->type)
 		return dt_strdup(dt_verdict__name(answer->verdict));
-	dt_text__printf(&text, "%s +%#" PRIx64 " (%s)", dt_type__name(answer->type), answer->offset,
+	else
+		dt_text__printf(&text, "%s +%#" PRIx64 " (%s)", dt_type__name(answer->type), answer->offset,
 			answer->field ? answer->field : "no field");
 	if (strstr(wanted, ") by ")) {
 		dt_text__printf(&text, " by %s", answer->rules ? "" : "no rule");

@@ -5,6 +5,10 @@ usage: synthesize.py [OPTION...] OBJECT SAMPLE...
 A sample is SYMBOL+OFFSET[*COUNT][:KIND][,KEY=VALUE...], where KIND is one of SOURCES or, with --kmem,
 of KMEM. The keys are tid, cpu and addr, and for an allocation size and name. A symbol of a --module
 is mod:NAME. @FILE stands for the arguments in a file, one to a line.
+
+The samples come a second apart, or as --step says. The key rN is the register that perf numbers N.
+The keys stack (words from the stack pointer up), chain and calls (LBR) are lists with / between their
+items. A register or an item is a number or SYMBOL+OFFSET. Registers do not go with --memory.
 """
 import argparse
 import re
@@ -19,6 +23,10 @@ USER_BASE = 0x555555400000
 JIT_BASE = 0x7F0000000000
 IP, TID, TIME, ADDR, CPU, PERIOD, RAW = 1, 2, 4, 8, 0x80, 0x100, 0x400
 WEIGHT, DATA_SRC, IDENTIFIER = 0x4000, 0x8000, 0x10000
+CHAIN, BRANCHES, USER_REGISTERS, STACK, REGISTERS = 0x20, 0x800, 0x1000, 0x2000, 0x40000
+STACK_POINTER = 0x7FFC00000000
+# How many registers perf has, and the numbers of the instruction and stack pointers.
+REGISTER_SETS = {"x86_64": (24, 8, 7), "aarch64": (33, 32, 31), "ppc64le": (37, 32, 1)}
 
 
 def source(op, flags=0, number=0, snoop=2, lock=0, tlb=0xA):
@@ -61,6 +69,11 @@ class Writer:
         self.options = options
         self.order = ">" if options.big_endian else "<"
         self.data = []
+        self.addresses = {}
+        machine = output_of("readelf", "-h", options.object)
+        self.arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
+        marks = {CHAIN: ",(chain|calls)=", BRANCHES: ",calls=", USER_REGISTERS: ",stack=", STACK: ",stack=", REGISTERS: r",r\d+="}
+        self.context = sum(field for field, mark in marks.items() if re.search(mark, " ".join(options.samples)))
 
     def pack(self, layout, *values):
         return struct.pack(self.order + layout, *values)
@@ -85,19 +98,38 @@ class Writer:
         if options.big_endian:
             flag_bytes = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flag_bytes)
         kind = {"pebs": 4, "ibs": 11, "spe": 0, "timer": 1}[options.event]
-        fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER
+        fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER | self.context
         if event >= FIRST_KMEM:
             kind, fields = 2, fields | RAW
         elif options.memory:
             fields |= ADDR | WEIGHT | DATA_SRC
-        return (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes).ljust(128, b"\0")
+        head = (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes).ljust(72, b"\0")
+        mask = 2 ** REGISTER_SETS[self.arch][0] - 1
+        wishes = ((BRANCHES, 0x801), (USER_REGISTERS, mask), (STACK, 512), (REGISTERS, mask))
+        return (head + self.pack("4Q", *(wish * bool(fields & field) for field, wish in wishes))).ljust(128, b"\0")
+
+    def values(self, text):
+        items = (item.rpartition("+") for item in text.split("/") if item)
+        return [(self.addresses[name] if name else 0) + int(number, 0) for name, _, number in items]
+
+    def sample_context(self, mode, address, keys):
+        count, ip, sp = REGISTER_SETS[self.arch]
+        chain, calls, stack = (self.values(keys.get(key, "")) for key in ("chain", "calls", "stack"))
+        registers = {ip: address, sp: STACK_POINTER}
+        registers |= {int(key[1:]): self.values(value)[0] for key, value in keys.items() if re.fullmatch(r"r\d+", key)}
+        parts = {CHAIN: [2 + len(chain), -128 if mode == 1 else -512, address, *chain],
+                 BRANCHES: [len(calls), *(word for call in calls for word in (call, 0, 0))],
+                 USER_REGISTERS: [2, *(registers.get(number, 0) for number in range(count))],
+                 STACK: [8 * len(stack), *stack] + [8 * len(stack)] * bool(stack)}
+        parts[REGISTERS] = parts[USER_REGISTERS]
+        return b"".join(self.pack("Q", word % 2**64) for field, words in parts.items() if self.context & field for word in words)
 
     def sample(self, mode, address, kind, time, keys):
         event, data_source, weight = (FIRST_KMEM + KMEM.index(kind), 0, 0) if kind in KMEM else SOURCES[kind]
         tid, cpu, data, size = (int(keys.get(key, str(default)), 0) for key, default in (("tid", PID), ("cpu", time % 2), ("addr", 0), ("size", 0)))
         is_memory = self.options.memory and kind not in KMEM
         body = self.pack("QQIIQ", event + 1, address, PID, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, 1)
-        body += self.pack("QQ", weight, data_source) * is_memory
+        body += self.sample_context(mode, address, keys) + self.pack("QQ", weight, data_source) * is_memory
         if kind in KMEM:
             body += self.pack("I", 60) + self.pack("4QI", 0, address, data, size, 36) + keys.get("name", "").encode().ljust(24, b"\0")
         return self.record(9, mode | (1 << 14 if self.options.event in ("pebs", "ibs") else 0), body)
@@ -112,9 +144,7 @@ class Writer:
         options = self.options
         found = re.search(r"Build ID: (\w+)", output_of("readelf", "-n", options.object))
         name = "[kernel.kallsyms]" if mode == 1 else options.object
-        machine = output_of("readelf", "-h", options.object)
-        arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
-        features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(options.arch or arch), 7: self.pack("II", 2, 2)}
+        features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
         if options.kmem:
             features[1] = self.tracing_data()
         if found:
@@ -174,6 +204,8 @@ def main():
     parser.add_argument("--library", help="also mapped, and never sampled")
     parser.add_argument("--reuse-pid", type=int, help="at this second, a shell's child takes over the pid")
     parser.add_argument("--lost", type=int)
+    parser.add_argument("--step", type=int, default=10**9 + 1, help="in nanoseconds")
+    parser.add_argument("--repeat", type=int, default=1, help="all of the samples, this often")
     for flag in ("--kernel", "--memory", "--kmem", "--big-endian", "--maps-last", "--unknown-record"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
@@ -182,16 +214,16 @@ def main():
 
     writer, mode = Writer(options), 1 if options.kernel else 2
     writer.sideband(3, 0, writer.pack("II", PID, PID) + options.comm.encode() + b"\0")
-    addresses = (map_kernel if options.kernel else map_program)(writer, options)
+    addresses = writer.addresses = (map_kernel if options.kernel else map_program)(writer, options)
     if options.unknown_record:
         writer.data.append(writer.record(200, 0, b"from a future perf"))
     if options.lost:
         writer.sideband(13, 0, writer.pack("Q", options.lost))
     maps = len(writer.data)
-    for number, text in enumerate(options.samples):
+    for number, text in enumerate(options.samples * options.repeat):
         text, *keys = text.split(",")
         name, offset, count, kind = re.fullmatch(r"(.+?)\+(\w+)(?:\*(\d+))?(?::(.*))?", text).groups("")
-        time, keys = 10**9 * (number + 1) + number, dict(key.split("=") for key in keys)
+        time, keys = 10**9 + options.step * number, dict(key.split("=") for key in keys)
         writer.data.append(writer.sample(mode, addresses[name] + int(offset, 0), kind, time, keys) * int(count or 1))
     if options.maps_last:
         writer.data = writer.data[maps:] + writer.data[:maps]

@@ -196,7 +196,7 @@ void add_objects(struct dt_text *text, const struct objects *objects, const stru
 		dt_text__printf(text, " Half of the samples are on %s%" PRIu64 " of them.",
 				objects->nr_hottest * FEW <= objects->nr_objects ? "only " : "",
 				objects->nr_hottest);
-	if (objects->stride)
+	if (objects->stride > 1)
 		dt_text__printf(text, " They lie a multiple of %" PRIu64 " bytes apart.",
 				objects->stride);
 	if (objects->start_share >= USUAL_START)

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+// A container's elements go by the user's member, and names are short.
+// build: g++ -std=c++17 -O2
+// build: clang++ -std=c++17 -O2 -stdlib=libc++ -fstandalone-debug
+#include "expect.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+template <typename T> struct Cache {
+	T *last;
+	long hits;
+};
+
+struct Terrain {
+	std::vector<float> heights;
+	std::unique_ptr<int[]> marks;
+	std::vector<std::vector<int>> grid;
+};
+
+CASE float height(const Terrain &terrain, long i)
+{
+	return terrain.heights.data()[i]; // => path Terrain.heights[]
+}
+
+CASE int mark(const Terrain &terrain, long i)
+{
+	return terrain.marks[i]; // => path Terrain.marks[]
+}
+
+CASE long hits(const Cache<std::vector<std::string>> &cache)
+{
+	return cache.hits; // => path Cache<std::vector<std::string>>.hits
+}
+
+int main()
+{
+	return 0;
+}
