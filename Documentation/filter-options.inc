@@ -7,6 +7,9 @@
 	Keep only the samples of these objects, commands or functions. Commas divide the names, and
 	`file://PATH` stands for the lines of a file. `explain` has no `-S`.
 
+--path=<path>::
+	Keep only the samples on this data, as `-s path` names it.
+
 --pid=<list>::
 --tid=<list>::
 -C, --cpu=<list>::
