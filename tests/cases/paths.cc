@@ -8,7 +8,8 @@
 #include <string>
 #include <vector>
 
-template <typename T> struct Cache {
+template <typename T>
+struct Cache {
 	T *last;
 	long hits;
 };

@@ -31,3 +31,5 @@ pprof -traces -lines one.pb.gz
 	fail "the stack is not function, field, type: $(cat out)"
 pprof -top -sample_index=reads one.pb.gz
 has ' of 100 total'
+pprof -tags one.pb.gz
+has '60.*table<script<int>, long int>.count'

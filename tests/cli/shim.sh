@@ -24,6 +24,7 @@ while read -ra words; do
 done <<'END'
 report -s type
 report -stype
+report -s path
 report -ns sym,typeoff
 report --sort=type
 report --sor typeo --show-nr

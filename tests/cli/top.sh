@@ -43,6 +43,8 @@ eventually has_threads $target
 run top --iterations 1 -p $target -E 2
 has 'struct queue_stats \+0 \(produced\)'
 has 'struct queue_stats \+0x8 \(consumed\)'
+run top --iterations 1 -p $target -s path
+has 'struct queue_stats.produced'
 run top --iterations 1 -p $target --json
 has '^\{"schema":"perf-data-type","version":1,"command":"top",.*"field":"produced"'
 if [ "$(id -u)" = 0 ]; then

@@ -33,7 +33,8 @@ static void add_route(struct dt_text *text, const struct dt_route *route)
 						[DT_ROUTE_STACK] = "(stack)" };
 
 	dt_text__add(text, PATH);
-	dt_text__add_shortened(text, route->kind < DT_ROUTE_LOCAL ? nameless[route->kind] : route->text);
+	dt_text__add_shortened(text,
+			       route->kind < DT_ROUTE_LOCAL ? nameless[route->kind] : route->text);
 	for (int i = 0; i < DT_MAX_OTHERS && route->others[i]; i++)
 		dt_text__printf(text, " or %s", route->others[i]);
 }
@@ -55,8 +56,8 @@ static char *ask(struct check *check, u64 address, bool is_late, const char *wan
 	else if (!answer->type)
 		return dt_strdup(dt_verdict__name(answer->verdict));
 	else
-		dt_text__printf(&text, "%s +%#" PRIx64 " (%s)", dt_type__name(answer->type), answer->offset,
-			answer->field ? answer->field : "no field");
+		dt_text__printf(&text, "%s +%#" PRIx64 " (%s)", dt_type__name(answer->type),
+				answer->offset, answer->field ? answer->field : "no field");
 	if (strstr(wanted, ") by ")) {
 		dt_text__printf(&text, " by %s", answer->rules ? "" : "no rule");
 		dt_rules__add_names(answer->rules, &text);

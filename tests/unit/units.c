@@ -100,7 +100,8 @@ static void test_dialects(void)
 
 	for (size_t i = 0; i < DT_COUNT(loads); i++) {
 		insn = lower(loads[i]);
-		CHECK((insn.flags & (DT_READS | DT_WRITES)) == DT_READS && insn.size == 4 && insn.memory.offset == -24);
+		CHECK((insn.flags & (DT_READS | DT_WRITES)) == DT_READS && insn.size == 4 &&
+		      insn.memory.offset == -24);
 		CHECK(insn.memory.base == DT_X86_DI && insn.memory.index == DT_X86_AX &&
 		      insn.memory.scale == 8);
 	}

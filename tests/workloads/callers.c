@@ -21,7 +21,8 @@ static volatile long sink;
 
 APART static void *fresh(long pages)
 {
-	char *start = mmap(NULL, pages * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *start = mmap(NULL, pages * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			   -1, 0);
 
 	if (start == MAP_FAILED)
 		exit(EXIT_FAILURE);
