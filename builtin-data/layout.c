@@ -4,6 +4,7 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "input.h"
+#include "source/patch.h"
 #include "view/notes.h"
 
 #define DEFAULT_ENTRIES 20
@@ -11,7 +12,8 @@
 struct layout {
 	struct input input;
 	struct review_options review;
-	bool suggests;
+	bool suggests, patches;
+	const char *flags;
 };
 
 static int parse_options(struct layout *l, int argc, char **argv)
@@ -19,6 +21,10 @@ static int parse_options(struct layout *l, int argc, char **argv)
 	const struct option_spec options[] = {
 		{ 0, "suggest", OPTION_FLAG, &l->suggests, NULL,
 		  "print a better order of the members, as C", NULL },
+		{ 0, "patch", OPTION_FLAG, &l->patches, NULL,
+		  "print it as a diff of your source, where that allows it", NULL },
+		{ 0, "cflags", OPTION_TEXT, &l->flags, "FLAGS",
+		  "with --patch: more of the compiler's flags, such as -D and -I", NULL },
 		{ 0, "part-writes", OPTION_CHOICE, &l->review.parts_writes, NULL,
 		  "give written members their own lines (default: if shared)", NULL },
 		{ 'E', "entries", OPTION_CALL, &l->review.most_types, "N",
@@ -42,6 +48,7 @@ static int parse_options(struct layout *l, int argc, char **argv)
 	}
 	if (status < 0 && line.nr_operands)
 		l->review.usage.type_name = line.operands[has_keyword];
+	l->suggests |= l->patches;
 	return status;
 }
 
@@ -56,6 +63,34 @@ static void print_text(const struct layout *l, const struct review *review)
 		printf("/* Types left out: %zu. Name one, or raise --entries. */\n",
 		       review->nr_left_out);
 	source_cache__free(&view.sources);
+}
+
+/* The standard output has only the diff, so that it can go straight to `patch`. */
+static bool show_patch(const struct layout *l, const struct review *review, json_object *document,
+		       struct dt_error *error)
+{
+	struct patch patch;
+	bool ok = patch__build(&patch, review, l->flags, error);
+
+	if (ok && document) {
+		json_put_patch(document, &patch);
+	} else if (ok) {
+		fwrite(dt_text__get(&patch.diff), 1, patch.diff.length, stdout);
+		fflush(stdout);
+		dt_vec_for_each(each, &patch.all) {
+			print_message("%s: %s", each->name, each->summary);
+			dt_vec_for_each(note, &each->notes)
+				print_message("    %s", *note);
+		}
+		if (patch.note || !patch.diff.length)
+			print_message(
+				"%s",
+				patch.note ?
+					patch.note :
+					"there is nothing to patch; 'perf data-type summary' has the other cures");
+	}
+	patch__free(&patch);
+	return ok;
 }
 
 static bool show(struct layout *l, struct profile *profile, enum output output,
@@ -76,7 +111,13 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("layout", profile);
 		json_put_layouts(document, &review, l->suggests, false);
-		json_print(stdout, document);
+		ok = !l->patches || show_patch(l, &review, document, error);
+		if (ok)
+			json_print(stdout, document);
+		else
+			json_object_put(document);
+	} else if (ok && l->patches) {
+		ok = show_patch(l, &review, NULL, error);
 	} else if (ok) {
 		print_text(l, &review);
 	}

@@ -48,7 +48,7 @@ gives "$none" 'ld 3,0(3)' r3=0x5000
 # Real samples that have both: the fault's address, and registers.
 record_faults true
 compile fields fields
-"$DT" record -q -N -e page-faults:u -c 1 -o perf.data -- ./fields 2>err || fail "$(cat err)"
+"$DT" record -q -N -m 512 -e page-faults:u -c 1 -o perf.data -- ./fields 2>err || fail "$(cat err)"
 run sharing -v
 has '^# Of [6-9][0-9]{2} that have one from both.*, 0 differ'
 run layout account

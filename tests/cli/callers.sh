@@ -13,7 +13,7 @@ mkdir -p "nothing$PWD"
 for flags in '' '-fno-plt' '-O0'; do
 	# shellcheck disable=SC2086
 	compile callers callers -pthread $flags
-	"$DT" record -q -N -e page-faults:u -c 1 -o perf.data -- ./callers 2>err || fail "$(cat err)"
+	"$DT" record -q -N -m 512 -e page-faults:u -c 1 -o perf.data -- ./callers 2>err || fail "$(cat err)"
 	run report -n -s path
 	named 110 'struct conn.inbox\[\]'
 	named 120 'struct conn.outbox\[\]'

@@ -48,7 +48,7 @@ compile fields fields
 record_faults -g ./fields
 json "${row}['chains'][0]['frames'][0]" set_total report
 json "'children_period' in $row" True report -s sym
-"$DT" record -q -N -e page-faults:u -c 1 -o perf.data -- ./fields 2>err
+"$DT" record -q -N -m 512 -e page-faults:u -c 1 -o perf.data -- ./fields 2>err
 json "d['paths'][0]['objects']['count']" 300 summary
 json "d['layouts'][0]['objects']['samples']" 500 layout account
 "$DT" record --json -q -N -- echo hello >documents/record 2>err

@@ -9,7 +9,7 @@ fits() {
 
 record_faults true
 compile callers callers -pthread
-"$DT" record -N -e page-faults:u -c 1 -o "it's.data" -- ./callers 2>err || fail "$(cat err)"
+"$DT" record -N -m 512 -e page-faults:u -c 1 -o "it's.data" -- ./callers 2>err || fail "$(cat err)"
 last=record
 has "perf data-type summary -i 'it'.''s.data'" err
 run summary -i "it's.data"

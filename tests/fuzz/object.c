@@ -31,7 +31,7 @@ static void advise(const struct dt_answer *answer, bool parts_writes)
 	dt_text__free(&name);
 	listing__build(&listing, &type, DEFAULT_CACHE_LINE);
 	listing__free(&listing);
-	advice__build(&advice, &advisor, &type);
+	advice__build(&advice, &advisor, &type, NULL);
 	advice__free(&advice);
 }
 

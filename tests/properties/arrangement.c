@@ -43,8 +43,8 @@ static bool try_advice(struct dt_type *type)
 				    (struct touch){ user, !random_below(3),
 						    random_below(dt_type__size(type)), 1, 1 });
 	}
-	advice__build(&advice, &advisor, &usage);
-	advice__build(&again, &advisor, &usage);
+	advice__build(&advice, &advisor, &usage, NULL);
+	advice__build(&again, &advisor, &usage, NULL);
 	CHECK(!strcmp(dt_text__get(&advice.code), dt_text__get(&again.code)));
 	reorders = advice.verdict == ADVICE_REORDER;
 	if (reorders)

@@ -3,6 +3,7 @@
 #include "export/json.h"
 
 #include "layout/listing.h"
+#include "source/patch.h"
 #include "view/findings.h"
 #include "view/phrases.h"
 
@@ -99,7 +100,7 @@ static void put_advice(json_object *object, const struct advisor *advisor,
 	struct advice advice;
 	json_object *list;
 
-	advice__build(&advice, advisor, type);
+	advice__build(&advice, advisor, type, NULL);
 	json_put_name(object, "verdict", verdicts[advice.verdict]);
 	json_put_name(object, "summary", advice.summary);
 	list = json_put_array(object, "warnings");
@@ -173,6 +174,32 @@ void json_put_layouts(json_object *document, const struct review *review, bool h
 			put_advice(json_put_object(object, "advice"), &review->advisor, *type);
 	}
 	source_cache__free(&w.sources);
+}
+
+void json_put_patch(json_object *document, const struct patch *patch)
+{
+	json_object *object = json_put_object(document, "patch"),
+		    *all = json_put_array(object, "items");
+	json_object *lines = json_put_array(object, "lines");
+
+	for (const char *at = dt_text__get(&patch->diff); *at;) {
+		size_t length = strcspn(at, "\n");
+		char *line = dt_format("%.*s", (int)length, at);
+
+		json_put_name(lines, NULL, line);
+		free(line);
+		at += length + (at[length] != 0);
+	}
+	dt_vec_for_each(each, &patch->all) {
+		json_object *item = json_put_object(all, NULL), *notes;
+
+		json_put_name(item, "name", each->name);
+		json_put_flag(item, "is_changed", each->is_changed);
+		json_put_name(item, "summary", each->summary);
+		notes = json_put_array(item, "notes");
+		dt_vec_for_each(note, &each->notes)
+			json_put_name(notes, NULL, *note);
+	}
 }
 
 static void put_party(struct writer *w, json_object *object, const struct party *party)

@@ -70,4 +70,6 @@ void json_put_layouts(json_object *document, const struct review *review, bool h
 		      bool skips_light);
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage);
+struct patch;
+void json_put_patch(json_object *document, const struct patch *patch);
 void json_put_difference(json_object *document, const struct difference *difference);

@@ -46,3 +46,10 @@ void object_census__free(struct object_census *census);
 /* The first level of cache, from 1, that the objects would fit; 0 if none, or if that is not known.
  */
 unsigned int objects__cache_level(const struct objects *objects, const struct perf_file *file);
+
+static inline bool objects__fit_first_cache(const struct objects *objects,
+					    const struct perf_file *file)
+{
+	return objects->samples >= FEW_ADDRESSES && !objects->may_be_larger &&
+	       objects__cache_level(objects, file) == 1;
+}

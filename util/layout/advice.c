@@ -154,7 +154,7 @@ static u64 check_new_size(struct advice *a, const struct demand *d, const struct
 	bool pads;
 	double lines;
 
-	if (after >= before || d->has_tail || (!d->type->starts && before < d->line_size))
+	if (after >= before || d->nr_tail || (!d->type->starts && before < d->line_size))
 		return 0;
 	for (unsigned int i = 0; i < drifted.count; i++)
 		drifted.at[i] = (struct phase){
@@ -197,10 +197,11 @@ static void add_cautions(struct advice *a, const struct demand *d)
 	if (d->nr_head && !first->member->is_base && dt_type__is_aggregate(first->type))
 		say(a, notes,
 		    "The first member stays first, since code may cast between it and the struct.");
-	say(a, notes,
-	    type_is_cxx(d->shape->body) ?
-		    "Only the data members are shown. Constructors initialize them in this order." :
-		    "First check what relies on the order: initializers without names, casts, copies of several members, and any ABI.");
+	if (type_is_cxx(d->shape->body))
+		say(a, notes,
+		    "Only the data members are shown. Constructors initialize them in this order.");
+	say(a, warnings,
+	    "This was made without seeing the source. It lacks macros and comments, and may move members that a cast, an offsetof or an initializer without names relies on. 'perf data-type layout --patch' checks those, and edits your source.");
 }
 
 /* No order parts two objects. Each must start a line, and fill its last. */
@@ -211,7 +212,7 @@ static void align_to_lines(struct advice *a, struct demand *d)
 	    " bytes. Its allocations must honour that: use aligned_alloc() or posix_memalign() in place of malloc(), calloc() and realloc().",
 	    d->line_size);
 	a->shape.alignment = DT_MAX(a->shape.alignment, d->line_size);
-	a->shape.is_aligned_by_hand = true;
+	a->shape.is_aligned_by_hand = a->aligns = true;
 	d->phases = (struct phases){ .at = { { 0, 1 } }, .count = 1 };
 }
 
@@ -238,19 +239,23 @@ static void advise(struct advice *a, struct demand *d, bool has_neighbours)
 		starts[i] = a->shape.members.at[i].start;
 	a->before = demand__figures(d, &d->phases, starts, a->shape.size);
 	free(starts);
-	if (has_neighbours)
+	if (has_neighbours && !(d->constraints && d->constraints->forbids_alignment))
 		align_to_lines(a, d);
 	arrangement__search(&new, d);
-	padded_size = has_neighbours ? 0 : check_new_size(a, d, &new);
+	/* Padding keeps the next object off this one's lines wherever the two start. */
+	padded_size = !has_neighbours ? check_new_size(a, d, &new) :
+		      a->aligns	      ? 0 :
+					first_offset_apart(new.end, a->shape.alignment, d->line_size);
 	new.figures.size = DT_MAX(new.figures.size, padded_size);
-	if (!has_neighbours && !is_gain(&a->before, &new.figures)) {
+	if (new.nr_breaches || (!has_neighbours && !is_gain(&a->before, &new.figures))) {
 		a->verdict = ADVICE_NO_GAIN;
 		a->summary =
 			"Nothing is to be gained: no order was found that touches fewer lines or is smaller.";
 		a->warnings.count = 0; /* they are about the order that is dropped */
 	} else if (write_definition(a, d, &new)) {
 		a->verdict = ADVICE_REORDER;
-		a->summary = has_neighbours ? "This alignment gives each object lines of its own." :
+		a->summary = a->aligns	    ? "This alignment gives each object lines of its own." :
+			     has_neighbours ? "This padding gives each object lines of its own." :
 					      summarize(&a->before, &new.figures);
 		a->after = new.figures;
 		add_cautions(a, d);
@@ -260,19 +265,29 @@ static void advise(struct advice *a, struct demand *d, bool has_neighbours)
 	arrangement__free(&new);
 }
 
-void advice__build(struct advice *advice, const struct advisor *advisor,
-		   const struct type_usage *type)
+const char *advice__read_shape(struct shape *shape, struct dt_type *type)
 {
 	struct dt_map alignments = { 0 };
+
+	shape__read(shape, &alignments, type);
+	dt_map__free(&alignments);
+	if (type_is_cxx(shape->body) && !shape->body->overlaps &&
+	    shape->members.count <= MOST_MEMBERS)
+		shape__fold_empty_members(shape);
+	return find_obstacle(shape);
+}
+
+void advice__build(struct advice *advice, const struct advisor *advisor,
+		   const struct type_usage *type, const struct constraints *constraints)
+{
 	struct demand demand;
 
 	*advice = (struct advice){ .verdict = ADVICE_FIXED };
-	shape__read(&advice->shape, &alignments, type->type);
-	dt_map__free(&alignments);
-	advice->summary = find_obstacle(&advice->shape);
+	advice->summary = advice__read_shape(&advice->shape, type->type);
 	if (advice->summary)
 		return;
-	demand__build(&demand, &advice->shape, type, advisor->sharing, advisor->usage->line_size);
+	demand__build(&demand, &advice->shape, type, advisor->sharing, constraints,
+		      advisor->usage->line_size);
 	describe_arrays(advice, &demand);
 	describe_phases(advice, &demand);
 	choose_parting(advice, advisor, &demand);

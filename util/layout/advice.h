@@ -12,7 +12,8 @@ enum advice_verdict {
 
 struct advised_member {
 	const struct shape_member *member;
-	u64 start; /* in bits */
+	u64 start;   /* in bits */
+	u64 padding; /* the bytes to declare before it */
 };
 
 struct advice {
@@ -22,6 +23,8 @@ struct advice {
 	struct figures before, after;	      /* `after` with ADVICE_REORDER only */
 	/* With ADVICE_REORDER. */
 	DT_VEC(struct advised_member) members;
+	u64 end_padding;
+	bool aligns; /* the struct to a line */
 	struct dt_text code;
 	struct shape shape;
 	struct dt_arena arena;
@@ -33,6 +36,9 @@ struct advisor {
 	int parts_writes; /* 1 for always, -1 for never, 0 where the type is shared */
 };
 
+/* Without constraints, the advice says that it has not seen the source. */
 void advice__build(struct advice *advice, const struct advisor *advisor,
-		   const struct type_usage *type);
+		   const struct type_usage *type, const struct constraints *constraints);
+/* The shape that constraints are numbered by. Returns why its order cannot change, or NULL. */
+const char *advice__read_shape(struct shape *shape, struct dt_type *type);
 void advice__free(struct advice *advice);

@@ -11,6 +11,7 @@
 #define DOUBLED_SIZE_COST 0.5
 #define SPAN_COST 0.001 /* for each line of it; this only breaks ties */
 #define CLASH_COST 10
+#define BREACH_COST 1000
 
 struct step {
 	const struct run *run;
@@ -138,6 +139,25 @@ static double cost_of(const struct demand *d, const struct figures *f)
 	       SPAN_COST * (double)f->hot_span / (double)d->line_size + CLASH_COST * f->clashes;
 }
 
+static unsigned int count_breaches(const struct demand *d, const struct arrangement *out)
+{
+	const struct constraints *constraints = d->constraints;
+	unsigned int count = constraints->keeps_size && out->figures.size != d->shape->size;
+
+	dt_vec_for_each(pair, &constraints->precedences)
+		count += out->starts[pair->earlier] > out->starts[pair->later];
+	dt_vec_for_each(placed, &out->order)
+		count += placed->padding && constraints->forbids_padding;
+	if (d->keeps_tail) {
+		u32 first = d->runs.at[d->runs.count - d->nr_tail].first;
+
+		count += (out->starts[first] - d->shape->members.at[first].start) %
+				 (d->shape->alignment * 8) !=
+			 0;
+	}
+	return count;
+}
+
 /* Lays the plan out in `b->out`, and returns its cost. */
 static double build(struct builder *b, const struct plan *plan)
 {
@@ -154,12 +174,14 @@ static double build(struct builder *b, const struct plan *plan)
 		if (!b->is_placed[*run - d->runs.at])
 			place_run(b, *run, 0);
 	}
-	if (d->has_tail)
-		place_run(b, dt_vec__last(&d->runs), 0);
+	for (size_t i = d->runs.count - d->nr_tail; i < d->runs.count; i++)
+		place_run(b, &d->runs.at[i], 0);
 	out->figures = demand__figures(d, &d->phases, out->starts,
 				       dt_align(out->end, d->shape->alignment));
 	b->work_left -= (s64)(d->runs.count + d->uses.count * d->phases.count + 16);
-	return cost_of(d, &out->figures);
+	out->nr_breaches = d->constraints ? count_breaches(d, out) : 0;
+	out->cost = cost_of(d, &out->figures) + BREACH_COST * out->nr_breaches;
+	return out->cost;
 }
 
 static int compare_presence(const void *left, const void *right)
@@ -219,11 +241,11 @@ static void choose_runs(struct builder *b, struct plan *plan)
 	const struct demand *d = b->demand;
 	size_t kept = 0;
 
-	for (size_t i = d->nr_head; i + d->has_tail < d->runs.count; i++)
+	for (size_t i = d->nr_head; i + d->nr_tail < d->runs.count; i++)
 		dt_vec__add(&b->others, &d->runs.at[i]);
 	dt_vec__sort(&b->others, compare_presence);
 	dt_vec_for_each(run, &b->others) {
-		if ((*run)->presence > 0 && plan->count < MOST_SEARCHED_RUNS)
+		if (((*run)->presence > 0 || (*run)->is_bound) && plan->count < MOST_SEARCHED_RUNS)
 			plan->at[plan->count++].run = *run;
 		else
 			b->others.at[kept++] = *run;
@@ -268,7 +290,7 @@ static bool improve(struct builder *b, struct plan *best, double *least)
 	return is_better;
 }
 
-void arrangement__search(struct arrangement *best, const struct demand *demand)
+static void search(struct arrangement *best, const struct demand *demand)
 {
 	static int (*const orders[])(const void *, const void *) = { compare_users, compare_density,
 								     compare_declared };
@@ -295,6 +317,31 @@ void arrangement__search(struct arrangement *best, const struct demand *demand)
 	}
 	dt_vec__free(&b.others);
 	free(b.is_placed);
+}
+
+void arrangement__search(struct arrangement *best, const struct demand *demand)
+{
+	u32 all = (u32)demand->runs.count, last = all - demand->nr_tail;
+	struct demand part = *demand;
+	struct arrangement other;
+
+	*best = (struct arrangement){ 0 };
+	for (u32 first = demand->nr_head, end; first <= last; first = end + 1) {
+		for (end = first; end < last && !demand->runs.at[end].is_pinned;)
+			end++;
+		if (best->starts && end - first < 2)
+			continue;
+		part.nr_head = first;
+		part.nr_tail = all - end;
+		part.keeps_tail = end < last;
+		search(&other, &part);
+		if (best->starts && best->cost <= other.cost) {
+			arrangement__free(&other);
+			continue;
+		}
+		arrangement__free(best);
+		*best = other;
+	}
 }
 
 void arrangement__free(struct arrangement *arrangement)

@@ -17,8 +17,13 @@ struct arrangement {
 	u64 *starts; /* by member, in bits */
 	u64 end;     /* of the last, in bytes */
 	struct figures figures;
+	double cost;
+	unsigned int nr_breaches; /* of the constraints */
 };
 
-/* The result depends on the demand alone. */
+/*
+ * The result depends on the demand alone. Where pinned members divide the struct, it reorders the
+ * part between them that gains most.
+ */
 void arrangement__search(struct arrangement *best, const struct demand *demand);
 void arrangement__free(struct arrangement *arrangement);

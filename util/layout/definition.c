@@ -12,7 +12,7 @@ struct writer {
 	const struct arrangement *arrangement;
 	struct speller speller;
 	unsigned int nr_paddings;
-	u64 line;
+	u64 line, padding;
 	bool is_after_bits;
 };
 
@@ -43,6 +43,7 @@ static void write_padding(struct writer *w, u64 size)
 	while (is_taken(w->demand->shape, name));
 	dt_text__printf(&w->advice->code, "\tchar %s[%" PRIu64 "];\n", name, size);
 	w->is_after_bits = false;
+	w->padding = size;
 }
 
 static void write_member(struct writer *w, const struct run *run, u32 index)
@@ -52,13 +53,15 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 	u64 line = (start / 8 + w->demand->phases.at[0].offset) / w->demand->line_size;
 	struct dt_text *code = &w->advice->code;
 
-	dt_vec__add(&w->advice->members, (struct advised_member){ m, start });
+	dt_vec__add(&w->advice->members, (struct advised_member){ m, start, w->padding });
+	w->padding = 0;
 	if (m->is_implicit)
 		return;
 	if (line != w->line)
 		dt_text__printf(code, "\t/* cache line %" PRIu64 " */\n", line);
 	w->line = line;
 	dt_text__add(code, "\t");
+	dt_text__add(code, m->has_no_address ? "[[no_unique_address]] " : "");
 	speller__declare(&w->speller, code, m, 1);
 	start_comment(code);
 	dt_text__printf(code, "%5" PRIu64 " %5" PRIu64 "%s%s */\n", start / 8,
@@ -99,6 +102,7 @@ bool write_definition(struct advice *advice, const struct demand *demand,
 		write_run(&w, *placed);
 	if (arrangement->figures.size > dt_align(arrangement->end, demand->shape->alignment))
 		write_padding(&w, arrangement->figures.size - arrangement->end);
+	advice->end_padding = w.padding;
 	speller__close(&w.speller, &advice->code, demand->shape);
 	dt_text__add(&advice->code, "\n");
 	is_whole = !w.speller.is_cut;

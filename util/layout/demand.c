@@ -24,12 +24,14 @@ static void make_runs(struct demand *d, u32 *run_of)
 		const struct shape_member *m = &members[i];
 		struct run *run;
 
-		if (!i || !continues_run(m - 1, m))
+		if (!i || !(continues_run(m - 1, m) ||
+			    (d->constraints && d->constraints->members[i].is_joined)))
 			dt_vec__add(&d->runs, (struct run){ .first = i,
 							    .alignment = 1,
 							    .hot_start = UINT64_MAX });
 		run = dt_vec__last(&d->runs);
 		run->count++;
+		run->is_pinned |= d->constraints && d->constraints->members[i].is_pinned;
 		run->size = dt_align(shape_member__end(m), 8) / 8 - members[run->first].start / 8;
 		run->alignment = DT_MAX(run->alignment, m->alignment);
 		run_of[i] = (u32)d->runs.count - 1;
@@ -37,7 +39,11 @@ static void make_runs(struct demand *d, u32 *run_of)
 		if (m->is_implicit || (!i && m->width && dt_type__is_aggregate(m->type)))
 			d->nr_head = (u32)d->runs.count;
 	}
-	d->has_tail = d->runs.count > d->nr_head && (!last->width || shape_member__is_open(last));
+	d->nr_tail = d->runs.count > d->nr_head && (!last->width || shape_member__is_open(last));
+	for (size_t i = 0; d->constraints && i < d->constraints->precedences.count; i++) {
+		d->runs.at[run_of[d->constraints->precedences.at[i].earlier]].is_bound = true;
+		d->runs.at[run_of[d->constraints->precedences.at[i].later]].is_bound = true;
+	}
 }
 
 static int compare_uses(const void *left, const void *right)
@@ -212,11 +218,14 @@ static void find_phases(struct demand *d)
 }
 
 void demand__build(struct demand *demand, const struct shape *shape, const struct type_usage *type,
-		   const struct sharing *sharing, u64 line_size)
+		   const struct sharing *sharing, const struct constraints *constraints,
+		   u64 line_size)
 {
 	u32 *run_of = dt_zalloc(shape->members.count, sizeof(*run_of));
 
-	*demand = (struct demand){ .type = type, .shape = shape, .line_size = line_size };
+	*demand = (struct demand){
+		.type = type, .shape = shape, .constraints = constraints, .line_size = line_size
+	};
 	make_runs(demand, run_of);
 	make_uses(demand, run_of);
 	weigh_runs(demand);

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "layout/constraints.h"
 #include "layout/shape.h"
 #include "layout/sharing.h"
 
@@ -17,6 +18,8 @@ struct run {
 	double presence, write_presence; /* the share of the type's weight that its users have */
 	u32 user;			 /* the heaviest of those */
 	bool is_hot;
+	bool is_pinned;
+	bool is_bound;		/* it must come before or after another */
 	u64 hot_start, hot_end; /* its hot bytes, from its start */
 	u64 group;		/* 0 if it is mostly read; else it depends on who writes it */
 };
@@ -44,17 +47,20 @@ struct demand {
 	const struct shape *shape;
 	u64 line_size;
 	DT_VEC(struct run) runs;
-	u32 nr_head;			/* runs that stay first */
-	bool has_tail;			/* the last run stays last */
-	DT_VEC(struct member_use) uses; /* by user */
-	double weight;			/* of the users that have any */
+	u32 nr_head;			       /* runs that stay first */
+	u32 nr_tail;			       /* and last */
+	bool keeps_tail;		       /* whose members must also keep their distances */
+	const struct constraints *constraints; /* or NULL */
+	DT_VEC(struct member_use) uses;	       /* by user */
+	double weight;			       /* of the users that have any */
 	struct phases phases;
 	bool parts_groups; /* hot runs of different groups must not share a line */
 };
 
 /* The shape has members. */
 void demand__build(struct demand *demand, const struct shape *shape, const struct type_usage *type,
-		   const struct sharing *sharing, u64 line_size);
+		   const struct sharing *sharing, const struct constraints *constraints,
+		   u64 line_size);
 void demand__free(struct demand *demand);
 
 struct figures {

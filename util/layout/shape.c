@@ -212,3 +212,38 @@ bool shape_member__is_open(const struct shape_member *member)
 	}
 	return dt_type__is(type, DT_TYPE_ARRAY) && dt_type__body(type)->count <= 1;
 }
+
+static bool is_empty(struct dt_type *type, int depth)
+{
+	struct dt_member *members = dt_type__members(type);
+	struct dt_type *body = dt_type__body(type);
+
+	for (u32 i = 0; i < body->nr_members; i++) {
+		if (depth == DT_MAX_NESTING ||
+		    !is_empty(dt_member__type(body, &members[i]), depth + 1))
+			return false;
+	}
+	return body->kind == DT_TYPE_STRUCT && !body->is_declaration && dt_type__size(body) == 1;
+}
+
+void shape__fold_empty_members(struct shape *shape)
+{
+	u64 next = shape->size * 8;
+
+	dt_vec_for_each(m, &shape->members) {
+		if (m->is_implicit || !is_empty(m->type, 0))
+			continue;
+		dt_vec_for_each(other, &shape->members)
+			m->has_no_address |= other != m && m->start - other->start < other->width &&
+					     !is_empty(other->type, 0);
+	}
+	for (size_t i = shape->members.count; i--;) {
+		struct shape_member *m = &shape->members.at[i];
+
+		if (m->has_no_address) {
+			m->width = 0;
+			m->start = next;
+		}
+		next = m->start;
+	}
+}

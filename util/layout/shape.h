@@ -13,7 +13,8 @@ struct shape_member {
 	struct dt_type *owner, *type;
 	u64 start, width; /* in bits */
 	u64 alignment;
-	bool is_implicit; /* a base class or vtable pointer, which the source does not declare */
+	bool is_implicit;    /* a base class or vtable pointer, which the source does not declare */
+	bool has_no_address; /* it is empty, and shares its bytes */
 	bool is_aligned_by_hand;
 	bool has_packed_type; /* which shows only in where the member is */
 };
@@ -28,6 +29,8 @@ struct shape {
 /* `alignments` remembers those of the types met so far. */
 void shape__read(struct shape *shape, struct dt_map *alignments, struct dt_type *type);
 void shape__pack(struct shape *shape);
+/* Makes each `[[no_unique_address]]` member a marker of no size before the next. */
+void shape__fold_empty_members(struct shape *shape);
 void shape__free(struct shape *shape);
 u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 

@@ -32,7 +32,7 @@ void layout_view__print_advice(struct layout_view *view, const struct type_usage
 	FILE *file = view->file;
 	struct advice advice;
 
-	advice__build(&advice, &view->review->advisor, type);
+	advice__build(&advice, &view->review->advisor, type, NULL);
 	fputs("/*\n * ", file);
 	layout_view__print_title(view, type);
 	fputc('\n', file);

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "dwarf/sources.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+/* Newer than some versions of dwarf.h. */
+#define LANG_CXX_17 0x2a
+#define LANG_CXX_20 0x2b
+#define LANG_C17 0x2c
+
+static const char *text_of(Dwarf_Die *die, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+	const char *text = dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+
+	return text ? text : "";
+}
+
+static const char *join(struct dt_arena *arena, const char *folder, const char *name)
+{
+	return *name == '/' ? dt_arena__format(arena, "%s", name) :
+			      dt_arena__format(arena, "%s/%s", folder, name);
+}
+
+static bool is_cxx(int language)
+{
+	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
+	       language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14 ||
+	       language == LANG_CXX_17 || language == LANG_CXX_20;
+}
+
+static bool is_c(int language)
+{
+	return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
+	       language == DW_LANG_C11 || language == LANG_C17;
+}
+
+/* With split DWARF, `die` is the part in the .dwo file. */
+static void add_unit(Dwarf_Die *skeleton, Dwarf_Die *die, struct dt_arena *arena,
+		     dt_source_units *units)
+{
+	struct dt_source_unit unit = { .is_cxx = is_cxx(dwarf_srclang(die)) };
+	const char *name = text_of(die, DW_AT_name);
+	Dwarf_Files *files;
+	size_t count;
+
+	if ((!unit.is_cxx && !is_c(dwarf_srclang(die))) || !*name || *name == '<')
+		return;
+	unit.folder = dt_arena__format(arena, "%s", text_of(skeleton, DW_AT_comp_dir));
+	unit.path = join(arena, unit.folder, name);
+	unit.producer = dt_arena__format(arena, "%s", text_of(die, DW_AT_producer));
+	if (dwarf_getsrcfiles(skeleton, &files, &count))
+		count = 0;
+	unit.files = dt_arena__alloc(arena, count, sizeof(*unit.files));
+	for (size_t i = 0; i < count; i++) {
+		name = dwarf_filesrc(files, i, NULL, NULL);
+		if (name)
+			unit.files[unit.nr_files++] = join(arena, unit.folder, name);
+	}
+	dt_vec__add(units, unit);
+}
+
+void dt_object__source_units(const struct dt_object *object, struct dt_arena *arena,
+			     dt_source_units *units)
+{
+	Dwarf *dwarf =
+		object->debug ? dwarf_begin_elf(object->debug->elf, DWARF_C_READ, NULL) : NULL;
+	Dwarf_Die die, split;
+	Dwarf_CU *cu = NULL;
+	uint8_t type;
+
+	while (dwarf && !dwarf_get_units(dwarf, cu, &cu, NULL, &type, &die, &split)) {
+		if (type == DW_UT_compile || (type == DW_UT_skeleton && split.addr))
+			add_unit(&die, type == DW_UT_compile ? &die : &split, arena, units);
+	}
+	dwarf_end(dwarf);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a program's source allows to be done with a struct. Members are numbered as in its shape. */
+#pragma once
+
+#include "base/vec.h"
+
+struct member_rule {
+	bool is_pinned; /* no member may pass it */
+	bool is_joined; /* to the one before, with which it moves */
+};
+
+struct precedence {
+	u32 earlier, later;
+};
+
+struct constraints {
+	struct member_rule *members;
+	DT_VEC(struct precedence) precedences;
+	bool keeps_size;
+	bool forbids_padding;	/* between members */
+	bool forbids_alignment; /* some allocation would not honour it */
+};

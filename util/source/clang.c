@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "source/clang.h"
+
+#include "base/hash.h"
+
+#include <dlfcn.h>
+
+struct clang_functions cx;
+
+bool clang__load(struct dt_error *error)
+{
+#define CLANG_ENTRY(name) { "clang_" #name, (void **)&cx.name },
+	static const struct {
+		const char *name;
+		void **pointer;
+	} entries[] = { CLANG_FUNCTIONS(CLANG_ENTRY) };
+	void *library = dlopen(LIBCLANG, RTLD_LAZY | RTLD_LOCAL);
+
+	for (size_t i = 0; i < DT_COUNT(entries); i++) {
+		*entries[i].pointer = library ? dlsym(library, entries[i].name) : NULL;
+		if (!*entries[i].pointer)
+			return dt_fail(error, "--patch needs libclang: %s; install libclang-dev",
+				       dlerror());
+	}
+	return true;
+}
+
+const char *string__keep(CXString string, struct dt_arena *arena)
+{
+	const char *text = cx.getCString(string);
+
+	text = dt_arena__strndup(arena, text ? text : "", SIZE_MAX);
+	cx.disposeString(string);
+	return text;
+}
+
+u64 string__hash(CXString string)
+{
+	const char *text = cx.getCString(string);
+	u64 hash = dt_hash_text(0, text ? text : "");
+
+	cx.disposeString(string);
+	return hash;
+}
+
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *all)
+{
+	(void)parent;
+	dt_vec__add((cursors *)all, cursor);
+	return CXChildVisit_Continue;
+}
+
+cursors cursor__children(CXCursor cursor)
+{
+	cursors all = { 0 };
+
+	cx.visitChildren(cursor, add_child, &all);
+	return all;
+}
+
+static CXCursor end_child(CXCursor cursor, bool is_last)
+{
+	cursors all = cursor__children(cursor);
+	CXCursor child = all.count ? all.at[is_last ? all.count - 1 : 0] : cx.getNullCursor();
+
+	dt_vec__free(&all);
+	return child;
+}
+
+CXCursor cursor__first_child(CXCursor cursor)
+{
+	return end_child(cursor, false);
+}
+
+CXCursor cursor__last_child(CXCursor cursor)
+{
+	return end_child(cursor, true);
+}
+
+bool cursor__is_named(CXCursor cursor, const char *words)
+{
+	CXString name = cx.getCursorSpelling(cursor);
+	bool is_named = cx.getCString(name) && *cx.getCString(name) &&
+			dt_is_one_of(cx.getCString(name), words);
+
+	cx.disposeString(name);
+	return is_named;
+}
+
+bool cursor__only_converts(CXCursor cursor)
+{
+	switch (cursor.kind) {
+	case CXCursor_UnexposedExpr:
+		return cx.isExpression(cursor__first_child(cursor).kind);
+	case CXCursor_ParenExpr:
+	case CXCursor_CStyleCastExpr:
+	case CXCursor_CXXStaticCastExpr:
+	case CXCursor_CXXReinterpretCastExpr:
+	case CXCursor_CXXConstCastExpr:
+	case CXCursor_CXXFunctionalCastExpr:
+		return true;
+	default:
+		return false;
+	}
+}
+
+CXCursor cursor__strip(CXCursor cursor)
+{
+	while (cursor__only_converts(cursor))
+		cursor = cursor__last_child(cursor);
+	return cursor;
+}
+
+CXType cursor__type(CXCursor cursor)
+{
+	return cx.getCanonicalType(cx.getCursorType(cursor));
+}
+
+bool cursor__evaluate(CXCursor cursor, s64 *value)
+{
+	CXEvalResult result = cx.isExpression(cursor.kind) ? cx.Cursor_Evaluate(cursor) : NULL;
+	bool is_number = result && cx.EvalResult_getKind(result) == CXEval_Int;
+
+	*value = is_number ? cx.EvalResult_getAsLongLong(result) : 0;
+	if (result)
+		cx.EvalResult_dispose(result);
+	return is_number;
+}
+
+struct search_for {
+	bool (*test)(CXCursor cursor, void *context);
+	void *context;
+};
+
+static enum CXChildVisitResult test_child(CXCursor cursor, CXCursor parent, void *context)
+{
+	const struct search_for *search = context;
+
+	(void)parent;
+	return search->test(cursor, search->context) ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+bool cursor__has(CXCursor cursor, bool (*test)(CXCursor cursor, void *context), void *context)
+{
+	return test(cursor, context) ||
+	       cx.visitChildren(cursor, test_child, &(struct search_for){ test, context });
+}
+
+/* libclang has no kind for it. It is the only number that starts with a type and is no cast. */
+bool cursor__is_offsetof(CXCursor cursor, void *unused)
+{
+	(void)unused;
+	return cursor.kind == CXCursor_UnexposedExpr && cursor__type(cursor).kind == CXType_ULong &&
+	       !cursor__only_converts(cursor);
+}
+
+CXType type__element(CXType type)
+{
+	while (cx.getArrayElementType(type).kind != CXType_Invalid)
+		type = cx.getCanonicalType(cx.getArrayElementType(type));
+	return type;
+}
+
+CXType type__pointee(CXType type)
+{
+	if (type.kind == CXType_Pointer)
+		return type__element(cx.getCanonicalType(cx.getPointeeType(type)));
+	return type__element(cx.getArrayElementType(type));
+}
+
+static enum CXVisitorResult add_field(CXCursor cursor, void *all)
+{
+	dt_vec__add((cursors *)all, cursor);
+	return CXVisit_Continue;
+}
+
+cursors type__fields(CXType type)
+{
+	cursors all = { 0 };
+
+	if (type.kind == CXType_Record)
+		cx.Type_visitFields(type, add_field, &all);
+	return all;
+}
+
+bool type__is_byte(CXType type)
+{
+	return type__size(type) == 1 && type.kind != CXType_Record && type.kind != CXType_Void;
+}
+
+u64 type__size(CXType type)
+{
+	long long size = type.kind == CXType_Invalid ? 0 : cx.Type_getSizeOf(type);
+
+	return size < 0 ? 0 : (u64)size;
+}
+
+u64 type__hash(CXType type)
+{
+	if (type.kind == CXType_Record)
+		return string__hash(
+			cx.getTypeSpelling(cx.getCursorType(cx.getTypeDeclaration(type))));
+	return dt_hash_mix(type.kind, type__size(type));
+}

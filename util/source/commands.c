@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "source/commands.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define DATABASE "compile_commands.json"
+/* `#include "a/b/c.h"` starts this many folders above the header's. */
+#define INCLUDE_DEPTH 2
+/* Those of gcc's recorded flags that change what the source means. */
+#define MEANINGFUL_FLAGS \
+	"-funsigned-char -fsigned-char -fshort-enums -fshort-wchar -fpack-struct -fms-extensions -fopenmp -fcoroutines"
+
+static void add_once(struct command *command, const char *word)
+{
+	dt_vec_for_each(known, &command->words) {
+		if (!strcmp(*known, word))
+			return;
+	}
+	dt_vec__add(&command->words, word);
+}
+
+static void add_words(struct command *command, struct dt_arena *arena, const char *text,
+		      bool are_recorded)
+{
+	for (size_t length; *(text = dt_skip_blanks(text)); text += length) {
+		const char *word = dt_arena__strndup(arena, text, length = strcspn(text, " \t"));
+
+		if (!are_recorded || dt_is_one_of(word, MEANINGFUL_FLAGS) ||
+		    dt_starts_with(word, "-std=") ||
+		    (word[0] == '-' && word[1] && strchr("ODUI", word[1])) ||
+		    dt_starts_with(word, "-march=") || dt_starts_with(word, "-mavx") ||
+		    dt_starts_with(word, "-msse") || dt_starts_with(word, "-mbmi"))
+			dt_vec__add(&command->words, word);
+	}
+}
+
+static void add_folders(struct command *command, struct source_files *files, const char *path)
+{
+	const struct source_file *file = source_files__find(files, path);
+	char *folder = dt_strdup(file ? file->path : ""), *slash, *config;
+	bool is_system = file && !file->name && dt_starts_with(folder, "/usr/");
+
+	for (int i = 0; i <= INCLUDE_DEPTH && (slash = strrchr(folder, '/')) && slash != folder;
+	     i++) {
+		*slash = 0;
+		if (is_system ? strstr(folder, "/c++") != NULL :
+				i && strlen(folder) < strlen(files->folder))
+			break;
+		add_once(command, dt_arena__format(&files->arena, "%s%s",
+						   is_system ? "-idirafter" : "-I", folder));
+		config = dt_format("%s/config.h", folder);
+		if (!is_system && !access(config, R_OK))
+			add_once(command, "-DHAVE_CONFIG_H");
+		free(config);
+	}
+	free(folder);
+}
+
+/* gcc records neither -I nor -D. The folders show in the files that the unit has types from. */
+static void guess(struct command *command, struct source_files *files)
+{
+	const struct dt_source_unit *unit = command->unit;
+
+	command->is_guess = true;
+	add_words(command, &files->arena, unit->is_cxx ? "-xc++ -std=gnu++17" : "-xc -D_GNU_SOURCE",
+		  false);
+	add_words(command, &files->arena, unit->producer, true);
+	add_folders(command, files, unit->path);
+	for (size_t i = 0; i < unit->nr_files; i++)
+		add_folders(command, files, unit->files[i]);
+	add_once(command, dt_arena__format(&files->arena, "-I%s", unit->folder));
+	add_once(command, dt_arena__format(&files->arena, "-I%s/include", files->folder));
+	dt_vec__add(&command->words, unit->path);
+}
+
+/* A parse must write no file, and load no plug-in. */
+static void add_entry(commands *all, struct source_files *files, CXCompileCommand entry)
+{
+	const char *folder = string__keep(cx.CompileCommand_getDirectory(entry), &files->arena),
+		   *name = string__keep(cx.CompileCommand_getFilename(entry), &files->arena);
+	struct command command = {
+		.path = *name == '/' ? name : dt_arena__format(&files->arena, "%s/%s", folder, name)
+	};
+
+	if (dt_ends_with(name, ".S") || dt_ends_with(name, ".s"))
+		return;
+	command.file = source_files__find(files, command.path);
+	dt_vec__add(&command.words,
+		    dt_arena__format(&files->arena, "-working-directory=%s", folder));
+	for (unsigned int i = 1; i < cx.CompileCommand_getNumArgs(entry); i++) {
+		const char *word = string__keep(cx.CompileCommand_getArg(entry, i), &files->arena);
+
+		if (dt_is_one_of(word, "-o -MF -MT -MQ -MJ -Xclang --serialize-diagnostics"))
+			i++;
+		else if (!dt_starts_with(word, "-M") && !dt_starts_with(word, "-W") &&
+			 !dt_starts_with(word, "-fplugin") &&
+			 !dt_starts_with(word, "-save-temps") &&
+			 !dt_is_one_of(word, "-- -pedantic-errors"))
+			dt_vec__add(&command.words, word);
+	}
+	dt_vec__add(all, command);
+}
+
+static bool read_database(commands *all, struct source_files *files, const char *folder)
+{
+	CXCompilationDatabase_Error problem;
+	CXCompilationDatabase database;
+	CXCompileCommands entries;
+
+	if (access(dt_arena__format(&files->arena, "%s/" DATABASE, folder), R_OK))
+		return false;
+	database = cx.CompilationDatabase_fromDirectory(folder, &problem);
+	if (!database)
+		return false;
+	entries = cx.CompilationDatabase_getAllCompileCommands(database);
+	for (unsigned int i = 0; i < cx.CompileCommands_getSize(entries); i++)
+		add_entry(all, files, cx.CompileCommands_getCommand(entries, i));
+	cx.CompileCommands_dispose(entries);
+	cx.CompilationDatabase_dispose(database);
+	return true;
+}
+
+static void add_unit(commands *all, size_t nr_listed, struct source_files *files,
+		     const struct dt_source_unit *unit)
+{
+	struct command command = {
+		unit->path, source_files__find(files, unit->path), unit, { 0 }, false
+	};
+
+	for (size_t i = 0; i < nr_listed && command.file; i++) {
+		if (all->at[i].file == command.file) {
+			all->at[i].unit = unit;
+			return;
+		}
+	}
+	if (command.file)
+		guess(&command, files);
+	dt_vec__add(all, command);
+}
+
+void commands__find(commands *all, struct source_files *files, const dt_source_units *units,
+		    const char *flags)
+{
+	size_t nr_listed;
+
+	if (!read_database(all, files, ".") && !read_database(all, files, "build") && units->count)
+		read_database(all, files, units->at->folder);
+	nr_listed = all->count;
+	dt_vec_for_each(unit, units)
+		add_unit(all, nr_listed, files, unit);
+	dt_vec_for_each(command, all) {
+		add_words(command, &files->arena, "-Wno-everything", false);
+		add_words(command, &files->arena, flags ? flags : "", false);
+	}
+}
+
+void commands__free(commands *all)
+{
+	dt_vec_for_each(command, all)
+		dt_vec__free(&command->words);
+	dt_vec__free(all);
+}
+
+CXTranslationUnit command__parse(const struct command *command, CXIndex index,
+				 struct CXUnsavedFile *edited, size_t nr_edited)
+{
+	CXTranslationUnit unit = NULL;
+
+	return cx.parseTranslationUnit2(index, NULL, command->words.at, (int)command->words.count,
+					edited, (unsigned int)nr_edited,
+					CXTranslationUnit_DetailedPreprocessingRecord,
+					&unit) == CXError_Success ?
+		       unit :
+		       NULL;
+}
+
+/* An error with no place is about a flag that only gcc has. */
+const char *find_parse_error(CXTranslationUnit unit, struct source_files *files)
+{
+	const char *error = unit ? NULL : "libclang cannot read it";
+
+	for (unsigned int i = 0; !error && i < cx.getNumDiagnostics(unit); i++) {
+		CXDiagnostic diagnostic = cx.getDiagnostic(unit, i);
+		unsigned int line;
+		CXFile file;
+
+		cx.getExpansionLocation(cx.getDiagnosticLocation(diagnostic), &file, &line, NULL,
+					NULL);
+		if (file && cx.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
+			error = dt_arena__format(
+				&files->arena, "%s:%u: %s",
+				dt_basename(string__keep(cx.File_tryGetRealPathName(file),
+							 &files->arena)),
+				line,
+				string__keep(cx.getDiagnosticSpelling(diagnostic), &files->arena));
+		cx.disposeDiagnostic(diagnostic);
+	}
+	return error;
+}

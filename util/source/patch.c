@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "source/patch.h"
+
+#include "source/parse.h"
+#include "types/source-form.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+/* Unless it is named, a struct needs this much of the profile, and this many samples. */
+#define LEAST_PERCENT 1.0
+#define LEAST_SAMPLES 30
+
+struct patcher {
+	struct patch *patch;
+	const struct review *review;
+	struct program_source source;
+	u64 changed; /* the owners of the edits to make */
+};
+
+#define keep(p, ...) dt_arena__format(&(p)->patch->arena, __VA_ARGS__)
+
+static bool is_contended(const struct review *review, const struct type_usage *type)
+{
+	return sharing__is_shared(&review->sharing, type) ||
+	       sharing__between_objects(&review->sharing, type->type);
+}
+
+static bool is_newer(const char *path, const struct dt_object *object)
+{
+	struct stat source, built;
+
+	return !stat(path, &source) && !stat(object->code->path, &built) &&
+	       (source.st_mtim.tv_sec != built.st_mtim.tv_sec ?
+			source.st_mtim.tv_sec > built.st_mtim.tv_sec :
+			source.st_mtim.tv_nsec > built.st_mtim.tv_nsec);
+}
+
+static bool is_printable(const char *name)
+{
+	struct dt_text text = { 0 };
+	bool is_same;
+
+	dt_text__add_printable(&text, name);
+	is_same = !strcmp(dt_text__get(&text), name);
+	dt_text__free(&text);
+	return is_same;
+}
+
+/* Returns why its definition cannot be edited, or NULL. */
+static const char *locate(struct patcher *p, struct target *t)
+{
+	struct dt_position position = dt_type__position(t->shape.body);
+	const char *path;
+
+	if (!position.file)
+		return "its debug info names no source file";
+	path = *position.file == '/' || !position.folder ?
+		       position.file :
+		       keep(p, "%s/%s", position.folder, position.file);
+	t->file = source_files__find(t->files, path);
+	t->line = (u32)position.line;
+	if (dt_starts_with(path, "/usr/include/") || dt_starts_with(path, "/usr/lib/") ||
+	    (t->file && dt_starts_with(t->file->path, "/usr/include/")))
+		return keep(p, "%s is a system header", path);
+	if (!t->file)
+		return keep(p, "%s is missing; run this where the program was built", path);
+	if (!t->file->name || !is_printable(t->file->name))
+		return keep(
+			p,
+			"a diff cannot name %s from the current folder; run this from a folder above it",
+			t->file->path);
+	if (is_newer(t->file->path, t->shape.body->info->object))
+		return keep(p, "%s has changed since the build; build and record again",
+			    t->file->name);
+	return NULL;
+}
+
+/* Returns why it is not worth a change, or NULL. What has no gain when all may move has none with
+ * less. */
+static const char *find_no_gain(struct patcher *p, const struct type_usage *type)
+{
+	const struct objects *objects = object_census__of(&p->review->census, type);
+	const char *reason = NULL;
+	struct advice advice;
+
+	advice__build(&advice, &p->review->advisor, type, NULL);
+	if (advice.verdict != ADVICE_REORDER)
+		reason = keep(p, "%s", advice.summary);
+	else if (!p->review->usage.options.type_name && !is_contended(p->review, type) &&
+		 p->review->advisor.parts_writes <= 0 && objects &&
+		 objects__fit_first_cache(objects, &p->review->usage.profile->session.file))
+		reason =
+			"Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
+	advice__free(&advice);
+	return reason;
+}
+
+static void add_target(struct patcher *p, const struct type_usage *type)
+{
+	struct survey *survey = &p->source.survey;
+	struct target t = { .usage = type,
+			    .files = &survey->files,
+			    .bit = (u64)1 << survey->targets.count };
+	const char *reason;
+
+	if (survey->targets.count == MOST_TARGETS ||
+	    (!p->review->usage.options.type_name &&
+	     (type->heat.samples < LEAST_SAMPLES ||
+	      usage__percent(&p->review->usage, type->heat) < LEAST_PERCENT)))
+		return;
+	reason = find_no_gain(p, type);
+	if (reason) {
+		dt_vec__add(&p->patch->all,
+			    (struct patched){ .name = type->name, .summary = reason });
+		return;
+	}
+	advice__read_shape(&t.shape, type->type);
+	t.constraints.members = dt_arena__alloc(&survey->files.arena, t.shape.members.count,
+						sizeof(*t.constraints.members));
+	t.refusal = locate(p, &t);
+	dt_vec__add(&survey->targets, t);
+}
+
+static void add_variables(struct patcher *p, const struct finding *finding)
+{
+	for (size_t i = 0; finding->cure.kind == CURE_SEPARATE && i < finding->parties.count; i++) {
+		const char *name = finding->parties.at[i].variable;
+
+		dt_vec_for_each(known, &p->source.survey.variables)
+			name = name && !strcmp(known->name, name) ? NULL : name;
+		if (name)
+			dt_vec__add(&p->source.survey.variables,
+				    (struct lone_variable){ .name = name });
+	}
+}
+
+static bool has_work(const struct survey *survey)
+{
+	for_each_target(t, survey, UINT64_MAX) return true;
+	return survey->variables.count;
+}
+
+static bool is_public(const struct target *t)
+{
+	const char *object = dt_basename(t->usage->dso->path),
+		   *suffix = strrchr(t->file->name, '.');
+
+	return suffix && suffix[1] == 'h' &&
+	       (strstr(t->file->path, "/include/") || strstr(object, ".so"));
+}
+
+static struct patched plan(struct patcher *p, struct target *t)
+{
+	struct patched result = { .name = t->usage->name };
+	struct advice advice;
+
+	if (!t->is_found && !t->refusal)
+		t->refusal = keep(
+			p,
+			"%s:%u does not define it, so that file has changed since the build, or defines it through a template or macro",
+			t->file->name, t->line);
+	if (t->refusal) {
+		result.summary = keep(p, "No patch: %s.", t->refusal);
+		return result;
+	}
+	/* What holds it was laid out for its size. */
+	t->constraints.keeps_size |= t->is_embedded && !is_contended(p->review, t->usage);
+	advice__build(&advice, &p->review->advisor, t->usage, &t->constraints);
+	result.is_changed = advice.verdict == ADVICE_REORDER &&
+			    (!t->constraints.keeps_size || advice.after.size == advice.before.size);
+	result.summary =
+		!result.is_changed ?
+			"No patch: the source allows no order that gains anything." :
+			keep(p,
+			     "%s Lines that a use touches: %.2f, then %.2f. Bytes: %" PRIu64
+			     ", then %" PRIu64 ".",
+			     advice.summary, advice.before.lines_per_use,
+			     advice.after.lines_per_use, advice.before.size, advice.after.size);
+	dt_vec_for_each(reason, &t->reasons)
+		dt_vec__add(&result.notes, keep(p, "%s.", *reason));
+	if (result.is_changed && is_public(t))
+		dt_vec__add(
+			&result.notes,
+			keep(p,
+			     "Warning: %s may be a library's public interface. All that is built against it must be built again.",
+			     t->file->name));
+	if (result.is_changed) {
+		target__rewrite(t, &advice);
+		p->changed |= t->bit;
+	}
+	advice__free(&advice);
+	return result;
+}
+
+static struct patched plan_variable(struct patcher *p, const struct lone_variable *variable)
+{
+	struct source_place place = variable->definition;
+
+	if (variable->nr_definitions != 1 || !place.file->name || !is_printable(place.file->name))
+		return (struct patched){
+			.name = variable->name,
+			.summary =
+				"No patch: it has no single plain definition under the current folder."
+		};
+	source_file__put(place.file, &p->source.survey.files, VARIABLES_BIT,
+			 (struct span){ place.offset, place.offset },
+			 keep(p, "__attribute__((aligned(%u))) ", p->review->usage.line_size));
+	p->changed |= VARIABLES_BIT;
+	return (struct patched){
+		.name = variable->name,
+		.is_changed = true,
+		.summary = "This alignment parts it from the variable that shared its line."
+	};
+}
+
+/* The results of the targets start at `first`, and those of the variables follow. */
+static void drop_broken(struct patcher *p, size_t first)
+{
+	const struct survey *survey = &p->source.survey;
+	u64 wanted = p->changed;
+
+	if (!wanted || !program_source__check(&p->source, wanted))
+		return;
+	p->changed = 0;
+	for (size_t i = 0; first + i < p->patch->all.count; i++) {
+		u64 bit = i < survey->targets.count ? survey->targets.at[i].bit : VARIABLES_BIT;
+		const char *error =
+			bit & wanted ? program_source__check(&p->source, p->changed | bit) : NULL;
+
+		p->changed |= error ? 0 : bit & wanted;
+		if (error) {
+			p->patch->all.at[first + i].is_changed = false;
+			p->patch->all.at[first + i].summary =
+				keep(p, "No patch: the result would not compile (%s).", error);
+		}
+	}
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	return strcmp((*(struct source_file *const *)left)->path,
+		      (*(struct source_file *const *)right)->path);
+}
+
+static bool make_patch(struct patcher *p, const char *flags, struct dt_error *error)
+{
+	struct survey *survey = &p->source.survey;
+	size_t first;
+
+	dt_vec_for_each(type, &p->review->types)
+		add_target(p, *type);
+	for (size_t i = 0;
+	     !p->review->usage.options.type_name && i < p->review->sharing.findings.count; i++)
+		add_variables(p, &p->review->sharing.findings.at[i]);
+	if (has_work(survey)) {
+		dt_vec_for_each(dso, &p->review->usage.profile->session.machine.dsos) {
+			if ((*dso)->object && !dt_starts_with((*dso)->path, "/usr/lib/") &&
+			    !dt_starts_with((*dso)->path, "/lib/"))
+				dt_object__source_units((*dso)->object, &survey->files.arena,
+							&p->source.units);
+		}
+		program_source__read(&p->source, flags);
+	}
+	first = p->patch->all.count;
+	dt_vec_for_each(target, &survey->targets)
+		dt_vec__add(&p->patch->all, plan(p, target));
+	dt_vec_for_each(variable, &survey->variables)
+		dt_vec__add(&p->patch->all, plan_variable(p, variable));
+	drop_broken(p, first);
+	if (p->changed && p->source.has_guesses && !flags)
+		p->patch->note =
+			"the debug info has no -D flags, so code under an #if may have been read only as text; compile_commands.json or --cflags gives them";
+	dt_vec__sort(&survey->files.all, compare_files);
+	dt_vec_for_each(file, &survey->files.all) {
+		if (source_file__is_edited(*file, p->changed) &&
+		    !source_file__add_diff(*file, p->changed, &p->patch->diff, error))
+			return false;
+	}
+	return true;
+}
+
+bool patch__build(struct patch *patch, const struct review *review, const char *flags,
+		  struct dt_error *error)
+{
+	struct patcher p = { .patch = patch,
+			     .review = review,
+			     .source.threads = review->usage.profile->options->threads };
+	bool ok;
+
+	*patch = (struct patch){ 0 };
+	p.source.survey.files.folder = realpath(".", NULL);
+	if (!p.source.survey.files.folder)
+		return dt_fail(error, "cannot find the current folder: %s", strerror(errno));
+	ok = clang__load(error) && make_patch(&p, flags, error);
+	program_source__free(&p.source);
+	return ok;
+}

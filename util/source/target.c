@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "source/target.h"
+
+static const char *describe(struct target *target, struct source_place place, const char *why)
+{
+	return dt_arena__format(&target->files->arena, "%s:%u %s",
+				place.file ? source_file__label(place.file) : "?", place.line, why);
+}
+
+void target__refuse(struct target *target, struct source_place place, const char *why)
+{
+	if (!target->refusal)
+		target->refusal = describe(target, place, why);
+}
+
+void target__pin(struct target *target, size_t first, size_t end, struct source_place place,
+		 const char *why)
+{
+	const char *from = NULL, *to = NULL;
+
+	for (size_t i = first; i < DT_MIN(end, target->fields.count); i++) {
+		struct member_rule *rule =
+			&target->constraints.members[target->fields.at[i].member];
+
+		if (!rule->is_pinned) {
+			to = *target->fields.at[i].name ? target->fields.at[i].name : "(unnamed)";
+			from = from ? from : to;
+		}
+		rule->is_pinned = true;
+	}
+	if (from)
+		dt_vec__add(&target->reasons,
+			    dt_arena__format(&target->files->arena, "%s%s%s in place: %s", from,
+					     from == to ? "" : " to ",
+					     from == to ? " stays" :
+							  dt_arena__format(&target->files->arena,
+									   "%s stay", to),
+					     describe(target, place, why)));
+}
+
+void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_place place,
+		       const char *why)
+{
+	size_t first = 0, last = 0;
+
+	dt_vec_for_each(field, &target->fields) {
+		first += field->start + field->size <= start && field->start < start;
+		last += field->start < end;
+	}
+	target__pin(target, first, last, place, why);
+}
+
+void target__order(struct target *target, size_t a, size_t b)
+{
+	struct precedence pair = { target->fields.at[DT_MIN(a, b)].member,
+				   target->fields.at[DT_MAX(a, b)].member };
+
+	dt_vec_for_each(known, &target->constraints.precedences) {
+		if (known->earlier == pair.earlier && known->later == pair.later)
+			return;
+	}
+	if (pair.earlier != pair.later)
+		dt_vec__add(&target->constraints.precedences, pair);
+}
+
+size_t target__field_named(const struct target *target, const char *name)
+{
+	size_t index = 0;
+
+	while (index < target->fields.count &&
+	       (!*name || strcmp(target->fields.at[index].name, name) != 0))
+		index++;
+	return index;
+}
+
+void target__add_name(struct target *target, const char *name)
+{
+	dt_vec_for_each(known, &target->names) {
+		if (!strcmp(*known, name))
+			return;
+	}
+	if (*name)
+		dt_vec__add(&target->names, name);
+}
+
+void target__free(struct target *target)
+{
+	shape__free(&target->shape);
+	dt_vec__free(&target->fields);
+	dt_vec__free(&target->names);
+	dt_vec__free(&target->constraints.precedences);
+	dt_vec__free(&target->reasons);
+	dt_vec__free(&target->lists);
+	dt_vec__free(&target->mallocs);
+	dt_vec__free(&target->calls);
+}
