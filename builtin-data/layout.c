@@ -105,7 +105,8 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	if (l->suggests)
 		ok = review__build(&review, profile, &l->review, error);
 	else /* of the two listings, only JSON quotes instructions */
-		ok = review__select(&review, profile, &l->review, error) &&
+		ok = (profile__has_addresses(profile) ? review__survey : review__select)(
+			     &review, profile, &l->review, error) &&
 		     (output != OUTPUT_JSON ||
 		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {

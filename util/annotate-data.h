@@ -50,6 +50,8 @@ enum dt_pattern {
 	DT_PATTERN_SWITCH,  /* it is in the table of a switch */
 };
 
+#define DT_MAX_FEEDERS 3
+
 struct dt_answer {
 	u64 address; /* of the instruction that it is about, which skid or fusion may have moved */
 	/* With DT_TYPED only. They last as long as the engine. */
@@ -65,6 +67,8 @@ struct dt_answer {
 	 * from it. */
 	u32 anchor;
 	s32 anchor_offset;
+	/* The same: the loads that its address waits for, in bytes from it; 0 after the last. */
+	s16 feeders[DT_MAX_FEEDERS];
 	u8 pattern;	  /* with a route */
 	bool updates;	  /* the same: it loads what the code then changes and stores again */
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
@@ -74,6 +78,7 @@ struct dt_answer {
 	u8 verdict;
 	u8 size; /* 0 if unknown */
 	bool reads, writes, is_atomic;
+	bool repeats;	 /* it goes on through memory, as `rep stos` does */
 	bool is_private; /* it is in this thread's frame or TLS, or is this CPU's copy */
 	bool is_tracked; /* no variable names the address; it was followed through the code */
 	char mnemonic[18];

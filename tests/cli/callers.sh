@@ -1,5 +1,6 @@
 #!/bin/bash
 # the data of memcpy, locks and void * helpers is named by their callers, and never by a wrong one
+# It runs alone, so that perf loses no sample.
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 

@@ -25,6 +25,7 @@ cmp page.html kept
 need chromium
 # drive PAGE: the steps of drive-page.py, in which TEXT(selector) stands for an element's text.
 drive() {
+	# shellcheck disable=SC2016
 	sed -E 's/TEXT\(([^)]*)\)/document.querySelector(`\1`).textContent/g' |
 		python3 "$workloads/drive-page.py" "$1" >out || fail "$1 failed: $(cat out)"
 	last=$1

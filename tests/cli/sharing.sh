@@ -1,5 +1,6 @@
 #!/bin/bash
 # sharing names the fields of false and true sharing, and only suspects them without addresses
+# It runs alone, since its threads must run at the same time.
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 

@@ -1,10 +1,11 @@
 #!/bin/bash
 # summary fits a screen, and the commands that it names run; paths show in the other commands too
+# It runs alone, so that perf loses no sample.
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
 fits() {
-	[ "$(cat out err | wc -l)" -le 40 ] && [ "$(wc -L <out)" -le 100 ] || fail "'$last' is larger than 100 by 40:"$'\n'"$(cat out err)"
+	(($(cat out err | wc -l) <= 40 && $(wc -L <out) <= 100)) || fail "'$last' is larger than 100 by 40:"$'\n'"$(cat out err)"
 }
 
 record_faults true

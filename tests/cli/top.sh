@@ -1,5 +1,6 @@
 #!/bin/bash
 # top shows the hot field of a command, of a running process and of the system
+# It runs alone, since its threads must run at the same time.
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 

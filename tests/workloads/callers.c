@@ -6,7 +6,11 @@
 #include <sys/mman.h>
 
 #define PAGE 4096L
+#ifdef __clang__
+#define APART __attribute__((noinline))
+#else
 #define APART __attribute__((noipa))
+#endif
 
 struct conn {
 	char *inbox, *outbox, *name, *tail, *wrapped;

@@ -268,12 +268,13 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 	source_cache__free(&w.sources);
 }
 
-static json_object *put_change(json_object *changes, const struct change *change,
-			       const char *offset_key)
+static json_object *put_change(json_object *changes, const struct difference *difference,
+			       const struct change *change, const char *offset_key)
 {
 	json_object *object = json_put_object(changes, NULL);
 
 	json_put_name(object, "name", change->name);
+	json_put_flag(object, "is_noise", difference__is_noise(difference, change->sides));
 	for (enum side side = OLD; side < SIDES; side++) {
 		const struct measure *measure = &change->sides[side];
 		json_object *one = json_put(object, side == OLD ? "old" : "new",
@@ -296,11 +297,19 @@ void json_put_difference(json_object *document, const struct difference *differe
 
 	json_put(document, "old_recording", json_recording(difference->sides[OLD]->profile));
 	json_put_flag(document, "has_same_event", difference->has_same_events);
+	if (difference->has_same_events && difference->totals[OLD].period) {
+		json_put_real(document, "ratio",
+			      (double)difference->totals[NEW].period /
+				      (double)difference->totals[OLD].period);
+		json_put_flag(document, "is_noise",
+			      difference__is_noise(difference, difference->totals));
+	}
 	changes = json_put_array(document, "changes");
 	dt_vec_for_each(type, &difference->types) {
-		json_object *fields = json_put_array(put_change(changes, *type, "size"), "fields");
+		json_object *fields =
+			json_put_array(put_change(changes, difference, *type, "size"), "fields");
 
 		dt_vec_for_each(field, &(*type)->fields)
-			put_change(fields, *field, "offset");
+			put_change(fields, difference, *field, "offset");
 	}
 }

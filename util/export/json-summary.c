@@ -85,11 +85,23 @@ static void put_path(json_object *object, const struct review *review, struct so
 	if (path__share(path->path) != SHARE_NAMED)
 		return;
 	json_put_objects(object, object_census__of(&review->census, path->path), &review->usage);
-	diagnosis = diagnose(path);
+	diagnosis = review__diagnose(review, path);
 	json_put_name(object, "trouble", trouble__name(diagnosis.trouble));
 	add_trouble(&text, &diagnosis);
 	json_put_text(object, "diagnosis", &text);
-	add_next_command(&text, review->usage.profile, path, SIZE_MAX);
+	if (diagnosis.remedy) {
+		json_object *remedy = json_put_object(object, "remedy"),
+			    *chain = json_put_array(remedy, "chain");
+
+		json_put_name(remedy, "kind", remedy__name(diagnosis.remedy));
+		json_put_real(remedy, "most_gain", diagnosis.gain);
+		add_remedy(&text, &diagnosis);
+		json_put_text(remedy, "text", &text);
+		for (unsigned int i = 0;
+		     diagnosis.remedy == REMEDY_PREFETCH && i < diagnosis.nr_links; i++)
+			json_put_name(chain, NULL, diagnosis.links[i].path->path->full_name);
+	}
+	add_next_command(&text, review->usage.profile, path, &diagnosis, SIZE_MAX);
 	json_put_text(object, "next", &text);
 }
 

@@ -116,7 +116,7 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 		/* Where a large frame ends the copy of the stack, a static function's callers are
 		 * still known. */
 		if (!frame->dso && (!key.route->hole.arguments || !profile__has_callers(profile) ||
-				    dso__is_kernel(dso)))
+				    !dso || dso__is_kernel(dso)))
 			break;
 		if (!key.route->hole.arguments &&
 		    (frame > chain->frames || !chain->may_skip || !hit->caller))

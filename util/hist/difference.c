@@ -3,6 +3,11 @@
 
 #include "hist/path-usage.h"
 
+#include <math.h>
+
+/* In standard deviations: chance goes beyond it about once in a hundred times. */
+#define NOISE 2.6
+
 /* One recording may know a struct by a typedef, and the other by its tag. */
 static const char *matching_name(const struct type_usage *type)
 {
@@ -151,6 +156,19 @@ void difference__build(struct difference *difference, const struct usage *old,
 	}
 	dt_map__free(&changes);
 	sort_and_limit(&difference->types, by_period, percent_limit);
+}
+
+/* If nothing changed, each sample is as likely to be on one side as the sides' rates say. */
+bool difference__is_noise(const struct difference *d, const struct measure sides[SIDES])
+{
+	double old = (double)sides[OLD].samples, all = old + (double)sides[NEW].samples,
+	       rates[SIDES], chance;
+
+	for (enum side side = OLD; side < SIDES; side++)
+		rates[side] = (double)DT_MAX(d->totals[side].samples, 1) /
+			      (d->has_same_events ? (double)DT_MAX(d->totals[side].period, 1) : 1);
+	chance = rates[OLD] / (rates[OLD] + rates[NEW]);
+	return fabs(old - all * chance) <= NOISE * sqrt(all * chance * (1 - chance));
 }
 
 void difference__free(struct difference *difference)

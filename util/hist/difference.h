@@ -42,6 +42,9 @@ void difference__build(struct difference *difference, const struct usage *old,
 		       const struct usage *new, bool is_by_path, double percent_limit);
 void difference__free(struct difference *difference);
 
+/* Whether the two have too few samples to tell them apart. */
+bool difference__is_noise(const struct difference *difference, const struct measure sides[SIDES]);
+
 static inline double change__delta(const struct change *change)
 {
 	return change->sides[NEW].percent - change->sides[OLD].percent;

@@ -139,7 +139,7 @@ static void count_objects(struct group *group)
 	objects->nr_objects = counts.count;
 	objects->stride = find_stride(&gaps, DT_MAX(objects->size, 1));
 	dt_vec__sort_by_key(&counts);
-	while (covered * 2 < objects->samples)
+	while (covered * 2 < objects->samples && objects->nr_hottest < counts.count)
 		covered += counts.at[counts.count - ++objects->nr_hottest];
 	dt_vec__free(&counts);
 	dt_vec__free(&gaps);

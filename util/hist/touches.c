@@ -93,6 +93,10 @@ static void add_touch(struct reading *r, struct type_usage *type, const struct d
 		return;
 	touch.offset = place.array_size ? place.array_start : place.offset + place.skew;
 	touch.size = place.array_size ? place.array_size : DT_MAX(answer->size, 1);
+	/* How far is not known. Compilers make it for a large part of a struct. */
+	if (answer->repeats && !place.array_size)
+		touch.size =
+			dt_type__size(type->type) - DT_MIN(touch.offset, dt_type__size(type->type));
 	/* A block's samples follow its stalls more than how often it runs, so they count for less
 	 * than in proportion. */
 	touch.likelihood = sqrt(heat__weight(r->by_block[answer->block]));
@@ -156,6 +160,9 @@ static void list_functions(struct dt_table *functions, const struct hists *sums,
 			   const type_usages *types)
 {
 	dt_vec_for_each(type, types) {
+		if ((*type)->is_read)
+			continue;
+		(*type)->is_read = true;
 		dt_vec_for_each(field, &(*type)->fields) {
 			dt_vec_for_each(site, &(*field)->sites) {
 				struct function *function;

@@ -47,6 +47,7 @@ struct type_usage {
 	DT_VEC(struct field_usage *) fields; /* by offset */
 	u64 *starts; /* samples by where in a cache line their object starts; NULL if none says */
 	/* After usage__read_code(). */
+	bool is_read;
 	DT_VEC(double) users;	      /* the weight that each has on the type */
 	DT_VEC(struct touch) touches; /* by user */
 };
@@ -81,7 +82,7 @@ struct field_usage *usage__field_at(const struct usage *usage, const struct loca
 u64 usage__offset_at(const struct usage *usage, const struct location *location);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
-/* touches.c: fills the touches and excerpts of these types. Each type may be given once. */
+/* touches.c: fills the touches and excerpts of these types. It passes over those that have them. */
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
 
 /* Of the samples that start in [start, end). */

@@ -10,6 +10,9 @@
 #define MIXED_LINE_COST 0.1
 #define DOUBLED_SIZE_COST 0.5
 #define SPAN_COST 0.001 /* for each line of it; this only breaks ties */
+/* Larger objects start elsewhere than the seen ones did, and more of them miss the cache. Only
+ * parting is worth that. */
+#define GROWTH_COST 5
 #define CLASH_COST 10
 #define BREACH_COST 1000
 
@@ -136,7 +139,9 @@ static double cost_of(const struct demand *d, const struct figures *f)
 {
 	return f->lines_per_use + HOT_LINE_COST * f->hot_lines + MIXED_LINE_COST * f->mixed_lines +
 	       DOUBLED_SIZE_COST * (double)f->size / (double)DT_MAX(d->shape->size, 1) +
-	       SPAN_COST * (double)f->hot_span / (double)d->line_size + CLASH_COST * f->clashes;
+	       SPAN_COST * (double)f->hot_span / (double)d->line_size + CLASH_COST * f->clashes +
+	       GROWTH_COST * (!d->parts_groups &&
+			      f->size > dt_align(d->shape->size, d->shape->alignment));
 }
 
 static unsigned int count_breaches(const struct demand *d, const struct arrangement *out)

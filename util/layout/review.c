@@ -18,6 +18,22 @@ bool review__select(struct review *review, struct profile *profile,
 	return true;
 }
 
+static bool read_hottest(struct review *review, struct dt_error *error)
+{
+	type_usages hottest = { 0 };
+	bool ok;
+
+	dt_vec_for_each(path, &review->paths.all) {
+		struct type_usage *type = path_usage__struct(path, &review->usage);
+
+		if (type && usage__percent(&review->usage, path->heat) >= LEAST_REMEDY_PERCENT)
+			dt_vec__add(&hottest, type);
+	}
+	ok = !hottest.count || usage__read_code(&review->usage, &hottest, error);
+	dt_vec__free(&hottest);
+	return ok;
+}
+
 bool review__survey(struct review *review, struct profile *profile,
 		    const struct review_options *options, struct dt_error *error)
 {
@@ -27,7 +43,7 @@ bool review__survey(struct review *review, struct profile *profile,
 	object_census__take(&review->census, &review->usage, true);
 	sharing__build(&review->sharing, &review->usage);
 	sharing__drop_small(&review->sharing, &review->usage, SHARING_PERCENT_LIMIT);
-	return true;
+	return read_hottest(review, error);
 }
 
 bool review__build(struct review *review, struct profile *profile,
@@ -35,6 +51,12 @@ bool review__build(struct review *review, struct profile *profile,
 {
 	return review__survey(review, profile, options, error) &&
 	       usage__read_code(&review->usage, &review->types, error);
+}
+
+struct diagnosis review__diagnose(const struct review *review, const struct path_usage *path)
+{
+	return diagnose(path,
+			&(struct symptoms){ &review->advisor, &review->paths, &review->census });
 }
 
 void review__free(struct review *review)

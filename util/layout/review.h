@@ -2,9 +2,7 @@
 /* All that `layout` and the page say of a profile's types, built in the right order. */
 #pragma once
 
-#include "hist/objects.h"
-#include "hist/path-usage.h"
-#include "layout/advice.h"
+#include "layout/diagnosis.h"
 
 struct review_options {
 	struct usage_options usage;
@@ -27,10 +25,12 @@ struct review {
 /* Fills only the usage and the types, for a listing. Free the review even if this fails. */
 bool review__select(struct review *review, struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
-/* The same, and the paths and findings. The profile was loaded with SHARING_NEEDS. */
+/* The same, the paths and findings, and what a diagnosis needs. The profile was loaded with
+ * SHARING_NEEDS. */
 bool review__survey(struct review *review, struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
 /* The same, and all that advice needs. */
 bool review__build(struct review *review, struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
+struct diagnosis review__diagnose(const struct review *review, const struct path_usage *path);
 void review__free(struct review *review);

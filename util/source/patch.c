@@ -26,6 +26,12 @@ static bool is_contended(const struct review *review, const struct type_usage *t
 	       sharing__between_objects(&review->sharing, type->type);
 }
 
+/* Such as the C library. */
+static bool is_installed(const struct dso *dso)
+{
+	return dt_starts_with(dso->path, "/usr/lib") || dt_starts_with(dso->path, "/lib");
+}
+
 static bool is_newer(const char *path, const struct dt_object *object)
 {
 	struct stat source, built;
@@ -105,6 +111,7 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 	const char *reason;
 
 	if (survey->targets.count == MOST_TARGETS ||
+	    (is_installed(type->dso) && !p->review->usage.options.type_name) ||
 	    (!p->review->usage.options.type_name &&
 	     (type->heat.samples < LEAST_SAMPLES ||
 	      usage__percent(&p->review->usage, type->heat) < LEAST_PERCENT)))
@@ -255,8 +262,7 @@ static bool make_patch(struct patcher *p, const char *flags, struct dt_error *er
 		add_variables(p, &p->review->sharing.findings.at[i]);
 	if (has_work(survey)) {
 		dt_vec_for_each(dso, &p->review->usage.profile->session.machine.dsos) {
-			if ((*dso)->object && !dt_starts_with((*dso)->path, "/usr/lib/") &&
-			    !dt_starts_with((*dso)->path, "/lib/"))
+			if ((*dso)->object && !is_installed(*dso))
 				dt_object__source_units((*dso)->object, &survey->files.arena,
 							&p->source.units);
 		}

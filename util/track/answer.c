@@ -129,6 +129,7 @@ void dt_function__answer(const struct dt_function *fn, u32 index, struct dt_answ
 		.reads = insn->flags & DT_READS,
 		.writes = insn->flags & DT_WRITES,
 		.is_atomic = insn->flags & DT_ATOMIC,
+		.repeats = insn->flags & DT_REPEATS,
 	};
 	strncat(answer->mnemonic, line->name, sizeof(answer->mnemonic) - 1);
 	answer->verdict = judge(fn, index, answer);

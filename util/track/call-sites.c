@@ -4,6 +4,8 @@
 #include "track/derive.h"
 #include "track/facts.h"
 
+#include <stdio.h>
+
 /* A frame is made within this many instructions of the entry, or only on some paths. */
 #define PROLOGUE 12
 
@@ -38,11 +40,11 @@ static struct dt_call_site outline_call(const struct dt_function *fn, const stru
 static void note_length(const struct dt_function *fn, const struct dt_call *call,
 			struct dt_call_site *site)
 {
-	char name[32] = "";
+	char name[32];
 	s64 length;
 
 	/* As in __memcpy_chk. */
-	strncat(name, call->name + strspn(call->name, "_"), sizeof(name) - 1);
+	snprintf(name, sizeof(name), "%s", call->name + strspn(call->name, "_"));
 	if (dt_ends_with(name, "_chk"))
 		name[strlen(name) - strlen("_chk")] = 0;
 	for (size_t i = 0; i < DT_COUNT(bulk_functions); i++) {

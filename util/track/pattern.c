@@ -79,3 +79,33 @@ enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn)
 		return DT_PATTERN_SWEPT;
 	return pattern_of(fn, fn->sites[insn].address.node, &budget);
 }
+
+static void add_feeders(const struct dt_function *fn, u32 index, struct dt_answer *answer,
+			int *budget)
+{
+	const struct dt_node *node = dt_function__node(fn, index);
+	s64 distance;
+	int at = 0;
+
+	if (--*budget < 0 || node->kind == DT_NODE_RESULT)
+		return;
+	if (node->kind != DT_NODE_LOAD) {
+		for (u32 i = 0; i < DT_MIN(dt_node__count_operands(fn, node), BUDGET); i++) {
+			if (dt_node__operand(fn, node, i) != index)
+				add_feeders(fn, dt_node__operand(fn, node, i), answer, budget);
+		}
+		return;
+	}
+	distance = (s64)(fn->program.insns.at[node->where].address - answer->address);
+	while (at < DT_MAX_FEEDERS && answer->feeders[at] && answer->feeders[at] != distance)
+		at++;
+	if (at < DT_MAX_FEEDERS && distance == (s16)distance)
+		answer->feeders[at] = (s16)distance;
+}
+
+void dt_function__find_feeders(const struct dt_function *fn, u32 insn, struct dt_answer *answer)
+{
+	int budget = BUDGET;
+
+	add_feeders(fn, fn->sites[insn].address.node, answer, &budget);
+}

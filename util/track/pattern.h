@@ -6,3 +6,5 @@
 #include "track/function.h"
 
 enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn);
+/* Fills the feeders of the answer for the instruction. */
+void dt_function__find_feeders(const struct dt_function *fn, u32 insn, struct dt_answer *answer);

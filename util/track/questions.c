@@ -71,6 +71,7 @@ void dt_answer__find_route(struct dt_answer *answer, struct dt_router *router, u
 	} else if (insn != DT_NONE) {
 		route = dt_router__access(router, insn, answer->verdict == DT_TYPED);
 		answer->pattern = dt_function__pattern(fn, insn);
+		dt_function__find_feeders(fn, insn, answer);
 		answer->anchor = dt_function__anchor(fn, insn);
 		answer->anchor_offset = fn->sites[insn].address.offset;
 		answer->updates = dt_function__updates(fn, insn);

@@ -40,6 +40,7 @@ void layout_view__print_advice(struct layout_view *view, const struct type_usage
 	if (advice.verdict == ADVICE_REORDER || advice.before.hot_lines > 0)
 		print_figures(file, &advice);
 	layout_view__print_objects(view, type, "");
+	layout_view__print_remedy(view, type, "", "");
 	dt_vec_for_each(warning, &advice.warnings)
 		print_paragraph(file, "Warning: ", *warning);
 	dt_vec_for_each(note, &advice.notes)

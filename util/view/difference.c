@@ -3,6 +3,11 @@
 
 #include "view/output.h"
 
+#include <linux/perf_event.h>
+#include <math.h>
+
+#define RUN_TO_RUN 0.1
+
 static void print_side(FILE *file, const char *label, const struct usage *usage,
 		       struct measure total)
 {
@@ -51,12 +56,46 @@ static void print_change(FILE *file, const struct difference *d, const struct ch
 			old->offset, new->offset);
 	else if (is_field)
 		fprintf(file, "  +%#" PRIx64, new->is_sampled ? new->offset : old->offset);
+	if (!d->sides[NEW]->profile->options->is_quiet && difference__is_noise(d, change->sides))
+		fputs("  ~", file);
 	fputc('\n', file);
+}
+
+static bool measures_time(const struct evsel *evsel)
+{
+	return (evsel->type == PERF_TYPE_SOFTWARE && evsel->config <= PERF_COUNT_SW_TASK_CLOCK) ||
+	       strstr(evsel->name, "cycles");
+}
+
+static void print_verdict(FILE *file, const struct difference *d)
+{
+	double old = (double)d->totals[OLD].period, new = (double)d->totals[NEW].period;
+	bool is_time = d->has_same_events && measures_time(d->sides[NEW]->events.members[0]);
+
+	if (!d->has_same_events || old <= 0)
+		fputs("# Whether it got faster cannot be told from these recordings.\n", file);
+	else if (difference__is_noise(d, d->totals))
+		fprintf(file, "# No change that these samples can tell from noise (%+.1f%%).\n",
+			100 * (new / old - 1));
+	else
+		fprintf(file, "# %s: %.1f%% %s %s.%s\n",
+			!is_time  ? "Changed" :
+			new < old ? "Faster" :
+				    "Slower",
+			100 * fabs(new / old - 1),
+			is_time	  ? new < old ? "less" : "more" :
+			new < old ? "fewer" :
+				    "more",
+			is_time ? "CPU time" : "events",
+			fabs(new / old - 1) < RUN_TO_RUN ?
+				" Two runs of one build may differ as much, so repeat it." :
+				"");
 }
 
 void print_difference(FILE *file, const struct difference *difference)
 {
 	if (!difference->sides[NEW]->profile->options->is_quiet) {
+		print_verdict(file, difference);
 		print_side(file, "Old", difference->sides[OLD], difference->totals[OLD]);
 		print_side(file, "New", difference->sides[NEW], difference->totals[NEW]);
 		if (difference->has_same_events) {
@@ -67,6 +106,7 @@ void print_difference(FILE *file, const struct difference *difference)
 			      file);
 		}
 		fprintf(file,
+			"\n# A ~ marks a change that the number of samples cannot tell from noise."
 			"\n#\n#      Old      New    Delta  Old smpl  New smpl    Ratio  %s\n"
 			"# ........ ........ ........ ......... ......... ........  .................\n#\n",
 			difference->is_by_path ? "Data Path" : "Data Type / Field");

@@ -5,6 +5,7 @@
 #include "view/findings.h"
 #include "view/output.h"
 #include "view/phrases.h"
+#include "view/troubles.h"
 
 #define COMMENT_WIDTH 92
 #define LEAST_WIDTH 32
@@ -62,6 +63,40 @@ bool layout_view__print_objects(const struct layout_view *view, const struct typ
 	print_paragraph(view->file, "", text.bytes);
 	dt_text__free(&text);
 	return true;
+}
+
+void layout_view__print_remedy(struct layout_view *view, const struct type_usage *type,
+			       const char *before, const char *after)
+{
+	const struct review *review = view->review;
+	struct dt_text text = { 0 };
+	struct source_line line;
+
+	for (size_t i = 0;
+	     i < review->paths.all.count && !text.length &&
+	     usage__percent(&review->usage, review->paths.all.at[i].heat) >= LEAST_REMEDY_PERCENT;
+	     i++) {
+		const struct path_usage *path = &review->paths.all.at[i];
+		struct diagnosis diagnosis = path_usage__struct(path, &review->usage) == type ?
+						     review__diagnose(review, path) :
+						     (struct diagnosis){ 0 };
+
+		if (!diagnosis.remedy)
+			continue;
+		dt_text__add_printable(&text, path->path->name);
+		if (find_own_source(&view->sources, review->usage.profile,
+				    path_site__code(diagnosis.site), &line)) {
+			dt_text__add(&text, " at ");
+			dt_text__add_printable(&text, dt_basename(line.path));
+			dt_text__printf(&text, ":%d", line.number);
+		}
+		dt_text__add(&text, ": ");
+		add_remedy(&text, &diagnosis);
+		fputs(before, view->file);
+		print_paragraph(view->file, "", text.bytes);
+		fputs(after, view->file);
+	}
+	dt_text__free(&text);
 }
 
 void layout_view__print_title(const struct layout_view *view, const struct type_usage *type)
@@ -267,6 +302,7 @@ void layout_view__print_listing(struct layout_view *view, const struct type_usag
 		print_members(&p);
 	if (layout_view__print_objects(view, type, "/*\n"))
 		fputs(" */\n", view->file);
+	layout_view__print_remedy(view, type, "/*\n", " */\n");
 	print_users(view, type);
 	fputc('\n', view->file);
 	listing__free(&p.listing);

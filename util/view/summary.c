@@ -14,11 +14,13 @@
 #define MOST_NOTE_LINES 9
 #define MOST_FINDINGS 2
 #define LEAST_PERCENT 0.5
+#define MOSTLY 70 /* percent */
 
 struct printer {
 	const struct review *review;
 	struct profile *profile;
 	struct source_cache sources;
+	struct dt_map remedies; /* that were shown, by the hash of their words */
 };
 
 static size_t count_lines(const struct dt_text *text)
@@ -98,6 +100,12 @@ static void add_heading(struct printer *p, struct dt_text *screen)
 				usage__percent(usage, p->review->paths.shares[share]),
 				names[share]);
 	dt_text__add(screen, "\n");
+	if (usage__percent(usage, p->review->paths.shares[SHARE_NO_MEMORY]) +
+		    usage__percent(usage, p->review->paths.shares[SHARE_STACK]) >=
+	    MOSTLY)
+		dt_text__add(
+			screen,
+			"Most of the time is not spent on data, so no layout will help much. 'perf report' shows the code.\n");
 }
 
 static void add_code(struct printer *p, struct dt_text *line, const struct path_site *site)
@@ -188,7 +196,7 @@ static void add_findings(struct printer *p, struct dt_text *screen)
 		add_line(p, screen, &line);
 		add_cure(&line, finding, &p->review->usage);
 		dt_text__cut(&line, (size_t)3 * (WIDTH - 2 * MARGIN));
-		add_wrapped(screen, MARGIN_TEXT, line.bytes);
+		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
 		dt_text__free(&line);
 	}
 	if (sharing->findings.count) {
@@ -197,10 +205,29 @@ static void add_findings(struct printer *p, struct dt_text *screen)
 	}
 }
 
+static void add_remedy_lines(struct printer *p, struct dt_text *screen,
+			     const struct diagnosis *diagnosis)
+{
+	struct dt_text words = { 0 };
+	u64 key;
+
+	add_remedy(&words, diagnosis);
+	key = dt_hash_text(diagnosis->remedy == REMEDY_PREFETCH ?
+				   (uintptr_t)diagnosis->links->path :
+				   (uintptr_t)diagnosis->type,
+			   dt_text__get(&words));
+	if (diagnosis->remedy > REMEDY_SHARING && dt_map__get(&p->remedies, key))
+		add_wrapped(screen, MARGIN_TEXT, "Its cause and cure are above.");
+	else
+		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&words));
+	dt_map__set(&p->remedies, key, p);
+	dt_text__free(&words);
+}
+
 static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
 {
 	const struct objects *objects = object_census__of(&p->review->census, path->path);
-	struct diagnosis diagnosis = diagnose(path);
+	struct diagnosis diagnosis = review__diagnose(p->review, path);
 	struct dt_text line = { 0 }, counts = { 0 };
 
 	dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
@@ -213,15 +240,18 @@ static void add_path(struct printer *p, struct dt_text *screen, const struct pat
 	dt_text__add(&line, MARGIN_TEXT);
 	add_code(p, &line, diagnosis.site);
 	add_line(p, screen, &line);
-	add_trouble(&line, &diagnosis);
-	add_wrapped(screen, MARGIN_TEXT, line.bytes);
+	/* A chain of several loads is shown with its remedy. */
+	if (diagnosis.remedy != REMEDY_PREFETCH || diagnosis.nr_links < 2)
+		add_trouble(&line, &diagnosis);
+	add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
 	dt_text__cut(&line, 0);
 	if (objects && objects->samples >= FEW_ADDRESSES) {
 		add_objects(&line, objects, &p->review->usage, p->profile->options->is_verbose);
-		add_wrapped(screen, MARGIN_TEXT, line.bytes);
+		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
 		dt_text__cut(&line, 0);
 	}
-	add_next_command(&line, p->profile, path,
+	add_remedy_lines(p, screen, &diagnosis);
+	add_next_command(&line, p->profile, path, &diagnosis,
 			 p->profile->options->is_verbose ? SIZE_MAX :
 							   WIDTH - MARGIN - strlen("$  \\"));
 	add_command_lines(screen, &line);
@@ -286,4 +316,5 @@ void print_summary(FILE *file, const struct review *review, size_t most_paths)
 	dt_text__free(&screen);
 	dt_text__free(&end);
 	source_cache__free(&p.sources);
+	dt_map__free(&p.remedies);
 }

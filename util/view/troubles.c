@@ -71,26 +71,19 @@ void add_command(struct dt_text *text, const struct profile_options *options, co
 	add_option(text, "--kallsyms", options->search.kallsyms);
 }
 
-/* `layout` lists the struct if the sampled instruction is known to touch it, or one around it. */
-static const struct annotated_data_type *listed_type(const struct path_usage *path)
-{
-	const struct location *location = path->sites.at->location;
-
-	return !path->sites.at->namer && location->data_type->type && path->path->owner &&
-			       dt_type__is_aggregate(location->data_type->type) &&
-			       !dt_type__only_wraps(location->data_type->type) ?
-		       location->data_type :
-		       NULL;
-}
-
 void add_next_command(struct dt_text *text, const struct profile *profile,
-		      const struct path_usage *path, size_t most)
+		      const struct path_usage *path, const struct diagnosis *diagnosis, size_t most)
 {
-	const struct annotated_data_type *type = listed_type(path);
+	enum remedy remedy = diagnosis->remedy;
+	const struct type_usage *type =
+		remedy == REMEDY_NONE || remedy == REMEDY_PREFETCH ? NULL : diagnosis->type;
+	const char *layout = remedy == REMEDY_OWN_ARRAY			  ? "layout" :
+			     remedy && type && !dso__is_kernel(type->dso) ? "layout --patch" :
+									    "layout --suggest";
 	size_t start = text->length, word;
 	bool is_whole;
 
-	add_command(text, profile->options, type ? "layout --suggest" : "report -s srcline,caller");
+	add_command(text, profile->options, type ? layout : "report -s srcline,caller");
 	dt_text__add(text, type ? "" : " --path");
 	word = text->length;
 	is_whole = add_word(text, !type ? path->path->name :
@@ -100,6 +93,5 @@ void add_next_command(struct dt_text *text, const struct profile *profile,
 	if (is_whole && text->length - word <= most)
 		return;
 	dt_text__cut(text, start);
-	add_command(text, profile->options,
-		    type ? "layout --suggest" : "report -H -s path,srcline");
+	add_command(text, profile->options, type ? layout : "report -H -s path,srcline");
 }

@@ -5,12 +5,16 @@
 
 #include "layout/diagnosis.h"
 
-/* One word, for JSON. */
+/* One word each, for JSON. REMEDY_UNKNOWN has none. */
 const char *trouble__name(enum trouble trouble);
+const char *remedy__name(enum remedy remedy);
 void add_trouble(struct dt_text *text, const struct diagnosis *diagnosis);
-/* The command that goes on from there, for a shell. It is a more general one if it would be too
- * long. */
+/* Adds nothing for REMEDY_UNKNOWN. */
+void add_remedy(struct dt_text *text, const struct diagnosis *diagnosis);
+/* The command that goes on from there, for a shell. If a name is longer than `most`, it does
+ * without. */
 void add_next_command(struct dt_text *text, const struct profile *profile,
-		      const struct path_usage *path, size_t most);
+		      const struct path_usage *path, const struct diagnosis *diagnosis,
+		      size_t most);
 /* `perf data-type`, the words, and the recording unless it is the default. */
 void add_command(struct dt_text *text, const struct profile_options *options, const char *words);

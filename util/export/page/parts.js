@@ -24,7 +24,7 @@
  * @typedef {Heat & {title: string, why: string, fix: string, fields: Party[]}} Finding
  * @typedef {Heat & CodePlace & {type: string, field: ?string, named_at?: CodePlace}} PathSite
  * @typedef {Heat & {path: string, full_path: string, kind: string, meaning?: string, diagnosis?: string,
- *                   next?: string, objects?: Objects, sites: PathSite[]}} Path
+ *                   remedy?: {text: string}, next?: string, objects?: Objects, sites: PathSite[]}} Path
  * @typedef {Heat & {name: string, files: string[], paths: (Heat & {path: number})[]}} Code
  * @typedef {{recording: {path: string, cache_line: number, events: {name: string, samples: number,
  *            is_exact: boolean}[]}, layouts: Layout[], other_types: Type[], findings: Finding[], has_hitm: boolean,

@@ -46,6 +46,7 @@ function missingView() {
 /** @param {Path} path */
 function troubleOf(path) {
 	return [element("p", "", path.diagnosis ?? path.meaning ?? ""), ...objectsOf(path.objects),
+		...(path.remedy ? [element("p", "remedy", path.remedy.text)] : []),
 		...(path.next ? [element("pre", "", path.next)] : [])];
 }
 
