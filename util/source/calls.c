@@ -15,6 +15,12 @@ struct source_args {
 	u64 sized; /* the targets whose size any of them has */
 };
 
+static bool is_sizeof(CXCursor cursor, void *unused)
+{
+	(void)unused;
+	return cursor.kind == CXCursor_UnaryExpr;
+}
+
 static bool manages_memory(const char *name)
 {
 	static const char *const parts[] = { "alloc",  "free",	  "delete",   "grow",  "shrink",
@@ -143,6 +149,16 @@ static void note_callee(struct reader *r, struct target *t, const struct source_
 					  reader__start(r, args->call) });
 }
 
+static void note_blind_write(struct reader *r, const struct source_args *args)
+{
+	s64 length;
+
+	if (dt_is_one_of(args->name, COPIES " " FILLS) && find_length(args, &length) &&
+	    !cursor__has(*dt_vec__last(&args->all), is_sizeof, NULL))
+		dt_vec__add(&r->survey->blind_writes,
+			    (struct blind_write){ (u64)length, reader__start(r, args->call) });
+}
+
 void read_call(struct reader *r, CXCursor call)
 {
 	struct source_args args = { .call = call };
@@ -166,6 +182,8 @@ void read_call(struct reader *r, CXCursor call)
 				reader__held(r, type__pointee(cursor__type(argument))))
 			read_object_argument(r, t, &args, i);
 		read_member_argument(r, &args, argument);
+		if (!i && type__pointee(cursor__type(argument)).kind == CXType_Void)
+			note_blind_write(r, &args);
 	}
 	for_each_target(t, r->survey, args.sized)
 	{

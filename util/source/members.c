@@ -308,6 +308,7 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 		target__add_name(t, t->shape.body->tag ? t->shape.body->tag : "");
 		find_others(&b, definition, &fields);
 		find_texts(&b, &fields);
+		read_comments(t, token_at(t->file, span_of(&b, definition).start));
 	}
 	dt_vec__free(&fields);
 	dt_vec__free(&b.conditionals);

@@ -133,6 +133,7 @@ void program_source__free(struct program_source *source)
 		target__free(target);
 	dt_vec__free(&source->survey.targets);
 	dt_vec__free(&source->survey.variables);
+	dt_vec__free(&source->survey.blind_writes);
 	dt_map__free(&source->survey.defined);
 	dt_map__free(&source->survey.peeked);
 	commands__free(&source->commands);

@@ -7,7 +7,8 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-/* Unless it is named, a struct needs this much of the profile, and this many samples. */
+/* Unless it is named or a limit is given, a struct needs this much of the profile, and this many
+ * samples. */
 #define LEAST_PERCENT 1.0
 #define LEAST_SAMPLES 30
 
@@ -112,7 +113,7 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 
 	if (survey->targets.count == MOST_TARGETS ||
 	    (is_installed(type->dso) && !p->review->usage.options.type_name) ||
-	    (!p->review->usage.options.type_name &&
+	    (!p->review->usage.options.type_name && p->review->percent_limit <= 0 &&
 	     (type->heat.samples < LEAST_SAMPLES ||
 	      usage__percent(&p->review->usage, type->heat) < LEAST_PERCENT)))
 		return;

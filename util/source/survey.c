@@ -206,6 +206,12 @@ static void finish(const struct survey *survey, struct target *t)
 	if (t->is_erased && dt_map__get(&survey->peeked, t->fields.at->type))
 		target__pin(t, 0, 1, (struct source_place){ t->file, 0, t->line },
 			    "passes as a void *, which some code reads as the first member's type");
+	dt_vec_for_each(write, &survey->blind_writes) {
+		if (t->is_erased && write->length < t->shape.size)
+			target__pin_bytes(
+				t, 0, write->length, write->place,
+				"clears or copies as many bytes through a void *, and it passes as one");
+	}
 	for (size_t i = 0; i < t->fields.count; i++) {
 		if (t->fields.at[i].has_effects && last != SIZE_MAX)
 			target__order(t, last, i);

@@ -16,7 +16,12 @@ struct survey {
 	DT_VEC(struct target) targets;
 	DT_VEC(struct lone_variable) variables;
 	struct dt_map defined; /* functions, by the hash of their names */
-	struct dt_map peeked;  /* the scalar types that a `void *` is read as */
+	DT_VEC(struct blind_write {
+		u64 length;
+		struct source_place place;
+	})
+	blind_writes;	      /* of a constant length, to a `void *` */
+	struct dt_map peeked; /* the scalar types that a `void *` is read as */
 };
 
 /* One unit, while it is read. */
@@ -61,6 +66,8 @@ const struct node *node__user(const struct node *node);
 
 /* members.c */
 void read_definition(struct reader *reader, struct target *target, CXCursor definition);
+/* comments.c: what the author says of the order. `start` is the definition's first token. */
+void read_comments(struct target *target, size_t start);
 /* initializers.c */
 void read_braces(struct reader *reader, CXCursor list);
 void read_constructor(struct reader *reader, CXCursor constructor);

@@ -83,7 +83,7 @@ static void view_from_bytes(struct reader *r, struct target *t, CXType from, CXC
 	if (operand.kind == CXCursor_CallExpr ? !cursor__is_named(operand, "malloc") :
 						type__is_byte(from))
 		t->constraints.forbids_alignment = true;
-	t->is_erased |= operand.kind != CXCursor_CallExpr;
+	t->is_erased |= operand.kind != CXCursor_CallExpr || !(reader__sized(r, operand) & t->bit);
 }
 
 static bool is_after_object(CXCursor operand)
@@ -97,6 +97,20 @@ static bool is_after_object(CXCursor operand)
 static bool is_raw(CXType type)
 {
 	return type.kind == CXType_Void || type__is_byte(type);
+}
+
+static bool is_member_of_union(CXType member, CXType holder)
+{
+	cursors fields = cx.getTypeDeclaration(holder).kind == CXCursor_UnionDecl ?
+				 type__fields(holder) :
+				 (cursors){ 0 };
+	bool is_member = false;
+
+	dt_vec_for_each(field, &fields)
+		is_member |= member.kind == CXType_Record &&
+			     type__hash(cursor__type(*field)) == type__hash(member);
+	dt_vec__free(&fields);
+	return is_member;
 }
 
 void read_conversion(struct reader *r, const struct node *node)
@@ -119,6 +133,9 @@ void read_conversion(struct reader *r, const struct node *node)
 	if (from.kind == CXType_Void && to.kind != CXType_Record && !is_raw(to) &&
 	    operand.kind != CXCursor_CallExpr)
 		dt_map__set(&r->survey->peeked, type__hash(to), r->survey);
+	/* A union has a rule of its own. */
+	if ((source | result) && (is_member_of_union(from, to) || is_member_of_union(to, from)))
+		return;
 	/* C++ converts to a base class by itself. */
 	if (from.kind == CXType_Invalid ||
 	    (r->is_cxx && !is_written && from.kind == CXType_Record && to.kind == CXType_Record))
