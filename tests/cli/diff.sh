@@ -17,6 +17,8 @@ synthesize --output perf.data.old "$PWD/old" 'read_id+0*20' 'read_state+0*70' 'r
 synthesize "$PWD/new" 'read_id+0*20' 'read_state+0*7' 'read_other+0*23'
 
 run diff
+[ "$(head -n 1 out)" = '# Faster: 50.0% less CPU time.' ] || fail "it does not lead with the result: $(cat out)"
+has '^# +Noise:  id$'
 has 'In all: 0.50x$'
 has '^ +100.00% +100.00% +\+0.00% +100 +50 +0.50x  job_t  size 96 -> 24$'
 has '^ +70.00% +14.00% +-56.00% +70 +7 +0.10x +state  \+0x50 -> \+0$'
@@ -25,6 +27,10 @@ has ' 10 +0 +gone +legacy '
 has ' 0 +23 +new +added '
 run diff -q --percent-limit 41 perf.data perf.data.old
 [ "$(awk '{ printf "%s ", $7 }' out)" = 'struct state added ' ] || fail "the wrong rows or order: $(cat out)"
+
+synthesize --output same.data "$PWD/new" 'read_id+0*24' 'read_state+0*7' 'read_other+0*23'
+run diff perf.data same.data
+has '^# No change that these samples can tell from noise \(\+8.0%\)'
 
 synthesize --event timer --output timer.data "$PWD/new" 'read_id+0*20'
 run diff --skid=off timer.data

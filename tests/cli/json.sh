@@ -43,6 +43,11 @@ json "d['changes'][0]['fields'][0]['old']['samples'], d['changes'][1]['old']" '1
 compile shapes shapes -fcf-protection=none
 synthesize "$PWD/shapes" 'use_zoo+0' 'use_wire+0'
 json "sorted(each['advice']['verdict'] for each in d['layouts'])" "['fixed', 'reorder']" layout --suggest
+cp "$workloads/particle.h" "$workloads/particles.c" .
+gcc -O2 -g -o particles particles.c
+"$DT" record -q -N -e cpu-clock:u -o perf.data -- ./particles 100 >/dev/null 2>err || skip "this kernel forbids recording"
+json "d['paths'][0]['remedy']['kind']" reorder summary
+! grep -q libclang "$BUILD/flags" || json "d['patch']['items'][0]['is_changed'], d['patch']['lines'][0]" 'True --- a/particle.h' layout --patch
 
 compile fields fields
 record_faults -g ./fields

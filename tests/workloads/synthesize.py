@@ -145,6 +145,10 @@ class Writer:
         found = re.search(r"Build ID: (\w+)", output_of("readelf", "-n", options.object))
         name = "[kernel.kallsyms]" if mode == 1 else options.object
         features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
+        if options.caches:
+            levels = (self.pack("4I", level, 64, 1, 1) + b"".join(map(self.string, (kind, size, "0")))
+                      for level, kind, size in ((1, "Data", "32K"), (2, "Unified", "1024K")))
+            features[20] = self.pack("II", 1, 2) + b"".join(levels)
         if options.kmem:
             features[1] = self.tracing_data()
         if found:
@@ -206,7 +210,7 @@ def main():
     parser.add_argument("--lost", type=int)
     parser.add_argument("--step", type=int, default=10**9 + 1, help="in nanoseconds")
     parser.add_argument("--repeat", type=int, default=1, help="all of the samples, this often")
-    for flag in ("--kernel", "--memory", "--kmem", "--big-endian", "--maps-last", "--unknown-record"):
+    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
     parser.add_argument("samples", nargs="+")

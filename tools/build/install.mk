@@ -43,6 +43,6 @@ dist: ## Pack the source as a tarball
 deb: all man ## Build a Debian package
 	$(Q)rm -rf $(O)/deb
 	$(Q)$(MAKE) install-shim DESTDIR=$(O)/deb PREFIX=/usr SHIMDIR=/usr/lib/perf-data-type
-	$(Q)tools/build/make-deb $(O)/deb $(VERSION) $(O)
+	$(Q)LIBCLANG='$(LIBCLANG)' tools/build/make-deb $(O)/deb $(VERSION) $(O)
 
 .PHONY: man install install-shim uninstall dist deb

@@ -44,10 +44,16 @@ static bool is_fewer(double after, double before)
 	return before - after >= DT_MAX(LEAST_GAIN, LEAST_GAIN_SHARE * before);
 }
 
-static bool is_gain(const struct figures *before, const struct figures *after)
+/*
+ * Objects that are no larger than a line share each line with a neighbour, so the program uses as
+ * many lines in any order. Moving the hot members into one has been seen to make it slower.
+ */
+static bool is_gain(const struct figures *before, const struct figures *after, u64 line_size)
 {
 	if (after->clashes != before->clashes)
 		return after->clashes < before->clashes;
+	if (before->size <= line_size && after->size >= before->size)
+		return false;
 	if (is_fewer(after->lines_per_use, before->lines_per_use))
 		return true;
 	return !is_fewer(before->lines_per_use, after->lines_per_use) &&
@@ -247,7 +253,8 @@ static void advise(struct advice *a, struct demand *d, bool has_neighbours)
 		      a->aligns	      ? 0 :
 					first_offset_apart(new.end, a->shape.alignment, d->line_size);
 	new.figures.size = DT_MAX(new.figures.size, padded_size);
-	if (new.nr_breaches || (!has_neighbours && !is_gain(&a->before, &new.figures))) {
+	if (new.nr_breaches ||
+	    (!has_neighbours && !is_gain(&a->before, &new.figures, d->line_size))) {
 		a->verdict = ADVICE_NO_GAIN;
 		a->summary =
 			"Nothing is to be gained: no order was found that touches fewer lines or is smaller.";

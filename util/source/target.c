@@ -47,6 +47,8 @@ void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_
 		first += field->start + field->size <= start && field->start < start;
 		last += field->start < end;
 	}
+	/* If they end in a hole, nothing may move into that. */
+	last += last && end > target->fields.at[last - 1].start + target->fields.at[last - 1].size;
 	target__pin(target, first, last, place, why);
 }
 

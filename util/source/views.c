@@ -192,10 +192,11 @@ void read_member_address(struct reader *r, const struct node *node)
 				  "casts a member to a larger type");
 	if (type__hash(seen) != type__hash(own) &&
 	    (seen.kind == CXType_Invalid || type__is_byte(seen)) &&
-	    user->cursor.kind != CXCursor_CallExpr)
+	    user->cursor.kind != CXCursor_CallExpr &&
+	    !cursor__has(user->cursor, cursor__is_offsetof, NULL))
 		target__pin(t, field, field + 1, place, "computes with its address");
-	else if (t->fields.at[field].is_float || user->cursor.kind == CXCursor_ArraySubscriptExpr ||
-		 (user->cursor.kind == CXCursor_BinaryOperator &&
+	else if (t->fields.at[field].is_float ||
+		 (type__hash(seen) == type__hash(own) && is_arithmetic(user->cursor) &&
 		  cursor__type(cursor__last_child(user->cursor)).kind != CXType_Pointer))
 		target__pin(t, field,
 			    end_of_alike(t, field) > field + 1 ? end_of_alike(t, field) : field,

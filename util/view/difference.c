@@ -7,6 +7,7 @@
 #include <math.h>
 
 #define RUN_TO_RUN 0.1
+#define NAME_COLUMN 59
 
 static void print_side(FILE *file, const char *label, const struct usage *usage,
 		       struct measure total)
@@ -56,9 +57,27 @@ static void print_change(FILE *file, const struct difference *d, const struct ch
 			old->offset, new->offset);
 	else if (is_field)
 		fprintf(file, "  +%#" PRIx64, new->is_sampled ? new->offset : old->offset);
-	if (!d->sides[NEW]->profile->options->is_quiet && difference__is_noise(d, change->sides))
-		fputs("  ~", file);
 	fputc('\n', file);
+}
+
+/* In a comment, so that scripts find the rows as they were. */
+static void print_noise(FILE *file, const struct difference *d, const struct change *type)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i <= type->fields.count; i++) {
+		const struct change *change = i ? type->fields.at[i - 1] : type;
+
+		if (!difference__is_noise(d, change->sides))
+			continue;
+		if (count++)
+			fputs(", ", file);
+		else
+			fprintf(file, "#%*s", NAME_COLUMN - 1, "Noise:  ");
+		print_name(file, change->name ? change->name : "(no field)");
+	}
+	if (count)
+		fputc('\n', file);
 }
 
 static bool measures_time(const struct evsel *evsel)
@@ -106,7 +125,7 @@ void print_difference(FILE *file, const struct difference *difference)
 			      file);
 		}
 		fprintf(file,
-			"\n# A ~ marks a change that the number of samples cannot tell from noise."
+			"\n# \"Noise\" names the rows above it whose change these samples cannot tell from chance."
 			"\n#\n#      Old      New    Delta  Old smpl  New smpl    Ratio  %s\n"
 			"# ........ ........ ........ ......... ......... ........  .................\n#\n",
 			difference->is_by_path ? "Data Path" : "Data Type / Field");
@@ -115,5 +134,7 @@ void print_difference(FILE *file, const struct difference *difference)
 		print_change(file, difference, *type, false);
 		dt_vec_for_each(field, &(*type)->fields)
 			print_change(file, difference, *field, true);
+		if (!difference->sides[NEW]->profile->options->is_quiet)
+			print_noise(file, difference, *type);
 	}
 }

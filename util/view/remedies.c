@@ -30,7 +30,7 @@ static void add_prefetch(struct dt_text *text, const struct diagnosis *d)
 	if (d->start == TROUBLE_CHAIN)
 		dt_text__add(
 			text,
-			"Prefetch the next node as soon as its address is loaded, before the work on this one.");
+			"Prefetch where a later address is known early, such as both children of a node, or the next look-up. In a plain list only fewer steps help.");
 	else if (d->start == TROUBLE_LOOKUP)
 		dt_text__add(
 			text,

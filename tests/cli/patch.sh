@@ -1,0 +1,157 @@
+#!/bin/bash
+# layout --patch keeps the source's text, rewrites what lists members, and leaves alone what relies on an order
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+need gcc g++ patch
+grep -q libclang "$BUILD/flags" || skip "it was built without libclang"
+members='long a; char pad[120]; long b; char more[120]; long c;'
+source=p.c flags=
+
+build() {
+	# shellcheck disable=SC2086
+	"$([ $source = p.c ] && echo gcc || echo g++)" -O2 -g -Wall -Werror -fcf-protection=none $flags -o p $source
+}
+
+# write CODE BODY: a program with `struct s` of the members, that code, and that body of main(), which has an `x`.
+write() {
+	printf '%s\n' '#include <'{stddef,stdio,stdlib,string}'.h>' "struct s { $members };" "$1" '#ifdef __cplusplus' 'extern "C"' '#endif' \
+		'__attribute__((noipa)) long use(struct s *p) { return p->a + 2 * p->b + 3 * p->c; }' \
+		"int main(void) { static struct s x; x.a = 1; x.b = 2; x.c = 3; ${2:-}; printf(\"%ld\\n\", use(&x)); }" >$source
+	build
+	synthesize "$PWD/p" 'use+0*100'
+}
+
+# The patched program must print the same.
+apply() {
+	./p >before
+	cp $source kept
+	run layout --patch "$@"
+	last="$last of $(tail -n +5 $source)"
+	cmp $source kept
+	[ ! -s out ] || patch -s -p1 <out
+	build || fail "'$last' does not compile: $(cat out)"
+	./p | cmp - before || fail "'$last' changes what it prints: $(cat out)"
+}
+
+changes() {
+	write "$@"
+	apply
+	has '^\+\+\+ b/p'
+}
+
+# says PATTERN CODE BODY
+says() {
+	write "${@:2}"
+	apply
+	has "$1" err
+}
+
+declines() {
+	says "No patch: .*$1" "${@:2}"
+	[ ! -s out ] || fail "'$last' has a patch: $(cat out)"
+}
+
+changes 'struct s all[] = { { 4, "x", 5, "y", 6 }, { 7, "z", 8 } };' 'x.a += use(all) + use(all + 1)'
+has '\{ \.a = 4, \.pad = "x", \.b = 5, \.more = "y", \.c = 6 \}, \{ \.a = 7, \.pad = "z", \.b = 8 \}'
+has 'struct s: .*touches: 3.00, then 1.00' err
+changes '#define OUTER(m) ((struct s *)((char *)(m) - offsetof(struct s, b)))' 'OUTER(&x.b)->c++'
+lacks stays err
+says 'p.c:7 initializes it in order, without all of its braces' '#pragma GCC diagnostic ignored "-Wmissing-braces"
+struct s flat[1] = { 4, "x", 5 };' 'x.a += use(flat)'
+says 'initializes it in order, in a way that cannot' '#define INIT { 4, "x", 5, "y", 6 }
+struct s y = INIT;' 'x.a += use(&y)'
+says 'more stays in place: p.c:[0-9]+ uses its offset' '' 'memset(&x, 0, offsetof(struct s, more))'
+says 'a to b stay in place: p.c:[0-9]+ copies or clears a part' '' 'memset(&x, 0, 136)'
+says 'b to c stay in place: .* several members' '' 'memset(&x.b, 0, 136)'
+says 'a stays in place: .* casts it' 'struct head { long kind; };' 'x.c += ((struct head *)(void *)&x)->kind'
+says 'a stays in place: p.c:6 .* union' 'union any { struct s s; struct { long kind; } head; } u = { .s.a = 5 };' 'x.c += u.head.kind'
+says 'asserts an offset' '_Static_assert(offsetof(struct s, b) == 128, "");'
+says 'a stays in place: .* through a void' '__attribute__((noipa)) void clear(void *any) { memset(any, 0, 8); }' 'clear(&x)'
+says 'in code that this build leaves out' '#ifdef OTHER
+struct s y = { 4, "x", 5 };
+#endif'
+declines 'p.c:[0-9]+ .* a file or a socket' '' 'fwrite(&x, sizeof(x), 1, stdout)'
+declines 'hands its bytes to save' 'void save(const void *bytes, size_t size) { fwrite(bytes, size, 1, stdout); }' 'save(&x, sizeof(x))'
+declines 'plain bytes' 'char wire[400];' 'memcpy(wire, &x, sizeof(x))'
+declines 'assembly' '' '__asm__ volatile("" :: "r"(&x) : "memory")'
+
+members='int a; long b; char pad[120]; int small; char more[120]; long c;'
+says 'a to b stay in place' '' 'x.small = 4; memset(&x, 0, 8); x.c += x.small' # that ends in a hole
+
+members='long a; /* must be first */
+char pad[120];
+#define FLAG 1
+long b; // the flags
+#if FLAG
+char more[120];
+#else
+int other;
+#endif
+long c;'
+says 'a stays in place: .* comment' ''
+grep -A1 '^#define FLAG' p.c >out
+has '^long b; // the flags$'
+
+members='long a; char pad[120]; long b; char more[120]; long c;'
+write ''
+sed -i 's/long b;/long b, added;/' p.c
+run layout --patch
+has 'p.c has changed since the build' err
+touch -r p p.c
+run layout --patch
+has 'p.c:5 has changed since the build' err
+mv p.c moved.c
+run layout --patch
+has 'p.c is missing' err
+flags=-DSIZE=3
+write 'char sized[SIZE];'
+run layout --patch
+has "p.c uses it, and does not parse \(p.c:6: .*SIZE" err
+run layout --patch --cflags -DSIZE=3
+has '^\+\+\+ b/p.c'
+mkdir build 'my tests'
+echo '#include "../p.c"
+struct s tested = { 4, "x", 5, "y", 6 };' >'my tests/t.c'
+run layout --patch --cflags -DSIZE=3
+has 'my tests/t.c:2 initializes it in order, in code that this build leaves out' err
+printf '[{"directory": "%s", "file": "%s", "arguments": ["cc", "-DSIZE=3", "-fno-such-flag", "-MD", "-c", "%s"]},' "$PWD"{,/p.c,/p.c} >build/compile_commands.json
+printf '{"directory": "%s/my tests", "file": "t.c", "command": "cc -DSIZE=3 -c t.c"}]' "$PWD" >>build/compile_commands.json
+apply
+has '\.a = 4' 'my tests/t.c'
+rm -r build 'my tests' moved.c
+
+source=p.cc flags=-std=c++20
+changes 's y{ 4, "x", 5, "y", 6 }, z{ .a = 1, .c = 2 };' 'auto &[a, pad, b, more, c] = y; x.a += a + 5 * b + 7 * c + *pad + *more + use(&z)'
+members='long a; private: char pad[120]; static long next() { static long n; return ++n; } public: long b = next(); private: char more[120]; public: long c, d;
+	s() : a(5), pad{}, more{}, c(next()), d(c + a) {} long sum() { return b + 10 * d + *pad + *more; }'
+changes '' 's y; x.a += y.sum()'
+grep -q 'private:' p.cc
+
+# The cures of sharing.
+[ "$(uname -m)" = x86_64 ] || skip "the rest is written for x86-64"
+source=p.c flags='-fsanitize=alignment -fno-sanitize-recover'
+# contend ALLOCATION SAMPLE...
+contend() {
+	cat >p.c <<-END
+		#include <stdio.h>
+		#include <stdlib.h>
+		struct cell { long n; };
+		long left, unused;
+		long right;
+		#define SAMPLED(name, place) __attribute__((no_sanitize_undefined)) void name(struct cell *p) { __asm__ volatile("incq %0; " #name "_done:" : "+m"(place)); }
+		SAMPLED(add, p->n) SAMPLED(add_left, left) SAMPLED(add_right, right)
+		int main(void) { struct cell *volatile all = $1; all[1].n = 1; printf("%ld\n", all[1].n); }
+	END
+	build
+	synthesize --event timer --step 125000 --repeat 100 "$PWD/p" "$2_done+0,tid=1,cpu=0,r5=0x10000" "$3_done+0,tid=2,cpu=1,r5=0x10008"
+	apply
+}
+contend 'malloc(2 * sizeof(struct cell))' add add
+has '^\+struct __attribute__\(\(aligned\(64\)\)\) cell'
+has 'aligned_alloc\(64, 2 \* sizeof'
+contend 'calloc(2, sizeof(struct cell))' add add
+has 'char line_padding1\[56\];'
+lacks aligned
+contend 'calloc(2, sizeof(struct cell))' add_left add_right
+has '^\+__attribute__\(\(aligned\(64\)\)\) long right;'
