@@ -123,6 +123,7 @@ rm -r build 'my tests' moved.c
 
 source=p.cc flags=-std=c++20
 changes 's y{ 4, "x", 5, "y", 6 }, z{ .a = 1, .c = 2 };' 'auto &[a, pad, b, more, c] = y; x.a += a + 5 * b + 7 * c + *pad + *more + use(&z)'
+changes 's all[2] = { { 4, { 1, 2 }, 5, { 3 }, 6 } };' 'x.a += use(all)'
 members='long a; private: char pad[120]; static long next() { static long n; return ++n; } public: long b = next(); private: char more[120]; public: long c, d;
 	s() : a(5), pad{}, more{}, c(next()), d(c + a) {} long sum() { return b + 10 * d + *pad + *more; }'
 changes '' 's y; x.a += y.sum()'

@@ -252,6 +252,8 @@ static void advise(struct advice *a, struct demand *d, bool has_neighbours)
 	padded_size = !has_neighbours ? check_new_size(a, d, &new) :
 		      a->aligns	      ? 0 :
 					first_offset_apart(new.end, a->shape.alignment, d->line_size);
+	new.nr_breaches += padded_size > new.figures.size && d->constraints &&
+			   d->constraints->forbids_new_members;
 	new.figures.size = DT_MAX(new.figures.size, padded_size);
 	if (new.nr_breaches ||
 	    (!has_neighbours && !is_gain(&a->before, &new.figures, d->line_size))) {

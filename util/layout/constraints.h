@@ -17,6 +17,7 @@ struct constraints {
 	struct member_rule *members;
 	DT_VEC(struct precedence) precedences;
 	bool keeps_size;
-	bool forbids_padding;	/* between members */
-	bool forbids_alignment; /* some allocation would not honour it */
+	bool forbids_padding;	  /* between members */
+	bool forbids_new_members; /* so also padding at the end */
+	bool forbids_alignment;	  /* some allocation would not honour it */
 };

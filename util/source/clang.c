@@ -116,9 +116,19 @@ CXType cursor__type(CXCursor cursor)
 	return cx.getCanonicalType(cx.getCursorType(cursor));
 }
 
+static bool is_braces(CXCursor cursor, void *unused)
+{
+	(void)unused;
+	return cursor.kind == CXCursor_InitListExpr;
+}
+
+/* libclang hands out braces as they are written, and crashes if it is asked for their value. */
 bool cursor__evaluate(CXCursor cursor, s64 *value)
 {
-	CXEvalResult result = cx.isExpression(cursor.kind) ? cx.Cursor_Evaluate(cursor) : NULL;
+	CXEvalResult result =
+		cx.isExpression(cursor.kind) && !cursor__has(cursor, is_braces, NULL) ?
+			cx.Cursor_Evaluate(cursor) :
+			NULL;
 	bool is_number = result && cx.EvalResult_getKind(result) == CXEval_Int;
 
 	*value = is_number ? cx.EvalResult_getAsLongLong(result) : 0;

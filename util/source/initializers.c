@@ -354,7 +354,7 @@ void read_binding(struct reader *r, CXCursor declaration)
 						    (u32)items.count });
 	}
 	if (own && items.count == own->fields.count) {
-		own->constraints.forbids_padding = true;
+		own->constraints.forbids_padding = own->constraints.forbids_new_members = true;
 		add_list(own, place.file, &items, false);
 		return;
 	}
