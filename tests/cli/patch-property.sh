@@ -8,13 +8,13 @@ grep -q libclang "$BUILD/flags" || skip "it was built without libclang"
 rounds=${ROUNDS:-12} patched=0
 for ((seed = ${SEED:-1}; seed < ${SEED:-1} + rounds; seed++)); do
 	if ((seed % 3)); then
-		source=p.c build=(gcc)
+		source=p.c compiler=(gcc)
 	else
-		source=p.cc build=(g++ -std=c++20)
+		source=p.cc compiler=(g++ -std=c++20)
 	fi
-	build+=(-O2 -g -w -fno-strict-aliasing -fno-tree-vectorize -fcf-protection=none -o p "$source")
+	compiler+=(-O2 -g -w -fno-strict-aliasing -fno-tree-vectorize -fcf-protection=none -o p "$source")
 	python3 "$workloads/generate-uses.py" "$seed" "${source#p.}" >$source
-	"${build[@]}"
+	"${compiler[@]}"
 	./p >before
 	synthesize "$PWD/p" 'use+0*100'
 	run layout --patch
@@ -22,7 +22,7 @@ for ((seed = ${SEED:-1}; seed < ${SEED:-1} + rounds; seed++)); do
 	if [ -s out ]; then
 		patched=$((patched + 1))
 		patch -s -p1 <out
-		{ "${build[@]}" && ./p | cmp - before; } || fail "seed $seed: $(cat out err $source)"
+		{ "${compiler[@]}" && ./p | cmp - before; } || fail "seed $seed: $(cat out err $source)"
 	fi
 	rm $source
 done

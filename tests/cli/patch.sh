@@ -26,7 +26,7 @@ write() {
 apply() {
 	./p >before
 	cp $source kept
-	run layout --patch "$@"
+	run layout --patch
 	last="$last of $(tail -n +5 $source)"
 	cmp $source kept
 	[ ! -s out ] || patch -s -p1 <out

@@ -56,7 +56,7 @@ static void read_object_argument(struct reader *r, struct target *t, const struc
 	struct source_place place = reader__start(r, args->call);
 	CXCursor size = *dt_vec__last(&args->all);
 	bool copies = dt_is_one_of(args->name, COPIES) && args->all.count > 2, is_part;
-	s64 length;
+	s64 length = 0;
 
 	if (dt_is_one_of(args->name, IO_FUNCTIONS)) {
 		target__refuse(t, place, "hands its bytes to or from a file or a socket");

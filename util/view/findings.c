@@ -115,7 +115,7 @@ void add_cure(struct dt_text *text, const struct finding *finding, const struct 
 		add_parties(text, finding);
 		dt_text__add(
 			text,
-			" in different lines; 'perf data-type layout --suggest' prints such an order.");
+			" in different lines; 'perf data-type layout --patch' makes that change.");
 	} else if (cure->kind == CURE_SEPARATE) {
 		dt_text__add(text, "These only happen to lie side by side. Give each of ");
 		add_parties(text, finding);
