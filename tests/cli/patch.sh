@@ -66,6 +66,7 @@ says 'a to b stay in place: p.c:[0-9]+ copies or clears a part' '' 'memset(&x, 0
 says 'b to c stay in place: .* several members' '' 'memset(&x.b, 0, 136)'
 says 'a stays in place: .* casts it' 'struct head { long kind; };' 'x.c += ((struct head *)(void *)&x)->kind'
 says 'a stays in place: p.c:6 .* union' 'union any { struct s s; struct { long kind; } head; } u = { .s.a = 5 };' 'x.c += u.head.kind'
+says 'counts bytes into it' '' 'x.c += *(long *)((void *)&x + 128)'
 says 'asserts an offset' '_Static_assert(offsetof(struct s, b) == 128, "");'
 says 'a stays in place: .* through a void' '__attribute__((noipa)) void clear(void *any) { memset(any, 0, 8); }' 'clear(&x)'
 says 'in code that this build leaves out' '#ifdef OTHER
@@ -76,6 +77,8 @@ declines 'hands its bytes to save' 'void save(const void *bytes, size_t size) { 
 declines 'plain bytes' 'char wire[400];' 'memcpy(wire, &x, sizeof(x))'
 declines 'assembly' '' '__asm__ volatile("" :: "r"(&x) : "memory")'
 
+members='char a; long b; char c;'
+says 'allows no order' '' 'x.c += (unsigned long)&x == 24'
 members='int a; long b; char pad[120]; int small; char more[120]; long c;'
 says 'a to b stay in place' '' 'x.small = 4; memset(&x, 0, 8); x.c += x.small' # that ends in a hole
 

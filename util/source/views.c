@@ -121,6 +121,12 @@ void read_conversion(struct reader *r, const struct node *node)
 			  cursor.kind == CXCursor_CXXReinterpretCastExpr;
 	u64 source, result;
 
+	/* Code that computes with its address as a number may know its size. */
+	if (is_written && to.kind == CXType_Invalid) {
+		for_each_target(t, r->survey,
+				reader__held(r, type__pointee(cursor__type(cursor__strip(cursor)))))
+			t->constraints.keeps_size = true;
+	}
 	if ((to.kind == CXType_Invalid && cursor.kind != CXCursor_CXXReinterpretCastExpr) ||
 	    !cursor__only_converts(cursor))
 		return;
@@ -145,7 +151,9 @@ void read_conversion(struct reader *r, const struct node *node)
 		if (is_raw(to) && is_iovec(node))
 			target__refuse(t, reader__start(r, cursor),
 				       "hands its bytes to a file or a socket");
-		else if (type__is_byte(to) && !is_after_object(operand))
+		else if ((type__is_byte(to) || (is_raw(to) && node__user(node)->cursor.kind ==
+								      CXCursor_BinaryOperator)) &&
+			 !is_after_object(operand))
 			view_as_bytes(r, t, node);
 		else if (!is_raw(to) && !is_after_object(operand))
 			view_as(r, t, to, cursor);
