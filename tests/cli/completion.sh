@@ -23,7 +23,7 @@ offers() {
 offers 'record report' perf-data-type re
 offers layout perf data-type la
 offers '--suggest' perf data-type layout --su
-offers '--part-writes --path --percent-limit --pid --pprof' perf-data-type layout --p
+offers '--part-writes --patch --path --percent-limit --pid --pprof' perf-data-type layout --p
 offers '--no-part-writes' perf-data-type layout --no-p
 offers 'sym,type sym,typeoff sym,typecln' perf-data-type report -s sym,ty
 offers 'auto' perf-data-type report --skid = a
