@@ -190,6 +190,18 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	return status;
 }
 
+int input__parse_options(struct input *input, struct command_line *line, int argc, char **argv)
+{
+	const char *command = argv[0];
+	int status = input__parse(input, line, argc, argv);
+
+	if (status >= 0 || !line->nr_operands)
+		return status;
+	print_message("%s takes no argument such as '%s'; name a recording with -i", command,
+		      line->operands[0]);
+	return EXIT_USAGE;
+}
+
 void input__finish(struct input *input, struct profile *profile)
 {
 #ifdef SANITIZED

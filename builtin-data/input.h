@@ -25,6 +25,8 @@ struct input {
 
 /* Parses the common options beside the command's own. Returns as command_line__parse() does. */
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv);
+/* The same for a command that takes nothing but options. */
+int input__parse_options(struct input *input, struct command_line *line, int argc, char **argv);
 
 /* outputs.c: what the options ask for. */
 enum output {

@@ -24,14 +24,8 @@ static int parse_options(struct sharing_command *s, int argc, char **argv)
 		{ 0 },
 	};
 	struct command_line line = { .usage = "sharing [OPTIONS]", .tables = { options } };
-	int status = input__parse(&s->input, &line, argc, argv);
 
-	if (status < 0 && line.nr_operands) {
-		print_message("sharing takes no argument such as '%s'; name a recording with -i",
-			      line.operands[0]);
-		return EXIT_USAGE;
-	}
-	return status;
+	return input__parse_options(&s->input, &line, argc, argv);
 }
 
 static void show(const struct sharing_command *s, const struct usage *usage, enum output output)

@@ -20,14 +20,8 @@ static int parse_options(struct summary_command *s, int argc, char **argv)
 		{ 0 },
 	};
 	struct command_line line = { .usage = "summary [OPTIONS]", .tables = { options } };
-	int status = input__parse(&s->input, &line, argc, argv);
 
-	if (status < 0 && line.nr_operands) {
-		print_message("summary takes no argument such as '%s'; name a recording with -i",
-			      line.operands[0]);
-		return EXIT_USAGE;
-	}
-	return status;
+	return input__parse_options(&s->input, &line, argc, argv);
 }
 
 static bool run(struct summary_command *s, struct profile *profile, struct dt_error *error)

@@ -58,3 +58,10 @@ static inline size_t dt_table__index(const struct dt_table *table, const void *r
 {
 	return (size_t)((const char *)record - table->records) / table->record_size;
 }
+
+/* 1 + the index of the record with this key, which is added if it is new. So 0 can stand for none.
+ */
+static inline u32 dt_table__number(struct dt_table *table, const void *key)
+{
+	return (u32)dt_table__index(table, dt_table__findnew(table, key)) + 1;
+}

@@ -81,6 +81,13 @@ void dt_text__add_printable(struct dt_text *text, const char *name)
 	}
 }
 
+bool dt_is_printable(const char *name)
+{
+	for (size_t length; (length = printable_length((const u8 *)name));)
+		name += length;
+	return !*name;
+}
+
 void dt_text__pad(struct dt_text *text, size_t length)
 {
 	size_t more = length > text->length ? length - text->length : 0;

@@ -24,6 +24,8 @@ void dt_text__printf(struct dt_text *text, const char *format, ...) DT_PRINTF(2)
  */
 void dt_text__add_printable(struct dt_text *text, const char *name);
 
+/* Whether that would leave it as it is. */
+bool dt_is_printable(const char *name);
 /* Adds spaces until the text is this long. */
 void dt_text__pad(struct dt_text *text, size_t length);
 /* Shortens the text to at most this length, between characters. */

@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "dwarf/sources.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-
-/* Newer than some versions of dwarf.h. */
-#define LANG_CXX_17 0x2a
-#define LANG_CXX_20 0x2b
-#define LANG_C17 0x2c
+#include "dwarf/unit.h"
 
 static const char *text_of(Dwarf_Die *die, unsigned int name)
 {
@@ -23,29 +17,17 @@ static const char *join(struct dt_arena *arena, const char *folder, const char *
 			      dt_arena__format(arena, "%s/%s", folder, name);
 }
 
-static bool is_cxx(int language)
-{
-	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
-	       language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14 ||
-	       language == LANG_CXX_17 || language == LANG_CXX_20;
-}
-
-static bool is_c(int language)
-{
-	return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
-	       language == DW_LANG_C11 || language == LANG_C17;
-}
-
 /* With split DWARF, `die` is the part in the .dwo file. */
 static void add_unit(Dwarf_Die *skeleton, Dwarf_Die *die, struct dt_arena *arena,
 		     dt_source_units *units)
 {
-	struct dt_source_unit unit = { .is_cxx = is_cxx(dwarf_srclang(die)) };
+	const struct dt_language *language = die_get_language(die);
+	struct dt_source_unit unit = { .is_cxx = language == &dt_language_cxx };
 	const char *name = text_of(die, DW_AT_name);
 	Dwarf_Files *files;
 	size_t count;
 
-	if ((!unit.is_cxx && !is_c(dwarf_srclang(die))) || !*name || *name == '<')
+	if ((!unit.is_cxx && language != &dt_language_c) || !*name || *name == '<')
 		return;
 	unit.folder = dt_arena__format(arena, "%s", text_of(skeleton, DW_AT_comp_dir));
 	unit.path = join(arena, unit.folder, name);

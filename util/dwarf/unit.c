@@ -10,7 +10,7 @@
 #define LANG_C17 0x2c
 #define LANG_FORTRAN18 0x2d
 
-static const struct dt_language *language_of(Dwarf_Die *unit)
+const struct dt_language *die_get_language(Dwarf_Die *unit)
 {
 	switch (dwarf_srclang(unit)) {
 	case DW_LANG_C:
@@ -66,7 +66,7 @@ struct dt_cu *dt_cu__new(struct dt_debuginfo *info, Dwarf_Die *die)
 				     .describes_variables = true };
 	if (die && dwarf_diecu(die, &cu->die, NULL, NULL)) {
 		dwarf_cu_info(die->cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
-		cu->unit.language = language_of(&cu->die);
+		cu->unit.language = die_get_language(&cu->die);
 		cu->unit.name = dwarf_diename(&cu->die);
 		cu->unit.states_atomics = version >= 5;
 		cu->is_from_clang =

@@ -67,6 +67,7 @@ struct dt_cu *dt_cu__of(struct dt_debuginfo *info, Dwarf_Die *die);
 void dt_cu__read(struct dt_cu *cu, enum dt_cu_part part);
 void dt_cu__delete(struct dt_cu *cu);
 
+const struct dt_language *die_get_language(Dwarf_Die *unit);
 Dwarf_Die *die_find_realfunc(struct dt_cu *cu, u64 address);
 /* The last variable that starts at or before the address, outside or inside functions. */
 struct die_var_type *dt_cu__variable(struct dt_cu *cu, u64 address, enum dt_cu_part part);

@@ -45,7 +45,7 @@ static bool has_registers_of_its_moment(const struct perf_sample *sample,
 
 	if (location->key.is_late)
 		return !sample->is_precise;
-	return evsel->type == PERF_TYPE_SOFTWARE && evsel->config > PERF_COUNT_SW_TASK_CLOCK &&
+	return evsel->type == PERF_TYPE_SOFTWARE && !evsel__is_timer(evsel) &&
 	       location->query.answer.address == location->query.ip;
 }
 
@@ -94,8 +94,7 @@ u64 moment__address(const struct moment *m, const struct location *location)
 
 static u32 number_of_space(struct profile *profile, u64 name)
 {
-	return (u32)dt_table__index(&profile->spaces, dt_table__findnew(&profile->spaces, &name)) +
-	       1;
+	return dt_table__number(&profile->spaces, &name);
 }
 
 struct access moment__access(const struct moment *m, u64 address)
@@ -149,5 +148,5 @@ u32 moment__datum(const struct moment *m, const struct location *location, u64 a
 		datum.address -= in_line;
 		datum.linked -= datum.object ? in_line : 0;
 	}
-	return (u32)dt_table__index(&profile->data, dt_table__findnew(&profile->data, &datum)) + 1;
+	return dt_table__number(&profile->data, &datum);
 }

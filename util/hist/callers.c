@@ -90,7 +90,7 @@ static bool take_step(struct profile *profile, const struct step_key *key, struc
 
 static u32 number_of_call(struct profile *profile, struct code_ref call)
 {
-	return (u32)dt_table__index(&profile->calls, dt_table__findnew(&profile->calls, &call)) + 1;
+	return dt_table__number(&profile->calls, &call);
 }
 
 /* Returns false if it waits for the engine. */

@@ -5,11 +5,6 @@
 
 #include <linux/perf_event.h>
 
-static u32 number_of(struct dt_table *table, const void *key)
-{
-	return (u32)dt_table__index(table, dt_table__findnew(table, key)) + 1;
-}
-
 static u32 count_chain(const struct moment *moment)
 {
 	struct profile *profile = moment->profile;
@@ -19,10 +14,10 @@ static u32 count_chain(const struct moment *moment)
 
 	moment__read_chain(moment, profile->options->unwinds_chains, &stack);
 	for (u32 i = 0; i < stack.count; i++)
-		locations[i] = number_of(&profile->locations, &stack.frames[i]);
+		locations[i] = dt_table__number(&profile->locations, &stack.frames[i]);
 	while (stack.count) {
 		frame.location = locations[--stack.count];
-		frame.caller = number_of(&profile->frames, &frame);
+		frame.caller = dt_table__number(&profile->frames, &frame);
 	}
 	return frame.caller;
 }
@@ -40,9 +35,9 @@ static struct origin_ref find_origin(const struct moment *moment, u64 address)
 	key.cache = allocation->cache;
 	if (!key.cache) {
 		site = moment__locate(moment, 'k', allocation->site);
-		key.site = number_of(&profile->locations, &site);
+		key.site = dt_table__number(&profile->locations, &site);
 	}
-	return (struct origin_ref){ number_of(&profile->origins, &key),
+	return (struct origin_ref){ dt_table__number(&profile->origins, &key),
 				    (u32)(address - allocation->start) };
 }
 
@@ -60,7 +55,7 @@ static u32 number_of_location(const struct moment *moment)
 		top = moment__locate(moment, '.', sample->stack_top);
 		location.stack_top = top.dso == location.dso ? top.offset : 0;
 	}
-	return number_of(&moment->profile->locations, &location);
+	return dt_table__number(&moment->profile->locations, &location);
 }
 
 u32 profile__add_hit(struct profile *profile, const struct hit_key *key, struct hit_tally tally)

@@ -50,6 +50,5 @@ unsigned int objects__cache_level(const struct objects *objects, const struct pe
 static inline bool objects__fit_first_cache(const struct objects *objects,
 					    const struct perf_file *file)
 {
-	return objects->samples >= FEW_ADDRESSES && !objects->may_be_larger &&
-	       objects__cache_level(objects, file) == 1;
+	return objects__cache_level(objects, file) == 1;
 }

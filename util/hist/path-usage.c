@@ -3,7 +3,7 @@
 
 static const struct map_symbol *code_of(struct subject s)
 {
-	return s.hit->namer ? profile__call(s.profile, s.hit->namer) : &s.location->blamed;
+	return profile__code_of(s.profile, s.hit, s.location);
 }
 
 /* By path, function and instruction. */

@@ -93,8 +93,7 @@ bool profile__has_field(const struct profile *profile, u64 field)
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
 		/* Beside registers, even the timer is asked for addresses, which stay 0. */
 		bool is_empty =
-			(*evsel)->type == PERF_TYPE_SOFTWARE &&
-			(*evsel)->config <= PERF_COUNT_SW_TASK_CLOCK &&
+			evsel__is_timer(*evsel) &&
 			(*evsel)->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR) &&
 			field & (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC);
 

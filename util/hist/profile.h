@@ -285,9 +285,10 @@ static inline const struct map_symbol *profile__call(const struct profile *profi
 
 /* The code that its author would look at: the call that named the data, else the instruction. */
 static inline const struct map_symbol *profile__code_of(const struct profile *profile,
-							const struct hit *hit)
+							const struct hit_key *hit,
+							const struct location *location)
 {
-	return hit->key.namer ? profile__call(profile, hit->key.namer) : &hit->location->blamed;
+	return hit->namer ? profile__call(profile, hit->namer) : &location->blamed;
 }
 
 static inline const struct frame *profile__frame(const struct profile *profile, u32 number)

@@ -69,6 +69,13 @@ static inline bool actor__equal(struct actor a, struct actor b)
 	return a.id == b.id && !a.thread == !b.thread;
 }
 
+/* For two spots of one line. */
+static inline bool spot__overlaps(const struct spot *a, const struct spot *b)
+{
+	return a->key.address - b->key.address < b->size ||
+	       b->key.address - a->key.address < a->size;
+}
+
 /* Threads that took turns on one CPU did not contend. */
 static inline bool use__is_rival(const struct use *a, const struct use *b)
 {

@@ -17,7 +17,6 @@ static enum dt_word word_at(const struct dt_object *object, enum dt_base base, s
 	return DT_WORD_PLAIN;
 }
 
-/* At boot, a call through pv_ops becomes a direct call or a native instruction, such as sti. */
 static bool note_operation(const struct dt_path *path, void *name)
 {
 	*(const char **)name =

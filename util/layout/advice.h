@@ -36,7 +36,7 @@ struct advisor {
 	int parts_writes; /* 1 for always, -1 for never, 0 where the type is shared */
 };
 
-/* Without constraints, the advice says that it has not seen the source. */
+/* `constraints` is NULL where the source was not read. */
 void advice__build(struct advice *advice, const struct advisor *advisor,
 		   const struct type_usage *type, const struct constraints *constraints);
 /* The shape that constraints are numbered by. Returns why its order cannot change, or NULL. */

@@ -27,12 +27,6 @@ struct judge {
 	u64 samples; /* of the line */
 };
 
-static bool overlap(const struct spot *a, const struct spot *b)
-{
-	return a->key.address - b->key.address < b->size ||
-	       b->key.address - a->key.address < a->size;
-}
-
 static bool is_writer(const struct spot *spot, const struct use *use)
 {
 	return use->writes && use->writes * STRAY * spot->uses.count >= spot->heat.writes;
@@ -60,7 +54,7 @@ static struct standing find_standing(const struct turns *turns, unsigned int ind
 		standing.nr_writers += is_writer(spot, use);
 	for (unsigned int i = 0; i < turns->count; i++) {
 		all += turns->meetings[index][i];
-		if (overlap(spot, &turns->spots[i]) &&
+		if (spot__overlaps(spot, &turns->spots[i]) &&
 		    (spot->heat.writes || turns->spots[i].heat.writes))
 			same += turns->meetings[index][i];
 	}
@@ -75,7 +69,7 @@ static bool is_false_sharing(const struct judge *j, unsigned int written, unsign
 	const struct spot *cause = &j->turns.spots[written], *other = &j->turns.spots[victim];
 	const struct standing *own = &j->standings[written], *their = &j->standings[victim];
 
-	if (!cause->heat.writes || overlap(cause, other) ||
+	if (!cause->heat.writes || spot__overlaps(cause, other) ||
 	    j->turns.meetings[written][victim] < j->turns.least)
 		return false;
 	/* A lock and what it guards belong together. */

@@ -32,8 +32,7 @@ static bool overlap(const struct spot *a, const struct spot *b)
 	const struct place *x = &a->key.field->place, *y = &b->key.field->place;
 
 	if (a->key.is_line)
-		return a->key.address - b->key.address < b->size ||
-		       b->key.address - a->key.address < a->size;
+		return spot__overlaps(a, b);
 	return x->offset - y->offset < y->size || y->offset - x->offset < x->size;
 }
 

@@ -3,8 +3,6 @@
 
 #include "hist/data-source.h"
 
-#include <linux/perf_event.h>
-
 /* A, B, A counts within this many periods of a timer, and at least this many nanoseconds. */
 #define WINDOW_PERIODS 8
 #define LEAST_WINDOW 2000000
@@ -53,8 +51,7 @@ static u64 window_of(const struct line *line, const struct access *access)
 	const struct hit *hit = hit_of(line, access);
 	const struct evsel *evsel =
 		line->usage->profile->session.file.evlist.evsels.at[hit->key.event];
-	bool is_timer =
-		evsel->type == PERF_TYPE_SOFTWARE && evsel->config <= PERF_COUNT_SW_TASK_CLOCK;
+	bool is_timer = evsel__is_timer(evsel);
 
 	if (!is_timer && evsel__frequency(evsel))
 		return DT_MAX(WINDOW_PERIODS * 1000000000ull / evsel__frequency(evsel),

@@ -119,6 +119,11 @@ bool evsel__is_dummy(const struct evsel *evsel)
 	return evsel->type == PERF_TYPE_SOFTWARE && evsel->config == PERF_COUNT_SW_DUMMY;
 }
 
+bool evsel__is_timer(const struct evsel *evsel)
+{
+	return evsel->type == PERF_TYPE_SOFTWARE && evsel->config <= PERF_COUNT_SW_TASK_CLOCK;
+}
+
 u64 evsel__frequency(const struct evsel *evsel)
 {
 	return evsel->flags & FREQUENCY ? evsel->period : 0;

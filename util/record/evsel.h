@@ -39,6 +39,8 @@ void evlist__free(struct evlist *evlist);
 bool evsel__has_sample_ids(const struct evsel *evsel);
 /* It tracks tasks and maps, and never samples. */
 bool evsel__is_dummy(const struct evsel *evsel);
+/* cpu-clock or task-clock, whose period is in nanoseconds. */
+bool evsel__is_timer(const struct evsel *evsel);
 /* Whether a sample that is not marked as exact reports the instruction after the one that ran. */
 bool evsel__skids(const struct evsel *evsel, u64 data_src);
 /* In samples each second; 0 if it has a fixed period. */

@@ -30,12 +30,6 @@ static bool says(const regex_t *pattern, const struct source_file *file, size_t 
 	       !regexec(pattern, file->text, 1, &range, REG_STARTEND);
 }
 
-static struct source_place place_of(struct source_file *file, size_t token)
-{
-	return (struct source_place){ file, (u32)file->tokens.at[token].start,
-				      source_file__line(file, (u32)file->tokens.at[token].start) };
-}
-
 void read_comments(struct target *t, size_t start)
 {
 	struct source_file *file = t->file;
@@ -55,11 +49,11 @@ void read_comments(struct target *t, size_t start)
 		if (field == t->fields.count)
 			break;
 		if (says(&of_order, file, token))
-			target__pin(t, 0, SIZE_MAX, place_of(file, token),
+			target__pin(t, 0, SIZE_MAX, token_place(file, token),
 				    "has a comment on the order");
 		else if (file->tokens.at[token].start >= t->fields.at[field].text.start &&
 			 says(&of_place, file, token))
-			target__pin(t, field, field + 1, place_of(file, token),
+			target__pin(t, field, field + 1, token_place(file, token),
 				    "has a comment on its place");
 	}
 	regfree(&of_place);

@@ -73,13 +73,13 @@ const char *source_file__label(const struct source_file *file)
 	return file->name ? file->name : file->path;
 }
 
-u32 source_file__line(const struct source_file *file, u32 offset)
+struct source_place token_place(struct source_file *file, size_t token)
 {
-	u32 line = 1;
+	struct source_place place = { file, (u32)file->tokens.at[token].start, 1 };
 
-	for (u32 i = 0; i < offset; i++)
-		line += file->text[i] == '\n';
-	return line;
+	for (u32 i = 0; i < place.offset; i++)
+		place.line += file->text[i] == '\n';
+	return place;
 }
 
 static size_t skip_comments(const struct source_file *file, size_t token)

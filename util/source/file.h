@@ -59,7 +59,6 @@ void source_files__free(struct source_files *files);
 bool source_file__read(struct source_file *file, struct source_files *files,
 		       CXTranslationUnit unit);
 const char *source_file__label(const struct source_file *file);
-u32 source_file__line(const struct source_file *file, u32 offset);
 
 /* Tokens go by their index. These pass over comments, and may give the number of tokens. */
 size_t token_at(const struct source_file *file, u32 offset);
@@ -68,6 +67,7 @@ size_t token_after(const struct source_file *file, size_t token);
 size_t token_closing(const struct source_file *file, size_t token);
 /* Whether it is one of the words. */
 bool token_is(const struct source_file *file, size_t token, const char *words);
+struct source_place token_place(struct source_file *file, size_t token);
 u64 token_hash(const struct source_file *file, size_t token);
 bool has_directive(const struct source_file *file, struct span span);
 

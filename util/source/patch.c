@@ -43,17 +43,6 @@ static bool is_newer(const char *path, const struct dt_object *object)
 			source.st_mtim.tv_nsec > built.st_mtim.tv_nsec);
 }
 
-static bool is_printable(const char *name)
-{
-	struct dt_text text = { 0 };
-	bool is_same;
-
-	dt_text__add_printable(&text, name);
-	is_same = !strcmp(dt_text__get(&text), name);
-	dt_text__free(&text);
-	return is_same;
-}
-
 /* Returns why its definition cannot be edited, or NULL. */
 static const char *locate(struct patcher *p, struct target *t)
 {
@@ -72,7 +61,7 @@ static const char *locate(struct patcher *p, struct target *t)
 		return keep(p, "%s is a system header", path);
 	if (!t->file)
 		return keep(p, "%s is missing; run this where the program was built", path);
-	if (!t->file->name || !is_printable(t->file->name))
+	if (!t->file->name || !dt_is_printable(t->file->name))
 		return keep(
 			p,
 			"a diff cannot name %s from the current folder; run this from a folder above it",
@@ -205,7 +194,8 @@ static struct patched plan_variable(struct patcher *p, const struct lone_variabl
 {
 	struct source_place place = variable->definition;
 
-	if (variable->nr_definitions != 1 || !place.file->name || !is_printable(place.file->name))
+	if (variable->nr_definitions != 1 || !place.file->name ||
+	    !dt_is_printable(place.file->name))
 		return (struct patched){
 			.name = variable->name,
 			.summary =

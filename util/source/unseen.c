@@ -14,13 +14,6 @@
 #define SUFFIXES ".c .h .cc .cpp .cxx .C .hh .hpp .hxx .inc .inl .def"
 #define UNSEEN ", in code that this build leaves out"
 
-static struct source_place place_of(struct source_file *file, size_t token)
-{
-	u32 offset = (u32)file->tokens.at[token].start;
-
-	return (struct source_place){ file, offset, source_file__line(file, offset) };
-}
-
 static bool is_identifier(const struct source_file *file, size_t token)
 {
 	return token < file->tokens.count && file->tokens.at[token].kind == CXToken_Identifier;
@@ -52,13 +45,13 @@ static void read_mention(struct target *t, struct source_file *file, size_t toke
 	    token_is(file, next, ",")) {
 		for (size_t i = 0; i < t->fields.count; i++) {
 			if (token_is(file, token_after(file, next), t->fields.at[i].name))
-				target__pin(t, i, i + 1, place_of(file, token),
+				target__pin(t, i, i + 1, token_place(file, token),
 					    "uses its offset" UNSEEN);
 		}
 	} else if (token_is(file, before - 1, "sizeof") && token_is(file, next, ")")) {
 		for (size_t at = before; at && !token_is(file, at, "; { }"); at--) {
 			if (token_is(file, at, IO_FUNCTIONS))
-				target__refuse(t, place_of(file, token),
+				target__refuse(t, token_place(file, token),
 					       "reads or writes its bytes" UNSEEN);
 		}
 		t->constraints.forbids_alignment = true;
@@ -66,7 +59,7 @@ static void read_mention(struct target *t, struct source_file *file, size_t toke
 	} else if (!t->has_constructor && !(has_keyword && token_is(file, next, "{")) &&
 		   !token_is(file, before, "public private protected -> .") &&
 		   starts_ordered_braces(file, next, before)) {
-		target__pin(t, 0, SIZE_MAX, place_of(file, token),
+		target__pin(t, 0, SIZE_MAX, token_place(file, token),
 			    "initializes it in order" UNSEEN);
 	}
 }
@@ -148,7 +141,7 @@ static void read_file(struct survey *survey, CXIndex index, struct source_file *
 		size_t definition = file == t->file ? SIZE_MAX : find_own_definition(t, file);
 
 		if (definition < file->tokens.count && file->is_of_program && !t->is_cxx)
-			target__refuse(t, place_of(file, definition), "defines it again");
+			target__refuse(t, token_place(file, definition), "defines it again");
 		else if (definition >= file->tokens.count && !file->is_parsed)
 			read_span(survey, t, file, (struct span){ 0, file->size });
 		dt_vec_for_each(span, &file->skipped)

@@ -3,7 +3,6 @@
 
 #include "view/output.h"
 
-#include <linux/perf_event.h>
 #include <math.h>
 
 #define RUN_TO_RUN 0.1
@@ -82,8 +81,7 @@ static void print_noise(FILE *file, const struct difference *d, const struct cha
 
 static bool measures_time(const struct evsel *evsel)
 {
-	return (evsel->type == PERF_TYPE_SOFTWARE && evsel->config <= PERF_COUNT_SW_TASK_CLOCK) ||
-	       strstr(evsel->name, "cycles");
+	return evsel__is_timer(evsel) || strstr(evsel->name, "cycles");
 }
 
 static void print_verdict(FILE *file, const struct difference *d)

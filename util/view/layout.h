@@ -16,10 +16,10 @@ struct layout_view {
 void layout_view__print_listing(struct layout_view *view, const struct type_usage *type);
 /* view/advice.c */
 void layout_view__print_advice(struct layout_view *view, const struct type_usage *type);
-/* The line that names the type, its object and its weight, for inside a C comment. */
 /* That of the heaviest path in the type, if it has one. */
 void layout_view__print_remedy(struct layout_view *view, const struct type_usage *type,
 			       const char *before, const char *after);
+/* The line that names the type, its object and its weight, for inside a C comment. */
 void layout_view__print_title(const struct layout_view *view, const struct type_usage *type);
 /* Text from an input, which must not end the comment that it is in. */
 void print_in_comment(FILE *file, const char *text);

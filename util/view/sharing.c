@@ -17,7 +17,8 @@ struct printer {
 
 static void add_users(struct printer *p, struct dt_text *line, const struct party *party)
 {
-	const struct map_symbol *code = profile__code_of(p->usage->profile, party->heaviest);
+	const struct map_symbol *code = profile__code_of(p->usage->profile, &party->heaviest->key,
+							 party->heaviest->location);
 	size_t most = p->usage->profile->options->is_verbose ? SIZE_MAX : MOST_ACTORS;
 	struct source_line source;
 

@@ -36,13 +36,9 @@ void add_trouble(struct dt_text *text, const struct diagnosis *diagnosis)
 /* Returns false, and adds nothing, if it cannot be typed as it is. */
 static bool add_word(struct dt_text *text, const char *word)
 {
-	bool is_plain = *word && !word[strspn(word, PLAIN_CHARACTERS)], is_printable;
-	struct dt_text printable = { 0 };
+	bool is_plain = *word && !word[strspn(word, PLAIN_CHARACTERS)];
 
-	dt_text__add_printable(&printable, word);
-	is_printable = !strcmp(dt_text__get(&printable), word) && word[0] != '-';
-	dt_text__free(&printable);
-	if (!is_printable)
+	if (!dt_is_printable(word) || word[0] == '-')
 		return false;
 	dt_text__add(text, is_plain ? " " : " '");
 	for (const char *at = word; *at; at++)
