@@ -185,7 +185,7 @@ void die_add_global_var(Dwarf_Die *die, u64 tls_base, die_var_types *variables)
 
 	if (die_get_static_address(die, &address, &is_tls))
 		dt_vec__add(variables,
-			    (struct die_var_type){ address + (is_tls ? tls_base : 0), *die });
+			    (struct die_var_type){ address + (is_tls ? tls_base : 0), die->addr });
 }
 
 static void collect_global_vars(Dwarf_Die *scope, u64 tls_base, die_var_types *variables,

@@ -43,7 +43,7 @@ bool die_get_real_type(Dwarf_Die *die, Dwarf_Die *type);
 /* A variable with a fixed address. A thread-local one is at `tls_base` + its offset. */
 struct die_var_type {
 	u64 address;
-	Dwarf_Die die;
+	void *entry; /* the `addr` of its Dwarf_Die */
 };
 
 typedef DT_VEC(struct die_var_type) die_var_types;

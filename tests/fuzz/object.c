@@ -74,7 +74,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	if (!file)
 		return 0;
-	object = dt_object__new(file, dt_elf__has_dwarf(file) ? file : NULL, NULL, &error);
+	object = dt_object__new(file, dt_elf__has_dwarf(file) ? file : NULL, NULL,
+				(struct dt_unpacking){ 0 }, &error);
 	if (!object->debug && dt_elf__has_btf(file))
 		btf = dt_btf__from_elf(file, NULL, &error);
 	if (btf && dt_btf__bind(btf, object, &error))

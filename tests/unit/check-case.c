@@ -202,6 +202,8 @@ int main(int argc, char **argv)
 		return EXIT_FAILURE;
 	dso.path = argv[2];
 	dso__load(&dso, &(struct search){ .recorded_at = time(NULL), .wants_types = true });
+	if (dso.object)
+		dt_object__unpack(dso.object, DT_DWARF_LINES);
 	if (!dso.object || !dso.object->arch) {
 		puts(dso.problem);
 		dso__unload(&dso);

@@ -9,7 +9,7 @@
 
 struct dt_type *dt_dwarf__coroutine_frame(struct dt_type *function)
 {
-	Dwarf_Die own = dt_handle__die(function->handle), die;
+	Dwarf_Die own = dt_handle__die(function->handle), starter, die;
 	struct dt_cu *cu = dt_unit__cu(function->unit);
 	const char *name;
 
@@ -17,16 +17,12 @@ struct dt_type *dt_dwarf__coroutine_frame(struct dt_type *function)
 	if (!cu->is_from_clang || dwarf_haschildren(&own) > 0 ||
 	    !dwarf_hasattr(&own, DW_AT_low_pc) || !(name = die_get_linkage_name(&own)))
 		return NULL;
-	dt_cu__read(cu, DT_CU_TOP);
-	dt_vec_for_each(body, &cu->bodies) {
-		const char *other = die_get_linkage_name(body);
-
-		if (!other || strcmp(other, name) != 0)
-			continue;
-		die_for_each_child(&die, body) {
-			if (dwarf_diename(&die) && !strcmp(dwarf_diename(&die), FRAME))
-				return die_as_type(function->info, &die);
-		}
+	starter = dt_cu__body(cu, name);
+	if (!starter.addr)
+		return NULL;
+	die_for_each_child(&die, &starter) {
+		if (dwarf_diename(&die) && !strcmp(dwarf_diename(&die), FRAME))
+			return die_as_type(function->info, &die);
 	}
 	return NULL;
 }
@@ -37,7 +33,7 @@ void dt_dwarf__mend_frame(struct dt_type *body, dt_member_list *members)
 		return;
 	dt_vec_for_each(member, members) {
 		const char *name = dt_member__type(body, member)->tag;
-		Dwarf_Die *definition;
+		Dwarf_Die definition;
 
 		if (!name || !dt_ends_with(name, "_Ptr") || strchr(name, '_') == strrchr(name, '_'))
 			continue;
@@ -45,7 +41,7 @@ void dt_dwarf__mend_frame(struct dt_type *body, dt_member_list *members)
 		definition =
 			dt_cu__definition(dt_unit__cu(body->unit),
 					  dt_hash_bytes(0, name, strlen(name) - strlen("_Ptr")));
-		if (definition)
-			member->type = dt_type__pointer_to(die_as_type(body->info, definition));
+		if (definition.addr)
+			member->type = dt_type__pointer_to(die_as_type(body->info, &definition));
 	}
 }

@@ -34,7 +34,7 @@ static Dwarf_Frame *find_frame(struct dt_frames *frames, u64 address)
 
 	if (frames->loaded && !dwarf_cfi_addrframe(frames->loaded, address, &frame))
 		return frame;
-	if (!frames->dwarf && debug)
+	if (!frames->dwarf && debug && dt_object__unpack(frames->object, DT_DWARF_FRAMES))
 		frames->dwarf = dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
 	table = frames->dwarf ? dwarf_getcfi(frames->dwarf) : NULL;
 	return table && !dwarf_cfi_addrframe(table, address, &frame) ? frame : NULL;

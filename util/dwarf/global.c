@@ -16,17 +16,16 @@ static bool take(struct dt_debuginfo *info, Dwarf_Die *die, u64 start, struct dt
 static bool find_defined(struct dt_cu *cu, const struct dt_symbol *symbol, u64 address,
 			 enum dt_cu_part part, struct dt_global *global)
 {
-	struct die_var_type *variable = cu ? dt_cu__variable(cu, address, part) : NULL;
+	u64 start = 0;
+	Dwarf_Die die = cu ? dt_cu__variable(cu, address, part, &start) : DIE_NONE;
 
-	if (!variable || (symbol && variable->address < symbol->start) ||
-	    !take(cu->unit.info, &variable->die, variable->address, global))
+	if (!die.addr || (symbol && start < symbol->start) ||
+	    !take(cu->unit.info, &die, start, global))
 		return false;
 	/* The linker leaves the variables that it discarded at address 0. */
-	if (!variable->address &&
-	    (!symbol || !global->name || strcmp(symbol->name, global->name) != 0))
+	if (!start && (!symbol || !global->name || strcmp(symbol->name, global->name) != 0))
 		return false;
-	return (symbol && symbol->start == variable->address) ||
-	       address - variable->address < dt_type__size(global->type);
+	return (symbol && symbol->start == start) || address - start < dt_type__size(global->type);
 }
 
 static bool find_declared(struct dt_cu *cu, const struct dt_symbol *symbol,
@@ -36,13 +35,13 @@ static bool find_declared(struct dt_cu *cu, const struct dt_symbol *symbol,
 
 	for (; symbol; symbol = dt_symtab__alias(symtab, symbol)) {
 		char *name = dt_strdup(symbol->name);
-		Dwarf_Die *die;
+		Dwarf_Die die;
 
 		name[strcspn(name, "@")] = 0; /* the symbol's version */
 		die = dt_cu__declaration(cu, name);
 		free(name);
-		if (die && dwarf_tag(die) == DW_TAG_variable &&
-		    take(cu->unit.info, die, symbol->start, global))
+		if (die.addr && dwarf_tag(&die) == DW_TAG_variable &&
+		    take(cu->unit.info, &die, symbol->start, global))
 			return true;
 	}
 	return false;

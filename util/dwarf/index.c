@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Opens the DWARF for a thread, and finds the unit that holds some code, variable or type. */
 #include "base/failure.h"
-#include "dwarf/unit.h"
+#include "dwarf/contents.h"
 
 /* Marks the offset of a unit in dwz's shared file. */
 #define IN_ALT ((u64)1 << 63)
@@ -31,6 +31,8 @@ struct dt_index {
 	owners listed_code, other_code, data;
 	struct dt_table definitions;
 	struct scan data_scan, type_scan;
+	struct dt_map by_unit;
+	DT_VEC(struct dt_contents *) contents;
 };
 
 void *dt_index__new(void)
@@ -50,7 +52,29 @@ void dt_index__delete(void *shared)
 	dt_vec__free(&index->other_code);
 	dt_vec__free(&index->data);
 	dt_table__free(&index->definitions);
+	dt_vec_for_each(contents, &index->contents) {
+		dt_contents__free(*contents);
+		free(*contents);
+	}
+	dt_vec__free(&index->contents);
+	dt_map__free(&index->by_unit);
 	free(index);
+}
+
+/* Each thread maps a .dwo file for itself, so those units are not shared. */
+struct dt_contents *dt_index__contents(struct dt_index *index, const Dwarf_Die *unit)
+{
+	struct dt_contents *contents;
+
+	dt_lock__take(&index->lock);
+	contents = dt_map__get(&index->by_unit, (uintptr_t)unit->addr);
+	if (!contents) {
+		contents = dt_zalloc(1, sizeof(*contents));
+		dt_map__set(&index->by_unit, (uintptr_t)unit->addr, contents);
+		dt_vec__add(&index->contents, contents);
+	}
+	dt_lock__release(&index->lock);
+	return contents;
 }
 
 static Dwarf *begin_dwarf(const struct dt_elf *file)
@@ -73,6 +97,8 @@ bool dt_reader__open(struct dt_debuginfo *info, void *index)
 	/* Without its shared file, libdw would take any file of that name. */
 	if (!object->alt && dt_elf__altlink(object->debug, &id))
 		return false;
+	if (!dt_object__unpack(object, DT_DWARF_ENTRIES))
+		return false;
 	dt_lock__take(&reader->index->lock); /* libelf loads sections on first use */
 	reader->dwarf = begin_dwarf(object->debug);
 	if (reader->dwarf && object->alt) {
@@ -87,12 +113,10 @@ void dt_reader__close(struct dt_debuginfo *info)
 {
 	struct dt_reader *reader = dt_reader__of(info);
 
-	dt_vec_for_each(cu, &reader->all_units)
-		dt_cu__delete(*cu);
-	dt_vec__free(&reader->all_units);
 	dt_vec__free(&reader->records);
 	dt_map__free(&reader->units);
 	dt_map__free(&reader->types);
+	dt_map__free(&reader->line_tables);
 	dwarf_end(reader->dwarf);
 	dwarf_end(reader->alt);
 }
@@ -228,18 +252,30 @@ struct dt_cu *dt_reader__unit_of_code(struct dt_debuginfo *info, u64 address)
 	return owner ? open_unit(info, owner->unit) : NULL;
 }
 
+/* These two are called without the lock, and return with it. `unit` may be NULL. */
 static void note_data(struct dt_index *index, struct dt_cu *unit, u64 offset)
 {
-	dt_vec_for_each(variable, &unit->variables)
+	die_var_types variables = { 0 };
+
+	if (unit)
+		dt_cu__list_variables(unit, &variables);
+	dt_lock__resume(&index->lock);
+	dt_vec_for_each(variable, &variables)
 		dt_vec__add(&index->data,
 			    (struct owner){ variable->address, variable->address + 1, offset });
 	if (index->data_scan.finished + 1 == index->units.count)
 		dt_vec__sort_by_key(&index->data);
+	dt_vec__free(&variables);
 }
 
 static void note_types(struct dt_index *index, struct dt_cu *unit, u64 offset)
 {
-	dt_vec_for_each(type, &unit->definitions) {
+	dt_definitions all = { 0 };
+
+	if (unit)
+		dt_cu__list_definitions(unit, &all);
+	dt_lock__resume(&index->lock);
+	dt_vec_for_each(type, &all) {
 		struct definition *known = dt_table__findnew(&index->definitions, &type->name_hash);
 
 		known->is_ambiguous |= known->is_known && known->size != type->size;
@@ -249,9 +285,10 @@ static void note_types(struct dt_index *index, struct dt_cu *unit, u64 offset)
 		}
 		known->is_known = true;
 	}
+	dt_vec__free(&all);
 }
 
-static void scan_units(struct dt_debuginfo *info, struct scan *scan, enum dt_cu_part part,
+static void scan_units(struct dt_debuginfo *info, struct scan *scan,
 		       void (*note)(struct dt_index *index, struct dt_cu *unit, u64 offset))
 {
 	struct dt_index *index = dt_reader__of(info)->index;
@@ -260,15 +297,9 @@ static void scan_units(struct dt_debuginfo *info, struct scan *scan, enum dt_cu_
 	list_units(info);
 	while (scan->next < index->units.count) {
 		u64 offset = index->units.at[scan->next++];
-		struct dt_cu *unit;
-		Dwarf_Die die;
 
 		dt_lock__pause(&index->lock);
-		unit = dt_cu__new(info, full_unit_die(info, offset, &die) ? &die : NULL);
-		dt_cu__read(unit, part);
-		dt_lock__resume(&index->lock);
-		note(index, unit, offset);
-		dt_cu__delete(unit);
+		note(index, open_unit(info, offset), offset);
 		if (++scan->finished == index->units.count)
 			dt_lock__wake_all(&index->lock);
 	}
@@ -281,7 +312,7 @@ struct dt_cu *dt_reader__unit_of_data(struct dt_debuginfo *info, u64 address)
 {
 	const struct owner *owner;
 
-	scan_units(info, &dt_reader__of(info)->index->data_scan, DT_CU_DATA_ONLY, note_data);
+	scan_units(info, &dt_reader__of(info)->index->data_scan, note_data);
 	owner = find_owner(&dt_reader__of(info)->index->data, address);
 	return owner ? open_unit(info, owner->unit) : NULL;
 }
@@ -290,7 +321,7 @@ struct dt_cu *dt_reader__unit_of_type(struct dt_debuginfo *info, u64 name_hash)
 {
 	const struct definition *known;
 
-	scan_units(info, &dt_reader__of(info)->index->type_scan, DT_CU_DEFINITIONS, note_types);
+	scan_units(info, &dt_reader__of(info)->index->type_scan, note_types);
 	known = dt_table__find(&dt_reader__of(info)->index->definitions, &name_hash);
 	return known && !known->is_ambiguous ? open_unit(info, known->unit) : NULL;
 }

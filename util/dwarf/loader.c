@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "dwarf/loader.h"
 
-#include "dwarf/unit.h"
+#include "dwarf/contents.h"
 
-static struct dt_type *type_or_none(struct dt_debuginfo *info, Dwarf_Die *die)
+static struct dt_type *type_or_none(struct dt_debuginfo *info, Dwarf_Die die)
 {
-	return die ? die_as_type(info, die) : NULL;
+	return die.addr ? die_as_type(info, &die) : NULL;
 }
 
 static struct dt_unit *unit_of_code(struct dt_debuginfo *info, u64 address)
@@ -22,32 +22,26 @@ static struct dt_type *function_at(struct dt_unit *unit, u64 address)
 
 static struct dt_type *function_named(struct dt_unit *unit, const char *name)
 {
-	Dwarf_Die *die = dt_cu__declaration(dt_unit__cu(unit), name);
+	Dwarf_Die die = dt_cu__declaration(dt_unit__cu(unit), name);
 
-	return die && dwarf_tag(die) == DW_TAG_subprogram ? die_as_type(unit->info, die) : NULL;
+	return die.addr && dwarf_tag(&die) == DW_TAG_subprogram ? die_as_type(unit->info, &die) :
+								  NULL;
 }
 
 static struct dt_type *twin(struct dt_unit *unit, const char *name)
 {
-	struct dt_cu *cu = dt_unit__cu(unit);
+	struct dt_type *body = type_or_none(unit->info, dt_cu__body(dt_unit__cu(unit), name));
 
-	dt_cu__read(cu, DT_CU_TOP);
-	dt_vec_for_each(die, &cu->bodies) {
-		const char *own = die_get_linkage_name(die);
-
-		if (own && !strcmp(own, name))
-			return die_as_type(unit->info, die);
-	}
-	return function_named(unit, name);
+	return body ? body : function_named(unit, name);
 }
 
 static void structs(struct dt_unit *unit, dt_types *found)
 {
 	struct dt_cu *cu = dt_unit__cu(unit);
+	const struct dt_contents *contents = dt_cu__read(cu, DT_CU_TOP);
 
-	dt_cu__read(cu, DT_CU_TOP);
-	dt_vec_for_each(die, &cu->structs)
-		dt_vec__add(found, die_as_type(unit->info, die));
+	dt_vec_for_each(entry, &contents->structs)
+		dt_vec__add(found, type_or_none(unit->info, dt_cu__die(cu, *entry)));
 }
 
 static struct dt_type *struct_named(struct dt_unit *unit, const char *name)
@@ -65,19 +59,22 @@ static struct dt_type *definition(struct dt_debuginfo *info, const char *name)
 
 static bool holders(struct dt_unit *unit, struct dt_type *held, size_t most, dt_holders *found)
 {
-	struct dt_heir *all;
+	const struct dt_heir *all;
 	size_t count = dt_cu__heirs(dt_unit__cu(unit), held->handle.entry, &all);
 
 	for (size_t i = 0; i < count && count <= most; i++)
-		dt_vec__add(found, (struct dt_holder){ die_as_type(unit->info, &all[i].die), 0 });
+		dt_vec__add(found, (struct dt_holder){
+					   type_or_none(unit->info, dt_cu__die(dt_unit__cu(unit),
+									       all[i].entry)),
+					   0 });
 	return count <= most;
 }
 
-static void add_ranges(Dwarf_Die *die, dt_ranges *ranges)
+static void add_ranges(Dwarf_Die die, dt_ranges *ranges)
 {
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; die && (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+	for (ptrdiff_t at = 0; die.addr && (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
 		dt_vec__add(ranges, (struct dt_range){ start, end });
 }
 
@@ -88,9 +85,7 @@ static void code_at(struct dt_unit *unit, u64 address, dt_ranges *ranges)
 
 static void scope_code(const struct dt_scope *scope, dt_ranges *ranges)
 {
-	Dwarf_Die die = dt_handle__die(scope->handle);
-
-	add_ranges(&die, ranges);
+	add_ranges(dt_handle__die(scope->handle), ranges);
 }
 
 static struct dt_qualified type_behind(struct dt_debuginfo *info, struct dt_handle handle)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Names with their scopes, and those that DWARF leaves to the reader to make. */
-#include "dwarf/unit.h"
+#include "dwarf/contents.h"
 
 /* Of templates in templates. Each level may multiply the length of a name. */
 #define MAX_ARGUMENT_DEPTH 24
@@ -29,17 +29,12 @@ const char *die_name_closure(struct dt_debuginfo *info, Dwarf_Die *type)
 	return line ? dt_arena__format(&info->arena, "(lambda at line %d)", line) : "(lambda)";
 }
 
-static Dwarf_Die *parent_scope(struct dt_cu *cu, Dwarf_Die *die)
+static Dwarf_Die parent_scope(struct dt_cu *cu, const Dwarf_Die *die)
 {
-	u64 offset = dwarf_dieoffset(die);
-	size_t at;
+	const struct dt_contents *contents = dt_cu__read(cu, DT_CU_TOP);
+	u32 scope = dt_contents__scope_of(contents, dt_cu__entry(cu, die));
 
-	dt_cu__read(cu, DT_CU_TOP);
-	at = dt_vec__count_up_to(&cu->scopes, offset - 1);
-	while (at && (cu->scopes.at[at - 1].end < offset ||
-		      dwarf_tag(&cu->scopes.at[at - 1].die) == DW_TAG_lexical_block))
-		at = cu->scopes.at[at - 1].parent;
-	return at ? &cu->scopes.at[at - 1].die : NULL;
+	return scope ? dt_cu__die(cu, contents->scopes.at[scope - 1].entry) : DIE_NONE;
 }
 
 static void qualify(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name, unsigned int depth);
@@ -106,7 +101,7 @@ static void add_arguments(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name
 static void qualify(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name, unsigned int depth)
 {
 	const char *own = dwarf_diename(die);
-	Dwarf_Die *parent, declared;
+	Dwarf_Die parent, declared;
 
 	if (depth > MAX_DIE_DEPTH)
 		return;
@@ -117,9 +112,9 @@ static void qualify(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *name, unsi
 			&declared, name, depth + 1);
 		return;
 	}
-	parent = cu->unit.language->has_scopes ? parent_scope(cu, die) : NULL;
-	if (parent) {
-		qualify(cu, parent, name, depth + 1);
+	parent = cu->unit.language->has_scopes ? parent_scope(cu, die) : DIE_NONE;
+	if (parent.addr) {
+		qualify(cu, &parent, name, depth + 1);
 		dt_text__add(name, "::");
 	}
 	if (!own)

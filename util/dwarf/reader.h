@@ -19,8 +19,7 @@ struct dt_record {
 struct dt_reader {
 	struct dt_index *index;
 	Dwarf *dwarf, *alt; /* the second may be NULL */
-	struct dt_map units, types;
-	DT_VEC(struct dt_cu *) all_units;
+	struct dt_map units, types, line_tables;
 	DT_VEC(struct dt_record) records; /* of Go's types */
 	bool has_records;
 };
@@ -76,7 +75,7 @@ void dt_dwarf__class(struct dt_type *body, struct dt_class *class);
 bool dt_dwarf__global_at(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
 			 struct dt_global *global);
 /* lines.c: */
-struct dt_position dt_dwarf__position(struct dt_handle handle);
+struct dt_position dt_dwarf__position(struct dt_debuginfo *info, struct dt_handle handle);
 struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address);
 void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls);
 /* locals.c: */

@@ -11,6 +11,7 @@
 #define SIBLING 0x7fff /* DW_AT_sibling, as DW_FORM_ref4 */
 
 struct dt_abbreviation {
+	const u8 *attributes; /* as the file lists them */
 	u32 first_form, end_form;
 	u16 tag, traits;
 };
@@ -76,14 +77,9 @@ static u16 trait_of(u64 attribute)
 		return DT_HAS_DECLARATION;
 	case DW_AT_external:
 		return DT_HAS_EXTERNAL;
-	case DW_AT_linkage_name:
-	case DW_AT_MIPS_linkage_name:
-		return DT_HAS_LINKAGE_NAME;
 	case DW_AT_abstract_origin:
 	case DW_AT_specification:
 		return DT_HAS_ORIGIN;
-	case DW_AT_name:
-		return DT_HAS_NAME;
 	default:
 		return 0;
 	}
@@ -99,6 +95,7 @@ static u64 read_number(struct dt_cursor *cursor)
 static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
 		       struct dt_abbreviation *abbreviation)
 {
+	abbreviation->attributes = table->at;
 	abbreviation->first_form = (u32)s->forms.count;
 	for (;;) {
 		u64 attribute = read_number(table), form = read_number(table);
@@ -136,14 +133,12 @@ static void read_abbreviations(struct dt_skimmer *s, struct dt_cursor table)
 	}
 }
 
-/* libdw has loaded and decompressed the sections by now, so this changes nothing in the file. */
-static void find_sections(Dwarf_Die *unit, struct dt_cursor *entries,
-			  struct dt_cursor *abbreviations)
+/* libdw has loaded the sections by now, so this changes nothing in the file. */
+struct dt_cursor die_find_section(Dwarf_Die *die, const char *wanted, const void *inside)
 {
-	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit->cu));
-	size_t names;
+	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(die->cu));
+	size_t names, length = strlen(wanted);
 
-	*entries = *abbreviations = dt_cursor__new(NULL, 0, false);
 	for (Elf_Scn *section = NULL;
 	     !elf_getshdrstrndx(elf, &names) && (section = elf_nextscn(elf, section));) {
 		GElf_Shdr header;
@@ -155,16 +150,14 @@ static void find_sections(Dwarf_Die *unit, struct dt_cursor *entries,
 		if (!name || name[0] != '.' || header.sh_flags & SHF_ALLOC)
 			continue;
 		name += name[1] == 'z' ? 2 : 1;
-		if (!dt_is_one_of(
-			    name,
-			    "debug_info debug_types debug_abbrev debug_info.dwo debug_types.dwo debug_abbrev.dwo"))
+		if (!dt_starts_with(name, wanted) ||
+		    (name[length] && strcmp(name + length, ".dwo") != 0))
 			continue;
 		data = elf_getdata(section, NULL);
-		if (data && dt_starts_with(name, "debug_abbrev"))
-			*abbreviations = dt_cursor__new(data->d_buf, data->d_size, false);
-		else if (data && (uintptr_t)unit->addr - (uintptr_t)data->d_buf < data->d_size)
-			*entries = dt_cursor__new(data->d_buf, data->d_size, false);
+		if (data && (!inside || (uintptr_t)inside - (uintptr_t)data->d_buf < data->d_size))
+			return dt_cursor__new(data->d_buf, data->d_size, false);
 	}
+	return dt_cursor__new(NULL, 0, false);
 }
 
 bool dt_skimmer__start(struct dt_skimmer *s, Dwarf_Die *unit)
@@ -181,19 +174,23 @@ bool dt_skimmer__start(struct dt_skimmer *s, Dwarf_Die *unit)
 			  NULL, NULL))
 		return false;
 	s->reference_size = version == 2 ? s->address_size : s->offset_size;
-	find_sections(unit, &section, &table);
+	section = die_find_section(unit, "debug_info", unit->addr);
+	if (!dt_cursor__left(&section))
+		section = die_find_section(unit, "debug_types", unit->addr);
+	table = die_find_section(unit, "debug_abbrev", NULL);
 	dt_cursor__take(&table, offset, 1);
+	s->table_end = table.end;
 	read_abbreviations(s, table);
 	if (!dt_cursor__left(&section))
 		return false;
-	s->section_start = (const u8 *)unit->addr - dwarf_dieoffset(unit);
 	s->unit_start = (const u8 *)unit->addr - dwarf_cuoffset(unit);
 	header = section;
 	dt_cursor__take(&header, (u64)(s->unit_start - section.at), 1);
 	length = dt_cursor__u32(&header);
 	if (s->offset_size == 8)
 		length = dt_cursor__u64(&header);
-	s->entries = dt_cursor__split(&header, DT_MIN(length, dt_cursor__left(&header)));
+	s->entries = dt_cursor__split(&header,
+				      DT_MIN(DT_MIN(length, UINT32_MAX), dt_cursor__left(&header)));
 	dt_cursor__take(&s->entries, (uintptr_t)unit->addr - (uintptr_t)s->entries.at, 1);
 	return dt_skimmer__next(s, &root) && root.traits & DT_HAS_CHILDREN;
 }
@@ -205,10 +202,8 @@ void dt_skimmer__free(struct dt_skimmer *s)
 }
 
 /* Returns the number of bytes that follow. */
-static u64 start_value(struct dt_skimmer *s, u64 form)
+static u64 start_value(const struct dt_skimmer *s, struct dt_cursor *entries, u64 form)
 {
-	struct dt_cursor *entries = &s->entries;
-
 	while (form == DW_FORM_indirect)
 		form = read_number(entries);
 	switch (form) {
@@ -260,10 +255,11 @@ bool dt_skimmer__next(struct dt_skimmer *s, struct dt_skimmed *entry)
 			sibling = dt_cursor__u32(&s->entries);
 		else
 			dt_cursor__take(&s->entries,
-					form & FIXED ? form & ~FIXED : start_value(s, form), 1);
+					form & FIXED ? form & ~FIXED :
+						       start_value(s, &s->entries, form),
+					1);
 	}
 	entry->die = (Dwarf_Die){ .addr = (void *)start, .cu = s->cu };
-	entry->offset = (u64)(start - s->section_start);
 	entry->tag = abbreviation->tag;
 	entry->traits = abbreviation->traits;
 	entry->sibling = sibling > (u64)(s->entries.at - s->unit_start) &&
@@ -286,4 +282,57 @@ void dt_skimmer__skip_children(struct dt_skimmer *s, const struct dt_skimmed *en
 		while (depth && !dt_skimmer__next(s, &inner))
 			depth--;
 	} while (depth);
+}
+
+static Dwarf_Attribute *label_for(struct dt_labels *labels, u64 attribute)
+{
+	switch (attribute) {
+	case DW_AT_name:
+		return &labels->name;
+	case DW_AT_linkage_name:
+	case DW_AT_MIPS_linkage_name:
+		return &labels->linkage_name;
+	case DW_AT_abstract_origin:
+	case DW_AT_specification:
+		return &labels->origin;
+	case DW_AT_byte_size:
+		return &labels->size;
+	default:
+		return NULL;
+	}
+}
+
+void dt_skimmer__read_labels(const struct dt_skimmer *s, const Dwarf_Die *die,
+			     struct dt_labels *labels)
+{
+	struct dt_cursor values = { .at = DT_MIN((const u8 *)die->addr, s->entries.end),
+				    .end = s->entries.end },
+			 table;
+	u64 code = read_number(&values), attribute;
+
+	labels->entry = (struct dt_skimmed){ .die = *die };
+	labels->name.valp = labels->linkage_name.valp = labels->origin.valp = labels->size.valp =
+		NULL;
+	if (code >= s->abbreviations.count || !s->abbreviations.at[code].tag)
+		return;
+	labels->entry.tag = s->abbreviations.at[code].tag;
+	labels->entry.traits = s->abbreviations.at[code].traits;
+	table = (struct dt_cursor){ .at = s->abbreviations.at[code].attributes,
+				    .end = s->table_end };
+	while ((attribute = read_number(&table))) {
+		Dwarf_Attribute *label = label_for(labels, attribute);
+		u64 form = read_number(&table);
+		const u8 *value;
+
+		while (form == DW_FORM_indirect)
+			form = read_number(&values);
+		value = form == DW_FORM_implicit_const ? table.at : values.at;
+		if (form == DW_FORM_implicit_const)
+			read_number(&table);
+		else
+			dt_cursor__take(&values, start_value(s, &values, form), 1);
+		if (label && !values.overrun && !table.overrun)
+			*label = (Dwarf_Attribute){ (unsigned int)attribute, (unsigned int)form,
+						    (u8 *)value, die->cu };
+	}
 }

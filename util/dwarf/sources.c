@@ -46,8 +46,9 @@ static void add_unit(Dwarf_Die *skeleton, Dwarf_Die *die, struct dt_arena *arena
 void dt_object__source_units(const struct dt_object *object, struct dt_arena *arena,
 			     dt_source_units *units)
 {
-	Dwarf *dwarf =
-		object->debug ? dwarf_begin_elf(object->debug->elf, DWARF_C_READ, NULL) : NULL;
+	Dwarf *dwarf = object->debug && dt_object__unpack(object, DT_DWARF_ALL) ?
+			       dwarf_begin_elf(object->debug->elf, DWARF_C_READ, NULL) :
+			       NULL;
 	Dwarf_Die die, split;
 	Dwarf_CU *cu = NULL;
 	uint8_t type;

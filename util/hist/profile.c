@@ -221,6 +221,7 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 		options->needs |= NEED_PATHS;
 	if (options->needs & NEED_PATHS)
 		options->needs |= NEED_TYPES;
+	options->search.threads = options->threads;
 	options->search.recorded_at = profile->session.file.modified;
 	options->search.wants_types |= options->needs & NEED_TYPES;
 	if (options->needs & (NEED_TYPES | NEED_CHAINS | NEED_LINES | NEED_DATUM) ||

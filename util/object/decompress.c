@@ -10,8 +10,6 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-/* Real modules and DWARF shrink by a factor under 20. */
-#define MAX_RATIO 1024
 #define LZ4_BLOCK (8 << 20)
 
 enum outcome {
@@ -102,7 +100,7 @@ bool dt_is_compressed(const u8 start[8])
 void *dt_decompress(const u8 *packed, size_t size, size_t *unpacked_size, const char **cause)
 {
 	unpack_fn *unpack = size >= 8 ? find_format(packed) : NULL;
-	u64 limit = DT_MIN(DT_MAX_DECOMPRESSED, (u64)size * MAX_RATIO + (1 << 20));
+	u64 limit = dt_decompressed_limit(size);
 
 	*cause = "it is cut short or damaged";
 	/* Untouched pages cost nothing, so the first guess is generous. */

@@ -6,19 +6,11 @@
 
 #include <elfutils/libdwelf.h>
 #include <errno.h>
+#include <libdeflate.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <zlib.h>
-
-#define COMPRESS_ZSTD 2 /* ELFCOMPRESS_ZSTD, which older headers lack */
-
-/* A section that libelf could not decompress itself. */
-struct dt_inflated {
-	struct dt_inflated *next;
-	void *bytes;
-};
 
 const char *dt_build_id__format(const struct dt_build_id *id, char text[DT_BUILD_ID_TEXT])
 {
@@ -157,13 +149,7 @@ void dt_elf__close(struct dt_elf *file)
 	elf_end(file->elf);
 	if (file->fd >= 0)
 		close(file->fd);
-	while (file->inflated) {
-		struct dt_inflated *section = file->inflated;
-
-		file->inflated = section->next;
-		free(section->bytes);
-		free(section);
-	}
+	dt_packed_sections__free(&file->packed);
 	free(file->image);
 	free(file->path);
 	free(file);
@@ -263,58 +249,5 @@ u32 dt_elf__crc(const struct dt_elf *file)
 	size_t size = 0;
 	const char *bytes = elf_rawfile(file->elf, &size);
 
-	return bytes ? (u32)crc32_z(0, (const u8 *)bytes, size) : 0;
-}
-
-static const char *inflate_zstd(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *header)
-{
-	size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT), size;
-	Elf_Data *data = elf_getdata(section, NULL);
-	const char *cause = "it is cut short";
-	struct dt_inflated *kept;
-	void *bytes = NULL;
-
-	if (data && data->d_size > skip)
-		bytes = dt_decompress((u8 *)data->d_buf + skip, data->d_size - skip, &size, &cause);
-	if (!bytes)
-		return cause;
-	kept = dt_zalloc(1, sizeof(*kept));
-	*kept = (struct dt_inflated){ file->inflated, bytes };
-	file->inflated = kept;
-	data->d_buf = bytes;
-	data->d_size = header->sh_size = size;
-	data->d_type = ELF_T_BYTE;
-	header->sh_flags &= ~(u64)SHF_COMPRESSED;
-	return gelf_update_shdr(section, header) ? NULL : elf_errmsg(-1);
-}
-
-/* Returns the cause of a failure. */
-static const char *inflate_section(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *header)
-{
-	GElf_Chdr packing;
-
-	if (!gelf_getchdr(section, &packing))
-		return elf_errmsg(-1);
-	if (packing.ch_size > DT_MAX_DECOMPRESSED)
-		return DT_TOO_LARGE;
-	if (packing.ch_type == COMPRESS_ZSTD)
-		return inflate_zstd(file, section, header);
-	return elf_compress(section, 0, 0) < 0 ? elf_errmsg(-1) : NULL;
-}
-
-bool dt_elf__inflate_dwarf(struct dt_elf *file, struct dt_error *error)
-{
-	const char *name, *cause;
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-
-	while ((section = dt_elf__next_section(file, section, &header, &name))) {
-		if (!(header.sh_flags & SHF_COMPRESSED) || !dt_starts_with(name, ".debug_"))
-			continue;
-		cause = inflate_section(file, section, &header);
-		if (cause)
-			return dt_fail(error, "cannot decompress %s of %s: %s", name, file->path,
-				       cause);
-	}
-	return true;
+	return bytes ? libdeflate_crc32(0, bytes, size) : 0;
 }

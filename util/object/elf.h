@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "object/packed.h"
 
 #include <gelf.h>
 
@@ -28,7 +29,7 @@ struct dt_elf {
 	size_t names_index;
 	int fd;
 	void *image; /* the file's bytes, where they are not mapped */
-	struct dt_inflated *inflated;
+	struct dt_packed_sections packed;
 };
 
 /* Returns NULL with the cause in `error`, and errno ENOENT if there is no such file. */
@@ -54,6 +55,3 @@ bool dt_elf__has_code(const struct dt_elf *file);
 const char *dt_elf__debuglink(const struct dt_elf *file, u32 *crc);
 const char *dt_elf__altlink(const struct dt_elf *file, struct dt_build_id *id);
 u32 dt_elf__crc(const struct dt_elf *file);
-
-/* Decompresses the DWARF sections. After that, readers on many threads may share the file. */
-bool dt_elf__inflate_dwarf(struct dt_elf *file, struct dt_error *error);

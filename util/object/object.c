@@ -59,8 +59,21 @@ static void drop_debug(struct dt_object *object)
 	object->debug = object->alt = NULL;
 }
 
+static bool unpack(const struct dt_object *object, unsigned int parts, struct dt_error *error)
+{
+	return (!object->debug || dt_elf__unpack(object->debug, parts, object->threads, error)) &&
+	       (!object->alt || dt_elf__unpack(object->alt, parts, object->threads, error));
+}
+
+bool dt_object__unpack(const struct dt_object *object, enum dt_dwarf_part part)
+{
+	struct dt_error error;
+
+	return unpack(object, part, &error);
+}
+
 struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
-				 struct dt_error *warning)
+				 struct dt_unpacking unpacking, struct dt_error *warning)
 {
 	struct dt_object *object = dt_zalloc(1, sizeof(*object));
 
@@ -73,8 +86,15 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 	object->is_module = code->header.e_type == ET_REL;
 	object->is_kernel = object->is_module || dt_elf__section(code, ".init.text");
 	object->is_fixed = object->is_kernel || code->header.e_type == ET_EXEC;
-	if ((debug && !dt_elf__inflate_dwarf(debug, warning)) ||
-	    (alt && !dt_elf__inflate_dwarf(alt, warning)))
+	object->threads = unpacking.threads;
+	/* A module's DWARF is about to be relocated. */
+	if ((debug && !dt_elf__make_room(debug, warning)) ||
+	    (alt && !dt_elf__make_room(alt, warning)) ||
+	    !unpack(object,
+		    object->is_module	 ? DT_DWARF_ALL :
+		    unpacking.is_put_off ? 0 :
+					   DT_DWARF_ENTRIES,
+		    warning))
 		drop_debug(object);
 	if (object->is_module) {
 		object->text_start = DT_MODULE_BASE;

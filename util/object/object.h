@@ -69,6 +69,7 @@ struct dt_object {
 	bool is_module;
 	bool is_fixed; /* code may hold addresses as plain numbers */
 
+	unsigned int threads; /* that decompress it */
 	DT_VEC(struct dt_section) sections;
 	struct dt_symtab functions, data;
 	struct dt_symtab unnamed; /* the functions that a stripped file has no symbol for */
@@ -86,14 +87,22 @@ struct dt_object {
 	struct dt_arena arena;
 };
 
+/* How an object's DWARF is decompressed. */
+struct dt_unpacking {
+	unsigned int threads;
+	bool is_put_off; /* until it is read, so that damage gives no warning */
+};
+
 /* Takes over the files. Damaged debug info is left out, with the cause in `warning`. */
 struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
-				 struct dt_error *warning);
+				 struct dt_unpacking unpacking, struct dt_error *warning);
 /* A kernel or module with no file. The caller adds its sections and `memory`. */
 struct dt_object *dt_object__new_in_memory(const char *path, u16 machine, bool is_module);
 /* For those, and for a stripped kernel: follows the adding of symbols to `functions` and `data`. */
 void dt_object__finish_symbols(struct dt_object *object);
 void dt_object__delete(struct dt_object *object);
+/* Comes before reading that part of its DWARF. Returns false if it is damaged. */
+bool dt_object__unpack(const struct dt_object *object, enum dt_dwarf_part part);
 
 const struct dt_section *dt_object__section_at(const struct dt_object *object, u64 address);
 const struct dt_section *dt_object__section(const struct dt_object *object, const char *name);

@@ -48,6 +48,7 @@ struct search {
 	const char *kcore_dir;			      /* of the recording, or NULL */
 	const char *release;			      /* of the recorded kernel, or NULL */
 	time_t recorded_at;
+	unsigned int threads;
 	bool wants_types; /* else symbols will do, and no image is unpacked */
 	bool ignores_vmlinux, shows_progress;
 };

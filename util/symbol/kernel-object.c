@@ -156,7 +156,7 @@ struct dt_object *kernel_object__from_image(struct dt_image *image, const char *
 	if (image->elf) {
 		const struct dt_section *first;
 
-		object = dt_object__new(image->elf, NULL, NULL, error);
+		object = dt_object__new(image->elf, NULL, NULL, (struct dt_unpacking){ 0 }, error);
 		first = dt_object__section(object, ".head.text");
 		first = first ? first : dt_object__section(object, ".text");
 		add_own_symbols(object, list, first ? first->address : 0);

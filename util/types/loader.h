@@ -48,7 +48,7 @@ struct dt_loader {
 	struct dt_type *(*twin)(struct dt_unit *unit, const char *name);
 	void (*class)(struct dt_type *body, struct dt_class *class);
 	void (*member_form)(const struct dt_member *member, struct dt_member_form *form);
-	struct dt_position (*position)(struct dt_handle handle);
+	struct dt_position (*position)(struct dt_debuginfo *info, struct dt_handle handle);
 	struct dt_position (*position_of_code)(struct dt_debuginfo *info, u64 address);
 	/* Appends those around the address, the outermost first. */
 	void (*inlined_calls)(struct dt_debuginfo *info, u64 address, dt_positions *calls);

@@ -37,18 +37,18 @@ struct dt_qualified dt_member__declared(struct dt_type *owner, const struct dt_m
 	return loader_of(owner)->member_type(dt_type__body(owner), member);
 }
 
-static struct dt_position position_of(const struct dt_loader *loader, struct dt_handle handle)
+static struct dt_position position_of(struct dt_debuginfo *info, struct dt_handle handle)
 {
-	return handle.entry && loader->position ? loader->position(handle) :
-						  (struct dt_position){ 0 };
+	return handle.entry && info->loader->position ? info->loader->position(info, handle) :
+							(struct dt_position){ 0 };
 }
 
 struct dt_position dt_type__position(struct dt_type *type)
 {
-	return position_of(type->info->loader, type->handle);
+	return position_of(type->info, type->handle);
 }
 
 struct dt_position dt_member__position(struct dt_type *owner, const struct dt_member *member)
 {
-	return position_of(loader_of(owner), member->handle);
+	return position_of(dt_type__body(owner)->info, member->handle);
 }
