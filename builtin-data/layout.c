@@ -133,12 +133,14 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 static bool run(struct layout *l, struct profile *profile, struct dt_error *error)
 {
 	enum output output = input__output(&l->input, false);
-	bool ok = profile__open(profile, &l->input.options, error) &&
-		  input__load(&l->input, profile,
-			      l->suggests || profile__has_addresses(profile) ? SHARING_NEEDS :
-									       NEED_TYPES,
-			      &l->review, error) &&
-		  (output == OUTPUT_NONE || show(l, profile, output, error));
+	bool ok =
+		profile__open(profile, &l->input.options, error) &&
+		input__load(&l->input, profile,
+			    (l->suggests || profile__has_addresses(profile) ? SHARING_NEEDS :
+									      NEED_TYPES) |
+				    (l->suggests || output == OUTPUT_JSON ? NEED_SURROUNDINGS : 0),
+			    &l->review, error) &&
+		(output == OUTPUT_NONE || show(l, profile, output, error));
 
 	if (profile->engine)
 		print_notes(profile);

@@ -62,8 +62,8 @@ static bool write_pprof(const char *path, struct profile *profile,
 bool input__load(struct input *input, struct profile *profile, unsigned int needs,
 		 const struct review_options *review, struct dt_error *error)
 {
-	input->options.needs =
-		needs | (input->html ? SHARING_NEEDS : 0) | (input->pprof ? NEED_PATHS : 0);
+	input->options.needs = needs | (input->html ? SHARING_NEEDS | NEED_SURROUNDINGS : 0) |
+			       (input->pprof ? NEED_PATHS : 0);
 	return profile__load(profile, error) &&
 	       (!input->html || write_html(input->html, profile, review, error)) &&
 	       (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));

@@ -195,6 +195,7 @@ static void run_job(void *context, size_t index, unsigned int worker)
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
 		struct dt_router router = { .fn = &fn };
+		struct dt_lookout lookout = { .fn = &fn, .symbol = symbol };
 		struct dt_error error;
 		bool is_outlined = dt_function__outline(&fn, setting, symbol, &error),
 		     is_followed = is_outlined && needs_values(&fn, task, end) &&
@@ -206,7 +207,10 @@ static void run_job(void *context, size_t index, unsigned int worker)
 			if (is_followed ||
 			    (is_outlined && !dt_query__needs_values(task->query, &fn)))
 				dt_query__answer(task->query, &router);
+			if (is_followed)
+				dt_query__look_around(task->query, &lookout);
 		}
+		dt_lookout__free(&lookout);
 		dt_router__free(&router);
 		dt_function__free(&fn);
 	}
@@ -290,7 +294,6 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 	struct dt_function fn;
 	bool is_analysed = dt_function__analyse(
 		&fn, setting_for(engine, dt_engine__debuginfo(engine, object)), symbol, error);
-	u32 *loops = is_analysed ? dt_function__find_loops(&fn) : NULL;
 
 	*queries = dt_zalloc(fn.listing.lines.count, sizeof(**queries));
 	dt_vec_for_each(line, &fn.listing.lines) {
@@ -303,10 +306,9 @@ bool dt_engine__annotate(struct dt_engine *engine, const struct dt_object *objec
 						 .ip = line->address,
 						 .is_late = is_late };
 		dt_query__refuse(query, DT_NO_INSN);
-		if (loops && find_data_type(&fn, query) != DT_NONE)
-			query->answer.loop = loops[query->answer.block];
+		if (is_analysed)
+			find_data_type(&fn, query);
 	}
-	free(loops);
 	dt_function__free(&fn);
 	return !error->message[0];
 }

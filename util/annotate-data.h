@@ -11,6 +11,7 @@
 #include "evidence.h"
 #include "recipe.h"
 #include "route/route.h"
+#include "surroundings.h"
 
 enum dt_verdict {
 	DT_TYPED,
@@ -73,7 +74,9 @@ struct dt_answer {
 	bool updates;	  /* the same: it loads what the code then changes and stores again */
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */
-	u32 loop; /* from dt_engine__annotate(): equal within an outermost loop, and 0 outside */
+	/* Of `address`, where the query looks around and that cost no further analysis; else NULL.
+	 */
+	const struct dt_surroundings *surroundings;
 
 	u8 verdict;
 	u8 size; /* 0 if unknown */
@@ -99,6 +102,7 @@ enum dt_question {
 	DT_ASK_RECIPE,	  /* and both of those */
 	DT_ASK_ARGUMENTS, /* of the call that has a byte at `ip` */
 	DT_ASK_CALLS,	  /* of the function around `ip` */
+	DT_ASK_SURROUNDINGS,
 };
 
 /* A question, and its answer. */
@@ -107,11 +111,13 @@ struct data_loc_info {
 	u64 ip;
 	bool is_late;	/* `ip` is of the instruction after the one that was running */
 	bool is_return; /* `ip` is where the call that was running returns to */
+	bool looks_around;
 	u8 question;
 	union {
 		struct dt_answer answer;
 		const struct dt_call_site *site; /* or NULL */
 		struct dt_calls calls;
+		const struct dt_surroundings *surroundings; /* or NULL */
 	};
 };
 

@@ -25,8 +25,8 @@ static void put_site(struct writer *w, json_object *object, const struct site *s
 	json_put_heat(object, w->usage, site->heat);
 	json_put_source(object, &w->sources, profile, place->dso, place->address);
 	code = json_put_array(object, "code");
-	for (const struct excerpt_line *at = site->excerpt;
-	     at && at < site->excerpt + site->nr_excerpt_lines; at++) {
+	for (u32 i = 0; site->surroundings && i < site->surroundings->nr_lines; i++) {
+		const struct dt_quoted_line *at = &site->surroundings->lines[i];
 		json_object *line = has_excerpt || at->address == place->address ?
 					    json_put_object(code, NULL) :
 					    NULL;

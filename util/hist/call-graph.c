@@ -217,7 +217,8 @@ static struct passage cross_call(struct search_for_callee *s, struct dso *dso,
 	passage.route = dt_route__fill(
 		dt_engine__debuginfo(profile__engine(s->graph->profile), dso->object),
 		&passage.route, site);
-	if (passage.route.text != before || !passage.namer.dso)
+	if (!passage.namer.dso || !passage.route.text != !before ||
+	    (before && strcmp(before, passage.route.text) != 0))
 		passage.namer = place;
 	return passage;
 }

@@ -28,6 +28,7 @@ enum need {
 	NEED_DATUM = 1 << 12,	/* the data's cache line */
 	NEED_BYTE = 1 << 13,	/* and its address in that */
 	NEED_RECIPES = 1 << 14, /* which profile__load() adds where addresses come from registers */
+	NEED_SURROUNDINGS = 1 << 15, /* it only saves usage__read_code() a second analysis */
 };
 
 struct profile_options {
@@ -229,6 +230,9 @@ const struct path *profile__path(struct profile *profile, const struct dt_route 
 				 enum dt_verdict verdict);
 const struct path *profile__path_of_answer(struct profile *profile, const struct dt_answer *answer);
 struct dt_engine *profile__engine(struct profile *profile);
+/* dt_engine__resolve(), which then takes the progress bar away. */
+bool profile__ask(struct profile *profile, struct data_loc_info **queries, size_t count,
+		  struct dt_error *error);
 const char *profile__symbol_name(struct profile *profile, const struct dso *dso,
 				 const struct dt_symbol *symbol);
 

@@ -203,6 +203,15 @@ struct dt_engine *profile__engine(struct profile *profile)
 	return profile->engine;
 }
 
+bool profile__ask(struct profile *profile, struct data_loc_info **queries, size_t count,
+		  struct dt_error *error)
+{
+	bool ok = dt_engine__resolve(profile__engine(profile), queries, count, error);
+
+	forward_progress(profile, count, count);
+	return ok;
+}
+
 /* Code that has no symbol gets no type, but may have a route. Returns false if there is nothing to
  * ask. */
 static bool make_query(const struct profile *profile, struct location *location)
@@ -210,6 +219,7 @@ static bool make_query(const struct profile *profile, struct location *location)
 	const struct dso *dso = location->key.dso;
 	bool wants_route = profile->options->needs & NEED_PATHS;
 	struct data_loc_info query = { .is_late = location->key.is_late,
+				       .looks_around = profile->options->needs & NEED_SURROUNDINGS,
 				       .question = profile->options->needs & NEED_RECIPES ?
 							   DT_ASK_RECIPE :
 						   wants_route ? DT_ASK_ROUTE :
@@ -265,8 +275,7 @@ bool profile__find_types(struct profile *profile, struct dt_error *error)
 		if (location->samples && make_query(profile, location))
 			dt_vec__add(&queries, &location->query);
 	}
-	ok = dt_engine__resolve(profile__engine(profile), queries.at, queries.count, error);
-	forward_progress(profile, queries.count, queries.count);
+	ok = profile__ask(profile, queries.at, queries.count, error);
 	dt_vec_for_each(query, &queries)
 		take_answer(profile, dt_container_of(*query, struct location, query));
 	dt_vec__free(&queries);

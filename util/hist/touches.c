@@ -11,7 +11,6 @@
 
 #include <math.h>
 
-#define EXCERPT_MARGIN 4
 /* An element of a longer array is in a line of its own, wherever the array is. */
 #define MOST_ARRAY_LINES 2
 
@@ -20,86 +19,74 @@ struct wanted_site {
 	struct site *site;
 };
 
+/* An instruction with samples. */
+struct sampled {
+	u64 address;				    /* the sort key */
+	const struct dt_surroundings *surroundings; /* or NULL */
+	struct heat heat;
+};
+
 struct function {
 	const struct dt_symbol *symbol; /* the key */
 	DT_VEC(struct wanted_site) sites;
-	const struct hist_entry *samples; /* by instruction */
+	DT_VEC(struct sampled) instructions;
+};
+
+struct weighed_block {
+	const struct dt_basic_block *block;
+	struct heat heat;
 };
 
 struct reading {
 	struct usage *usage;
-	struct annotation annotation;
-	struct heat *by_block;
-	struct dt_map users; /* by type and loop */
+	DT_VEC(struct weighed_block) blocks; /* by address */
+	struct dt_map users;		     /* by type and loop */
 };
-
-/* Returns the number of lines up to and with the one at this address. */
-static size_t count_lines(const struct reading *r, u64 address)
-{
-	return dt_vec__count_up_to(&r->annotation.listing.lines, address);
-}
-
-static struct dt_answer answer_at(const struct reading *r, u64 address)
-{
-	size_t count = count_lines(r, address);
-
-	return count ? r->annotation.queries[count - 1].answer : (struct dt_answer){ 0 };
-}
 
 static void weigh_blocks(struct reading *r, const struct function *function)
 {
-	const struct data_loc_info *queries = r->annotation.queries;
-	u32 last = 0;
+	dt_vec_for_each(each, &function->instructions) {
+		const struct dt_basic_block *block =
+			each->surroundings ? each->surroundings->block : NULL;
 
-	for (size_t i = 0; i < r->annotation.listing.lines.count; i++)
-		last = DT_MAX(last, queries[i].answer.block);
-	r->by_block = dt_zalloc((size_t)last + 1, sizeof(*r->by_block));
-	dt_vec_for_each(row, &function->samples->below)
-		heat__add(
-			&r->by_block[answer_at(r, (*row)->subject.location->blamed.address).block],
-			(*row)->heat);
+		if (!block)
+			continue;
+		if (!r->blocks.count || dt_vec__last(&r->blocks)->block->address != block->address)
+			dt_vec__add(&r->blocks, (struct weighed_block){ .block = block });
+		heat__add(&dt_vec__last(&r->blocks)->heat, each->heat);
+	}
 }
 
-static void add_excerpt(struct reading *r, struct site *site)
-{
-	const struct dt_listing *listing = &r->annotation.listing;
-	size_t at = count_lines(r, site->location->blamed.address);
-	size_t first = at - DT_MIN(at, EXCERPT_MARGIN + 1),
-	       end = DT_MIN(at + EXCERPT_MARGIN, listing->lines.count);
-	struct excerpt_line *lines = dt_arena__alloc(&r->usage->arena, end - first, sizeof(*lines));
-
-	for (size_t i = first; i < end; i++)
-		lines[i - first] = (struct excerpt_line){
-			listing->lines.at[i].address,
-			dt_arena__strndup(&r->usage->arena, listing->lines.at[i].text, SIZE_MAX)
-		};
-	site->excerpt = lines;
-	site->nr_excerpt_lines = (unsigned int)(end - first);
-}
-
-static void add_touch(struct reading *r, struct type_usage *type, const struct dt_answer *answer)
+static void add_touch(struct reading *r, struct type_usage *type,
+		      const struct dt_typed_access *access, struct heat of_block)
 {
 	const char *inner = r->usage->options.type_name;
-	struct touch touch = { .user = (u32)type->users.count - 1, .writes = answer->writes };
+	struct touch touch = { .user = (u32)type->users.count - 1, .writes = access->writes };
 	u64 key = dt_type__merge_key(type->type);
 	struct place place;
 
-	if (dt_type__merge_key(answer->type) == key)
+	if (dt_type__merge_key(access->type) == key)
 		inner = NULL;
 	else if (!inner)
 		return;
-	if (!place__find(&place, answer, inner, NULL) || dt_type__merge_key(place.type) != key ||
+	if (!place__find(&place,
+			 &(struct dt_answer){ .type = access->type,
+					      .offset = access->offset,
+					      .field = access->field,
+					      .size = access->size },
+			 inner, NULL) ||
+	    dt_type__merge_key(place.type) != key ||
 	    place.array_size > MOST_ARRAY_LINES * r->usage->line_size)
 		return;
 	touch.offset = place.array_size ? place.array_start : place.offset + place.skew;
-	touch.size = place.array_size ? place.array_size : DT_MAX(answer->size, 1);
+	touch.size = place.array_size ? place.array_size : DT_MAX(access->size, 1);
 	/* How far is not known. Compilers make it for a large part of a struct. */
-	if (answer->repeats && !place.array_size)
+	if (access->repeats && !place.array_size)
 		touch.size =
 			dt_type__size(type->type) - DT_MIN(touch.offset, dt_type__size(type->type));
 	/* A block's samples follow its stalls more than how often it runs, so they count for less
 	 * than in proportion. */
-	touch.likelihood = sqrt(heat__weight(r->by_block[answer->block]));
+	touch.likelihood = sqrt(heat__weight(of_block));
 	dt_vec__add(&type->touches, touch);
 }
 
@@ -109,12 +96,10 @@ static void add_user(struct reading *r, struct type_usage *type, u32 loop)
 	double likeliest = 0;
 
 	dt_vec__add(&type->users, 0);
-	for (size_t i = 0; i < r->annotation.listing.lines.count; i++) {
-		const struct data_loc_info *query = &r->annotation.queries[i];
-
-		if (query->answer.type && query->answer.address == query->ip &&
-		    query->answer.loop == loop && r->by_block[query->answer.block].weight)
-			add_touch(r, type, &query->answer);
+	dt_vec_for_each(each, &r->blocks) {
+		for (u32 i = 0;
+		     each->block->loop == loop && each->heat.weight && i < each->block->count; i++)
+			add_touch(r, type, &each->block->accesses[i], each->heat);
 	}
 	for (size_t i = first; i < type->touches.count; i++)
 		likeliest = DT_MAX(likeliest, type->touches.at[i].likelihood);
@@ -124,7 +109,7 @@ static void add_user(struct reading *r, struct type_usage *type, u32 loop)
 
 static void count_site(struct reading *r, struct type_usage *type, const struct site *site)
 {
-	u32 loop = answer_at(r, site->location->blamed.address).loop;
+	u32 loop = site->surroundings ? site->surroundings->block->loop : 0;
 	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)type), loop);
 	size_t *user = dt_map__get(&r->users, key);
 
@@ -136,24 +121,33 @@ static void count_site(struct reading *r, struct type_usage *type, const struct 
 	type->users.at[*user] += heat__weight(site->heat);
 }
 
-static bool read_function(struct usage *usage, const struct function *function,
-			  struct dt_error *error)
+static void read_function(struct usage *usage, const struct function *function)
 {
 	struct reading r = { .usage = usage };
-	bool ok = annotation__build(&r.annotation, usage->profile,
-				    &function->sites.at[0].site->location->blamed, error);
 
-	if (ok) {
-		weigh_blocks(&r, function);
-		dt_vec_for_each(wanted, &function->sites) {
-			count_site(&r, wanted->type, wanted->site);
-			add_excerpt(&r, wanted->site);
-		}
+	weigh_blocks(&r, function);
+	dt_vec_for_each(wanted, &function->sites) {
+		size_t count = dt_vec__count_up_to(&function->instructions,
+						   wanted->site->location->blamed.address);
+
+		wanted->site->surroundings =
+			count ? function->instructions.at[count - 1].surroundings : NULL;
+		count_site(&r, wanted->type, wanted->site);
 	}
-	free(r.by_block);
+	dt_vec__free(&r.blocks);
 	dt_map__free(&r.users);
-	annotation__free(&r.annotation);
-	return ok;
+}
+
+static void list_instructions(struct function *function, const struct hist_entry *samples)
+{
+	dt_vec_for_each(row, &samples->below) {
+		const struct location *location = (*row)->subject.location;
+
+		dt_vec__add(&function->instructions,
+			    (struct sampled){ location->blamed.address,
+					      location->query.answer.surroundings, (*row)->heat });
+	}
+	dt_vec__sort_by_key(&function->instructions);
 }
 
 static void list_functions(struct dt_table *functions, const struct hists *sums,
@@ -180,23 +174,59 @@ static void list_functions(struct dt_table *functions, const struct hists *sums,
 			dt_table__find(functions, &(*row)->subject.location->blamed.symbol);
 
 		if (function)
-			function->samples = *row;
+			list_instructions(function, *row);
 	}
+}
+
+/* Asks for the surroundings that did not come with the answers. */
+static bool look_around(struct profile *profile, const struct dt_table *functions,
+			struct dt_error *error)
+{
+	struct question {
+		struct data_loc_info query;
+		struct sampled *instruction;
+	};
+	DT_VEC(struct question) questions = { 0 };
+	DT_VEC(struct data_loc_info *) queries = { 0 };
+	bool ok;
+
+	profile_for_each(struct function, function, functions) {
+		const struct dt_object *object =
+			function->sites.at->site->location->blamed.dso->object;
+
+		dt_vec_for_each(each, &function->instructions) {
+			if (!each->surroundings)
+				dt_vec__add(&questions,
+					    (struct question){ { .object = object,
+								 .ip = each->address,
+								 .question = DT_ASK_SURROUNDINGS },
+							       each });
+		}
+	}
+	dt_vec_for_each(question, &questions)
+		dt_vec__add(&queries, &question->query);
+	ok = profile__ask(profile, queries.at, queries.count, error);
+	dt_vec_for_each(question, &questions)
+		question->instruction->surroundings = question->query.surroundings;
+	dt_vec__free(&questions);
+	dt_vec__free(&queries);
+	return ok;
 }
 
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error)
 {
 	struct dt_table functions = DT_TABLE(struct function, struct dt_symbol *);
 	struct hists sums;
-	bool ok = true;
+	bool ok;
 
 	hists__sum_by_instruction(&sums, usage->profile, &usage->events);
 	list_functions(&functions, &sums, types);
+	ok = look_around(usage->profile, &functions, error);
 	profile_for_each(struct function, function, &functions) {
-		ok = ok && read_function(usage, function, error);
-		progress_hook__call(&usage->profile->options->progress, "Reading the code",
-				    dt_table__index(&functions, function) + 1, functions.count);
+		if (ok)
+			read_function(usage, function);
 		dt_vec__free(&function->sites);
+		dt_vec__free(&function->instructions);
 	}
 	hists__free(&sums);
 	dt_table__free(&functions);

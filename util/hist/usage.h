@@ -8,18 +8,11 @@
 #include "hist/hists.h"
 #include "hist/place.h"
 
-struct excerpt_line {
-	u64 address;
-	const char *text;
-};
-
 /* An instruction that touches a field. */
 struct site {
 	const struct location *location;
 	struct heat heat;
-	/* After usage__read_code(): the instructions around it, and itself. */
-	const struct excerpt_line *excerpt;
-	unsigned int nr_excerpt_lines;
+	const struct dt_surroundings *surroundings; /* after usage__read_code(); or NULL */
 };
 
 struct field_usage {
@@ -82,7 +75,8 @@ struct field_usage *usage__field_at(const struct usage *usage, const struct loca
 u64 usage__offset_at(const struct usage *usage, const struct location *location);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
-/* touches.c: fills the touches and excerpts of these types. It passes over those that have them. */
+/* touches.c: fills the touches and surroundings of these types. It passes over those that have
+ * them. */
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
 
 /* Of the samples that start in [start, end). */

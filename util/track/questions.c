@@ -98,7 +98,7 @@ void dt_query__answer(struct data_loc_info *query, struct dt_router *router)
 		dt_function__list_calls(router->fn, &query->calls);
 	} else if (query->question == DT_ASK_ARGUMENTS) {
 		query->site = dt_router__call_at(router, query->ip);
-	} else {
+	} else if (query->question <= DT_ASK_RECIPE) {
 		insn = find_data_type(router->fn, query);
 		if (query->question >= DT_ASK_ROUTE)
 			dt_answer__find_route(&query->answer, router, insn);
@@ -107,13 +107,22 @@ void dt_query__answer(struct data_loc_info *query, struct dt_router *router)
 	}
 }
 
+void dt_query__look_around(struct data_loc_info *query, struct dt_lookout *lookout)
+{
+	if (query->question == DT_ASK_SURROUNDINGS)
+		query->surroundings = dt_lookout__find(lookout, query->ip);
+	else if (query->looks_around && query->answer.address - lookout->symbol->start <
+						lookout->symbol->end - lookout->symbol->start)
+		query->answer.surroundings = dt_lookout__find(lookout, query->answer.address);
+}
+
 bool dt_query__needs_values(const struct data_loc_info *query, const struct dt_function *fn)
 {
 	enum dt_verdict otherwise;
 	u32 insn;
 
 	if (query->question > DT_ASK_RECIPE)
-		return query->question == DT_ASK_ARGUMENTS;
+		return query->question != DT_ASK_CALLS;
 	insn = find_insn(fn, query, &otherwise);
 	return insn != DT_NONE && (dt_insn__touches_memory(&fn->program.insns.at[insn]) ||
 				   (query->question != DT_ASK_TYPE && may_be_bulk(fn)));

@@ -3,13 +3,15 @@
  * it. */
 #pragma once
 
-#include "annotate-data.h"
 #include "track/router.h"
+#include "track/surroundings.h"
 
 /* Gives the query the answer that says why there is none. */
 void dt_query__refuse(struct data_loc_info *query, enum dt_verdict verdict);
 /* Else the function's outline will do. */
 bool dt_query__needs_values(const struct data_loc_info *query, const struct dt_function *fn);
 void dt_query__answer(struct data_loc_info *query, struct dt_router *router);
+/* Follows that, and adds the surroundings where they were asked for. */
+void dt_query__look_around(struct data_loc_info *query, struct dt_lookout *lookout);
 /* Adds the route, for the instruction that the answer is about or DT_NONE. */
 void dt_answer__find_route(struct dt_answer *answer, struct dt_router *router, u32 insn);
