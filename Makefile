@@ -14,8 +14,8 @@ include builtin-data/Build util/Build
 
 ALL_CPPFLAGS = -D_GNU_SOURCE -iquote util -DVERSION='"$(VERSION)"' $(FEATURES) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wmissing-prototypes $(CFLAGS) $(EXTRA_CFLAGS)
-ENGINE_LIBS := -ldw -lelf -lbpf -lz -ldeflate -lsqlite3 -llzma -lzstd -llz4
-LIBS = $(ENGINE_LIBS) $(OPCODES_LIBS) -liberty -ltraceevent -ljson-c -lncursesw -ltinfo -lm -ldl
+ENGINE_LIBS := -ldw -lelf -lbpf -lz -ldeflate -llzma -lzstd -llz4
+LIBS = $(ENGINE_LIBS) $(OPCODES_LIBS) -liberty -ltraceevent -ljson-c -lsqlite3 -lncursesw -ltinfo -lm -ldl
 LIBRARY_OBJECTS = $(addprefix $(O)/,$(engine-y) $(host-y))
 OBJECTS = $(addprefix $(O)/,$(builtin-y)) $(LIBRARY_OBJECTS)
 

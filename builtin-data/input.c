@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "builtin.h"
+#include "cache/database.h"
 
 #include <poll.h>
 #include <sys/stat.h>
@@ -10,6 +11,7 @@
 
 /* Each thread reads DWARF by itself, so many cost more memory than they save time. */
 #define DEFAULT_MOST_THREADS 8
+#define DEFAULT_CACHE_MIB 256
 
 bool parse_names(void *target, const char *value, struct dt_error *error)
 {
@@ -105,6 +107,8 @@ static int check_outputs(const struct input *input)
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv)
 {
 	struct profile_options *o = &input->options;
+	size_t cache_mib = DEFAULT_CACHE_MIB;
+	bool skips_cache = false;
 	const struct option_spec recording[] = {
 		{ 'i', "input", OPTION_TEXT, &o->input, "FILE",
 		  "the recording; - for stdin (default: perf.data)", NULL },
@@ -160,6 +164,10 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "demangle C++ and Rust symbols (default)", NULL },
 		{ 'j', "jobs", OPTION_CALL, &o->threads, "N",
 		  "threads to use (default: the CPUs, up to 8)", parse_jobs },
+		{ 0, "cache", OPTION_NEGATED, &skips_cache, NULL,
+		  "keep answers for later runs (default)", NULL },
+		{ 0, "cache-size", OPTION_CALL, &cache_mib, "MIB",
+		  "the most that the cache may hold (default: 256)", parse_count },
 		{ 0, "stdio", OPTION_FLAG, &input->is_stdio, NULL, "print text", NULL },
 		{ 0, "json", OPTION_FLAG, &input->is_json, NULL, "print JSON", NULL },
 		{ 0, "stdio-color", OPTION_CALL, NULL, "never|auto",
@@ -183,6 +191,9 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		status = check_outputs(input);
 	if (status < 0 && !o->input && input->offers & OFFER_INPUT)
 		o->input = default_input();
+	/* Another objdump may read the code in another way. */
+	if (status < 0 && !skips_cache && !o->objdump)
+		o->search.store = database__get(DT_MIN(cache_mib, UINT32_MAX) * (u64)(1 << 20));
 	if (!o->is_quiet && isatty(STDERR_FILENO)) {
 		o->search.shows_progress = true;
 		o->progress = (struct progress_hook){ progress__update, &input->progress };
@@ -204,11 +215,11 @@ int input__parse_options(struct input *input, struct command_line *line, int arg
 
 void input__finish(struct input *input, struct profile *profile)
 {
+	if (profile->engine)
+		dt_engine__save(profile->engine);
 #ifdef SANITIZED
 	if (profile->options)
 		profile__free(profile);
-#else
-	(void)profile;
 #endif
 	filter__free(&input->options.filter);
 }

@@ -53,12 +53,19 @@ static void end_on_signal(int number)
 	_exit(number == SIGPIPE ? EXIT_SUCCESS : number == SIGBUS ? EXIT_FAILURE : 128 + number);
 }
 
+/* Unlike SIG_IGN, this does not pass to children. */
+static void go_on(int number)
+{
+	(void)number;
+}
+
 static void set_up_process(void)
 {
 	static char buffer[1 << 16];
 
 	signal(SIGPIPE, end_on_signal);
 	signal(SIGBUS, end_on_signal);
+	signal(SIGXFSZ, go_on); /* a write then fails, as on a full disk */
 	if (signal(SIGINT, end_on_signal) == SIG_IGN)
 		signal(SIGINT, SIG_IGN);
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));

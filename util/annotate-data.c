@@ -4,6 +4,7 @@
 #include "base/failure.h"
 #include "base/parallel.h"
 #include "btf/loader.h"
+#include "cache/cache.h"
 #include "dwarf/loader.h"
 #include "track/evidence.h"
 #include "track/questions.h"
@@ -64,47 +65,25 @@ struct known_object {
 struct dt_engine {
 	struct dt_engine_setup setup;
 	struct dt_lock lock;
+	struct dt_cache *cache; /* or NULL */
 	struct dt_map by_object;
 	DT_VEC(struct known_object *) objects;
 	struct worker workers[DT_MAX_WORKERS];
 };
 
-struct dt_engine *dt_engine__new(const struct dt_engine_setup *setup)
-{
-	struct dt_engine *engine = dt_zalloc(1, sizeof(*engine));
-
-	engine->setup = *setup;
-	for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
-		engine->workers[i] = (struct worker){ engine, i };
-	return engine;
-}
-
-void dt_engine__delete(struct dt_engine *engine)
-{
-	if (!engine)
-		return;
-	dt_vec_for_each(known, &engine->objects) {
-		for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
-			dt_debuginfo__delete((*known)->views[i]);
-		if ((*known)->index)
-			(*known)->loader->delete_index((*known)->index);
-		free(*known);
-	}
-	dt_vec__free(&engine->objects);
-	dt_map__free(&engine->by_object);
-	free(engine);
-}
-
 static const struct dt_object *library_of(void *context, const struct dt_object *object, size_t nth)
 {
 	struct dt_engine *engine = ((struct worker *)context)->engine;
+	const struct dt_object *library;
 
 	if (!engine->setup.library)
 		return NULL;
 	dt_lock__take(&engine->lock);
-	object = engine->setup.library(engine->setup.context, object, nth);
+	library = engine->setup.library(engine->setup.context, object, nth);
+	if (engine->cache)
+		dt_cache__note_library(engine->cache, object, nth, library);
 	dt_lock__release(&engine->lock);
-	return object;
+	return library;
 }
 
 static const struct dt_loader *choose_loader(const struct dt_object *object)
@@ -137,9 +116,59 @@ static struct dt_debuginfo *view_of(void *context, const struct dt_object *objec
 	return *view;
 }
 
+struct dt_engine *dt_engine__new(const struct dt_engine_setup *setup)
+{
+	struct dt_engine *engine = dt_zalloc(1, sizeof(*engine));
+
+	engine->setup = *setup;
+	for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
+		engine->workers[i] = (struct worker){ engine, i };
+	if (setup->store)
+		engine->cache =
+			dt_cache__new(setup->store, (struct dt_neighbours){ view_of, library_of,
+									    &engine->workers[0] });
+	return engine;
+}
+
+void dt_engine__delete(struct dt_engine *engine)
+{
+	if (!engine)
+		return;
+	dt_cache__delete(engine->cache);
+	dt_vec_for_each(known, &engine->objects) {
+		for (unsigned int i = 0; i < DT_MAX_WORKERS; i++)
+			dt_debuginfo__delete((*known)->views[i]);
+		if ((*known)->index)
+			(*known)->loader->delete_index((*known)->index);
+		free(*known);
+	}
+	dt_vec__free(&engine->objects);
+	dt_map__free(&engine->by_object);
+	free(engine);
+}
+
 struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object)
 {
 	return view_of(&engine->workers[0], object);
+}
+
+struct dt_debuginfo *dt_engine__sources(struct dt_engine *engine, const struct dt_object *object)
+{
+	return engine->cache ? dt_cache__mirror(engine->cache, object) :
+			       dt_engine__debuginfo(engine, object);
+}
+
+void dt_engine__save(struct dt_engine *engine)
+{
+	if (!engine->cache)
+		return;
+	dt_vec_for_each(known, &engine->objects) {
+		for (unsigned int i = 0; i < DT_MAX_WORKERS; i++) {
+			if ((*known)->views[i] && (*known)->views[i]->has_other_files)
+				dt_cache__distrust(engine->cache, (*known)->views[i]->object);
+		}
+	}
+	dt_cache__save(engine->cache);
 }
 
 static struct dt_setting setting_for(const struct dt_engine *engine, struct dt_debuginfo *info)
@@ -239,7 +268,8 @@ static void list_tasks(struct batch *batch, struct data_loc_info **queries, size
 		const struct dt_symbol *symbol = find_function(queries[i]);
 
 		/* Symbols lie in their object's table by address, so this orders by both. */
-		if (symbol)
+		if (symbol &&
+		    !(batch->engine->cache && dt_cache__recall(batch->engine->cache, queries[i])))
 			dt_vec__add(&batch->tasks,
 				    (struct task){ (uintptr_t)symbol, queries[i], symbol });
 	}
@@ -282,6 +312,8 @@ bool dt_engine__resolve(struct dt_engine *engine, struct data_loc_info **queries
 	list_tasks(&batch, queries, count);
 	list_jobs(&batch);
 	dt_parallel(engine->setup.threads, batch.jobs.count, run_job, &batch);
+	for (size_t i = 0; engine->cache && !batch.has_failed && i < batch.tasks.count; i++)
+		dt_cache__keep(engine->cache, batch.tasks.at[i].query);
 	dt_vec__free(&batch.tasks);
 	dt_vec__free(&batch.jobs);
 	return !batch.has_failed;

@@ -133,6 +133,7 @@ struct dt_engine_setup {
 	/* Gives the source of disassembly for an architecture. */
 	struct dt_disassembler disassembler;
 	unsigned int threads;
+	struct dt_store *store; /* for a cache, or NULL */
 	/* These may be NULL. `progress` comes from the calling thread, `library` from any. */
 	void (*progress)(void *context, size_t done, size_t total);
 	const struct dt_object *(*library)(void *context, const struct dt_object *object,
@@ -163,3 +164,7 @@ bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 
 /* The calling thread's view of an object's debug info, for use between calls of the above. */
 struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object);
+/* The same, for names and source lines only. These may come from the cache. */
+struct dt_debuginfo *dt_engine__sources(struct dt_engine *engine, const struct dt_object *object);
+/* Gives the store the new answers, and what was read of their types and of the sources so far. */
+void dt_engine__save(struct dt_engine *engine);

@@ -30,7 +30,7 @@ static inline struct dt_btf_reader *dt_btf_reader__of(const struct dt_debuginfo 
 struct dt_qualified dt_btf__type(struct dt_debuginfo *info, const struct dt_btf *btf, u32 id);
 struct dt_qualified dt_btf__target(struct dt_type *type);
 void dt_btf__members(struct dt_type *body, dt_member_list *members);
-struct dt_qualified dt_btf__member_type(struct dt_type *body, const struct dt_member *member);
+struct dt_qualified dt_btf__member_type(struct dt_debuginfo *info, struct dt_handle member);
 void dt_btf__prototype(struct dt_type *function, struct dt_prototype *prototype);
 void dt_btf__source_form(struct dt_type *type, struct dt_source_form *form);
 

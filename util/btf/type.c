@@ -129,10 +129,9 @@ void dt_btf__members(struct dt_type *body, dt_member_list *members)
 	}
 }
 
-struct dt_qualified dt_btf__member_type(struct dt_type *body, const struct dt_member *member)
+struct dt_qualified dt_btf__member_type(struct dt_debuginfo *info, struct dt_handle member)
 {
-	return dt_btf__type(body->info, btf_of(body),
-			    ((const struct btf_member *)member->handle.entry)->type);
+	return dt_btf__type(info, member.unit, ((const struct btf_member *)member.entry)->type);
 }
 
 void dt_btf__prototype(struct dt_type *function, struct dt_prototype *prototype)

@@ -136,6 +136,7 @@ static bool full_unit_die(struct dt_debuginfo *info, u64 unit, Dwarf_Die *die)
 	if (!unit_die(info, unit, die) ||
 	    dwarf_cu_info(die->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
 		return false;
+	info->has_other_files |= kind == DW_UT_skeleton;
 	if (kind == DW_UT_skeleton && split.cu)
 		*die = split;
 	return true;

@@ -95,11 +95,6 @@ static struct dt_qualified type_behind(struct dt_debuginfo *info, struct dt_hand
 	return die_get_type(info, &die);
 }
 
-static struct dt_qualified member_type(struct dt_type *body, const struct dt_member *member)
-{
-	return type_behind(body->info, member->handle);
-}
-
 static struct dt_type *variable_type(struct dt_debuginfo *info, struct dt_handle variable)
 {
 	return type_behind(info, variable).type;
@@ -117,6 +112,42 @@ static const char *scoped_name(struct dt_type *type)
 	Dwarf_Die die = dt_handle__die(type->handle);
 
 	return dt_cu__scoped_name(dt_unit__cu(type->unit), &die);
+}
+
+/* An entry's number is its offset, with these marks. One in a .dwo file has none. */
+#define OF_ALT ((u64)1 << 63)
+#define OF_TYPES ((u64)1 << 62) /* DWARF 4's section .debug_types */
+
+static u64 number_of(struct dt_debuginfo *info, struct dt_handle handle)
+{
+	const struct dt_reader *reader = dt_reader__of(info);
+	Dwarf_Die die = dt_handle__die(handle);
+	Dwarf *dwarf = dwarf_cu_getdwarf(die.cu);
+	Dwarf_Half version;
+	u8 kind;
+
+	if (!dwarf || (dwarf != reader->dwarf && dwarf != reader->alt) ||
+	    dwarf_cu_info(die.cu, &version, &kind, NULL, NULL, NULL, NULL, NULL))
+		return 0;
+	return dwarf_dieoffset(&die) | (dwarf == reader->alt ? OF_ALT : 0) |
+	       (version < 5 && kind == DW_UT_type ? OF_TYPES : 0);
+}
+
+static struct dt_handle handle_of(struct dt_debuginfo *info, u64 number)
+{
+	Dwarf *dwarf = number & OF_ALT ? dt_reader__of(info)->alt : dt_reader__of(info)->dwarf;
+	Dwarf_Die die = DIE_NONE;
+
+	(number & OF_TYPES ? dwarf_offdie_types :
+			     dwarf_offdie)(dwarf, number & ~(OF_ALT | OF_TYPES), &die);
+	return dt_handle__of(&die);
+}
+
+static struct dt_type *type_at(struct dt_debuginfo *info, struct dt_handle handle)
+{
+	Dwarf_Die die = dt_handle__die(handle);
+
+	return die.addr ? die_as_type(info, &die) : info->void_type;
 }
 
 const struct dt_loader dt_dwarf_loader = {
@@ -137,7 +168,7 @@ const struct dt_loader dt_dwarf_loader = {
 	.structs = structs,
 	.twin = twin,
 	.members = dt_dwarf__members,
-	.member_type = member_type,
+	.member_type = type_behind,
 	.definition = definition,
 	.prototype = dt_dwarf__prototype,
 	.source_form = dt_dwarf__source_form,
@@ -152,4 +183,7 @@ const struct dt_loader dt_dwarf_loader = {
 	.scope_code = scope_code,
 	.variable_name = variable_name,
 	.variable_type = variable_type,
+	.number_of = number_of,
+	.handle_of = handle_of,
+	.type_at = type_at,
 };

@@ -68,7 +68,8 @@ struct dt_qualified dt_dwarf__target(struct dt_type *type);
 struct dt_type *dt_dwarf__argument(struct dt_type *body);
 void dt_dwarf__prototype(struct dt_type *function, struct dt_prototype *prototype);
 void dt_dwarf__source_form(struct dt_type *type, struct dt_source_form *form);
-void dt_dwarf__member_form(const struct dt_member *member, struct dt_member_form *form);
+void dt_dwarf__member_form(struct dt_debuginfo *info, struct dt_handle member,
+			   struct dt_member_form *form);
 /* class.c, global.c and go-types.c: */
 struct dt_type *dt_dwarf__described_at(struct dt_debuginfo *info, u64 address);
 void dt_dwarf__class(struct dt_type *body, struct dt_class *class);

@@ -317,11 +317,13 @@ void dt_dwarf__source_form(struct dt_type *type, struct dt_source_form *form)
 		form->owner = die_as_type(type->info, &owner);
 }
 
-void dt_dwarf__member_form(const struct dt_member *member, struct dt_member_form *form)
+void dt_dwarf__member_form(struct dt_debuginfo *info, struct dt_handle member,
+			   struct dt_member_form *form)
 {
-	Dwarf_Die die = dt_handle__die(member->handle);
+	Dwarf_Die die = dt_handle__die(member);
 	u64 access = 0;
 
+	(void)info;
 	die_get_attr_udata(&die, DW_AT_alignment, &form->alignment);
 	die_get_attr_udata(&die, DW_AT_accessibility, &access);
 	form->access = access == DW_ACCESS_public    ? DT_ACCESS_PUBLIC :

@@ -214,9 +214,9 @@ static struct passage cross_call(struct search_for_callee *s, struct dso *dso,
 		passage.caller = place;
 	if (!passage.route.hole.arguments || !add_arguments(s, place, &site, &passage))
 		return passage;
-	passage.route = dt_route__fill(
-		dt_engine__debuginfo(profile__engine(s->graph->profile), dso->object),
-		&passage.route, site);
+	passage.route =
+		dt_route__fill(dt_engine__sources(profile__engine(s->graph->profile), dso->object),
+			       &passage.route, site);
 	if (!passage.namer.dso || !passage.route.text != !before ||
 	    (before && strcmp(before, passage.route.text) != 0))
 		passage.namer = place;

@@ -244,6 +244,9 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	if (options->needs & NEED_LINES)
 		profile__find_lines(profile);
 	profile__name_origins(profile);
+	/* A pager that is closed early ends the run before input__finish(). */
+	if (profile->engine)
+		dt_engine__save(profile->engine);
 	return true;
 }
 

@@ -193,6 +193,7 @@ struct dt_engine *profile__engine(struct profile *profile)
 	struct dt_engine_setup setup = {
 		.disassembler = choose_disassembler(profile->options),
 		.threads = profile->options->threads,
+		.store = profile->options->search.store,
 		.progress = forward_progress,
 		.library = find_library,
 		.context = profile,
@@ -287,8 +288,8 @@ void profile__find_lines(struct profile *profile)
 	profile_for_each(struct location, location, &profile->locations) {
 		if (!location->line.file && map_symbol__has_code(&location->blamed))
 			location->line = dt_debuginfo__position_of_code(
-				dt_engine__debuginfo(profile__engine(profile),
-						     location->key.dso->object),
+				dt_engine__sources(profile__engine(profile),
+						   location->key.dso->object),
 				location->blamed.address);
 	}
 }

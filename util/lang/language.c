@@ -39,3 +39,22 @@ const struct dt_language dt_language_unnamed = { LIKE_CXX, .wrappers = CXX_WRAPP
 						 .syntax = DT_SYNTAX_C,
 						 .raw_storage =
 							 "__aligned_buffer __aligned_membuf" };
+
+static const struct dt_language *const languages[] = { &dt_language_c,	     &dt_language_cxx,
+						       &dt_language_rust,    &dt_language_go,
+						       &dt_language_fortran, &dt_language_assembly,
+						       &dt_language_other,   &dt_language_unnamed };
+
+u8 dt_language__number(const struct dt_language *language)
+{
+	u8 number = DT_COUNT(languages) - 1;
+
+	while (number && languages[number] != language)
+		number--;
+	return number;
+}
+
+const struct dt_language *dt_language__numbered(u8 number)
+{
+	return languages[number < DT_COUNT(languages) ? number : 0];
+}

@@ -40,3 +40,7 @@ extern const struct dt_language dt_language_c, dt_language_cxx, dt_language_rust
 	dt_language_fortran, dt_language_assembly;
 /* For a language that has no rules of its own, and for a unit that names none, as dwz makes. */
 extern const struct dt_language dt_language_other, dt_language_unnamed;
+
+/* For the cache. Any other pointer or number stands for C. */
+u8 dt_language__number(const struct dt_language *language);
+const struct dt_language *dt_language__numbered(u8 number);

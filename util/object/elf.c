@@ -126,7 +126,7 @@ static struct dt_elf *open_compressed(const char *path, int fd, size_t size, str
 	return NULL;
 }
 
-struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
+static struct dt_elf *open_file(const char *path, struct dt_error *error)
 {
 	struct dt_elf *file;
 	u8 magic[8] = { 0 };
@@ -140,6 +140,16 @@ struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
 	file = new_file(path, fd);
 	file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	return read_header(file, error);
+}
+
+struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
+{
+	u64 stamp = dt_file_stamp(path);
+	struct dt_elf *file = open_file(path, error);
+
+	if (file && stamp == dt_file_stamp(path))
+		file->stamp = stamp;
+	return file;
 }
 
 void dt_elf__close(struct dt_elf *file)

@@ -26,6 +26,7 @@ struct dt_elf {
 	Elf *elf;
 	GElf_Ehdr header;
 	struct dt_build_id build_id;
+	u64 stamp; /* of its file, or 0 */
 	size_t names_index;
 	int fd;
 	void *image; /* the file's bytes, where they are not mapped */

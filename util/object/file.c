@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "object/file.h"
 
+#include "base/hash.h"
 #include "object/decompress.h"
 
 #include <errno.h>
@@ -27,6 +28,19 @@ int dt_open_file(const char *path, u64 *size, struct dt_error *error)
 		errno = cause;
 	}
 	return fd;
+}
+
+u64 dt_file_stamp(const char *path)
+{
+	struct stat s;
+
+	if (stat(path, &s))
+		return 0;
+	return dt_hash_bytes(0,
+			     (const char *)(s64[]){ (s64)s.st_ino, s.st_size, s.st_mtim.tv_sec,
+						    s.st_mtim.tv_nsec, s.st_ctim.tv_sec,
+						    s.st_ctim.tv_nsec },
+			     6 * sizeof(s64));
 }
 
 /* sysfs hands out a page at a time. */

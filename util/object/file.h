@@ -8,5 +8,7 @@
 int dt_open_file(const char *path, u64 *size, struct dt_error *error);
 /* The whole of one, from malloc(); or NULL. */
 void *dt_read_file(const char *path, size_t *size, struct dt_error *error);
+/* Changes when the file is written or replaced; 0 if there is none. */
+u64 dt_file_stamp(const char *path);
 /* False unless all of the bytes are there. */
 bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "base/hash.h"
 #include "object/load.h"
 
 static bool is_supported(const GElf_Ehdr *header)
@@ -72,6 +73,36 @@ bool dt_object__unpack(const struct dt_object *object, enum dt_dwarf_part part)
 	return unpack(object, part, &error);
 }
 
+static u64 find_stamp(const struct dt_object *object)
+{
+	const struct dt_elf *files[] = { object->code, object->debug, object->alt };
+	u64 stamp = dt_hash_text(0, dt_basename(object->path));
+
+	for (size_t i = 0; i < DT_COUNT(files) && files[i]; i++) {
+		if (!files[i]->stamp)
+			return 0;
+		stamp = dt_hash_bytes(dt_hash_mix(stamp, files[i]->stamp),
+				      (const char *)files[i]->build_id.bytes,
+				      files[i]->build_id.size);
+	}
+	return object->debug ? stamp : 0;
+}
+
+static bool prepare_debug(struct dt_object *object, struct dt_unpacking how,
+			  struct dt_error *warning)
+{
+	if (!dt_elf__make_room(object->debug, warning) ||
+	    (object->alt && !dt_elf__make_room(object->alt, warning)))
+		return false;
+	/* A module's DWARF is about to be relocated. */
+	if (object->is_module)
+		return unpack(object, DT_DWARF_ALL, warning);
+	return how.is_put_off ||
+	       (how.store && object->debug->packed.all.count &&
+		how.store->has(how.store, find_stamp(object))) ||
+	       unpack(object, DT_DWARF_ENTRIES, warning);
+}
+
 struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
 				 struct dt_unpacking unpacking, struct dt_error *warning)
 {
@@ -87,15 +118,9 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 	object->is_kernel = object->is_module || dt_elf__section(code, ".init.text");
 	object->is_fixed = object->is_kernel || code->header.e_type == ET_EXEC;
 	object->threads = unpacking.threads;
-	/* A module's DWARF is about to be relocated. */
-	if ((debug && !dt_elf__make_room(debug, warning)) ||
-	    (alt && !dt_elf__make_room(alt, warning)) ||
-	    !unpack(object,
-		    object->is_module	 ? DT_DWARF_ALL :
-		    unpacking.is_put_off ? 0 :
-					   DT_DWARF_ENTRIES,
-		    warning))
+	if (debug && !prepare_debug(object, unpacking, warning))
 		drop_debug(object);
+	object->stamp = find_stamp(object);
 	if (object->is_module) {
 		object->text_start = DT_MODULE_BASE;
 		dt_object__link_module(object, code);

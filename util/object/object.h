@@ -12,6 +12,7 @@
 #include "arch/arch.h"
 #include "base/cursor.h"
 #include "base/failure.h"
+#include "cache/store.h"
 #include "object/elf.h"
 #include "object/symtab.h"
 
@@ -69,6 +70,7 @@ struct dt_object {
 	bool is_module;
 	bool is_fixed; /* code may hold addresses as plain numbers */
 
+	u64 stamp;	      /* stands for its files and build ids, where it has DWARF; else 0 */
 	unsigned int threads; /* that decompress it */
 	DT_VEC(struct dt_section) sections;
 	struct dt_symtab functions, data;
@@ -90,7 +92,8 @@ struct dt_object {
 /* How an object's DWARF is decompressed. */
 struct dt_unpacking {
 	unsigned int threads;
-	bool is_put_off; /* until it is read, so that damage gives no warning */
+	bool is_put_off;	/* until it is read, so that damage gives no warning */
+	struct dt_store *store; /* it is put off too if this knows the object; may be NULL */
 };
 
 /* Takes over the files. Damaged debug info is left out, with the cause in `warning`. */

@@ -172,9 +172,11 @@ static void load_object(struct dso *dso, const struct search *search)
 
 	dso__find_files(dso, search, &found);
 	if (found.code) {
-		dso->object = dt_object__new(
-			found.code, found.debug, found.alt,
-			(struct dt_unpacking){ search->threads, !search->wants_types }, &warning);
+		dso->object =
+			dt_object__new(found.code, found.debug, found.alt,
+				       (struct dt_unpacking){ search->threads, !search->wants_types,
+							      search->store },
+				       &warning);
 	} else {
 		dt_elf__close(found.debug);
 		dt_elf__close(found.alt);

@@ -49,7 +49,8 @@ struct search {
 	const char *release;			      /* of the recorded kernel, or NULL */
 	time_t recorded_at;
 	unsigned int threads;
-	bool wants_types; /* else symbols will do, and no image is unpacked */
+	struct dt_store *store; /* of the engine's cache, or NULL */
+	bool wants_types;	/* else symbols will do, and no image is unpacked */
 	bool ignores_vmlinux, shows_progress;
 };
 

@@ -54,6 +54,8 @@ struct dt_debuginfo {
 	const struct dt_loader *loader; /* NULL if the object has no debug info */
 	void *state;			/* the loader's */
 	struct dt_neighbours neighbours;
+	bool has_other_files; /* beside the object's, such as .dwo files, whether or not they were
+				 found */
 	struct dt_type *void_type, *jump_table;
 	struct dt_map globals, names;
 	struct dt_map signatures, summaries,

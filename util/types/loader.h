@@ -34,7 +34,7 @@ struct dt_loader {
 	/* The parts of a type that are read on first use. */
 	struct dt_qualified (*target)(struct dt_type *type);
 	void (*members)(struct dt_type *body, dt_member_list *members);
-	struct dt_qualified (*member_type)(struct dt_type *body, const struct dt_member *member);
+	struct dt_qualified (*member_type)(struct dt_debuginfo *info, struct dt_handle member);
 	/* The one definition of a struct or union in the object, by its scoped name; or NULL. */
 	struct dt_type *(*definition)(struct dt_debuginfo *info, const char *name);
 	void (*prototype)(struct dt_type *function, struct dt_prototype *prototype);
@@ -47,7 +47,8 @@ struct dt_loader {
 	void (*structs)(struct dt_unit *unit, dt_types *structs);
 	struct dt_type *(*twin)(struct dt_unit *unit, const char *name);
 	void (*class)(struct dt_type *body, struct dt_class *class);
-	void (*member_form)(const struct dt_member *member, struct dt_member_form *form);
+	void (*member_form)(struct dt_debuginfo *info, struct dt_handle member,
+			    struct dt_member_form *form);
 	struct dt_position (*position)(struct dt_debuginfo *info, struct dt_handle handle);
 	struct dt_position (*position_of_code)(struct dt_debuginfo *info, u64 address);
 	/* Appends those around the address, the outermost first. */
@@ -58,6 +59,12 @@ struct dt_loader {
 	void (*scope_code)(const struct dt_scope *scope, dt_ranges *ranges);
 	const char *(*variable_name)(struct dt_handle variable);
 	struct dt_type *(*variable_type)(struct dt_debuginfo *info, struct dt_handle variable);
+
+	/* For the cache, which a format has only with all rows. A number holds in any thread and
+	 * run; 0 is none. */
+	u64 (*number_of)(struct dt_debuginfo *info, struct dt_handle handle);
+	struct dt_handle (*handle_of)(struct dt_debuginfo *info, u64 number);
+	struct dt_type *(*type_at)(struct dt_debuginfo *info, struct dt_handle handle);
 };
 
 /* library.c: corrects the members that a loader gave, which are by offset. */

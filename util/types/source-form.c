@@ -11,17 +11,13 @@ const struct dt_source_form *dt_type__source_form(struct dt_type *type)
 	return type->form;
 }
 
-static const struct dt_loader *loader_of(struct dt_type *owner)
-{
-	return dt_type__body(owner)->info->loader;
-}
-
 struct dt_member_form dt_member__form(struct dt_type *owner, const struct dt_member *member)
 {
+	struct dt_debuginfo *info = dt_type__body(owner)->info;
 	struct dt_member_form form = { 0 };
 
-	if (loader_of(owner)->member_form)
-		loader_of(owner)->member_form(member, &form);
+	if (info->loader->member_form)
+		info->loader->member_form(info, member->handle, &form);
 	return form;
 }
 
@@ -34,7 +30,9 @@ struct dt_qualified dt_type__declared_target(struct dt_type *type)
 
 struct dt_qualified dt_member__declared(struct dt_type *owner, const struct dt_member *member)
 {
-	return loader_of(owner)->member_type(dt_type__body(owner), member);
+	struct dt_debuginfo *info = dt_type__body(owner)->info;
+
+	return info->loader->member_type(info, member->handle);
 }
 
 static struct dt_position position_of(struct dt_debuginfo *info, struct dt_handle handle)

@@ -95,7 +95,7 @@ void add_actor(struct dt_text *text, struct actor actor)
 
 static struct dt_debuginfo *debuginfo_of(struct profile *profile, const struct dso *dso)
 {
-	return dt_engine__debuginfo(profile__engine(profile), dso->object);
+	return dt_engine__sources(profile__engine(profile), dso->object);
 }
 
 bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Turns values into an entry and back. One function describes a value for both ways: when the
+ * codec writes, it changes nothing; when it reads, it fills the value, with the mirror's types.
+ *
+ * Only the same build reads an entry, so a struct goes as its bytes. Each pointer in it must then
+ * be passed too, and DT_CODEC_KNOWS() stops the build when a struct has grown.
+ */
+#pragma once
+
+#include "cache/shelf.h"
+
+#define DT_CODEC_KNOWS(type, size)                                    \
+	_Static_assert(sizeof(void *) != 8 || sizeof(type) == (size), \
+		       "pass any new pointer of " #type)
+
+enum dt_entry_kind {
+	DT_ENTRY_ANSWER,
+	DT_ENTRY_SITE,
+	DT_ENTRY_CALLS,
+	DT_ENTRY_TYPE,
+	DT_ENTRY_TARGET,
+	DT_ENTRY_MEMBERS,
+	DT_ENTRY_MEMBER_TYPE,
+	DT_ENTRY_MEMBER_FORM,
+	DT_ENTRY_DEFINITION,
+	DT_ENTRY_PROTOTYPE,
+	DT_ENTRY_SOURCE_FORM,
+	DT_ENTRY_SCOPED_NAME,
+	DT_ENTRY_ARGUMENT,
+	DT_ENTRY_CLASS,
+	DT_ENTRY_POSITION,
+	/* The rest are in DT_SHELF_CODE. */
+	DT_ENTRY_SURROUNDINGS,
+	DT_ENTRY_BLOCK,
+	DT_ENTRY_LINE,
+	DT_ENTRY_INLINED_CALLS,
+};
+
+static inline struct dt_entry_key dt_entry_key(enum dt_entry_kind kind, u64 number)
+{
+	return (struct dt_entry_key){ kind < DT_ENTRY_SURROUNDINGS ? DT_SHELF_ANSWERS :
+								     DT_SHELF_CODE,
+				      dt_hash_mix(dt_hash_mix(0, kind), number) };
+}
+
+struct dt_codec {
+	struct dt_shelf *shelf;
+	bool writes;
+	bool has_addresses; /* of this process, so that the entry cannot be saved */
+	struct dt_text out;
+	struct dt_cursor in;
+};
+
+typedef void dt_passer(struct dt_codec *codec, void *value);
+
+void dt_shelf__write(struct dt_shelf *shelf, struct dt_entry_key key, dt_passer *pass, void *value);
+/* Returns false if there is no such entry. */
+bool dt_shelf__read(struct dt_shelf *shelf, struct dt_entry_key key, dt_passer *pass, void *value);
+
+void dt_codec__bytes(struct dt_codec *codec, void *bytes, size_t size);
+#define dt_codec__plain(codec, value) dt_codec__bytes(codec, value, sizeof(*(value)))
+/* The pointers that these three take may be NULL. */
+void dt_codec__text(struct dt_codec *codec, const char **text);
+void dt_codec__type(struct dt_codec *codec, struct dt_type **type);
+/* Passes the bytes of the elements, and returns the array for the caller to pass their pointers. */
+void *dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t count, size_t size);
+
+/* A statement follows, for the pointers of each element. */
+#define dt_codec_for_each(codec, type, item, array, count)                                      \
+	for (type *item##_first = dt_codec__array(codec, (void *)(array), count, sizeof(type)), \
+		  *item = item##_first;                                                         \
+	     item && item < item##_first + (count); item++)
