@@ -101,6 +101,14 @@ static inline s64 dt_cursor__leb128(struct dt_cursor *cursor, bool is_signed)
 	return (s64)value;
 }
 
+/* Most have one byte. */
+static inline __attribute__((always_inline)) u64 dt_cursor__uleb128(struct dt_cursor *cursor)
+{
+	return __builtin_expect(cursor->at < cursor->end && *cursor->at < 0x80, true) ?
+		       *cursor->at++ :
+		       (u64)dt_cursor__leb128(cursor, false);
+}
+
 /* A string that ends inside the bytes, or "". */
 static inline const char *dt_cursor__string(struct dt_cursor *cursor)
 {

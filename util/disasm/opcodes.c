@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "arch/arch.h"
 #include "base/failure.h"
+#include "disasm/known.h"
 #include "disasm/source.h"
 
 #define PACKAGE "perf-data-type" /* bfd.h insists on one */
@@ -11,6 +12,8 @@
 struct line_buffer {
 	char text[256];
 	size_t length;
+	u64 read_to; /* the address after the last byte that the decoder looked at */
+	bool has_address;
 };
 
 static void append(struct line_buffer *line, const char *text, size_t most)
@@ -26,7 +29,7 @@ static int append_format(struct line_buffer *line, const char *format, va_list a
 
 	if (format[0] == '%' && format[1] == 's' && !format[2]) {
 		append(line, va_arg(arguments, const char *), SIZE_MAX);
-	} else if (!strcmp(format, "%.*s")) {
+	} else if (format[0] == '%' && format[1] == '.' && !strcmp(format, "%.*s")) {
 		size_t most = (size_t)va_arg(arguments, int);
 
 		append(line, va_arg(arguments, const char *), most);
@@ -71,12 +74,26 @@ static void print_address(bfd_vma address, struct disassemble_info *info)
 		address /= 16;
 	} while (address);
 	append(info->stream, first, SIZE_MAX);
+	((struct line_buffer *)info->stream)->has_address = true;
+}
+
+static int read_memory(bfd_vma address, bfd_byte *bytes, unsigned int size,
+		       struct disassemble_info *info)
+{
+	struct line_buffer *line = info->stream;
+
+	line->read_to = DT_MAX(line->read_to, address + size);
+	return buffer_read_memory(address, bytes, size, info);
 }
 
 static disassembler_ftype find_decoder(const struct dt_arch *arch, struct disassemble_info *info)
 {
-	const bfd_arch_info_type *found = bfd_scan_arch(arch->bfd_name);
+	static __thread const struct dt_arch *last;
+	static __thread const bfd_arch_info_type *found;
 
+	if (arch != last)
+		found = bfd_scan_arch(arch->bfd_name); /* which tries hundreds */
+	last = arch;
 	if (!found)
 		return NULL;
 	info->arch = found->arch;
@@ -92,22 +109,39 @@ bool dt_opcodes__knows(const struct dt_arch *arch)
 	return find_decoder(arch, &info) != NULL;
 }
 
-static void decode_all(disassembler_ftype decode, struct disassemble_info *info,
-		       struct dt_listing *listing)
+/* Returns the length, or 0. */
+static size_t decode_one(disassembler_ftype decode, const struct dt_code *code, u64 offset,
+			 struct disassemble_info *info)
 {
 	struct line_buffer *line = info->stream;
+	int length;
+
+	line->length = line->read_to = line->has_address = 0;
+	length = decode(code->address + offset, info);
+	if (length <= 0)
+		return 0;
+	line->text[line->length] = 0;
+	if (!line->has_address && line->read_to == code->address + offset + (u64)length &&
+	    (u64)length <= code->size - offset)
+		dt_known__add(code->arch, code->bytes + offset, (size_t)length, code->size - offset,
+			      line->text);
+	return (size_t)length;
+}
+
+static void decode_all(disassembler_ftype decode, const struct dt_code *code,
+		       struct disassemble_info *info, struct dt_listing *listing)
+{
+	struct line_buffer *line = info->stream;
+	size_t length;
 
 	disassemble_init_for_target(info);
-	for (u64 done = 0; done < info->buffer_length;) {
-		int length;
+	for (u64 done = 0; done < code->size; done += length) {
+		const char *known =
+			dt_known__find(code->arch, code->bytes + done, code->size - done, &length);
 
-		line->length = 0;
-		length = decode(info->buffer_vma + done, info);
-		if (length <= 0)
+		if (!known && !(length = decode_one(decode, code, done, info)))
 			break;
-		line->text[line->length] = 0;
-		dt_listing__add(listing, info->buffer_vma + done, line->text);
-		done += (u64)length;
+		dt_listing__add(listing, code->address + done, known ? known : line->text);
 	}
 	disassemble_free_target(info);
 }
@@ -138,9 +172,10 @@ bool dt_opcodes__read(void *unused, const struct dt_code *code, struct dt_listin
 	info.buffer_vma = code->address;
 	info.buffer_length = code->size;
 	info.print_address_func = print_address;
+	info.read_memory_func = read_memory;
 	if (!is_reentrant)
 		dt_lock__take(&lock);
-	decode_all(decode, &info, listing);
+	decode_all(decode, code, &info, listing);
 	if (!is_reentrant)
 		dt_lock__release(&lock);
 	return true;

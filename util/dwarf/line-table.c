@@ -40,21 +40,16 @@ static const char *read_text(const struct dt_line_table *table, struct dt_cursor
 	return dt_cursor__string(&strings);
 }
 
-static u64 read_number(struct dt_cursor *cursor)
-{
-	return (u64)dt_cursor__leb128(cursor, false);
-}
-
 static void read_field(const struct dt_line_table *table, struct dt_cursor *header,
 		       struct dt_cursor *format, struct file *file)
 {
-	u64 content = read_number(format), form = read_number(format), number = 0;
+	u64 content = dt_cursor__uleb128(format), form = dt_cursor__uleb128(format), number = 0;
 	const char *text = NULL;
 
 	if (form == DW_FORM_string || form == DW_FORM_strp || form == DW_FORM_line_strp)
 		text = read_text(table, header, form);
 	else if (form == DW_FORM_udata)
-		number = read_number(header);
+		number = dt_cursor__uleb128(header);
 	else if (form == DW_FORM_data1 || form == DW_FORM_data2)
 		number = form == DW_FORM_data1 ? dt_cursor__u8(header) : dt_cursor__u16(header);
 	else
@@ -62,7 +57,7 @@ static void read_field(const struct dt_line_table *table, struct dt_cursor *head
 				form == DW_FORM_data4  ? 4 :
 				form == DW_FORM_data8  ? 8 :
 				form == DW_FORM_data16 ? 16 :
-				form == DW_FORM_block  ? read_number(header) :
+				form == DW_FORM_block  ? dt_cursor__uleb128(header) :
 							 UINT64_MAX,
 				1);
 	if (content == DW_LNCT_path)
@@ -78,8 +73,8 @@ static void read_described(const struct dt_line_table *table, struct dt_cursor *
 	struct dt_cursor start = *header;
 
 	for (int i = 0; i < 2 * fields; i++)
-		read_number(header);
-	for (u64 left = read_number(header); left && fields; left--) {
+		dt_cursor__uleb128(header);
+	for (u64 left = dt_cursor__uleb128(header); left && fields; left--) {
 		struct dt_cursor format = start;
 		struct file file = { 0 };
 
@@ -101,9 +96,9 @@ static void read_listed(struct dt_line_table *table, struct dt_cursor *header, c
 	dt_vec__add(&table->files, (struct file){ 0 });
 	while (*(name = dt_cursor__string(header))) {
 		dt_vec__add(&table->files,
-			    (struct file){ .name = name, .folder = read_number(header) });
-		read_number(header);
-		read_number(header);
+			    (struct file){ .name = name, .folder = dt_cursor__uleb128(header) });
+		dt_cursor__uleb128(header);
+		dt_cursor__uleb128(header);
 	}
 }
 
@@ -204,7 +199,7 @@ const char *dt_line_table__file(struct dt_line_table *table, u64 number)
 /* These two return whether the operation makes a row. */
 static bool run_extended(struct dt_cursor *program, struct row *row)
 {
-	struct dt_cursor operation = dt_cursor__split(program, read_number(program));
+	struct dt_cursor operation = dt_cursor__split(program, dt_cursor__uleb128(program));
 	u8 code = dt_cursor__u8(&operation);
 
 	if (code == DW_LNE_set_address)
@@ -231,16 +226,16 @@ static bool run_operation(const struct dt_line_table *table, struct dt_cursor *p
 	case DW_LNS_copy:
 		return true;
 	case DW_LNS_advance_pc:
-		row->address += table->step * read_number(program);
+		row->address += table->step * dt_cursor__uleb128(program);
 		break;
 	case DW_LNS_advance_line:
 		row->line += (u32)dt_cursor__leb128(program, true);
 		break;
 	case DW_LNS_set_file:
-		row->file = (u32)read_number(program);
+		row->file = (u32)dt_cursor__uleb128(program);
 		break;
 	case DW_LNS_set_column:
-		row->column = (u32)read_number(program);
+		row->column = (u32)dt_cursor__uleb128(program);
 		break;
 	case DW_LNS_const_add_pc:
 		row->address +=
@@ -251,7 +246,7 @@ static bool run_operation(const struct dt_line_table *table, struct dt_cursor *p
 		break;
 	default:
 		for (u8 i = 0; i < table->operand_counts[code - 1]; i++)
-			read_number(program);
+			dt_cursor__uleb128(program);
 	}
 	return false;
 }

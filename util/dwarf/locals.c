@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reads a function's variables and call sites, through all blocks and inlined calls. */
-#include "dwarf/reader.h"
+#include "dwarf/expression.h"
 
 /* The largest functions of real programs have a tenth of this. */
 #define MAX_OPS (16 << 20)
@@ -8,6 +8,7 @@
 struct collector {
 	struct dt_locals *locals;
 	bool wants_numbers;
+	dt_expression ops;
 };
 
 static u8 register_of(u64 number)
@@ -19,11 +20,16 @@ static struct dt_location_op translate_entry_value(Dwarf_Attribute *attribute, c
 {
 	struct dt_location_op result = { .code = DT_LOC_ENTRY, .reg = DT_NO_REG };
 	Dwarf_Attribute inner;
+	Dwarf_Block block;
 	size_t count;
 	Dwarf_Op *ops;
 
-	if (!dwarf_getlocation_attr(attribute, op, &inner) &&
-	    !dwarf_getlocation(&inner, &ops, &count) && count == 1)
+	if (dwarf_getlocation_attr(attribute, op, &inner))
+		return result;
+	if (!dwarf_formblock(&inner, &block) && block.length == 1)
+		result.reg =
+			register_of((u64)op_get_register(&(Dwarf_Op){ .atom = block.data[0] }));
+	else if (!dwarf_getlocation(&inner, &ops, &count) && count == 1)
 		result.reg = register_of((u64)op_get_register(ops));
 	return result;
 }
@@ -88,14 +94,13 @@ static bool is_expression(Dwarf_Attribute *location)
 	       form == DW_FORM_block2 || form == DW_FORM_block4;
 }
 
-static void read_variable(const struct collector *c, Dwarf_Die *die, u32 scope)
+static void read_variable(struct collector *c, Dwarf_Die *die, u32 scope)
 {
 	struct dt_variable variable = { .handle = dt_handle__of(die), .scope = scope };
 	struct dt_locals *locals = c->locals;
-	Dwarf_Addr base, start, end;
+	struct dt_location_list list;
 	Dwarf_Attribute location;
-	size_t count;
-	Dwarf_Op *ops;
+	struct dt_range code;
 
 	dt_vec__add(&locals->declared, variable.handle);
 	if (!dwarf_hasattr(die, DW_AT_location) || !dwarf_attr(die, DW_AT_location, &location))
@@ -106,21 +111,21 @@ static void read_variable(const struct collector *c, Dwarf_Die *die, u32 scope)
 	if (variable.is_list && !c->wants_numbers && dt_type__is(variable.type, DT_TYPE_SCALAR))
 		return;
 	dt_vec__add(&locals->variables, variable);
-	if (!variable.is_list && !dwarf_getlocation(&location, &ops, &count)) {
+	list = dt_location_list__open(locals->info, die, &location);
+	if (!variable.is_list && dt_location_list__sole(&list, &c->ops)) {
 		/* What is passed by reference on the stack is, to us, a pointer that lives there.
 		 */
-		if (count == 2 && ops[0].atom == DW_OP_fbreg && ops[1].atom == DW_OP_deref) {
+		if (c->ops.count == 2 && c->ops.at[0].atom == DW_OP_fbreg &&
+		    c->ops.at[1].atom == DW_OP_deref) {
 			dt_vec__last(&locals->variables)->type = dt_type__pointer_to(
 				dt_type__size(variable.type) ? variable.type :
 							       dt_type__element(variable.type));
-			count--;
+			c->ops.count--;
 		}
-		add_location(locals, &location, (struct dt_range){ 0 }, ops, count);
+		add_location(locals, &location, (struct dt_range){ 0 }, c->ops.at, c->ops.count);
 	}
-	for (ptrdiff_t at = 0;
-	     variable.is_list &&
-	     (at = dwarf_getlocations(&location, at, &base, &start, &end, &ops, &count)) > 0;)
-		add_location(locals, &location, (struct dt_range){ start, end }, ops, count);
+	while (variable.is_list && dt_location_list__next(&list, &code, &c->ops))
+		add_location(locals, &location, code, c->ops.at, c->ops.count);
 }
 
 static void read_call_site(struct dt_locals *locals, Dwarf_Die *die)
@@ -137,7 +142,7 @@ static void read_call_site(struct dt_locals *locals, Dwarf_Die *die)
 		dt_map__set(&locals->callees, after, die_as_type(locals->info, &origin));
 }
 
-static void read_scope(const struct collector *c, Dwarf_Die *parent, u32 depth)
+static void read_scope(struct collector *c, Dwarf_Die *parent, u32 depth)
 {
 	u32 scope = (u32)c->locals->scopes.count;
 	Dwarf_Die die;
@@ -168,13 +173,15 @@ static void read_scope(const struct collector *c, Dwarf_Die *parent, u32 depth)
 
 void die_collect_vars(struct dt_type *function, bool wants_numbers, struct dt_locals *locals)
 {
+	struct collector collector = { locals, .wants_numbers = wants_numbers };
 	Dwarf_Die die = dt_handle__die(function->handle);
 	Dwarf_Op *ops;
 
 	if (die_get_expression(&die, DW_AT_frame_base, &ops) == 1 &&
 	    (ops->atom == DW_OP_call_frame_cfa || op_get_register(ops) >= 0))
 		locals->frame_base = translate(NULL, ops);
-	read_scope(&(struct collector){ locals, wants_numbers }, &die, 0);
+	read_scope(&collector, &die, 0);
+	dt_vec__free(&collector.ops);
 }
 
 void dt_dwarf__entry_registers(struct dt_type *function, u64 entry, struct dt_type *types[DT_REGS])

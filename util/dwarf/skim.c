@@ -85,20 +85,13 @@ static u16 trait_of(u64 attribute)
 	}
 }
 
-static u64 read_number(struct dt_cursor *cursor)
-{
-	return cursor->at < cursor->end && *cursor->at < 0x80 ?
-		       *cursor->at++ :
-		       (u64)dt_cursor__leb128(cursor, false);
-}
-
 static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
 		       struct dt_abbreviation *abbreviation)
 {
 	abbreviation->attributes = table->at;
 	abbreviation->first_form = (u32)s->forms.count;
 	for (;;) {
-		u64 attribute = read_number(table), form = read_number(table);
+		u64 attribute = dt_cursor__uleb128(table), form = dt_cursor__uleb128(table);
 		unsigned int size = form_size(s, form);
 		u16 *last =
 			s->forms.count > abbreviation->first_form ? dt_vec__last(&s->forms) : NULL;
@@ -106,7 +99,7 @@ static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
 		if (!attribute && !form)
 			break;
 		if (form == DW_FORM_implicit_const)
-			read_number(table);
+			dt_cursor__uleb128(table);
 		abbreviation->traits |= trait_of(attribute);
 		if (attribute == DW_AT_sibling && form == DW_FORM_ref4)
 			dt_vec__add(&s->forms, SIBLING);
@@ -122,8 +115,8 @@ static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
 
 static void read_abbreviations(struct dt_skimmer *s, struct dt_cursor table)
 {
-	for (u64 code; (code = read_number(&table)) && code < MAX_ABBREVIATIONS;) {
-		struct dt_abbreviation abbreviation = { .tag = (u16)read_number(&table) };
+	for (u64 code; (code = dt_cursor__uleb128(&table)) && code < MAX_ABBREVIATIONS;) {
+		struct dt_abbreviation abbreviation = { .tag = (u16)dt_cursor__uleb128(&table) };
 
 		abbreviation.traits = dt_cursor__u8(&table) ? DT_HAS_CHILDREN : 0;
 		read_forms(s, &table, &abbreviation);
@@ -205,7 +198,7 @@ void dt_skimmer__free(struct dt_skimmer *s)
 static u64 start_value(const struct dt_skimmer *s, struct dt_cursor *entries, u64 form)
 {
 	while (form == DW_FORM_indirect)
-		form = read_number(entries);
+		form = dt_cursor__uleb128(entries);
 	switch (form) {
 	case DW_FORM_string:
 		dt_cursor__string(entries);
@@ -218,7 +211,7 @@ static u64 start_value(const struct dt_skimmer *s, struct dt_cursor *entries, u6
 		return dt_cursor__u32(entries);
 	case DW_FORM_block:
 	case DW_FORM_exprloc:
-		return read_number(entries);
+		return dt_cursor__uleb128(entries);
 	case DW_FORM_sdata:
 	case DW_FORM_udata:
 	case DW_FORM_ref_udata:
@@ -228,7 +221,7 @@ static u64 start_value(const struct dt_skimmer *s, struct dt_cursor *entries, u6
 	case DW_FORM_rnglistx:
 	case DW_FORM_GNU_addr_index:
 	case DW_FORM_GNU_str_index:
-		read_number(entries);
+		dt_cursor__uleb128(entries);
 		return 0;
 	default:
 		return form_size(s, form) == VARIES ? UINT64_MAX : form_size(s, form);
@@ -239,7 +232,7 @@ bool dt_skimmer__next(struct dt_skimmer *s, struct dt_skimmed *entry)
 {
 	const struct dt_abbreviation *abbreviation;
 	const u8 *start = s->entries.at;
-	u64 code = read_number(&s->entries), sibling = 0;
+	u64 code = dt_cursor__uleb128(&s->entries), sibling = 0;
 
 	if (!code)
 		return false;
@@ -308,7 +301,7 @@ void dt_skimmer__read_labels(const struct dt_skimmer *s, const Dwarf_Die *die,
 	struct dt_cursor values = { .at = DT_MIN((const u8 *)die->addr, s->entries.end),
 				    .end = s->entries.end },
 			 table;
-	u64 code = read_number(&values), attribute;
+	u64 code = dt_cursor__uleb128(&values), attribute;
 
 	labels->entry = (struct dt_skimmed){ .die = *die };
 	labels->name.valp = labels->linkage_name.valp = labels->origin.valp = labels->size.valp =
@@ -319,16 +312,16 @@ void dt_skimmer__read_labels(const struct dt_skimmer *s, const Dwarf_Die *die,
 	labels->entry.traits = s->abbreviations.at[code].traits;
 	table = (struct dt_cursor){ .at = s->abbreviations.at[code].attributes,
 				    .end = s->table_end };
-	while ((attribute = read_number(&table))) {
+	while ((attribute = dt_cursor__uleb128(&table))) {
 		Dwarf_Attribute *label = label_for(labels, attribute);
-		u64 form = read_number(&table);
+		u64 form = dt_cursor__uleb128(&table);
 		const u8 *value;
 
 		while (form == DW_FORM_indirect)
-			form = read_number(&values);
+			form = dt_cursor__uleb128(&values);
 		value = form == DW_FORM_implicit_const ? table.at : values.at;
 		if (form == DW_FORM_implicit_const)
-			read_number(&table);
+			dt_cursor__uleb128(&table);
 		else
 			dt_cursor__take(&values, start_value(s, &values, form), 1);
 		if (label && !values.overrun && !table.overrun)

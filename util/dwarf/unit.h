@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "dwarf/reader.h"
+#include "dwarf/expression.h"
 
 #define DIE_NONE ((Dwarf_Die){ 0 })
 
@@ -27,7 +27,8 @@ struct dt_heir {
 struct dt_cu {
 	struct dt_unit unit; /* the model's part */
 	Dwarf_Die die;
-	bool is_from_clang;	      /* and in C++ */
+	bool is_from_clang; /* and in C++ */
+	struct dt_list_base lists;
 	struct dt_contents *contents; /* through dt_cu__read() */
 };
 

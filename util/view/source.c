@@ -43,18 +43,21 @@ bool source_cache__find(struct source_cache *cache, struct dt_position position,
 			struct source_line *line)
 {
 	const struct source_file *source;
+	bool is_whole;
+	u64 key;
 
 	if (!position.file)
 		return false;
 	line->path = position.file;
 	line->number = position.line;
-	source = dt_map__get(&cache->files, (uintptr_t)line->path);
+	is_whole = line->path[0] == '/' || !position.folder;
+	key = dt_hash_text(is_whole ? 0 : dt_hash_text(0, position.folder), line->path);
+	source = dt_map__get(&cache->files, key);
 	if (!source) {
-		source = read_file(cache, line->path[0] == '/' || !position.folder ?
-						  line->path :
-						  dt_arena__format(&cache->arena, "%s/%s",
-								   position.folder, line->path));
-		dt_map__set(&cache->files, (uintptr_t)line->path, (void *)source);
+		source = read_file(cache, is_whole ? line->path :
+						     dt_arena__format(&cache->arena, "%s/%s",
+								      position.folder, line->path));
+		dt_map__set(&cache->files, key, (void *)source);
 	}
 	line->text = (size_t)line->number <= source->count ? source->lines[line->number - 1] : NULL;
 	return true;
