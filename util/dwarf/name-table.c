@@ -81,8 +81,12 @@ void dt_cu__read_names(struct dt_cu *cu, struct dt_contents *contents)
 		struct name names[BATCH];
 
 		for (size_t i = 0; i < count; i++) {
+			if (first + i + BATCH < contents->named.count)
+				__builtin_prefetch(
+					dt_cu__die(cu, contents->named.at[first + i + BATCH]).addr);
 			names[i] = read_name(cu, &contents->skimmer, contents->named.at[first + i]);
-			__builtin_prefetch(names[i].text);
+			for (int line = 0; names[i].text && line < 3; line++)
+				__builtin_prefetch(names[i].text + 64 * line);
 		}
 		for (size_t i = 0; i < count; i++) {
 			if (names[i].text)

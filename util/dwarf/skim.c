@@ -10,13 +10,28 @@
 #define FIXED 0x8000
 #define SIBLING 0x7fff /* DW_AT_sibling, as DW_FORM_ref4 */
 
+enum label {
+	NAME,
+	LINKAGE_NAME,
+	ORIGIN,
+	SIZE,
+	LABELS
+};
+
+/* Where a label's value is among an entry's. */
+struct label_place {
+	u8 offset, form; /* the form is 0 if it has none */
+};
+
 struct dt_abbreviation {
 	const u8 *attributes; /* as the file lists them */
 	u32 first_form, end_form;
 	u16 tag, traits;
+	struct label_place labels[LABELS];
+	bool has_moving_labels; /* so that those are of no use */
 };
 
-static unsigned int form_size(const struct dt_skimmer *s, u64 form)
+static unsigned int find_form_size(const struct dt_skimmer *s, u64 form)
 {
 	switch (form) {
 	case DW_FORM_flag_present:
@@ -65,6 +80,40 @@ static unsigned int form_size(const struct dt_skimmer *s, u64 form)
 	}
 }
 
+static unsigned int form_size(const struct dt_skimmer *s, u64 form)
+{
+	return form < DT_COUNT(s->form_sizes) ? s->form_sizes[form] : find_form_size(s, form);
+}
+
+static enum label label_of(u64 attribute)
+{
+	switch (attribute) {
+	case DW_AT_name:
+		return NAME;
+	case DW_AT_linkage_name:
+	case DW_AT_MIPS_linkage_name:
+		return LINKAGE_NAME;
+	case DW_AT_abstract_origin:
+	case DW_AT_specification:
+		return ORIGIN;
+	case DW_AT_byte_size:
+		return SIZE;
+	default:
+		return LABELS;
+	}
+}
+
+static void place_label(struct dt_abbreviation *abbreviation, enum label label, u64 form,
+			u64 offset)
+{
+	if (label == LABELS)
+		return;
+	abbreviation->labels[label] = (struct label_place){ (u8)offset, (u8)form };
+	abbreviation->has_moving_labels |= offset > UINT8_MAX || form > UINT8_MAX ||
+					   form == DW_FORM_indirect ||
+					   form == DW_FORM_implicit_const;
+}
+
 static u16 trait_of(u64 attribute)
 {
 	switch (attribute) {
@@ -88,6 +137,8 @@ static u16 trait_of(u64 attribute)
 static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
 		       struct dt_abbreviation *abbreviation)
 {
+	u64 offset = 0;
+
 	abbreviation->attributes = table->at;
 	abbreviation->first_form = (u32)s->forms.count;
 	for (;;) {
@@ -101,6 +152,8 @@ static void read_forms(struct dt_skimmer *s, struct dt_cursor *table,
 		if (form == DW_FORM_implicit_const)
 			dt_cursor__uleb128(table);
 		abbreviation->traits |= trait_of(attribute);
+		place_label(abbreviation, label_of(attribute), form, offset);
+		offset += size;
 		if (attribute == DW_AT_sibling && form == DW_FORM_ref4)
 			dt_vec__add(&s->forms, SIBLING);
 		else if (size == VARIES)
@@ -167,6 +220,8 @@ bool dt_skimmer__start(struct dt_skimmer *s, Dwarf_Die *unit)
 			  NULL, NULL))
 		return false;
 	s->reference_size = version == 2 ? s->address_size : s->offset_size;
+	for (u64 form = 0; form < DT_COUNT(s->form_sizes); form++)
+		s->form_sizes[form] = (u16)find_form_size(s, form);
 	section = die_find_section(unit, "debug_info", unit->addr);
 	if (!dt_cursor__left(&section))
 		section = die_find_section(unit, "debug_types", unit->addr);
@@ -277,43 +332,23 @@ void dt_skimmer__skip_children(struct dt_skimmer *s, const struct dt_skimmed *en
 	} while (depth);
 }
 
-static Dwarf_Attribute *label_for(struct dt_labels *labels, u64 attribute)
+static void set_label(struct dt_labels *labels, enum label label, u64 form, const u8 *value)
 {
-	switch (attribute) {
-	case DW_AT_name:
-		return &labels->name;
-	case DW_AT_linkage_name:
-	case DW_AT_MIPS_linkage_name:
-		return &labels->linkage_name;
-	case DW_AT_abstract_origin:
-	case DW_AT_specification:
-		return &labels->origin;
-	case DW_AT_byte_size:
-		return &labels->size;
-	default:
-		return NULL;
-	}
+	static const unsigned int codes[LABELS] = { DW_AT_name, DW_AT_linkage_name,
+						    DW_AT_specification, DW_AT_byte_size };
+	Dwarf_Attribute *all[LABELS] = { &labels->name, &labels->linkage_name, &labels->origin,
+					 &labels->size };
+
+	*all[label] = (Dwarf_Attribute){ codes[label], (unsigned int)form, (u8 *)value,
+					 labels->entry.die.cu };
 }
 
-void dt_skimmer__read_labels(const struct dt_skimmer *s, const Dwarf_Die *die,
-			     struct dt_labels *labels)
+static void seek_labels(const struct dt_skimmer *s, const struct dt_abbreviation *abbreviation,
+			struct dt_cursor values, struct dt_labels *labels)
 {
-	struct dt_cursor values = { .at = DT_MIN((const u8 *)die->addr, s->entries.end),
-				    .end = s->entries.end },
-			 table;
-	u64 code = dt_cursor__uleb128(&values), attribute;
+	struct dt_cursor table = { .at = abbreviation->attributes, .end = s->table_end };
 
-	labels->entry = (struct dt_skimmed){ .die = *die };
-	labels->name.valp = labels->linkage_name.valp = labels->origin.valp = labels->size.valp =
-		NULL;
-	if (code >= s->abbreviations.count || !s->abbreviations.at[code].tag)
-		return;
-	labels->entry.tag = s->abbreviations.at[code].tag;
-	labels->entry.traits = s->abbreviations.at[code].traits;
-	table = (struct dt_cursor){ .at = s->abbreviations.at[code].attributes,
-				    .end = s->table_end };
-	while ((attribute = dt_cursor__uleb128(&table))) {
-		Dwarf_Attribute *label = label_for(labels, attribute);
+	for (u64 attribute; (attribute = dt_cursor__uleb128(&table));) {
 		u64 form = dt_cursor__uleb128(&table);
 		const u8 *value;
 
@@ -324,8 +359,42 @@ void dt_skimmer__read_labels(const struct dt_skimmer *s, const Dwarf_Die *die,
 			dt_cursor__uleb128(&table);
 		else
 			dt_cursor__take(&values, start_value(s, &values, form), 1);
-		if (label && !values.overrun && !table.overrun)
-			*label = (Dwarf_Attribute){ (unsigned int)attribute, (unsigned int)form,
-						    (u8 *)value, die->cu };
+		if (label_of(attribute) != LABELS && !values.overrun && !table.overrun)
+			set_label(labels, label_of(attribute), form, value);
+	}
+}
+
+/* Each value must end inside the unit. A string does if the unit ends with a zero, as all sound
+ * ones do. */
+static bool has_placed_labels(const struct dt_abbreviation *abbreviation, struct dt_cursor values)
+{
+	return !abbreviation->has_moving_labels && dt_cursor__left(&values) > UINT8_MAX + 16 &&
+	       !values.end[-1];
+}
+
+void dt_skimmer__read_labels(const struct dt_skimmer *s, const Dwarf_Die *die,
+			     struct dt_labels *labels)
+{
+	struct dt_cursor values = { .at = DT_MIN((const u8 *)die->addr, s->entries.end),
+				    .end = s->entries.end };
+	u64 code = dt_cursor__uleb128(&values);
+	const struct dt_abbreviation *abbreviation =
+		code < s->abbreviations.count ? &s->abbreviations.at[code] : NULL;
+
+	labels->entry = (struct dt_skimmed){ .die = *die };
+	labels->name.valp = labels->linkage_name.valp = labels->origin.valp = labels->size.valp =
+		NULL;
+	if (!abbreviation || !abbreviation->tag)
+		return;
+	labels->entry.tag = abbreviation->tag;
+	labels->entry.traits = abbreviation->traits;
+	if (!has_placed_labels(abbreviation, values)) {
+		seek_labels(s, abbreviation, values, labels);
+		return;
+	}
+	for (enum label label = 0; label < LABELS; label++) {
+		if (abbreviation->labels[label].form)
+			set_label(labels, label, abbreviation->labels[label].form,
+				  values.at + abbreviation->labels[label].offset);
 	}
 }

@@ -39,6 +39,7 @@ struct dt_skimmer {
 	Dwarf_CU *cu;
 	const u8 *unit_start;
 	u8 address_size, offset_size, reference_size;
+	u16 form_sizes[DW_FORM_addrx4 + 1];
 	DT_VEC(struct dt_abbreviation) abbreviations; /* by code */
 	DT_VEC(u16) forms;
 };

@@ -8,7 +8,8 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#define COMPRESS_ZSTD 2 /* ELFCOMPRESS_ZSTD, which older headers lack */
+#define COMPRESS_ZSTD 2	  /* ELFCOMPRESS_ZSTD, which older headers lack */
+#define POPULATE_WRITE 23 /* MADV_POPULATE_WRITE, the same */
 #define HUGE_PAGE (2 << 20)
 
 struct dt_packed_section {
@@ -95,12 +96,8 @@ static bool inflate_zlib(const struct dt_packed_section *s)
 	return ok;
 }
 
-static void unpack_one(void *sections, size_t job, unsigned int worker)
+static void unpack(struct dt_packed_section *s)
 {
-	struct dt_packed_section *s = ((struct dt_packed_section **)sections)[job];
-
-	(void)worker;
-	advise(s->bytes, s->size, MADV_HUGEPAGE);
 	s->is_damaged = s->format == COMPRESS_ZSTD ? ZSTD_decompress(s->bytes, s->size, s->packed,
 								     s->packed_size) != s->size :
 						     !inflate_zlib(s);
@@ -108,6 +105,19 @@ static void unpack_one(void *sections, size_t job, unsigned int worker)
 		memset(s->bytes, 0, s->size);
 	s->is_done = true;
 	advise(s->packed, s->packed_size, MADV_DONTNEED);
+}
+
+/* The largest section takes longer than all others, so a second thread fetches pages ahead of it.
+ */
+static void run_job(void *context, size_t job, unsigned int worker)
+{
+	struct dt_packed_section **sections = context;
+
+	(void)worker;
+	if (job == 1)
+		advise(sections[0]->bytes, sections[0]->size, POPULATE_WRITE);
+	else
+		unpack(sections[job ? job - 1 : 0]);
 }
 
 bool dt_elf__unpack(struct dt_elf *file, unsigned int parts, unsigned int threads,
@@ -123,8 +133,10 @@ bool dt_elf__unpack(struct dt_elf *file, unsigned int parts, unsigned int thread
 		if (section->part & parts && !section->is_done)
 			dt_vec__add(&wanted, section);
 	}
+	dt_vec_for_each(section, &wanted)
+		advise((*section)->bytes, (*section)->size, MADV_HUGEPAGE);
 	if (wanted.count)
-		dt_parallel(wanted.at[0]->size < HUGE_PAGE ? 1 : threads, wanted.count, unpack_one,
+		dt_parallel(wanted.at[0]->size < HUGE_PAGE ? 1 : threads, wanted.count + 1, run_job,
 			    wanted.at);
 	dt_vec_for_each(section, &file->packed.all) {
 		if (section->part & parts && section->is_damaged && !damaged)
