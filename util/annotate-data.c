@@ -180,6 +180,7 @@ struct task {
 	u64 address; /* the sort key */
 	struct data_loc_info *query;
 	const struct dt_symbol *symbol;
+	const struct dt_unit *unit; /* in the first task of a function; only to tell units apart */
 };
 
 /* A run of tasks. */
@@ -271,9 +272,33 @@ static void list_tasks(struct batch *batch, struct data_loc_info **queries, size
 		if (symbol &&
 		    !(batch->engine->cache && dt_cache__recall(batch->engine->cache, queries[i])))
 			dt_vec__add(&batch->tasks,
-				    (struct task){ (uintptr_t)symbol, queries[i], symbol });
+				    (struct task){ (uintptr_t)symbol, queries[i], symbol, NULL });
 	}
 	dt_vec__sort_by_key(&batch->tasks);
+}
+
+/* The first look at an object reads its index of units, and relocates a module. So each is a job.
+ */
+static void find_units(void *context, size_t index, unsigned int worker)
+{
+	struct batch *batch = context;
+	struct task *first = &batch->tasks.at[batch->jobs.at[index].first],
+		    *end = &batch->tasks.at[batch->jobs.at[index].end];
+	struct dt_debuginfo *info = view_of(&batch->engine->workers[worker], first->query->object);
+
+	for (struct task *task = first; task < end; task++) {
+		if (task == first || task->symbol != task[-1].symbol)
+			task->unit = dt_debuginfo__unit_of_code(info, task->symbol->start);
+	}
+}
+
+static void list_objects(struct batch *batch)
+{
+	for (size_t i = 0; i < batch->tasks.count; i++) {
+		if (!i || batch->tasks.at[i].query->object != batch->tasks.at[i - 1].query->object)
+			dt_vec__add(&batch->jobs, (struct job){ .first = i });
+		dt_vec__last(&batch->jobs)->end = i + 1;
+	}
 }
 
 static void list_jobs(struct batch *batch)
@@ -285,16 +310,12 @@ static void list_jobs(struct batch *batch)
 		const struct task *task = &batch->tasks.at[i];
 
 		if (!i || task->symbol != task[-1].symbol) {
-			const struct dt_object *object = task->query->object;
-			const struct dt_unit *unit = dt_debuginfo__unit_of_code(
-				dt_engine__debuginfo(batch->engine, object), task->symbol->start);
-
-			if (!i || object != task[-1].query->object || unit != last_unit ||
-			    size > JOB_SIZE) {
+			if (!i || task->query->object != task[-1].query->object ||
+			    task->unit != last_unit || size > JOB_SIZE) {
 				dt_vec__add(&batch->jobs, (struct job){ .first = i });
 				size = 0;
 			}
-			last_unit = unit;
+			last_unit = task->unit;
 			size += DT_MIN(task->symbol->end - task->symbol->start,
 				       DT_MAX_FUNCTION_SIZE);
 		}
@@ -310,6 +331,9 @@ bool dt_engine__resolve(struct dt_engine *engine, struct data_loc_info **queries
 	struct batch batch = { .engine = engine, .error = error };
 
 	list_tasks(&batch, queries, count);
+	list_objects(&batch);
+	dt_parallel(engine->setup.threads, batch.jobs.count, find_units, &batch);
+	batch.jobs.count = 0;
 	list_jobs(&batch);
 	dt_parallel(engine->setup.threads, batch.jobs.count, run_job, &batch);
 	for (size_t i = 0; engine->cache && !batch.has_failed && i < batch.tasks.count; i++)

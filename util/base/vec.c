@@ -10,11 +10,16 @@ struct keyed {
 	size_t index;
 };
 
-static int compare_keyed(const void *left, const void *right)
+static void insertion_sort(struct keyed *keys, size_t count)
 {
-	const struct keyed *a = left, *b = right;
+	for (size_t i = 1; i < count; i++) {
+		struct keyed moved = keys[i];
+		size_t at = i;
 
-	return a->key != b->key ? DT_COMPARE(a->key, b->key) : DT_COMPARE(a->index, b->index);
+		for (; at && keys[at - 1].key > moved.key; at--)
+			keys[at] = keys[at - 1];
+		keys[at] = moved;
+	}
 }
 
 /* Addresses share most of their bits, so only the digits in `varying` cost a pass. */
@@ -43,12 +48,32 @@ static u64 key_at(const char *array, size_t index, size_t size)
 	return *(const u64 *)(array + index * size);
 }
 
+/* Follows each cycle, so that there is no second copy of the array. */
+static void permute(char *array, struct keyed *order, size_t count, size_t size)
+{
+	char *first = dt_realloc(NULL, 1, size);
+
+	for (size_t start = 0; start < count; start++) {
+		size_t at = start, from;
+
+		if (order[start].index == start)
+			continue;
+		memcpy(first, array + start * size, size);
+		for (; (from = order[at].index) != start; at = from) {
+			memcpy(array + at * size, array + from * size, size);
+			order[at].index = at;
+		}
+		memcpy(array + at * size, first, size);
+		order[at].index = at;
+	}
+	free(first);
+}
+
 void dt_sort_by_key(void *array, size_t count, size_t size)
 {
 	struct keyed *keys, *sorted;
 	bool in_order = true;
 	u64 varying = 0;
-	char *copy;
 
 	for (size_t i = 1; i < count; i++) {
 		in_order &= key_at(array, i - 1, size) <= key_at(array, i, size);
@@ -56,16 +81,13 @@ void dt_sort_by_key(void *array, size_t count, size_t size)
 	}
 	if (in_order)
 		return;
-	sorted = keys = dt_zalloc(2 * count, sizeof(*keys));
+	sorted = keys = dt_realloc(NULL, 2 * count, sizeof(*keys));
 	for (size_t i = 0; i < count; i++)
 		keys[i] = (struct keyed){ key_at(array, i, size), i };
 	if (count < SMALL_ARRAY)
-		qsort(keys, count, sizeof(*keys), compare_keyed);
+		insertion_sort(keys, count);
 	else
 		sorted = radix_sort(keys, keys + count, count, varying);
-	copy = memcpy(dt_realloc(NULL, count, size), array, count * size);
-	for (size_t i = 0; i < count; i++)
-		memcpy((char *)array + i * size, copy + sorted[i].index * size, size);
-	free(copy);
+	permute(array, sorted, count, size);
 	free(keys);
 }

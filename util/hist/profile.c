@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/profile.h"
 
+#include "base/parallel.h"
 #include "hist/callers.h"
 #include "symbol/demangle.h"
 #include "symbol/find-files.h"
@@ -184,9 +185,40 @@ static void find_scales(struct profile *profile)
 						   DT_MAX((*evsel)->total_period, 1);
 }
 
+struct counting {
+	struct profile *profile;
+	struct dt_error *error;
+	bool ok;
+};
+
+static void count_or_load_kernel(void *context, size_t job, unsigned int worker)
+{
+	struct counting *c = context;
+
+	(void)worker;
+	if (job)
+		dso__load(c->profile->session.machine.kernel, &c->profile->options->search);
+	else
+		c->ok = profile__count(c->profile, c->error);
+}
+
+/* The kernel is sure to be needed, and a count without chains does not look at it. */
+static bool count(struct profile *profile, struct dt_error *error)
+{
+	const struct profile_options *options = profile->options;
+	const struct dso *kernel = profile->session.machine.kernel;
+	struct counting counting = { profile, error, false };
+	bool loads_kernel = kernel && !kernel->is_loaded && profile->session.has_kernel_samples &&
+			    (options->needs & (NEED_SYMBOLS | NEED_CHAINS)) == NEED_SYMBOLS &&
+			    !profile->nr_named;
+
+	dt_parallel(options->threads, 1 + loads_kernel, count_or_load_kernel, &counting);
+	return counting.ok;
+}
+
 static bool count_and_resolve(struct profile *profile, struct dt_error *error)
 {
-	if (!profile__count(profile, error) || !profile__find_symbols(profile, error))
+	if (!count(profile, error) || !profile__find_symbols(profile, error))
 		return false;
 	apply_filters(profile);
 	return !(profile->options->needs & NEED_TYPES) || profile__find_types(profile, error);

@@ -49,14 +49,13 @@ static bool load_dsos(struct profile *profile, struct dt_error *error)
 {
 	struct loading loading = { .search = &profile->options->search };
 	const struct dso *kernel = profile->session.machine.kernel;
-	struct dt_map seen = { 0 };
 	bool ok;
 
 	profile_for_each(struct location, location, &profile->locations) {
 		struct dso *dso = location->key.dso;
 
-		if (dso && !dso->is_loaded && !dt_map__get(&seen, (uintptr_t)dso)) {
-			dt_map__set(&seen, (uintptr_t)dso, dso);
+		if (dso && !dso->has_locations) {
+			dso->has_locations = true;
 			if (is_wanted(profile, dso))
 				dt_vec__add(&loading.dsos, dso);
 		}
@@ -64,7 +63,6 @@ static bool load_dsos(struct profile *profile, struct dt_error *error)
 	dt_parallel(profile->options->threads, loading.dsos.count, load_one, &loading);
 	ok = kernel && kernel->is_fatal ? dt_fail(error, "%s", kernel->problem) :
 					  load_kallsyms(profile, &loading, error);
-	dt_map__free(&seen);
 	dt_vec__free(&loading.dsos);
 	return ok;
 }

@@ -10,6 +10,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 const char *dt_build_id__format(const struct dt_build_id *id, char text[DT_BUILD_ID_TEXT])
@@ -142,13 +143,37 @@ static struct dt_elf *open_file(const char *path, struct dt_error *error)
 	return read_header(file, error);
 }
 
+/* Raises the limit if need be, and leaves half of it for other uses. */
+static bool may_keep(int fd)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) || (rlim_t)fd < limit.rlim_cur / 2)
+		return true;
+	limit.rlim_cur = limit.rlim_max;
+	return (rlim_t)fd < limit.rlim_max / 2 && !setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+/* A profile may have more objects than a process may have files. Only split DWARF needs one, to
+ * tell libdw its folder. */
+static void release_descriptor(struct dt_elf *file)
+{
+	if (file->fd < 0 || (dt_elf__section(file, ".debug_addr") && may_keep(file->fd)) ||
+	    elf_cntl(file->elf, ELF_C_FDREAD))
+		return;
+	close(file->fd);
+	file->fd = -1;
+}
+
 struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
 {
 	u64 stamp = dt_file_stamp(path);
 	struct dt_elf *file = open_file(path, error);
 
-	if (file && stamp == dt_file_stamp(path))
-		file->stamp = stamp;
+	if (!file)
+		return NULL;
+	file->stamp = stamp == dt_file_stamp(path) ? stamp : 0;
+	release_descriptor(file);
 	return file;
 }
 

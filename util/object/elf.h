@@ -31,6 +31,7 @@ struct dt_elf {
 	int fd;
 	void *image; /* the file's bytes, where they are not mapped */
 	struct dt_packed_sections packed;
+	bool is_linked; /* a module's DWARF is, under the lock of those */
 };
 
 /* Returns NULL with the cause in `error`, and errno ENOENT if there is no such file. */

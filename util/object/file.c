@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,4 +76,13 @@ void *dt_read_file(const char *path, size_t *size, struct dt_error *error)
 	close(fd);
 	errno = ENOEXEC;
 	return bytes;
+}
+
+void dt_advise(void *bytes, size_t size, int advice)
+{
+	u64 page = (u64)getpagesize(),
+	    skipped = dt_align((uintptr_t)bytes, page) - (uintptr_t)bytes;
+
+	if (size >= 64 * page)
+		madvise((u8 *)bytes + skipped, (size - skipped) / page * page, advice);
 }

@@ -12,3 +12,7 @@ void *dt_read_file(const char *path, size_t *size, struct dt_error *error);
 u64 dt_file_stamp(const char *path);
 /* False unless all of the bytes are there. */
 bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);
+
+#define DT_POPULATE_WRITE 23 /* MADV_POPULATE_WRITE, which older headers lack */
+/* Calls madvise() for the whole pages in some bytes, if they are many. */
+void dt_advise(void *bytes, size_t size, int advice);

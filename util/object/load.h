@@ -25,6 +25,8 @@ void dt_object__load_slots(struct dt_object *object);
 void dt_object__load_plt(struct dt_object *object);
 
 /* Gives a module's sections addresses, and applies its relocations, in the private mapping. */
-void dt_object__link_module(struct dt_object *object, struct dt_elf *file);
+void dt_object__link_module(struct dt_object *object);
+/* Those of its DWARF, which are most, wait for this. Any thread may call it. */
+void dt_object__link_dwarf(const struct dt_object *object);
 void dt_object__load_hidden_edges(struct dt_object *object);
 void dt_object__load_unnamed(struct dt_object *object);

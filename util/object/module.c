@@ -3,6 +3,7 @@
  * Links a kernel module in memory. libdwfl does that for DWARF only: it cannot resolve the
  * imports that the code refers to, and it does not lay the text out as the kernel does.
  */
+#include "object/file.h"
 #include "object/load.h"
 
 /* The kernel puts the text that outlives initialisation first, in the order of the sections. */
@@ -57,6 +58,7 @@ static void relocate_section(const struct dt_arch *arch, Elf_Scn *relocations, E
 	if (!entries || !target || !target->d_buf || target->d_type != ELF_T_BYTE ||
 	    !gelf_getshdr(section, &header))
 		return;
+	dt_advise(target->d_buf, target->d_size, DT_POPULATE_WRITE);
 	for (int i = 0; gelf_getrela(entries, i, &entry); i++) {
 		if (GELF_R_SYM(entry.r_info) < count)
 			apply(arch, &entry, addresses[GELF_R_SYM(entry.r_info)], target,
@@ -64,7 +66,7 @@ static void relocate_section(const struct dt_arch *arch, Elf_Scn *relocations, E
 	}
 }
 
-void dt_object__link_module(struct dt_object *object, struct dt_elf *file)
+static void relocate(const struct dt_object *object, struct dt_elf *file, bool is_dwarf)
 {
 	struct dt_elf_symbols table;
 	Elf_Scn *section = NULL;
@@ -73,7 +75,6 @@ void dt_object__link_module(struct dt_object *object, struct dt_elf *file)
 	GElf_Sym symbol;
 	u64 *addresses;
 
-	lay_out(file);
 	if (!object->arch ||
 	    !dt_elf_symbols__open(&table, file, dt_elf__section_of_type(file, SHT_SYMTAB)))
 		return;
@@ -85,8 +86,28 @@ void dt_object__link_module(struct dt_object *object, struct dt_elf *file)
 			header.sh_type == SHT_RELA ? elf_getscn(file->elf, header.sh_info) : NULL;
 
 		if (patched && gelf_getshdr(patched, &target) && target.sh_type != SHT_STRTAB &&
-		    (file == object->code || !(target.sh_flags & SHF_ALLOC)))
+		    is_dwarf == (!(target.sh_flags & SHF_ALLOC) && strstr(name, "debug_")))
 			relocate_section(object->arch, section, patched, addresses, table.count);
 	}
 	free(addresses);
+}
+
+void dt_object__link_module(struct dt_object *object)
+{
+	object->text_start = DT_MODULE_BASE;
+	lay_out(object->code);
+	if (object->debug && object->debug != object->code)
+		lay_out(object->debug);
+	relocate(object, object->code, false);
+}
+
+void dt_object__link_dwarf(const struct dt_object *object)
+{
+	struct dt_elf *file = object->debug;
+
+	dt_lock__take(&file->packed.lock);
+	if (!file->is_linked)
+		relocate(object, file, true);
+	file->is_linked = true;
+	dt_lock__release(&file->packed.lock);
 }

@@ -70,7 +70,11 @@ bool dt_object__unpack(const struct dt_object *object, enum dt_dwarf_part part)
 {
 	struct dt_error error;
 
-	return unpack(object, part, &error);
+	if (!unpack(object, object->is_module ? DT_DWARF_ALL : part, &error))
+		return false;
+	if (object->is_module && object->debug)
+		dt_object__link_dwarf(object);
+	return true;
 }
 
 static u64 find_stamp(const struct dt_object *object)
@@ -94,13 +98,10 @@ static bool prepare_debug(struct dt_object *object, struct dt_unpacking how,
 	if (!dt_elf__make_room(object->debug, warning) ||
 	    (object->alt && !dt_elf__make_room(object->alt, warning)))
 		return false;
-	/* A module's DWARF is about to be relocated. */
-	if (object->is_module)
-		return unpack(object, DT_DWARF_ALL, warning);
 	return how.is_put_off ||
 	       (how.store && object->debug->packed.all.count &&
 		how.store->has(how.store, find_stamp(object))) ||
-	       unpack(object, DT_DWARF_ENTRIES, warning);
+	       unpack(object, object->is_module ? DT_DWARF_ALL : DT_DWARF_ENTRIES, warning);
 }
 
 struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, struct dt_elf *alt,
@@ -121,12 +122,8 @@ struct dt_object *dt_object__new(struct dt_elf *code, struct dt_elf *debug, stru
 	if (debug && !prepare_debug(object, unpacking, warning))
 		drop_debug(object);
 	object->stamp = find_stamp(object);
-	if (object->is_module) {
-		object->text_start = DT_MODULE_BASE;
-		dt_object__link_module(object, code);
-		if (object->debug && object->debug != code)
-			dt_object__link_module(object, object->debug);
-	}
+	if (object->is_module)
+		dt_object__link_module(object);
 	load_sections(object);
 	object->percpu = dt_object__section(object, ".data..percpu");
 	if (object->arch && !object->is_kernel) {

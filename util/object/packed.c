@@ -2,14 +2,13 @@
 #include "base/parallel.h"
 #include "object/decompress.h"
 #include "object/elf.h"
+#include "object/file.h"
 
 #include <libdeflate.h>
 #include <sys/mman.h>
-#include <unistd.h>
 #include <zstd.h>
 
-#define COMPRESS_ZSTD 2	  /* ELFCOMPRESS_ZSTD, which older headers lack */
-#define POPULATE_WRITE 23 /* MADV_POPULATE_WRITE, the same */
+#define COMPRESS_ZSTD 2 /* ELFCOMPRESS_ZSTD, which older headers lack */
 #define HUGE_PAGE (2 << 20)
 
 struct dt_packed_section {
@@ -21,16 +20,6 @@ struct dt_packed_section {
 	enum dt_dwarf_part part;
 	bool is_done, is_damaged;
 };
-
-/* Gives advice on the whole pages in some bytes. */
-static void advise(u8 *bytes, size_t size, int advice)
-{
-	u64 page = (u64)getpagesize(),
-	    skipped = dt_align((uintptr_t)bytes, page) - (uintptr_t)bytes;
-
-	if (size >= HUGE_PAGE)
-		madvise(bytes + skipped, (size - skipped) / page * page, advice);
-}
 
 /* Returns the cause of a failure. */
 static const char *make_room(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *header,
@@ -104,7 +93,7 @@ static void unpack(struct dt_packed_section *s)
 	if (s->is_damaged)
 		memset(s->bytes, 0, s->size);
 	s->is_done = true;
-	advise(s->packed, s->packed_size, MADV_DONTNEED);
+	dt_advise(s->packed, s->packed_size, MADV_DONTNEED);
 }
 
 /* The largest section takes longer than all others, so a second thread fetches pages ahead of it.
@@ -115,7 +104,7 @@ static void run_job(void *context, size_t job, unsigned int worker)
 
 	(void)worker;
 	if (job == 1)
-		advise(sections[0]->bytes, sections[0]->size, POPULATE_WRITE);
+		dt_advise(sections[0]->bytes, sections[0]->size, DT_POPULATE_WRITE);
 	else
 		unpack(sections[job ? job - 1 : 0]);
 }
@@ -134,7 +123,7 @@ bool dt_elf__unpack(struct dt_elf *file, unsigned int parts, unsigned int thread
 			dt_vec__add(&wanted, section);
 	}
 	dt_vec_for_each(section, &wanted)
-		advise((*section)->bytes, (*section)->size, MADV_HUGEPAGE);
+		dt_advise((*section)->bytes, (*section)->size, MADV_HUGEPAGE);
 	if (wanted.count)
 		dt_parallel(wanted.at[0]->size < HUGE_PAGE ? 1 : threads, wanted.count + 1, run_job,
 			    wanted.at);

@@ -129,6 +129,9 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 	if (!dt_elf_symbols__open(&table, file, dt_elf__section_of_type(file, section_type)))
 		return;
 	kinds = classify_sections(file);
+	/* Growing would copy them. What stays unused costs no pages. */
+	dt_vec__reserve(&object->functions.symbols, object->functions.symbols.count + table.count);
+	dt_vec__reserve(&object->data.symbols, object->data.symbols.count + table.count);
 	for (size_t i = 1; (name = dt_elf_symbols__get(&table, i, &symbol)); i++) {
 		u8 type = GELF_ST_TYPE(symbol.st_info), kind = kinds[symbol.st_shndx];
 		/* Some kernels' .data is executable. */
@@ -141,7 +144,7 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 		start = dt_object__symbol_address(object, file, &symbol, i);
 		if (type == STT_NOTYPE && !object->is_module && !strcmp(name, "_text"))
 			object->text_start = start;
-		if (type == STT_NOTYPE && !strcmp(name, ".TOC."))
+		if (file->header.e_machine == EM_PPC64 && !strcmp(name, ".TOC."))
 			object->toc = start;
 		if (type == STT_NOTYPE &&
 		    (kind == CODE ? !is_shown_label(name, &symbol) : name[0] == '$'))
@@ -171,6 +174,8 @@ void dt_object__find_landmarks(struct dt_object *object)
 	const char *const *names = dt_landmark_names;
 
 	dt_vec_for_each(symbol, &object->data.symbols) {
+		if (symbol + 8 < dt_vec__last(&object->data.symbols))
+			__builtin_prefetch(symbol[8].name);
 		for (int i = 0; i < DT_LANDMARKS; i++) {
 			if (symbol->name[0] == names[i][0] && !strcmp(symbol->name, names[i]))
 				object->landmarks[i] = symbol;

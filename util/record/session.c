@@ -48,6 +48,8 @@ static const char *note_record(void *context, struct record *record)
 
 	if (record->type == PERF_RECORD_SAMPLE) {
 		session->nr_samples++;
+		session->has_kernel_samples |=
+			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
 		if (session->file.tracepoints.count)
 			return note_traced_sample(session, record);
 	} else if (record->type == PERF_RECORD_LOST) {

@@ -15,6 +15,7 @@ struct session {
 	struct machine machine;
 	struct allocations allocations;
 	u64 nr_samples, first_time, last_time;
+	bool has_kernel_samples;
 	u64 lost_samples, lost_records, unknown_samples;
 	bool is_timed; /* else a record's number stands for its time */
 };

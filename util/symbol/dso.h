@@ -29,6 +29,7 @@ struct dso {
 
 	struct dt_lock lock; /* modules load their kernel */
 	bool is_loaded, has_sought_btf;
+	bool has_locations;	  /* a profile has seen that it does */
 	struct dt_object *object; /* or NULL */
 	struct dt_btf
 		*btf; /* or NULL. A kernel with DWARF has it for the modules that lack that. */

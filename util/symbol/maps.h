@@ -10,12 +10,22 @@ struct map {
 	u64 time;
 	u64 shared_file, shared_offset; /* equal for the memory that processes share; else 0 */
 	struct dso *dso;
-	size_t serial;
-	u64 reach; /* the largest `last` of this map and those that start before it */
+};
+
+/*
+ * A segment tree. Its leaves are the spans between `bounds`, and each map is listed in the few
+ * nodes that together cover it. So a look-up does not depend on how often an address was mapped.
+ */
+struct map_index {
+	DT_VEC(u64) bounds;
+	u32 *firsts; /* by node, where its list starts */
+	u32 *lists;  /* of maps, each list by time */
+	size_t nr_maps;
 };
 
 struct maps {
-	DT_VEC(struct map) all;
+	DT_VEC(struct map) all; /* by time */
+	struct map_index index; /* of those that were there at the last maps__finish() */
 	DT_VEC(u64) exec_times;
 	u64 shared_start, shared_last; /* around all its shared maps */
 	const struct maps *parent;     /* whose maps it had when it was forked */
