@@ -100,6 +100,8 @@ static struct dt_type *pass_numbered(struct dt_codec *codec, struct dt_type *typ
 		dt_codec__plain(codec, &stamp);
 		shelf = dt_cache__shelf_stamped(shelf->cache, stamp);
 	}
+	if (type && shelf)
+		dt_shelf__note_type(shelf, type, number);
 	return codec->writes || !shelf ? type : dt_shelf__type(shelf, number);
 }
 

@@ -22,6 +22,7 @@ struct request {
 	const char *name;
 	/* Set only if the shelf lacks the entry, and the reader has the debug info. */
 	struct dt_debuginfo *reader;
+	struct dt_type *type; /* the reader's, if it is at hand */
 };
 
 static u64 number_in(struct dt_handle handle)
@@ -42,7 +43,7 @@ static struct dt_handle real_handle(const struct request *r)
 
 static struct dt_type *real_type(const struct request *r)
 {
-	return r->reader->loader->type_at(r->reader, real_handle(r));
+	return r->type ? r->type : r->reader->loader->type_at(r->reader, real_handle(r));
 }
 
 /* `pass` asks the reader if the request has one, and then passes the result. */
@@ -102,7 +103,9 @@ static void pass_type(struct dt_codec *codec, void *request)
 	dt_codec__plain(codec, &type->count);
 	dt_codec__plain(codec, &type->has_size);
 	dt_codec__plain(codec, &type->size);
+	dt_codec__plain(codec, &type->identity);
 	dt_codec__text(codec, &type->tag);
+	dt_codec__text(codec, &type->scoped_name);
 	pass_unit(codec, &type->unit);
 }
 
@@ -133,6 +136,19 @@ static void pass_target(struct dt_codec *codec, void *request)
 	if (r->reader)
 		*(struct dt_qualified *)r->result = r->reader->loader->target(real_type(r));
 	pass_qualified(codec, r->result);
+}
+
+void dt_shelf__note_type(struct dt_shelf *shelf, struct dt_type *type, u64 number)
+{
+	struct request request = { number, &(struct dt_qualified){ 0 }, .reader = type->info, .type = type };
+	struct dt_cursor bytes;
+
+	if (dt_shelf__find(shelf, dt_entry_key(DT_ENTRY_TYPE, number), &bytes))
+		return;
+	dt_shelf__write(shelf, dt_entry_key(DT_ENTRY_TYPE, number), pass_type, &request);
+	/* One that has its body is not in an endless chain. */
+	if (type->kind == DT_TYPE_TYPEDEF && type->body && type->body->kind != DT_TYPE_VOID)
+		dt_shelf__write(shelf, dt_entry_key(DT_ENTRY_TARGET, number), pass_target, &request);
 }
 
 static struct dt_qualified target(struct dt_type *type)

@@ -100,6 +100,9 @@ void dt_query__answer(struct data_loc_info *query, struct dt_router *router)
 		query->site = dt_router__call_at(router, query->ip);
 	} else if (query->question <= DT_ASK_RECIPE) {
 		insn = find_data_type(router->fn, query);
+		/* Every host needs this next, and has only one thread for it. */
+		if (query->answer.type)
+			dt_type__merge_key(query->answer.type);
 		if (query->question >= DT_ASK_ROUTE)
 			dt_answer__find_route(&query->answer, router, insn);
 		if (query->question == DT_ASK_RECIPE)
