@@ -11,7 +11,8 @@
 
 /* Each thread reads DWARF by itself, so many cost more memory than they save time. */
 #define DEFAULT_MOST_THREADS 8
-#define DEFAULT_CACHE_MIB 256
+#define DEFAULT_CACHE_MB 256
+#define DEFAULT_PAGE_MB 8
 
 bool parse_names(void *target, const char *value, struct dt_error *error)
 {
@@ -107,7 +108,7 @@ static int check_outputs(const struct input *input)
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv)
 {
 	struct profile_options *o = &input->options;
-	size_t cache_mib = DEFAULT_CACHE_MIB;
+	size_t cache_megabytes = DEFAULT_CACHE_MB;
 	bool skips_cache = false;
 	const struct option_spec recording[] = {
 		{ 'i', "input", OPTION_TEXT, &o->input, "FILE",
@@ -117,6 +118,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	const struct option_spec files[] = {
 		{ 0, "html", OPTION_TEXT, &input->html, "FILE", "write a page that works offline",
 		  NULL },
+		{ 0, "html-size", OPTION_CALL, &input->html_megabytes, "MB",
+		  "the most that the page may take (default: 8)", parse_count },
 		{ 0, "pprof", OPTION_TEXT, &input->pprof, "FILE",
 		  "write a pprof profile of types, fields and functions", NULL },
 		{ 0 },
@@ -166,7 +169,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "threads to use (default: the CPUs, up to 8)", parse_jobs },
 		{ 0, "cache", OPTION_NEGATED, &skips_cache, NULL,
 		  "keep answers for later runs (default)", NULL },
-		{ 0, "cache-size", OPTION_CALL, &cache_mib, "MIB",
+		{ 0, "cache-size", OPTION_CALL, &cache_megabytes, "MB",
 		  "the most that the cache may hold (default: 256)", parse_count },
 		{ 0, "stdio", OPTION_FLAG, &input->is_stdio, NULL, "print text", NULL },
 		{ 0, "json", OPTION_FLAG, &input->is_json, NULL, "print JSON", NULL },
@@ -179,6 +182,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	};
 	int status;
 
+	input->html_megabytes = DEFAULT_PAGE_MB;
 	o->threads = DT_MIN(dt_processors(), DEFAULT_MOST_THREADS);
 	line->tables[1] = input->offers & OFFER_INPUT ? recording : NULL;
 	line->tables[2] = input->offers & OFFER_FILTERS ? filters : NULL;
@@ -193,7 +197,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		o->input = default_input();
 	/* Another objdump may read the code in another way. */
 	if (status < 0 && !skips_cache && !o->objdump)
-		o->search.store = database__get(DT_MIN(cache_mib, UINT32_MAX) * (u64)(1 << 20));
+		o->search.store = database__get(DT_MIN(cache_megabytes, UINT32_MAX) * (u64)1000000);
 	if (!o->is_quiet && isatty(STDERR_FILENO)) {
 		o->search.shows_progress = true;
 		o->progress = (struct progress_hook){ progress__update, &input->progress };

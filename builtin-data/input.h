@@ -20,6 +20,7 @@ struct input {
 	struct profile_options options;
 	struct progress progress;
 	const char *html, *pprof; /* or NULL */
+	size_t html_megabytes;
 	bool is_stdio, is_tui, is_json;
 };
 

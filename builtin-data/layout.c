@@ -4,6 +4,7 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "input.h"
+#include "layout/advice-queue.h"
 #include "source/patch.h"
 #include "view/notes.h"
 
@@ -55,10 +56,15 @@ static int parse_options(struct layout *l, int argc, char **argv)
 static void print_text(const struct layout *l, const struct review *review)
 {
 	struct layout_view view = { .file = stdout, .review = review };
+	struct advice_queue queue = { &review->advisor, .types = &review->types };
 
-	dt_vec_for_each(type, &review->types)
-		(l->suggests ? layout_view__print_advice : layout_view__print_listing)(&view,
-										       *type);
+	dt_vec_for_each(type, &review->types) {
+		if (l->suggests)
+			layout_view__print_advice(&view, *type, advice_queue__next(&queue));
+		else
+			layout_view__print_listing(&view, *type);
+	}
+	advice_queue__free(&queue);
 	if (review->nr_left_out && !l->input.options.is_quiet)
 		printf("/* Types left out: %zu. Name one, or raise --entries. */\n",
 		       review->nr_left_out);
@@ -111,7 +117,7 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("layout", profile);
-		json_put_layouts(document, &review, l->suggests, false);
+		json_put_layouts(document, &review, l->suggests, NULL);
 		ok = !l->patches || show_patch(l, &review, document, error);
 		if (ok)
 			json_print(stdout, document);

@@ -29,7 +29,7 @@ static bool write_file(const struct profile *profile, const char *path, struct d
 	return ok;
 }
 
-static bool write_html(const char *path, struct profile *profile,
+static bool write_html(const struct input *input, struct profile *profile,
 		       const struct review_options *options, struct dt_error *error)
 {
 	struct dt_text bytes = { 0 };
@@ -37,8 +37,9 @@ static bool write_html(const char *path, struct profile *profile,
 	bool ok = review__build(&review, profile, options, error);
 
 	if (ok) {
-		html__build(&bytes, &review);
-		ok = write_file(profile, path, &bytes, error);
+		html__build(&bytes, &review,
+			    DT_MIN(input->html_megabytes, UINT32_MAX) * (u64)1000000);
+		ok = write_file(profile, input->html, &bytes, error);
 	}
 	review__free(&review);
 	return ok;
@@ -65,6 +66,6 @@ bool input__load(struct input *input, struct profile *profile, unsigned int need
 	input->options.needs = needs | (input->html ? SHARING_NEEDS | NEED_SURROUNDINGS : 0) |
 			       (input->pprof ? NEED_PATHS : 0);
 	return profile__load(profile, error) &&
-	       (!input->html || write_html(input->html, profile, review, error)) &&
+	       (!input->html || write_html(input, profile, review, error)) &&
 	       (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
 }

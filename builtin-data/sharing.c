@@ -37,7 +37,7 @@ static void show(const struct sharing_command *s, const struct usage *usage, enu
 	sharing__drop_small(&sharing, usage, s->percent_limit);
 	if (output == OUTPUT_JSON) {
 		document = json_document("sharing", usage->profile);
-		json_put_sharing(document, &sharing, usage);
+		json_put_sharing(document, &sharing, usage, NULL);
 		json_print(stdout, document);
 	} else {
 		print_sharing(stdout, &sharing, usage);

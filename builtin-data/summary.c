@@ -39,8 +39,8 @@ static bool run(struct summary_command *s, struct profile *profile, struct dt_er
 	ok = review__survey(&review, profile, &s->review, error);
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("summary", profile);
-		json_put_summary(document, &review, s->most_paths ? s->most_paths : SIZE_MAX);
-		json_put_sharing(document, &review.sharing, &review.usage);
+		json_put_summary(document, &review, s->most_paths ? s->most_paths : SIZE_MAX, NULL);
+		json_put_sharing(document, &review.sharing, &review.usage, NULL);
 		json_print(stdout, document);
 	} else if (ok) {
 		print_summary(stdout, &review, s->most_paths);

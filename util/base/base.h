@@ -95,7 +95,9 @@ static inline u64 dt_abs(s64 a)
 
 static inline u64 dt_align(u64 value, u64 alignment)
 {
-	return alignment > 1 ? (value + alignment - 1) / alignment * alignment : value;
+	if (alignment & (alignment - 1))
+		return (value + alignment - 1) / alignment * alignment;
+	return alignment ? (value + alignment - 1) & -alignment : value;
 }
 
 static inline double percent_of(u64 part, u64 whole)

@@ -50,21 +50,26 @@ static bool is_harmless(u32 code)
 	return code >= 0xa0 && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) && !reorders;
 }
 
-/* The length of the printable character that starts here, or 0. */
-static size_t printable_length(const u8 *at)
+static size_t printable_sequence(const u8 *at)
 {
 	static const u32 least[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	size_t length = *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : 2;
 	u32 code = *at & 0x7f >> length;
 
-	if (*at < 0xc0 || *at > 0xf4)
-		return *at >= ' ' && *at < 0x7f;
 	for (size_t i = 1; i < length; i++) {
 		if ((at[i] & 0xc0) != 0x80)
 			return 0;
 		code = code << 6 | (at[i] & 0x3f);
 	}
 	return code >= least[length] && is_harmless(code) ? length : 0;
+}
+
+/* The length of the printable character that starts here, or 0. */
+static inline size_t printable_length(const u8 *at)
+{
+	if (*at >= ' ' && *at < 0x7f)
+		return 1;
+	return *at < 0xc0 || *at > 0xf4 ? 0 : printable_sequence(at);
 }
 
 void dt_text__add_printable(struct dt_text *text, const char *name)

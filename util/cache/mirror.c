@@ -140,7 +140,8 @@ static void pass_target(struct dt_codec *codec, void *request)
 
 void dt_shelf__note_type(struct dt_shelf *shelf, struct dt_type *type, u64 number)
 {
-	struct request request = { number, &(struct dt_qualified){ 0 }, .reader = type->info, .type = type };
+	struct request request = { number, &(struct dt_qualified){ 0 }, .reader = type->info,
+				   .type = type };
 	struct dt_cursor bytes;
 
 	if (dt_shelf__find(shelf, dt_entry_key(DT_ENTRY_TYPE, number), &bytes))
@@ -148,7 +149,8 @@ void dt_shelf__note_type(struct dt_shelf *shelf, struct dt_type *type, u64 numbe
 	dt_shelf__write(shelf, dt_entry_key(DT_ENTRY_TYPE, number), pass_type, &request);
 	/* One that has its body is not in an endless chain. */
 	if (type->kind == DT_TYPE_TYPEDEF && type->body && type->body->kind != DT_TYPE_VOID)
-		dt_shelf__write(shelf, dt_entry_key(DT_ENTRY_TARGET, number), pass_target, &request);
+		dt_shelf__write(shelf, dt_entry_key(DT_ENTRY_TARGET, number), pass_target,
+				&request);
 }
 
 static struct dt_qualified target(struct dt_type *type)

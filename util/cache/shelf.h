@@ -52,5 +52,6 @@ struct dt_debuginfo *dt_shelf__mirror(struct dt_shelf *shelf);
 /* mirror.c. Its index is a shelf. */
 extern const struct dt_loader dt_mirror_loader;
 struct dt_type *dt_shelf__type(struct dt_shelf *shelf, u64 number);
-/* Keeps what any thread's reader has worked out of a type, which spares the caller's the same work. */
+/* Keeps what any thread's reader has worked out of a type, which spares the caller's the same work.
+ */
 void dt_shelf__note_type(struct dt_shelf *shelf, struct dt_type *type, u64 number);

@@ -41,7 +41,8 @@ static struct slot *slot_of(u64 word, size_t length)
 
 const char *dt_known__find(const struct dt_arch *arch, const u8 *bytes, size_t left, size_t *length)
 {
-	for (unsigned int seen = left < MOST_BYTES ? 0 : *lengths_of(bytes); seen; seen &= seen - 1) {
+	for (unsigned int seen = left < MOST_BYTES ? 0 : *lengths_of(bytes); seen;
+	     seen &= seen - 1) {
 		size_t tried = 1 + (size_t)__builtin_ctz(seen);
 		u64 word = first_bytes(bytes, tried);
 		const struct slot *slot = slot_of(word, tried);
@@ -54,7 +55,8 @@ const char *dt_known__find(const struct dt_arch *arch, const u8 *bytes, size_t l
 	return NULL;
 }
 
-void dt_known__add(const struct dt_arch *arch, const u8 *bytes, size_t length, size_t left, const char *text)
+void dt_known__add(const struct dt_arch *arch, const u8 *bytes, size_t length, size_t left,
+		   const char *text)
 {
 	size_t size = strlen(text) + 1;
 	unsigned char none = 0;
@@ -65,7 +67,8 @@ void dt_known__add(const struct dt_arch *arch, const u8 *bytes, size_t length, s
 	slot = slot_of(first_bytes(bytes, length), length);
 	if (!(*lengths_of(bytes) & 1u << (length - 1)))
 		*lengths_of(bytes) |= (unsigned char)(1u << (length - 1));
-	if (slot->length || !atomic_compare_exchange_strong(&slot->length, &none, (unsigned char)length))
+	if (slot->length ||
+	    !atomic_compare_exchange_strong(&slot->length, &none, (unsigned char)length))
 		return;
 	slot->bytes = first_bytes(bytes, length);
 	memcpy(slot->text, text, size);

@@ -27,6 +27,7 @@ struct dt_line_table {
 	DT_VEC(struct row) marks; /* the same; rows to start from */
 	u8 offset_size, step, line_range, first_special;
 	s8 line_base;
+	u32 per_line_range; /* 2^16 / line_range, rounded up, which divides a byte exactly */
 	bool has_marks;
 };
 
@@ -134,6 +135,7 @@ static void read_header(struct dt_line_table *table, struct dt_cursor section, c
 		table->has_marks = true;
 		return;
 	}
+	table->per_line_range = UINT16_MAX / table->line_range + 1;
 	if (version == 5) {
 		read_described(table, &header, &table->folders);
 		read_described(table, &header, &table->files);
@@ -215,9 +217,11 @@ static bool run_operation(const struct dt_line_table *table, struct dt_cursor *p
 	u8 code = dt_cursor__u8(program);
 
 	if (code >= table->first_special) {
-		code -= table->first_special;
-		row->address += (u64)table->step * (code / table->line_range);
-		row->line += (u32)(table->line_base + code % table->line_range);
+		u32 special = code - table->first_special,
+		    steps = special * table->per_line_range >> 16;
+
+		row->address += (u64)table->step * steps;
+		row->line += (u32)table->line_base + special - steps * table->line_range;
 		return true;
 	}
 	switch (code) {
@@ -251,7 +255,8 @@ static bool run_operation(const struct dt_line_table *table, struct dt_cursor *p
 	return false;
 }
 
-static bool next_row(const struct dt_line_table *table, struct row *row)
+static inline __attribute__((flatten, always_inline)) bool
+next_row(const struct dt_line_table *table, struct row *row)
 {
 	struct dt_cursor program = { .at = row->next, .end = table->program.end };
 

@@ -4,4 +4,4 @@
 
 #include "layout/review.h"
 
-void html__build(struct dt_text *page, const struct review *review);
+void html__build(struct dt_text *page, const struct review *review, u64 most_bytes);

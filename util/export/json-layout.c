@@ -2,6 +2,7 @@
 /* What `layout`, `sharing` and `diff` show. */
 #include "export/json.h"
 
+#include "layout/advice-queue.h"
 #include "layout/listing.h"
 #include "source/patch.h"
 #include "view/findings.h"
@@ -12,6 +13,7 @@
 struct writer {
 	const struct usage *usage;
 	struct source_cache sources;
+	size_t most_sites; /* of a field */
 };
 
 static void put_site(struct writer *w, json_object *object, const struct site *site,
@@ -62,7 +64,7 @@ static void put_fields(struct writer *w, json_object *fields, const struct listi
 			json_put_count(object, "member", (u64)(listed - listing->members.at));
 		json_put_heat(object, w->usage, field->heat);
 		sites = json_put_array(object, "sites");
-		for (size_t i = 0; i < field->sites.count; i++)
+		for (size_t i = 0; i < DT_MIN(field->sites.count, w->most_sites); i++)
 			put_site(w, json_put_object(sites, NULL), &field->sites.at[i],
 				 i < MOST_EXCERPTS);
 	}
@@ -91,34 +93,30 @@ static void put_figures(json_object *object, const struct figures *figures)
 	json_put_count(object, "pairs_to_part", figures->clashes);
 }
 
-static void put_advice(json_object *object, const struct advisor *advisor,
-		       const struct type_usage *type)
+static void put_advice(json_object *object, const struct advice *advice)
 {
 	static const char *const verdicts[] = {
 		[ADVICE_REORDER] = "reorder", [ADVICE_NO_GAIN] = "no_gain", [ADVICE_FIXED] = "fixed"
 	};
-	struct advice advice;
 	json_object *list;
 
-	advice__build(&advice, advisor, type, NULL);
-	json_put_name(object, "verdict", verdicts[advice.verdict]);
-	json_put_name(object, "summary", advice.summary);
+	json_put_name(object, "verdict", verdicts[advice->verdict]);
+	json_put_name(object, "summary", advice->summary);
 	list = json_put_array(object, "warnings");
-	dt_vec_for_each(warning, &advice.warnings)
+	dt_vec_for_each(warning, &advice->warnings)
 		json_put_name(list, NULL, *warning);
 	list = json_put_array(object, "notes");
-	dt_vec_for_each(note, &advice.notes)
+	dt_vec_for_each(note, &advice->notes)
 		json_put_name(list, NULL, *note);
-	if (advice.verdict != ADVICE_FIXED)
-		put_figures(json_put_object(object, "before"), &advice.before);
-	if (advice.verdict == ADVICE_REORDER) {
-		put_figures(json_put_object(object, "after"), &advice.after);
+	if (advice->verdict != ADVICE_FIXED)
+		put_figures(json_put_object(object, "before"), &advice->before);
+	if (advice->verdict == ADVICE_REORDER) {
+		put_figures(json_put_object(object, "after"), &advice->after);
 		list = json_put_array(object, "members");
-		dt_vec_for_each(advised, &advice.members)
+		dt_vec_for_each(advised, &advice->members)
 			put_member(list, advised->member, advised->start);
-		json_put_text(object, "code", &advice.code);
+		json_put(object, "code", json_object_new_string(dt_text__get(&advice->code)));
 	}
-	advice__free(&advice);
 }
 
 static void put_layout(struct writer *w, json_object *object, const struct type_usage *type,
@@ -147,33 +145,65 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	listing__free(&listing);
 }
 
-void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
-		      bool skips_light)
+static bool add_layout(struct writer *w, json_object *layouts, const struct review *review,
+		       const struct type_usage *type, const struct advice *advice,
+		       struct budget *budget)
 {
-	json_object *layouts = json_put_array(document, "layouts"),
-		    *others = json_put_array(document, "other_types");
+	json_object *object = json_object_new_object();
+
+	put_layout(w, object, type, object_census__of(&review->census, type));
+	if (advice)
+		put_advice(json_put_object(object, "advice"), advice);
+	return budget__add(budget, BUDGET_LAYOUTS, layouts, object);
+}
+
+/* Returns how many of the review's types have a layout. */
+static size_t put_picked(json_object *layouts, const struct review *review, bool has_advice,
+			 struct budget *budget)
+{
+	struct advice_queue queue = { &review->advisor, .types = &review->types };
 	struct writer w = { .usage = &review->usage };
+	size_t count = 0;
+
+	for (; count < review->types.count; count++) {
+		const struct advice *advice = has_advice ? advice_queue__next(&queue) : NULL;
+
+		w.most_sites = SIZE_MAX;
+		if (add_layout(&w, layouts, review, review->types.at[count], advice, budget))
+			continue;
+		w.most_sites = 1;
+		if (!add_layout(&w, layouts, review, review->types.at[count], advice, budget))
+			break;
+		budget->left_out[BUDGET_CODE]++;
+	}
+	if (budget)
+		budget->left_out[BUDGET_LAYOUTS] = review->types.count - count;
+	advice_queue__free(&queue);
+	source_cache__free(&w.sources);
+	return count;
+}
+
+void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
+		      struct budget *budget)
+{
+	size_t nr_picked =
+		put_picked(json_put_array(document, "layouts"), review, has_advice, budget);
+	json_object *others = json_put_array(document, "other_types"), *object;
 	size_t next = 0; /* both lists are in one order */
 
 	dt_vec_for_each(type, &review->usage.types) {
-		bool is_picked = next < review->types.count && review->types.at[next] == *type;
-		json_object *object;
+		bool is_picked = next < nr_picked && review->types.at[next] == *type;
 
-		if (!is_picked && skips_light &&
-		    usage__percent(w.usage, (*type)->heat) < review->percent_limit)
-			continue;
-		object = json_put_object(is_picked ? layouts : others, NULL);
 		next += is_picked;
-		if (is_picked) {
-			put_layout(&w, object, *type, object_census__of(&review->census, *type));
-		} else {
-			json_put_name(object, "name", (*type)->name);
-			json_put_heat(object, w.usage, (*type)->heat);
-		}
-		if (is_picked && has_advice)
-			put_advice(json_put_object(object, "advice"), &review->advisor, *type);
+		if (is_picked || (budget && usage__percent(&review->usage, (*type)->heat) <
+						    review->percent_limit))
+			continue;
+		object = json_object_new_object();
+		json_put_name(object, "name", (*type)->name);
+		json_put_heat(object, &review->usage, (*type)->heat);
+		if (!budget__add(budget, BUDGET_NAMES, others, object))
+			budget->left_out[BUDGET_NAMES]++;
 	}
-	source_cache__free(&w.sources);
 }
 
 void json_put_patch(json_object *document, const struct patch *patch)
@@ -229,7 +259,7 @@ static void put_party(struct writer *w, json_object *object, const struct party 
 }
 
 void json_put_sharing(json_object *document, const struct sharing *sharing,
-		      const struct usage *usage)
+		      const struct usage *usage, struct budget *budget)
 {
 	static const char *const kinds[] = {
 		[SHARING_FALSE] = "false", [SHARING_TRUE] = "true", [SHARING_UNCLEAR] = "unclear"
@@ -247,7 +277,7 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 
 	json_put_flag(document, "has_hitm", sharing->has_hitm);
 	dt_vec_for_each(finding, &sharing->findings) {
-		json_object *object = json_put_object(findings, NULL), *parties;
+		json_object *object = json_object_new_object(), *parties;
 		struct dt_text cure = { 0 };
 
 		json_put_name(object, "kind", kinds[finding->kind]);
@@ -264,6 +294,8 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 		parties = json_put_array(object, "fields");
 		dt_vec_for_each(party, &finding->parties)
 			put_party(&w, json_put_object(parties, NULL), party);
+		if (!budget__add(budget, BUDGET_FINDINGS, findings, object))
+			budget->left_out[BUDGET_FINDINGS]++;
 	}
 	source_cache__free(&w.sources);
 }

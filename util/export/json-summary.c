@@ -160,9 +160,10 @@ static int compare_percents(const void *left, const void *right)
 }
 
 /* From code to data. A call that named some data touches it too. */
-static void put_functions(json_object *array, const struct review *review,
-			  struct source_cache *sources, size_t nr_paths)
+static void put_functions(json_object *kept, const struct review *review,
+			  struct source_cache *sources, size_t nr_paths, struct budget *budget)
 {
+	json_object *array = json_object_new_array();
 	struct dt_table functions = DT_TABLE(struct function, const char *);
 
 	for (size_t i = 0; i < nr_paths; i++) {
@@ -181,10 +182,19 @@ static void put_functions(json_object *array, const struct review *review,
 		json_object_array_sort(function->paths, compare_percents);
 	}
 	json_object_array_sort(array, compare_percents);
+	for (size_t i = 0; i < functions.count; i++) {
+		if (!budget__add(budget, BUDGET_FUNCTIONS, kept,
+				 json_object_get(json_object_array_get_idx(array, i)))) {
+			budget->left_out[BUDGET_FUNCTIONS] = functions.count - i;
+			break;
+		}
+	}
+	json_object_put(array);
 	dt_table__free(&functions);
 }
 
-void json_put_summary(json_object *document, const struct review *review, size_t most_paths)
+void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
+		      struct budget *budget)
 {
 	static const char *const names[SHARES] = { "named", "stack", "no_memory", "unknown" };
 	json_object *shares = json_put_object(document, "shares"),
@@ -192,17 +202,25 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 		    *missing = json_put_array(document, "missing");
 	struct source_cache sources = { 0 };
 	struct notes notes = { 0 };
-	size_t count = 0;
+	size_t wanted = 0, count = 0;
 
 	for (enum share share = 0; share < SHARES; share++)
 		json_put_heat(json_put_object(shares, names[share]), &review->usage,
 			      review->paths.shares[share]);
-	while (count < DT_MIN(review->paths.all.count, most_paths) &&
-	       usage__percent(&review->usage, review->paths.all.at[count].heat) >=
+	while (wanted < DT_MIN(review->paths.all.count, most_paths) &&
+	       usage__percent(&review->usage, review->paths.all.at[wanted].heat) >=
 		       review->percent_limit)
-		put_path(json_put_object(paths, NULL), review, &sources,
-			 &review->paths.all.at[count++]);
-	put_functions(json_put_array(document, "functions"), review, &sources, count);
+		wanted++;
+	for (; count < wanted; count++) {
+		json_object *object = json_object_new_object();
+
+		put_path(object, review, &sources, &review->paths.all.at[count]);
+		if (!budget__add(budget, BUDGET_PATHS, paths, object)) {
+			budget->left_out[BUDGET_PATHS] = wanted - count;
+			break;
+		}
+	}
+	put_functions(json_put_array(document, "functions"), review, &sources, count, budget);
 	notes__add_size(&notes, review->usage.samples);
 	notes__collect(&notes, review->usage.profile);
 	dt_vec_for_each(note, &notes.all)

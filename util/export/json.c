@@ -5,7 +5,8 @@
 
 json_object *json_put(json_object *parent, const char *key, json_object *value)
 {
-	if (key ? json_object_object_add(parent, key, value) : json_object_array_add(parent, value))
+	if (key ? json_object_object_add_ex(parent, key, value, JSON_C_OBJECT_KEY_IS_CONSTANT) :
+		  json_object_array_add(parent, value))
 		dt_out_of_memory();
 	return value;
 }
@@ -30,8 +31,8 @@ void json_put_name(json_object *parent, const char *key, const char *name)
 {
 	struct dt_text text = { 0 };
 
-	if (!name) {
-		json_put(parent, key, NULL);
+	if (!name || dt_is_printable(name)) {
+		json_put(parent, key, name ? json_object_new_string(name) : NULL);
 		return;
 	}
 	dt_text__add_printable(&text, name);

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "export/budget.h"
 #include "hist/code-hist.h"
 #include "hist/difference.h"
 #include "hist/explanation.h"
@@ -16,6 +17,8 @@
 #include <stdio.h>
 
 #define JSON_VERSION 1
+/* What a page has for each `<`, so that no name can end the element or start a comment there. */
+#define ESCAPED_BRACKET "\\u003c"
 
 /* json.c. A document starts with its version, its command and, unless that is NULL, its recording.
  */
@@ -25,7 +28,7 @@ json_object *json_recording(const struct profile *profile);
 void json_finish(json_object *document, struct dt_text *text);
 void json_print(FILE *file, json_object *document);
 
-/* These add a member to an object or, with no key, an element to an array. */
+/* These add a member to an object or, with no key, an element to an array. A key is not copied. */
 json_object *json_put(json_object *parent, const char *key, json_object *value);
 json_object *json_put_object(json_object *parent, const char *key);
 json_object *json_put_array(json_object *parent, const char *key);
@@ -62,14 +65,16 @@ void json_put_path(json_object *object, const struct path *path);
 /* Adds nothing for NULL. */
 void json_put_objects(json_object *parent, const struct objects *objects,
 		      const struct usage *usage);
-void json_put_summary(json_object *document, const struct review *review, size_t most_paths);
+void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
+		      struct budget *budget);
 
 /* json-layout.c */
-/* With `skips_light`, the types below the review's limit are not even named. */
+/* A `budget` is that of a page, else NULL. A page does not even name the types below the review's
+ * limit. */
 void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
-		      bool skips_light);
+		      struct budget *budget);
 void json_put_sharing(json_object *document, const struct sharing *sharing,
-		      const struct usage *usage);
+		      const struct usage *usage, struct budget *budget);
 struct patch;
 void json_put_patch(json_object *document, const struct patch *patch);
 void json_put_difference(json_object *document, const struct difference *difference);

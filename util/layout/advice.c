@@ -236,18 +236,21 @@ static void describe_arrays(struct advice *a, const struct demand *d)
 	}
 }
 
-static void advise(struct advice *a, struct demand *d, bool has_neighbours)
+static void measure_present(struct advice *a, const struct demand *d)
 {
-	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts)), padded_size;
-	struct arrangement new;
+	u64 *starts = dt_zalloc(a->shape.members.count, sizeof(*starts));
 
 	for (size_t i = 0; i < a->shape.members.count; i++)
 		starts[i] = a->shape.members.at[i].start;
 	a->before = demand__figures(d, &d->phases, starts, a->shape.size);
 	free(starts);
-	if (has_neighbours && !(d->constraints && d->constraints->forbids_alignment))
-		align_to_lines(a, d);
-	arrangement__search(&new, d);
+}
+
+static void advise(struct advice *a, struct demand *d, bool has_neighbours)
+{
+	struct arrangement new = a->found;
+	u64 padded_size;
+
 	/* Padding keeps the next object off this one's lines wherever the two start. */
 	padded_size = !has_neighbours ? check_new_size(a, d, &new) :
 		      a->aligns	      ? 0 :
@@ -286,22 +289,46 @@ const char *advice__read_shape(struct shape *shape, struct dt_type *type)
 	return find_obstacle(shape);
 }
 
-void advice__build(struct advice *advice, const struct advisor *advisor,
-		   const struct type_usage *type, const struct constraints *constraints)
+void advice__prepare(struct advice *advice, const struct advisor *advisor,
+		     const struct type_usage *type, const struct constraints *constraints)
 {
-	struct demand demand;
+	struct demand *demand = &advice->demand;
 
 	*advice = (struct advice){ .verdict = ADVICE_FIXED };
 	advice->summary = advice__read_shape(&advice->shape, type->type);
 	if (advice->summary)
 		return;
-	demand__build(&demand, &advice->shape, type, advisor->sharing, constraints,
+	demand__build(demand, &advice->shape, type, advisor->sharing, constraints,
 		      advisor->usage->line_size);
-	describe_arrays(advice, &demand);
-	describe_phases(advice, &demand);
-	choose_parting(advice, advisor, &demand);
-	advise(advice, &demand, sharing__between_objects(advisor->sharing, type->type));
-	demand__free(&demand);
+	describe_arrays(advice, demand);
+	describe_phases(advice, demand);
+	choose_parting(advice, advisor, demand);
+	measure_present(advice, demand);
+	advice->has_neighbours = sharing__between_objects(advisor->sharing, type->type);
+	if (advice->has_neighbours && !(constraints && constraints->forbids_alignment))
+		align_to_lines(advice, demand);
+}
+
+void advice__search(struct advice *advice)
+{
+	if (!advice->summary)
+		arrangement__search(&advice->found, &advice->demand);
+}
+
+void advice__conclude(struct advice *advice)
+{
+	if (advice->summary)
+		return;
+	advise(advice, &advice->demand, advice->has_neighbours);
+	demand__free(&advice->demand);
+}
+
+void advice__build(struct advice *advice, const struct advisor *advisor,
+		   const struct type_usage *type, const struct constraints *constraints)
+{
+	advice__prepare(advice, advisor, type, constraints);
+	advice__search(advice);
+	advice__conclude(advice);
 }
 
 void advice__free(struct advice *advice)

@@ -2,7 +2,7 @@
 /* What to do about one struct's layout: a new order as C, or why there is none. */
 #pragma once
 
-#include "layout/demand.h"
+#include "layout/arrange.h"
 
 enum advice_verdict {
 	ADVICE_REORDER,
@@ -28,6 +28,10 @@ struct advice {
 	struct dt_text code;
 	struct shape shape;
 	struct dt_arena arena;
+	/* Between the steps of building it. */
+	struct demand demand;
+	struct arrangement found;
+	bool has_neighbours;
 };
 
 struct advisor {
@@ -39,6 +43,11 @@ struct advisor {
 /* `constraints` is NULL where the source was not read. */
 void advice__build(struct advice *advice, const struct advisor *advisor,
 		   const struct type_usage *type, const struct constraints *constraints);
+/* Its three steps. The second reads no type that the first has not, so many may run at once. */
+void advice__prepare(struct advice *advice, const struct advisor *advisor,
+		     const struct type_usage *type, const struct constraints *constraints);
+void advice__search(struct advice *advice);
+void advice__conclude(struct advice *advice);
 /* The shape that constraints are numbered by. Returns why its order cannot change, or NULL. */
 const char *advice__read_shape(struct shape *shape, struct dt_type *type);
 void advice__free(struct advice *advice);

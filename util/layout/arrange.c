@@ -32,6 +32,7 @@ struct builder {
 	struct arrangement *out;
 	DT_VEC(const struct run *) others; /* that fill the gaps, and then follow */
 	bool *is_placed;		   /* by run */
+	size_t nr_placed;		   /* the others before this one all are */
 	const struct run *last_hot;
 	s64 work_left;
 };
@@ -64,18 +65,21 @@ static void put_run(struct builder *b, const struct run *run, u64 padding)
 }
 
 /* The first that fits and leaves no hole, else the first that fits. */
-static const struct run *find_filler(const struct builder *b, u64 limit)
+static const struct run *find_filler(struct builder *b, u64 limit)
 {
 	const struct run *found = NULL;
 	u64 at = b->out->end;
 
-	dt_vec_for_each(each, &b->others) {
-		const struct run *run = *each;
+	while (b->nr_placed < b->others.count &&
+	       b->is_placed[b->others.at[b->nr_placed] - b->demand->runs.at])
+		b->nr_placed++;
+	for (size_t i = b->nr_placed; i < b->others.count; i++) {
+		const struct run *run = b->others.at[i];
 
 		if (run->size > limit - at || b->is_placed[run - b->demand->runs.at] ||
 		    try_run(b, run, at, NULL) > limit)
 			continue;
-		if (at % run->alignment == 0)
+		if (dt_align(at, run->alignment) == at)
 			return run;
 		found = found ? found : run;
 	}
@@ -170,7 +174,7 @@ static double build(struct builder *b, const struct plan *plan)
 	struct arrangement *out = b->out;
 
 	memset(b->is_placed, 0, d->runs.count * sizeof(*b->is_placed));
-	out->order.count = out->end = 0;
+	out->order.count = out->end = b->nr_placed = 0;
 	b->last_hot = NULL;
 	place_head(b);
 	for (unsigned int i = 0; i < plan->count; i++)

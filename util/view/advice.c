@@ -27,24 +27,22 @@ static void print_figures(FILE *file, const struct advice *advice)
 		fputs(" *\n", file);
 }
 
-void layout_view__print_advice(struct layout_view *view, const struct type_usage *type)
+void layout_view__print_advice(struct layout_view *view, const struct type_usage *type,
+			       const struct advice *advice)
 {
 	FILE *file = view->file;
-	struct advice advice;
 
-	advice__build(&advice, &view->review->advisor, type, NULL);
 	fputs("/*\n * ", file);
 	layout_view__print_title(view, type);
 	fputc('\n', file);
-	print_paragraph(file, "", advice.summary);
-	if (advice.verdict == ADVICE_REORDER || advice.before.hot_lines > 0)
-		print_figures(file, &advice);
+	print_paragraph(file, "", advice->summary);
+	if (advice->verdict == ADVICE_REORDER || advice->before.hot_lines > 0)
+		print_figures(file, advice);
 	layout_view__print_objects(view, type, "");
 	layout_view__print_remedy(view, type, "", "");
-	dt_vec_for_each(warning, &advice.warnings)
+	dt_vec_for_each(warning, &advice->warnings)
 		print_paragraph(file, "Warning: ", *warning);
-	dt_vec_for_each(note, &advice.notes)
+	dt_vec_for_each(note, &advice->notes)
 		print_paragraph(file, "", *note);
-	fprintf(file, " */\n%s\n", dt_text__get(&advice.code));
-	advice__free(&advice);
+	fprintf(file, " */\n%s\n", dt_text__get(&advice->code));
 }

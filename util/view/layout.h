@@ -15,7 +15,8 @@ struct layout_view {
 
 void layout_view__print_listing(struct layout_view *view, const struct type_usage *type);
 /* view/advice.c */
-void layout_view__print_advice(struct layout_view *view, const struct type_usage *type);
+void layout_view__print_advice(struct layout_view *view, const struct type_usage *type,
+			       const struct advice *advice);
 /* That of the heaviest path in the type, if it has one. */
 void layout_view__print_remedy(struct layout_view *view, const struct type_usage *type,
 			       const char *before, const char *after);
