@@ -221,6 +221,7 @@ void input__finish(struct input *input, struct profile *profile)
 {
 	if (profile->engine)
 		dt_engine__save(profile->engine);
+	database__wait();
 #ifdef SANITIZED
 	if (profile->options)
 		profile__free(profile);

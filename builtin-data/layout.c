@@ -116,8 +116,11 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 		     (output != OUTPUT_JSON ||
 		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
+		struct advice_queue queue = { &review.advisor, .types = &review.types };
+
 		document = json_document("layout", profile);
-		json_put_layouts(document, &review, l->suggests, NULL);
+		json_put_layouts(document, &review, l->suggests ? &queue : NULL, NULL);
+		advice_queue__free(&queue);
 		ok = !l->patches || show_patch(l, &review, document, error);
 		if (ok)
 			json_print(stdout, document);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "base/failure.h"
 #include "builtin.h"
+#include "cache/database.h"
 #include "view/output.h"
 
 #include <errno.h>
@@ -50,6 +51,8 @@ static void end_on_signal(int number)
 	if (number == SIGBUS && write(STDERR_FILENO, shrank, sizeof(shrank) - 1) < 0)
 		_exit(EXIT_FAILURE);
 	/* A reader that has seen enough, such as head, is no failure. */
+	if (number == SIGPIPE)
+		database__wait();
 	_exit(number == SIGPIPE ? EXIT_SUCCESS : number == SIGBUS ? EXIT_FAILURE : 128 + number);
 }
 

@@ -34,13 +34,11 @@ static bool write_html(const struct input *input, struct profile *profile,
 {
 	struct dt_text bytes = { 0 };
 	struct review review;
-	bool ok = review__build(&review, profile, options, error);
+	bool ok = review__survey(&review, profile, options, error) &&
+		  html__build(&bytes, &review,
+			      DT_MIN(input->html_megabytes, UINT32_MAX) * (u64)1000000, error) &&
+		  write_file(profile, input->html, &bytes, error);
 
-	if (ok) {
-		html__build(&bytes, &review,
-			    DT_MIN(input->html_megabytes, UINT32_MAX) * (u64)1000000);
-		ok = write_file(profile, input->html, &bytes, error);
-	}
 	review__free(&review);
 	return ok;
 }

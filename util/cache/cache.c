@@ -282,8 +282,9 @@ static void save_part(struct dt_shelf *shelf, enum dt_shelf_part part)
 				dt_text__add_bytes(&row, (const char *)entry,
 						   sizeof(struct heading) + heading_of(entry).size);
 		}
-		shelf->cache->store->write(shelf->cache->store, key_of(shelf, part), &row,
+		shelf->cache->store->write(shelf->cache->store, key_of(shelf, part), row,
 					   replaces_all);
+		row = (struct dt_text){ 0 };
 		entries->nr_saved = entries->lasting.count;
 		entries->nr_rows = replaces_all ? 1 : entries->nr_rows + 1;
 	}

@@ -8,7 +8,9 @@
 #include "object/file.h"
 
 #include <link.h>
+#include <signal.h>
 #include <sqlite3.h>
+#include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -27,6 +29,14 @@ static const char schema[] =
 	"CREATE INDEX IF NOT EXISTS uses_by_time ON uses(time);"
 	"PRAGMA user_version = 1; COMMIT";
 
+struct errand {
+	u64 key;
+	struct dt_text row;
+	bool replaces_all;
+};
+
+typedef DT_VEC(struct errand) errands;
+
 struct database {
 	struct dt_store store;
 	struct dt_lock lock;
@@ -35,6 +45,9 @@ struct database {
 	sqlite3 *db;
 	int status; /* the first fault since it was opened */
 	bool has_tried, was_damaged;
+	struct dt_lock errand_lock;
+	errands waiting;
+	atomic_bool is_writing;
 };
 
 static bool check(struct database *d, int status)
@@ -184,24 +197,25 @@ static void read_rows(struct dt_store *store, u64 key, dt_rows *rows)
 	leave(d);
 }
 
-/* The caller frees it. */
+/* The caller frees it. NULL if memory is short, which need not end the run. */
 static u8 *pack(u64 key, const struct dt_text *row, size_t *size)
 {
-	u8 *chunk = dt_realloc(NULL, sizeof(key) + ZSTD_compressBound(row->length), 1);
-	ZSTD_CCtx *packer = ZSTD_createCCtx();
+	size_t room = ZSTD_compressBound(row->length);
+	u8 *chunk = malloc(sizeof(key) + room);
+	ZSTD_CCtx *packer = chunk ? ZSTD_createCCtx() : NULL;
 
-	if (!packer)
-		dt_out_of_memory();
-	ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, -1);
-	ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
-	memcpy(chunk, &key, sizeof(key));
-	*size = ZSTD_compress2(packer, chunk + sizeof(key), ZSTD_compressBound(row->length),
-			       row->bytes, row->length);
-	ZSTD_freeCCtx(packer);
-	if (ZSTD_isError(*size))
-		dt_out_of_memory();
+	if (packer) {
+		ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, -1);
+		ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
+		*size = ZSTD_compress2(packer, chunk + sizeof(key), room, row->bytes, row->length);
+		ZSTD_freeCCtx(packer);
+	}
+	if (!packer || ZSTD_isError(*size)) {
+		free(chunk);
+		return NULL;
+	}
 	*size += sizeof(key);
-	return chunk;
+	return memcpy(chunk, &key, sizeof(key));
 }
 
 static void forget(struct database *d, u64 key)
@@ -230,19 +244,16 @@ static void trim(struct database *d, u64 newest)
 	}
 }
 
-static void write_row(struct dt_store *store, u64 key, const struct dt_text *row, bool replaces_all)
+static void insert_row(struct database *d, const struct errand *errand)
 {
-	struct database *d = dt_container_of(store, struct database, store);
+	u64 key = dt_hash_mix(d->version, errand->key);
 	sqlite3_stmt *insert;
 	size_t size = 0;
-	u8 *chunk;
+	u8 *chunk = d->status ? NULL : pack(key, &errand->row, &size);
 
-	key = enter(d, key);
-	chunk = d->status ? NULL : pack(key, row, &size);
 	if (chunk && size < d->limit &&
-	    row->length <= DT_MIN(dt_decompressed_limit(size - sizeof(key)), INT32_MAX)) {
-		run(d, "BEGIN IMMEDIATE", 0, 0);
-		if (replaces_all)
+	    errand->row.length <= DT_MIN(dt_decompressed_limit(size - sizeof(key)), INT32_MAX)) {
+		if (errand->replaces_all)
 			forget(d, key);
 		insert = prepare(d, "INSERT INTO chunks(key, bytes) VALUES(?1, ?2)", key, 0);
 		if (insert && check(d, sqlite3_bind_blob64(insert, 2, chunk, size, SQLITE_STATIC)))
@@ -250,16 +261,80 @@ static void write_row(struct dt_store *store, u64 key, const struct dt_text *row
 		sqlite3_finalize(insert);
 		run(d, "INSERT OR REPLACE INTO uses VALUES(?1, ?2)", key, (u64)time(NULL));
 		trim(d, key);
-		run(d, "COMMIT", 0, 0);
 	}
 	free(chunk);
-	leave(d);
 }
+
+static errands take_errands(struct database *d)
+{
+	errands taken;
+
+	dt_lock__take(&d->errand_lock);
+	taken = d->waiting;
+	d->waiting = (errands){ 0 };
+	d->is_writing = taken.count;
+	dt_lock__release(&d->errand_lock);
+	return taken;
+}
+
+static void run_errands(void *context)
+{
+	struct database *d = context;
+
+	for (errands all; (all = take_errands(d)).count; dt_vec__free(&all)) {
+		enter(d, 0);
+		run(d, "BEGIN IMMEDIATE", 0, 0);
+		dt_vec_for_each(errand, &all) {
+			insert_row(d, errand);
+			dt_text__free(&errand->row);
+		}
+		run(d, "COMMIT", 0, 0);
+		leave(d);
+	}
+}
+
+static void *writer_main(void *context)
+{
+	if (!dt_try(run_errands, context))
+		((struct database *)context)->is_writing = false;
+	return NULL;
+}
+
+/* Signals are for the other threads, whose handlers may wait for this one. */
+static bool start_writer(struct database *d)
+{
+	sigset_t all, before;
+	pthread_t thread;
+	bool ok;
+
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	ok = !pthread_create(&thread, NULL, writer_main, d) && !pthread_detach(thread);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return ok;
+}
+
+static void write_row(struct dt_store *store, u64 key, struct dt_text row, bool replaces_all)
+{
+	struct database *d = dt_container_of(store, struct database, store);
+
+	dt_lock__take(&d->errand_lock);
+	dt_vec__add(&d->waiting, (struct errand){ key, row, replaces_all });
+	if (!d->is_writing)
+		d->is_writing = start_writer(d);
+	dt_lock__release(&d->errand_lock);
+}
+
+static struct database database = { .store = { has, read_rows, write_row } };
 
 struct dt_store *database__get(u64 limit)
 {
-	static struct database database = { .store = { has, read_rows, write_row } };
-
 	database.limit = limit;
 	return &database.store;
+}
+
+void database__wait(void)
+{
+	while (database.is_writing)
+		nanosleep(&(struct timespec){ .tv_nsec = 100000 }, NULL);
 }

@@ -11,6 +11,9 @@
 /* The one of this process. The file is opened on first use. What was used longest ago goes once it
  * holds more than `limit` bytes. */
 struct dt_store *database__get(u64 limit);
+/* Rows are written by a thread of their own. This waits for it, and may be called by a signal
+ * handler. */
+void database__wait(void);
 
 /* folder.c: makes the file, for this user alone, and returns its path; or NULL if that cannot be.
  */

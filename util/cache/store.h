@@ -14,6 +14,6 @@ struct dt_store {
 	bool (*has)(struct dt_store *store, u64 key);
 	/* Appends them, the oldest first. The caller frees them. */
 	void (*read)(struct dt_store *store, u64 key, dt_rows *rows);
-	void (*write)(struct dt_store *store, u64 key, const struct dt_text *row,
-		      bool replaces_all);
+	/* Takes over the row's bytes. */
+	void (*write)(struct dt_store *store, u64 key, struct dt_text row, bool replaces_all);
 };

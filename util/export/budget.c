@@ -12,10 +12,18 @@ static const struct {
 	[BUDGET_FINDINGS] = { 10, "findings of sharing" },
 	[BUDGET_PATHS] = { 30, "paths" },
 	[BUDGET_FUNCTIONS] = { 42, "functions" },
-	[BUDGET_CODE] = { 0, "types' lighter instructions" },
-	[BUDGET_LAYOUTS] = { 95, "types' layouts" },
-	[BUDGET_NAMES] = { 100, "types' names" },
+	[BUDGET_SITES] = { 0, "instructions" },
+	[BUDGET_LAYOUTS] = { 95, "layouts" },
+	[BUDGET_NAMES] = { 100, "names of types" },
 };
+
+/* About what an instruction takes, with the code around it. */
+#define BYTES_OF_A_SITE 1600
+
+bool budget__admits(const struct budget *budget, double percent)
+{
+	return !budget || (double)budget->total * percent / 100 >= BYTES_OF_A_SITE;
+}
 
 bool budget__add(struct budget *budget, enum budget_list list, json_object *array,
 		 json_object *element)

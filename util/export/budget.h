@@ -11,7 +11,7 @@ enum budget_list {
 	BUDGET_FINDINGS,
 	BUDGET_PATHS,
 	BUDGET_FUNCTIONS,
-	BUDGET_CODE, /* not a list: the layouts that have only each field's heaviest instruction */
+	BUDGET_SITES, /* these are parts of paths and layouts */
 	BUDGET_LAYOUTS,
 	BUDGET_NAMES, /* of the other types */
 	BUDGET_LISTS,
@@ -22,6 +22,8 @@ struct budget {
 	size_t left_out[BUDGET_LISTS];
 };
 
+/* Whether something with this share of the samples is worth its room. So it is with no budget. */
+bool budget__admits(const struct budget *budget, double percent);
 /*
  * Takes over the element, and adds it to the array unless the list has no room for it. From then on
  * it is only text. With no budget there is always room.

@@ -25,17 +25,31 @@ static const char head[] =
 /* For the page's own code, the notes and the events. */
 #define RESERVED 100000
 
-static void add_profile(struct dt_text *page, const struct review *review, u64 most_bytes)
+struct contents {
+	const struct review *review;
+	struct budget budget;
+	json_object *document;
+};
+
+static void put_summary(void *context)
 {
-	struct budget budget = { .total = most_bytes - DT_MIN(most_bytes, RESERVED) };
-	json_object *document = json_document("layout", review->usage.profile);
+	struct contents *c = context;
+
+	json_put_sharing(c->document, &c->review->sharing, &c->review->usage, &c->budget);
+	json_put_summary(c->document, c->review, SIZE_MAX, &c->budget);
+}
+
+static void add_profile(struct dt_text *page, const struct review *review, struct budget budget)
+{
+	struct contents c = { review, budget, json_document("layout", review->usage.profile) };
+	struct advice_queue advice = { &review->advisor, .types = &review->types };
 	struct dt_text json = { 0 };
 
-	json_put_sharing(document, &review->sharing, &review->usage, &budget);
-	json_put_summary(document, review, SIZE_MAX, &budget);
-	json_put_layouts(document, review, true, &budget);
-	budget__put_note(&budget, json_object_object_get(document, "missing"));
-	json_finish(document, &json);
+	advice_queue__start(&advice, put_summary, &c);
+	json_put_layouts(c.document, review, &advice, &c.budget);
+	advice_queue__free(&advice);
+	budget__put_note(&c.budget, json_object_object_get(c.document, "missing"));
+	json_finish(c.document, &json);
 	for (const char *at = dt_text__get(&json); *at;) {
 		size_t length = strcspn(at, "<");
 
@@ -46,14 +60,26 @@ static void add_profile(struct dt_text *page, const struct review *review, u64 m
 	dt_text__free(&json);
 }
 
-void html__build(struct dt_text *page, const struct review *review, u64 most_bytes)
+bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,
+		 struct dt_error *error)
 {
+	struct budget budget = { .total = most_bytes - DT_MIN(most_bytes, RESERVED) };
+
+	while (review->types.count &&
+	       !budget__admits(&budget, usage__percent(&review->usage,
+						       (*dt_vec__last(&review->types))->heat))) {
+		review->types.count--;
+		budget.left_out[BUDGET_LAYOUTS]++;
+	}
+	if (!usage__read_code(&review->usage, &review->types, error))
+		return false;
 	dt_text__printf(
 		page,
 		"%s<style>\n%s</style>\n<body>\n<noscript>This page needs JavaScript.</noscript>\n",
 		head, page_style);
 	dt_text__add(page, "<script id=\"profile\" type=\"application/json\">");
-	add_profile(page, review, most_bytes);
+	add_profile(page, review, budget);
 	dt_text__printf(page, "</script>\n<script>\n%s%s%s%s%s</script>\n</body>\n</html>\n",
 			page_parts, page_map, page_layout, page_views, page_list);
+	return true;
 }

@@ -4,4 +4,6 @@
 
 #include "layout/review.h"
 
-void html__build(struct dt_text *page, const struct review *review, u64 most_bytes);
+/* Follows review__survey(), and drops the review's types that are too light for the page. */
+bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,
+		 struct dt_error *error);

@@ -2,18 +2,18 @@
 /* What `layout`, `sharing` and `diff` show. */
 #include "export/json.h"
 
-#include "layout/advice-queue.h"
 #include "layout/listing.h"
 #include "source/patch.h"
 #include "view/findings.h"
 #include "view/phrases.h"
 
 #define MOST_EXCERPTS 4 /* of a field's sites; the rest have only their own instruction */
+#define MOST_MISFITS 8	/* after so many layouts that were too large, a page counts as full */
 
 struct writer {
 	const struct usage *usage;
 	struct source_cache sources;
-	size_t most_sites; /* of a field */
+	struct budget *budget; /* or NULL */
 };
 
 static void put_site(struct writer *w, json_object *object, const struct site *site,
@@ -64,9 +64,17 @@ static void put_fields(struct writer *w, json_object *fields, const struct listi
 			json_put_count(object, "member", (u64)(listed - listing->members.at));
 		json_put_heat(object, w->usage, field->heat);
 		sites = json_put_array(object, "sites");
-		for (size_t i = 0; i < DT_MIN(field->sites.count, w->most_sites); i++)
-			put_site(w, json_put_object(sites, NULL), &field->sites.at[i],
-				 i < MOST_EXCERPTS);
+		for (size_t i = 0; i < field->sites.count; i++) {
+			const struct site *site = &field->sites.at[i];
+			bool is_heavy =
+				budget__admits(w->budget, usage__percent(w->usage, site->heat));
+
+			if (is_heavy || !i)
+				put_site(w, json_put_object(sites, NULL), site,
+					 is_heavy && i < MOST_EXCERPTS);
+			else
+				w->budget->left_out[BUDGET_SITES]++;
+		}
 	}
 }
 
@@ -145,65 +153,52 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	listing__free(&listing);
 }
 
+/* Returns false if the page has no room for it. */
 static bool add_layout(struct writer *w, json_object *layouts, const struct review *review,
-		       const struct type_usage *type, const struct advice *advice,
-		       struct budget *budget)
+		       const struct type_usage *type, struct advice_queue *advice)
 {
 	json_object *object = json_object_new_object();
 
 	put_layout(w, object, type, object_census__of(&review->census, type));
 	if (advice)
-		put_advice(json_put_object(object, "advice"), advice);
-	return budget__add(budget, BUDGET_LAYOUTS, layouts, object);
+		put_advice(json_put_object(object, "advice"), advice_queue__next(advice));
+	return budget__add(w->budget, BUDGET_LAYOUTS, layouts, object);
 }
 
-/* Returns how many of the review's types have a layout. */
-static size_t put_picked(json_object *layouts, const struct review *review, bool has_advice,
-			 struct budget *budget)
+static void add_name(struct writer *w, json_object *others, const struct type_usage *type)
 {
-	struct advice_queue queue = { &review->advisor, .types = &review->types };
-	struct writer w = { .usage = &review->usage };
-	size_t count = 0;
+	json_object *object = json_object_new_object();
 
-	for (; count < review->types.count; count++) {
-		const struct advice *advice = has_advice ? advice_queue__next(&queue) : NULL;
+	json_put_name(object, "name", type->name);
+	json_put_heat(object, w->usage, type->heat);
+	if (!budget__add(w->budget, BUDGET_NAMES, others, object))
+		w->budget->left_out[BUDGET_NAMES]++;
+}
 
-		w.most_sites = SIZE_MAX;
-		if (add_layout(&w, layouts, review, review->types.at[count], advice, budget))
-			continue;
-		w.most_sites = 1;
-		if (!add_layout(&w, layouts, review, review->types.at[count], advice, budget))
-			break;
-		budget->left_out[BUDGET_CODE]++;
+void json_put_layouts(json_object *document, const struct review *review,
+		      struct advice_queue *advice, struct budget *budget)
+{
+	json_object *layouts = json_put_array(document, "layouts"),
+		    *others = json_put_array(document, "other_types");
+	struct writer w = { .usage = &review->usage, .budget = budget };
+	struct dt_map shown = { 0 };
+	unsigned int misfits = 0;
+
+	dt_vec_for_each(type, &review->types) {
+		if (misfits < MOST_MISFITS && add_layout(&w, layouts, review, *type, advice))
+			dt_map__set(&shown, (uintptr_t)*type, *type);
+		else
+			misfits++;
 	}
 	if (budget)
-		budget->left_out[BUDGET_LAYOUTS] = review->types.count - count;
-	advice_queue__free(&queue);
-	source_cache__free(&w.sources);
-	return count;
-}
-
-void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
-		      struct budget *budget)
-{
-	size_t nr_picked =
-		put_picked(json_put_array(document, "layouts"), review, has_advice, budget);
-	json_object *others = json_put_array(document, "other_types"), *object;
-	size_t next = 0; /* both lists are in one order */
-
+		budget->left_out[BUDGET_LAYOUTS] += misfits;
 	dt_vec_for_each(type, &review->usage.types) {
-		bool is_picked = next < nr_picked && review->types.at[next] == *type;
-
-		next += is_picked;
-		if (is_picked || (budget && usage__percent(&review->usage, (*type)->heat) <
-						    review->percent_limit))
-			continue;
-		object = json_object_new_object();
-		json_put_name(object, "name", (*type)->name);
-		json_put_heat(object, &review->usage, (*type)->heat);
-		if (!budget__add(budget, BUDGET_NAMES, others, object))
-			budget->left_out[BUDGET_NAMES]++;
+		if (!dt_map__get(&shown, (uintptr_t)*type) &&
+		    (!budget || usage__percent(w.usage, (*type)->heat) >= review->percent_limit))
+			add_name(&w, others, *type);
 	}
+	dt_map__free(&shown);
+	source_cache__free(&w.sources);
 }
 
 void json_put_patch(json_object *document, const struct patch *patch)

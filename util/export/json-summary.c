@@ -50,12 +50,17 @@ static void put_code(json_object *object, const struct review *review, struct so
 }
 
 static void put_sites(json_object *sites, const struct review *review, struct source_cache *sources,
-		      const struct path_usage *path)
+		      const struct path_usage *path, struct budget *budget)
 {
 	for (size_t i = 0; i < DT_MIN(path->sites.count, MOST_SITES); i++) {
 		const struct path_site *site = &path->sites.at[i];
-		json_object *object = json_put_object(sites, NULL);
+		json_object *object;
 
+		if (i && !budget__admits(budget, usage__percent(&review->usage, site->heat))) {
+			budget->left_out[BUDGET_SITES]++;
+			continue;
+		}
+		object = json_put_object(sites, NULL);
 		put_code(object, review, sources, &site->location->blamed);
 		json_put_heat(object, &review->usage, site->heat);
 		json_put_name(object, "type", site->location->data_type->name);
@@ -66,7 +71,7 @@ static void put_sites(json_object *sites, const struct review *review, struct so
 }
 
 static void put_path(json_object *object, const struct review *review, struct source_cache *sources,
-		     const struct path_usage *path)
+		     const struct path_usage *path, struct budget *budget)
 {
 	static const char *const kinds[] = {
 		[DT_ROUTE_UNKNOWN] = "unknown", [DT_ROUTE_NO_MEMORY] = "no_memory",
@@ -81,7 +86,7 @@ static void put_path(json_object *object, const struct review *review, struct so
 	json_put_heat(object, &review->usage, path->heat);
 	if (path->path->meaning)
 		json_put_name(object, "meaning", path->path->meaning);
-	put_sites(json_put_array(object, "sites"), review, sources, path);
+	put_sites(json_put_array(object, "sites"), review, sources, path, budget);
 	if (path__share(path->path) != SHARE_NAMED)
 		return;
 	json_put_objects(object, object_census__of(&review->census, path->path), &review->usage);
@@ -211,15 +216,18 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 	       usage__percent(&review->usage, review->paths.all.at[wanted].heat) >=
 		       review->percent_limit)
 		wanted++;
-	for (; count < wanted; count++) {
+	for (; count < wanted &&
+	       budget__admits(budget,
+			      usage__percent(&review->usage, review->paths.all.at[count].heat));
+	     count++) {
 		json_object *object = json_object_new_object();
 
-		put_path(object, review, &sources, &review->paths.all.at[count]);
-		if (!budget__add(budget, BUDGET_PATHS, paths, object)) {
-			budget->left_out[BUDGET_PATHS] = wanted - count;
+		put_path(object, review, &sources, &review->paths.all.at[count], budget);
+		if (!budget__add(budget, BUDGET_PATHS, paths, object))
 			break;
-		}
 	}
+	if (budget)
+		budget->left_out[BUDGET_PATHS] = wanted - count;
 	put_functions(json_put_array(document, "functions"), review, &sources, count, budget);
 	notes__add_size(&notes, review->usage.samples);
 	notes__collect(&notes, review->usage.profile);

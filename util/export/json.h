@@ -9,6 +9,7 @@
 #include "hist/code-hist.h"
 #include "hist/difference.h"
 #include "hist/explanation.h"
+#include "layout/advice-queue.h"
 #include "layout/review.h"
 #include "view/report.h"
 #include "view/source.h"
@@ -69,10 +70,10 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 		      struct budget *budget);
 
 /* json-layout.c */
-/* A `budget` is that of a page, else NULL. A page does not even name the types below the review's
- * limit. */
-void json_put_layouts(json_object *document, const struct review *review, bool has_advice,
-		      struct budget *budget);
+/* `advice` is for the review's types, or NULL. A `budget` is that of a page, else NULL. A page does
+ * not even name the types below the review's limit. */
+void json_put_layouts(json_object *document, const struct review *review,
+		      struct advice_queue *advice, struct budget *budget);
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage, struct budget *budget);
 struct patch;

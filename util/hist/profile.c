@@ -265,6 +265,10 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 		return false;
 	if (!count_and_resolve(profile, error))
 		return false;
+	/* They are written while this goes on, and so are kept even if a pager ends the run early.
+	 */
+	if (profile->engine)
+		dt_engine__save(profile->engine);
 	profile__add_siblings(profile);
 	accesses__sort(&profile->accesses, profile->session.file.cache_line);
 	find_scales(profile);
@@ -276,9 +280,6 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	if (options->needs & NEED_LINES)
 		profile__find_lines(profile);
 	profile__name_origins(profile);
-	/* A pager that is closed early ends the run before input__finish(). */
-	if (profile->engine)
-		dt_engine__save(profile->engine);
 	return true;
 }
 

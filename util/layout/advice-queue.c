@@ -12,13 +12,24 @@ static void drop_ready(struct advice_queue *queue)
 		advice__free(&queue->ready[queue->first % AT_ONCE]);
 }
 
-static void search(void *ready, size_t job, unsigned int worker)
+struct round {
+	struct advice *ready;
+	void (*work)(void *context); /* or NULL */
+	void *context;
+};
+
+static void run_job(void *context, size_t job, unsigned int worker)
 {
+	const struct round *round = context;
+
 	(void)worker;
-	advice__search((struct advice *)ready + job);
+	if (job)
+		advice__search(&round->ready[job - 1]);
+	else if (round->work)
+		round->work(round->context);
 }
 
-static void refill(struct advice_queue *queue)
+void advice_queue__start(struct advice_queue *queue, void (*work)(void *context), void *context)
 {
 	size_t count = DT_MIN(AT_ONCE, queue->types->count - queue->end);
 
@@ -28,7 +39,8 @@ static void refill(struct advice_queue *queue)
 	for (size_t i = 0; i < count; i++)
 		advice__prepare(&queue->ready[i], queue->advisor, queue->types->at[queue->end++],
 				NULL);
-	dt_parallel(queue->advisor->usage->profile->options->threads, count, search, queue->ready);
+	dt_parallel(queue->advisor->usage->profile->options->threads, 1 + count, run_job,
+		    &(struct round){ queue->ready, work, context });
 	for (size_t i = 0; i < count; i++)
 		advice__conclude(&queue->ready[i]);
 }
@@ -36,7 +48,7 @@ static void refill(struct advice_queue *queue)
 const struct advice *advice_queue__next(struct advice_queue *queue)
 {
 	if (queue->next == queue->end)
-		refill(queue);
+		advice_queue__start(queue, NULL, NULL);
 	return &queue->ready[queue->next++ % AT_ONCE];
 }
 

@@ -12,6 +12,8 @@ struct advice_queue {
 	size_t first, end, next; /* among the types */
 };
 
+/* Starts on the first ones, while one thread does other work, which may read types. */
+void advice_queue__start(struct advice_queue *queue, void (*work)(void *context), void *context);
 /* It lasts until the next call. */
 const struct advice *advice_queue__next(struct advice_queue *queue);
 void advice_queue__free(struct advice_queue *queue);
