@@ -68,7 +68,9 @@ $(O)/orders: tests/workloads/orders.c
 demo: $(O)/perf-data-type $(O)/orders ## Record a bundled workload and print its summary
 	$(Q)tools/demo $(O)
 
-test: all $(O)/perf-engine.o $(O)/tests/units $(O)/tests/properties.run $(O)/tests/check-case ## Run the tests; T=pattern picks some
+TEST_PROGRAMS = $(basename $(notdir $(wildcard tests/unit/*.c))) properties.run
+
+test: all $(O)/perf-engine.o $(TEST_PROGRAMS:%=$(O)/tests/%) ## Run the tests; T=pattern picks some
 	$(Q)tests/run $(O) '$(T)'
 
 # A finding must not look like the exit status of a refusal.
@@ -76,8 +78,12 @@ test-sanitized: ## Run them under AddressSanitizer and UndefinedBehaviorSanitize
 	$(Q)ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(MAKE) test O=$(O)/sanitized \
 		EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-bench: all ## Time and memory beside a perf: DATA=recording PERF=path ARGS='-k vmlinux'
-	$(Q)tools/bench $(O)/perf-data-type '$(PERF)' $(DATA) $(ARGS)
+bench: all ## Time and memory beside a perf, cold and warm: DATA=recording PERF=path ARGS='-k vmlinux' RUNS=7 ALSO=programs
+	$(if $(DATA),,$(error name a recording, as in: make bench DATA=perf.data PERF=/usr/bin/perf))
+	$(Q)tools/bench $(PERF:%=--perf %) $(ALSO:%=--also %) $(RUNS:%=--runs %) $(O)/perf-data-type $(DATA) $(ARGS)
+
+bench-growth: all ## Time the commands with ten times the samples, threads, objects and so on
+	$(Q)tools/bench-growth $(O)/perf-data-type
 
 bench-layout: all ## Time two bundled workloads before and after the order that `layout --suggest` prints
 	$(Q)tools/bench-layout $(O)
@@ -121,4 +127,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all perf demo test test-sanitized bench bench-layout accuracy check-addresses fuzz clean help FORCE
+.PHONY: all perf demo test test-sanitized bench bench-growth bench-layout accuracy check-addresses fuzz clean help FORCE

@@ -9,8 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Each thread reads DWARF by itself, so many cost more memory than they save time. */
-#define DEFAULT_MOST_THREADS 8
 #define DEFAULT_CACHE_MB 256
 #define DEFAULT_PAGE_MB 8
 
@@ -183,7 +181,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	int status;
 
 	input->html_megabytes = DEFAULT_PAGE_MB;
-	o->threads = DT_MIN(dt_processors(), DEFAULT_MOST_THREADS);
+	o->threads = dt_default_workers();
 	line->tables[1] = input->offers & OFFER_INPUT ? recording : NULL;
 	line->tables[2] = input->offers & OFFER_FILTERS ? filters : NULL;
 	line->tables[3] = common;

@@ -30,6 +30,29 @@ CASE long also_term_of(Loan *loan)
 	return loan->term;
 }
 
+// Their symbols differ in one digit, as those of one class's constructors do.
+namespace bank
+{
+struct C1 {
+	long id, kind, flags, owner;
+	long get();
+};
+struct C2 {
+	long id, kind, flags, limit;
+	long get();
+};
+
+CASE long C1::get()
+{
+	return owner; // => ambiguous
+}
+
+CASE long C2::get()
+{
+	return limit;
+}
+} // namespace bank
+
 int main()
 {
 	return 0;

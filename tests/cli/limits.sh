@@ -45,3 +45,21 @@ gcc -o cycle cycle.s
 synthesize "$PWD/cycle" get+0
 run annotate --type-stat
 has '1 : bad_offset'
+
+# More libraries than a process may have files open.
+echo 'struct job { long id, count; }; void set(struct job *job) { job->count = 1; }' | gcc -O2 -g -shared -fPIC -xc -o 0.so -
+for i in {1..99}; do cp 0.so "$i.so"; done
+cat >many.c <<'END'
+#include <dlfcn.h>
+#include <sys/mman.h>
+int main(int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++)
+		((void (*)(void *))dlsym(dlopen(argv[i], RTLD_NOW), "set"))(mmap(0, 64, PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0));
+}
+END
+gcc -o many many.c -ldl
+record_faults ./many ./*.so
+ulimit -n 40
+run report -n
+has ' 100 .*struct job \+0x8 \(count\)'

@@ -22,6 +22,17 @@ cp page.html kept
 refuse "touches a type named 'nothing'" layout nothing --html page.html
 cmp page.html kept
 
+seq 600 | awk '{ print "struct s" $1 " { long a, b, c, d, e, f, g, h; }; long get" $1 "(struct s" $1 " *s) { return s->c; }" }' >many.c
+gcc -O2 -g -fcf-protection=none -fno-ipa-icf -shared -fPIC -o many many.c
+synthesize --output many.data "$PWD/many" get{1..599}+0 'get600+0*9'
+last='report --html-size 1'
+"$DT" report -i many.data --html many.html --html-size 1 2>err
+[ "$(stat -c %s many.html)" -le 1000000 ] || fail "$last wrote $(stat -c %s many.html) bytes"
+has 'this page left out the lightest data:.* [0-9]+ layouts.*Raise --html-size' many.html
+has 'struct s600 \{' many.html
+"$DT" report -i many.data --html many.html 2>err
+lacks 'left out the lightest' many.html
+
 need chromium
 # drive PAGE: the steps of drive-page.py, in which TEXT(selector) stands for an element's text.
 drive() {

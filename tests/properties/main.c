@@ -27,6 +27,7 @@ static void run_all(void *unused)
 	(void)unused;
 	test_containers();
 	test_cursor();
+	test_maps();
 	test_meet();
 	test_arrangement();
 	test_order_of_queries();

@@ -26,6 +26,7 @@ void random_types__free(struct random_types *types);
 
 void test_containers(void);
 void test_cursor(void);
+void test_maps(void);
 void test_meet(void);
 void test_arrangement(void);
 void test_order_of_queries(void);

@@ -136,7 +136,8 @@ static void place_function(struct check *check, const struct dt_symbol *symbol, 
 		dt_engine__debuginfo(check->engine, check->object), symbol->start);
 	struct dt_cursor bytes = dt_object__bytes(check->object, symbol->start);
 	struct dt_code code = { check->object->arch, bytes.at, symbol->start,
-				DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)) };
+				DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)),
+				check->object };
 	const char *name = unit ? unit->name : NULL;
 	struct dt_listing listing = { 0 };
 	struct dt_error error;

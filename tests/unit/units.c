@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "disasm/line.h"
 #include "hist/filter.h"
-#include "symbol/maps.h"
 
 #include <stdio.h>
 
@@ -120,24 +119,6 @@ static void test_dialects(void)
 	CHECK(lower("1000:\t\001 has no name").flow == DT_FLOW_NEXT);
 }
 
-static void test_maps(void)
-{
-	struct maps parent = { 0 }, child = { .parent = &parent, .fork_time = 15 };
-
-	maps__add(&parent, (struct map){ .start = 0x1000, .last = 0x8fff, .time = 10, .pgoff = 1 });
-	maps__add(&parent, (struct map){ .start = 0x2000, .last = 0x2fff, .time = 20, .pgoff = 2 });
-	dt_vec__add(&child.exec_times, 30);
-	maps__finish(&parent);
-	CHECK(!maps__find(&parent, 0x2000, 5));
-	CHECK(maps__find(&parent, 0x2000, 19) == &parent.all.at[0]);
-	CHECK(maps__find(&parent, 0x2000, 20) == &parent.all.at[1]);
-	CHECK(maps__find(&parent, 0x3000, 20) == &parent.all.at[0]);
-	CHECK(maps__find(&child, 0x2000, 25) == &parent.all.at[0]);
-	CHECK(!maps__find(&child, 0x2000, 30));
-	maps__free(&parent);
-	maps__free(&child);
-}
-
 static void test_times(void)
 {
 	struct filter filter = { 0 };
@@ -158,7 +139,6 @@ int main(void)
 	test_cursor();
 	test_sort();
 	test_dialects();
-	test_maps();
 	test_times();
 	return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -18,13 +18,13 @@ lint-format:
 	$(Q)clang-format --dry-run --Werror $(C_FILES)
 
 lint-scripts:
-	$(Q)mypy --strict --no-error-summary --cache-dir $(O)/mypy tools/accuracy
+	$(Q)mypy --strict --no-error-summary --cache-dir $(O)/mypy --scripts-are-modules tools/accuracy tools/bench
 	$(Q)tsc --allowJs --checkJs --strict --noEmit --target es2021 util/export/page/*.js
 	$(Q)shellcheck -x -P SCRIPTDIR $(SCRIPTS)
 
 lint-compilers: $(LIBPERF)
-	$(Q)$(MAKE) -s all $(O)/gcc/tests/units $(O)/gcc/tests/check-case O=$(O)/gcc CC=gcc EXTRA_CFLAGS=-Werror
-	$(Q)$(MAKE) -s all $(O)/clang/tests/units $(O)/clang/tests/check-case O=$(O)/clang CC=clang EXTRA_CFLAGS=-Werror
+	$(Q)$(MAKE) -s all $(TEST_PROGRAMS:%=$(O)/gcc/tests/%) O=$(O)/gcc CC=gcc EXTRA_CFLAGS=-Werror
+	$(Q)$(MAKE) -s all $(TEST_PROGRAMS:%=$(O)/clang/tests/%) O=$(O)/clang CC=clang EXTRA_CFLAGS=-Werror
 
 tidy/tools/sampler/sampler.c: $(LIBPERF)
 

@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 
 #define STACK_SIZE (8 << 20)
+/* Each thread reads DWARF by itself, so many cost more memory than they save time. */
+#define MOST_BY_DEFAULT 8u
 
 struct pool {
 	void (*run)(void *context, size_t job, unsigned int worker);
@@ -17,13 +19,14 @@ struct pool {
 	atomic_bool has_failed;
 };
 
-unsigned int dt_processors(void)
+unsigned int dt_default_workers(void)
 {
 	cpu_set_t allowed;
 
-	if (sched_getaffinity(0, sizeof(allowed), &allowed))
-		return DT_MAX_WORKERS; /* more processors than a cpu_set_t holds */
-	return (unsigned int)CPU_COUNT(&allowed);
+	/* It fails with more processors than a cpu_set_t holds. */
+	return sched_getaffinity(0, sizeof(allowed), &allowed) ?
+		       MOST_BY_DEFAULT :
+		       DT_MIN((unsigned int)CPU_COUNT(&allowed), MOST_BY_DEFAULT);
 }
 
 struct worker {

@@ -6,8 +6,8 @@
 
 #define DT_MAX_WORKERS 64
 
-/* The processors that this process may use. */
-unsigned int dt_processors(void);
+/* The processors that this process may use, up to 8. */
+unsigned int dt_default_workers(void);
 
 /*
  * Calls run(context, job, worker) for each job below `jobs`, starting them in order, and waits.

@@ -5,12 +5,14 @@
 #include "disasm/line.h"
 
 struct dt_arch;
+struct dt_object;
 
 /* Machine code, with any relocations applied. */
 struct dt_code {
 	const struct dt_arch *arch;
 	const u8 *bytes;
 	u64 address, size;
+	const struct dt_object *object; /* that it is from */
 };
 
 struct dt_disassembler {

@@ -104,7 +104,7 @@ static u64 read_operand(const struct dt_list_base *unit, struct dt_cursor *bytes
 	}
 }
 
-/* As in libdw, a block's address is the second number. */
+/* As dwarf_getlocation_attr() needs, the second number is where a block's length is. */
 static bool decode(const struct dt_list_base *unit, struct dt_cursor bytes, dt_expression *ops)
 {
 	ops->count = 0;
@@ -115,11 +115,14 @@ static bool decode(const struct dt_list_base *unit, struct dt_cursor bytes, dt_e
 		if (!letters)
 			return false;
 		for (const char *letter = letters; *letter; letter++) {
+			const u8 *start = bytes.at;
 			u64 number = read_operand(unit, &bytes, *letter);
 
 			*(letter == letters ? &op.number : &op.number2) = number;
-			if (*letter == 'B' || *letter == 'C')
-				op.number2 = (uintptr_t)dt_cursor__take(&bytes, number, 1);
+			if (*letter == 'B' || *letter == 'C') {
+				op.number2 = (uintptr_t)start;
+				dt_cursor__take(&bytes, number, 1);
+			}
 		}
 		dt_vec__add(ops, op);
 	}

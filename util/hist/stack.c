@@ -22,9 +22,9 @@ char level_of_cpumode(u8 cpumode)
 
 struct location_key moment__locate(const struct moment *m, char level, u64 ip)
 {
-	const struct maps *maps = level == 'k' ? &m->profile->session.machine.kernel_maps :
-				  level == '.' ? m->thread->maps :
-						 NULL;
+	struct maps *maps = level == 'k' ? &m->profile->session.machine.kernel_maps :
+			    level == '.' ? m->thread->maps :
+					   NULL;
 	const struct map *map = maps__find(maps, ip, m->when);
 
 	return (struct location_key){ .dso = map ? map->dso : NULL,

@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/maps.h"
 
+/* What was found more forks up than this is remembered. */
+#define FEW_FORKS 8
+
+static void add_shared(struct maps *maps, u64 start, u64 last)
+{
+	maps->shared_start = maps->shared_last ? DT_MIN(maps->shared_start, start) : start;
+	maps->shared_last = DT_MAX(maps->shared_last, last);
+}
+
 void maps__add(struct maps *maps, struct map map)
 {
-	if (map.shared_file) {
-		maps->shared_start =
-			maps->shared_last ? DT_MIN(maps->shared_start, map.start) : map.start;
-		maps->shared_last = DT_MAX(maps->shared_last, map.last);
-	}
+	if (map.shared_file)
+		add_shared(maps, map.start, map.last);
 	/* A live profile's records may come a little out of order. */
 	if (maps->all.count)
 		map.time = DT_MAX(map.time, dt_vec__last(&maps->all)->time);
@@ -77,6 +83,8 @@ void maps__finish(struct maps *maps)
 	struct map_index *index = &maps->index;
 	size_t nodes;
 
+	if (maps->parent && maps->parent->shared_last)
+		add_shared(maps, maps->parent->shared_start, maps->parent->shared_last);
 	if (index->nr_maps == maps->all.count)
 		return;
 	free_index(index);
@@ -121,27 +129,35 @@ static const struct map *find_own(const struct maps *maps, u64 address, u64 sinc
 	return newest && newest->time >= since ? newest : NULL;
 }
 
-const struct map *maps__find(const struct maps *maps, u64 address, u64 time)
+const struct map *maps__find(struct maps *maps, u64 address, u64 time)
 {
-	for (; maps; time = maps->fork_time, maps = maps->parent) {
-		size_t execs = dt_vec__count_up_to(&maps->exec_times, time);
-		const struct map *map =
-			find_own(maps, address, execs ? maps->exec_times.at[execs - 1] : 0, time);
+	const struct maps *at = maps, *heir = NULL;
+	const struct map *map = NULL;
 
-		if (map || execs)
-			return map;
+	for (size_t forks = 0; at; forks++) {
+		size_t execs = dt_vec__count_up_to(&at->exec_times, time);
+
+		map = find_own(at, address, execs ? at->exec_times.at[execs - 1] : 0, time);
+		if (map || execs || !at->parent) {
+			if (forks > FEW_FORKS)
+				dt_map__set(&maps->heirs, address, (void *)heir);
+			break;
+		}
+		heir = dt_map__get(&at->heirs, address);
+		if (!heir)
+			heir = at;
+		time = heir->fork_time;
+		at = heir->parent;
 	}
-	return NULL;
+	return map;
 }
 
-const struct map *maps__find_shared(const struct maps *maps, u64 address, u64 time)
+const struct map *maps__find_shared(struct maps *maps, u64 address, u64 time)
 {
-	const struct maps *own = maps;
-	const struct map *map;
+	const struct map *map = address >= maps->shared_start && address <= maps->shared_last ?
+					maps__find(maps, address, time) :
+					NULL;
 
-	while (own && (address < own->shared_start || address > own->shared_last))
-		own = own->parent;
-	map = own ? maps__find(maps, address, time) : NULL;
 	return map && map->shared_file ? map : NULL;
 }
 
@@ -150,4 +166,5 @@ void maps__free(struct maps *maps)
 	dt_vec__free(&maps->all);
 	free_index(&maps->index);
 	dt_vec__free(&maps->exec_times);
+	dt_map__free(&maps->heirs);
 }

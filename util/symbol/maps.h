@@ -2,6 +2,7 @@
 /* An address space through time. A map stays until a newer one covers it. */
 #pragma once
 
+#include "base/hash.h"
 #include "base/vec.h"
 
 struct map {
@@ -27,15 +28,18 @@ struct maps {
 	DT_VEC(struct map) all; /* by time */
 	struct map_index index; /* of those that were there at the last maps__finish() */
 	DT_VEC(u64) exec_times;
-	u64 shared_start, shared_last; /* around all its shared maps */
+	u64 shared_start, shared_last; /* around all its shared maps, and its parent's */
 	const struct maps *parent;     /* whose maps it had when it was forked */
 	u64 fork_time;
+	/* By address: the ancestor that inherited the map there from its owner. */
+	struct dt_map heirs;
 };
 
 /* In the order of time. */
 void maps__add(struct maps *maps, struct map map);
+/* After its parent's. */
 void maps__finish(struct maps *maps);
 /* NULL unless the map there is one that processes may share. */
-const struct map *maps__find_shared(const struct maps *maps, u64 address, u64 time);
-const struct map *maps__find(const struct maps *maps, u64 address, u64 time);
+const struct map *maps__find_shared(struct maps *maps, u64 address, u64 time);
+const struct map *maps__find(struct maps *maps, u64 address, u64 time);
 void maps__free(struct maps *maps);

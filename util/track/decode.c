@@ -8,7 +8,8 @@ static bool disassemble(struct dt_function *fn, struct dt_range *range, struct d
 {
 	struct dt_cursor bytes = dt_object__bytes(fn->object, range->start);
 	struct dt_code code = { fn->arch, bytes.at, range->start,
-				DT_MIN(range->end - range->start, dt_cursor__left(&bytes)) };
+				DT_MIN(range->end - range->start, dt_cursor__left(&bytes)),
+				fn->object };
 
 	range->end = range->start + code.size;
 	return !code.size ||

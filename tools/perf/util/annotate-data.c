@@ -20,6 +20,7 @@
 #include "util/sort.h"
 #include "util/symbol.h"
 #include "util/symbol_conf.h"
+#include "util/util.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -88,6 +89,23 @@ static struct dt_bridge_setting describe_setting(struct map *map)
 	return setting;
 }
 
+static struct dt_bridge_question make_question(struct asking *asking, u64 ip, bool is_late)
+{
+	struct map_symbol *ms = asking->ms;
+
+	asking->start = map__rip_2objdump(ms->map, ms->sym->start);
+	return (struct dt_bridge_question){
+		.setting = describe_setting(ms->map),
+		.file = describe_file(map__dso(ms->map)),
+		.symbol = ms->sym->name,
+		.start = asking->start,
+		.offset = ip - ms->sym->start,
+		.is_late = is_late,
+		.read_lines = read_lines,
+		.context = asking,
+	};
+}
+
 /* perf's data_loc_info names a register and an offset. The engine needs other things, and finds
  * more. */
 struct inquiry {
@@ -103,18 +121,10 @@ struct annotated_data_type *find_data_type(struct data_loc_info *dloc)
 	struct inquiry *inquiry = container_of(dloc, struct inquiry, dloc);
 	const struct dt_bridge_answer *answer = &inquiry->answer;
 	struct map_symbol *ms = dloc->ms;
-	struct asking asking = { ms, inquiry->evsel, map__rip_2objdump(ms->map, ms->sym->start) };
+	struct asking asking = { .ms = ms, .evsel = inquiry->evsel };
+	struct dt_bridge_question question = make_question(&asking, dloc->ip, inquiry->is_late);
 
-	inquiry->answer = dt_bridge_ask(&(struct dt_bridge_question){
-		.setting = describe_setting(ms->map),
-		.file = describe_file(map__dso(ms->map)),
-		.symbol = ms->sym->name,
-		.start = asking.start,
-		.offset = dloc->ip - ms->sym->start,
-		.is_late = inquiry->is_late,
-		.read_lines = read_lines,
-		.context = &asking,
-	});
+	inquiry->answer = dt_bridge_ask(&question);
 	dloc->type_offset = 0;
 	if (!answer->type || answer->offset > INT_MAX)
 		return !strcmp(answer->verdict, "stack_op")	? &stackop_type :
@@ -150,6 +160,38 @@ static bool is_late(const struct evsel *evsel)
 		puts("# Skid: inexact samples are attributed to the stalled instruction (PERF_DATA_TYPE_SKID=off for the reported one)");
 	has_told = true;
 	return true;
+}
+
+/* perf first asks while it merges the entries, so all but the first two still wait in `hists`. */
+static void prepare_all(struct hists *hists, bool is_late)
+{
+	struct dt_bridge_question *questions;
+	struct asking *askings;
+	size_t most = 0, count = 0;
+
+	for (int tree = 0; tree < 2; tree++) {
+		for (struct rb_node *node = rb_first_cached(&hists->entries_in_array[tree]); node;
+		     node = rb_next(node))
+			most++;
+	}
+	questions = calloc(most, sizeof(*questions));
+	askings = calloc(most, sizeof(*askings));
+	for (int tree = 0; tree < 2 && questions && askings; tree++) {
+		for (struct rb_node *node = rb_first_cached(&hists->entries_in_array[tree]); node;
+		     node = rb_next(node)) {
+			struct hist_entry *he = rb_entry(node, struct hist_entry, rb_node_in);
+
+			if (!he->ms.map || !he->ms.sym)
+				continue;
+			askings[count] = (struct asking){ .ms = &he->ms, .evsel = hists_to_evsel(hists) };
+			questions[count] = make_question(&askings[count], he->ip, is_late);
+			count++;
+		}
+	}
+	if (count)
+		dt_bridge_prepare(questions, count);
+	free(questions);
+	free(askings);
 }
 
 static void count_mnemonic(const char *name, bool is_good)
@@ -201,6 +243,7 @@ static int *reason_counter(const char *verdict)
 
 struct annotated_data_type *hist_entry__get_data_type(struct hist_entry *he)
 {
+	static struct hists *prepared;
 	struct evsel *evsel = hists_to_evsel(he->hists);
 	struct inquiry inquiry = { .dloc = { .ms = &he->ms, .ip = he->ip }, .evsel = evsel };
 	struct annotated_data_type *type;
@@ -212,6 +255,10 @@ struct annotated_data_type *hist_entry__get_data_type(struct hist_entry *he)
 		return NULL;
 	}
 	inquiry.is_late = is_late(evsel);
+	/* In `perf top`, another thread is adding entries. */
+	if (prepared != he->hists && perf_singlethreaded)
+		prepare_all(he->hists, inquiry.is_late);
+	prepared = he->hists;
 	type = find_data_type(&inquiry.dloc);
 	answer = inquiry.answer;
 	he->mem_type_off = inquiry.dloc.type_offset;

@@ -73,6 +73,9 @@ struct dt_bridge_answer {
  * runs out of memory it says so once, and from then on has no answers; perf goes on.
  */
 struct dt_bridge_answer dt_bridge_ask(const struct dt_bridge_question *question);
+/* Answers all at once, so that dt_bridge_ask() finds them ready. `read_lines` is then called by any
+ * thread, but by one at a time. */
+void dt_bridge_prepare(const struct dt_bridge_question *questions, size_t count);
 void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char *text);
 bool dt_bridge_is_late(const struct dt_bridge_event *event);
 
