@@ -180,7 +180,7 @@ struct task {
 	u64 address; /* the sort key */
 	struct data_loc_info *query;
 	const struct dt_symbol *symbol;
-	const struct dt_unit *unit; /* in the first task of a function; only to tell units apart */
+	u64 unit; /* its number; only in the first task of a function */
 };
 
 /* A run of tasks. */
@@ -272,7 +272,7 @@ static void list_tasks(struct batch *batch, struct data_loc_info **queries, size
 		if (symbol &&
 		    !(batch->engine->cache && dt_cache__recall(batch->engine->cache, queries[i])))
 			dt_vec__add(&batch->tasks,
-				    (struct task){ (uintptr_t)symbol, queries[i], symbol, NULL });
+				    (struct task){ (uintptr_t)symbol, queries[i], symbol, 0 });
 	}
 	dt_vec__sort_by_key(&batch->tasks);
 }
@@ -288,7 +288,7 @@ static void find_units(void *context, size_t index, unsigned int worker)
 
 	for (struct task *task = first; task < end; task++) {
 		if (task == first || task->symbol != task[-1].symbol)
-			task->unit = dt_debuginfo__unit_of_code(info, task->symbol->start);
+			task->unit = dt_debuginfo__unit_number(info, task->symbol->start);
 	}
 }
 
@@ -303,8 +303,7 @@ static void list_objects(struct batch *batch)
 
 static void list_jobs(struct batch *batch)
 {
-	const struct dt_unit *last_unit = NULL;
-	u64 size = 0;
+	u64 last_unit = 0, size = 0;
 
 	for (size_t i = 0; i < batch->tasks.count; i++) {
 		const struct task *task = &batch->tasks.at[i];

@@ -121,10 +121,15 @@ void dt_reader__close(struct dt_debuginfo *info)
 	dwarf_end(reader->alt);
 }
 
+/* A unit is known by the offset of its header. */
 static bool unit_die(struct dt_debuginfo *info, u64 unit, Dwarf_Die *die)
 {
-	return dwarf_offdie(unit & IN_ALT ? dt_reader__of(info)->alt : dt_reader__of(info)->dwarf,
-			    unit & ~IN_ALT, die) != NULL;
+	Dwarf *dwarf = unit & IN_ALT ? dt_reader__of(info)->alt : dt_reader__of(info)->dwarf;
+	size_t header_size;
+	Dwarf_Off next;
+
+	return !dwarf_nextcu(dwarf, unit & ~IN_ALT, &next, &header_size, NULL, NULL, NULL) &&
+	       dwarf_offdie(dwarf, (unit & ~IN_ALT) + header_size, die);
 }
 
 /* For split DWARF, the unit in the .dwo file. */
@@ -152,11 +157,10 @@ static struct dt_cu *open_unit(struct dt_debuginfo *info, u64 unit)
 static void list_units_of(struct dt_index *index, Dwarf *dwarf, u64 mark)
 {
 	Dwarf_Off offset = 0, next;
-	size_t header_size;
 
-	while (dwarf && !dwarf_nextcu(dwarf, offset, &next, &header_size, NULL, NULL, NULL) &&
+	while (dwarf && !dwarf_nextcu(dwarf, offset, &next, NULL, NULL, NULL, NULL) &&
 	       next > offset) {
-		dt_vec__add(&index->units, (offset + header_size) | mark);
+		dt_vec__add(&index->units, offset | mark);
 		offset = next;
 	}
 }
@@ -179,23 +183,39 @@ static void add_code(const struct dt_debuginfo *info, owners *code, struct owner
 		dt_vec__add(code, range);
 }
 
+/* One unit's part of .debug_aranges. What it leaves out is found by read_other_code(). */
+static void read_code_of_unit(struct dt_debuginfo *info, struct dt_cursor *section)
+{
+	const u8 *first = section->at;
+	u64 size = dt_cursor__u32(section), unit;
+	bool is_wide = size == UINT32_MAX;
+	struct dt_cursor list = dt_cursor__split(section, is_wide ? dt_cursor__u64(section) : size);
+
+	if (dt_cursor__u16(&list) != 2) /* the version */
+		return;
+	unit = is_wide ? dt_cursor__u64(&list) : dt_cursor__u32(&list);
+	if (dt_cursor__u8(&list) != 8 || dt_cursor__u8(&list) || unit & IN_ALT)
+		return; /* the sizes of an address and of a segment */
+	dt_cursor__take(&list, (size_t)(first - list.at) % 16, 1);
+	while (dt_cursor__left(&list) >= 16) {
+		u64 start = dt_cursor__u64(&list);
+
+		add_code(info, &dt_reader__of(info)->index->listed_code,
+			 (struct owner){ start, start + dt_cursor__u64(&list), unit });
+	}
+}
+
+/* dwarf_getaranges() would open every unit, while the other threads wait. */
 static void read_listed_code(struct dt_debuginfo *info)
 {
-	Dwarf_Aranges *ranges;
-	size_t count;
+	struct dt_cursor section = { 0 };
+	Dwarf_Die first;
 
 	dt_reader__of(info)->index->has_listed_code = true;
-	if (dwarf_getaranges(dt_reader__of(info)->dwarf, &ranges, &count))
-		return;
-	for (size_t i = 0; i < count; i++) {
-		Dwarf_Addr start;
-		Dwarf_Word length;
-		Dwarf_Off unit;
-
-		if (!dwarf_getarangeinfo(dwarf_onearange(ranges, i), &start, &length, &unit))
-			add_code(info, &dt_reader__of(info)->index->listed_code,
-				 (struct owner){ start, start + length, unit });
-	}
+	if (unit_die(info, 0, &first))
+		section = die_find_section(&first, "debug_aranges", NULL);
+	while (dt_cursor__left(&section))
+		read_code_of_unit(info, &section);
 	dt_vec__sort_by_key(&dt_reader__of(info)->index->listed_code);
 }
 
@@ -236,7 +256,7 @@ static const struct owner *find_owner(const owners *all, u64 address)
 	return best;
 }
 
-struct dt_cu *dt_reader__unit_of_code(struct dt_debuginfo *info, u64 address)
+static const struct owner *owner_of_code(struct dt_debuginfo *info, u64 address)
 {
 	struct dt_index *index = dt_reader__of(info)->index;
 	const struct owner *owner;
@@ -250,7 +270,21 @@ struct dt_cu *dt_reader__unit_of_code(struct dt_debuginfo *info, u64 address)
 	if (!owner)
 		owner = find_owner(&index->other_code, address);
 	dt_lock__release(&index->lock);
+	return owner;
+}
+
+struct dt_cu *dt_reader__unit_of_code(struct dt_debuginfo *info, u64 address)
+{
+	const struct owner *owner = owner_of_code(info, address);
+
 	return owner ? open_unit(info, owner->unit) : NULL;
+}
+
+u64 dt_reader__unit_number(struct dt_debuginfo *info, u64 address)
+{
+	const struct owner *owner = owner_of_code(info, address);
+
+	return owner ? owner->unit + 1 : 0;
 }
 
 /* These two are called without the lock, and return with it. `unit` may be NULL. */

@@ -156,6 +156,7 @@ const struct dt_loader dt_dwarf_loader = {
 	.open = dt_reader__open,
 	.close = dt_reader__close,
 	.unit_of_code = unit_of_code,
+	.unit_number = dt_reader__unit_number,
 	.function_at = function_at,
 	.function_named = function_named,
 	.struct_named = struct_named,

@@ -44,6 +44,7 @@ void *dt_index__new(void);
 void dt_index__delete(void *index);
 bool dt_reader__open(struct dt_debuginfo *info, void *index);
 void dt_reader__close(struct dt_debuginfo *info);
+u64 dt_reader__unit_number(struct dt_debuginfo *info, u64 address);
 /* Each of these returns NULL if no unit has it. The last two read every unit, once. */
 struct dt_cu *dt_reader__unit_of_code(struct dt_debuginfo *info, u64 address);
 struct dt_cu *dt_reader__unit_of_data(struct dt_debuginfo *info, u64 address);

@@ -257,14 +257,15 @@ static const struct dt_btf *btf_of_kernel(struct dso *kernel, const struct searc
 void dso__load_stock_module(struct dso *module, const struct search *search,
 			    struct found_files *found)
 {
-	const struct dt_btf *kernel = module->kernel ? btf_of_kernel(module->kernel, search) : NULL;
+	const struct dt_btf *kernel;
 	struct seeker s;
 
-	if (!kernel)
+	if (!module->kernel)
 		return;
 	s = new_seeker(module, search, found);
 	find_memory(&s);
-	if (module->object)
+	/* The kernel's BTF takes long to read, and is of no use without the module's code. */
+	if (module->object && (kernel = btf_of_kernel(module->kernel, search)))
 		find_btf(&s,
 			 dt_arena__strndup(&s.arena, module->short_name + 1,
 					   strcspn(module->short_name + 1, "]/")),

@@ -39,6 +39,13 @@ struct dt_unit *dt_debuginfo__unit_of_code(struct dt_debuginfo *info, u64 addres
 	return info->loader ? info->loader->unit_of_code(info, address) : NULL;
 }
 
+u64 dt_debuginfo__unit_number(struct dt_debuginfo *info, u64 address)
+{
+	return info->loader && info->loader->unit_number ?
+		       info->loader->unit_number(info, address) :
+		       0;
+}
+
 struct dt_type *dt_unit__function_at(struct dt_unit *unit, u64 address)
 {
 	return unit->info->loader->function_at(unit, address);

@@ -69,6 +69,8 @@ struct dt_debuginfo *dt_debuginfo__new(const struct dt_object *object,
 				       struct dt_neighbours neighbours);
 void dt_debuginfo__delete(struct dt_debuginfo *info);
 
+/* Equal for the code of one unit, which this does not open. */
+u64 dt_debuginfo__unit_number(struct dt_debuginfo *info, u64 address);
 /* Each of these returns NULL if there is none. Functions are types of the kind DT_TYPE_FUNCTION. */
 struct dt_unit *dt_debuginfo__unit_of_code(struct dt_debuginfo *info, u64 address);
 struct dt_type *dt_unit__function_at(struct dt_unit *unit, u64 address);

@@ -183,7 +183,8 @@ static void prepare_all(struct hists *hists, bool is_late)
 
 			if (!he->ms.map || !he->ms.sym)
 				continue;
-			askings[count] = (struct asking){ .ms = &he->ms, .evsel = hists_to_evsel(hists) };
+			askings[count] =
+				(struct asking){ .ms = &he->ms, .evsel = hists_to_evsel(hists) };
 			questions[count] = make_question(&askings[count], he->ip, is_late);
 			count++;
 		}
