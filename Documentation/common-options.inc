@@ -24,6 +24,12 @@
 -j, --jobs=<n>::
 	Threads to use. The default is the number of CPUs, up to 8. The output does not depend on it.
 
+--no-cache::
+	Neither read nor write the cache of answers; see CACHE in perf-data-type(1).
+
+--cache-size=<megabytes>::
+	The most that the cache may hold. The default is 256.
+
 --stdio::
 	Print text, also on a terminal. `--stdio-color=never|auto` is accepted; the text has no colours.
 
