@@ -63,6 +63,16 @@ static bool parse_jobs(void *target, const char *value, struct dt_error *error)
 		       DT_MAX_WORKERS);
 }
 
+static bool parse_cache_line(void *target, const char *value, struct dt_error *error)
+{
+	char *end;
+	u64 size = strtoull(value, &end, 10);
+
+	*(u32 *)target = (u32)size;
+	return (!*end && is_cache_line_size(size)) ||
+	       dt_fail(error, "--line-size cannot use '%s'; give 16, 32, 64, 128 or 256", value);
+}
+
 static bool parse_color(void *target, const char *value, struct dt_error *error)
 {
 	(void)target;
@@ -161,6 +171,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  NULL },
 		{ 0, "skid", OPTION_CALL, &o->keeps_skid, "auto|off",
 		  "move inexact samples to the stalled instruction", parse_skid },
+		{ 0, "line-size", OPTION_CALL, &o->cache_line, "BYTES",
+		  "of a cache line (default: the recorded machine's)", parse_cache_line },
 		{ 0, "demangle", OPTION_NEGATED, &o->keeps_mangling, NULL,
 		  "demangle C++ and Rust symbols (default)", NULL },
 		{ 'j', "jobs", OPTION_CALL, &o->threads, "N",

@@ -2,6 +2,7 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "live/recorder.h"
+#include "live/run-perf.h"
 #include "view/output.h"
 #include "view/troubles.h"
 
@@ -34,13 +35,17 @@ static void print_json(const struct recorder *recorder)
 }
 
 /* perf's status does not tell, since it is that of the command. */
-static void point_to_summary(const char *path, time_t started)
+static bool has_recorded(const char *path, time_t started)
 {
-	struct dt_text command = { 0 };
 	struct stat status;
 
-	if (stat(path, &status) || !status.st_size || status.st_mtime < started)
-		return;
+	return !stat(path, &status) && status.st_size && status.st_mtime >= started;
+}
+
+static void point_to_summary(const char *path)
+{
+	struct dt_text command = { 0 };
+
 	add_command(&command, &(struct profile_options){ .input = path }, "summary");
 	print_message("to see which data costs the time: %s", command.bytes);
 	dt_text__free(&command);
@@ -48,16 +53,21 @@ static void point_to_summary(const char *path, time_t started)
 
 static int run(const struct recorder *recorder, bool is_json, struct dt_error *error)
 {
+	const struct wishes *wishes = &recorder->wishes;
 	time_t started = time(NULL);
 	int status;
 
-	if (!recorder->wishes.is_quiet)
+	if (!wishes->is_quiet)
 		print_message("recording %s", recorder->method->description);
 	if (is_json)
 		print_json(recorder);
-	status = recorder__run(recorder, error);
-	if (status >= 0 && !recorder->wishes.is_quiet)
-		point_to_summary(recorder->wishes.output, started);
+	status = run_perf(recorder->words.at, false, error);
+	if (status < 0 || !has_recorded(wishes->output, started))
+		return status;
+	if (recorder->method->traits & METHOD_TRACE && !recorder__decode(recorder, error))
+		return -1;
+	if (!wishes->is_quiet)
+		point_to_summary(wishes->output);
 	return status;
 }
 

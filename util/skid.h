@@ -2,14 +2,15 @@
 /* Which events report the instruction after the one that was running. */
 #pragma once
 
-#include "base/base.h"
+#include "arch/arch.h"
 
 /* The fields of a perf_event_attr that decide it. */
 struct dt_event {
 	u32 type, breakpoint_type;
 	u64 config, period;
 	unsigned int precise_ip;
-	bool has_frequency;
+	bool has_frequency, has_latencies;
+	const struct dt_arch *arch; /* of the recorded machine; NULL counts as x86-64 */
 };
 
 /* For a sample that is not marked as exact. `is_memory`: its data source names a load or store. */

@@ -117,7 +117,7 @@ done
 
 for delay in 0.00{2,4,6,8} 0.0{10,13,16,20,30}; do
 	rm -rf cache
-	timeout --foreground -s KILL $delay "$DT" layout --stdio >/dev/null 2>&1 || true
+	timeout --foreground -s KILL "$delay" "$DT" layout --stdio >/dev/null 2>&1 || true
 	same layout
 done
 

@@ -42,12 +42,11 @@
 #define REGISTERS 0
 #endif
 
-/* The best first. */
-static const struct event {
-	unsigned int type, config, precise_ip;
-} events[] = {
-	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, 2 },
-	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, 0 },
+#define IBS_TYPE_FILE "/sys/bus/event_source/devices/ibs_op/type"
+#define IBS_FILTERS_IN_SOFTWARE 1 /* `swfilt`, with which it can leave out the kernel */
+
+struct event {
+	unsigned int type, config, config2, precise_ip;
 };
 
 #ifdef SANITIZED
@@ -114,25 +113,58 @@ static int open_event(struct perf_evlist **evlist, struct perf_event_attr *attr,
 	return cause;
 }
 
-static int open_best_event(struct perf_evlist **evlist, struct perf_event_attr *attr, char **pids)
+/*
+ * With and without the kernel; without guests, which some PMUs demand and IBS refuses; and with
+ * build ids, which Linux has since 5.12.
+ */
+static int open_in_any_way(struct perf_evlist **evlist, struct perf_event_attr *attr,
+			   struct event event, char **pids)
 {
-	int cause = 0;
+	int cause = EINVAL;
 
-	/* Each with and without the kernel; and with build ids, which Linux has since 5.12, and
-	 * without. */
-	for (size_t i = 0; i < 4 * sizeof(events) / sizeof(events[0]); i++) {
-		attr->type = events[i / 4].type;
-		attr->config = events[i / 4].config;
-		attr->precise_ip = events[i / 4].precise_ip;
-		attr->exclude_kernel = attr->exclude_hv = i / 2 % 2;
-		attr->build_id = !(i % 2);
+	attr->type = event.type;
+	attr->config = event.config;
+	attr->config2 = event.config2;
+	attr->precise_ip = event.precise_ip;
+	for (unsigned int way = 0; cause && way < 8; way++) {
+		attr->exclude_kernel = attr->exclude_hv = way / 4;
+		attr->exclude_guest = !(way & 2);
+		attr->build_id = !(way & 1);
 		for (int attempt = 0;
 		     attempt < MOST_ATTEMPTS && (cause = open_event(evlist, attr, pids)) == ESRCH;)
 			attempt++;
-		if (!cause)
-			break;
 	}
 	return cause;
+}
+
+/* Only x86 has precise events. AMD's kernel sends them to IBS. */
+static bool open_precise_event(struct perf_evlist **evlist, struct perf_event_attr *attr,
+			       char **pids)
+{
+#if defined(__x86_64__)
+	struct event cycles = { PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, .precise_ip = 2 },
+		     ibs = { .config2 = IBS_FILTERS_IN_SOFTWARE };
+	FILE *file = fopen(IBS_TYPE_FILE, "re");
+	char number[16];
+
+	if (file && fgets(number, sizeof(number), file))
+		ibs.type = (unsigned int)strtoul(number, NULL, 10);
+	if (file)
+		fclose(file);
+	return !open_in_any_way(evlist, attr, cycles, pids) ||
+	       (ibs.type && !open_in_any_way(evlist, attr, ibs, pids));
+#else
+	(void)evlist, (void)attr, (void)pids;
+	return false;
+#endif
+}
+
+static int open_best_event(struct perf_evlist **evlist, struct perf_event_attr *attr, char **pids)
+{
+	struct event timer = { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK };
+
+	return open_precise_event(evlist, attr, pids) ? 0 :
+							open_in_any_way(evlist, attr, timer, pids);
 }
 
 /* The registers give data addresses, and with the top of the stack and the kernel's chain, callers.
@@ -211,7 +243,6 @@ int main(int argc, char **argv)
 		.comm_exec = 1,
 		.task = 1,
 		.sample_id_all = 1,
-		.exclude_guest = 1,
 	};
 	struct perf_evlist *evlist;
 	struct rlimit files;

@@ -81,6 +81,10 @@ struct dt_arch {
 	u8 nr_sampled, sampled_ip, sampled_link;
 	s32 entry_cfa; /* the CFA less the stack pointer, at a function's entry */
 
+	bool has_precise_events;    /* elsewhere the kernel takes `:pp`, and ignores it */
+	bool watches_before_access; /* a watchpoint stops its instruction; elsewhere it follows it
+				     */
+
 	bool tls_below;	   /* the program's TLS ends at the thread pointer */
 	s32 tls_start;	   /* else it starts this far from it */
 	s32 user_canary;   /* from the thread pointer; 0 if it is a variable */

@@ -161,6 +161,7 @@ const struct dt_arch dt_arch_arm64 = {
 	.sampled_link = 30,
 	.sp = DT_ARM64_SP,
 	.fp = DT_ARM64_FP,
+	.watches_before_access = true,
 	.tls_start = 16,
 	.lower = dt_arm64__lower,
 	.bit_op = dt_arm64__bit_op,

@@ -118,6 +118,7 @@ const struct dt_arch dt_arch_x86_64 = {
 	.nr_sampled = 16,
 	.sampled_ip = 8,
 	.entry_cfa = 8,
+	.has_precise_events = true,
 	.tls_below = true,
 	.user_canary = 0x28,
 	.kernel_canary = 0x28,

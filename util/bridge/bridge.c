@@ -53,9 +53,13 @@ void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char
 
 bool dt_bridge_is_late(const struct dt_bridge_event *event)
 {
-	return dt_event__is_late(&(struct dt_event){ event->type, event->breakpoint_type,
-						     event->config, event->period,
-						     event->precise_ip, event->has_frequency },
+	return dt_event__is_late(&(struct dt_event){ .type = event->type,
+						     .breakpoint_type = event->breakpoint_type,
+						     .config = event->config,
+						     .period = event->period,
+						     .precise_ip = event->precise_ip,
+						     .has_frequency = event->has_frequency,
+						     .arch = dt_arch__of_uname(event->arch) },
 				 event->is_memory);
 }
 

@@ -92,8 +92,7 @@ struct source_name data_source__snoop(u64 source)
 
 bool data_source__is_hitm(u64 source)
 {
-	return source >> PERF_MEM_SNOOP_SHIFT & PERF_MEM_SNOOP_HITM ||
-	       bits(source, PERF_MEM_SNOOPX_SHIFT + 1, 1);
+	return source >> PERF_MEM_SNOOP_SHIFT & PERF_MEM_SNOOP_HITM;
 }
 
 struct source_name data_source__tlb(u64 source)

@@ -11,14 +11,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define MIDR_PART 0xff00fff0 /* the maker and the model, in an Arm CPU's id */
+#define CORTEX_A53 0x4100d030
 #define FORGOTTEN_BELOW 65536 /* a decayed hit goes once it is less than one part in this many */
 
 bool profile__check_search(const struct profile *profile, struct dt_error *error)
 {
 	struct search *search = &profile->options->search;
+	const char *cpu_id = profile->session.file.cpu_id;
 	struct stat status;
 
 	search->release = profile->session.file.release;
+	search->is_cortex_a53 = cpu_id && (strtoull(cpu_id, NULL, 16) & MIDR_PART) == CORTEX_A53;
 	search->kcore_dir = profile->session.file.kcore_dir;
 	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
 		return dt_fail(
@@ -46,8 +50,8 @@ static bool check_samples(const struct session *session, struct dt_error *error)
 	if (file->has_hardware_trace)
 		return dt_fail(
 			error,
-			"%s holds a hardware trace and no samples; decode it first: perf inject --itrace -i %s -o samples.data",
-			file->path, file->path);
+			"%s holds a hardware trace and no samples; decode it first: perf inject %s -i %s -o samples.data",
+			file->path, evlist__decoding_option(&file->evlist), file->path);
 	if (file->is_unfinished)
 		return dt_fail(
 			error,
@@ -253,6 +257,8 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 		options->needs |= NEED_PATHS;
 	if (options->needs & NEED_PATHS)
 		options->needs |= NEED_TYPES;
+	if (options->cache_line)
+		profile->session.file.cache_line = options->cache_line;
 	options->search.threads = options->threads;
 	options->search.recorded_at = profile->session.file.modified;
 	options->search.wants_types |= options->needs & NEED_TYPES;

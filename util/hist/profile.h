@@ -37,6 +37,7 @@ struct profile_options {
 	struct search search;
 	struct filter filter;
 	unsigned int needs, threads;
+	u32 cache_line; /* 0 for that of the recording */
 	bool force, keeps_skid, keeps_mangling, is_verbose, is_quiet;
 	bool unwinds_chains; /* a call graph also has the frames in a sample's copy of the stack */
 	bool is_one_of_several; /* so a note must name its recording */

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "hist/profile.h"
 #include "symbol/demangle.h"
-#include "symbol/kallsyms.h"
+#include "symbol/module-text.h"
 
 struct loading {
 	const struct search *search;
@@ -28,7 +28,7 @@ static bool load_kallsyms(struct profile *profile, const struct loading *loading
 	bool ok = true;
 
 	dt_vec_for_each(dso, &loading->dsos) {
-		if ((*dso)->kind == DSO_MODULE && !(*dso)->object)
+		if ((*dso)->kind == DSO_MODULE && (!(*dso)->object || dso__has_movable_text(*dso)))
 			dt_vec__add(&modules, *dso);
 	}
 	if (kernel && (modules.count || (lacks_kernel && loading->dsos.count)))

@@ -1,43 +1,65 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "live/recorder.h"
 
+#include "live/run-perf.h"
 #include "record/session.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/perf_event.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/prctl.h>
+#include <stdio.h>
+#include <sys/mman.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#define DECODING(trace, samples)                                                                  \
+	((const char *const[]){ "perf", "inject", "--itrace=M", "-f", "-i", trace, "-o", samples, \
+				NULL })
+#define MEMORY_SAMPLES "memory samples, with data addresses and latencies"
 
 /* The best first. Without its `--`, perf mem would take -p and -t for options of its own. */
 static const struct method methods[] = {
 	{ "memory",
-	  "memory samples, with data addresses and latencies",
+	  MEMORY_SAMPLES " (Arm SPE)",
 	  { "mem", "record", "--", "--sample-cpu" },
-	  true },
+	  METHOD_MEMORY | METHOD_TRACE,
+	  "arm_spe_0" },
+	{ "memory",
+	  MEMORY_SAMPLES,
+	  { "mem", "record", "--", "--sample-cpu" },
+	  METHOD_MEMORY,
+	  NULL },
+	/* A user may not sample the kernel, which IBS can only leave out in this way. */
+	{ "memory",
+	  MEMORY_SAMPLES " (AMD IBS)",
+	  { "record", "--sample-cpu", "-e", "ibs_op/swfilt=1/u", "--data", "--weight" },
+	  METHOD_MEMORY,
+	  "ibs_op" },
 	{ "precise_cycles",
 	  "precise cycles (cycles:pp); this machine gives no memory samples",
 	  { "record", "--sample-cpu", "-e", "cycles:pp" },
-	  true },
+	  METHOD_PRECISE,
+	  NULL },
 	{ "timer",
 	  "with the timer (cpu-clock); this machine gives no precise events",
 	  { "record", "--sample-cpu", "-e", "cpu-clock" },
-	  false },
+	  0,
+	  NULL },
 };
 
 static const struct method as_given = {
-	"given", "the events that you gave", { "record", "--sample-cpu" }, false
+	"given", "the events that you gave", { "record", "--sample-cpu" }, 0, NULL
 };
+
+static const struct dt_arch *this_arch(void)
+{
+	struct utsname machine;
+
+	return uname(&machine) ? NULL : dt_arch__of_uname(machine.machine);
+}
 
 /* perf's own default has vector or PMU registers too, which a timer cannot give. */
 static const char *option_for_registers(void)
 {
-	struct utsname machine;
-	const struct dt_arch *arch = uname(&machine) ? NULL : dt_arch__of_uname(machine.machine);
+	const struct dt_arch *arch = this_arch();
 
 	if (arch == &dt_arch_x86_64)
 		return "--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,r8,r9,r10,r11,r12,r13,r14,r15";
@@ -52,12 +74,13 @@ static void ask_for_context(struct recorder *recorder)
 {
 	const struct wishes *wishes = &recorder->wishes;
 
-	if (wishes->stack_size && !wishes->has_chains && !wishes->has_tracepoint &&
-	    !wishes->has_trace)
+	if (wishes->has_trace || recorder->method->traits & METHOD_TRACE)
+		return;
+	if (wishes->stack_size && !wishes->has_chains && !wishes->has_tracepoint)
 		dt_vec__add(&recorder->words,
 			    dt_arena__format(&recorder->arena, "--call-graph=dwarf,%" PRIu64,
 					     dt_align(wishes->stack_size, 8)));
-	if (recorder->method == methods || wishes->refuses_registers || wishes->has_trace ||
+	if (recorder->method->traits & METHOD_MEMORY || wishes->refuses_registers ||
 	    !option_for_registers())
 		return;
 	dt_vec__add(&recorder->words, "--data");
@@ -75,95 +98,87 @@ static void start_command(struct recorder *recorder, const struct method *method
 	ask_for_context(recorder);
 }
 
-/* Returns an errno if perf cannot be started. */
-static int run_quietly(const char **words, bool *has_succeeded)
+static bool runs_quietly(const char *const *words)
 {
-	posix_spawn_file_actions_t actions;
-	int status = 1, cause;
-	pid_t child;
+	struct dt_error ignored;
 
-	posix_spawn_file_actions_init(&actions);
-	for (int fd = 0; fd < 3; fd++)
-		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-	cause = posix_spawnp(&child, words[0], &actions, NULL, (char **)words, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	*has_succeeded = !cause && waitpid(child, &status, 0) == child && !status;
-	return cause;
+	return !run_perf(words, true, &ignored);
 }
 
-/* perf may fall back to the timer by itself, and Arm's SPE gives a trace that must first be
- * decoded. */
-static bool holds_hardware_samples(const char *path)
+/* perf may fall back to the timer by itself. */
+static bool holds_hardware_events(const char *path, bool wants_trace)
 {
 	struct dt_error ignored;
 	struct session session;
 	bool ok = session__open(&session, path, true, (struct progress_hook){ 0 }, &ignored) &&
-		  !session.file.has_hardware_trace;
+		  wants_trace == (session.file.has_hardware_trace ||
+				  evlist__has_spe(&session.file.evlist));
 	bool has_hardware = false;
 
 	dt_vec_for_each(evsel, &session.file.evlist.evsels)
-		has_hardware |= (*evsel)->type != PERF_TYPE_SOFTWARE &&
-				!dt_starts_with((*evsel)->name ? (*evsel)->name : "", "arm_spe");
+		has_hardware |= (*evsel)->type != PERF_TYPE_SOFTWARE;
 	session__close(&session);
 	return ok && has_hardware;
 }
 
-static bool try_methods(struct recorder *recorder, const char *path, struct dt_error *error)
+static bool is_worth_trying(const struct method *method, const struct wishes *wishes)
 {
-	const char *const trial[] = { "--no-buildid", "--no-bpf-event", "-o", path,
-				      "--",	      "true",		NULL };
-	const struct method *method = methods;
+	const char *sysfs = getenv("SYSFS_PATH"); /* as for perf */
+	char *path = dt_format("%s/bus/event_source/devices/%s", sysfs ? sysfs : "/sys",
+			       method->pmu ? method->pmu : "");
+	bool has_pmu = !method->pmu || !access(path, F_OK);
 
-	for (bool works; method->needs_hardware; method++) {
-		int cause;
-
-		start_command(recorder, method);
-		if (recorder->wishes.is_system_wide) /* some processors sample memory only so */
-			dt_vec__add(&recorder->words, "-a");
-		for (size_t i = 0; i < DT_COUNT(trial); i++)
-			dt_vec__add(&recorder->words, trial[i]);
-		cause = run_quietly(recorder->words.at, &works);
-		works = works && holds_hardware_samples(path);
-		unlink(path);
-		if (cause)
-			return dt_fail(error, CANNOT_RUN_PERF, strerror(cause));
-		if (works)
-			break;
-	}
-	recorder->method = method;
-	return true;
+	free(path);
+	if (method->traits & METHOD_PRECISE)
+		return this_arch() && this_arch()->has_precise_events;
+	return has_pmu && !(method->traits & METHOD_TRACE && !wishes__has_one_file(wishes));
 }
 
-static bool find_method(struct recorder *recorder, struct dt_error *error)
+/* Its recording is only in memory, so that no signal can leave it behind. */
+static bool passes_trial(struct recorder *recorder, const struct method *method)
 {
-	char *folder = dt_format("%s/perf-data-type-XXXXXX", temporary_folder()), *path = NULL;
-	bool ok = mkdtemp(folder) ||
-		  dt_fail(error, "cannot make %s: %s; set TMPDIR to a folder that you can write to",
-			  folder, strerror(errno));
+	int fd = memfd_create("perf.data", 0);
+	const char *path = dt_arena__format(&recorder->arena, "/proc/self/fd/%d", fd);
+	const char *const trial[] = { "--no-buildid", "--no-bpf-event", "-o", path,
+				      "--",	      "true",		NULL };
+	bool is_trace = method->traits & METHOD_TRACE, works;
 
-	if (ok) {
-		path = dt_format("%s/perf.data", folder);
-		ok = try_methods(recorder, path, error);
-		rmdir(folder);
-	}
-	free(path);
-	free(folder);
-	return ok;
+	start_command(recorder, method);
+	if (recorder->wishes.is_system_wide) /* some processors sample memory only so */
+		dt_vec__add(&recorder->words, "-a");
+	for (size_t i = 0; i < DT_COUNT(trial); i++)
+		dt_vec__add(&recorder->words, trial[i]);
+	works = fd >= 0 && runs_quietly(recorder->words.at) &&
+		holds_hardware_events(path, is_trace) &&
+		(!is_trace || runs_quietly(DECODING(path, "/dev/null")));
+	if (fd >= 0)
+		close(fd);
+	return works;
+}
+
+static const struct method *find_method(struct recorder *recorder)
+{
+	const struct method *method = methods;
+
+	while (method->traits &&
+	       !(is_worth_trying(method, &recorder->wishes) && passes_trial(recorder, method)))
+		method++;
+	return method;
 }
 
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error)
 {
 	const struct wishes *wishes = &recorder->wishes;
 
-	*recorder = (struct recorder){ .method = &as_given };
-	if (!wishes__read(&recorder->wishes, arguments, error) ||
-	    (!wishes->has_event && !find_method(recorder, error)))
+	*recorder = (struct recorder){ 0 };
+	if (!wishes__read(&recorder->wishes, arguments, error))
 		return false;
-	start_command(recorder, recorder->method);
+	start_command(recorder, wishes->has_event ? &as_given : find_method(recorder));
 	dt_vec_for_each(option, &wishes->options)
 		dt_vec__add(&recorder->words, *option);
 	/* Older versions of perf mem would also look for their options among the command's. */
-	if (*wishes->command && **wishes->command != '-' && recorder->method == methods)
+	if (*wishes->command && **wishes->command != '-' &&
+	    !strcmp(recorder->method->words[0], "mem"))
 		dt_vec__add(&recorder->words, "--");
 	for (char **word = wishes->command; *word; word++)
 		dt_vec__add(&recorder->words, *word);
@@ -171,54 +186,18 @@ bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_err
 	return true;
 }
 
-/* Does not return. perf finishes its file on SIGTERM, and gets that if this process is killed. */
-static void become_perf(const struct recorder *recorder, const sigset_t *mask, int complaints)
+bool recorder__decode(const struct recorder *recorder, struct dt_error *error)
 {
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	sigprocmask(SIG_SETMASK, mask, NULL);
-	execvp(recorder->words.at[0], (char **)recorder->words.at);
-	_exit(write(complaints, &errno, sizeof(errno)) < 0);
-}
+	const char *path = recorder->wishes.output;
+	char *samples = dt_format("%s.%d.tmp", path, getpid());
+	bool ok = !run_perf(DECODING(path, samples), false, error) && !rename(samples, path);
 
-static int await_perf(pid_t perf, const sigset_t *signals)
-{
-	siginfo_t signal;
-	int status;
-
-	while (waitpid(perf, &status, WNOHANG) == 0) {
-		/* The terminal sends its signals to perf too. */
-		if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD &&
-		    signal.si_code != SI_KERNEL)
-			kill(perf, signal.si_signo);
-	}
-	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
-int recorder__run(const struct recorder *recorder, struct dt_error *error)
-{
-	static const int passed_on[] = {
-		SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2
-	};
-	int complaints[2], cause = 0;
-	sigset_t signals, before;
-	pid_t perf = -1;
-
-	sigemptyset(&signals);
-	for (size_t i = 0; i < DT_COUNT(passed_on); i++)
-		sigaddset(&signals, passed_on[i]);
-	signal(SIGCHLD, SIG_DFL);
-	sigprocmask(SIG_BLOCK, &signals, &before);
-	if (pipe2(complaints, O_CLOEXEC) || (perf = fork()) < 0) {
-		dt_error__set(error, CANNOT_RUN_PERF, strerror(errno));
-		return -1;
-	}
-	if (!perf)
-		become_perf(recorder, &before, complaints[1]);
-	close(complaints[1]);
-	if (read(complaints[0], &cause, sizeof(cause)) > 0)
-		dt_error__set(error, CANNOT_RUN_PERF, strerror(cause));
-	close(complaints[0]);
-	return cause ? -1 : await_perf(perf, &signals);
+	unlink(samples);
+	free(samples);
+	return ok ||
+	       dt_fail(error,
+		       "the trace in %s was not decoded; to try again: perf inject --itrace=M -i %s -o samples.data",
+		       path, path);
 }
 
 void recorder__free(struct recorder *recorder)

@@ -6,12 +6,17 @@
 #include "base/arena.h"
 #include "live/wishes.h"
 
-#define CANNOT_RUN_PERF "cannot run perf: %s; install linux-perf, or on Ubuntu linux-tools-generic"
+enum {
+	METHOD_MEMORY = 1 << 0,
+	METHOD_PRECISE = 1 << 1,
+	METHOD_TRACE = 1 << 2, /* its recording must be decoded */
+};
 
 struct method {
 	const char *name, *description;
 	const char *words[8]; /* after `perf` */
-	bool needs_hardware;
+	unsigned int traits;  /* none for one that works everywhere */
+	const char *pmu;      /* that it needs, or NULL */
 };
 
 struct recorder {
@@ -23,6 +28,6 @@ struct recorder {
 
 /* `arguments` are the user's for perf record, and end with NULL. */
 bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error);
-/* Runs perf, passes signals on to it, and returns its status as a shell would; or -1. */
-int recorder__run(const struct recorder *recorder, struct dt_error *error);
+/* Replaces the trace that was recorded with its samples. */
+bool recorder__decode(const struct recorder *recorder, struct dt_error *error);
 void recorder__free(struct recorder *recorder);

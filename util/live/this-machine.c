@@ -66,26 +66,42 @@ static char *find_module_file(FILE *list, const char *release, const char *name)
 	return dt_format("[%s]", name);
 }
 
+struct loaded_module {
+	u64 start; /* the sort key */
+	u64 size;
+	char name[64];
+};
+
+/* A module's size counts its data too, which is elsewhere. So each is mapped over the one below. */
 static void read_modules(struct machine *machine, const char *release)
 {
 	FILE *file = fopen("/proc/modules", "re"),
 	     *list = open_formatted(dt_format("/lib/modules/%s/modules.dep", release));
-	char line[MAX_LINE], name[64];
+	DT_VEC(struct loaded_module) modules = { 0 };
+	struct loaded_module next;
+	char line[MAX_LINE];
 
 	while (file && fgets(line, sizeof(line), file)) {
-		struct mapping mapping = { 0 };
-		char *path;
+		if (sscanf(line, "%63s %" SCNu64 " %*s %*s %*s %" SCNx64, next.name, &next.size,
+			   &next.start) == 3 &&
+		    next.start)
+			dt_vec__add(&modules, next);
+	}
+	dt_vec__sort_by_key(&modules);
+	dt_vec_for_each(module, &modules) {
+		char *path = find_module_file(list, release, module->name);
 
-		if (sscanf(line, "%63s %" SCNu64 " %*s %*s %*s %" SCNx64, name, &mapping.size,
-			   &mapping.start) != 3 ||
-		    !mapping.start)
-			continue;
-		mapping.path = path = find_module_file(list, release, name);
-		mapping.build_id =
-			read_build_id(dt_format("/sys/module/%s/notes/.note.gnu.build-id", name));
-		machine__map_kernel(machine, &mapping);
+		machine__map_kernel(
+			machine,
+			&(struct mapping){ .start = module->start,
+					   .size = module->size,
+					   .path = path,
+					   .build_id = read_build_id(dt_format(
+						   "/sys/module/%s/notes/.note.gnu.build-id",
+						   module->name)) });
 		free(path);
 	}
+	dt_vec__free(&modules);
 	if (file)
 		fclose(file);
 	if (list)
@@ -96,8 +112,11 @@ void session__read_this_kernel(struct session *session)
 {
 	struct mapping kernel = { .path = "[kernel.kallsyms]_text",
 				  .build_id = dt_build_id__read("/sys/kernel/notes") };
+	u64 line_size = (u64)sysconf(_SC_LEVEL1_DCACHE_LINESIZE);
 	struct utsname host;
 
+	if (is_cache_line_size(line_size))
+		session->file.cache_line = (u32)line_size;
 	if (uname(&host))
 		return;
 	session->file.release = dt_strdup(host.release);

@@ -28,6 +28,7 @@ static void note_option(struct wishes *wishes, char letter, const char *value)
 	wishes->is_system_wide |= letter == 'a' || letter == 'C';
 	wishes->has_chains |= letter == 'g';
 	wishes->has_registers |= letter == 'I';
+	wishes->refuses_copies |= letter == 'N' || letter == 'B';
 	wishes->is_quiet |= letter == 'q';
 	if (letter == 'e' && value)
 		note_event(wishes, value);
@@ -60,14 +61,20 @@ static const char *value_of(char **word)
 
 static bool read_long_option(struct wishes *wishes, char **word)
 {
-	static const char *const names[] = { "e--event",    "a--all-cpus",   "C--cpu",
-					     "q--quiet",    "g--call-graph", "o--output",
-					     "I--intr-regs" };
+	static const char *const names[] = {
+		"e--event",	"a--all-cpus",	       "C--cpu",
+		"q--quiet",	"g--call-graph",       "o--output",
+		"I--intr-regs", "N--no-buildid-cache", "B--no-buildid"
+	};
 
 	for (size_t i = 0; i < DT_COUNT(names); i++) {
 		if (is_option(*word, names[i] + 1))
 			note_option(wishes, names[i][0], value_of(word));
 	}
+	wishes->has_several_files |= is_option(*word, "--threads") || is_option(*word, "--kcore") ||
+				     is_option(*word, "--switch-output") ||
+				     is_option(*word, "--switch-output-event") ||
+				     is_option(*word, "--timestamp-filename");
 	return dt_is_one_of(*word, VALUE_NAMES);
 }
 

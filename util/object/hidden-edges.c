@@ -5,12 +5,34 @@
 /* Both tables' entries start with two 32-bit distances, each from its own place. */
 #define JUMP_ENTRY_SIZE 16
 #define FIXUP_ENTRY_SIZE 12
+#define SHORT_FIXUP_ENTRY_SIZE 8
+
+/*
+ * On powerpc, and on arm64 before Linux 5.16, a fixup has no third word for its kind. In its place
+ * is the next entry, which leads to code.
+ */
+static bool has_short_entries(const struct dt_object *object, u64 start, struct dt_cursor table)
+{
+	u64 size = dt_cursor__left(&table), to_code = 0;
+
+	if (size % FIXUP_ENTRY_SIZE || size % SHORT_FIXUP_ENTRY_SIZE)
+		return size % FIXUP_ENTRY_SIZE;
+	for (u64 place = start + 8; dt_cursor__take(&table, 8, 1); place += FIXUP_ENTRY_SIZE) {
+		const struct dt_section *section = dt_object__section_at(
+			object, place + (u64)dt_cursor__number(&table, 4, true));
+
+		to_code += section && section->flags & SHF_EXECINSTR;
+	}
+	return 4 * to_code > 3 * size / FIXUP_ENTRY_SIZE;
+}
 
 static void load_table(struct dt_object *object, u64 start, u64 size, u64 entry_size)
 {
 	struct dt_cursor bytes = dt_object__bytes(object, start);
 	struct dt_cursor table = dt_cursor__split(&bytes, size);
 
+	if (entry_size == FIXUP_ENTRY_SIZE && has_short_entries(object, start, table))
+		entry_size = SHORT_FIXUP_ENTRY_SIZE;
 	for (u64 place = start; dt_cursor__left(&table) >= entry_size; place += entry_size) {
 		struct dt_cursor entry = dt_cursor__split(&table, entry_size);
 		struct dt_hidden_edge edge;

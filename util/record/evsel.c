@@ -109,6 +109,21 @@ void evlist__free(struct evlist *evlist)
 	dt_map__free(&evlist->by_id);
 }
 
+bool evlist__has_spe(const struct evlist *evlist)
+{
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		if ((*evsel)->name && dt_starts_with((*evsel)->name, "arm_spe"))
+			return true;
+	}
+	return false;
+}
+
+/* Without the M, each load is a sample of up to four events, or perf refuses. */
+const char *evlist__decoding_option(const struct evlist *evlist)
+{
+	return evlist__has_spe(evlist) ? "--itrace=M" : "--itrace";
+}
+
 bool evsel__has_sample_ids(const struct evsel *evsel)
 {
 	return evsel->flags & SAMPLE_ID_ALL;
@@ -134,9 +149,12 @@ bool evsel__is_inherited(const struct evsel *evsel)
 	return evsel->flags & INHERIT;
 }
 
-bool evsel__skids(const struct evsel *evsel, u64 data_src)
+bool evsel__skids(const struct evsel *evsel, const struct dt_arch *arch, u64 data_src)
 {
 	struct dt_event event = {
+		.arch = arch,
+		.has_latencies = evsel->sample_type & PERF_SAMPLE_DATA_SRC &&
+				 evsel->sample_type & PERF_SAMPLE_WEIGHT_TYPE,
 		.type = evsel->type,
 		.breakpoint_type = evsel->breakpoint_type,
 		.config = evsel->config,

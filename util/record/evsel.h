@@ -2,6 +2,7 @@
 /* The events of a recording. */
 #pragma once
 
+#include "arch/arch.h"
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/vec.h"
@@ -35,6 +36,10 @@ struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct d
 /* Names the events that the recording did not. */
 void evlist__name_events(struct evlist *evlist);
 void evlist__free(struct evlist *evlist);
+/* Whether an event is of Arm's SPE, which gives a trace in place of samples. */
+bool evlist__has_spe(const struct evlist *evlist);
+/* The option of `perf inject` that turns its trace into samples. */
+const char *evlist__decoding_option(const struct evlist *evlist);
 
 bool evsel__has_sample_ids(const struct evsel *evsel);
 /* It tracks tasks and maps, and never samples. */
@@ -42,7 +47,7 @@ bool evsel__is_dummy(const struct evsel *evsel);
 /* cpu-clock or task-clock, whose period is in nanoseconds. */
 bool evsel__is_timer(const struct evsel *evsel);
 /* Whether a sample that is not marked as exact reports the instruction after the one that ran. */
-bool evsel__skids(const struct evsel *evsel, u64 data_src);
+bool evsel__skids(const struct evsel *evsel, const struct dt_arch *arch, u64 data_src);
 /* In samples each second; 0 if it has a fixed period. */
 u64 evsel__frequency(const struct evsel *evsel);
 bool evsel__is_inherited(const struct evsel *evsel);

@@ -15,6 +15,7 @@ enum {
 	FEATURE_VERSION = 5,
 	FEATURE_ARCH = 6,
 	FEATURE_CPUDESC = 8,
+	FEATURE_CPUID = 9,
 	FEATURE_EVENT_DESC = 12,
 	FEATURE_GROUP_DESC = 17,
 	FEATURE_CACHE = 20,
@@ -102,9 +103,15 @@ static void read_groups(struct perf_file *file, struct dt_cursor *data)
 	}
 }
 
+bool is_cache_line_size(u64 size)
+{
+	return size >= MIN_CACHE_LINE && size <= MAX_CACHE_LINE && !(size & (size - 1));
+}
+
 static void read_cache_line(struct perf_file *file, u32 size)
 {
-	if (size >= 16 && size <= MAX_CACHE_LINE && !(size & (size - 1)))
+	file->has_cache_line |= is_cache_line_size(size);
+	if (is_cache_line_size(size))
 		file->cache_line = size;
 }
 
@@ -154,8 +161,13 @@ bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_curs
 	case FEATURE_CPUDESC:
 		read_string(&data, &file->cpu_name);
 		break;
+	case FEATURE_CPUID:
+		read_string(&data, &file->cpu_id);
+		break;
 	case FEATURE_ARCH:
 		read_string(&data, &file->arch);
+		if (!file->has_cache_line && dt_starts_with(file->arch, "ppc64"))
+			file->cache_line = POWER_CACHE_LINE;
 		break;
 	case FEATURE_EVENT_DESC:
 		read_event_names(file, &data);

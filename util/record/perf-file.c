@@ -325,5 +325,6 @@ void perf_file__close(struct perf_file *file)
 	free(file->hostname);
 	free(file->perf_version);
 	free(file->cpu_name);
+	free(file->cpu_id);
 	free(file->path);
 }

@@ -12,6 +12,8 @@
 #include <time.h>
 
 #define DEFAULT_CACHE_LINE 64 /* where a recording does not say */
+#define POWER_CACHE_LINE 128
+#define MIN_CACHE_LINE 16
 #define MAX_CACHE_LINE 256
 #define MAX_CACHE_LEVELS 4
 
@@ -75,9 +77,10 @@ struct perf_file {
 	struct evlist evlist;
 	tracepoints tracepoints;
 	DT_VEC(struct recorded_build_id) build_ids;
-	char *hostname, *release, *arch, *perf_version, *cpu_name; /* each may be NULL */
+	char *hostname, *release, *arch, *perf_version, *cpu_name, *cpu_id; /* each may be NULL */
 	u64 cache_sizes[MAX_CACHE_LEVELS]; /* of the data caches, from level 1; 0 where not known */
 	u32 cache_line;			   /* in bytes; a power of two */
+	bool has_cache_line;		   /* else that is the usual one */
 };
 
 /* "-" is the standard input. Without `force`, a file of another user is refused, as in perf. */
@@ -97,6 +100,8 @@ typedef const char *record_fn(void *context, struct record *record);
 
 bool perf_file__read(struct perf_file *file, record_fn *visit, void *context,
 		     struct dt_error *error);
+
+bool is_cache_line_size(u64 size);
 
 /* features.c. These return false if the data is damaged. */
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data);

@@ -156,6 +156,7 @@ struct second_pass {
 	sample_fn *visit;
 	void *context;
 	struct dt_table counters;
+	const struct dt_arch *arch; /* or NULL */
 };
 
 /* Each event of the group gets a sample, whose period is how far it counted since the last. */
@@ -196,7 +197,9 @@ static const char *visit_sample(void *context, struct record *record)
 	session->first_time = DT_MIN(session->first_time, sample.time);
 	session->last_time = DT_MAX(session->last_time, sample.time);
 	/* A group's other events were read when its leader fired, and so share its skid. */
-	sample.is_exact |= !evsel__skids(sample.evsel, sample.data_src);
+	sample.is_exact |= !evsel__skids(sample.evsel, pass->arch, sample.data_src);
+	/* perf gives those that it decodes from a trace no period. */
+	sample.period = DT_MAX(sample.period, 1);
 	when = session->is_timed ? sample.time : record->number;
 	if (sample.nr_counters)
 		visit_counters(pass, &sample, when);
@@ -209,7 +212,8 @@ bool session__read_samples(struct session *session, sample_fn *visit, void *cont
 			   struct dt_error *error)
 {
 	struct second_pass pass = { session, visit, context,
-				    DT_TABLE(struct counter, struct counter_key) };
+				    DT_TABLE(struct counter, struct counter_key),
+				    dt_arch__of_uname(session->file.arch) };
 	bool ok;
 
 	session->unknown_samples = 0;

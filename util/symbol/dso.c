@@ -3,6 +3,7 @@
 
 #include "dwarf/frames.h"
 #include "symbol/jit-map.h"
+#include "symbol/module-text.h"
 #include "symbol/stock-kernel.h"
 
 #include <elfutils/libdwfl.h>
@@ -191,6 +192,8 @@ static void load_object(struct dso *dso, const struct search *search)
 	check_object(dso, search, &found, &warning);
 	if (dso->kind == DSO_KERNEL)
 		undo_kaslr(dso);
+	if (dso->kind == DSO_MODULE)
+		dso__place_module_text(dso, search);
 }
 
 void dso__load(struct dso *dso, const struct search *search)
@@ -219,12 +222,20 @@ void dso__unload(struct dso *dso)
 	dt_btf__delete(dso->btf);
 	dt_object__delete(dso->object);
 	dt_vec__free(&dso->listed.symbols);
+	dt_vec__free(&dso->text_parts);
 	dt_arena__free(&dso->arena);
 	free(dso->problem);
 }
 
 bool dso__address(const struct dso *dso, u64 offset, u64 *address)
 {
+	dt_vec_for_each(part, &dso->text_parts) {
+		*address = offset - part->offset + part->address;
+		if (offset - part->offset < part->size)
+			return true;
+	}
+	if (dso->text_parts.count)
+		return false;
 	if (dso->object && dso->kind != DSO_KERNEL)
 		return dt_object__address(dso->object, offset, address);
 	*address = offset + dso->bias;

@@ -17,6 +17,12 @@ enum dso_kind {
 	DSO_TRAMPOLINE, /* code that the kernel made at run time */
 };
 
+/* A section of a module's code. */
+struct text_part {
+	u64 offset; /* from where the module was loaded */
+	u64 size, address;
+};
+
 struct dso {
 	enum dso_kind kind;
 	const char *path, *short_name;
@@ -33,13 +39,14 @@ struct dso {
 	struct dt_object *object; /* or NULL */
 	struct dt_btf
 		*btf; /* or NULL. A kernel with DWARF has it for the modules that lack that. */
-	struct dt_frames *frames; /* made on first use */
-	struct dt_map exports;	  /* its functions by name; the same */
-	struct dt_symtab listed;  /* from kallsyms or a JIT's map, where there is no object */
-	u64 bias;	 /* added to an offset, it gives the kernel's or a listed address */
-	char *problem;	 /* why it has no types, and the cure; or NULL */
-	bool is_suspect; /* the problem is worth telling however few samples it has */
-	bool is_fatal;	 /* it is with a file that an option names */
+	DT_VEC(struct text_part) text_parts; /* of a module that has a file */
+	struct dt_frames *frames;	     /* made on first use */
+	struct dt_map exports;		     /* its functions by name; the same */
+	struct dt_symtab listed; /* from kallsyms or a JIT's map, where there is no object */
+	u64 bias;		 /* added to an offset, it gives the kernel's or a listed address */
+	char *problem;		 /* why it has no types, and the cure; or NULL */
+	bool is_suspect;	 /* the problem is worth telling however few samples it has */
+	bool is_fatal;		 /* it is with a file that an option names */
 	struct dt_arena arena;
 };
 
@@ -49,6 +56,7 @@ struct search {
 	const char *kcore_dir;			      /* of the recording, or NULL */
 	const char *release;			      /* of the recorded kernel, or NULL */
 	time_t recorded_at;
+	bool is_cortex_a53; /* the recorded machine, which loads modules in its own way */
 	unsigned int threads;
 	struct dt_store *store; /* of the engine's cache, or NULL */
 	bool wants_types;	/* else symbols will do, and no image is unpacked */

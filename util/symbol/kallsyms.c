@@ -3,6 +3,7 @@
 
 #include "symbol/find-files.h"
 #include "symbol/lines.h"
+#include "symbol/module-text.h"
 
 #include <ctype.h>
 #include <sys/utsname.h>
@@ -150,6 +151,8 @@ void kallsyms__name(const struct kallsyms *list, struct dso *kernel, struct dso 
 	if (!is_listed)
 		dt_symtab__finish(&kernel->listed, true);
 	for (size_t i = 0; i < nr_modules; i++) {
+		if (modules[i]->object && anchor == kernel->load_address)
+			dso__correct_module_text(modules[i], list);
 		modules[i]->bias = modules[i]->load_address;
 		dt_symtab__finish(&modules[i]->listed, true);
 	}

@@ -31,7 +31,8 @@ void kallsyms__free(struct kallsyms *list);
 u64 kallsyms__address(const struct kallsyms *list, const char *name);
 struct dt_symbol kallsym__symbol(const struct kallsym *listed, struct dt_arena *arena);
 
-/* Gives symbols to the kernel and to each of the modules, if it has no object. */
+/* Gives symbols to the kernel and to each of the modules, if it has no object. A module that
+ * has one learns where its code was put. */
 void kallsyms__name(const struct kallsyms *list, struct dso *kernel, struct dso **modules,
 		    size_t nr_modules);
 /* Finds the list and does that. Fails only for a file that the user named. */

@@ -170,8 +170,8 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     path, profile->accesses.nr_added, profile->accesses.all.count);
 	if (session->file.has_hardware_trace)
 		note(notes,
-		     "%s holds a hardware trace, which is left out; to decode it: perf inject --itrace -i %s -o samples.data",
-		     path, path);
+		     "%s holds a hardware trace, which is left out; to decode it: perf inject %s -i %s -o samples.data",
+		     path, evlist__decoding_option(&session->file.evlist), path);
 	if (profile->options->needs & NEED_TYPES && session->file.arch &&
 	    !dt_is_one_of(session->file.arch, DT_ARCH_UNAMES))
 		note(notes, "%s was recorded on %s, which is not supported; types need %s", path,

@@ -145,6 +145,7 @@ static bool is_late(const struct evsel *evsel)
 	if (!(attr->sample_type & PERF_SAMPLE_READ))
 		attr = &evsel->core.attr;
 	event = (struct dt_bridge_event){
+		.arch = evsel__env(evsel) ? evsel__env(evsel)->arch : NULL,
 		.type = attr->type,
 		.breakpoint_type = attr->bp_type,
 		.precise_ip = attr->precise_ip,

@@ -32,6 +32,7 @@ struct dt_bridge_event {
 	uint32_t type, breakpoint_type, precise_ip;
 	uint64_t config, period;
 	bool has_frequency, is_memory;
+	const char *arch; /* as uname says, or NULL */
 };
 
 struct dt_bridge_question {
