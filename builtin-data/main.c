@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "base/failure.h"
+#include "base/lines.h"
 #include "builtin.h"
 #include "cache/database.h"
 #include "view/output.h"
@@ -7,6 +8,7 @@
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static const struct command {
@@ -62,10 +64,26 @@ static void go_on(int number)
 	(void)number;
 }
 
+/* `perf data-type` is a perf that waits for us. Whoever kills that one means us. */
+static void end_with_perf(void)
+{
+	pid_t parent = getppid();
+	char *link = dt_format("/proc/%d/comm", parent);
+	struct line_reader reader = { .file = open_regular(link) };
+	const char *name = line_reader__next(&reader);
+
+	if (name && (!strcmp(name, "perf") || dt_starts_with(name, "perf_")) &&
+	    !prctl(PR_SET_PDEATHSIG, SIGTERM) && getppid() != parent)
+		raise(SIGTERM);
+	line_reader__close(&reader);
+	free(link);
+}
+
 static void set_up_process(void)
 {
 	static char buffer[1 << 16];
 
+	end_with_perf();
 	signal(SIGPIPE, end_on_signal);
 	signal(SIGBUS, end_on_signal);
 	signal(SIGXFSZ, go_on); /* a write then fails, as on a full disk */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "builtin.h"
 #include "export/json.h"
+#include "live/keep-files.h"
 #include "live/recorder.h"
 #include "live/run-perf.h"
 #include "view/output.h"
@@ -66,6 +67,8 @@ static int run(const struct recorder *recorder, bool is_json, struct dt_error *e
 		return status;
 	if (recorder->method->traits & METHOD_TRACE && !recorder__decode(recorder, error))
 		return -1;
+	if (!wishes->refuses_copies && wishes__has_one_file(wishes))
+		keep_vanishing_files(wishes->output);
 	if (!wishes->is_quiet)
 		point_to_summary(wishes->output);
 	return status;

@@ -13,7 +13,7 @@ DT_CODEC_KNOWS(struct dt_parameter, 32);
 DT_CODEC_KNOWS(struct dt_source_form, 40);
 DT_CODEC_KNOWS(struct dt_class, 32);
 DT_CODEC_KNOWS(struct dt_position, 24);
-DT_CODEC_KNOWS(struct dt_unit, 40);
+DT_CODEC_KNOWS(struct dt_unit, 56);
 
 /* What a row is asked about, and where its result goes. */
 struct request {
@@ -82,6 +82,7 @@ static void pass_unit(struct dt_codec *codec, struct dt_unit **where)
 	unit.language = dt_language__numbered(language);
 	unit.has_no_twins = false; /* units of one name are one here */
 	unit.headers = NULL;
+	unit.missing_file = NULL;
 	key = dt_hash_text(language * 2u + unit.states_atomics, unit.name ? unit.name : "");
 	*where = dt_map__get(&codec->shelf->units, key);
 	if (!*where) {

@@ -2,6 +2,7 @@
 /* Opens the DWARF for a thread, and finds the unit that holds some code, variable or type. */
 #include "base/failure.h"
 #include "dwarf/contents.h"
+#include "dwarf/split.h"
 
 /* Marks the offset of a unit in dwz's shared file. */
 #define IN_ALT ((u64)1 << 63)
@@ -26,7 +27,7 @@ struct scan {
 
 struct dt_index {
 	struct dt_lock lock;
-	bool has_units, has_listed_code, has_all_code;
+	bool has_sought_dwo, has_units, has_listed_code, has_all_code;
 	DT_VEC(u64) units;
 	owners listed_code, other_code, data;
 	struct dt_table definitions;
@@ -101,6 +102,12 @@ bool dt_reader__open(struct dt_debuginfo *info, void *index)
 		return false;
 	dt_lock__take(&reader->index->lock); /* libelf loads sections on first use */
 	reader->dwarf = begin_dwarf(object->debug);
+	if (reader->dwarf && !reader->index->has_sought_dwo &&
+	    dt_object__find_dwo_folder(object, reader->dwarf)) {
+		dwarf_end(reader->dwarf);
+		reader->dwarf = begin_dwarf(object->debug);
+	}
+	reader->index->has_sought_dwo = true;
 	if (reader->dwarf && object->alt) {
 		reader->alt = begin_dwarf(object->alt);
 		dwarf_setalt(reader->dwarf, reader->alt);

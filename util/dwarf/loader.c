@@ -15,6 +15,24 @@ static struct dt_unit *unit_of_code(struct dt_debuginfo *info, u64 address)
 	return cu ? &cu->unit : NULL;
 }
 
+/* With link-time optimisation, gcc leaves the types in other units. */
+static bool has_types(struct dt_unit *unit)
+{
+	Dwarf_Die die;
+
+	if (unit->name && !strcmp(unit->name, "<artificial>"))
+		return true;
+	for (int end = dwarf_child(&dt_unit__cu(unit)->die, &die); !end;
+	     end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_base_type || tag == DW_TAG_pointer_type ||
+		    tag == DW_TAG_imported_unit)
+			return true;
+	}
+	return false;
+}
+
 static struct dt_type *function_at(struct dt_unit *unit, u64 address)
 {
 	return type_or_none(unit->info, die_find_realfunc(dt_unit__cu(unit), address));
@@ -156,6 +174,7 @@ const struct dt_loader dt_dwarf_loader = {
 	.open = dt_reader__open,
 	.close = dt_reader__close,
 	.unit_of_code = unit_of_code,
+	.has_types = has_types,
 	.unit_number = dt_reader__unit_number,
 	.function_at = function_at,
 	.function_named = function_named,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 
 #include "dwarf/contents.h"
+#include "dwarf/split.h"
 
 #define MAX_IMPORTS 4096
 /* Newer than libdw 0.188. */
@@ -67,6 +68,9 @@ static struct dt_cu *new_unit(struct dt_debuginfo *info, Dwarf_Die *die)
 		dwarf_cu_info(die->cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
 		cu->unit.language = die_get_language(&cu->die);
 		cu->unit.name = dwarf_diename(&cu->die);
+		cu->unit.missing_file = dwarf_haschildren(&cu->die) > 0 && cu->unit.name ?
+						NULL :
+						die_get_dwo_name(&cu->die);
 		cu->unit.states_atomics = version >= 5;
 		cu->is_from_clang =
 			cu->unit.language == &dt_language_cxx && is_from_clang(&cu->die);

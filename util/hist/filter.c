@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/filter.h"
 
+#include "base/lines.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
@@ -11,18 +13,15 @@
 
 static bool add_lines(struct name_list *list, const char *path, struct dt_error *error)
 {
-	FILE *file = fopen(path, "re");
-	char line[4096];
+	struct line_reader reader = { .file = fopen(path, "re") };
+	bool ok;
 
-	if (!file)
-		return dt_fail(error, "cannot open the list of names %s: %s", path,
-			       strerror(errno));
-	while (fgets(line, sizeof(line), file)) {
-		line[strcspn(line, "\r\n")] = 0;
+	for (const char *line; (line = line_reader__next(&reader));)
 		dt_vec__add(&list->names, dt_strdup(line));
-	}
-	fclose(file);
-	return true;
+	ok = (reader.file && !ferror(reader.file)) ||
+	     dt_fail(error, "cannot open the list of names %s: %s", path, strerror(errno));
+	line_reader__close(&reader);
+	return ok && (!reader.is_binary || dt_fail(error, "%s " NOT_TEXT, path));
 }
 
 bool name_list__parse(struct name_list *list, const char *text, struct dt_error *error)

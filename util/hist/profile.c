@@ -3,12 +3,14 @@
 
 #include "base/parallel.h"
 #include "hist/callers.h"
+#include "object/file.h"
 #include "symbol/demangle.h"
 #include "symbol/find-files.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #define MIDR_PART 0xff00fff0 /* the maker and the model, in an Arm CPU's id */
@@ -19,10 +21,16 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 {
 	struct search *search = &profile->options->search;
 	const char *cpu_id = profile->session.file.cpu_id;
+	struct utsname host;
 	struct stat status;
 
 	search->release = profile->session.file.release;
 	search->is_cortex_a53 = cpu_id && (strtoull(cpu_id, NULL, 16) & MIDR_PART) == CORTEX_A53;
+	search->recorded_at = profile->session.file.modified;
+	search->first_time = profile->session.start_time;
+	search->last_time = profile->session.end_time;
+	search->is_this_machine = profile->session.file.hostname && !uname(&host) &&
+				  !strcmp(host.nodename, profile->session.file.hostname);
 	search->kcore_dir = profile->session.file.kcore_dir;
 	if (search->symfs && (stat(search->symfs, &status) || !S_ISDIR(status.st_mode)))
 		return dt_fail(
@@ -260,7 +268,8 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 	if (options->cache_line)
 		profile->session.file.cache_line = options->cache_line;
 	options->search.threads = options->threads;
-	options->search.recorded_at = profile->session.file.modified;
+	if (!profile->session.file.modified)
+		options->search.recorded_at = dt_clock(CLOCK_REALTIME);
 	options->search.wants_types |= options->needs & NEED_TYPES;
 	if (options->needs & (NEED_TYPES | NEED_CHAINS | NEED_LINES | NEED_DATUM) ||
 	    options->filter.symbols.names.count)

@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -130,44 +129,25 @@ void session__read_this_kernel(struct session *session)
 	read_modules(&session->machine, host.release);
 }
 
-/* In a container, the same path is another file. */
-static bool has_own_root(s32 pid)
-{
-	char *path = dt_format("/proc/%d/root", pid);
-	struct stat theirs, ours;
-	bool differs = !stat(path, &theirs) && !stat("/", &ours) &&
-		       (theirs.st_dev != ours.st_dev || theirs.st_ino != ours.st_ino);
-
-	free(path);
-	return differs;
-}
-
 static void read_maps(struct machine *machine, s32 pid)
 {
-	bool is_contained = has_own_root(pid);
 	FILE *file = open_formatted(dt_format("/proc/%d/maps", pid));
 	char line[MAX_LINE], permissions[8];
 
 	while (file && fgets(line, sizeof(line), file)) {
-		struct mapping mapping = { 0 };
+		struct mapping mapping = { .is_code = true };
 		int path_at = 0;
-		char *inside;
 		u64 end;
 
 		line[strcspn(line, "\n")] = 0;
-		if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %7s %" SCNx64 " %*s %*s %n",
-			   &mapping.start, &end, permissions, &mapping.pgoff, &path_at) != 4 ||
+		if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %7s %" SCNx64 " %*s %" SCNu64 " %n",
+			   &mapping.start, &end, permissions, &mapping.pgoff, &mapping.inode,
+			   &path_at) != 5 ||
 		    !path_at || !strchr(permissions, 'x'))
 			continue;
 		mapping.size = end - mapping.start;
 		mapping.path = line[path_at] ? line + path_at : "//anon";
-		inside = is_contained && line[path_at] == '/' ?
-				 dt_format("/proc/%d/root%s", pid, mapping.path) :
-				 NULL;
-		if (inside && !access(inside, F_OK)) /* after a mere chroot, the paths are ours */
-			mapping.path = inside;
 		machine__map(machine, pid, pid, &mapping);
-		free(inside);
 	}
 	if (file)
 		fclose(file);

@@ -4,6 +4,8 @@
 
 #include "base/base.h"
 
+#include <time.h>
+
 /* Returns a descriptor of a regular file, or -1. errno is ENOENT if there is no such file. */
 int dt_open_file(const char *path, u64 *size, struct dt_error *error);
 /* The whole of one, from malloc(); or NULL. */
@@ -16,3 +18,16 @@ bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);
 #define DT_POPULATE_WRITE 23 /* MADV_POPULATE_WRITE, which older headers lack */
 /* Calls madvise() for the whole pages in some bytes, if they are many. */
 void dt_advise(void *bytes, size_t size, int advice);
+
+static inline u64 dt_nanoseconds(struct timespec time)
+{
+	return (u64)time.tv_sec * 1000000000 + (u64)time.tv_nsec;
+}
+
+static inline u64 dt_clock(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return dt_nanoseconds(now);
+}

@@ -61,6 +61,7 @@ struct dt_call_index {
 
 struct dt_object {
 	const char *path;
+	const char *root, *home;    /* --symfs, and its path where it ran; each may be NULL */
 	struct dt_elf *code;	    /* NULL for code that was read from memory */
 	struct dt_elf *debug;	    /* may be `code`, or NULL */
 	struct dt_elf *alt;	    /* what dwz moved out of `debug`, or NULL */

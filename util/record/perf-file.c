@@ -2,6 +2,8 @@
 /* Opens a recording and reads its header. */
 #include "record/perf-file.h"
 
+#include "object/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -275,7 +277,7 @@ bool perf_file__open(struct perf_file *file, const char *path, bool force, struc
 		return dt_fail(error, "%s belongs to another user; pass -f to read it all the same",
 			       file->path);
 	file->size = (u64)status.st_size;
-	file->modified = status.st_mtime;
+	file->modified = S_ISREG(status.st_mode) ? dt_nanoseconds(status.st_mtim) : 0;
 	if ((!S_ISREG(status.st_mode) && !spool(file, error)) || !read_header(file, error))
 		return false;
 	if (is_folder) {
@@ -300,7 +302,6 @@ bool perf_file__refill(struct perf_file *file, const void *records, size_t size,
 		       struct dt_error *error)
 {
 	file->size = file->parts.at[0].end = size;
-	file->modified = time(NULL);
 	errno = ENOMEM;
 	return pwrite(file->fd, records, size, 0) == (ssize_t)size ||
 	       dt_fail(error, "cannot buffer samples: %s; sample at a lower rate (-F)",

@@ -67,7 +67,7 @@ struct perf_file {
 	char *kcore_dir; /* where `perf record --kcore` leaves the kernel's code, or NULL */
 	int fd;
 	u64 size;
-	time_t modified;
+	u64 modified; /* in nanoseconds; 0 for a stream */
 	bool swap;
 	bool is_pipe;	    /* the header's facts come as records */
 	bool is_unfinished; /* perf was killed, so the last record may be cut */

@@ -5,6 +5,7 @@
 
 #include <linux/perf_event.h>
 
+#define TIMED_SAMPLES 64 /* the first pass reads the time of one in so many */
 #define MISC_LOST_BY_FILTER (1 << 15)
 
 struct saved_record {
@@ -39,6 +40,17 @@ static const char *note_traced_sample(struct session *session, const struct reco
 	return sample.raw.overrun ? "a sample is shorter than its tracepoint says" : NULL;
 }
 
+static void note_time(struct session *session, const struct record *record)
+{
+	struct perf_sample sample;
+
+	if (perf_sample__parse(&sample, &session->file, record) || !sample.evsel)
+		return;
+	session->start_time =
+		session->start_time ? DT_MIN(session->start_time, sample.time) : sample.time;
+	session->end_time = DT_MAX(session->end_time, sample.time);
+}
+
 static const char *note_record(void *context, struct record *record)
 {
 	struct first_pass *pass = context;
@@ -47,7 +59,8 @@ static const char *note_record(void *context, struct record *record)
 	struct saved_record saved;
 
 	if (record->type == PERF_RECORD_SAMPLE) {
-		session->nr_samples++;
+		if (!(session->nr_samples++ % TIMED_SAMPLES))
+			note_time(session, record);
 		session->has_kernel_samples |=
 			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
 		if (session->file.tracepoints.count)
@@ -81,6 +94,7 @@ static bool build_history(struct first_pass *pass, struct dt_error *error)
 			saved->time = saved->record.number;
 		else if (saved->time == UINT64_MAX)
 			saved->time = 0;
+		session->end_time = session->is_timed ? DT_MAX(session->end_time, saved->time) : 0;
 	}
 	dt_vec__sort_by_key(&pass->saved);
 	dt_vec_for_each(saved, &pass->saved) {

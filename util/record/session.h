@@ -14,6 +14,7 @@ struct session {
 	struct perf_file file;
 	struct machine machine;
 	struct allocations allocations;
+	u64 start_time, end_time; /* near its ends, and known before the samples are read; or 0 */
 	u64 nr_samples, first_time, last_time;
 	bool has_kernel_samples;
 	u64 lost_samples, lost_records, unknown_samples;

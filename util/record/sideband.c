@@ -14,6 +14,12 @@ static void read_mmap2_fields(struct record *record, struct mapping *mapping)
 	if (record->misc & MISC_MMAP_BUILD_ID && !identity.overrun) {
 		mapping->build_id.size = DT_MIN(identity.at[0], 20);
 		memcpy(mapping->build_id.bytes, identity.at + 4, mapping->build_id.size);
+	} else {
+		struct dt_cursor numbers = identity;
+
+		dt_cursor__take(&numbers, 2, 4); /* the device */
+		mapping->inode = dt_cursor__u64(&numbers);
+		mapping->generation = dt_cursor__u64(&numbers);
 	}
 	dt_cursor__u32(&record->body); /* protection */
 	/* Else the bytes are the device and inode, which even anonymous memory has if it is shared.
@@ -25,7 +31,8 @@ static void read_mmap2_fields(struct record *record, struct mapping *mapping)
 static void apply_mmap(struct machine *machine, struct record *record, u64 time)
 {
 	struct dt_cursor *body = &record->body;
-	struct mapping mapping = { .time = time };
+	struct mapping mapping = { .time = time,
+				   .is_code = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
 	u8 cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	s32 pid = (s32)dt_cursor__u32(body), tid = (s32)dt_cursor__u32(body);
 
@@ -62,6 +69,15 @@ static void apply_fork(struct machine *machine, struct record *record, u64 time)
 		      !(record->misc & PERF_RECORD_MISC_FORK_EXEC), time);
 }
 
+static void apply_exit(struct machine *machine, struct record *record, u64 time)
+{
+	s32 pid = (s32)dt_cursor__u32(&record->body);
+
+	dt_cursor__u32(&record->body); /* its parent */
+	if ((s32)dt_cursor__u32(&record->body) == pid)
+		machine__thread(machine, pid, pid, time)->has_exited = true;
+}
+
 static void apply_ksymbol(struct machine *machine, struct record *record, u64 time)
 {
 	struct mapping mapping = { .time = time };
@@ -79,7 +95,7 @@ static void apply_ksymbol(struct machine *machine, struct record *record, u64 ti
 static void (*const handlers[])(struct machine *machine, struct record *record, u64 time) = {
 	[PERF_RECORD_MMAP] = apply_mmap,       [PERF_RECORD_MMAP2] = apply_mmap,
 	[PERF_RECORD_COMM] = apply_comm,       [PERF_RECORD_FORK] = apply_fork,
-	[PERF_RECORD_KSYMBOL] = apply_ksymbol,
+	[PERF_RECORD_KSYMBOL] = apply_ksymbol, [PERF_RECORD_EXIT] = apply_exit,
 };
 
 bool record__is_sideband(const struct record *record)

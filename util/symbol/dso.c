@@ -2,6 +2,7 @@
 #include "symbol/dso.h"
 
 #include "dwarf/frames.h"
+#include "object/file.h"
 #include "symbol/jit-map.h"
 #include "symbol/module-text.h"
 #include "symbol/stock-kernel.h"
@@ -21,6 +22,10 @@ static void set_problem(struct dso *dso, char *problem)
 static char *explain_missing_code(const struct dso *dso, const struct search *search,
 				  const struct found_files *found)
 {
+	if (found->doubt)
+		return dt_format(
+			"%s %s; record again with 'perf data-type record' or with --buildid-mmap, or give --symfs a folder that has the file that ran",
+			dso->path, found->doubt);
 	if (found->lacks_symbols)
 		return dt_format(
 			"%s; give --kallsyms a copy of the recorded machine's /proc/kallsyms",
@@ -40,6 +45,9 @@ static char *explain_missing_code(const struct dso *dso, const struct search *se
 	if (dso->kind == DSO_VDSO)
 		return dt_strdup(
 			"the vDSO is not in perf's build-id cache; run 'perf archive' on the recorded machine");
+	if (dt_ends_with(dso->path, DELETED))
+		return dt_strdup(
+			"its file was deleted, and its process is gone; 'perf data-type record' keeps a copy of such a file");
 	return dt_format(
 		"%s is not there; unpack a 'perf archive' from the recorded machine, or pass --symfs",
 		dso->path);
@@ -67,7 +75,8 @@ static bool is_newer_than_recording(const struct dso *dso, const struct search *
 	struct stat status;
 
 	return dso->kind == DSO_USER && !dso->build_id.size && !search->symfs &&
-	       !stat(dso->object->path, &status) && status.st_mtime > search->recorded_at + 1;
+	       !stat(dso->object->path, &status) &&
+	       dt_nanoseconds(status.st_mtim) > search->recorded_at + 1000000000;
 }
 
 static bool has_unreadable_package(const struct dt_object *object)
@@ -110,7 +119,7 @@ static void check_object(struct dso *dso, const struct search *search,
 				"its debug info is in %s.dwp, which needs libdw " DWP_VERSION
 				" or newer, and this is %s; install a newer elfutils, or keep the .dwo files",
 				object->debug->path, dwfl_version(NULL)));
-	} else if (is_newer_than_recording(dso, search)) {
+	} else if (!found->is_traced && is_newer_than_recording(dso, search)) {
 		set_problem(
 			dso,
 			dt_format(
@@ -178,13 +187,16 @@ static void load_object(struct dso *dso, const struct search *search)
 				       (struct dt_unpacking){ search->threads, !search->wants_types,
 							      search->store },
 				       &warning);
+		dso->object->root = search->symfs;
+		dso->object->home = dso->path;
 	} else {
 		dt_elf__close(found.debug);
 		dt_elf__close(found.alt);
 	}
 	if (search->wants_types && !(dso->object && dso->object->debug))
 		load_btf(dso, search, &found, &warning);
-	dso->is_suspect = found.mismatch.message[0] && (!found.code || !found.debug) && !dso->btf;
+	dso->is_suspect = (found.mismatch.message[0] || found.doubt) &&
+			  (!found.code || !found.debug) && !dso->btf;
 	if (!dso->object) {
 		set_problem(dso, explain_missing_code(dso, search, &found));
 		return;
@@ -263,6 +275,14 @@ const struct dt_symbol *dso__export(struct dso *dso, const char *name)
 		}
 	}
 	return dt_map__get(&dso->exports, dt_hash_text(0, name));
+}
+
+char *dso__plain_path(const struct dso *dso)
+{
+	return dt_format(
+		"%.*s",
+		(int)(strlen(dso->path) - (dt_ends_with(dso->path, DELETED) ? strlen(DELETED) : 0)),
+		dso->path);
 }
 
 const char *dso__long_name(const struct dso *dso)

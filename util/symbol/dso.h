@@ -23,6 +23,12 @@ struct text_part {
 	u64 size, address;
 };
 
+/* One mapping of a file. */
+struct sighting {
+	s32 pid; /* 0 if there is none */
+	u64 start, end, time;
+};
+
 struct dso {
 	enum dso_kind kind;
 	const char *path, *short_name;
@@ -32,6 +38,12 @@ struct dso {
 	const char *anchor;	     /* the kernel's symbol that shows where KASLR put it */
 	const char *vmlinux_hint;
 	struct dso *kernel; /* of a module; or NULL */
+
+	/* Which file a program or library was; see provenance.h. */
+	u64 inode, generation;		/* 0 where the record has the build id in their place */
+	struct sighting first, lasting; /* the second is in a process that outlived the recording */
+	bool is_code;			/* else only data was mapped */
+	bool has_namesake; /* the header's build id for its path may be that of another file */
 
 	struct dt_lock lock; /* modules load their kernel */
 	bool is_loaded, has_sought_btf;
@@ -55,12 +67,14 @@ struct search {
 	const char *symfs, *vmlinux, *kallsyms, *btf; /* NULL unless given */
 	const char *kcore_dir;			      /* of the recording, or NULL */
 	const char *release;			      /* of the recorded kernel, or NULL */
-	time_t recorded_at;
+	u64 recorded_at; /* when the recording was written, in nanoseconds of the wall clock */
+	u64 first_time, last_time; /* near its ends, by its own clock; or 0 */
+	bool is_this_machine;
 	bool is_cortex_a53; /* the recorded machine, which loads modules in its own way */
 	unsigned int threads;
 	struct dt_store *store; /* of the engine's cache, or NULL */
 	bool wants_types;	/* else symbols will do, and no image is unpacked */
-	bool ignores_vmlinux, shows_progress;
+	bool ignores_vmlinux, skips_servers, shows_progress;
 };
 
 /* Finds and opens its files. Different dsos may load at once. */
@@ -72,8 +86,12 @@ bool dso__address(const struct dso *dso, u64 offset, u64 *address);
 const struct dt_symbol *dso__symbol(const struct dso *dso, u64 address);
 /* The function that a call from another object goes to under this name, or NULL. */
 const struct dt_symbol *dso__export(struct dso *dso, const char *name);
+/* Its recorded path without " (deleted)", from malloc(). */
+char *dso__plain_path(const struct dso *dso);
 /* The file that its code was read from, else its recorded name. */
 const char *dso__long_name(const struct dso *dso);
+
+#define DELETED " (deleted)"
 
 static inline bool dso__is_kernel(const struct dso *dso)
 {

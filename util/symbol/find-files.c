@@ -2,6 +2,7 @@
 #include "symbol/find-files.h"
 
 #include "symbol/debuginfod.h"
+#include "symbol/provenance.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -10,7 +11,6 @@
 #include <unistd.h>
 
 #define DEBUG_ROOT "/usr/lib/debug"
-#define DELETED " (deleted)"
 
 struct finder {
 	const struct search *search;
@@ -157,28 +157,49 @@ static void try_debug_tree(struct finder *f, const char *path, int length)
 
 static void try_server(struct finder *f, enum debuginfod_part part)
 {
-	char *path = f->id.size ? debuginfod__fetch(&f->id, part, f->search->shows_progress) : NULL;
+	char *path = f->id.size && !f->search->skips_servers ?
+			     debuginfod__fetch(&f->id, part, f->search->shows_progress) :
+			     NULL;
 
 	if (path)
 		try_path(f, "%s", path);
 	free(path);
 }
 
-static void find_program(struct finder *f, const char *recorded)
+static void find_debug_info(struct finder *f, const char *path)
 {
-	char *path = dt_strdup(recorded);
-	bool is_deleted = dt_ends_with(path, DELETED);
-
-	if (is_deleted)
-		path[strlen(path) - strlen(DELETED)] = 0;
-	/* Whatever now has a deleted file's name is another file, unless a build id says otherwise.
-	 */
-	if (path[0] != '[' && (!is_deleted || f->id.size))
-		try_path(f, "%s%s", f->root, path);
 	try_build_id(f);
 	try_debuglink(f, path);
 	if (f->id.size)
 		try_debug_tree(f, path, (int)strlen(path));
+}
+
+static void find_program(struct finder *f, const struct dso *dso)
+{
+	struct provenance provenance = { 0 };
+	char *path = dso__plain_path(dso), *copy = dso__copy_path(dso);
+	const char *root = f->root;
+
+	if (path[0] == '/')
+		dso__trace(dso, f->search, &provenance);
+	f->found->doubt = provenance.doubt;
+	f->found->is_traced = provenance.path;
+	if (provenance.path || provenance.doubt)
+		f->id = (struct dt_build_id){ 0 };
+	/* Whatever now has a deleted file's name is another file, unless a build id says otherwise.
+	 */
+	if (provenance.path)
+		try_path(f, "%s", provenance.path);
+	else if (!provenance.doubt && path[0] != '[' &&
+		 (!dt_ends_with(dso->path, DELETED) || f->id.size))
+		try_path(f, "%s%s", f->root, path);
+	if (f->id.size)
+		try_path(f, "%s.debug", copy);
+	f->root = provenance.root ? provenance.root : root;
+	find_debug_info(f, path);
+	f->root = root;
+	provenance__free(&provenance);
+	free(copy);
 	free(path);
 }
 
@@ -282,7 +303,8 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 			    .id = dso->build_id };
 
 	found->code = found->debug = found->alt = NULL;
-	found->lacks_symbols = false;
+	found->lacks_symbols = found->is_traced = false;
+	found->doubt = NULL;
 	found->mismatch.message[0] = found->failure.message[0] = 0;
 	if (dso->kind == DSO_KERNEL && search->ignores_vmlinux)
 		return;
@@ -291,7 +313,7 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 	else if (dso->kind == DSO_MODULE)
 		find_module(&f, dso->path);
 	else
-		find_program(&f, dso->path);
+		find_program(&f, dso);
 	if (dso->kind == DSO_VDSO)
 		try_own_vdso(&f);
 	if (!found->debug)

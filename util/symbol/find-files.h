@@ -9,6 +9,8 @@ struct found_files {
 	struct dt_elf *code, *debug, *alt; /* each may be NULL; the first two may be one */
 	struct dt_error mismatch;	   /* about the first file that was of another build */
 	struct dt_error failure;	   /* about the first that could not be read */
+	const char *doubt;		   /* see provenance.h */
+	bool is_traced;			   /* the code is known to be the file that ran */
 	bool lacks_symbols; /* the kernel's image was found, but no list that fits it */
 };
 

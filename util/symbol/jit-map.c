@@ -1,28 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/jit-map.h"
 
-#include "symbol/lines.h"
+#include "base/lines.h"
 
 void dso__read_jit_map(struct dso *dso, const struct search *search)
 {
-	char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path),
-	     line[MAX_LINE], *rest;
-	FILE *file = open_regular(path);
+	char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path);
+	struct line_reader reader = { .file = open_regular(path) };
 
-	while (file && read_line(file, line)) {
+	for (char *line, *rest; (line = line_reader__next(&reader));) {
 		u64 start = strtoull(line, &rest, 16), size = strtoull(rest, &rest, 16);
 
 		rest += strspn(rest, BLANKS);
 		if (size && *rest)
 			dt_vec__add(&dso->listed.symbols,
-				    (struct dt_symbol){
-					    .start = start,
-					    .end = start + size,
-					    .name = dt_arena__strndup(&dso->arena, rest,
-								      strcspn(rest, "\r\n")) });
+				    (struct dt_symbol){ .start = start,
+							.end = start + size,
+							.name = dt_arena__strndup(&dso->arena, rest,
+										  SIZE_MAX) });
 	}
 	dt_symtab__finish(&dso->listed, false);
-	if (file)
-		fclose(file);
+	if (reader.is_binary)
+		dso->problem = dt_format("%s " NOT_TEXT, path);
+	dso->is_suspect = reader.is_binary;
+	line_reader__close(&reader);
 	free(path);
 }

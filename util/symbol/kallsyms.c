@@ -1,29 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "symbol/kallsyms.h"
 
+#include "base/lines.h"
 #include "symbol/find-files.h"
-#include "symbol/lines.h"
 #include "symbol/module-text.h"
 
 #include <ctype.h>
 #include <sys/utsname.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* A line is: address, type letter, name, and [module] for one in a module. */
 void kallsyms__parse(struct kallsyms *list, FILE *file)
 {
-	char line[MAX_LINE], *rest, *place;
+	struct line_reader reader = { .file = file };
 	const char *last_module = "";
 
-	while (read_line(file, line)) {
-		u64 address =
-			strtoull(line + (dt_starts_with(line, BYTE_ORDER_MARK) ? 3 : 0), &rest, 16);
+	for (char *line, *rest, *place; (line = line_reader__next(&reader));) {
+		u64 address = strtoull(line, &rest, 16);
 		const char *type = strtok_r(rest, BLANKS, &place),
 			   *name = strtok_r(NULL, BLANKS, &place);
 		const char *module = strtok_r(NULL, BLANKS, &place);
 
-		if (!name || type[1] || name[0] == '$')
+		if (!name || rest == line || type[1] || name[0] == '$')
 			continue;
 		if (module && strcmp(module, last_module) != 0)
 			last_module = dt_arena__strndup(&list->arena, module, MAX_LINE);
@@ -33,6 +30,14 @@ void kallsyms__parse(struct kallsyms *list, FILE *file)
 					      dt_arena__strndup(&list->arena, name, MAX_LINE),
 					      module ? last_module : NULL, type[0] });
 	}
+	if (reader.is_binary)
+		list->nr_addresses = 0;
+	list->flaw =
+		reader.is_binary ?
+			NOT_TEXT :
+		!list->symbols.count ?
+			"has no lines such as 'ffffffff81000000 T _text'; give a copy of /proc/kallsyms" :
+			"lists no addresses; copy /proc/kallsyms as root, since others see only zeroes";
 }
 
 /* Takes over the path. */
@@ -97,7 +102,7 @@ void kallsyms__free(struct kallsyms *list)
 	free(list->path);
 	dt_vec__free(&list->symbols);
 	dt_arena__free(&list->arena);
-	*list = (struct kallsyms){ 0 };
+	*list = (struct kallsyms){ .flaw = list->flaw };
 }
 
 u64 kallsyms__address(const struct kallsyms *list, const char *name)
@@ -164,10 +169,8 @@ bool kallsyms__load(struct dso *kernel, struct dso **modules, size_t nr_modules,
 	struct kallsyms list;
 
 	if (!kallsyms__find(&list, kernel, search))
-		return !search->kallsyms ||
-		       dt_fail(error,
-			       "%s lists no addresses; copy /proc/kallsyms as root, since others see only zeroes",
-			       search->kallsyms);
+		return !search->kallsyms || dt_fail(error, "%s %s", search->kallsyms,
+						    list.flaw ? list.flaw : "cannot be read");
 	kallsyms__name(&list, kernel, modules, nr_modules);
 	kallsyms__free(&list);
 	return true;

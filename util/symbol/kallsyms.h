@@ -17,6 +17,7 @@ struct kallsyms {
 	char *path;
 	DT_VEC(struct kallsym) symbols;
 	size_t nr_addresses; /* that are not 0, as all are for a reader without the privilege */
+	const char *flaw;    /* with the cure, if there are none */
 	struct dt_arena arena;
 };
 

@@ -5,6 +5,12 @@
 
 #define KERNEL_NAME "[kernel.kallsyms]"
 
+/* What a recording's header says of a path. */
+struct listed_id {
+	struct dt_build_id id;
+	bool is_one_of_several;
+};
+
 /* One pointer for each distinct text. */
 static const char *intern(struct machine *machine, const char *text)
 {
@@ -67,6 +73,7 @@ void machine__fork(struct machine *machine, s32 pid, s32 tid, struct thread *par
 	if (pid == tid && copies_maps) {
 		child->maps->parent = parent->maps;
 		child->maps->fork_time = time;
+		child->maps->program = parent->maps->program;
 	}
 }
 
@@ -76,20 +83,30 @@ void machine__rename(struct machine *machine, s32 pid, s32 tid, const char *name
 	struct thread *thread = machine__thread(machine, pid, tid, time);
 
 	dt_vec__add(&thread->comms, (struct comm){ time, intern(machine, name) });
-	if (is_exec)
+	if (is_exec) {
 		dt_vec__add(&thread->maps->exec_times, time);
+		thread->maps->program.dso = NULL;
+	}
 }
 
 static struct dso *find_dso(struct machine *machine, enum dso_kind kind, const char *path,
-			    const char *short_name, const struct dt_build_id *id)
+			    const char *short_name, const struct mapping *mapping)
 {
+	const struct dt_build_id *id = &mapping->build_id;
 	char id_text[DT_BUILD_ID_TEXT];
 	struct dso *dso;
 	u64 key;
 
 	path = intern(machine, path);
 	key = dt_hash_text(dt_hash_mix(kind, (uintptr_t)path), dt_build_id__format(id, id_text));
+	key = dt_hash_mix(key, kind == DSO_USER ? mapping->inode : 0);
 	dso = dt_map__get(&machine->dsos_by_name, key);
+	/* perf knows no generation for what was mapped before it started. */
+	if (dso && kind == DSO_USER && dso->generation && mapping->generation &&
+	    dso->generation != mapping->generation) {
+		key = dt_hash_mix(key, mapping->generation);
+		dso = dt_map__get(&machine->dsos_by_name, key);
+	}
 	if (!dso) {
 		dso = dt_arena__alloc(&machine->arena, 1, sizeof(*dso));
 		dso->kind = kind;
@@ -124,6 +141,71 @@ static bool is_anonymous(const char *path)
 	       dt_starts_with(path, "[anon:");
 }
 
+static struct dso *find_file(struct machine *machine, s32 pid, const struct mapping *mapping)
+{
+	struct dso *dso = find_dso(machine, DSO_USER, mapping->path, dt_basename(mapping->path),
+				   mapping),
+		   *newest = dt_map__get(&machine->newest_by_path, (uintptr_t)dso->path);
+
+	if (!dso->first.end)
+		dso->first = (struct sighting){ pid, mapping->start, mapping->start + mapping->size,
+						mapping->time };
+	dso->inode = mapping->inode;
+	dso->generation = dso->generation ? dso->generation : mapping->generation;
+	if (mapping->is_code && !dso->is_code) {
+		dso->is_code = true;
+		if (newest)
+			newest->has_namesake = true;
+		dt_map__set(&machine->newest_by_path, (uintptr_t)dso->path, dso);
+	}
+	return dso;
+}
+
+/* libhugetlbfs and others keep the copy of the code in a file with no name. */
+static bool is_scratch_memory(const char *path)
+{
+	return is_anonymous(path) || dt_starts_with(path, "/memfd:") ||
+	       (dt_ends_with(path, DELETED) && strstr(path, "huge"));
+}
+
+static void add_program_part(struct maps *maps, u64 start, u64 last, u64 time)
+{
+	struct map part = maps->program;
+
+	part.pgoff += start - part.start;
+	part.start = start;
+	part.last = last;
+	part.time = time;
+	maps__add(maps, part);
+}
+
+/*
+ * A program may copy its code to huge pages at the same address. It is never unloaded, so what is
+ * mapped over it is that copy. Where a library was, there may be a JIT's code by now.
+ */
+static void keep_program(struct maps *maps, const struct mapping *mapping)
+{
+	const struct map *program = &maps->program;
+	u64 last = mapping->start + mapping->size - 1;
+
+	if (mapping->start <= program->last && last >= program->start)
+		add_program_part(maps, DT_MAX(mapping->start, program->start),
+				 DT_MIN(last, program->last), mapping->time);
+	/* If that was before the recording, only the ends of the code are still the file's. */
+	else if (mapping->is_code && mapping->start == program->last + 1)
+		add_program_part(maps, mapping->start, last, mapping->time);
+}
+
+static void note_program(struct maps *maps)
+{
+	const struct map *last = dt_vec__last(&maps->all), *before = last - (maps->all.count > 1);
+
+	maps->program = *last;
+	if (before->dso->kind == DSO_JIT && before->last + 1 == last->start &&
+	    last->start - before->start <= last->pgoff)
+		add_program_part(maps, before->start, before->last, last->time);
+}
+
 void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mapping *mapping)
 {
 	struct maps *maps = machine__thread(machine, pid, tid, mapping->time)->maps;
@@ -134,14 +216,19 @@ void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mappin
 		snprintf(jit_path, sizeof(jit_path), "/tmp/perf-%d.map", pid);
 		snprintf(jit_name, sizeof(jit_name), "[JIT] tid %d", pid);
 		add_map(maps, mapping, mapping->start,
-			find_dso(machine, DSO_JIT, jit_path, jit_name, &mapping->build_id));
+			find_dso(machine, DSO_JIT, jit_path, jit_name, mapping));
 	} else if (!strcmp(path, "[vdso]")) {
-		add_map(maps, mapping, 0,
-			find_dso(machine, DSO_VDSO, path, path, &mapping->build_id));
+		add_map(maps, mapping, 0, find_dso(machine, DSO_VDSO, path, path, mapping));
 	} else {
-		add_map(maps, mapping, mapping->pgoff,
-			find_dso(machine, DSO_USER, path, dt_basename(path), &mapping->build_id));
+		add_map(maps, mapping, mapping->pgoff, find_file(machine, pid, mapping));
 	}
+	if (!mapping->size)
+		return;
+	if (is_scratch_memory(path) && maps->program.dso)
+		keep_program(maps, mapping);
+	else if (!maps->program.dso && mapping->is_code && path[0] == '/' &&
+		 !is_scratch_memory(path) && !strstr(dt_basename(path), ".so"))
+		note_program(maps);
 }
 
 /* /lib/modules/.../nf-nat.ko.xz is [nf_nat]. */
@@ -165,7 +252,7 @@ void machine__map_kernel(struct machine *machine, const struct mapping *mapping)
 
 	if (dt_starts_with(map.path, "[kernel.kallsyms")) {
 		dso = machine->kernel =
-			find_dso(machine, DSO_KERNEL, KERNEL_NAME, KERNEL_NAME, &map.build_id);
+			find_dso(machine, DSO_KERNEL, KERNEL_NAME, KERNEL_NAME, &map);
 		dso->anchor = intern(machine, dt_starts_with(map.path, KERNEL_NAME) ?
 						      map.path + strlen(KERNEL_NAME) :
 						      "");
@@ -174,8 +261,7 @@ void machine__map_kernel(struct machine *machine, const struct mapping *mapping)
 			map.size = UINT64_MAX;
 		add_map(&machine->kernel_maps, &map, map.start, dso);
 	} else if (map.path[0] == '/' || map.path[0] == '[') {
-		dso = find_dso(machine, DSO_MODULE, map.path, module_name(machine, map.path),
-			       &map.build_id);
+		dso = find_dso(machine, DSO_MODULE, map.path, module_name(machine, map.path), &map);
 		dso->load_address = map.start;
 		dso->load_size = map.size;
 		add_map(&machine->kernel_maps, &map, 0, dso);
@@ -188,12 +274,14 @@ void machine__map_kernel_symbol(struct machine *machine, const struct mapping *m
 {
 	add_map(&machine->kernel_maps, mapping, 0,
 		find_dso(machine, is_bpf ? DSO_BPF : DSO_TRAMPOLINE, mapping->path, mapping->path,
-			 &mapping->build_id));
+			 mapping));
 }
 
 void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id,
 			   bool is_kernel)
 {
+	struct listed_id *known;
+
 	/* A perf that found a vmlinux when it recorded lists the kernel under that file's name. */
 	if (is_kernel && path[0] != '[' && !strstr(dt_basename(path), ".ko") &&
 	    !dt_starts_with(path, "bpf_")) {
@@ -205,20 +293,47 @@ void machine__set_build_id(struct machine *machine, const char *path, const stru
 	} else if (is_kernel) {
 		path = module_name(machine, path);
 	}
-	dt_map__set(&machine->build_ids, (uintptr_t)intern(machine, path),
-		    dt_arena__copy(&machine->arena, id, 1, sizeof(*id)));
+	known = dt_map__get(&machine->build_ids, (uintptr_t)intern(machine, path));
+	if (!known) {
+		known = dt_arena__alloc(&machine->arena, 1, sizeof(*known));
+		dt_map__set(&machine->build_ids, (uintptr_t)intern(machine, path), known);
+	}
+	known->is_one_of_several |= known->id.size && !dt_build_id__equal(&known->id, id);
+	known->id = *id;
+}
+
+/* A daemon has its maps from a parent or two that have exited. */
+static void note_lasting_maps(const struct thread *process)
+{
+	const struct maps *maps = process->maps;
+
+	for (int forks = 0; maps && forks < 3;
+	     forks++, maps = maps->exec_times.count ? NULL : maps->parent) {
+		dt_vec_for_each(map, &maps->all) {
+			if (!maps->exec_times.count ||
+			    map->time >= *dt_vec__last(&maps->exec_times))
+				map->dso->lasting = (struct sighting){ process->pid, map->start,
+								       map->last + 1, map->time };
+		}
+	}
 }
 
 void machine__finish(struct machine *machine)
 {
+	dt_vec_for_each(thread, &machine->all_threads) {
+		if ((*thread)->leader == *thread && !(*thread)->has_exited)
+			note_lasting_maps(*thread);
+	}
 	dt_vec_for_each(dso, &machine->dsos) {
 		const char *name = (*dso)->kind == DSO_MODULE ? (*dso)->short_name : (*dso)->path;
-		const struct dt_build_id *id = dt_map__get(&machine->build_ids, (uintptr_t)name);
+		const struct listed_id *listed = dt_map__get(&machine->build_ids, (uintptr_t)name);
 
 		if ((*dso)->kind == DSO_MODULE)
 			(*dso)->kernel = machine->kernel;
-		if (id && !(*dso)->build_id.size)
-			(*dso)->build_id = *id;
+		if (listed && !(*dso)->build_id.size)
+			(*dso)->build_id = listed->id;
+		(*dso)->has_namesake = ((*dso)->has_namesake && !(*dso)->lasting.pid) ||
+				       (listed && listed->is_one_of_several);
 	}
 	dt_vec_for_each(maps, &machine->all_maps)
 		maps__finish(*maps);
@@ -241,5 +356,6 @@ void machine__free(struct machine *machine)
 	dt_map__free(&machine->strings);
 	dt_map__free(&machine->dsos_by_name);
 	dt_map__free(&machine->build_ids);
+	dt_map__free(&machine->newest_by_path);
 	dt_arena__free(&machine->arena);
 }

@@ -16,6 +16,7 @@ struct thread {
 	u64 born;
 	DT_VEC(struct comm) comms;
 	const char *stand_in; /* ":tid", for a thread that was never named */
+	bool has_exited;
 	struct maps *maps;
 	const struct thread *leader; /* of its process */
 	struct thread *earlier;	     /* that had the same tid */
@@ -24,13 +25,15 @@ struct thread {
 /* What an mmap record says. */
 struct mapping {
 	u64 start, size, pgoff, time;
-	u64 shared_file; /* as in a map */
+	u64 shared_file;       /* as in a map */
+	u64 inode, generation; /* 0 if not known */
+	bool is_code;
 	const char *path;
 	struct dt_build_id build_id;
 };
 
 struct machine {
-	struct dt_map threads, strings, dsos_by_name, build_ids;
+	struct dt_map threads, strings, dsos_by_name, build_ids, newest_by_path;
 	DT_VEC(struct thread *) all_threads;
 	DT_VEC(struct maps *) all_maps;
 	DT_VEC(struct dso *) dsos;

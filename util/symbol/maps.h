@@ -31,6 +31,7 @@ struct maps {
 	u64 shared_start, shared_last; /* around all its shared maps, and its parent's */
 	const struct maps *parent;     /* whose maps it had when it was forked */
 	u64 fork_time;
+	struct map program; /* the first code that was mapped since the last exec */
 	/* By address: the ancestor that inherited the map there from its owner. */
 	struct dt_map heirs;
 };

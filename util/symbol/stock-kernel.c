@@ -103,7 +103,10 @@ static void add_symbols(struct seeker *s, struct dt_image *image, const char *pa
 	     !kallsyms__read(&list, dt_arena__format(&s->arena, "%s/boot/System.map-%s", s->root,
 						     search->release)))) {
 		s->found->lacks_symbols = true;
-		dt_error__set(&s->found->failure, "%s has no symbols", path);
+		if (search->kallsyms && list.flaw)
+			dt_error__set(&s->found->failure, "%s %s", search->kallsyms, list.flaw);
+		else
+			dt_error__set(&s->found->failure, "%s has no symbols", path);
 		dt_image__close(image);
 		return;
 	}

@@ -97,6 +97,8 @@ static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_
 		return verdict;
 	if (fn->language->is_assembly)
 		return DT_ASM_CODE;
+	if (fn->unit && !fn->locals->variables.count && !dt_unit__has_types(fn->unit))
+		return DT_NO_CUINFO;
 	if (fn->type)
 		return DT_NO_VAR;
 	return !fn->info->loader ? DT_NO_DBGINFO : fn->unit ? DT_ASM_CODE : DT_NO_CUINFO;

@@ -39,6 +39,16 @@ struct dt_unit *dt_debuginfo__unit_of_code(struct dt_debuginfo *info, u64 addres
 	return info->loader ? info->loader->unit_of_code(info, address) : NULL;
 }
 
+bool dt_unit__has_types(struct dt_unit *unit)
+{
+	if (unit->types == DT_TYPES_UNSOUGHT)
+		unit->types =
+			!unit->info->loader->has_types || unit->info->loader->has_types(unit) ?
+				DT_TYPES_PRESENT :
+				DT_TYPES_ABSENT;
+	return unit->types == DT_TYPES_PRESENT;
+}
+
 u64 dt_debuginfo__unit_number(struct dt_debuginfo *info, u64 address)
 {
 	return info->loader && info->loader->unit_number ?

@@ -37,7 +37,13 @@ struct dt_unit {
 	bool states_atomics;	  /* else _Atomic is left out */
 	bool states_alignments;	  /* else they show only in the offsets */
 	bool describes_variables; /* else only prototypes and a few globals are known */
-	dt_types *headers;	  /* filled on first use */
+	const char *missing_file; /* that has all but its line numbers, or NULL */
+	enum {
+		DT_TYPES_UNSOUGHT,
+		DT_TYPES_PRESENT,
+		DT_TYPES_ABSENT
+	} types;
+	dt_types *headers; /* filled on first use */
 };
 
 /* Gives the same thread's view of other objects. */
@@ -69,6 +75,8 @@ struct dt_debuginfo *dt_debuginfo__new(const struct dt_object *object,
 				       struct dt_neighbours neighbours);
 void dt_debuginfo__delete(struct dt_debuginfo *info);
 
+/* Not if it was built with only line numbers, or its .dwo file is missing. */
+bool dt_unit__has_types(struct dt_unit *unit);
 /* Equal for the code of one unit, which this does not open. */
 u64 dt_debuginfo__unit_number(struct dt_debuginfo *info, u64 address);
 /* Each of these returns NULL if there is none. Functions are types of the kind DT_TYPE_FUNCTION. */

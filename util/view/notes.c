@@ -25,6 +25,7 @@ const char *skid_note(const struct profile *profile, const struct event_group *g
 struct shortfall {
 	const struct dso *dso;
 	u64 samples;
+	const struct location *heaviest;
 };
 
 static int compare_shortfalls(const void *left, const void *right)
@@ -38,6 +39,38 @@ static int compare_shortfalls(const void *left, const void *right)
 static bool is_for_want_of_dwarf(const struct location *location)
 {
 	return location->query.answer.verdict == DT_NO_CUINFO;
+}
+
+static void add_shortfall(struct dt_table *by_dso, const struct location *location)
+{
+	struct shortfall *shortfall = dt_table__findnew(by_dso, &location->key.dso);
+
+	shortfall->samples += location->samples;
+	if (!shortfall->heaviest || location->samples > shortfall->heaviest->samples)
+		shortfall->heaviest = location;
+}
+
+/* From malloc(). */
+static char *explain_shortfall(const struct profile *profile, const struct shortfall *shortfall)
+{
+	const struct data_loc_info *query = &shortfall->heaviest->query;
+	const struct dt_unit *unit;
+
+	if (shortfall->dso->problem)
+		return dt_strdup(shortfall->dso->problem);
+	unit = query->object ?
+		       dt_debuginfo__unit_of_code(
+			       dt_engine__debuginfo(profile->engine, query->object), query->ip) :
+		       NULL;
+	if (!unit)
+		return dt_strdup(
+			"its debug info does not cover that code; build all of it with -g");
+	if (unit->missing_file)
+		return dt_format(
+			"its types are in %s, which is missing or of another build; put the build's .dwo files back, or run this in the folder that has them",
+			unit->missing_file);
+	return dt_strdup(
+		"its debug info has line numbers and no types, as from -g1 or -gline-tables-only; build it with -g, or in Rust with debug = 2");
 }
 
 static void note_objects(struct notes *notes, const struct profile *profile)
@@ -54,24 +87,24 @@ static void note_objects(struct notes *notes, const struct profile *profile)
 		if (dso && location->samples &&
 		    (has_types ? dso->problem || is_for_want_of_dwarf(location) :
 				 dso->is_suspect && !dso->object))
-			((struct shortfall *)dt_table__findnew(&by_dso, &dso))->samples +=
-				location->samples;
+			add_shortfall(&by_dso, location);
 	}
 	if (by_dso.count)
 		qsort(by_dso.records, by_dso.count, sizeof(struct shortfall), compare_shortfalls);
 	profile_for_each(const struct shortfall, shortfall, &by_dso) {
 		const struct dso *dso = shortfall->dso;
 		double percent = percent_of(shortfall->samples, total);
+		char *why;
 
-		if (profile->options->is_verbose || dso->is_suspect ||
-		    (percent >= LEAST_PERCENT && named++ < MAX_OBJECTS_NAMED))
-			note(notes, "%.1f%% of samples%s%s are in %s: %s", percent,
-			     profile->options->is_one_of_several ? " of " : "",
-			     profile->options->is_one_of_several ? profile->session.file.path : "",
-			     dso->short_name,
-			     dso->problem ?
-				     dso->problem :
-				     "its debug info does not cover that code; build all of it with -g");
+		if (!profile->options->is_verbose && !dso->is_suspect &&
+		    (percent < LEAST_PERCENT || named++ >= MAX_OBJECTS_NAMED))
+			continue;
+		why = explain_shortfall(profile, shortfall);
+		note(notes, "%.1f%% of samples%s%s are in %s: %s", percent,
+		     profile->options->is_one_of_several ? " of " : "",
+		     profile->options->is_one_of_several ? profile->session.file.path : "",
+		     dso->short_name, why);
+		free(why);
 	}
 	dt_table__free(&by_dso);
 }

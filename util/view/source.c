@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/source.h"
 
+#include "base/lines.h"
+
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -15,27 +17,22 @@ static struct source_file *read_file(struct source_cache *cache, const char *pat
 {
 	struct source_file *source = dt_arena__alloc(&cache->arena, 1, sizeof(*source));
 	DT_VEC(const char *) lines = { 0 };
-	size_t capacity = 0;
+	struct line_reader reader = { 0 };
 	struct stat status;
-	char *line = NULL;
-	FILE *file;
 
-	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size ||
-	    status.st_size > MAX_SOURCE_SIZE || !(file = fopen(path, "re")))
-		return source;
-	while (getline(&line, &capacity, file) > 0) {
+	if (!stat(path, &status) && status.st_size && status.st_size <= MAX_SOURCE_SIZE)
+		reader.file = open_regular(path);
+	for (char *line; (line = line_reader__next(&reader));) {
 		char *start = line + strspn(line, " \t");
 
 		for (char *tab = start; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
-		dt_vec__add(&lines,
-			    dt_arena__strndup(&cache->arena, start, strcspn(start, "\r\n")));
+		dt_vec__add(&lines, dt_arena__strndup(&cache->arena, start, SIZE_MAX));
 	}
 	source->lines = dt_arena__copy(&cache->arena, lines.at, lines.count, sizeof(*lines.at));
 	source->count = lines.count;
 	dt_vec__free(&lines);
-	free(line);
-	fclose(file);
+	line_reader__close(&reader);
 	return source;
 }
 

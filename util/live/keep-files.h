@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Copies the sampled files that only a running process still has, as after an upgrade or in a
+ * container, into perf's build-id cache. */
+#pragma once
+
+/* Comes right after the recording. A failure only shows later, as a file that is not found. */
+void keep_vanishing_files(const char *recording);

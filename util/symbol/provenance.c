@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "symbol/provenance.h"
+
+#include "object/file.h"
+#include "symbol/find-files.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <linux/fs.h>
+#include <pthread.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SECOND ((u64)1000000000)
+/* From the last record to perf's reading of the build ids. */
+#define LONGEST_FINISH (30 * SECOND)
+#define WORST_DRIFT 1000 /* one part in so many, between perf's clock and the system's */
+#define REPLACED "was replaced while it was recorded"
+#define ELSEWHERE "is not the file that ran, which was in a container, or was replaced"
+#define SEVERAL "was more than one file in the recording"
+
+/* One process of each mount namespace. */
+static DT_VEC(s32) namespaces;
+
+static void list_namespaces(void)
+{
+	struct dt_map seen = { 0 };
+	struct stat status;
+	glob_t all;
+
+	if (glob("/proc/[0-9]*/ns/mnt", GLOB_NOSORT, NULL, &all))
+		return;
+	for (size_t i = 0; i < all.gl_pathc; i++) {
+		if (stat(all.gl_pathv[i], &status) || dt_map__get(&seen, status.st_ino))
+			continue;
+		dt_map__set(&seen, status.st_ino, &all);
+		dt_vec__add(&namespaces, (s32)strtol(all.gl_pathv[i] + strlen("/proc/"), NULL, 10));
+	}
+	dt_map__free(&seen);
+	globfree(&all);
+}
+
+/* File systems give a deleted file's inode to the next one, with another generation. */
+static bool has_generation(const char *path, u64 wanted)
+{
+	struct dt_error ignored;
+	u64 size;
+	int fd = wanted ? dt_open_file(path, &size, &ignored) : -1;
+	long generation = 0;
+	bool differs = fd >= 0 && !ioctl(fd, FS_IOC_GETVERSION, &generation) &&
+		       (u32)generation != (u32)wanted;
+
+	if (fd >= 0)
+		close(fd);
+	return !differs;
+}
+
+/* overlayfs uses the upper bits of an inode for itself. */
+static bool has_inode(const struct dso *dso, const char *path, struct stat *status)
+{
+	return !stat(path, status) && (u32)status->st_ino == (u32)dso->inode &&
+	       has_generation(path, dso->generation);
+}
+
+/* The latest that it can have been, by the wall clock. */
+static u64 time_of_mapping(const struct dso *dso, const struct search *search)
+{
+	u64 time = dso->first.time ? dso->first.time : search->first_time;
+
+	return search->recorded_at -
+	       (time && time < search->last_time ?
+			DT_MIN(search->last_time - time, search->recorded_at) :
+			0);
+}
+
+/* A copy of a recording has a later date. Until a reboot, its own clock tells better. */
+static u64 time_of_end(const struct search *search)
+{
+	u64 by_own_clock = dt_clock(CLOCK_REALTIME) - dt_clock(CLOCK_MONOTONIC) +
+			   search->last_time + search->last_time / WORST_DRIFT + LONGEST_FINISH;
+
+	return search->last_time ? DT_MIN(search->recorded_at, by_own_clock) : search->recorded_at;
+}
+
+static bool has_recorded_id(const struct dso *dso, const char *path)
+{
+	struct dt_error ignored;
+	struct dt_elf *file = dso->build_id.size ? dt_elf__open(path, &ignored) : NULL;
+	bool has = file && dt_build_id__equal(&file->build_id, &dso->build_id);
+
+	dt_elf__close(file);
+	return has;
+}
+
+/* Takes over the path. */
+static bool try_file(const struct dso *dso, const struct search *search, char *path,
+		     struct provenance *provenance)
+{
+	struct stat status;
+
+	if (dso->inode ? has_inode(dso, path, &status) &&
+				 dt_nanoseconds(status.st_mtim) <= time_of_mapping(dso, search) :
+			 has_recorded_id(dso, path))
+		provenance->path = path;
+	else
+		free(path);
+	return provenance->path;
+}
+
+static void try_processes(const struct dso *dso, const struct search *search, const char *path,
+			  struct provenance *p)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	const struct sighting *live = &dso->lasting;
+
+	/* Only root may open the last. */
+	if (live->pid && (try_file(dso, search, dt_format("/proc/%d/root%s", live->pid, path), p) ||
+			  try_file(dso, search, dt_format("/proc/%d/exe", live->pid), p) ||
+			  try_file(dso, search,
+				   dt_format("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, live->pid,
+					     live->start, live->end),
+				   p))) {
+		p->root = dt_format("/proc/%d/root", live->pid);
+		return;
+	}
+	pthread_once(&once, list_namespaces);
+	dt_vec_for_each(pid, &namespaces) {
+		if (try_file(dso, search, dt_format("/proc/%d/root%s", *pid, path), p)) {
+			p->root = dt_format("/proc/%d/root", *pid);
+			return;
+		}
+	}
+}
+
+/* The file at the path is not known to be the one that ran. */
+static const char *find_doubt(const struct dso *dso, const struct search *search, const char *path)
+{
+	bool is_same_inode;
+	struct stat status;
+	u64 changed;
+
+	if (stat(path, &status) || (dso->build_id.size && !has_recorded_id(dso, path)))
+		return NULL;
+	is_same_inode = has_inode(dso, path, &status);
+	changed = dt_nanoseconds(is_same_inode ? status.st_mtim : status.st_ctim);
+	/* Then perf read the id of an earlier file, and this is the same build. */
+	if (changed > time_of_end(search))
+		return dso->build_id.size || is_same_inode ?
+			       NULL :
+			       "was replaced after the recording, which has no build id for it";
+	if (changed > time_of_mapping(dso, search))
+		return REPLACED;
+	/* perf enters the container of a process that is still there. */
+	return dso->lasting.pid && dso->build_id.size &&
+			       changed + LONGEST_FINISH < time_of_mapping(dso, search) ?
+		       NULL :
+		       ELSEWHERE;
+}
+
+char *dso__copy_path(const struct dso *dso)
+{
+	u64 facts[] = { dso->inode, (u64)dso->first.pid, dso->first.start, dso->first.time };
+	char *cache = build_id_cache(),
+	     *path = dt_format(
+		     "%s/perf-data-type/mapped-%016" PRIx64, cache,
+		     dt_hash_bytes(dt_hash_text(0, dso->path), (const char *)facts, sizeof(facts)));
+
+	free(cache);
+	return path;
+}
+
+void dso__trace(const struct dso *dso, const struct search *search, struct provenance *provenance)
+{
+	char *path = dso__plain_path(dso), *copy = dso__copy_path(dso);
+	bool is_here = search->is_this_machine && !search->symfs;
+	struct stat status;
+
+	*provenance = (struct provenance){ 0 };
+	if (is_here && !try_file(dso, search, dt_strdup(path), provenance))
+		try_processes(dso, search, path, provenance);
+	if (!provenance->path && !access(copy, R_OK))
+		provenance->path = dt_strdup(copy);
+	if (!provenance->path && dso->inode && !search->symfs) {
+		if (is_here)
+			provenance->doubt = find_doubt(dso, search, path);
+		/* `record` leaves a link to nothing for a file that it saw to be lost. */
+		if (!provenance->doubt && !lstat(copy, &status))
+			provenance->doubt = ELSEWHERE;
+		if (!provenance->doubt && dso->has_namesake)
+			provenance->doubt = SEVERAL;
+	}
+	free(copy);
+	free(path);
+}
+
+void provenance__free(struct provenance *provenance)
+{
+	free(provenance->path);
+	free(provenance->root);
+}
