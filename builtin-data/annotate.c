@@ -2,6 +2,7 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "input.h"
+#include "perf-options.h"
 #include "tui/pages.h"
 #include "view/code.h"
 #include "view/notes.h"
@@ -15,9 +16,22 @@ struct annotate {
 	int group;
 	bool shows_code, hides_source, shows_samples, shows_period, skips_empty, has_type_stats,
 		has_insn_stats;
+	struct code_options code;
 	bool skips_missing;	 /* always so */
 	json_object *json_group; /* that is being filled; NULL for text */
 };
+
+static bool parse_percent_type(void *target, const char *value, struct dt_error *error)
+{
+	struct code_options *code = target;
+
+	code->is_global = dt_starts_with(value, "global");
+	code->counts_hits = dt_ends_with(value, "hits");
+	return dt_is_one_of(value, "local-period global-period local-hits global-hits") ||
+	       dt_fail(error,
+		       "--percent-type cannot use '%s'; give local-period, global-period, local-hits or global-hits",
+		       value);
+}
 
 static int parse_options(struct annotate *a, int argc, char **argv)
 {
@@ -46,10 +60,29 @@ static int parse_options(struct annotate *a, int argc, char **argv)
 		{ 's', "symbol", OPTION_TEXT, &a->symbol, "NAME", "only samples in this function",
 		  NULL },
 		SYMBOLS_OPTION(&a->input),
+		{ 'l', "print-line", OPTION_FLAG, &a->code.shows_lines, NULL,
+		  "name the source line of each sampled instruction", NULL },
+		{ 'P', "full-paths", OPTION_FLAG, &a->input.options.shows_full_paths, NULL,
+		  "show the whole paths of objects and source files", NULL },
+		{ 0, "asm-raw", OPTION_FLAG, &a->code.shows_bytes, NULL,
+		  "show each instruction's bytes", NULL },
+		{ 0, "percent-type", OPTION_CALL, &a->code, "HOW",
+		  "in code: local or global, -period or -hits", parse_percent_type },
+		{ 0, "stdio2", OPTION_FLAG, &a->input.is_stdio, NULL, "the same as --stdio", NULL },
+		{ 0 },
+	};
+	static const struct option_setting settings[] = {
+		{ "annotate.hide_src_code", "source", true },
+		{ "annotate.show_nr_samples", "show-nr-samples", false },
+		{ "annotate.show_total_period", "show-total-period", false },
+		{ "annotate.demangle", "demangle", false },
+		{ "annotate.objdump", "objdump", false },
+		{ "annotate.disassembler_style", "disassembler-style", false },
 		{ 0 },
 	};
 	struct command_line line = { .usage = "annotate [OPTIONS] [SYMBOL]",
-				     .tables = { options } };
+				     .tables = { options },
+				     .settings = settings };
 	int status = input__parse(&a->input, &line, argc, argv);
 
 	if (status < 0 && line.nr_operands > 1) {
@@ -117,6 +150,7 @@ static bool show_code(const struct annotate *a, struct profile *profile,
 	struct code_view view = { .file = stdout,
 				  .profile = profile,
 				  .value = shown_value(a),
+				  .options = a->code,
 				  .shows_source = !a->hides_source };
 	json_object *json = a->json_group ? json_put_array(a->json_group, "functions") : NULL;
 	code_hists hists = { 0 };
@@ -220,7 +254,8 @@ static bool run(struct annotate *a, struct profile *profile, struct dt_error *er
 int cmd_annotate(int argc, char **argv)
 {
 	struct profile profile = { 0 };
-	struct annotate a = { .input.offers = OFFER_RECORDING | OFFER_FILES | OFFER_TUI };
+	struct annotate a = { .input = { OFFER_RECORDING | OFFER_FILES | OFFER_TUI,
+					 perf_annotate_options, .tui_setting = "tui.annotate" } };
 	struct dt_error error;
 	int status = parse_options(&a, argc, argv);
 

@@ -76,10 +76,32 @@ static bool parse_cache_line(void *target, const char *value, struct dt_error *e
 static bool parse_color(void *target, const char *value, struct dt_error *error)
 {
 	(void)target;
-	return dt_is_one_of(value, "never auto") ||
-	       dt_fail(error,
-		       "--stdio-color cannot use '%s'; the output has no colours, so give never or auto",
-		       value);
+	return dt_is_one_of(value, "always never auto true false yes no on off 0 1") ||
+	       dt_fail(error, "--stdio-color cannot use '%s'; give always, never or auto", value);
+}
+
+/* perf's DIR,flat has the files directly in the folder. */
+static bool parse_symfs(void *target, const char *value, struct dt_error *error)
+{
+	static struct dt_arena folders;
+	struct search *search = target;
+
+	(void)error;
+	search->is_flat = dt_ends_with(value, ",flat");
+	search->symfs =
+		search->is_flat || dt_ends_with(value, ",hierarchy") ?
+			dt_arena__strndup(&folders, value, (size_t)(strrchr(value, ',') - value)) :
+			value;
+	return true;
+}
+
+/* As in perf, it may come without a value. */
+static void complete_color_option(int argc, char **argv)
+{
+	for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+		if (!strcmp(argv[i], "--stdio-color") && (i + 1 == argc || argv[i + 1][0] == '-'))
+			argv[i] = "--stdio-color=always";
+	}
 }
 
 /* As in perf, a pipe on the standard input is the recording, unless it closes with nothing in it.
@@ -135,6 +157,12 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	const struct option_spec tui[] = {
 		{ 0, "tui", OPTION_FLAG, &input->is_tui, NULL,
 		  "open the browser (default on a terminal)", NULL },
+		{ 'M', "disassembler-style", OPTION_TEXT, &o->code_style, "STYLE",
+		  "show code in this style of objdump's, such as intel", NULL },
+		{ 0, "prefix", OPTION_TEXT, &o->source_prefix, "DIR",
+		  "look for the source under this folder", NULL },
+		{ 0, "prefix-strip", OPTION_CALL, &o->source_strip, "N",
+		  "first drop this many folders from its path", parse_number },
 		{ 0 },
 	};
 	const struct option_spec filters[] = {
@@ -154,8 +182,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  parse_time },
 		{ 0, "path", OPTION_CALL, &o->filter.paths, "PATH",
 		  "only samples on this data, as -s path names it", parse_path },
-		{ 0, "symfs", OPTION_TEXT, &o->search.symfs, "DIR",
-		  "look for the recorded files under this folder", NULL },
+		{ 0, "symfs", OPTION_CALL, &o->search, "DIR",
+		  "look for the recorded files under this folder", parse_symfs },
 		{ 0 },
 	};
 	const struct option_spec common[] = {
@@ -183,8 +211,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "the most that the cache may hold (default: 256)", parse_count },
 		{ 0, "stdio", OPTION_FLAG, &input->is_stdio, NULL, "print text", NULL },
 		{ 0, "json", OPTION_FLAG, &input->is_json, NULL, "print JSON", NULL },
-		{ 0, "stdio-color", OPTION_CALL, NULL, "never|auto",
-		  "accepted; the text has no colours", parse_color },
+		{ 0, "stdio-color", OPTION_CALL, NULL, "WHEN", "accepted; the text has no colours",
+		  parse_color },
 		{ 'q', "quiet", OPTION_FLAG, &o->is_quiet, NULL, "no headings or notes", NULL },
 		{ 'v', "verbose", OPTION_FLAG, &o->is_verbose, NULL,
 		  "addresses, full paths and all notes", NULL },
@@ -199,6 +227,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	line->tables[3] = common;
 	line->tables[4] = input->offers & OFFER_TUI ? tui : NULL;
 	line->tables[5] = input->offers & OFFER_FILES ? files : NULL;
+	line->tables[6] = input->perf_options;
+	complete_color_option(argc, argv);
 	status = command_line__parse(line, argc, argv);
 	memset(&line->tables[1], 0, sizeof(line->tables) - sizeof(line->tables[0]));
 	if (status < 0)

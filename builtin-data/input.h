@@ -17,6 +17,8 @@ enum offer {
 
 struct input {
 	unsigned int offers;
+	const struct option_spec *perf_options; /* see perf-options.h; or NULL */
+	const char *tui_setting; /* perf's, which may turn the browser off; or NULL */
 	struct profile_options options;
 	struct progress progress;
 	const char *html, *pprof; /* or NULL */

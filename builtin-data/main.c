@@ -3,6 +3,7 @@
 #include "base/lines.h"
 #include "builtin.h"
 #include "cache/database.h"
+#include "config.h"
 #include "view/output.h"
 
 #include <errno.h>
@@ -112,6 +113,8 @@ static int run(int argc, char **argv)
 		puts("perf-data-type version " VERSION);
 		return EXIT_SUCCESS;
 	}
+	if (config__find("buildid.dir"))
+		setenv("PERF_BUILDID_DIR", config__find("buildid.dir")->value, false);
 	for (size_t i = 0; i < DT_COUNT(commands); i++) {
 		if (!strcmp(argv[1], commands[i].name))
 			return commands[i].run(argc - 1, argv + 1);

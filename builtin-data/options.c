@@ -4,12 +4,21 @@
 #include "base/arena.h"
 #include "base/vec.h"
 #include "builtin.h"
+#include "config.h"
 #include "view/output.h"
 
 #include <getopt.h>
 
 /* getopt_long() returns FIRST_CODE + 2 * the row's index, plus 1 for the --no- form. */
 #define FIRST_CODE 256
+
+/* What was short for one of these stays so, whatever option is added. */
+#define FIRST_OPTIONS                                                                                                                   \
+	"all-cpus branch-stack call-graph children code-with-type column-widths comms cpu data-type delay demangle dsos entries "       \
+	"event field-separator fields force freq group header header-only help hierarchy html ignore-vmlinux input insn-stat inverted " \
+	"iterations jobs json kallsyms mem-mode objdump old-symfs old-vmlinux part-writes percent-limit percentage pid pprof quiet "    \
+	"show-nr-samples show-total-period skid skip-empty skip-missing sort source stdio stdio-color suggest symbol symbols symfs "    \
+	"tid time tui type type-profile type-stat verbose vmlinux zero"
 
 struct parser {
 	DT_VEC(const struct option_spec *) specs;
@@ -18,21 +27,25 @@ struct parser {
 	struct dt_arena arena;
 };
 
+static struct dt_arena spellings; /* of words whose values the commands keep */
+
 static bool is_switch(const struct option_spec *spec)
 {
-	return spec->kind <= OPTION_CHOICE;
+	return spec->kind <= OPTION_CHOICE || (spec->kind >= OPTION_IGNORED && !spec->value_name);
 }
 
 static void add_spec(struct parser *parser, const struct option_spec *spec)
 {
 	int code = FIRST_CODE + 2 * (int)parser->specs.count;
-	int argument = is_switch(spec)		     ? no_argument :
-		       spec->kind == OPTION_OPTIONAL ? optional_argument :
-						       required_argument;
+	int argument = is_switch(spec) ? no_argument :
+		       spec->kind == OPTION_OPTIONAL || *spec->value_name == '?' ?
+					 optional_argument :
+					 required_argument;
 
 	dt_vec__add(&parser->specs, spec);
 	dt_vec__add(&parser->longs, (struct option){ spec->name, argument, NULL, code });
-	if (is_switch(spec))
+	if (is_switch(spec) || spec->kind >= OPTION_IGNORED ||
+	    (spec->kind == OPTION_OPTIONAL && spec->letter))
 		dt_vec__add(&parser->longs,
 			    (struct option){ dt_arena__format(&parser->arena, "no-%s", spec->name),
 					     no_argument, NULL, code + 1 });
@@ -45,8 +58,11 @@ static void print_help(const struct parser *parser, const char *usage)
 	printf("usage: perf data-type %s\n\n", usage);
 	dt_vec_for_each(each, &parser->specs) {
 		const struct option_spec *spec = *each;
-		int width = spec->letter ? printf("    -%c, ", spec->letter) : printf("        ");
+		int width;
 
+		if (spec->kind >= OPTION_IGNORED)
+			continue;
+		width = spec->letter ? printf("    -%c, ", spec->letter) : printf("        ");
 		width += printf(
 			"--%s%s",
 			spec->kind == OPTION_NEGATED || spec->kind == OPTION_CHOICE ? "[no-]" : "",
@@ -71,8 +87,13 @@ static bool apply(const struct option_spec *spec, bool is_negated, const char *v
 		return true;
 	case OPTION_CALL:
 		return spec->parse(spec->target, value, error);
+	case OPTION_IGNORED:
+	case OPTION_REFUSED:
+		return is_negated || spec->kind == OPTION_IGNORED ||
+		       dt_fail(error, "perf's option '--%s' is not supported; %s", spec->name,
+			       spec->help);
 	default:
-		*(const char **)spec->target = value ? value : "";
+		*(const char **)spec->target = is_negated ? "none" : value ? value : "";
 		return true;
 	}
 }
@@ -106,6 +127,49 @@ static int complain(const struct parser *parser, int code, char **argv)
 	return EXIT_USAGE;
 }
 
+static bool is_one_of_the_first(const struct parser *parser, const struct option *option)
+{
+	const struct option_spec *spec = option->val == 'h' ? NULL : find_spec(parser, option->val);
+
+	return !spec || (spec->kind != OPTION_IGNORED && dt_is_one_of(spec->name, FIRST_OPTIONS) &&
+			 (is_switch(spec) || option->val % 2 == 0));
+}
+
+/* Spells an ambiguous word out, if it is short for only one of the first options. */
+static bool spell_out(const struct parser *parser, char **word)
+{
+	size_t length = strcspn(*word, "="), count = 0;
+	const char *meant = NULL;
+
+	dt_vec_for_each(option, &parser->longs) {
+		if (length > 2 && option->name && !strncmp(option->name, *word + 2, length - 2) &&
+		    is_one_of_the_first(parser, option)) {
+			meant = option->name;
+			count++;
+		}
+	}
+	if (count == 1)
+		*word = dt_arena__format(&spellings, "--%s%s", meant, *word + length);
+	return count == 1;
+}
+
+static void apply_settings(const struct parser *parser, const struct option_setting *wanted)
+{
+	for (; wanted && wanted->key; wanted++) {
+		const struct setting *setting = config__find(wanted->key);
+		struct dt_error error;
+
+		dt_vec_for_each(spec, &parser->specs) {
+			if (setting && !strcmp((*spec)->name, wanted->option) &&
+			    !apply(*spec,
+				   is_switch(*spec) &&
+					   (config__choice(wanted->key) < 0) != wanted->is_opposite,
+				   setting->value, &error))
+				setting__reject(setting, error.message);
+		}
+	}
+}
+
 static int read_options(struct parser *parser, const char *usage, int argc, char **argv)
 {
 	struct dt_error error;
@@ -120,10 +184,15 @@ static int read_options(struct parser *parser, const char *usage, int argc, char
 			print_help(parser, usage);
 			return EXIT_SUCCESS;
 		}
+		if (code == '?' && !optopt && spell_out(parser, &argv[optind - 1])) {
+			optind--;
+			continue;
+		}
 		if (!spec)
 			return complain(parser, code, argv);
 		/* perf also takes an optional value from the next word. */
-		if (spec->kind == OPTION_OPTIONAL && spec->letter && !value && optind < argc &&
+		if (spec->kind == OPTION_OPTIONAL && spec->letter &&
+		    !(code >= FIRST_CODE && code % 2) && !value && optind < argc &&
 		    argv[optind][0] != '-')
 			value = argv[optind++];
 		if (!apply(spec, code >= FIRST_CODE && code % 2, value, &error))
@@ -144,6 +213,7 @@ int command_line__parse(struct command_line *line, int argc, char **argv)
 	}
 	dt_vec__add(&parser.longs, (struct option){ "help", no_argument, NULL, 'h' });
 	dt_vec__add(&parser.longs, (struct option){ 0 });
+	apply_settings(&parser, line->settings);
 	status = read_options(&parser, line->usage, argc, argv);
 	line->operands = argv + optind;
 	line->nr_operands = argc - optind;
@@ -164,12 +234,20 @@ bool parse_count(void *target, const char *value, struct dt_error *error)
 	       dt_fail(error, "'%s' is not a count; give a whole number from 1", value);
 }
 
+bool parse_number(void *target, const char *value, struct dt_error *error)
+{
+	*(size_t *)target = 0;
+	return !strcmp(value, "0") || parse_count(target, value, error);
+}
+
 bool parse_percent(void *target, const char *value, struct dt_error *error)
 {
 	char *end;
 	double percent = strtod(value, &end);
 
+	if (end == value || (*end && strcmp(end, "%") != 0) || !(percent >= 0 && percent <= 100))
+		return dt_fail(error, "'%s' is not a percentage; give a number from 0 to 100",
+			       value);
 	*(double *)target = percent;
-	return (end != value && (!*end || !strcmp(end, "%")) && percent >= 0 && percent <= 100) ||
-	       dt_fail(error, "'%s' is not a percentage; give a number from 0 to 100", value);
+	return true;
 }

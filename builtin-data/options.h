@@ -11,6 +11,9 @@ enum option_kind {
 	OPTION_TEXT,	 /* const char * */
 	OPTION_OPTIONAL, /* the same; "" if no value is given */
 	OPTION_CALL,	 /* `parse` gets the value */
+	/* perf's, which the help leaves out. See perf-options.c. */
+	OPTION_IGNORED,
+	OPTION_REFUSED, /* `help` says what to do; its --no- form is accepted */
 };
 
 struct option_spec {
@@ -22,10 +25,17 @@ struct option_spec {
 	bool (*parse)(void *target, const char *value, struct dt_error *error);
 };
 
+/* A setting of perf's that is an option's default. */
+struct option_setting {
+	const char *key, *option;
+	bool is_opposite;
+};
+
 struct command_line {
 	const char *usage;
-	const struct option_spec *tables[6]; /* each ends with a row that has no name */
-	bool ends_at_operand;		     /* which is a command with options of its own */
+	const struct option_spec *tables[7];   /* each ends with a row that has no name */
+	const struct option_setting *settings; /* ends in the same way; or NULL */
+	bool ends_at_operand;		       /* which is a command with options of its own */
 	/* The result. */
 	char **operands;
 	int nr_operands;
@@ -34,6 +44,7 @@ struct command_line {
 /* Returns -1 to go on, else the exit status after printing the help or an error. */
 int command_line__parse(struct command_line *line, int argc, char **argv);
 
-/* Parsers for OPTION_CALL: a double from 0 to 100, and a size_t from 1. */
+/* Parsers for OPTION_CALL: a size_t from 0, a size_t from 1, and a double from 0 to 100. */
+bool parse_number(void *target, const char *value, struct dt_error *error);
 bool parse_count(void *target, const char *value, struct dt_error *error);
 bool parse_percent(void *target, const char *value, struct dt_error *error);

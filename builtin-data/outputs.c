@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Chooses between text, JSON and the browser, and writes the files of --html and --pprof. */
+#include "config.h"
 #include "export/file.h"
 #include "export/html.h"
 #include "export/pprof.h"
@@ -14,6 +15,8 @@ enum output input__output(const struct input *input, bool is_browsable)
 						       OUTPUT_TEXT;
 	if (input->html || input->pprof)
 		return OUTPUT_NONE;
+	if (input->tui_setting && config__choice(input->tui_setting) < 0)
+		return OUTPUT_TEXT;
 	return input->offers & OFFER_TUI && is_browsable && screen_is_available() ? OUTPUT_TUI :
 										    OUTPUT_TEXT;
 }

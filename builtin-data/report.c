@@ -2,8 +2,10 @@
 #include "view/report.h"
 
 #include "builtin.h"
+#include "config.h"
 #include "export/json.h"
 #include "input.h"
+#include "perf-options.h"
 #include "tui/pages.h"
 #include "view/header.h"
 #include "view/notes.h"
@@ -21,7 +23,8 @@ struct report {
 	const char *call_graph;
 	char *sort_with_type;
 	int group, children;
-	bool is_inverted, shows_header, shows_header_only, has_type_profile, wants_branches;
+	bool is_childless; /* by perf's settings */
+	bool is_inverted, shows_header, shows_header_only, has_type_profile;
 };
 
 static bool parse_widths(void *target, const char *value, struct dt_error *error)
@@ -101,27 +104,43 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  NULL },
 		{ 0, "header-only", OPTION_FLAG, &r->shows_header_only, NULL,
 		  "only describe the recording", NULL },
-		{ 0, "branch-stack", OPTION_FLAG, &r->wants_branches, NULL,
-		  "only --no-branch-stack is supported", NULL },
+		{ 'U', "hide-unresolved", OPTION_FLAG, &r->input.options.filter.needs_symbol, NULL,
+		  "only samples in a known function", NULL },
+		{ 0, "symbol-filter", OPTION_TEXT, &r->input.options.filter.in_symbol, "TEXT",
+		  "only samples in functions with this in their name", NULL },
+		{ 0, "max-stack", OPTION_CALL, &r->input.options.most_frames, "N",
+		  "cut call chains after this many frames", parse_count },
+		{ 0, "full-source-path", OPTION_FLAG, &r->input.options.shows_full_paths, NULL,
+		  "show whole paths in srcline and srcfile", NULL },
+		{ 0, "show-cpu-utilization", OPTION_FLAG, &r->format.shows_modes, NULL,
+		  "add columns for the kernel and for user code", NULL },
+		{ 0, "group-sort-idx", OPTION_CALL, &r->format.first_member, "N",
+		  "order a group's rows by this event, from 0", parse_number },
 		/* `perf mem` takes this for `record` and `report` alike, and only `record` uses it.
 		 */
 		{ 't', is_mem ? "type" : NULL, OPTION_TEXT, &recorded_operations, "LIST",
 		  "accepted; all recorded operations are shown", NULL },
 		{ 0 },
 	};
-	struct command_line line = { .usage = "report [OPTIONS]", .tables = { options } };
+	static const struct option_setting settings[] = {
+		{ "report.percent-limit", "percent-limit", false },
+		{ "report.skip-empty", "skip-empty", false },
+		{ "hist.percentage", "percentage", false },
+		{ "annotate.disassembler_style", "disassembler-style", false },
+		{ 0 },
+	};
+	struct command_line line = { .usage = "report [OPTIONS]",
+				     .tables = { options },
+				     .settings = settings };
 	int status = input__parse(&r->input, &line, argc, argv);
 
 	if (status < 0 && line.nr_operands)
 		print_message(
-			"report takes no argument such as '%s'; name a recording with -i, or a function with -S",
+			"report takes no argument such as '%s'; name a recording with -i, or functions with -S or --symbol-filter",
 			line.operands[0]);
 	else if (status < 0 && r->shows_header_only && (r->input.html || r->input.pprof))
 		print_message(
 			"--header-only reads no samples, which --html and --pprof need; leave it out");
-	else if (status < 0 && r->wants_branches)
-		print_message(
-			"option --branch-stack is not supported; use perf report itself for branches");
 	else if (status < 0 && r->has_type_profile && !r->input.options.is_weighted)
 		print_message("option -T (--threads in perf report) is not supported; sort by tid");
 	else
@@ -149,6 +168,8 @@ static bool choose_chains(struct report *r, struct format *format, const struct 
 		return true;
 	}
 	r->input.options.unwinds_chains = true;
+	if (!r->children && r->is_childless)
+		r->children = -1;
 	if (!chains->has_order)
 		chains->starts_at_caller = r->is_inverted || r->children >= 0;
 	r->format.shows_children =
@@ -157,6 +178,24 @@ static bool choose_chains(struct report *r, struct format *format, const struct 
 		return false;
 	format->needs |= chains->style == CHAIN_NONE ? 0 : NEED_CHAINS;
 	return true;
+}
+
+static void read_chain_settings(struct chain_options *chains)
+{
+	const struct setting *limit = config__find("call-graph.print-limit");
+
+	for (const char *const *key =
+		     (const char *const[]){ "call-graph.print-type", "call-graph.order",
+					    "call-graph.threshold", NULL };
+	     *key; key++) {
+		const struct setting *setting = config__find(*key);
+		struct dt_error error;
+
+		if (setting && !chain_options__parse(chains, setting->value, &error))
+			setting__reject(setting, error.message);
+	}
+	if (limit)
+		chains->limit = (unsigned int)strtoul(limit->value, NULL, 10);
 }
 
 static bool choose_format(struct report *r, struct format *format, struct dt_error *error)
@@ -175,6 +214,7 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 						.threshold = table->limits.percent > 0 ?
 								     table->limits.percent :
 								     0.5 };
+	read_chain_settings(&table->chains);
 	if (r->call_graph && !chain_options__parse(&table->chains, r->call_graph, error))
 		return false;
 	if (r->has_type_profile && r->format.sort && !strstr(r->format.sort, "type"))
@@ -202,12 +242,12 @@ static void print_text(struct report *r, const struct format *format, struct pro
 		print_report(stdout, profile, format, &r->view);
 }
 
-/* The browser has no header, separators or call graphs. */
+/* The browser has no header or separators, and draws call graphs in one way. */
 static enum output choose_output(const struct report *r)
 {
 	return input__output(
 		&r->input, !r->shows_header && !r->shows_header_only && !r->view.table.separator &&
-				   (!r->call_graph || r->view.table.chains.style == CHAIN_NONE));
+				   (!r->call_graph || r->view.table.chains.style <= CHAIN_GRAPH));
 }
 
 static bool run(struct report *r, struct format *format, struct profile *profile,
@@ -217,8 +257,10 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 					 .most_types = SIZE_MAX };
 	enum output output = choose_output(r);
 
+	/* The browser nests its rows, and so has no Children column. */
+	r->view.table.is_hierarchy |= output == OUTPUT_TUI;
 	if (!profile__open(profile, &r->input.options, error) ||
-	    (output != OUTPUT_TUI && !choose_chains(r, format, profile, error)))
+	    !choose_chains(r, format, profile, error))
 		return false;
 	if ((r->input.options.is_weighted || format->needs & NEED_SOURCE) &&
 	    !profile__has_field(profile, PERF_SAMPLE_DATA_SRC))
@@ -256,7 +298,13 @@ static int report(struct report *r, int argc, char **argv)
 	int status;
 
 	r->input.offers = OFFER_RECORDING | OFFER_FILES | OFFER_TUI;
+	r->input.perf_options =
+		r->input.options.is_weighted ? perf_mem_options : perf_report_options;
+	r->input.tui_setting = "tui.report";
 	r->view.skips_empty = true;
+	/* What perf calls true for these is the default. */
+	r->group = DT_MIN(config__choice("report.group"), 0);
+	r->is_childless = config__choice("report.children") < 0;
 	status = parse_options(r, argc, argv);
 	if (status < 0 && !choose_format(r, &format, &error))
 		status = fail_with(&error, EXIT_USAGE);

@@ -234,6 +234,7 @@ static bool run(struct top *t, struct dt_error *error)
 int cmd_top(int argc, char **argv)
 {
 	struct top t = { .input.offers = OFFER_TUI,
+			 .input.tui_setting = "tui.top",
 			 .sampling.frequency = DEFAULT_FREQUENCY,
 			 .delay = DEFAULT_DELAY_MS,
 			 .format_options.default_sort = DEFAULT_SORT,

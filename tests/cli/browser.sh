@@ -54,7 +54,7 @@ press / IMG Enter # in a folded row
 see '\+0 \(<img src=x>'
 press / nothing Enter
 see '^Not found: nothing'
-press t t
+press p p
 see '^- +40  struct </script>'
 press Tab
 see "of event 'mem-stores'"
@@ -77,6 +77,26 @@ press C-c
 see '^status 0'
 start annotate --code-with-type
 see '40.00%  read_odd'
+press q
+see '^status 0'
+
+synthesize --output zoom.data "$PWD/names" 'count_keys+0*6,tid=1,chain=draw+1/read_odd+1' 'read_odd+0*3,tid=2' 'jit+0,tid=2'
+start report -i zoom.data
+see '60.00%  struct table'
+press Down t
+see '^Zoomed into thread 2:'
+see_no 'struct table'
+see '10.00%  \(unknown\)'
+press d
+see_no '\(unknown\)'
+see '30.00%  struct </script>'
+press k
+see_no 'struct </script>'
+press Left
+see_no 'Zoomed'
+press E
+see '60.00% +<- draw'
+see '60.00% +<- read_odd'
 press q
 see '^status 0'
 

@@ -16,6 +16,7 @@ case $* in
 	while [ "$1" != -o ]; do shift; done
 	exec cp "$result" "$2"
 	;;
+'inject --itrace=M -f -i '*) exec cp hardware.data "$7" ;;
 esac
 printf '[%s]' "$@"
 END
@@ -48,6 +49,20 @@ lacks 'dwarf'
 mocked hardware.data hardware.data -F 99 -ge page-faults ./fields
 has 'the events that you gave' err
 lacks 'cycles|mem|cpu-clock'
+mkdir -p arm/bus/event_source/devices/arm_spe_0 amd/bus/event_source/devices/ibs_op
+synthesize --output trace.data --trace --name arm_spe_0/load_filter=1/ "$PWD/fields" 'set_total+0'
+cp trace.data spe.data
+touch -d tomorrow spe.data # as if the mock had written it
+SYSFS_PATH=arm mocked trace.data none -o spe.data ./fields
+has 'recording memory samples.*SPE' err
+has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-o\]'
+cmp spe.data hardware.data || fail "the trace was not decoded"
+SYSFS_PATH=arm mocked trace.data none -o - ./fields
+has 'recording with the timer' err
+run report -i trace.data
+has 'perf inject --itrace=M -i trace.data' err
+SYSFS_PATH=amd mocked none hardware.data ./fields
+has '\[-e\]\[ibs_op/swfilt=1/u\]\[--data\]\[--weight\]'
 rmdir empty || fail "a trial left files behind"
 
 ours=$DT
@@ -61,6 +76,16 @@ last='record ./particles'
 has '^perf-data-type: recording ' err
 run report -s type
 has 'struct particle'
+
+# Killing the perf in front of us ends the recording, and the file is whole.
+PATH=$BUILD:$PATH perf data-type record -q -N -o killed.data -e cpu-clock:u -- sh -c 'echo $$ >pid; while :; do :; done' &
+eventually test -s pid
+sleep 0.2
+kill $!
+is_gone() { ! grep -qs '^State:.[RS]' "/proc/$(cat pid)/status"; }
+is_whole() { "$DT" report -i killed.data --stdio >out 2>err && ! grep -q 'not finished' err; }
+eventually is_gone || { kill "$(cat pid)" && fail "the command outlived perf"; }
+eventually is_whole || fail "the recording is not whole: $(cat err)"
 
 cat >calls.c <<'END'
 #include <stdlib.h>

@@ -39,6 +39,7 @@ annotate --code-with-type
 mem report -T
 mem -t load report --type-profile -x ,
 mem rep -s mem,type
+--debug verbose=2 -p report -s type
 END
 
 while read -ra words; do
@@ -52,6 +53,8 @@ report -s type -s sym
 report -i -stype
 report -S type
 annotate --stdio
+report -s type --stats
+annotate --data-type -D
 mem report
 mem record -T ./fields report
 record -- perf report -s type
@@ -64,7 +67,6 @@ perf die >/dev/null || status=$?
 
 DT=perf
 refuse "option '--branch-history'" report -s type --branch-history
-refuse 'lacks the option --debug' --debug verbose=2 report -s type
 
 last='no other perf'
 PATH=$BUILD/shim:$PWD/twin perf stat 2>err && fail "$last went unnoticed"

@@ -135,9 +135,11 @@ static void place_function(struct check *check, const struct dt_symbol *symbol, 
 	struct dt_unit *unit = dt_debuginfo__unit_of_code(
 		dt_engine__debuginfo(check->engine, check->object), symbol->start);
 	struct dt_cursor bytes = dt_object__bytes(check->object, symbol->start);
-	struct dt_code code = { check->object->arch, bytes.at, symbol->start,
-				DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)),
-				check->object };
+	struct dt_code code = {
+		check->object->arch, bytes.at,
+		symbol->start,	     DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)),
+		check->object,	     NULL
+	};
 	const char *name = unit ? unit->name : NULL;
 	struct dt_listing listing = { 0 };
 	struct dt_error error;

@@ -41,6 +41,7 @@ SOURCES = {
     "pebs-store": (1, source(4, flags=0xA), 1),
     "ibs-ram": (0, source(2, flags=2, number=13, snoop=1, tlb=0x14), 300),
     "spe-l2": (0, source(2, flags=2, number=2), 20),
+    "spe-peer": (0, source(2, flags=2, number=2, snoop=0) | 2 << 38, 20),
 }
 
 # They follow the two memory events. Only the last names its cache, as in most kernels.
@@ -93,17 +94,17 @@ class Writer:
 
     def attr(self, event):
         options = self.options
-        flags = 1 << 18 | (2 << 15 if options.event == "pebs" else 0)
+        flags = 1 << 18 | (2 << 15 if options.event in ("pebs", "precise") else 0)
         flag_bytes = flags.to_bytes(8, "little")
         if options.big_endian:
             flag_bytes = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flag_bytes)
-        kind = {"pebs": 4, "ibs": 11, "spe": 0, "timer": 1}[options.event]
+        kind = {"pebs": 4, "ibs": 11, "spe": 0, "timer": 1, "precise": 0, "watch": 5}[options.event]
         fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER | self.context
         if event >= FIRST_KMEM:
             kind, fields = 2, fields | RAW
         elif options.memory:
             fields |= ADDR | WEIGHT | DATA_SRC
-        head = (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes).ljust(72, b"\0")
+        head = (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes + self.pack("II", 0, 3 * (kind == 5))).ljust(72, b"\0")
         mask = 2 ** REGISTER_SETS[self.arch][0] - 1
         wishes = ((BRANCHES, 0x801), (USER_REGISTERS, mask), (STACK, 512), (REGISTERS, mask))
         return (head + self.pack("4Q", *(wish * bool(fields & field) for field, wish in wishes))).ljust(128, b"\0")
@@ -128,7 +129,7 @@ class Writer:
         event, data_source, weight = (FIRST_KMEM + KMEM.index(kind), 0, 0) if kind in KMEM else SOURCES[kind]
         tid, cpu, data, size = (int(keys.get(key, str(default)), 0) for key, default in (("tid", PID), ("cpu", time % 2), ("addr", 0), ("size", 0)))
         is_memory = self.options.memory and kind not in KMEM
-        body = self.pack("QQIIQ", event + 1, address, PID, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, 1)
+        body = self.pack("QQIIQ", event + 1, address, PID, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, self.options.event != "spe")
         body += self.sample_context(mode, address, keys) + self.pack("QQ", weight, data_source) * is_memory
         if kind in KMEM:
             body += self.pack("I", 60) + self.pack("4QI", 0, address, data, size, 36) + keys.get("name", "").encode().ljust(24, b"\0")
@@ -144,11 +145,13 @@ class Writer:
         options = self.options
         found = re.search(r"Build ID: (\w+)", output_of("readelf", "-n", options.object))
         name = "[kernel.kallsyms]" if mode == 1 else options.object
-        features = {3: self.string("test"), 4: self.string("6.12.0-test"), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
+        features = {3: self.string("test"), 4: self.string(options.release), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
         if options.caches:
             levels = (self.pack("4I", level, 64, 1, 1) + b"".join(map(self.string, (kind, size, "0")))
                       for level, kind, size in ((1, "Data", "32K"), (2, "Unified", "1024K")))
             features[20] = self.pack("II", 1, 2) + b"".join(levels)
+        if options.cpu_id:
+            features[9] = self.string(options.cpu_id)
         if options.kmem:
             features[1] = self.tracing_data()
         if found:
@@ -181,7 +184,7 @@ def map_kernel(writer, options):
         writer.mmap(1, MODULE_BASE, 1 << 16, 0, "/lib/modules/6.12.0-test/kernel/my-fs.ko.xz")
         addresses |= {"mod:" + name: address + MODULE_BASE for name, address in symbols(options.module).items()}
     writer.sideband(17, 0, writer.pack("QIHH", BPF_BASE, 256, 1, 0) + b"bpf_prog_0123_filter\0")
-    return addresses | {"bpf": BPF_BASE}
+    return addresses | {"bpf": BPF_BASE, "module": MODULE_BASE}
 
 
 def map_program(writer, options):
@@ -201,7 +204,10 @@ def map_program(writer, options):
 def main():
     parser = argparse.ArgumentParser(fromfile_prefix_chars="@")
     parser.add_argument("--output", default="perf.data")
-    parser.add_argument("--event", default="pebs", choices=["pebs", "ibs", "spe", "timer"])
+    parser.add_argument("--event", default="pebs", choices=["pebs", "ibs", "spe", "timer", "precise", "watch"])
+    parser.add_argument("--name", help="of the event")
+    parser.add_argument("--release", default="6.12.0-test")
+    parser.add_argument("--cpu-id")
     parser.add_argument("--comm", default="program")
     parser.add_argument("--module")
     parser.add_argument("--arch")
@@ -210,7 +216,7 @@ def main():
     parser.add_argument("--lost", type=int)
     parser.add_argument("--step", type=int, default=10**9 + 1, help="in nanoseconds")
     parser.add_argument("--repeat", type=int, default=1, help="all of the samples, this often")
-    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record"):
+    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record", "--trace"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
     parser.add_argument("samples", nargs="+")
@@ -221,6 +227,8 @@ def main():
     addresses = writer.addresses = (map_kernel if options.kernel else map_program)(writer, options)
     if options.unknown_record:
         writer.data.append(writer.record(200, 0, b"from a future perf"))
+    if options.trace:
+        writer.data.append(writer.record(71, 0, bytes(40)))
     if options.lost:
         writer.sideband(13, 0, writer.pack("Q", options.lost))
     maps = len(writer.data)
@@ -232,6 +240,7 @@ def main():
     if options.maps_last:
         writer.data = writer.data[maps:] + writer.data[:maps]
     names = ["mem-loads", "mem-stores"] if options.memory else ["cpu-clock" if options.event == "timer" else "cycles:pp"]
+    names[0] = options.name or names[0]
     writer.write(names + ["kmem:" + name for name in KMEM] * options.kmem, mode)
 
 

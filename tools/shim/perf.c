@@ -15,33 +15,23 @@
 
 /* `make install-shim` looks for this text, so that it never replaces a real perf. */
 #define NAME "perf (perf-data-type's shim)"
-#define EXIT_USAGE 129
 #define EXIT_NOT_FOUND 127
-
-struct global_options {
-	const char *cache;  /* of --buildid-dir */
-	const char *lacked; /* one that perf-data-type cannot honour */
-};
 
 static bool is(const char *word, const char *name)
 {
 	return !strcmp(word, name);
 }
 
-/* Returns perf's command. An option such as --version is one itself. */
-static char **read_global_options(char **word, struct global_options *options)
+/* Returns perf's command. An option such as --version is one itself. Only --buildid-dir matters. */
+static char **read_global_options(char **word, const char **cache)
 {
 	for (; *word; word++) {
-		bool is_debug = is(*word, "--debug") || is(*word, "--debug-file");
-
-		if (word[1] &&
-		    (is_debug || is(*word, "--buildid-dir") || is(*word, "--debugfs-dir"))) {
-			options->lacked = is_debug ? *word : options->lacked;
-			options->cache = is(*word, "--buildid-dir") ? word[1] : options->cache;
+		if (word[1] && (is(*word, "--debug") || is(*word, "--debug-file") ||
+				is(*word, "--buildid-dir") || is(*word, "--debugfs-dir"))) {
+			*cache = is(*word, "--buildid-dir") ? word[1] : *cache;
 			word++;
-		} else if (is(*word, "-p") || is(*word, "--paginate")) {
-			options->lacked = isatty(STDOUT_FILENO) ? *word : options->lacked;
-		} else if (!is(*word, "--no-pager") && strncmp(*word, "--exec-path=", 12) != 0 &&
+		} else if (!is(*word, "-p") && !is(*word, "--paginate") &&
+			   !is(*word, "--no-pager") && strncmp(*word, "--exec-path=", 12) != 0 &&
 			   strncmp(*word, "--debugfs-dir=", 14) != 0) {
 			break;
 		}
@@ -104,17 +94,12 @@ static bool find_next_perf(char next[PATH_MAX])
 
 int main(int argc, char **argv)
 {
-	struct global_options options = { 0 };
-	char **command = read_global_options(argv + (argc > 0), &options), next[PATH_MAX];
+	const char *cache = NULL;
+	char **command = read_global_options(argv + (argc > 0), &cache), next[PATH_MAX];
 
 	if (asks_for_data_types(command)) {
-		if (options.lacked) {
-			fprintf(stderr, NAME ": perf-data-type lacks the option %s; leave it out\n",
-				options.lacked);
-			return EXIT_USAGE;
-		}
-		if (options.cache)
-			setenv("PERF_BUILDID_DIR", options.cache, 1);
+		if (cache)
+			setenv("PERF_BUILDID_DIR", cache, 1);
 		return run_data_type(command);
 	}
 	if (find_next_perf(next)) {

@@ -103,9 +103,22 @@ static bool annotate_asks(char **argv)
 	return false;
 }
 
+/* With one of these, perf prints something else in place of its report. */
+static bool asks_for_dump(char **argv)
+{
+	for (char **word = argv + 1; *word && strcmp(*word, "--") != 0; word++) {
+		if (!strcmp(*word, "-D") || is_option(*word, "--dump-raw-trace", "--du") ||
+		    is_option(*word, "--dump-raw-samples", "--du") ||
+		    is_option(*word, "--stats", "--sta") || is_option(*word, "--tasks", "--ta") ||
+		    is_option(*word, "--mmaps", "--mm"))
+			return true;
+	}
+	return false;
+}
+
 bool asks_for_data_types(char **argv)
 {
-	if (!*argv)
+	if (!*argv || asks_for_dump(argv))
 		return false;
 	if (!strcmp(*argv, "annotate"))
 		return annotate_asks(argv);

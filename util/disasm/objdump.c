@@ -64,9 +64,12 @@ static int wrap_code(const struct dt_code *code)
 }
 
 /* Returns 0 or an errno value. */
-static int start(const char *program, int input, int output, pid_t *child)
+static int start(const char *program, const char *style, int input, int output, pid_t *child)
 {
-	const char *arguments[] = { program, "-d", "-z", "--no-show-raw-insn", "/dev/stdin", NULL };
+	const char *arguments[] = { program,	  "-d",
+				    "-z",	  "--no-show-raw-insn",
+				    "/dev/stdin", style ? "-M" : NULL,
+				    style,	  NULL };
 	posix_spawn_file_actions_t actions;
 	int failure;
 
@@ -109,9 +112,9 @@ bool dt_objdump__read(void *path, const struct dt_code *code, struct dt_listing 
 			close(input);
 		return false;
 	}
-	failure = start(program, input, ends[1], &child);
+	failure = start(program, code->style, input, ends[1], &child);
 	if (failure == ENOENT && !path)
-		failure = start(program = "objdump", input, ends[1], &child);
+		failure = start(program = "objdump", code->style, input, ends[1], &child);
 	close(input);
 	close(ends[1]);
 	read_lines(ends[0], listing);

@@ -13,6 +13,7 @@ struct dt_code {
 	const u8 *bytes;
 	u64 address, size;
 	const struct dt_object *object; /* that it is from */
+	const char *style;		/* for objdump's -M, and only to show; or NULL */
 };
 
 struct dt_disassembler {

@@ -53,13 +53,41 @@ void code_hists__free(code_hists *all)
 	dt_vec__free(all);
 }
 
+/* The engine reads only the usual style. An objdump gives the same lines in another. */
+static bool restyle(struct dt_listing *listing, const struct profile_options *options,
+		    const struct map_symbol *function, struct dt_error *error)
+{
+	const struct dt_object *object = function->dso->object;
+	const struct dt_symbol *symbol = function->symbol;
+	struct dt_cursor bytes = dt_object__bytes(object, symbol->start);
+	struct dt_code code = {
+		object->arch,  bytes.at,
+		symbol->start, DT_MIN(symbol->end - symbol->start, dt_cursor__left(&bytes)),
+		object,	       options->code_style
+	};
+	struct dt_listing styled = { 0 };
+	bool ok = dt_objdump__read((void *)options->objdump, &code, &styled, error);
+
+	dt_vec_for_each(line, &listing->lines) {
+		size_t at = dt_vec__count_up_to(&styled.lines, line->address);
+
+		if (at && styled.lines.at[at - 1].address == line->address)
+			line->text = dt_arena__strndup(&listing->arena,
+						       styled.lines.at[at - 1].text, SIZE_MAX);
+	}
+	dt_listing__free(&styled);
+	return ok;
+}
+
 bool annotation__build(struct annotation *annotation, struct profile *profile,
 		       const struct map_symbol *function, struct dt_error *error)
 {
 	*annotation = (struct annotation){ 0 };
 	return dt_engine__annotate(profile__engine(profile), function->dso->object,
 				   function->symbol, false, &annotation->listing,
-				   &annotation->queries, error);
+				   &annotation->queries, error) &&
+	       (!profile->options->code_style || !annotation->listing.lines.count ||
+		restyle(&annotation->listing, profile->options, function, error));
 }
 
 void annotation__free(struct annotation *annotation)

@@ -13,6 +13,8 @@ static u32 count_chain(const struct moment *moment)
 	struct stack stack;
 
 	moment__read_chain(moment, profile->options->unwinds_chains, &stack);
+	if (profile->options->most_frames)
+		stack.count = (u32)DT_MIN(stack.count, profile->options->most_frames);
 	for (u32 i = 0; i < stack.count; i++)
 		locations[i] = dt_table__number(&profile->locations, &stack.frames[i]);
 	while (stack.count) {

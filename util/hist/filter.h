@@ -23,6 +23,8 @@ struct filter {
 	struct interval_list times;  /* in nanoseconds */
 	struct interval_list shares; /* of the recording's time, in millionths */
 	const char *time_text;
+	const char *in_symbol; /* a part of its name, or NULL */
+	bool needs_symbol;
 };
 
 bool name_list__parse(struct name_list *list, const char *text, struct dt_error *error);

@@ -3,11 +3,17 @@
 
 #include <strings.h>
 
+#define PERFS_OTHER_KEYS                                                                                                              \
+	"latency latency_children overhead_guest_sys overhead_guest_us weight1 weight2 weight3 ins_lat local_ins_lat retire_lat "     \
+	"local_retire_lat p_stage_cyc local_p_stage_cyc cache memory dtlb comm_nodigit parent socket transaction trace dso_size "     \
+	"cgroup cgroup_id ipc_null time code_page_size addr simd parallelism dso_from dso_to symbol_from symbol_to mispredict abort " \
+	"in_tx cycles srcline_from srcline_to ipc_lbr addr_from addr_to callchain_branch_predicted callchain_branch_abort "           \
+	"callchain_branch_cycles dso_daddr symbol_iaddr phys_daddr data_page_size blocked"
+
 static const char *const number_names[] = {
-	[NUMBER_OVERHEAD] = "overhead",
-	[NUMBER_CHILDREN] = "overhead_children",
-	[NUMBER_SAMPLES] = "sample",
-	[NUMBER_PERIOD] = "period",
+	[NUMBER_OVERHEAD] = "overhead",	  [NUMBER_CHILDREN] = "overhead_children",
+	[NUMBER_KERNEL] = "overhead_sys", [NUMBER_USER] = "overhead_us",
+	[NUMBER_SAMPLES] = "sample",	  [NUMBER_PERIOD] = "period",
 };
 
 bool columns__has(const struct columns *columns, struct column column)
@@ -47,7 +53,8 @@ static bool add_named(struct columns *columns, const char *name, const char *opt
 		return true;
 	}
 	sort_key__list(&known);
-	dt_error__set(error, "unknown %s key '%s'; the keys are overhead, sample, period, %s",
+	dt_error__set(error, "%s %s key '%s'; the keys are overhead, sample, period, %s",
+		      dt_is_one_of(name, PERFS_OTHER_KEYS) ? "no support for perf's" : "unknown",
 		      option, name, dt_text__get(&known));
 	dt_text__free(&known);
 	return false;
@@ -77,6 +84,9 @@ static void add_default_numbers(struct format *format, const struct format_optio
 		add(&format->shown, (struct column){ NUMBER_CHILDREN, NULL });
 	add(&format->shown, (struct column){ NUMBER_OVERHEAD, NULL });
 	format->order = format->shown;
+	for (enum number number = NUMBER_KERNEL; options->shows_modes && number <= NUMBER_USER;
+	     number++)
+		add(&format->shown, (struct column){ number, NULL });
 	if (options->shows_samples)
 		add(&format->shown, (struct column){ NUMBER_SAMPLES, NULL });
 	if (options->shows_period)
@@ -98,7 +108,7 @@ bool format__parse(struct format *format, const struct format_options *options,
 {
 	const char *sort = options->sort, *fields = options->fields;
 
-	*format = (struct format){ 0 };
+	*format = (struct format){ .first_member = options->first_member };
 	if (!replaces(fields))
 		add_default_numbers(format, options);
 	if (!replaces(sort) && (sort || !replaces(fields)))

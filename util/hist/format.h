@@ -4,12 +4,14 @@
 
 #include "hist/sort.h"
 
-#define MAX_COLUMNS 32
+#define MAX_COLUMNS 40
 
 enum number {
 	NUMBER_NONE,
 	NUMBER_OVERHEAD,
 	NUMBER_CHILDREN,
+	NUMBER_KERNEL, /* the part of the overhead that is there */
+	NUMBER_USER,
 	NUMBER_SAMPLES,
 	NUMBER_PERIOD,
 };
@@ -28,13 +30,15 @@ struct columns {
 struct format_options {
 	const char *sort, *fields; /* or NULL */
 	const char *default_sort;
-	bool shows_samples, shows_period, shows_children;
+	bool shows_samples, shows_period, shows_children, shows_modes;
+	size_t first_member; /* of a group: the event that orders the rows */
 };
 
 struct format {
 	struct columns shown, order;
 	struct columns keys; /* all of them; they make a row */
 	unsigned int needs;
+	size_t first_member;
 };
 
 bool format__parse(struct format *format, const struct format_options *options,

@@ -4,9 +4,11 @@
 
 #define MOST_UNMEASURED 20 /* a width that holds an address */
 
-static u64 value_of(const struct stat_entry *stat, enum number number)
+u64 stat_entry__value(const struct stat_entry *stat, enum number number)
 {
 	return number == NUMBER_CHILDREN ? stat->children :
+	       number == NUMBER_KERNEL	 ? stat->in_kernel :
+	       number == NUMBER_USER	 ? stat->in_user :
 	       number == NUMBER_SAMPLES	 ? stat->samples :
 					   stat->period;
 }
@@ -23,9 +25,15 @@ static int compare_entries(const void *left, const void *right)
 	     column++) {
 		if (column->key)
 			result = column->key->compare(a->subject, b->subject);
-		for (unsigned int i = 0; !result && column->number && i < hists->group->count; i++)
-			result = DT_COMPARE(value_of(&b->stats[i], column->number),
-					    value_of(&a->stats[i], column->number));
+		/* The chosen event comes first, and then all in their order. */
+		for (size_t i = 0; !result && column->number && i <= hists->group->count; i++) {
+			size_t member = i ? i - 1 : hists->format->first_member;
+
+			if (member < hists->group->count)
+				result = DT_COMPARE(
+					stat_entry__value(&b->stats[member], column->number),
+					stat_entry__value(&a->stats[member], column->number));
+		}
 	}
 	return result ? result : DT_COMPARE(a->subject.hit, b->subject.hit);
 }

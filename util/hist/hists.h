@@ -32,7 +32,8 @@ int event_group__find(const struct event_group *group, u32 event);
 
 struct stat_entry {
 	u64 samples, period;
-	u64 children; /* the period of all samples with the row in their call chain */
+	u64 in_kernel, in_user; /* parts of the period */
+	u64 children;		/* the period of all samples with the row in their call chain */
 };
 
 struct hist_entry {
@@ -42,7 +43,7 @@ struct hist_entry {
 	DT_VEC(struct hist_entry *) below; /* in a hierarchy, by the next key */
 	DT_VEC(const struct hit *) hits;   /* with NEED_CHAINS, those of the first member */
 	const struct hists *hists;
-	const struct hit *last_counted;
+	const struct hit *heaviest, *last_counted;
 };
 
 struct hists {
@@ -83,6 +84,7 @@ struct row_limits {
 	bool is_relative; /* to what the filters leave */
 };
 
+u64 stat_entry__value(const struct stat_entry *stat, enum number number);
 bool hists__has_children(const struct hists *hists);
 /* The period that is 100% for this member of the group. */
 u64 hists__total(const struct hists *hists, unsigned int member, const struct row_limits *limits);

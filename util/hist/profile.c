@@ -168,6 +168,9 @@ static void apply_filters(struct profile *profile)
 			continue;
 		if (filter->symbols.names.count && !is_listed(&filter->symbols, ms))
 			continue;
+		if ((filter->needs_symbol && !ms->symbol) ||
+		    (filter->in_symbol && !(ms->symbol && strstr(ms->name, filter->in_symbol))))
+			continue;
 		hit->location = location;
 		location->samples += hit->tally.samples;
 	}
@@ -272,7 +275,8 @@ bool profile__load(struct profile *profile, struct dt_error *error)
 		options->search.recorded_at = dt_clock(CLOCK_REALTIME);
 	options->search.wants_types |= options->needs & NEED_TYPES;
 	if (options->needs & (NEED_TYPES | NEED_CHAINS | NEED_LINES | NEED_DATUM) ||
-	    options->filter.symbols.names.count)
+	    options->filter.symbols.names.count || options->filter.needs_symbol ||
+	    options->filter.in_symbol)
 		options->needs |= NEED_SYMBOLS;
 	if ((options->needs & (NEED_RECIPES | NEED_DATUM) ||
 	     (options->needs & NEED_PATHS && profile__has_callers(profile))) &&

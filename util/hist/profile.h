@@ -33,7 +33,12 @@ enum need {
 
 struct profile_options {
 	const char *input;
-	const char *objdump; /* or NULL for libopcodes */
+	const char *objdump;	   /* or NULL for libopcodes */
+	const char *code_style;	   /* for objdump's -M, or NULL */
+	const char *source_prefix; /* or NULL */
+	size_t source_strip;
+	size_t most_frames;    /* of a call chain; 0 for all */
+	bool shows_full_paths; /* of source files */
 	struct search search;
 	struct filter filter;
 	unsigned int needs, threads;
@@ -175,11 +180,19 @@ struct hit {
 	struct location *location; /* NULL if it is filtered out */
 };
 
+/* What the browser has narrowed all sums to. */
+struct zoom {
+	const struct dso *dso;	     /* or NULL */
+	const struct thread *thread; /* or NULL */
+	bool is_in_kernel;
+};
+
 struct profile {
 	struct profile_options *options;
 	struct session session;
 	struct dt_table locations, frames, hits, origins, calls, data, spaces;
 	struct accesses accesses;
+	struct zoom zoom;
 	struct callers *callers; /* or NULL */
 	bool is_surveying;	 /* the samples will be counted again */
 	size_t nr_named;	 /* the locations that have had their symbols looked up */

@@ -203,9 +203,26 @@ static char *source_text(struct subject s, bool is_verbose)
 
 	return dt_format("%s:%d",
 			 !line->file ? "??" :
-			 is_verbose  ? line->file :
+			 is_verbose || s.profile->options->shows_full_paths ?
+				       line->file :
 				       dt_basename(line->file),
 			 line->line);
+}
+
+static char *source_file_text(struct subject s, bool is_verbose)
+{
+	char *text = source_text(s, is_verbose);
+
+	*strrchr(text, ':') = 0;
+	return text;
+}
+
+static char *size_text(struct subject s, bool is_verbose)
+{
+	const struct dt_symbol *symbol = s.location->sampled.symbol;
+
+	(void)is_verbose;
+	return symbol ? dt_format("%" PRIu64, symbol->end - symbol->start) : dt_strdup("unknown");
 }
 
 static char *caller_text(struct subject s, bool is_verbose)
@@ -254,6 +271,8 @@ static char *data_line_text(struct subject s, bool is_verbose)
 TEXT_KEY(byte)
 TEXT_KEY(data_line)
 TEXT_KEY(source)
+TEXT_KEY(source_file)
+TEXT_KEY(size)
 TEXT_KEY(caller)
 
 static const char *dso_name(struct subject s, bool is_verbose)
@@ -514,6 +533,8 @@ static const struct sort_key keys[] = {
 	{ "caller", NULL, "Caller", NEED_TYPES | NEED_CALLER, 0, KEY(caller), measure_caller },
 	{ "symbol_daddr", NULL, "Data Symbol", NEED_DATUM | NEED_BYTE, 0, KEY(byte), measure_byte },
 	{ "dcacheline", NULL, "Data Cacheline", NEED_DATUM, 0, KEY(data_line), measure_data_line },
+	{ "srcfile", NULL, "Source File", NEED_LINES, 0, KEY(source_file), measure_source_file },
+	{ "symbol_size", NULL, "Symbol size", NEED_SYMBOLS, 0, KEY(size), measure_size },
 };
 
 const struct sort_key *sort_key__find(const char *name)

@@ -39,6 +39,10 @@ static void count(struct hist_entry *entry, const struct hit *hit, int member, b
 		heat__add(&entry->heat, profile__heat_of(entry->hists->profile, hit));
 		stat->samples += hit->tally.samples;
 		stat->period += hit->tally.period;
+		stat->in_kernel += hit->location->key.level == 'k' ? hit->tally.period : 0;
+		stat->in_user += hit->location->key.level == '.' ? hit->tally.period : 0;
+		if (!entry->heaviest || hit->tally.period > entry->heaviest->tally.period)
+			entry->heaviest = hit;
 	}
 	/* A recursive function is in a chain many times. */
 	if (entry->last_counted != hit)
@@ -74,6 +78,15 @@ static void add_subject(struct builder *b, const struct hit *hit, const struct l
 	count(&b->hists->root, hit, member, is_own);
 }
 
+static bool zoom__shows(const struct zoom *zoom, const struct hit *hit)
+{
+	const struct location_key *place = &hit->location->key;
+
+	return (!zoom->dso || (place->dso && place->dso->short_name == zoom->dso->short_name)) &&
+	       (!zoom->thread || hit->key.thread == zoom->thread) &&
+	       (!zoom->is_in_kernel || place->level == 'k');
+}
+
 void hists__sum(struct hists *hists, const struct profile *profile, const struct event_group *group,
 		const struct splitter *splitter)
 {
@@ -88,7 +101,7 @@ void hists__sum(struct hists *hists, const struct profile *profile, const struct
 	profile_for_each(const struct hit, hit, &profile->hits) {
 		int member = event_group__find(group, hit->key.event);
 
-		if (!hit->location || member < 0)
+		if (!hit->location || member < 0 || !zoom__shows(&profile->zoom, hit))
 			continue;
 		add_subject(&b, hit, hit->location, member, true);
 		for (u32 frame = hit->key.chain; splitter->has_children && frame;

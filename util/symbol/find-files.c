@@ -308,6 +308,8 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 	found->mismatch.message[0] = found->failure.message[0] = 0;
 	if (dso->kind == DSO_KERNEL && search->ignores_vmlinux)
 		return;
+	if (search->is_flat && dso->path[0] == '/')
+		try_path(&f, "%s/%s", f.root, dt_basename(dso->path));
 	if (dso->kind == DSO_KERNEL)
 		find_vmlinux(&f, dso);
 	else if (dso->kind == DSO_MODULE)

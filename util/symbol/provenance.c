@@ -133,6 +133,16 @@ static void try_processes(const struct dso *dso, const struct search *search, co
 	}
 }
 
+/* Its time of change will not do, since perf's build-id cache links to it. */
+static u64 time_of_birth(const char *path, const struct stat *status)
+{
+	struct statx more;
+
+	if (statx(AT_FDCWD, path, 0, STATX_BTIME, &more) || !(more.stx_mask & STATX_BTIME))
+		return dt_nanoseconds(status->st_mtim);
+	return (u64)more.stx_btime.tv_sec * SECOND + more.stx_btime.tv_nsec;
+}
+
 /* The file at the path is not known to be the one that ran. */
 static const char *find_doubt(const struct dso *dso, const struct search *search, const char *path)
 {
@@ -145,11 +155,11 @@ static const char *find_doubt(const struct dso *dso, const struct search *search
 	is_same_inode = has_inode(dso, path, &status);
 	changed = dt_nanoseconds(is_same_inode ? status.st_mtim : status.st_ctim);
 	/* Then perf read the id of an earlier file, and this is the same build. */
-	if (changed > time_of_end(search))
+	if ((is_same_inode ? changed : time_of_birth(path, &status)) > time_of_end(search))
 		return dso->build_id.size || is_same_inode ?
 			       NULL :
 			       "was replaced after the recording, which has no build id for it";
-	if (changed > time_of_mapping(dso, search))
+	if (changed > time_of_mapping(dso, search) && changed <= search->recorded_at)
 		return REPLACED;
 	/* perf enters the container of a process that is still there. */
 	return dso->lasting.pid && dso->build_id.size &&

@@ -7,9 +7,11 @@
 static bool disassemble(struct dt_function *fn, struct dt_range *range, struct dt_error *error)
 {
 	struct dt_cursor bytes = dt_object__bytes(fn->object, range->start);
-	struct dt_code code = { fn->arch, bytes.at, range->start,
-				DT_MIN(range->end - range->start, dt_cursor__left(&bytes)),
-				fn->object };
+	struct dt_code code = {
+		fn->arch,     bytes.at,
+		range->start, DT_MIN(range->end - range->start, dt_cursor__left(&bytes)),
+		fn->object,   NULL
+	};
 
 	range->end = range->start + code.size;
 	return !code.size ||

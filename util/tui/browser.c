@@ -9,7 +9,7 @@
 #define MAX_SEARCH 200
 
 static const char *const help[] = {
-	"Up Down k j       move                 PgUp PgDn Space   move by a page",
+	"Up Down           move                 PgUp PgDn Space   move by a page",
 	"Home End          first or last row    < >               scroll sideways",
 	"Enter Right       open the row, or show its code",
 	"Left Esc          fold the row, or go to its parent, or leave the code",
@@ -19,15 +19,15 @@ static const char *const help[] = {
 	"a                 show the code of the row's hottest instruction",
 	"/                 search, also in folded rows",
 	"n N               the next or the previous match",
-	"t                 percentages, periods or samples",
+	"d t k             in report and top: zoom into the row's object, its thread, or the kernel",
+	"                  The same key zooms out again, and so does Left on a top row",
+	"p                 percentages, periods or samples",
 	"Tab Shift-Tab     the next or the previous event",
 	"f                 in top: hold the rows still, or let them go on",
-	"",
 	"In the code:",
 	"Tab Shift-Tab     the next or the previous instruction with samples",
 	"H                 the hottest instruction",
 	"s                 show or hide the source",
-	"",
 	"q Ctrl-C          leave the code, or quit",
 	NULL,
 };
@@ -163,6 +163,40 @@ static void fold_key(struct browser *b, struct page *page, struct row *row, int 
 	page__unfold(page, row);
 }
 
+static bool is_zoomed(const struct zoom *zoom)
+{
+	return zoom->dso || zoom->thread || zoom->is_in_kernel;
+}
+
+static void rebuild(struct browser *b)
+{
+	struct page *old = b->list;
+
+	b->list = b->how.build(&b->how, evsel_at(b, old->event));
+	page__inherit(b->list, old);
+	page__delete(old);
+}
+
+static bool zoom_key(struct browser *b, int key)
+{
+	const struct row *row = page__current(b->list);
+	struct zoom *zoom = &b->how.profile->zoom, own = row ? row->zoom : (struct zoom){ 0 };
+
+	if (key == 'd')
+		zoom->dso = zoom->dso ? NULL : own.dso;
+	else if (key == 't')
+		zoom->thread = zoom->thread ? NULL : own.thread;
+	else if (key == 'k')
+		zoom->is_in_kernel = !zoom->is_in_kernel;
+	else if ((key == KEY_IS_LEFT || key == ESCAPE) && is_zoomed(zoom) &&
+		 (!row || (!row->depth && !row->is_open)))
+		*zoom = (struct zoom){ 0 };
+	else
+		return false;
+	rebuild(b);
+	return true;
+}
+
 static void list_key(struct browser *b, int key)
 {
 	size_t step = key == '\t' ? 1 : count_events(b) - 1;
@@ -226,13 +260,36 @@ static void handle_key(struct browser *b, int key)
 		dt_text__cut(&b->search, 0);
 	} else if (key == 'n' || key == 'N') {
 		search(b, key == 'n' ? 1 : -1);
-	} else if (key == 't') {
+	} else if (b->how.can_zoom && !b->code && zoom_key(b, key)) {
+		return;
+	} else if (key == 'p' || key == 't') {
 		b->how.value = b->how.value == SHOW_PERCENT ? SHOW_PERIOD :
 			       b->how.value == SHOW_PERIOD  ? SHOW_SAMPLES :
 							      SHOW_PERCENT;
 	} else if (!move(b, shown_page(b), key)) {
 		(b->code ? code_key : list_key)(b, key);
 	}
+}
+
+static void add_zoom(struct dt_text *status, const struct zoom *zoom)
+{
+	dt_text__add(status, "Zoomed into");
+	if (zoom->thread) {
+		dt_text__printf(status, " thread %d:", zoom->thread->tid);
+		dt_text__add_printable(status, thread__comm(zoom->thread, UINT64_MAX));
+	}
+	dt_text__add(status, zoom->dso ? " " : "");
+	dt_text__add_printable(status, zoom->dso ? zoom->dso->short_name : "");
+	dt_text__add(status, zoom->is_in_kernel ? " the kernel.   " : ".   ");
+}
+
+static bool has_other_events(const struct browser *b)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < count_events(b); i++)
+		count += evsel_at(b, i)->nr_samples > 0;
+	return count > 1;
 }
 
 static void draw(struct browser *b)
@@ -244,6 +301,10 @@ static void draw(struct browser *b)
 		screen__draw_text(&b->screen, help, "Press any key to go back");
 		return;
 	}
+	if (is_zoomed(&b->how.profile->zoom) && !b->is_typing)
+		add_zoom(&status, &b->how.profile->zoom);
+	if (has_other_events(b) && !b->code && !b->is_typing && !b->message.length)
+		dt_text__add(&status, "Tab: next event   ");
 	dt_text__add(&status,
 		     b->is_typing      ? "Search: " :
 		     b->message.length ? b->message.bytes :
@@ -265,7 +326,6 @@ static bool update(struct browser *b, bool *is_changed, struct dt_error *error)
 	const struct feed *feed = b->how.feed;
 	enum feed_state state =
 		feed && !b->has_ended ? feed->update(feed->context, &b->wait, error) : FEED_SAME;
-	struct page *old = b->list;
 
 	if (state == FEED_FAILED)
 		return false;
@@ -274,9 +334,7 @@ static bool update(struct browser *b, bool *is_changed, struct dt_error *error)
 	if (b->has_ended || !feed)
 		b->wait = (struct feed_wait){ -1, -1 };
 	if (b->is_stale && !b->is_held) {
-		b->list = b->how.build(&b->how, evsel_at(b, old->event));
-		page__inherit(b->list, old);
-		page__delete(old);
+		rebuild(b);
 		b->is_stale = false;
 		*is_changed = true;
 	}

@@ -31,6 +31,7 @@ struct browsing {
 	const struct feed *feed; /* or NULL */
 	enum shown_value value;
 	bool hides_source;
+	bool can_zoom;
 };
 
 bool browse(const struct browsing *browsing, struct dt_error *error);

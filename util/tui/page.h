@@ -20,6 +20,7 @@ struct row {
 	unsigned int depth;
 	bool is_open;
 	struct map_symbol code; /* has no symbol unless the row is about code */
+	struct zoom zoom;	/* the object and thread of its heaviest samples, in a report */
 	struct row *parent;
 	DT_VEC(struct row *) below;
 };

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The rows of `report` and `top`, with each key nested under the one before. */
+#include "hist/chain-tree.h"
 #include "tui/pages.h"
+
+#define LEAST_CHAIN 0.005 /* of its row; a lesser branch is left out */
 
 struct report_page {
 	const struct format *format;
@@ -34,6 +37,7 @@ void add_browser_keys(struct format *format)
 	/* Under a field, the paths tell which of its kind it is; under bytes, whose they are. */
 	format__add_key(format, "path");
 	format__add_key(format, "symoff");
+	format->needs |= NEED_THREAD; /* to zoom into one */
 }
 
 /* A member's path only says again what its type and field do. */
@@ -72,6 +76,43 @@ static bool describe(const struct hist_entry *entry, unsigned int level, struct 
 	return true;
 }
 
+static void add_callers(struct page *page, struct row *parent, const struct chain_node *node,
+			u64 least, u64 total)
+{
+	dt_vec_for_each(each, &node->below) {
+		const struct chain_node *caller = *each;
+		struct dt_text text = { 0 };
+		struct row *row;
+
+		if (caller->period < least)
+			break;
+		dt_text__add(&text, "<- ");
+		if (caller->function->symbol)
+			dt_text__add_printable(&text, caller->function->name);
+		else
+			dt_text__printf(&text, "%#" PRIx64, caller->function->address);
+		row = page__add(page, parent, &text,
+				(struct tally){ caller->samples, caller->period }, total);
+		row->zoom = parent->zoom;
+		row->is_open = caller->below.count == 1;
+		row__set_code(row, caller->function, ROW_PLAIN);
+		add_callers(page, row, caller, least, total);
+	}
+}
+
+/* Each chain starts in the row's own function, which needs no second row. */
+static void add_call_graph(struct page *page, struct row *row, const struct hist_entry *entry,
+			   u64 total)
+{
+	struct chain_tree tree;
+
+	chain_tree__build(&tree, entry, false);
+	dt_vec_for_each(own, &tree.root.below)
+		add_callers(page, row, *own, (u64)((double)entry->stats[0].period * LEAST_CHAIN),
+			    total);
+	chain_tree__free(&tree);
+}
+
 static void add_level(struct page *page, struct row *parent, const struct hist_entry *above,
 		      unsigned int level, const struct report_page *how)
 {
@@ -89,6 +130,12 @@ static void add_level(struct page *page, struct row *parent, const struct hist_e
 				hists__total(entry->hists, 0, how->limits));
 		if (!strcmp(how->format->keys.at[level].key->name, "symoff"))
 			row__set_code(row, &entry->subject.location->blamed, ROW_SITE);
+		if (row != parent)
+			row->zoom = (struct zoom){ entry->heaviest->location->key.dso,
+						   entry->heaviest->key.thread, false };
+		if (!entry->below.count)
+			add_call_graph(page, row, entry,
+				       hists__total(entry->hists, 0, how->limits));
 		/* Live, the fields show without a key being pressed. */
 		if (!level)
 			row->is_open = how->is_live && entry->subject.location->data_type->type &&
@@ -123,7 +170,7 @@ bool browse_rows(struct profile *profile, const struct format *format,
 {
 	struct report_page how = { format, limits, feed != NULL };
 	struct browsing browsing = {
-		.profile = profile, .build = build, .context = &how, .feed = feed
+		.profile = profile, .build = build, .context = &how, .feed = feed, .can_zoom = true
 	};
 
 	if (columns__has(&format->shown, (struct column){ NUMBER_PERIOD, NULL }))

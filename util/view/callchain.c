@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/callchain.h"
 
+#include "hist/chain-tree.h"
 #include "view/output.h"
 
 #include <ctype.h>
@@ -60,104 +61,24 @@ bool chain_options__parse(struct chain_options *options, const char *text, struc
 	return ok;
 }
 
-struct node {
-	const struct map_symbol *function;
-	struct node *parent;
-	u64 period, samples;	     /* of all chains through it */
-	u64 own_period, own_samples; /* of those that end here */
-	size_t serial;
-	DT_VEC(struct node *) below;
-};
-
 struct graph {
 	FILE *file;
 	const struct chain_options *options;
 	u64 total;
-	struct dt_map by_key;
-	DT_VEC(struct node *) nodes;
-	struct dt_arena arena;
+	struct chain_tree tree;
 	struct dt_text prefix;
 };
 
-static struct node *step_to(struct graph *g, struct node *parent, const struct map_symbol *function)
-{
-	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)parent),
-			      function->symbol ? (uintptr_t)function->symbol : ~function->address);
-	struct node *node = dt_map__get(&g->by_key, key);
-
-	if (!node) {
-		node = dt_arena__alloc(&g->arena, 1, sizeof(*node));
-		*node = (struct node){ .function = function,
-				       .parent = parent,
-				       .serial = g->nodes.count };
-		dt_map__set(&g->by_key, key, node);
-		dt_vec__add(&parent->below, node);
-		dt_vec__add(&g->nodes, node);
-	}
-	return node;
-}
-
-/* Under the row of a caller, a chain is drawn from there on. Returns that frame's index. */
-static size_t own_frame(const struct hist_entry *entry, const struct map_symbol **frames,
-			size_t count)
-{
-	const struct format *format = entry->hists->format;
-	const struct dt_symbol *symbol = entry->subject.location->sampled.symbol;
-
-	if (!symbol || !columns__has(&format->shown, (struct column){ NUMBER_CHILDREN, NULL }) ||
-	    !columns__has(&format->keys, (struct column){ NUMBER_NONE, sort_key__find("sym") }))
-		return 0;
-	for (size_t i = 0; i < count; i++) {
-		if (frames[i]->symbol == symbol)
-			return i;
-	}
-	return 0;
-}
-
-static void add_chain(struct graph *g, struct node *root, const struct hist_entry *entry,
-		      const struct hit *hit)
-{
-	const struct profile *profile = entry->hists->profile;
-	DT_VEC(const struct map_symbol *) frames = { 0 };
-	struct node *node = root;
-	size_t own;
-
-	for (u32 frame = hit->key.chain; frame; frame = profile__frame(profile, frame)->caller)
-		dt_vec__add(&frames, &profile__frame_location(profile, frame)->sampled);
-	own = own_frame(entry, frames.at, frames.count);
-	if (g->options->starts_at_caller) {
-		for (size_t i = own ? own + 1 : frames.count; i--;)
-			node = step_to(g, node, frames.at[i]);
-	} else {
-		for (size_t i = own; i < frames.count; i++)
-			node = step_to(g, node, frames.at[i]);
-	}
-	node->own_period += hit->tally.period;
-	node->own_samples += hit->tally.samples;
-	for (; node; node = node->parent) {
-		node->period += hit->tally.period;
-		node->samples += hit->tally.samples;
-	}
-	dt_vec__free(&frames);
-}
-
-static int compare_through(const void *left, const void *right)
-{
-	const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
-
-	return a->period != b->period ? DT_COMPARE(b->period, a->period) :
-					DT_COMPARE(a->serial, b->serial);
-}
-
 static int compare_ending(const void *left, const void *right)
 {
-	const struct node *a = *(struct node *const *)left, *b = *(struct node *const *)right;
+	const struct chain_node *a = *(struct chain_node *const *)left,
+				*b = *(struct chain_node *const *)right;
 
 	return a->own_period != b->own_period ? DT_COMPARE(b->own_period, a->own_period) :
 						DT_COMPARE(a->serial, b->serial);
 }
 
-static void print_function(const struct graph *g, const struct node *node)
+static void print_function(const struct graph *g, const struct chain_node *node)
 {
 	if (node->function->symbol)
 		print_name(g->file, node->function->name);
@@ -174,7 +95,7 @@ static void print_value(const struct graph *g, u64 period, u64 samples, u64 whol
 }
 
 /* Prints a run of functions that all of the same chains pass, and returns its last. */
-static struct node *print_run(struct graph *g, struct node *node)
+static struct chain_node *print_run(struct graph *g, struct chain_node *node)
 {
 	for (;; node = node->below.at[0]) {
 		print_function(g, node);
@@ -185,17 +106,16 @@ static struct node *print_run(struct graph *g, struct node *node)
 	}
 }
 
-static void print_branches(struct graph *g, struct node *parent, unsigned int limit)
+static void print_branches(struct graph *g, struct chain_node *parent, unsigned int limit)
 {
 	u64 whole = g->options->style == CHAIN_FRACTAL ? parent->period : g->total;
 	size_t length = g->prefix.length, count = 0;
 
-	dt_vec__sort(&parent->below, compare_through);
 	while (count < parent->below.count && (!limit || count < limit) &&
 	       percent_of(parent->below.at[count]->period, whole) >= g->options->threshold)
 		count++;
 	for (size_t i = 0; i < count; i++) {
-		struct node *node = parent->below.at[i];
+		struct chain_node *node = parent->below.at[i];
 
 		fprintf(g->file, "%s" BRANCH "\n%s%c--", dt_text__get(&g->prefix),
 			dt_text__get(&g->prefix), i + 1 < count ? '|' : ' ');
@@ -207,7 +127,7 @@ static void print_branches(struct graph *g, struct node *parent, unsigned int li
 	}
 }
 
-static void print_tree(struct graph *g, struct node *root)
+static void print_tree(struct graph *g, struct chain_node *root)
 {
 	dt_text__add(&g->prefix, MARGIN);
 	if (root->below.count == 1) {
@@ -218,7 +138,7 @@ static void print_tree(struct graph *g, struct node *root)
 	print_branches(g, root, g->options->limit);
 }
 
-static void print_path(const struct graph *g, const struct node *node, const char *separator)
+static void print_path(const struct graph *g, const struct chain_node *node, const char *separator)
 {
 	if (node->parent->parent) {
 		print_path(g, node->parent, separator);
@@ -231,10 +151,10 @@ static void print_paths(struct graph *g)
 {
 	bool is_folded = g->options->style == CHAIN_FOLDED;
 
-	dt_vec__sort(&g->nodes, compare_ending);
-	for (size_t i = 0; i < g->nodes.count && (!g->options->limit || i < g->options->limit);
+	dt_vec__sort(&g->tree.nodes, compare_ending);
+	for (size_t i = 0; i < g->tree.nodes.count && (!g->options->limit || i < g->options->limit);
 	     i++) {
-		const struct node *node = g->nodes.at[i];
+		const struct chain_node *node = g->tree.nodes.at[i];
 
 		if (!node->own_period ||
 		    percent_of(node->own_period, g->total) < g->options->threshold)
@@ -251,27 +171,19 @@ void print_callchain(FILE *file, const struct hist_entry *entry, u64 total_perio
 		     const struct chain_options *options)
 {
 	struct graph g = { .file = file, .options = options, .total = total_period };
-	struct node root = { 0 };
+	struct chain_node *root = &g.tree.root;
 
 	if (options->style == CHAIN_NONE)
 		return;
-	dt_vec_for_each(hit, &entry->hits)
-		add_chain(&g, &root, entry, *hit);
+	chain_tree__build(&g.tree, entry, options->starts_at_caller);
 	if (options->style >= CHAIN_FLAT) {
 		print_paths(&g);
-	} else if (root.below.count) {
-		dt_vec__sort(&root.below, compare_through);
-		if (options->style == CHAIN_FRACTAL ||
-		    percent_of(root.below.at[0]->period, total_period) >= options->threshold) {
-			print_tree(&g, &root);
-			fputc('\n', file);
-		}
+	} else if (root->below.count &&
+		   (options->style == CHAIN_FRACTAL ||
+		    percent_of(root->below.at[0]->period, total_period) >= options->threshold)) {
+		print_tree(&g, root);
+		fputc('\n', file);
 	}
-	dt_vec_for_each(node, &g.nodes)
-		dt_vec__free(&(*node)->below);
-	dt_vec__free(&root.below);
-	dt_vec__free(&g.nodes);
-	dt_map__free(&g.by_key);
-	dt_arena__free(&g.arena);
+	chain_tree__free(&g.tree);
 	dt_text__free(&g.prefix);
 }

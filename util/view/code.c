@@ -4,6 +4,13 @@
 #include "view/output.h"
 #include "view/phrases.h"
 
+#define BYTES_WIDTH 24
+
+static const char *shown_path(const struct code_view *view, const char *path)
+{
+	return view->profile->options->shows_full_paths ? path : dt_basename(path);
+}
+
 static void print_heading(const struct code_view *view, const struct code_hist *hist,
 			  const struct event_group *group)
 {
@@ -15,10 +22,12 @@ static void print_heading(const struct code_view *view, const struct code_hist *
 	dt_text__printf(&line, " %-*s|\tSource code & Disassembly of ",
 			shown_value__width(view->value) * (int)group->count,
 			shown_value__header(view->value));
-	dt_text__add_printable(&line, dt_basename(dso__long_name(hist->function.dso)));
+	dt_text__add_printable(&line, shown_path(view, dso__long_name(hist->function.dso)));
 	dt_text__add(&line, " for ");
 	dt_text__add_printable(&line, group->name);
-	dt_text__printf(&line, " (%" PRIu64 " samples, percent: local period)\n", samples);
+	dt_text__printf(&line, " (%" PRIu64 " samples, percent: %s %s)\n", samples,
+			view->options.is_global ? "global" : "local",
+			view->options.counts_hits ? "hits" : "period");
 	fputs(line.bytes, view->file);
 	for (size_t i = 0; i < line.length + 7; i++)
 		fputc('-', view->file);
@@ -26,14 +35,59 @@ static void print_heading(const struct code_view *view, const struct code_hist *
 	dt_text__free(&line);
 }
 
-static void print_instruction(const struct code_view *view, struct dso *dso,
-			      const struct dt_disasm_line *line, const struct data_loc_info *query)
+/* Returns whether it has samples. */
+static bool print_values(const struct code_view *view, const struct code_hist *hist,
+			 const struct event_group *group, u64 address)
 {
+	bool has_samples = false;
+
+	for (unsigned int member = 0; member < group->count; member++) {
+		const struct evsel *evsel = group->members[member];
+		struct tally tally = type_hist__tally(&hist->counts, member, address, address + 1),
+			     whole = view->options.is_global ?
+					     (struct tally){ evsel->nr_samples,
+							     evsel->total_period } :
+					     type_hist__tally(&hist->counts, member, 0, UINT64_MAX);
+
+		if (view->options.counts_hits && view->value == SHOW_PERCENT) {
+			tally.period = tally.samples;
+			whole.period = whole.samples;
+		}
+		print_shown_value(view->file, view->value, tally, whole.period);
+		has_samples |= tally.samples;
+	}
+	return has_samples;
+}
+
+static void add_bytes(struct dt_text *text, const struct dso *dso, u64 address, u64 end)
+{
+	struct dt_cursor bytes = dt_object__bytes(dso->object, address);
+
+	for (; address < end && dt_cursor__left(&bytes); address++)
+		dt_text__printf(text, "%02x ", dt_cursor__u8(&bytes));
+	dt_text__pad(text, BYTES_WIDTH);
+}
+
+/* `source` is NULL unless its line is to be named. */
+static void print_instruction(const struct code_view *view, const struct map_symbol *function,
+			      const struct annotation *annotation, size_t index,
+			      const struct source_line *source)
+{
+	const struct dt_disasm_line *line = &annotation->listing.lines.at[index];
 	struct dt_text text = { 0 }, access = { 0 };
 
-	add_instruction(&text, view->profile, dso, line->text);
-	if (add_access(&access, view->profile, query))
+	if (view->options.shows_bytes)
+		add_bytes(&text, function->dso, line->address,
+			  index + 1 < annotation->listing.lines.count ? line[1].address :
+									function->symbol->end);
+	add_instruction(&text, view->profile, function->dso, line->text);
+	if (add_access(&access, view->profile, &annotation->queries[index]))
 		dt_text__printf(&text, "\t\t# data-type: %s", access.bytes);
+	if (source) {
+		dt_text__add(&text, " // ");
+		dt_text__add_printable(&text, shown_path(view, source->path));
+		dt_text__printf(&text, ":%d", source->number);
+	}
 	fprintf(view->file, " :   %" PRIx64 ":   %s\n", line->address, dt_text__get(&text));
 	dt_text__free(&text);
 	dt_text__free(&access);
@@ -58,25 +112,22 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 	}
 	for (size_t i = 0; ok && i < annotation.listing.lines.count; i++) {
 		const struct dt_disasm_line *line = &annotation.listing.lines.at[i];
+		bool has_line =
+			(view->shows_source || view->options.shows_lines) &&
+			source_cache__find(&view->sources, view->profile->options,
+					   dt_debuginfo__position_of_code(info, line->address),
+					   &source);
 
-		if (view->shows_source &&
-		    source_cache__find(&view->sources,
-				       dt_debuginfo__position_of_code(info, line->address),
-				       &source) &&
-		    source.text &&
+		if (view->shows_source && has_line && source.text &&
 		    (source.path != previous.path || source.number != previous.number)) {
 			fprintf(view->file, "%*s : %-4d ", margin, "", source.number);
 			print_name(view->file, source.text);
 			fputc('\n', view->file);
 			previous = source;
 		}
-		for (unsigned int member = 0; member < group->count; member++)
-			print_shown_value(
-				view->file, view->value,
-				type_hist__tally(&hist->counts, member, line->address,
-						 line->address + 1),
-				type_hist__count(&hist->counts, member, 0, UINT64_MAX).period);
-		print_instruction(view, dso, line, &annotation.queries[i]);
+		has_line &= print_values(view, hist, group, line->address);
+		print_instruction(view, &hist->function, &annotation, i,
+				  has_line && view->options.shows_lines ? &source : NULL);
 	}
 	annotation__free(&annotation);
 	return ok;

@@ -6,7 +6,14 @@
 #include "view/source.h"
 #include "view/type-hist.h"
 
+struct code_options {
+	bool shows_lines, shows_bytes;
+	bool is_global;	  /* percentages are of the event, and not of the function */
+	bool counts_hits; /* and of samples, not of periods */
+};
+
 struct code_view {
+	struct code_options options;
 	FILE *file;
 	struct profile *profile;
 	enum shown_value value;

@@ -103,15 +103,15 @@ bool find_source(struct source_cache *cache, struct profile *profile, const stru
 {
 	return dso && dso->object &&
 	       source_cache__find(
-		       cache, dt_debuginfo__position_of_code(debuginfo_of(profile, dso), address),
-		       line);
+		       cache, profile->options,
+		       dt_debuginfo__position_of_code(debuginfo_of(profile, dso), address), line);
 }
 
 bool find_own_source(struct source_cache *cache, struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line)
 {
 	return map_symbol__has_code(code) &&
-	       source_cache__find(cache,
+	       source_cache__find(cache, profile->options,
 				  dt_debuginfo__own_position_of_code(
 					  debuginfo_of(profile, code->dso), code->address),
 				  line);

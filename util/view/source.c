@@ -36,8 +36,19 @@ static struct source_file *read_file(struct source_cache *cache, const char *pat
 	return source;
 }
 
-bool source_cache__find(struct source_cache *cache, struct dt_position position,
-			struct source_line *line)
+/* As objdump's --prefix and --prefix-strip do. */
+static const char *move(struct source_cache *cache, const struct profile_options *options,
+			const char *path)
+{
+	if (!options->source_prefix)
+		return path;
+	for (size_t i = 0; i < options->source_strip && *path && strchr(path + 1, '/'); i++)
+		path = strchr(path + 1, '/');
+	return dt_arena__format(&cache->arena, "%s/%s", options->source_prefix, path);
+}
+
+bool source_cache__find(struct source_cache *cache, const struct profile_options *options,
+			struct dt_position position, struct source_line *line)
 {
 	const struct source_file *source;
 	bool is_whole;
@@ -51,9 +62,11 @@ bool source_cache__find(struct source_cache *cache, struct dt_position position,
 	key = dt_hash_text(is_whole ? 0 : dt_hash_text(0, position.folder), line->path);
 	source = dt_map__get(&cache->files, key);
 	if (!source) {
-		source = read_file(cache, is_whole ? line->path :
-						     dt_arena__format(&cache->arena, "%s/%s",
-								      position.folder, line->path));
+		source = read_file(cache,
+				   move(cache, options,
+					is_whole ? line->path :
+						   dt_arena__format(&cache->arena, "%s/%s",
+								    position.folder, line->path)));
 		dt_map__set(&cache->files, key, (void *)source);
 	}
 	line->text = (size_t)line->number <= source->count ? source->lines[line->number - 1] : NULL;

@@ -2,7 +2,7 @@
 /* The source lines behind instructions, from the debug info and the files on this machine. */
 #pragma once
 
-#include "types/debuginfo.h"
+#include "hist/profile.h"
 
 struct source_line {
 	const char *path;
@@ -16,6 +16,6 @@ struct source_cache {
 	struct dt_arena arena;
 };
 
-bool source_cache__find(struct source_cache *cache, struct dt_position position,
-			struct source_line *line);
+bool source_cache__find(struct source_cache *cache, const struct profile_options *options,
+			struct dt_position position, struct source_line *line);
 void source_cache__free(struct source_cache *cache);

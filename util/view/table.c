@@ -31,10 +31,11 @@ static u64 total_of(const struct table *t, unsigned int member)
 
 static struct laid_column lay_out(const struct table *t, struct column column, int wanted)
 {
-	static const char *const headers[] = { [NUMBER_OVERHEAD] = "Overhead",
-					       [NUMBER_CHILDREN] = "Children",
-					       [NUMBER_SAMPLES] = "Samples",
-					       [NUMBER_PERIOD] = "Period" };
+	static const char *const headers[] = {
+		[NUMBER_OVERHEAD] = "Overhead", [NUMBER_CHILDREN] = "Children",
+		[NUMBER_KERNEL] = "sys",	[NUMBER_USER] = "usr",
+		[NUMBER_SAMPLES] = "Samples",	[NUMBER_PERIOD] = "Period"
+	};
 	struct laid_column laid = { column,
 				    column.key ? column.key->header : headers[column.number],
 				    wanted, 0 };
@@ -66,18 +67,13 @@ static void add_number(struct table *t, const struct laid_column *laid,
 	int width = t->options->separator ? 0 : laid->member_width;
 
 	for (unsigned int i = 0; i < t->hists->group->count; i++) {
-		const struct stat_entry *stat = &entry->stats[i];
+		u64 value = stat_entry__value(&entry->stats[i], laid->column.number);
 
 		if (laid->column.number >= NUMBER_SAMPLES)
-			dt_text__printf(&t->line, " %*" PRIu64, DT_MAX(width - 1, 0),
-					laid->column.number == NUMBER_SAMPLES ? stat->samples :
-										stat->period);
+			dt_text__printf(&t->line, " %*" PRIu64, DT_MAX(width - 1, 0), value);
 		else
 			dt_text__printf(&t->line, " %*.2f%%", DT_MAX(width - 2, 0),
-					percent_of(laid->column.number == NUMBER_CHILDREN ?
-							   stat->children :
-							   stat->period,
-						   total_of(t, i)));
+					percent_of(value, total_of(t, i)));
 	}
 }
 
