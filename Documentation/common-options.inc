@@ -15,8 +15,12 @@
 	Disassemble with this GNU or LLVM objdump, not in the process.
 
 --skid=auto|off::
-	With `auto`, the default, a sample that is not exact is attributed to the instruction that
-	stalled, and the header says so. With `off` it stays at the reported instruction.
+	A timer reports the instruction after the slow one. With `auto`, the default, the sample counts for the
+	slow one, and the header says so. With `off` it stays where it was reported. See skid.txt.
+
+--line-size=<bytes>::
+	The size of a cache line. The default is that of the recorded machine. Where the recording does not say,
+	it is 128 for POWER and 64 for the others.
 
 --no-demangle::
 	Show C++ and Rust symbols as they are in the file.
@@ -31,7 +35,7 @@
 	The most that the cache may hold. The default is 256.
 
 --stdio::
-	Print text, also on a terminal. `--stdio-color=never|auto` is accepted; the text has no colours.
+	Print text, also on a terminal. `--stdio-color` is accepted; the text has no colours.
 
 --json::
 	Print JSON; see FILES AND JSON in perf-data-type(1).

@@ -31,7 +31,7 @@ record_faults true
 gcc -O2 -g -DFIELD=right -o right service.c
 gcc -O2 -g -DFIELD=wrong -o wrong service.c
 short=100000000 long=100000000000 service=''
-trap 'kill $service 2>/dev/null; rm -rf "$scratch"' EXIT
+trap 'kill $service 2>/dev/null || true; rm -rf "$scratch"' EXIT
 
 start() {
 	rm -f started

@@ -54,7 +54,7 @@ declines() {
 
 changes 'struct s all[] = { { 4, "x", 5, "y", 6 }, { 7, "z", 8 } };' 'x.a += use(all) + use(all + 1)'
 has '\{ \.a = 4, \.pad = "x", \.b = 5, \.more = "y", \.c = 6 \}, \{ \.a = 7, \.pad = "z", \.b = 8 \}'
-has 'struct s: .*touches: 3.00, then 1.00' err
+has 'struct s: .*touches in an object: 3.00, then 1.00' err
 changes '#define OUTER(m) ((struct s *)((char *)(m) - offsetof(struct s, b)))' 'OUTER(&x.b)->c++'
 lacks stays err
 says 'p.c:7 initializes it in order, without all of its braces' '#pragma GCC diagnostic ignored "-Wmissing-braces"

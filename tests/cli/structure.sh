@@ -13,6 +13,14 @@ while read -r rule; do
 	has "^$rule::" "$top/Documentation/rules.inc"
 done <rules
 
+last='reasons'
+grep -ho '"(unknown: [^"]*)"' "$top/util/hist/paths.c" | tr -d '"' >reasons
+sed -n 's/^\t\[DT_[A-Z_]*\] = { "\([a-z_]*\)",.*/\1/p' "$top/util/annotate-data.c" | tail -n +4 >>reasons
+has '^no_var$' reasons
+while read -r reason; do
+	grep -qF "\`$reason\`" "$top/Documentation/unknown.txt" || fail "unknown.txt lacks $reason"
+done <reasons
+
 last='libdw types'
 (cd "$top" && grep -rlE '\bDwarf(_[A-Z]\w+)?\b' util builtin-data) >out
 has '^util/dwarf/'

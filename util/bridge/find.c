@@ -2,6 +2,7 @@
 #include "bridge/find.h"
 
 #include "base/hash.h"
+#include "object/file.h"
 #include "symbol/dso.h"
 #include "view/output.h"
 
@@ -48,7 +49,7 @@ const struct dt_object *bridge__open_object(const struct dt_bridge_question *que
 				 .vmlinux = given(setting->vmlinux),
 				 .kallsyms = given(setting->kallsyms),
 				 .release = given(setting->release),
-				 .recorded_at = time(NULL),
+				 .recorded_at = dt_clock(CLOCK_REALTIME),
 				 .wants_types = true };
 	struct dso *dso = findnew_dso(&question->file);
 

@@ -19,7 +19,7 @@ enum reason {
 	STACK,
 };
 
-/* The paths in parentheses. Documentation/paths.txt lists them too. */
+/* The paths in parentheses. Documentation/unknown.txt lists them too. */
 static const struct {
 	const char *name, *meaning;
 } reasons[] = {
@@ -28,7 +28,7 @@ static const struct {
 	[NO_CALLER] = { "(unknown: caller not known)",
 			"The function was handed the address, and the sample does not show by whom. Record with 'perf data-type record', or with a larger --stack-size." },
 	[NO_DEBUG_INFO] = { "(unknown: no debug info)",
-			    "The code has no debug info. Build it with -g, or install its -dbg or -dbgsym package." },
+			    "The code has no debug info, or only line numbers. Build it with -g, or install its -dbg or -dbgsym package." },
 	[NO_SYMBOL] = { "(unknown: no symbol)",
 			"No function is known at the address. The file may be missing or stripped." },
 	[NO_CODE] = { "(unknown: code not readable)",

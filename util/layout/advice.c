@@ -115,7 +115,7 @@ static void choose_parting(struct advice *a, const struct advisor *advisor, stru
 		    reason);
 	else if (!advisor->parts_writes)
 		say(a, notes,
-		    "No sharing of it was seen, so written and read-mostly members are parted only where that costs no line; --part-writes always parts them.");
+		    "No sharing of it was seen, so written and read-mostly members are kept apart only where that costs no cache line; --part-writes always keeps them apart.");
 }
 
 static void describe_phases(struct advice *a, const struct demand *d)
@@ -172,7 +172,8 @@ static u64 check_new_size(struct advice *a, const struct demand *d, const struct
 	say(a, warnings,
 	    "A size of %" PRIu64
 	    " changes the alignment of objects in an array or slab: they would start at every %" PRIu64
-	    " bytes of a line, not every %" PRIu64 ", and a use would touch %.2f lines.%s",
+	    " bytes of a line, not every %" PRIu64
+	    ", and a loop or function would touch %.2f lines.%s",
 	    size, after, before, lines, pads ? " The padding at the end prevents that." : "");
 	return pads ? dt_align(size, before) : 0;
 }

@@ -170,7 +170,7 @@ static struct patched plan(struct patcher *p, struct target *t)
 		!result.is_changed ?
 			"No patch: the source allows no order that gains anything." :
 			keep(p,
-			     "%s Lines that a use touches: %.2f, then %.2f. Bytes: %" PRIu64
+			     "%s Cache lines that a loop or function touches in an object: %.2f, then %.2f. Bytes: %" PRIu64
 			     ", then %" PRIu64 ".",
 			     advice.summary, advice.before.lines_per_use,
 			     advice.after.lines_per_use, advice.before.size, advice.after.size);

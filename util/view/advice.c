@@ -23,6 +23,11 @@ static void print_figures(FILE *file, const struct advice *advice)
 		  after->lines_per_use);
 	if (before->clashes)
 		print_row(file, advice, "pairs that need parting", before->clashes, after->clashes);
+	fputs(" *     A use is one loop, or the rest of one function. Lines are per object.\n",
+	      file);
+	if (before->clashes)
+		fputs(" *     A pair needs parting if one member is written, and slows down the other's readers.\n",
+		      file);
 	if (advice->warnings.count || advice->notes.count)
 		fputs(" *\n", file);
 }

@@ -25,7 +25,7 @@ function siteView(site, isOpen) {
 function adviceView({ summary, warnings, notes, before, after, code }) {
 	const words = element("section", "", element("h3", "", "Advice"), element("p", "", summary));
 	/** @type {[string, keyof Figures][]} */
-	const figures = [["Size in bytes", "size"], ["Hot cache lines", "hot_lines"], ["Lines that a use touches", "lines_per_use"]];
+	const figures = [["Size in bytes", "size"], ["Hot cache lines", "hot_lines"], ["Cache lines that a loop or function touches", "lines_per_use"]];
 
 	words.id = "advice";
 	if (before?.hot_lines)
