@@ -160,6 +160,8 @@ CASE void owner(struct socket *socket)
 
 CASE int bit_field(struct flags *flags)
 {
+	__asm__ volatile("nop" ::
+				 : "memory"); // or clang 19 gives the load the line of the brace
 	return HIDE(flags->ready); // => struct flags +0x8 (ready:8)
 }
 
@@ -220,6 +222,20 @@ CASE long jump_table(struct span *span, int which)
 	default:
 		return 0;
 	}
+}
+
+struct counters {
+	union {
+		struct {
+			long reads, writes;
+		} named;
+		long all[2];
+	};
+};
+
+CASE long counter_by_number(struct counters *counters, long which)
+{
+	return counters->all[which]; // => struct counters +0 (all)
 }
 
 int main(void)

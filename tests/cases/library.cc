@@ -38,6 +38,12 @@ CASE long hashed(std::unordered_map<int, Account> &all, int key)
 	return found == all.end() ? 0 : found->second.balance; // => struct Account +0x8 (balance)
 }
 
+// clang describes a list's nodes only where one is made.
+CASE void append(std::list<Account> &all)
+{
+	all.emplace_back();
+}
+
 CASE long listed(std::list<Account> &all)
 {
 	return all.front().balance; // => struct Account +0x8 (balance)

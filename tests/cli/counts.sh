@@ -5,7 +5,7 @@
 
 rows() {
 	"$1" report --stdio -q -F sample,comm,pid,dso,sym -s comm,pid,dso,sym -t ';' -w 10,20,30,40,100 |
-		tr -d ' ' | grep -E 'fields|loader' | grep -v '0x0000\|@plt' | sort
+		tr -d ' ' | grep -E 'fields|loader' | grep -v '0x0000\|@plt\|vdso' | sort
 }
 
 compile loader loader -ldl

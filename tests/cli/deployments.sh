@@ -95,7 +95,7 @@ is_right --symfs root
 
 unshare -m true 2>/dev/null || skip "this user cannot make a mount namespace; the rest passed"
 start unshare -m sh -c "mount --bind right app && touch started && exec sleep 100"
-enter=(nsenter -t "$service" -m --wd="$PWD")
+enter=(nsenter -t "$service" -m --root --wd="$PWD")
 record -e cpu-clock:u "${enter[@]}" "$PWD/app" $short
 is_right
 "$DT" record -q -o kept.data -e cpu-clock:u "${enter[@]}" "$PWD/app" $short

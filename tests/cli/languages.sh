@@ -62,7 +62,13 @@ END
 for compiler in g++ clang++; do
 	$compiler -std=c++20 -O2 -g -fno-strict-aliasing -o program steps.cc
 	profile
-	has 'raise.* struct Gauge \+0x8 \(level\)'
+	# clang 19 describes neither the frame nor where its variables are.
+	readelf --debug-dump=info program >info
+	if grep -Eq 'coro_frame|\.[Ff]rame' info; then
+		has 'raise.* struct Gauge \+0x8 \(level\)'
+	else
+		has 'raise.* \(unknown\)'
+	fi
 	has 'main::\(lambda at line 20\) \+0 \(_*count\)'
 done
 

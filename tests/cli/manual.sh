@@ -19,7 +19,7 @@ __attribute__((noipa)) long parse_request(struct conn *conn)
 {
 	long sum = 0;
 	for (long i = 0; i < 1 << 24; i += 4160)
-		sum += conn->inbox[i]++;
+		sum += conn->inbox[i]++ + __atomic_fetch_add(&conn->fd, 1, __ATOMIC_SEQ_CST);
 	return sum;
 }
 int main(int argc, char **argv)
@@ -53,8 +53,8 @@ sudo() { "$@"; }
 docker() { if [ "$1" = inspect ]; then pidof; else tar -c "$scratch/start/server" 2>/dev/null; fi; }
 
 git() {
-	install -D queue-stats.c phoenix/phoenix-2.0/tests/linear_regression/linear_regression-pthread.c
-	cp queue-stats.h phoenix/phoenix-2.0/tests/linear_regression/
+	install -D "$workloads/queue-stats.c" phoenix/phoenix-2.0/tests/linear_regression/linear_regression-pthread.c
+	cp "$workloads/queue-stats.h" phoenix/phoenix-2.0/tests/linear_regression/
 	sed -i 's/argc > 1/0/' phoenix/phoenix-2.0/tests/linear_regression/*.c
 }
 

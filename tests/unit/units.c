@@ -6,8 +6,11 @@
 #include "base/text.h"
 #include "disasm/line.h"
 #include "hist/filter.h"
+#include "live/this-machine.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static int failures;
 
@@ -133,6 +136,26 @@ static void test_times(void)
 	filter__free(&filter);
 }
 
+/* The older module's size, which counts its data too, reaches over the newer one's code. */
+static void test_modules(void)
+{
+	static const char list[] = "newer 8192 0 - Live 0xffffffffc0002000\n"
+				   "older 16384 1 newer, Live 0xffffffffc0000000\n";
+	int fd = memfd_create("modules", MFD_CLOEXEC);
+	char *path = dt_format("/proc/self/fd/%d", fd);
+	struct machine machine = { 0 };
+	const struct map *map;
+
+	CHECK(write(fd, list, strlen(list)) > 0);
+	machine__read_modules(&machine, path, "none");
+	machine__finish(&machine);
+	map = maps__find(&machine.kernel_maps, 0xffffffffc0002010, 0);
+	CHECK(map && !strcmp(map->dso->short_name, "[newer]"));
+	machine__free(&machine);
+	free(path);
+	close(fd);
+}
+
 int main(void)
 {
 	test_printable();
@@ -140,5 +163,6 @@ int main(void)
 	test_sort();
 	test_dialects();
 	test_times();
+	test_modules();
 	return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

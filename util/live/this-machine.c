@@ -72,9 +72,9 @@ struct loaded_module {
 };
 
 /* A module's size counts its data too, which is elsewhere. So each is mapped over the one below. */
-static void read_modules(struct machine *machine, const char *release)
+void machine__read_modules(struct machine *machine, const char *list_path, const char *release)
 {
-	FILE *file = fopen("/proc/modules", "re"),
+	FILE *file = fopen(list_path, "re"),
 	     *list = open_formatted(dt_format("/lib/modules/%s/modules.dep", release));
 	DT_VEC(struct loaded_module) modules = { 0 };
 	struct loaded_module next;
@@ -126,7 +126,7 @@ void session__read_this_kernel(struct session *session)
 		return;
 	kernel.size = -kernel.start; /* modules are mapped over it */
 	machine__map_kernel(&session->machine, &kernel);
-	read_modules(&session->machine, host.release);
+	machine__read_modules(&session->machine, "/proc/modules", host.release);
 }
 
 static void read_maps(struct machine *machine, s32 pid)

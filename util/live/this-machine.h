@@ -8,3 +8,5 @@
 void session__read_this_kernel(struct session *session);
 /* A process's threads and code, or with 0 those of all. */
 void session__read_process(struct session *session, s32 pid);
+/* A part of the first, for a list in the form of /proc/modules. */
+void machine__read_modules(struct machine *machine, const char *list_path, const char *release);

@@ -26,10 +26,10 @@ static const char *make_room(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *h
 			     const char *name)
 {
 	size_t skip = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
-	Elf_Data *data = elf_getdata(section, NULL);
+	Elf_Data *data = elf_getdata(section, NULL), *raw = elf_rawdata(section, NULL);
 	GElf_Chdr packing;
 
-	if (!data || data->d_size <= skip || !gelf_getchdr(section, &packing))
+	if (!data || !raw || data->d_size <= skip || !gelf_getchdr(section, &packing))
 		return "it is cut short";
 	if (packing.ch_type != ELFCOMPRESS_ZLIB && packing.ch_type != COMPRESS_ZSTD)
 		return "its format is neither zlib nor zstd";
@@ -51,6 +51,7 @@ static const char *make_room(struct dt_elf *file, Elf_Scn *section, GElf_Shdr *h
 	data->d_buf = dt_vec__last(&file->packed.all)->bytes;
 	data->d_size = header->sh_size = packing.ch_size;
 	data->d_type = ELF_T_BYTE;
+	*raw = *data; /* which is the one that libdw reads since 0.191 */
 	header->sh_flags &= ~(u64)SHF_COMPRESSED;
 	return gelf_update_shdr(section, header) ? NULL : elf_errmsg(-1);
 }

@@ -45,6 +45,19 @@ static void note_doubt(struct naming *naming, const struct dt_path *other)
 	}
 }
 
+/* Whether the code's index can only be into an array, and the path leads through such a one. */
+static bool suits_index(const struct dt_path *path, const struct dt_place *inner)
+{
+	u32 stride = inner->pointer->stride;
+
+	for (unsigned int i = 1; stride && stride < dt_type__size(inner->type) && i < path->depth;
+	     i++) {
+		if (!path->steps[i].member && dt_type__size(path->steps[i].type) == stride)
+			return true;
+	}
+	return false;
+}
+
 /* Of a union's members, the one that the evidence leads through, then the one that suits best. */
 static bool note_name(const struct dt_path *path, void *context)
 {
@@ -59,6 +72,7 @@ static bool note_name(const struct dt_path *path, void *context)
 	merit = merit * 2 + (dt_path__leaf(path)->member &&
 			     dt_path__leaf(path)->member->role == DT_DISCRIMINANT &&
 			     naming->touch.size < DT_POINTER_SIZE);
+	merit = merit * 2 + suits_index(path, inner);
 	if (!dt_function__allows(naming->fn, naming->insn, naming->address, path))
 		merit = 0;
 	if (merit == naming->best)
