@@ -158,11 +158,12 @@ CASE void owner(struct socket *socket)
 	increment(&socket->users);
 }
 
+// clang 19 gives the load no line, so it has that of the instruction before.
+#define ON_THIS_LINE(value) ({ __asm__ volatile("nop" ::: "memory"); value; })
+
 CASE int bit_field(struct flags *flags)
 {
-	__asm__ volatile("nop" ::
-				 : "memory"); // or clang 19 gives the load the line of the brace
-	return HIDE(flags->ready); // => struct flags +0x8 (ready:8)
+	return HIDE(ON_THIS_LINE(flags->ready)); // => struct flags +0x8 (ready:8)
 }
 
 CASE long arrays(struct ring *ring, struct old_ring *old, struct grid *grid, long i, long j)
@@ -235,7 +236,7 @@ struct counters {
 
 CASE long counter_by_number(struct counters *counters, long which)
 {
-	return counters->all[which]; // => struct counters +0 (all)
+	return HIDE(counters->all[which]) + 1; // => struct counters +0 (all)
 }
 
 int main(void)

@@ -20,7 +20,7 @@ void reset(struct reply *r) { char *at = (char *)&r->length; long n = 127; __asm
 long divide(long a, long b) { return a * b; }
 int main(void) { return 0; }
 END
-gcc -O2 -g -fno-tree-vectorize -fcf-protection=none -o kinds kinds.c
+gcc -O2 -g -fno-unroll-loops -fcf-protection=none -o kinds kinds.c
 
 # at FUNCTION PATTERN [N]: the Nth instruction that matches.
 at() {
