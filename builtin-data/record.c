@@ -55,22 +55,28 @@ static void point_to_summary(const char *path)
 static int run(const struct recorder *recorder, bool is_json, struct dt_error *error)
 {
 	const struct wishes *wishes = &recorder->wishes;
+	bool keeps_files = !wishes->refuses_copies && wishes__has_one_file(wishes), has_file;
 	time_t started = time(NULL);
+	struct watcher watcher;
 	int status;
 
 	if (!wishes->is_quiet)
 		print_message("recording %s", recorder->method->description);
 	if (is_json)
 		print_json(recorder);
-	status = run_perf(recorder->words.at, false, error);
-	if (status < 0 || !has_recorded(wishes->output, started))
-		return status;
-	if (recorder->method->traits & METHOD_TRACE && !recorder__decode(recorder, error))
-		return -1;
-	if (!wishes->refuses_copies && wishes__has_one_file(wishes))
-		keep_vanishing_files(wishes->output);
-	if (!wishes->is_quiet)
+	watcher__start(&watcher, wishes->pids);
+	status = run_perf(recorder->words.at, false, keeps_files ? &watcher : NULL, error);
+	has_file = status >= 0 && has_recorded(wishes->output, started);
+	if (has_file && recorder->method->traits & METHOD_TRACE &&
+	    !recorder__decode(recorder, error)) {
+		has_file = false;
+		status = -1;
+	}
+	if (has_file && keeps_files)
+		keep_vanishing_files(wishes->output, &watcher);
+	if (has_file && !wishes->is_quiet)
 		point_to_summary(wishes->output);
+	watcher__free(&watcher);
 	return status;
 }
 

@@ -86,6 +86,9 @@ for change in 'cp wrong new && mv new app' 'cp wrong app' 'rm app && cp wrong ap
 	is_unknown 'app (was replaced|is not the file|has build id)'
 done
 rm app && cp right app
+"$DT" record -q -e cpu-clock:u sh -c "timeout 1 ./app $long; rm app && cp wrong app"
+is_right
+rm app && cp right app
 record -e cpu-clock:u ./app $short
 rm app && cp right app
 is_right # the same build
@@ -102,3 +105,5 @@ is_right
 stop
 is_unknown 'app (is not the file that ran|was replaced|has build id)'
 is_right -i kept.data
+"$DT" record -q -e cpu-clock:u unshare -m sh -c "mount --bind right app && timeout 1 ./app $long; true"
+is_right

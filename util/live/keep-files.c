@@ -39,12 +39,17 @@ static void make_folders(const char *path)
 	free(folder);
 }
 
+static bool is_fleeting(const char *path)
+{
+	return path && dt_starts_with(path, "/proc/");
+}
+
 /* Many recordings of one file have links to one copy. */
 static void keep(const struct dt_elf *file, const char *link)
 {
 	char *copy;
 
-	if (!file || !file->stamp || !dt_starts_with(file->path, "/proc/"))
+	if (!file || !file->stamp || !is_fleeting(file->path))
 		return;
 	copy = dt_format("%.*sfile-%016" PRIx64, (int)(dt_basename(link) - link), link,
 			 file->stamp);
@@ -62,7 +67,7 @@ static void keep_files_of(const struct dso *dso, const struct search *search)
 	struct provenance provenance;
 
 	dso__trace(dso, search, &provenance);
-	if (provenance.root) {
+	if (is_fleeting(provenance.path)) {
 		dso__find_files(dso, search, &found);
 		keep(found.code, link);
 		keep(found.debug != found.code ? found.debug : NULL, debug_link);
@@ -90,17 +95,19 @@ static bool has_vanishing_code(const struct profile *profile)
 		if (has || (*dso)->kind != DSO_USER || !(*dso)->is_code)
 			continue;
 		dso__trace(*dso, &profile->options->search, &provenance);
-		has = provenance.root || provenance.doubt;
+		has = is_fleeting(provenance.path) || provenance.doubt;
 		provenance__free(&provenance);
 	}
 	return has;
 }
 
-void keep_vanishing_files(const char *recording)
+void keep_vanishing_files(const char *recording, const struct watcher *watcher)
 {
-	struct profile_options options = {
-		.input = recording, .force = true, .threads = 1, .search.skips_servers = true
-	};
+	struct profile_options options = { .input = recording,
+					   .force = true,
+					   .threads = 1,
+					   .search = { .skips_servers = true,
+						       .open_files = &watcher->descriptors } };
 	struct dt_error ignored;
 	struct profile profile;
 

@@ -102,7 +102,7 @@ static bool runs_quietly(const char *const *words)
 {
 	struct dt_error ignored;
 
-	return !run_perf(words, true, &ignored);
+	return !run_perf(words, true, NULL, &ignored);
 }
 
 /* perf may fall back to the timer by itself. */
@@ -190,7 +190,7 @@ bool recorder__decode(const struct recorder *recorder, struct dt_error *error)
 {
 	const char *path = recorder->wishes.output;
 	char *samples = dt_format("%s.%d.tmp", path, getpid());
-	bool ok = !run_perf(DECODING(path, samples), false, error) && !rename(samples, path);
+	bool ok = !run_perf(DECODING(path, samples), false, NULL, error) && !rename(samples, path);
 
 	unlink(samples);
 	free(samples);

@@ -24,21 +24,25 @@ static void become_perf(const char *const *words, bool is_silent, const sigset_t
 	_exit(write(complaints, &errno, sizeof(errno)) < 0);
 }
 
-static int await_perf(pid_t perf, const sigset_t *signals)
+static int await_perf(pid_t perf, const sigset_t *signals, struct watcher *watcher)
 {
+	const struct timespec pause = { .tv_nsec = WATCH_MS * 1000000L };
 	siginfo_t signal;
 	int status;
 
 	while (waitpid(perf, &status, WNOHANG) == 0) {
+		if (watcher)
+			watcher__look(watcher);
 		/* The terminal sends its signals to perf too. */
-		if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD &&
-		    signal.si_code != SI_KERNEL)
+		if (sigtimedwait(signals, &signal, watcher ? &pause : NULL) > 0 &&
+		    signal.si_signo != SIGCHLD && signal.si_code != SI_KERNEL)
 			kill(perf, signal.si_signo);
 	}
 	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-int run_perf(const char *const *words, bool is_silent, struct dt_error *error)
+int run_perf(const char *const *words, bool is_silent, struct watcher *watcher,
+	     struct dt_error *error)
 {
 	static const int passed_on[] = {
 		SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2
@@ -62,7 +66,7 @@ int run_perf(const char *const *words, bool is_silent, struct dt_error *error)
 	if (read(complaints[0], &cause, sizeof(cause)) > 0)
 		dt_error__set(error, CANNOT_RUN_PERF, strerror(cause));
 	close(complaints[0]);
-	status = await_perf(perf, &signals);
+	status = await_perf(perf, &signals, watcher);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	return cause ? -1 : status;
 }

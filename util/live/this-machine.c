@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "live/this-machine.h"
 
+#include "base/lines.h"
+#include "live/proc-maps.h"
+
 #include <dirent.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
-
-#define MAX_LINE 4352 /* a path and the fields before it */
 
 static FILE *open_formatted(char *path)
 {
@@ -129,28 +130,9 @@ void session__read_this_kernel(struct session *session)
 	machine__read_modules(&session->machine, "/proc/modules", host.release);
 }
 
-static void read_maps(struct machine *machine, s32 pid)
+static void add_map(void *machine, s32 pid, const struct mapping *mapping)
 {
-	FILE *file = open_formatted(dt_format("/proc/%d/maps", pid));
-	char line[MAX_LINE], permissions[8];
-
-	while (file && fgets(line, sizeof(line), file)) {
-		struct mapping mapping = { .is_code = true };
-		int path_at = 0;
-		u64 end;
-
-		line[strcspn(line, "\n")] = 0;
-		if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %7s %" SCNx64 " %*s %" SCNu64 " %n",
-			   &mapping.start, &end, permissions, &mapping.pgoff, &mapping.inode,
-			   &path_at) != 5 ||
-		    !path_at || !strchr(permissions, 'x'))
-			continue;
-		mapping.size = end - mapping.start;
-		mapping.path = line[path_at] ? line + path_at : "//anon";
-		machine__map(machine, pid, pid, &mapping);
-	}
-	if (file)
-		fclose(file);
+	machine__map(machine, pid, pid, mapping);
 }
 
 static void read_name(struct machine *machine, s32 pid, s32 tid)
@@ -172,7 +154,7 @@ void session__read_process(struct session *session, s32 pid)
 	DIR *folder = opendir(path);
 
 	if (pid)
-		read_maps(&session->machine, pid);
+		read_code_maps(pid, add_map, &session->machine);
 	for (const struct dirent *entry; folder && (entry = readdir(folder));) {
 		s32 id = (s32)strtol(entry->d_name, NULL, 10);
 

@@ -32,6 +32,8 @@ static void note_option(struct wishes *wishes, char letter, const char *value)
 	wishes->is_quiet |= letter == 'q';
 	if (letter == 'e' && value)
 		note_event(wishes, value);
+	if (letter == 'p')
+		wishes->pids = value;
 	if (letter == 'o' && value)
 		wishes->output = value;
 }
@@ -61,11 +63,10 @@ static const char *value_of(char **word)
 
 static bool read_long_option(struct wishes *wishes, char **word)
 {
-	static const char *const names[] = {
-		"e--event",	"a--all-cpus",	       "C--cpu",
-		"q--quiet",	"g--call-graph",       "o--output",
-		"I--intr-regs", "N--no-buildid-cache", "B--no-buildid"
-	};
+	static const char *const names[] = { "e--event",     "a--all-cpus",   "C--cpu",
+					     "q--quiet",     "g--call-graph", "o--output",
+					     "I--intr-regs", "p--pid",	      "N--no-buildid-cache",
+					     "B--no-buildid" };
 
 	for (size_t i = 0; i < DT_COUNT(names); i++) {
 		if (is_option(*word, names[i] + 1))

@@ -13,7 +13,7 @@ struct wishes {
 	bool has_trace;	     /* such as Arm's SPE, whose samples are made later */
 	bool refuses_registers, refuses_copies, has_several_files;
 	unsigned long stack_size;
-	const char *output;
+	const char *output, *pids;    /* the second may be NULL */
 	DT_VEC(const char *) options; /* those that are perf's */
 	char **command;		      /* the word after the options */
 };

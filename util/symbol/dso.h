@@ -68,8 +68,9 @@ struct search {
 	const char *kcore_dir;			      /* of the recording, or NULL */
 	const char *release;			      /* of the recorded kernel, or NULL */
 	u64 recorded_at; /* when the recording was written, in nanoseconds of the wall clock */
-	u64 first_time, last_time; /* near its ends, by its own clock; or 0 */
-	bool is_flat;		   /* programs and modules lie directly in --symfs */
+	u64 first_time, last_time;	 /* near its ends, by its own clock; or 0 */
+	const struct dt_map *open_files; /* by inode, the int of a descriptor; or NULL */
+	bool is_flat;			 /* programs and modules lie directly in --symfs */
 	bool is_this_machine;
 	bool is_cortex_a53; /* the recorded machine, which loads modules in its own way */
 	unsigned int threads;

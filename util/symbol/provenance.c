@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <linux/fs.h>
-#include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,25 +19,36 @@
 #define ELSEWHERE "is not the file that ran, which was in a container, or was replaced"
 #define SEVERAL "was more than one file in the recording"
 
-/* One process of each mount namespace. */
-static DT_VEC(s32) namespaces;
+typedef DT_VEC(s32) pids;
 
-static void list_namespaces(void)
+/* One process of each mount namespace. For `top`, the list is made again now and then. */
+static void list_namespaces(pids *copy)
 {
+	static struct dt_lock lock;
+	static u64 listed_at;
+	static pids known;
 	struct dt_map seen = { 0 };
 	struct stat status;
 	glob_t all;
 
-	if (glob("/proc/[0-9]*/ns/mnt", GLOB_NOSORT, NULL, &all))
-		return;
-	for (size_t i = 0; i < all.gl_pathc; i++) {
-		if (stat(all.gl_pathv[i], &status) || dt_map__get(&seen, status.st_ino))
-			continue;
-		dt_map__set(&seen, status.st_ino, &all);
-		dt_vec__add(&namespaces, (s32)strtol(all.gl_pathv[i] + strlen("/proc/"), NULL, 10));
+	dt_lock__take(&lock);
+	if (dt_clock(CLOCK_MONOTONIC) > listed_at + SECOND &&
+	    !glob("/proc/[0-9]*/ns/mnt", GLOB_NOSORT, NULL, &all)) {
+		listed_at = dt_clock(CLOCK_MONOTONIC);
+		known.count = 0;
+		for (size_t i = 0; i < all.gl_pathc; i++) {
+			if (stat(all.gl_pathv[i], &status) || dt_map__get(&seen, status.st_ino))
+				continue;
+			dt_map__set(&seen, status.st_ino, &all);
+			dt_vec__add(&known,
+				    (s32)strtol(all.gl_pathv[i] + strlen("/proc/"), NULL, 10));
+		}
+		globfree(&all);
 	}
+	dt_vec_for_each(pid, &known)
+		dt_vec__add(copy, *pid);
+	dt_lock__release(&lock);
 	dt_map__free(&seen);
-	globfree(&all);
 }
 
 /* File systems give a deleted file's inode to the next one, with another generation. */
@@ -111,8 +121,10 @@ static bool try_file(const struct dso *dso, const struct search *search, char *p
 static void try_processes(const struct dso *dso, const struct search *search, const char *path,
 			  struct provenance *p)
 {
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	const int *held =
+		search->open_files ? dt_map__get(search->open_files, (u32)dso->inode) : NULL;
 	const struct sighting *live = &dso->lasting;
+	pids namespaces = { 0 };
 
 	/* Only root may open the last. */
 	if (live->pid && (try_file(dso, search, dt_format("/proc/%d/root%s", live->pid, path), p) ||
@@ -124,13 +136,14 @@ static void try_processes(const struct dso *dso, const struct search *search, co
 		p->root = dt_format("/proc/%d/root", live->pid);
 		return;
 	}
-	pthread_once(&once, list_namespaces);
+	list_namespaces(&namespaces);
 	dt_vec_for_each(pid, &namespaces) {
-		if (try_file(dso, search, dt_format("/proc/%d/root%s", *pid, path), p)) {
+		if (!p->path && try_file(dso, search, dt_format("/proc/%d/root%s", *pid, path), p))
 			p->root = dt_format("/proc/%d/root", *pid);
-			return;
-		}
 	}
+	if (!p->path && held)
+		try_file(dso, search, dt_format("/proc/self/fd/%d", *held), p);
+	dt_vec__free(&namespaces);
 }
 
 /* Its time of change will not do, since perf's build-id cache links to it. */
