@@ -120,6 +120,10 @@ run layout --patch --cflags -DSIZE=3
 has 'my tests/t.c:2 initializes it in order, in code that this build leaves out' err
 printf '[{"directory": "%s", "file": "%s", "arguments": ["cc", "-DSIZE=3", "-fno-such-flag", "-MD", "-c", "%s"]},' "$PWD"{,/p.c,/p.c} >build/compile_commands.json
 printf '{"directory": "%s/my tests", "file": "t.c", "command": "cc -DSIZE=3 -c t.c"}]' "$PWD" >>build/compile_commands.json
+iconv -t UTF-16 build/compile_commands.json >compile_commands.json
+refuse '^perf-data-type: ./compile_commands.json is not a list of commands in UTF-8' layout --patch
+lacks YAML err
+rm compile_commands.json
 apply
 has '\.a = 4' 'my tests/t.c'
 rm -r build 'my tests' moved.c

@@ -292,6 +292,7 @@ bool perf_file__open_live(struct perf_file *file, struct dt_error *error)
 	*file = (struct perf_file){ .path = dt_strdup("the sampler's output"),
 				    .fd = memfd_create("samples", MFD_CLOEXEC),
 				    .is_pipe = true,
+				    .is_live = true,
 				    .cache_line = DEFAULT_CACHE_LINE };
 	dt_vec__add(&file->parts, (struct perf_part){ 0 });
 	return file->fd >= 0 ||

@@ -69,7 +69,8 @@ struct perf_file {
 	u64 size;
 	u64 modified; /* in nanoseconds; 0 for a stream */
 	bool swap;
-	bool is_pipe;	    /* the header's facts come as records */
+	bool is_pipe; /* the header's facts come as records */
+	bool is_live;
 	bool is_unfinished; /* perf was killed, so the last record may be cut */
 	bool has_hardware_trace;
 	DT_VEC(struct perf_part) parts; /* the first is in `fd` */

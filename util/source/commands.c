@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/commands.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -102,17 +103,33 @@ static void add_entry(commands *all, struct source_files *files, CXCompileComman
 	dt_vec__add(all, command);
 }
 
-static bool read_database(commands *all, struct source_files *files, const char *folder)
+/* libclang would print a file that it cannot parse to the terminal, as it is. */
+static CXCompilationDatabase open_database(const char *folder)
 {
+	int saved = dup(STDERR_FILENO), null = open("/dev/null", O_WRONLY | O_CLOEXEC);
 	CXCompilationDatabase_Error problem;
 	CXCompilationDatabase database;
+
+	dup2(null, STDERR_FILENO);
+	database = cx.CompilationDatabase_fromDirectory(folder, &problem);
+	dup2(saved, STDERR_FILENO);
+	close(saved);
+	close(null);
+	return database;
+}
+
+static bool read_database(commands *all, struct source_files *files, const char *folder,
+			  struct dt_error *error)
+{
+	CXCompilationDatabase database = open_database(folder);
 	CXCompileCommands entries;
 
-	if (access(dt_arena__format(&files->arena, "%s/" DATABASE, folder), R_OK))
-		return false;
-	database = cx.CompilationDatabase_fromDirectory(folder, &problem);
 	if (!database)
-		return false;
+		return dt_fail(
+			error,
+			"%s/" DATABASE
+			" is not a list of commands in UTF-8 JSON; make it again, or remove it",
+			folder);
 	entries = cx.CompilationDatabase_getAllCompileCommands(database);
 	for (unsigned int i = 0; i < cx.CompileCommands_getSize(entries); i++)
 		add_entry(all, files, cx.CompileCommands_getCommand(entries, i));
@@ -139,13 +156,17 @@ static void add_unit(commands *all, size_t nr_listed, struct source_files *files
 	dt_vec__add(all, command);
 }
 
-void commands__find(commands *all, struct source_files *files, const dt_source_units *units,
-		    const char *flags)
+bool commands__find(commands *all, struct source_files *files, const dt_source_units *units,
+		    const char *flags, struct dt_error *error)
 {
+	const char *folders[] = { ".", "build", units->count ? units->at->folder : NULL, NULL },
+		   **folder = folders;
 	size_t nr_listed;
 
-	if (!read_database(all, files, ".") && !read_database(all, files, "build") && units->count)
-		read_database(all, files, units->at->folder);
+	while (*folder && access(dt_arena__format(&files->arena, "%s/" DATABASE, *folder), R_OK))
+		folder++;
+	if (*folder && !read_database(all, files, *folder, error))
+		return false;
 	nr_listed = all->count;
 	dt_vec_for_each(unit, units)
 		add_unit(all, nr_listed, files, unit);
@@ -153,6 +174,7 @@ void commands__find(commands *all, struct source_files *files, const dt_source_u
 		add_words(command, &files->arena, "-Wno-everything", false);
 		add_words(command, &files->arena, flags ? flags : "", false);
 	}
+	return true;
 }
 
 void commands__free(commands *all)

@@ -17,8 +17,8 @@ struct command {
 typedef DT_VEC(struct command) commands;
 
 /* `flags` are more words for each, with spaces between them; or NULL. */
-void commands__find(commands *all, struct source_files *files, const dt_source_units *units,
-		    const char *flags);
+bool commands__find(commands *all, struct source_files *files, const dt_source_units *units,
+		    const char *flags, struct dt_error *error);
 void commands__free(commands *all);
 
 /* Returns NULL if libclang cannot start. */

@@ -71,12 +71,14 @@ static void read_unit(void *context, size_t job, unsigned int worker)
 	cx.disposeIndex(index);
 }
 
-void program_source__read(struct program_source *source, const char *flags)
+bool program_source__read(struct program_source *source, const char *flags, struct dt_error *error)
 {
 	struct batch batch = { .source = source };
-	CXIndex index = cx.createIndex(0, 0);
+	CXIndex index;
 
-	commands__find(&source->commands, &source->survey.files, &source->units, flags);
+	if (!commands__find(&source->commands, &source->survey.files, &source->units, flags, error))
+		return false;
+	index = cx.createIndex(0, 0);
 	source->uses = dt_zalloc(source->commands.count, sizeof(*source->uses));
 	for (size_t i = 0; i < source->commands.count; i++)
 		source->uses[i] = find_uses(&source->survey, &source->commands.at[i]);
@@ -84,6 +86,7 @@ void program_source__read(struct program_source *source, const char *flags)
 	read_unseen(&source->survey, index);
 	survey__finish(&source->survey);
 	cx.disposeIndex(index);
+	return true;
 }
 
 static void check_unit(void *context, size_t job, unsigned int worker)

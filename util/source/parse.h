@@ -18,7 +18,7 @@ struct program_source {
 };
 
 /* A target that a missing or broken unit uses is refused. */
-void program_source__read(struct program_source *source, const char *flags);
+bool program_source__read(struct program_source *source, const char *flags, struct dt_error *error);
 /* Returns the first error that the edits of these owners bring, or NULL. */
 const char *program_source__check(struct program_source *source, u64 owners);
 void program_source__free(struct program_source *source);

@@ -257,7 +257,8 @@ static bool make_patch(struct patcher *p, const char *flags, struct dt_error *er
 				dt_object__source_units((*dso)->object, &survey->files.arena,
 							&p->source.units);
 		}
-		program_source__read(&p->source, flags);
+		if (!program_source__read(&p->source, flags, error))
+			return false;
 	}
 	first = p->patch->all.count;
 	dt_vec_for_each(target, &survey->targets)

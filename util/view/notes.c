@@ -178,10 +178,9 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     "%s was not finished, as when perf is killed; this shows the samples that it holds",
 		     path);
 	if (session->lost_records)
-		note(notes,
-		     "%s lost %" PRIu64
-		     " records; record with larger buffers (-m) or at a lower rate (-F)",
-		     path, session->lost_records);
+		note(notes, "%s lost %" PRIu64 " records; record %sat a lower rate (-F)", path,
+		     session->lost_records,
+		     session->file.is_live ? "" : "with larger buffers (-m) or ");
 	if (session->unknown_samples)
 		note(notes,
 		     "%s has %" PRIu64
