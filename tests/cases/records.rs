@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // build: rustc -O -A dead_code
-use std::hint::black_box;
 use std::sync::Arc;
+
+// The library's own is newer than Debian 12's Rust.
+#[inline(always)]
+fn black_box<T: Copy>(value: T) -> T {
+    unsafe { std::ptr::read_volatile(&value) }
+}
 
 #[repr(C)]
 pub struct Order { id: u64, price: u64 }
