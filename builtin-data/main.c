@@ -55,7 +55,7 @@ static void end_on_signal(int number)
 		_exit(EXIT_FAILURE);
 	/* A reader that has seen enough, such as head, is no failure. */
 	if (number == SIGPIPE)
-		database__wait();
+		database__wait(); /* NOLINT(bugprone-signal-handler): it only sleeps on a flag */
 	_exit(number == SIGPIPE ? EXIT_SUCCESS : number == SIGBUS ? EXIT_FAILURE : 128 + number);
 }
 

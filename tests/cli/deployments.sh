@@ -92,6 +92,8 @@ rm app && cp right app
 record -e cpu-clock:u ./app $short
 rm app && cp right app
 is_right # the same build
+cp perf.data copy.data
+is_right -i copy.data
 mkdir -p "root$PWD"
 cp right "root$PWD/app" && cp wrong app
 is_right --symfs root

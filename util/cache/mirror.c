@@ -32,8 +32,8 @@ static u64 number_in(struct dt_handle handle)
 
 static struct dt_handle handle_with(u64 number)
 {
-	return (struct dt_handle){ (void *)(uintptr_t)number,
-				   NULL }; /* NOLINT(performance-no-int-to-ptr) */
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	return (struct dt_handle){ (void *)(uintptr_t)number, NULL };
 }
 
 static struct dt_handle real_handle(const struct request *r)

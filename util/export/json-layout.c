@@ -171,7 +171,7 @@ static void add_name(struct writer *w, json_object *others, const struct type_us
 
 	json_put_name(object, "name", type->name);
 	json_put_heat(object, w->usage, type->heat);
-	if (!budget__add(w->budget, BUDGET_NAMES, others, object))
+	if (!budget__add(w->budget, BUDGET_NAMES, others, object) && w->budget)
 		w->budget->left_out[BUDGET_NAMES]++;
 }
 

@@ -15,7 +15,18 @@
 
 #define MIDR_PART 0xff00fff0 /* the maker and the model, in an Arm CPU's id */
 #define CORTEX_A53 0x4100d030
+#define SHORTEST_RECORDING 20000000 /* in nanoseconds, with perf's own start */
 #define FORGOTTEN_BELOW 65536 /* a decayed hit goes once it is less than one part in this many */
+
+/* perf makes its file when it starts, and last writes it when it stops. */
+static bool is_copy(const struct session *session)
+{
+	u64 birth = dt_file_birth(session->file.fd, ""),
+	    duration = session->end_time - DT_MIN(session->start_time, session->end_time);
+
+	return birth && session->file.modified &&
+	       session->file.modified < birth + DT_MAX(duration / 2, SHORTEST_RECORDING);
+}
 
 bool profile__check_search(const struct profile *profile, struct dt_error *error)
 {
@@ -27,6 +38,7 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 	search->release = profile->session.file.release;
 	search->is_cortex_a53 = cpu_id && (strtoull(cpu_id, NULL, 16) & MIDR_PART) == CORTEX_A53;
 	search->recorded_at = profile->session.file.modified;
+	search->is_copy = !search->open_files && is_copy(&profile->session);
 	search->first_time = profile->session.start_time;
 	search->last_time = profile->session.end_time;
 	search->is_this_machine = profile->session.file.hostname && !uname(&host) &&

@@ -44,6 +44,17 @@ u64 dt_file_stamp(const char *path)
 			     6 * sizeof(s64));
 }
 
+u64 dt_file_birth(int folder, const char *path)
+{
+	struct statx status;
+
+	if (statx(folder, path, AT_EMPTY_PATH, STATX_BTIME, &status) ||
+	    !(status.stx_mask & STATX_BTIME))
+		return 0;
+	return dt_nanoseconds(
+		(struct timespec){ status.stx_btime.tv_sec, status.stx_btime.tv_nsec });
+}
+
 /* sysfs hands out a page at a time. */
 bool dt_read_at(int fd, u64 offset, void *bytes, size_t size)
 {

@@ -19,6 +19,10 @@ bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);
 /* Calls madvise() for the whole pages in some bytes, if they are many. */
 void dt_advise(void *bytes, size_t size, int advice);
 
+/* In nanoseconds; 0 if the file system does not tell. With "" for a path, it is of the descriptor.
+ */
+u64 dt_file_birth(int folder, const char *path);
+
 static inline u64 dt_nanoseconds(struct timespec time)
 {
 	return (u64)time.tv_sec * 1000000000 + (u64)time.tv_nsec;

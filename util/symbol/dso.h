@@ -72,6 +72,8 @@ struct search {
 	const struct dt_map *open_files; /* by inode, the int of a descriptor; or NULL */
 	bool is_flat;			 /* programs and modules lie directly in --symfs */
 	bool is_this_machine;
+	bool is_copy; /* the recording's date is not perf's, and its machine may only have this
+			 one's name */
 	bool is_cortex_a53; /* the recorded machine, which loads modules in its own way */
 	unsigned int threads;
 	struct dt_store *store; /* of the engine's cache, or NULL */

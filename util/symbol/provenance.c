@@ -14,7 +14,6 @@
 #define SECOND ((u64)1000000000)
 /* From the last record to perf's reading of the build ids. */
 #define LONGEST_FINISH (30 * SECOND)
-#define WORST_DRIFT 1000 /* one part in so many, between perf's clock and the system's */
 #define REPLACED "was replaced while it was recorded"
 #define ELSEWHERE "is not the file that ran, which was in a container, or was replaced"
 #define SEVERAL "was more than one file in the recording"
@@ -84,15 +83,6 @@ static u64 time_of_mapping(const struct dso *dso, const struct search *search)
 			0);
 }
 
-/* A copy of a recording has a later date. Until a reboot, its own clock tells better. */
-static u64 time_of_end(const struct search *search)
-{
-	u64 by_own_clock = dt_clock(CLOCK_REALTIME) - dt_clock(CLOCK_MONOTONIC) +
-			   search->last_time + search->last_time / WORST_DRIFT + LONGEST_FINISH;
-
-	return search->last_time ? DT_MIN(search->recorded_at, by_own_clock) : search->recorded_at;
-}
-
 static bool has_recorded_id(const struct dso *dso, const char *path)
 {
 	struct dt_error ignored;
@@ -103,14 +93,23 @@ static bool has_recorded_id(const struct dso *dso, const char *path)
 	return has;
 }
 
+/* Its time of change will not do, since perf's build-id cache links to it. */
+static u64 time_of_birth(const char *path, const struct stat *status)
+{
+	u64 birth = dt_file_birth(AT_FDCWD, path);
+
+	return birth ? birth : dt_nanoseconds(status->st_mtim);
+}
+
 /* Takes over the path. */
 static bool try_file(const struct dso *dso, const struct search *search, char *path,
 		     struct provenance *provenance)
 {
 	struct stat status;
 
-	if (dso->inode ? has_inode(dso, path, &status) &&
-				 dt_nanoseconds(status.st_mtim) <= time_of_mapping(dso, search) :
+	if (dso->inode ? has_inode(dso, path, &status) && DT_MAX(dt_nanoseconds(status.st_mtim),
+								 time_of_birth(path, &status)) <=
+								  time_of_mapping(dso, search) :
 			 has_recorded_id(dso, path))
 		provenance->path = path;
 	else
@@ -146,16 +145,6 @@ static void try_processes(const struct dso *dso, const struct search *search, co
 	dt_vec__free(&namespaces);
 }
 
-/* Its time of change will not do, since perf's build-id cache links to it. */
-static u64 time_of_birth(const char *path, const struct stat *status)
-{
-	struct statx more;
-
-	if (statx(AT_FDCWD, path, 0, STATX_BTIME, &more) || !(more.stx_mask & STATX_BTIME))
-		return dt_nanoseconds(status->st_mtim);
-	return (u64)more.stx_btime.tv_sec * SECOND + more.stx_btime.tv_nsec;
-}
-
 /* The file at the path is not known to be the one that ran. */
 static const char *find_doubt(const struct dso *dso, const struct search *search, const char *path)
 {
@@ -168,7 +157,7 @@ static const char *find_doubt(const struct dso *dso, const struct search *search
 	is_same_inode = has_inode(dso, path, &status);
 	changed = dt_nanoseconds(is_same_inode ? status.st_mtim : status.st_ctim);
 	/* Then perf read the id of an earlier file, and this is the same build. */
-	if ((is_same_inode ? changed : time_of_birth(path, &status)) > time_of_end(search))
+	if ((is_same_inode ? changed : time_of_birth(path, &status)) > search->recorded_at)
 		return dso->build_id.size || is_same_inode ?
 			       NULL :
 			       "was replaced after the recording, which has no build id for it";
@@ -202,10 +191,14 @@ void dso__trace(const struct dso *dso, const struct search *search, struct prove
 	*provenance = (struct provenance){ 0 };
 	if (is_here && !try_file(dso, search, dt_strdup(path), provenance))
 		try_processes(dso, search, path, provenance);
+	/* perf would have read this very file. So this is a clone of the recorded machine. */
+	else if (is_here && search->is_copy && dso->build_id.size && !dso->has_namesake &&
+		 !has_recorded_id(dso, path))
+		provenance__free(provenance);
 	if (!provenance->path && !access(copy, R_OK))
 		provenance->path = dt_strdup(copy);
 	if (!provenance->path && dso->inode && !search->symfs) {
-		if (is_here)
+		if (is_here && !search->is_copy)
 			provenance->doubt = find_doubt(dso, search, path);
 		/* `record` leaves a link to nothing for a file that it saw to be lost. */
 		if (!provenance->doubt && !lstat(copy, &status))
@@ -221,4 +214,5 @@ void provenance__free(struct provenance *provenance)
 {
 	free(provenance->path);
 	free(provenance->root);
+	*provenance = (struct provenance){ 0 };
 }

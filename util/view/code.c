@@ -99,7 +99,7 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 	struct dso *dso = hist->function.dso;
 	struct dt_debuginfo *info = dt_engine__debuginfo(view->profile->engine, dso->object);
 	int margin = shown_value__width(view->value) * (int)group->count;
-	struct source_line source, previous = { 0 };
+	struct source_line source, previous = { .path = "" };
 	struct annotation annotation;
 	bool ok = annotation__build(&annotation, view->profile, &hist->function, error);
 

@@ -140,12 +140,13 @@ static bool is_late(const struct evsel *evsel)
 	static bool has_told;
 	const struct perf_event_attr *attr = &evsel__leader(evsel)->core.attr;
 	const char *choice = getenv("PERF_DATA_TYPE_SKID");
+	const struct perf_env *env = evsel__env((struct evsel *)evsel);
 	struct dt_bridge_event event;
 
 	if (!(attr->sample_type & PERF_SAMPLE_READ))
 		attr = &evsel->core.attr;
 	event = (struct dt_bridge_event){
-		.arch = evsel__env(evsel) ? evsel__env(evsel)->arch : NULL,
+		.arch = env ? env->arch : NULL,
 		.type = attr->type,
 		.breakpoint_type = attr->bp_type,
 		.precise_ip = attr->precise_ip,
