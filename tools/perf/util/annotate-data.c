@@ -176,8 +176,8 @@ static void prepare_all(struct hists *hists, bool is_late)
 		     node = rb_next(node))
 			most++;
 	}
-	questions = calloc(most, sizeof(*questions));
-	askings = calloc(most, sizeof(*askings));
+	questions = calloc(most + 1, sizeof(*questions));
+	askings = calloc(most + 1, sizeof(*askings));
 	for (int tree = 0; tree < 2 && questions && askings; tree++) {
 		for (struct rb_node *node = rb_first_cached(&hists->entries_in_array[tree]); node;
 		     node = rb_next(node)) {
