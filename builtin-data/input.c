@@ -261,10 +261,16 @@ void input__finish(struct input *input, struct profile *profile)
 {
 	if (profile->engine)
 		dt_engine__save(profile->engine);
-	database__wait();
 #ifdef SANITIZED
 	if (profile->options)
 		profile__free(profile);
+#else
+	/* The kernel would do this on exit. Now it passes while the cache is written. */
+	dt_vec_for_each(dso, &profile->session.machine.dsos) {
+		if ((*dso)->object && (*dso)->object->debug)
+			dt_elf__drop_pages((*dso)->object->debug);
+	}
 #endif
+	database__wait();
 	filter__free(&input->options.filter);
 }

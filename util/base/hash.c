@@ -82,52 +82,78 @@ static bool is_same_key(const char *a, const char *b, size_t size)
 	return true;
 }
 
-static u32 *table_slot(const struct dt_table *table, const void *key)
+/* With the hash here, neither a look-up nor growing has to touch other keys' records. */
+struct dt_table_slot {
+	u32 hash;
+	u32 number; /* 1 + the index of a record, or 0 */
+};
+
+/* The words do not wait for each other. */
+static u32 hash_key(const char *key, size_t size)
 {
-	size_t mask = table->capacity * 2 - 1;
-	u64 hash = 0, word;
+	u64 sum = 0, word;
 
-	for (size_t at = 0; at < table->key_size; at += sizeof(word)) {
-		memcpy(&word, (const char *)key + at, sizeof(word));
-		hash = dt_hash_mix(hash, word);
+	for (size_t at = 0; at < size; at += sizeof(word)) {
+		memcpy(&word, key + at, sizeof(word));
+		sum += dt_hash_mix(at * 0xd6e8feb86659fd93, word);
 	}
-	for (hash ^= hash >> 32;; hash++) {
-		u32 *slot = &table->slots[hash & mask];
+	return (u32)(dt_hash_mix(0, sum) >> 32);
+}
 
-		if (!*slot || is_same_key(dt_table__at(table, *slot - 1), key, table->key_size))
+static struct dt_table_slot *table_slot(const struct dt_table *table, const void *key, u32 hash)
+{
+	for (size_t at = hash;; at++) {
+		struct dt_table_slot *slot = &table->slots[at & (table->capacity * 2 - 1)];
+
+		if (!slot->number ||
+		    (slot->hash == hash &&
+		     is_same_key(dt_table__at(table, slot->number - 1), key, table->key_size)))
 			return slot;
 	}
 }
 
 static void table_grow(struct dt_table *table)
 {
-	table->capacity = table->capacity ? table->capacity * 2 : 64;
-	table->records = dt_realloc(table->records, table->capacity, table->record_size);
+	size_t capacity = table->capacity ? table->capacity * 2 : 64, mask = capacity * 2 - 1;
+	struct dt_table_slot *slots;
+
+	table->records = dt_realloc(table->records, capacity, table->record_size);
+	slots = dt_zalloc(capacity * 2, sizeof(*slots));
+	for (size_t i = 0; i < table->capacity * 2; i++) {
+		size_t at = table->slots[i].hash;
+
+		if (!table->slots[i].number)
+			continue;
+		while (slots[at & mask].number)
+			at++;
+		slots[at & mask] = table->slots[i];
+	}
 	free(table->slots);
-	table->slots = dt_zalloc(table->capacity * 2, sizeof(*table->slots));
-	for (size_t i = 0; i < table->count; i++)
-		*table_slot(table, dt_table__at(table, i)) = (u32)i + 1;
+	table->slots = slots;
+	table->capacity = capacity;
 }
 
 void *dt_table__findnew(struct dt_table *table, const void *key)
 {
-	u32 *slot;
+	u32 hash = hash_key(key, table->key_size);
+	struct dt_table_slot *slot;
 
 	if (table->count == table->capacity)
 		table_grow(table);
-	slot = table_slot(table, key);
-	if (!*slot) {
+	slot = table_slot(table, key, hash);
+	if (!slot->number) {
 		void *record = dt_table__at(table, table->count++);
 
 		memcpy(memset(record, 0, table->record_size), key, table->key_size);
-		*slot = (u32)table->count;
+		*slot = (struct dt_table_slot){ hash, (u32)table->count };
 	}
-	return dt_table__at(table, *slot - 1);
+	return dt_table__at(table, slot->number - 1);
 }
 
 void *dt_table__find(const struct dt_table *table, const void *key)
 {
-	u32 found = table->count ? *table_slot(table, key) : 0;
+	u32 found =
+		table->count ? table_slot(table, key, hash_key(key, table->key_size))->number : 0;
 
 	return found ? dt_table__at(table, found - 1) : NULL;
 }

@@ -36,7 +36,7 @@ void dt_map__free(struct dt_map *map);
 
 struct dt_table {
 	char *records;
-	u32 *slots; /* 1 + the index of a record, or 0 */
+	struct dt_table_slot *slots;
 	size_t count, capacity;
 	size_t key_size, record_size;
 };

@@ -177,6 +177,14 @@ struct dt_elf *dt_elf__open(const char *path, struct dt_error *error)
 	return file;
 }
 
+void dt_elf__drop_pages(struct dt_elf *file)
+{
+	size_t size = 0;
+	char *bytes = elf_rawfile(file->elf, &size);
+
+	dt_advise(bytes, size, MADV_DONTNEED);
+}
+
 void dt_elf__close(struct dt_elf *file)
 {
 	if (!file)

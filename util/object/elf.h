@@ -39,6 +39,8 @@ struct dt_elf *dt_elf__open(const char *path, struct dt_error *error);
 /* Takes over an image from malloc(). */
 struct dt_elf *dt_elf__from_memory(const char *name, void *image, size_t size,
 				   struct dt_error *error);
+/* Gives its memory back. Nothing may read it afterwards. */
+void dt_elf__drop_pages(struct dt_elf *file);
 void dt_elf__close(struct dt_elf *file);
 
 /* Steps through the sections, starting from NULL. */

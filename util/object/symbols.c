@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reads an object's ELF symbols. */
+#include "base/parallel.h"
 #include "object/load.h"
+
+#define MANY_SYMBOLS 20000 /* which are worth a second thread */
 
 /* A module's code reaches its imports with 32 bits, so they lie close and are packed tighter. */
 #define MODULE_IMPORTS ((u64)0x40000000)
@@ -183,6 +186,16 @@ void dt_object__find_landmarks(struct dt_object *object)
 	}
 }
 
+static void finish_table(void *context, size_t is_code, unsigned int worker)
+{
+	struct dt_object *object = context;
+
+	(void)worker;
+	dt_symtab__finish(is_code ? &object->functions : &object->data, is_code);
+	if (!is_code)
+		dt_object__find_landmarks(object);
+}
+
 void dt_object__load_symbols(struct dt_object *object)
 {
 	const struct dt_elf *file = object->code;
@@ -193,9 +206,8 @@ void dt_object__load_symbols(struct dt_object *object)
 	if (!object->is_kernel)
 		load_table(object, object->code, SHT_DYNSYM);
 	load_imports(object);
-	dt_symtab__finish(&object->functions, true);
-	dt_symtab__finish(&object->data, false);
-	dt_object__find_landmarks(object);
+	dt_parallel(object->data.symbols.count > MANY_SYMBOLS ? object->threads : 1, 2,
+		    finish_table, object);
 	if (object->arch && !object->is_kernel) {
 		dt_object__load_plt(object);
 		dt_object__load_unnamed(object);
