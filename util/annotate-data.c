@@ -278,15 +278,17 @@ static void list_tasks(struct batch *batch, struct data_loc_info **queries, size
 	dt_vec__sort_by_key(&batch->tasks);
 }
 
-/* The first look at an object reads its index of units, and relocates a module. So each is a job.
- */
+/* The first look at an object reads its index of units. So each is a job. */
 static void find_units(void *context, size_t index, unsigned int worker)
 {
 	struct batch *batch = context;
 	struct task *first = &batch->tasks.at[batch->jobs.at[index].first],
 		    *end = &batch->tasks.at[batch->jobs.at[index].end];
-	struct dt_debuginfo *info = view_of(&batch->engine->workers[worker], first->query->object);
+	struct dt_debuginfo *info;
 
+	if (first->query->object->is_module)
+		return;
+	info = view_of(&batch->engine->workers[worker], first->query->object);
 	for (struct task *task = first; task < end; task++) {
 		if (task == first || task->symbol != task[-1].symbol)
 			task->unit = dt_debuginfo__unit_number(info, task->symbol->start);
@@ -321,6 +323,16 @@ static void list_jobs(struct batch *batch)
 		}
 		dt_vec__last(&batch->jobs)->cheapness = ~size;
 		dt_vec__last(&batch->jobs)->end = i + 1;
+	}
+	/* A module's first job relocates its DWARF, and its others would only wait for that. */
+	dt_vec_for_each(job, &batch->jobs) {
+		const struct task *task = &batch->tasks.at[job->first];
+
+		if (task->query->object->is_module)
+			job->cheapness =
+				job->first && task[-1].query->object == task->query->object ?
+					UINT64_MAX :
+					0;
 	}
 	dt_vec__sort_by_key(&batch->jobs);
 }
