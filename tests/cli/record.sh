@@ -26,6 +26,7 @@ chmod +x mock/perf
 mocked() {
 	last="record ${*:3}"
 	MEM=$1 CYCLES=$2 PATH=$PWD/mock:$PATH TMPDIR=$PWD/empty "$DT" record "${@:3}" >out 2>err
+	sed -i 's/\[--user-callchains\]//' out # which depends on the user and the kernel
 }
 
 mocked hardware.data hardware.data -g -- ./fields 'a b'

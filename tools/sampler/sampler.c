@@ -127,7 +127,7 @@ static int open_in_any_way(struct perf_evlist **evlist, struct perf_event_attr *
 	attr->config2 = event.config2;
 	attr->precise_ip = event.precise_ip;
 	for (unsigned int way = 0; cause && way < 8; way++) {
-		attr->exclude_kernel = attr->exclude_hv = way / 4;
+		attr->exclude_kernel = attr->exclude_hv = attr->exclude_callchain_kernel = way / 4;
 		attr->exclude_guest = !(way & 2);
 		attr->build_id = !(way & 1);
 		for (int attempt = 0;

@@ -4,9 +4,11 @@
 #include "live/run-perf.h"
 #include "record/session.h"
 
+#include <errno.h>
 #include <linux/perf_event.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -68,6 +70,29 @@ static const char *option_for_registers(void)
 	return arch ? "--intr-regs" : NULL;
 }
 
+/* Whether the kernel refuses such an event to this user. */
+static bool is_forbidden(struct perf_event_attr attr)
+{
+	int fd;
+
+	attr.size = sizeof(attr);
+	attr.type = PERF_TYPE_SOFTWARE;
+	attr.disabled = 1;
+	fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+	if (fd >= 0)
+		close(fd);
+	return fd < 0 && (errno == EACCES || errno == EPERM);
+}
+
+/* perf falls back to user code by itself, but still asks for the kernel's frames. Linux 7.2 refuses
+ * that. */
+static bool needs_user_chains(void)
+{
+	return !is_forbidden((struct perf_event_attr){ .exclude_kernel = 1 }) &&
+	       is_forbidden((struct perf_event_attr){ .exclude_kernel = 1,
+						      .sample_type = PERF_SAMPLE_CALLCHAIN });
+}
+
 /* perf copies the stack only for DWARF chains. With --data it notes the mappings that processes
  * share. */
 static void ask_for_context(struct recorder *recorder)
@@ -80,6 +105,8 @@ static void ask_for_context(struct recorder *recorder)
 		dt_vec__add(&recorder->words,
 			    dt_arena__format(&recorder->arena, "--call-graph=dwarf,%" PRIu64,
 					     dt_align(wishes->stack_size, 8)));
+	if (needs_user_chains())
+		dt_vec__add(&recorder->words, "--user-callchains");
 	if (recorder->method->traits & METHOD_MEMORY || wishes->refuses_registers ||
 	    !option_for_registers())
 		return;
