@@ -5,6 +5,8 @@ C_FILES = $(call find_sources,\( -name '*.[ch]' -o -name '*.cc' \))
 SCRIPTS = $(shell grep -lE '^.!/bin/(ba)?sh|^. shellcheck shell' $(call find_sources))
 # The drop-in's glue needs a kernel tree's headers, and is left to lint-perf.
 TIDY_FILES = $(filter-out tools/perf/% %.h,$(C_FILES))
+# How far the analyzer follows the paths of one function. This is its own default.
+TIDY_NODES ?= 225000
 
 format: ## Format the C code
 	$(Q)clang-format -i $(C_FILES)
@@ -29,6 +31,7 @@ lint-compilers: $(LIBPERF)
 tidy/tools/sampler/sampler.c: $(LIBPERF)
 
 $(TIDY_FILES:%=tidy/%): tidy/%:
-	$(Q)clang-tidy --quiet $* -- $(ALL_CPPFLAGS) $(LIBPERF_CPPFLAGS) $(if $(filter %.cc,$*),-std=c++17) 2>/dev/null
+	$(Q)clang-tidy --quiet $* -- -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
+		$(ALL_CPPFLAGS) $(LIBPERF_CPPFLAGS) $(if $(filter %.cc,$*),-std=c++17) 2>/dev/null
 
 .PHONY: format lint lint-perf lint-format lint-scripts lint-compilers
