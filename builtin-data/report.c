@@ -23,7 +23,6 @@ struct report {
 	const char *call_graph;
 	char *sort_with_type;
 	int group, children;
-	bool is_childless; /* by perf's settings */
 	bool is_inverted, shows_header, shows_header_only, has_type_profile;
 };
 
@@ -168,7 +167,7 @@ static bool choose_chains(struct report *r, struct format *format, const struct 
 		return true;
 	}
 	r->input.options.unwinds_chains = true;
-	if (!r->children && r->is_childless)
+	if (!r->children && config__choice("report.children") < 0)
 		r->children = -1;
 	if (!chains->has_order)
 		chains->starts_at_caller = r->is_inverted || r->children >= 0;
@@ -302,9 +301,8 @@ static int report(struct report *r, int argc, char **argv)
 		r->input.options.is_weighted ? perf_mem_options : perf_report_options;
 	r->input.tui_setting = "tui.report";
 	r->view.skips_empty = true;
-	/* What perf calls true for these is the default. */
+	/* What perf calls true here is the default. */
 	r->group = DT_MIN(config__choice("report.group"), 0);
-	r->is_childless = config__choice("report.children") < 0;
 	status = parse_options(r, argc, argv);
 	if (status < 0 && !choose_format(r, &format, &error))
 		status = fail_with(&error, EXIT_USAGE);

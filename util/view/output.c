@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/output.h"
 
+#include "object/file.h"
+
 #include <stdarg.h>
 #include <time.h>
 
@@ -32,10 +34,7 @@ void print_message(const char *format, ...)
 
 u64 milliseconds_now(void)
 {
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return (u64)time.tv_sec * 1000 + (u64)time.tv_nsec / 1000000;
+	return dt_clock(CLOCK_MONOTONIC) / 1000000;
 }
 
 void progress__update(void *context, const char *what, u64 done, u64 total)
