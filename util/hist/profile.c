@@ -113,13 +113,23 @@ bool profile__open_live(struct profile *profile, struct profile_options *options
 	return session__open_live(&profile->session, error);
 }
 
+static bool has_mark(const struct profile *profile, enum event_mark mark)
+{
+	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
+		if ((*evsel)->marks & mark)
+			return true;
+	}
+	return false;
+}
+
 bool profile__has_field(const struct profile *profile, u64 field)
 {
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
 		/* Beside registers, even the timer is asked for addresses, which stay 0. */
 		bool is_empty =
 			evsel__is_timer(*evsel) &&
-			(*evsel)->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR) &&
+			((*evsel)->reduced_version ||
+			 (*evsel)->sample_type & (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR)) &&
 			field & (PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC);
 
 		if ((*evsel)->sample_type & field && !is_empty)
@@ -135,12 +145,14 @@ bool profile__has_short_stacks(const struct profile *profile)
 		    (*evsel)->stack_size <= SHORT_STACK)
 			return true;
 	}
-	return false;
+	return has_mark(profile, EVENT_UNWOUND);
 }
 
+/* Whether the registers give addresses, or gave them while the samples were recorded. */
 static bool has_registers(const struct profile *profile)
 {
-	return profile__has_field(profile, PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR);
+	return profile__has_field(profile, PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR) ||
+	       has_mark(profile, EVENT_COMPUTES_ADDRESSES);
 }
 
 bool profile__has_addresses(const struct profile *profile)

@@ -27,6 +27,18 @@ static u64 read_flags(struct dt_cursor *attr)
 	return flags;
 }
 
+static void read_marks(struct evsel *evsel, struct dt_cursor attr)
+{
+	u64 word;
+
+	dt_cursor__take(&attr, ATTR_MARKS_AT, 1);
+	word = dt_cursor__u64(&attr);
+	if (word >> 32 << 32 != REDUCED_MAGIC)
+		return;
+	evsel->reduced_version = (u16)(word >> REDUCED_VERSION_SHIFT);
+	evsel->marks = (u16)word;
+}
+
 struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct dt_cursor ids)
 {
 	struct evsel *evsel;
@@ -36,6 +48,7 @@ struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct d
 	evsel = dt_zalloc(1, sizeof(*evsel));
 	evsel->index = evsel->leader = (u32)evlist->evsels.count;
 	evsel->nr_members = 1;
+	read_marks(evsel, attr);
 	evsel->type = dt_cursor__u32(&attr);
 	dt_cursor__u32(&attr); /* size */
 	evsel->config = dt_cursor__u64(&attr);

@@ -6,6 +6,7 @@
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/vec.h"
+#include "record/reduced.h"
 
 #define MAX_EVENTS 65535
 
@@ -21,6 +22,7 @@ struct evsel {
 	u64 config, period, sample_type, read_format, branch_sample_type, regs_user, regs_intr,
 		flags;
 	u32 breakpoint_type, stack_size;
+	u16 reduced_version, marks; /* see reduced.h; 0 in what perf wrote */
 
 	u64 nr_samples, total_period; /* within --time and --cpu */
 	u64 nr_late;		      /* samples that report the instruction after */

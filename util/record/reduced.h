@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What `record` adds to perf's format. It works out each sample's callers and data address from the
+ * registers and the stack, and stores only those, in perf's own fields. The marks that say so lie
+ * where perf does not look. Users keep these files, so a mark never changes its meaning.
+ */
+#pragma once
+
+#include "base/base.h"
+
+/* An event's marks are in the `sig_data` of its attr, which only an event that signals uses. */
+#define ATTR_MARKS_AT 120
+#define REDUCED_MAGIC ((u64)0x70647472 << 32) /* "pdtr" */
+#define REDUCED_VERSION 1		      /* a reader refuses a higher one */
+#define REDUCED_VERSION_SHIFT 16
+
+enum event_mark {
+	/* The user's frames come from unwind tables, so none is skipped. */
+	EVENT_UNWOUND = 1 << 0,
+	/* Where the event gives no address, the registers did. */
+	EVENT_COMPUTES_ADDRESSES = 1 << 1,
+};
+
+/* A sample's marks are in the reserved half of its CPU field. */
+enum sample_mark {
+	/* The address is from the registers, and is that of the instruction which stalled. */
+	SAMPLE_COMPUTED = 1 << 0,
+	/* The event gave the address, and the registers gave one too. */
+	SAMPLE_CHECKED = 1 << 1,
+	SAMPLE_DIFFERS = 1 << 2,
+	/* The sample is on a function's first instruction, and its first caller has just called. */
+	SAMPLE_AT_ENTRY = 1 << 3,
+};
