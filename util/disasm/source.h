@@ -31,3 +31,6 @@ bool dt_opcodes__knows(const struct dt_arch *arch);
 /* objdump, as a child. The context is its path, or NULL to look for one on PATH. */
 bool dt_objdump__read(void *path, const struct dt_code *code, struct dt_listing *listing,
 		      struct dt_error *error);
+
+/* choose.c. That objdump, or with NULL libopcodes where the build and the architecture allow. */
+struct dt_disassembler dt_disassembler__choose(const char *objdump);

@@ -4,6 +4,9 @@
 #include "base/hash.h"
 #include "dwarf-aux.h"
 
+#define MAX_TERMS 4
+#define X86_64_RIP 16
+
 struct known_rule {
 	u64 address;
 	struct dt_frame_rule rule;
@@ -40,37 +43,104 @@ static Dwarf_Frame *find_frame(struct dt_frames *frames, u64 address)
 	return table && !dwarf_cfi_addrframe(table, address, &frame) ? frame : NULL;
 }
 
-static enum dt_saving find_saving(Dwarf_Frame *frame, int reg, s32 *offset)
+static const struct dt_frame_value lost = { .base = DT_NO_REG };
+
+/* A number, or a dt_frame_value while it is worked out. */
+struct term {
+	s64 number;
+	u8 base; /* DT_NO_REG for a number */
+	bool is_loaded;
+};
+
+static bool combine(u8 atom, struct term *a, struct term b)
 {
+	if (a->is_loaded || b.base != DT_NO_REG || (atom != DW_OP_plus && a->base != DT_NO_REG))
+		return false;
+	a->number = atom == DW_OP_plus ? dt_add(a->number, b.number) :
+		    atom == DW_OP_and  ? a->number & b.number :
+		    atom == DW_OP_ge   ? a->number >= b.number :
+					 (s64)((u64)a->number << (b.number & 63));
+	return true;
+}
+
+/* The expression of x86-64's lazy PLT tests the low bits of %rip, which loading does not change. */
+static struct term term_of_register(const struct dt_frames *frames, u64 reg, u64 offset,
+				    u64 address)
+{
+	if (frames->object->arch->machine == EM_X86_64 && reg == X86_64_RIP)
+		return (struct term){ (s64)(address + offset), DT_NO_REG, false };
+	return (struct term){ (s64)offset, reg < DT_SCRATCH ? (u8)reg : DT_SCRATCH, false };
+}
+
+/* It knows what compilers and linkers write: for the PLT, realigned frames and signal frames. */
+static struct dt_frame_value evaluate(const struct dt_frames *frames, const Dwarf_Op *op,
+				      size_t count, u64 address)
+{
+	struct term stack[MAX_TERMS];
+	size_t depth = 0;
+
+	for (const Dwarf_Op *end = op + count; op < end; op++) {
+		bool ok = depth < MAX_TERMS;
+
+		if (ok && op->atom == DW_OP_call_frame_cfa)
+			stack[depth++] = (struct term){ 0, DT_FRAME_CFA, false };
+		else if (ok && op->atom == DW_OP_bregx)
+			stack[depth++] = term_of_register(frames, op->number, op->number2, address);
+		else if (ok && op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
+			stack[depth++] = term_of_register(frames, op->atom - DW_OP_breg0,
+							  op->number, address);
+		else if (ok && op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31)
+			stack[depth++] = (struct term){ op->atom - DW_OP_lit0, DT_NO_REG, false };
+		else if (depth && op->atom == DW_OP_deref && !stack[depth - 1].is_loaded)
+			stack[depth - 1].is_loaded = true;
+		else if (depth && op->atom == DW_OP_plus_uconst)
+			ok = combine(DW_OP_plus, &stack[depth - 1],
+				     (struct term){ (s64)op->number, DT_NO_REG, false });
+		else if (depth > 1 && (op->atom == DW_OP_plus || op->atom == DW_OP_and ||
+				       op->atom == DW_OP_ge || op->atom == DW_OP_shl))
+			depth--, ok = combine(op->atom, &stack[depth - 1], stack[depth]);
+		else
+			ok = false;
+		if (!ok)
+			return lost;
+	}
+	if (!depth)
+		return lost;
+	return (struct dt_frame_value){ .offset = (s32)stack[depth - 1].number,
+					.base = stack[depth - 1].base,
+					.is_loaded = stack[depth - 1].is_loaded };
+}
+
+static struct dt_frame_value find_saved(const struct dt_frames *frames, Dwarf_Frame *frame, int reg,
+					u64 address)
+{
+	struct dt_frame_value place;
 	Dwarf_Op room[3], *ops;
 	size_t count;
 
 	if (dwarf_frame_register(frame, reg, room, &ops, &count))
-		return DT_LOST;
+		return lost;
 	if (!count)
-		return ops ? DT_LOST : DT_UNCHANGED;
-	if (count > 2 || ops->atom != DW_OP_call_frame_cfa ||
-	    (count == 2 && ops[1].atom != DW_OP_plus_uconst))
-		return DT_LOST;
-	*offset = count == 2 ? (s32)ops[1].number : 0;
-	return DT_SAVED;
+		return (struct dt_frame_value){ .base = DT_NO_REG, .is_unchanged = !ops };
+	place = evaluate(frames, ops, count, address);
+	if (place.is_loaded)
+		return lost;
+	place.is_loaded = true;
+	return place;
 }
 
 static struct dt_frame_rule read_rule(struct dt_frames *frames, u64 address)
 {
-	struct dt_frame_rule rule = { .base = DT_NO_REG };
+	struct dt_frame_rule rule = DT_NO_FRAME_RULE;
 	Dwarf_Frame *frame = find_frame(frames, address);
-	bool is_signal = false;
-	int column = frame ? dwarf_frame_info(frame, NULL, NULL, &is_signal) : -1;
+	int column = frame ? dwarf_frame_info(frame, NULL, NULL, &rule.is_signal) : -1;
 	size_t count;
 	Dwarf_Op *ops;
 
-	if (column >= 0 && !is_signal && !dwarf_frame_cfa(frame, &ops, &count) && count == 1 &&
-	    ops->atom == DW_OP_bregx && ops->number < DT_SCRATCH) {
-		rule.base = (u8)ops->number;
-		rule.offset = (s32)ops->number2;
-		rule.return_address = find_saving(frame, column, &rule.return_offset);
-		rule.fp = find_saving(frame, frames->object->arch->fp, &rule.fp_offset);
+	if (column >= 0 && !dwarf_frame_cfa(frame, &ops, &count)) {
+		rule.cfa = evaluate(frames, ops, count, address);
+		rule.return_address = find_saved(frames, frame, column, address);
+		rule.fp = find_saved(frames, frame, frames->object->arch->fp, address);
 	}
 	free(frame);
 	return rule;

@@ -4,18 +4,23 @@
 
 #include "object/object.h"
 
-enum dt_saving {
-	DT_LOST,
-	DT_UNCHANGED, /* it is still in its register */
-	DT_SAVED,     /* at an offset from the CFA */
+#define DT_FRAME_CFA 0xfd /* in place of a register: the caller's stack pointer */
+
+/* A register or the CFA, plus an offset; with `is_loaded`, the word at that address. */
+struct dt_frame_value {
+	s32 offset;
+	u8 base; /* DT_NO_REG if the value is lost */
+	bool is_loaded;
+	bool is_unchanged; /* it is still in its own register, and the rest means nothing */
 };
 
-/* The caller's stack pointer, the CFA, is `base` + `offset`. */
+/* How to get the caller's registers from those of a frame. */
 struct dt_frame_rule {
-	s32 offset, return_offset, fp_offset;
-	u8 base; /* DT_NO_REG if there is no rule, or one that is too odd */
-	u8 return_address, fp;
+	struct dt_frame_value cfa, return_address, fp;
+	bool is_signal; /* the caller was interrupted, and made no call */
 };
+
+#define DT_NO_FRAME_RULE ((struct dt_frame_rule){ .cfa.base = DT_NO_REG })
 
 /* For one thread. */
 struct dt_frames *dt_frames__new(const struct dt_object *object);

@@ -1,33 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/address.h"
 
-#include <linux/perf_event.h>
-
-/* The most that one instruction touches, where its text does not say. */
-#define WIDEST_ACCESS 64
-
-struct reader {
-	const struct dt_arch *arch;
-	const struct sampled_regs *regs;
-	struct dt_cursor stack;
-};
-
-static bool read_register(const void *context, u8 reg, u64 *value)
-{
-	const struct reader *reader = context;
-
-	return reg < reader->arch->nr_sampled &&
-	       sampled_regs__get(reader->regs, dt_arch__sampled_number(reader->arch, reg), value);
-}
-
-static bool read_stack(const void *context, s64 offset, u64 *value)
-{
-	struct dt_cursor stack = ((const struct reader *)context)->stack;
-
-	dt_cursor__take(&stack, (u64)offset, 1);
-	*value = dt_cursor__u64(&stack);
-	return !stack.overrun;
-}
+#include "record/sample-address.h"
 
 static u64 bias_of(const struct moment *m, const struct location *location)
 {
@@ -37,57 +11,46 @@ static u64 bias_of(const struct moment *m, const struct location *location)
 	return m->sample->ip - linked;
 }
 
-/* A fault stops its instruction before it runs. Other events must have been corrected for skid. */
-static bool has_registers_of_its_moment(const struct perf_sample *sample,
-					const struct location *location)
-{
-	const struct evsel *evsel = sample->evsel;
-
-	if (location->key.is_late)
-		return !sample->is_precise;
-	return evsel->type == PERF_TYPE_SOFTWARE && !evsel__is_timer(evsel) &&
-	       location->query.answer.address == location->query.ip;
-}
-
 static u64 compute(const struct moment *m, const struct location *location)
 {
 	const struct dt_recipe *recipe = location->query.answer.recipe;
-	const struct perf_sample *sample = m->sample;
-	bool is_user = sample->cpumode == PERF_RECORD_MISC_USER;
-	struct reader reader = { .regs = sample->regs.mask || !is_user ? &sample->regs :
-									 &sample->user_regs };
-	u64 ip;
+	bool is_late = location->key.is_late;
 
-	if (!recipe || !reader.regs->mask || !has_registers_of_its_moment(sample, location))
+	if (!recipe || !perf_sample__has_timely_registers(m->sample, is_late) ||
+	    (!is_late && location->query.answer.address != location->query.ip))
 		return 0;
-	reader.arch = location->query.object->arch;
-	reader.stack = is_user ? sample->stack : dt_cursor__new(NULL, 0, false);
-	if (sampled_regs__get(reader.regs, reader.arch->sampled_ip, &ip) && ip != sample->ip)
-		return 0;
-	return dt_recipe__evaluate(
-		recipe, &(struct dt_pantry){ read_register, read_stack, &reader,
-					     recipe->is_in_object ? bias_of(m, location) : 0 });
+	return perf_sample__compute_address(m->sample, location->query.object->arch, recipe,
+					    recipe->is_in_object ? bias_of(m, location) : 0);
 }
 
-/* An event names one of the bytes that were touched, or the start of the word that is watched. */
-static bool agree(const struct perf_sample *sample, const struct dt_answer *answer, u64 computed)
+/* `record` chose the instruction that stalled without debug info, and may have known less. */
+static bool is_about_an_access(const struct perf_sample *sample, const struct location *location)
 {
-	return sample->addr - computed < (answer->size ? answer->size : WIDEST_ACCESS) ||
-	       (sample->evsel->type == PERF_TYPE_BREAKPOINT &&
-		computed - sample->addr < DT_POINTER_SIZE);
+	const struct dt_answer *answer = &location->query.answer;
+
+	if (!sample->is_exact && !location->key.is_late)
+		return false;
+	return answer->reads || answer->writes || !location->query.object;
 }
 
 u64 moment__address(const struct moment *m, const struct location *location)
 {
 	const struct dt_answer *answer = &location->query.answer;
+	const struct perf_sample *sample = m->sample;
 	struct accesses *accesses = &m->profile->accesses;
-	u64 computed = compute(m, location), given = m->sample->addr;
+	u64 computed = 0, given = sample->addr;
 
-	if (computed && given) {
+	if (sample->marks & SAMPLE_COMPUTED) {
+		computed = is_about_an_access(sample, location) ? given : 0;
+		given = 0;
+	} else if (sample->evsel->marks & EVENT_COMPUTES_ADDRESSES) {
+		accesses->nr_checked += !!(sample->marks & SAMPLE_CHECKED);
+		accesses->nr_differing += !!(sample->marks & SAMPLE_DIFFERS);
+	} else if ((computed = compute(m, location)) && given) {
 		accesses->nr_checked++;
-		accesses->nr_differing += !agree(m->sample, answer, computed);
+		accesses->nr_differing += !perf_sample__agrees_with(sample, computed, answer->size);
 	}
-	accesses->nr_wanted += given || answer->reads || answer->writes;
+	accesses->nr_wanted += given || computed || answer->reads || answer->writes;
 	accesses->nr_found += given || computed;
 	return given ? given : computed;
 }

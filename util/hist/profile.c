@@ -38,7 +38,7 @@ bool profile__check_search(const struct profile *profile, struct dt_error *error
 	search->release = profile->session.file.release;
 	search->is_cortex_a53 = cpu_id && (strtoull(cpu_id, NULL, 16) & MIDR_PART) == CORTEX_A53;
 	search->recorded_at = profile->session.file.modified;
-	search->is_copy = !search->open_files && is_copy(&profile->session);
+	search->is_copy = is_copy(&profile->session);
 	search->first_time = profile->session.start_time;
 	search->last_time = profile->session.end_time;
 	search->is_this_machine = profile->session.file.hostname && !uname(&host) &&

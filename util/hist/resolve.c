@@ -117,23 +117,6 @@ bool profile__find_symbols(struct profile *profile, struct dt_error *error)
 	return true;
 }
 
-static bool read_in_process_if_possible(void *unused, const struct dt_code *code,
-					struct dt_listing *listing, struct dt_error *error)
-{
-#ifdef HAVE_LIBOPCODES
-	if (dt_opcodes__knows(code->arch))
-		return dt_opcodes__read(unused, code, listing, error);
-#endif
-	return dt_objdump__read(unused, code, listing, error);
-}
-
-static struct dt_disassembler choose_disassembler(const struct profile_options *options)
-{
-	return (struct dt_disassembler){ options->objdump ? dt_objdump__read :
-							    read_in_process_if_possible,
-					 (void *)options->objdump };
-}
-
 static void forward_progress(void *context, size_t done, size_t total)
 {
 	const struct profile_options *options = ((struct profile *)context)->options;
@@ -189,7 +172,7 @@ static enum dt_verdict obstacle(const struct location *location)
 struct dt_engine *profile__engine(struct profile *profile)
 {
 	struct dt_engine_setup setup = {
-		.disassembler = choose_disassembler(profile->options),
+		.disassembler = dt_disassembler__choose(profile->options->objdump),
 		.threads = profile->options->threads,
 		.store = profile->options->search.store,
 		.progress = forward_progress,

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The code that a running process has mapped. */
+/* What a running process has mapped. */
 #pragma once
 
 #include "symbol/machine.h"
 
-/* Returns false if there is no such process. One that may not be read has no maps. */
-bool read_code_maps(s32 pid, void (*visit)(void *context, s32 pid, const struct mapping *mapping),
-		    void *context);
+/* A process that is gone, or that may not be read, has no maps. */
+void read_process_maps(s32 pid,
+		       void (*visit)(void *context, s32 pid, const struct mapping *mapping),
+		       void *context);

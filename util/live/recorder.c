@@ -1,55 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "live/recorder.h"
 
+#include "live/descendants.h"
+#include "live/memory-events.h"
 #include "live/run-perf.h"
-#include "record/session.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define DECODING(trace, samples)                                                                  \
-	((const char *const[]){ "perf", "inject", "--itrace=M", "-f", "-i", trace, "-o", samples, \
-				NULL })
-#define MEMORY_SAMPLES "memory samples, with data addresses and latencies"
+#define NO_UNIT (-1)
 
-/* The best first. Without its `--`, perf mem would take -p and -t for options of its own. */
+struct method {
+	const char *name;
+	const char *description; /* for memory samples, of their unit */
+	int unit;
+	const char *event; /* that measures time, or NULL */
+};
+
+/*
+ * The best first. Only the timer has the registers and the stack of its own moment, so cycles come
+ * after it, for what the timer cannot give, such as branch stacks.
+ */
 static const struct method methods[] = {
-	{ "memory",
-	  MEMORY_SAMPLES " (Arm SPE)",
-	  { "mem", "record", "--", "--sample-cpu" },
-	  METHOD_MEMORY | METHOD_TRACE,
-	  "arm_spe_0" },
-	{ "memory",
-	  MEMORY_SAMPLES,
-	  { "mem", "record", "--", "--sample-cpu" },
-	  METHOD_MEMORY,
-	  NULL },
-	/* A user may not sample the kernel, which IBS can only leave out in this way. */
-	{ "memory",
-	  MEMORY_SAMPLES " (AMD IBS)",
-	  { "record", "--sample-cpu", "-e", "ibs_op/swfilt=1/u", "--data", "--weight" },
-	  METHOD_MEMORY,
-	  "ibs_op" },
-	{ "precise_cycles",
-	  "precise cycles (cycles:pp); this machine gives no memory samples",
-	  { "record", "--sample-cpu", "-e", "cycles:pp" },
-	  METHOD_PRECISE,
-	  NULL },
-	{ "timer",
-	  "with the timer (cpu-clock); this machine gives no precise events",
-	  { "record", "--sample-cpu", "-e", "cpu-clock" },
-	  0,
-	  NULL },
+	{ "memory", "", MEMORY_CORE, "cpu-clock" },
+	{ "memory", " (AMD IBS)", MEMORY_IBS, "cpu-clock" },
+	{ "memory", " (AMD IBS)", MEMORY_IBS_USER, "cpu-clock" },
+	{ "memory", " (Arm SPE)", MEMORY_SPE, NULL },
+	{ "timer", "with the timer (cpu-clock)", NO_UNIT, "cpu-clock" },
+	{ "precise_cycles", "precise cycles (cycles:pp)", NO_UNIT, "cycles:pp" },
+	{ "cycles", "cycles", NO_UNIT, "cycles" },
 };
 
-static const struct method as_given = {
-	"given", "the events that you gave", { "record", "--sample-cpu" }, 0, NULL
-};
+static const struct method as_given = { "given", "the events that you gave", NO_UNIT, NULL };
 
 static const struct dt_arch *this_arch(void)
 {
@@ -93,143 +79,304 @@ static bool needs_user_chains(void)
 						      .sample_type = PERF_SAMPLE_CALLCHAIN });
 }
 
-/* perf copies the stack only for DWARF chains. With --data it notes the mappings that processes
- * share. */
-static void ask_for_context(struct recorder *recorder)
-{
-	const struct wishes *wishes = &recorder->wishes;
+#define add_word(recorder, word) dt_vec__add(&(recorder)->words, word)
+#define add_formatted(recorder, ...) \
+	add_word(recorder, dt_arena__format(&(recorder)->arena, __VA_ARGS__))
 
-	if (wishes->has_trace || recorder->method->traits & METHOD_TRACE)
-		return;
-	if (wishes->stack_size && !wishes->has_chains && !wishes->has_tracepoint)
-		dt_vec__add(&recorder->words,
-			    dt_arena__format(&recorder->arena, "--call-graph=dwarf,%" PRIu64,
-					     dt_align(wishes->stack_size, 8)));
-	if (needs_user_chains())
-		dt_vec__add(&recorder->words, "--user-callchains");
-	if (recorder->method->traits & METHOD_MEMORY || wishes->refuses_registers ||
-	    !option_for_registers())
-		return;
-	dt_vec__add(&recorder->words, "--data");
-	if (!wishes->has_registers)
-		dt_vec__add(&recorder->words, option_for_registers());
+static void add_words(struct recorder *recorder, const command_words *words)
+{
+	dt_vec_for_each(word, words)
+		add_word(recorder, *word);
 }
 
-static void start_command(struct recorder *recorder, const struct method *method)
+static bool has_time_event(const struct recorder *recorder)
 {
-	recorder->method = method;
+	return recorder->method->event && recorder->options->memory != MEMORY_ONLY;
+}
+
+/* A memory sample's stack is of a later moment, so beside those only the timer copies it. */
+static void add_events(struct recorder *recorder)
+{
 	recorder->words.count = 0;
-	dt_vec__add(&recorder->words, "perf");
-	for (const char *const *word = method->words; *word; word++)
-		dt_vec__add(&recorder->words, *word);
-	ask_for_context(recorder);
+	add_word(recorder, "perf");
+	add_word(recorder, "record");
+	if (has_time_event(recorder)) {
+		add_word(recorder, "-e");
+		if (recorder->events && recorder->added.stack)
+			add_formatted(recorder,
+				      "%s/call-graph=dwarf,stack-size=%" PRIu64 ",name=%s/",
+				      recorder->method->event, recorder->size.stack,
+				      recorder->method->event);
+		else
+			add_word(recorder, recorder->method->event);
+	}
+	if (recorder->events) {
+		add_word(recorder, "-e");
+		add_word(recorder, recorder->events);
+	}
 }
 
-static bool runs_quietly(const char *const *words)
+/* perf copies the stack only for DWARF chains. With --data it notes the mappings of data too. */
+static void add_fields(struct recorder *recorder)
 {
-	struct dt_error ignored;
+	const struct record_options *options = recorder->options;
 
-	return !run_perf(words, true, NULL, &ignored);
+	add_word(recorder, "--sample-cpu");
+	if (recorder->added.stack && !recorder->events)
+		add_formatted(recorder, "--call-graph=dwarf,%" PRIu64, recorder->size.stack);
+	if ((recorder->added.stack || options->has_chains) && needs_user_chains())
+		add_word(recorder, "--user-callchains");
+	if (recorder->added.intr_regs)
+		add_word(recorder, option_for_registers());
+	if (recorder->events || (recorder->is_reduced && !options->refuses_registers))
+		add_word(recorder, "--data");
+	if (recorder->events)
+		add_word(recorder, "--weight");
+	if (recorder->size.ring_pages)
+		add_formatted(recorder, "--mmap-pages=%" PRIu64, recorder->size.ring_pages);
 }
 
-/* perf may fall back to the timer by itself. */
-static bool holds_hardware_events(const char *path, bool wants_trace)
+static void plan(struct recorder *recorder, bool may_grow_ring)
 {
+	const struct record_options *options = recorder->options;
+	bool has_context;
+
+	recorder->is_decoded = recorder->method->unit == MEMORY_SPE;
+	recorder->is_reduced =
+		!recorder->is_decoded && !options->has_trace && !options->unreduced_by;
+	has_context = recorder->is_reduced && !options->refuses_registers &&
+		      option_for_registers() && (has_time_event(recorder) || !recorder->events);
+	recorder->size = has_context ? choose_sample_size(options, may_grow_ring) :
+				       (struct sample_size){ 0 };
+	recorder->added = (struct added_fields){
+		.stack = recorder->size.stack,
+		.user_regs = recorder->size.stack && !options->has_user_regs,
+		.intr_regs = has_context && !options->has_intr_regs,
+	};
+}
+
+bool decode_trace(const char *trace, const char *samples, struct dt_text *messages)
+{
+	const char *const words[] = { "perf", "inject", "--itrace=M", "-f", "-i",
+				      trace,  "-o",	samples,      NULL };
 	struct dt_error ignored;
-	struct session session;
-	bool ok = session__open(&session, path, true, (struct progress_hook){ 0 }, &ignored) &&
-		  wants_trace == (session.file.has_hardware_trace ||
-				  evlist__has_spe(&session.file.evlist));
+
+	return !run_perf_silently(words, messages, &ignored);
+}
+
+/* perf may fall back from cycles to the timer by itself. */
+static bool has_right_events(const struct recorder *recorder)
+{
 	bool has_hardware = false;
 
-	dt_vec_for_each(evsel, &session.file.evlist.evsels)
+	dt_vec_for_each(evsel, &recorder->trial.evlist.evsels)
 		has_hardware |= (*evsel)->type != PERF_TYPE_SOFTWARE;
-	session__close(&session);
-	return ok && has_hardware;
-}
-
-static bool is_worth_trying(const struct method *method, const struct wishes *wishes)
-{
-	const char *sysfs = getenv("SYSFS_PATH"); /* as for perf */
-	char *path = dt_format("%s/bus/event_source/devices/%s", sysfs ? sysfs : "/sys",
-			       method->pmu ? method->pmu : "");
-	bool has_pmu = !method->pmu || !access(path, F_OK);
-
-	free(path);
-	if (method->traits & METHOD_PRECISE)
-		return this_arch() && this_arch()->has_precise_events;
-	return has_pmu && !(method->traits & METHOD_TRACE && !wishes__has_one_file(wishes));
+	return has_hardware || recorder->method == &as_given ||
+	       !strcmp(recorder->method->name, "timer");
 }
 
 /* Its recording is only in memory, so that no signal can leave it behind. */
-static bool passes_trial(struct recorder *recorder, const struct method *method)
+static bool passes_trial(struct recorder *recorder, struct dt_error *error)
 {
-	int fd = memfd_create("perf.data", 0);
-	const char *path = dt_arena__format(&recorder->arena, "/proc/self/fd/%d", fd);
-	const char *const trial[] = { "--no-buildid", "--no-bpf-event", "-o", path,
-				      "--",	      "true",		NULL };
-	bool is_trace = method->traits & METHOD_TRACE, works;
+	int fd = memfd_create("perf.data", MFD_CLOEXEC);
+	char *path = path_for_perf(fd);
+	const char *const ending[] = { "--no-buildid", "--no-bpf-event", "-o", path,
+				       "--",	       "true",		 NULL };
+	struct dt_error ignored;
+	bool works;
+	int status;
 
-	start_command(recorder, method);
-	if (recorder->wishes.is_system_wide) /* some processors sample memory only so */
-		dt_vec__add(&recorder->words, "-a");
-	for (size_t i = 0; i < DT_COUNT(trial); i++)
-		dt_vec__add(&recorder->words, trial[i]);
-	works = fd >= 0 && runs_quietly(recorder->words.at) &&
-		holds_hardware_events(path, is_trace) &&
-		(!is_trace || runs_quietly(DECODING(path, "/dev/null")));
-	if (fd >= 0)
-		close(fd);
+	add_events(recorder);
+	add_words(recorder, &recorder->options->for_trial);
+	add_fields(recorder);
+	for (size_t i = 0; i < DT_COUNT(ending); i++)
+		add_word(recorder, ending[i]);
+	dt_text__free(&recorder->warnings);
+	perf_file__close(&recorder->trial);
+	recorder->trial = (struct perf_file){ 0 };
+	status = run_perf_silently(recorder->words.at, &recorder->warnings, error);
+	recorder->failed_status = status > 0 ? status : EXIT_FAILURE;
+	works = !status && perf_file__open(&recorder->trial, path, true, &ignored) &&
+		has_right_events(recorder) &&
+		(!recorder->is_decoded || decode_trace(path, "/dev/null", &recorder->warnings));
+	close(fd);
+	free(path);
 	return works;
 }
 
-static const struct method *find_method(struct recorder *recorder)
+/* Others may have used up the memory that this user may lock for buffers. */
+static bool try_method(struct recorder *recorder, struct dt_error *error)
 {
-	const struct method *method = methods;
-
-	while (method->traits &&
-	       !(is_worth_trying(method, &recorder->wishes) && passes_trial(recorder, method)))
-		method++;
-	return method;
-}
-
-bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error)
-{
-	const struct wishes *wishes = &recorder->wishes;
-
-	*recorder = (struct recorder){ 0 };
-	if (!wishes__read(&recorder->wishes, arguments, error))
+	plan(recorder, true);
+	if (passes_trial(recorder, error))
+		return true;
+	if (!recorder->size.ring_pages || !strstr(dt_text__get(&recorder->warnings), "map"))
 		return false;
-	start_command(recorder, wishes->has_event ? &as_given : find_method(recorder));
-	dt_vec_for_each(option, &wishes->options)
-		dt_vec__add(&recorder->words, *option);
-	/* Older versions of perf mem would also look for their options among the command's. */
-	if (*wishes->command && **wishes->command != '-' &&
-	    !strcmp(recorder->method->words[0], "mem"))
-		dt_vec__add(&recorder->words, "--");
-	for (char **word = wishes->command; *word; word++)
-		dt_vec__add(&recorder->words, *word);
-	dt_vec__add(&recorder->words, NULL);
-	return true;
+	plan(recorder, false);
+	return passes_trial(recorder, error);
 }
 
-bool recorder__decode(const struct recorder *recorder, struct dt_error *error)
+static bool fits(struct recorder *recorder, const struct method *method)
 {
-	const char *path = recorder->wishes.output;
-	char *samples = dt_format("%s.%d.tmp", path, getpid());
-	bool ok = !run_perf(DECODING(path, samples), false, NULL, error) && !rename(samples, path);
+	const struct record_options *options = recorder->options;
+	struct dt_text events = { 0 };
 
-	unlink(samples);
-	free(samples);
-	return ok ||
-	       dt_fail(error,
-		       "the trace in %s was not decoded; to try again: perf inject --itrace=M -i %s -o samples.data",
-		       path, path);
+	recorder->method = method;
+	recorder->events = NULL;
+	if (method->unit == NO_UNIT)
+		return options->memory != MEMORY_ONLY &&
+		       (!strchr(method->event, ':') ||
+			(this_arch() && this_arch()->has_precise_events));
+	if (options->memory != MEMORY_OFF && add_memory_events(&events, method->unit))
+		recorder->events = dt_arena__strndup(&recorder->arena, events.bytes, events.length);
+	dt_text__free(&events);
+	return recorder->events;
+}
+
+/* The first line that says something, without perf's "Error:". */
+static const char *first_complaint(struct recorder *recorder)
+{
+	const char *text = dt_text__get(&recorder->warnings);
+
+	text += dt_starts_with(text, "Error:") ? strlen("Error:") : 0;
+	text += strspn(text, " \n");
+	return dt_arena__strndup(&recorder->arena, text, strcspn(text, "\n"));
+}
+
+static const char *explain_refusal(struct recorder *recorder)
+{
+	const char *said = dt_text__get(&recorder->warnings);
+
+	if (strstr(said, "paranoid") || strstr(said, "is limited") || strstr(said, "ermission"))
+		return "memory samples need root, or a lower kernel.perf_event_paranoid";
+	return dt_arena__format(&recorder->arena, "perf refused memory samples%s: %s",
+				recorder->method->unit == MEMORY_CORE ||
+						recorder->options->is_system_wide ?
+					"" :
+					", which may need root and -a",
+				first_complaint(recorder));
+}
+
+static void describe(struct recorder *recorder, const char *lack)
+{
+	const struct method *method = recorder->method;
+
+	recorder->name = method->name;
+	if (recorder->events)
+		recorder->description = dt_arena__format(
+			&recorder->arena,
+			has_time_event(recorder) ?
+				"with the timer (cpu-clock), and memory samples%s" :
+				"only memory samples%s, which do not measure time",
+			method->description);
+	else
+		recorder->description =
+			dt_arena__format(&recorder->arena, "%s%s%s", method->description,
+					 lack ? "; " : "", lack ? lack : "");
+}
+
+/* SPE's trace cannot be reduced, and must be decoded from one file. */
+static const char *obstacle_to_trace(const struct record_options *options)
+{
+	if (options->memory != MEMORY_ONLY)
+		return "--memory-samples=only records this machine's memory samples (Arm SPE)";
+	if (options->has_several_files || options->copies_kcore || !strcmp(options->output, "-"))
+		return "the memory samples of Arm SPE need one file for their output";
+	return options->frequency ? "the memory samples of Arm SPE cannot have a rate (-F)" : NULL;
+}
+
+static bool find_method(struct recorder *recorder, struct dt_error *error)
+{
+	const char *lack = recorder->options->memory == MEMORY_OFF ?
+				   NULL :
+				   "this machine gives no memory samples";
+	struct dt_text of_timer = { 0 };
+	bool works = false;
+
+	for (size_t i = 0; i < DT_COUNT(methods) && !works && !error->message[0]; i++) {
+		if (!fits(recorder, &methods[i]))
+			continue;
+		if (methods[i].unit == MEMORY_SPE && obstacle_to_trace(recorder->options))
+			lack = obstacle_to_trace(recorder->options);
+		else if ((works = try_method(recorder, error)))
+			describe(recorder, lack);
+		else if (recorder->events)
+			lack = explain_refusal(recorder);
+		else if (!of_timer.bytes)
+			dt_text__add(&of_timer, dt_text__get(&recorder->warnings));
+	}
+	if (!works) {
+		dt_text__free(&recorder->warnings);
+		dt_text__add(&recorder->warnings, dt_text__get(&of_timer));
+	}
+	if (!works && !error->message[0] && recorder->options->memory == MEMORY_ONLY)
+		dt_error__set(error, "%s; leave out --memory-samples=only", lack);
+	dt_text__free(&of_timer);
+	return works;
+}
+
+bool recorder__choose(struct recorder *recorder, const struct record_options *options,
+		      struct dt_error *error)
+{
+	*recorder = (struct recorder){ .options = options,
+				       .method = &as_given,
+				       .failed_status = EXIT_FAILURE };
+	error->message[0] = 0;
+	if (options->has_event) {
+		plan(recorder, true);
+		describe(recorder, NULL);
+		/* perf then speaks for itself. */
+		if (!recorder->is_reduced || try_method(recorder, error))
+			return true;
+	} else if (find_method(recorder, error)) {
+		return true;
+	}
+	if (!error->message[0])
+		dt_error__set(error, "perf cannot record with these options%s",
+			      recorder->warnings.length ? ", as it says above" : "");
+	return false;
+}
+
+bool recorder__make_command(struct recorder *recorder, const char *output, const char *control,
+			    struct dt_error *error)
+{
+	const struct record_options *options = recorder->options;
+	struct dt_text pids = { 0 };
+
+	if (options->pids && !list_processes(&pids, options->pids, !options->has_no_heirs, error))
+		return false;
+	add_events(recorder);
+	add_words(recorder, &options->for_perf);
+	add_fields(recorder);
+	if (pids.length) {
+		add_word(recorder, "-p");
+		add_formatted(recorder, "%s", pids.bytes);
+	}
+	if (!recorder->is_reduced)
+		add_words(recorder, &options->taken);
+	/* perf's last words would be about a file that nobody sees. The trial showed its warnings.
+	 */
+	if (recorder->is_reduced && !options->is_verbose)
+		add_word(recorder, "-q");
+	if (recorder->is_reduced)
+		add_word(recorder, "--no-buildid");
+	if (control)
+		add_formatted(recorder, "--control=fifo:%s", control);
+	add_word(recorder, "-o");
+	add_formatted(recorder, "%s", output);
+	if (*options->command)
+		add_word(recorder, "--");
+	for (char **word = options->command; *word; word++)
+		add_word(recorder, *word);
+	add_word(recorder, NULL);
+	dt_text__free(&pids);
+	return true;
 }
 
 void recorder__free(struct recorder *recorder)
 {
+	perf_file__close(&recorder->trial);
+	dt_text__free(&recorder->warnings);
 	dt_vec__free(&recorder->words);
-	dt_vec__free(&recorder->wishes.options);
 	dt_arena__free(&recorder->arena);
 }

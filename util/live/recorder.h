@@ -1,33 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finds the best way for this machine's perf to record, by trying each on a command that does
- * nothing. */
+/*
+ * Chooses the command for perf. Each way to record is tried with the user's options, on a command
+ * that does nothing, and the first that works is taken.
+ */
 #pragma once
 
-#include "base/arena.h"
-#include "live/wishes.h"
-
-enum {
-	METHOD_MEMORY = 1 << 0,
-	METHOD_PRECISE = 1 << 1,
-	METHOD_TRACE = 1 << 2, /* its recording must be decoded */
-};
-
-struct method {
-	const char *name, *description;
-	const char *words[8]; /* after `perf` */
-	unsigned int traits;  /* none for one that works everywhere */
-	const char *pmu;      /* that it needs, or NULL */
-};
+#include "live/sample-size.h"
+#include "record/perf-file.h"
+#include "reduce/samples.h"
 
 struct recorder {
+	const struct record_options *options;
+	const char *name, *description; /* of the method */
+	bool is_reduced;		/* else perf writes the recording itself */
+	bool is_decoded; /* it gives a trace, which is then replaced by its samples */
+	struct added_fields added;
+	struct perf_file trial;	 /* the recording of the trial that passed */
+	struct dt_text warnings; /* what perf said in that, or in the last that failed */
+	int failed_status;	 /* to end with, if no method works */
+	command_words words;	 /* the whole command, and NULL */
+
 	const struct method *method;
-	DT_VEC(const char *) words; /* the whole command, and NULL */
-	struct wishes wishes;
+	const char *events; /* the method's memory events, or NULL */
+	struct sample_size size;
 	struct dt_arena arena;
 };
 
-/* `arguments` are the user's for perf record, and end with NULL. */
-bool recorder__choose(struct recorder *recorder, char **arguments, struct dt_error *error);
-/* Replaces the trace that was recorded with its samples. */
-bool recorder__decode(const struct recorder *recorder, struct dt_error *error);
+bool recorder__choose(struct recorder *recorder, const struct record_options *options,
+		      struct dt_error *error);
+/* Sets `words`. `control` is a pipe for perf's commands, or NULL. Fails if -p names no process. */
+bool recorder__make_command(struct recorder *recorder, const char *output, const char *control,
+			    struct dt_error *error);
+/* Turns a trace of Arm's SPE into samples. */
+bool decode_trace(const char *trace, const char *samples, struct dt_text *messages);
 void recorder__free(struct recorder *recorder);

@@ -132,7 +132,8 @@ void session__read_this_kernel(struct session *session)
 
 static void add_map(void *machine, s32 pid, const struct mapping *mapping)
 {
-	machine__map(machine, pid, pid, mapping);
+	if (mapping->is_code)
+		machine__map(machine, pid, pid, mapping);
 }
 
 static void read_name(struct machine *machine, s32 pid, s32 tid)
@@ -154,7 +155,7 @@ void session__read_process(struct session *session, s32 pid)
 	DIR *folder = opendir(path);
 
 	if (pid)
-		read_code_maps(pid, add_map, &session->machine);
+		read_process_maps(pid, add_map, &session->machine);
 	for (const struct dirent *entry; folder && (entry = readdir(folder));) {
 		s32 id = (s32)strtol(entry->d_name, NULL, 10);
 

@@ -6,9 +6,11 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define CANNOT_RUN "cannot run %s: %s; give the path of a program after --"
 #define CANNOT_RUN_STATUS 127
 
 static void run_child(int socket, char **argv, bool is_silent)
@@ -50,8 +52,7 @@ bool workload__start(struct workload *workload, struct dt_error *error)
 	if (send(workload->socket, "", 1, MSG_NOSIGNAL) == 1 &&
 	    !read(workload->socket, &cause, sizeof(cause)))
 		return true;
-	return dt_fail(error, "cannot run %s: %s; give the path of a program after --",
-		       workload->name, strerror(cause));
+	return dt_fail(error, CANNOT_RUN, workload->name, strerror(cause));
 }
 
 /* It is left a zombie, so that its pid is not another's when it is stopped. */
@@ -70,4 +71,32 @@ void workload__stop(struct workload *workload)
 		return;
 	close(workload->socket);
 	kill(workload->pid, SIGTERM);
+}
+
+/* Returns 0 or an errno. */
+static int check_program(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) || access(path, X_OK))
+		return errno;
+	return S_ISDIR(status.st_mode) ? EISDIR : 0;
+}
+
+bool check_command(const char *name, struct dt_error *error)
+{
+	const char *folders = getenv("PATH");
+	int cause = strchr(name, '/') ? check_program(name) : ENOENT;
+
+	for (const char *at = folders ? folders : "/bin:/usr/bin"; cause && !strchr(name, '/');
+	     at++) {
+		int length = (int)strcspn(at, ":");
+		char *path = dt_format("%.*s%s%s", length, at, length ? "/" : "", name);
+
+		cause = check_program(path) ? cause : 0;
+		free(path);
+		if (!*(at += length))
+			break;
+	}
+	return !cause || dt_fail(error, CANNOT_RUN, name, strerror(cause));
 }

@@ -20,3 +20,5 @@ bool workload__start(struct workload *workload, struct dt_error *error);
 bool workload__has_ended(struct workload *workload);
 /* Ends it if it still runs. */
 void workload__stop(struct workload *workload);
+/* Whether execvp() would find something to run under this name. */
+bool check_command(const char *name, struct dt_error *error);

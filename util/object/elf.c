@@ -13,6 +13,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* With its note's header. A shorter one is a word that a build system puts in every program. */
+#define SHORTEST_GO_ID 56
+
 const char *dt_build_id__format(const struct dt_build_id *id, char text[DT_BUILD_ID_TEXT])
 {
 	text[0] = 0;
@@ -293,4 +296,15 @@ u32 dt_elf__crc(const struct dt_elf *file)
 	const char *bytes = elf_rawfile(file->elf, &size);
 
 	return bytes ? libdeflate_crc32(0, bytes, size) : 0;
+}
+
+/* Go has an id of its own, which spares reading all of a large program. */
+u32 dt_elf__checksum(const struct dt_elf *file)
+{
+	struct dt_cursor id = dt_elf__bytes(file, ".note.go.buildid");
+	u32 crc = dt_cursor__left(&id) > SHORTEST_GO_ID ?
+			  libdeflate_crc32(0, id.at, dt_cursor__left(&id)) :
+			  dt_elf__crc(file);
+
+	return crc % (UINT32_MAX - 1) + 1;
 }

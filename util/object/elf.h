@@ -59,3 +59,5 @@ bool dt_elf__has_code(const struct dt_elf *file);
 const char *dt_elf__debuglink(const struct dt_elf *file, u32 *crc);
 const char *dt_elf__altlink(const struct dt_elf *file, struct dt_build_id *id);
 u32 dt_elf__crc(const struct dt_elf *file);
+/* Stands for a build that has no build id. It is neither 0 nor UINT32_MAX. Recordings hold it. */
+u32 dt_elf__checksum(const struct dt_elf *file);

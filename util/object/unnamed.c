@@ -3,31 +3,36 @@
  */
 #include "object/load.h"
 
-/* Version 1, a 4-byte count, and pairs of 4-byte offsets from the table: all that linkers write. */
-#define USUAL_HEAD "\x01\x1b\x03\x3b"
-/* From an entry's start to the length of its code. */
-#define LENGTH_AT 12
-
+/*
+ * An entry is its length, the way back to its CIE, and then where its code starts and how long that
+ * is. All compilers write those two in four bytes, the first as an offset from its own place.
+ */
 void dt_object__load_unnamed(struct dt_object *object)
 {
-	const struct dt_section *table = dt_object__section(object, ".eh_frame_hdr");
-	struct dt_cursor rows = dt_object__bytes(object, table ? table->address : 0);
-	const u8 *head = dt_cursor__take(&rows, 3, 4);
+	const struct dt_section *table = dt_object__section(object, ".eh_frame");
+	struct dt_cursor entries =
+		dt_cursor__new(table ? table->bytes : NULL, table ? table->size : 0, false);
 
-	if (!table || !head || memcmp(head, USUAL_HEAD, 4) != 0)
-		return;
-	while (dt_cursor__left(&rows) >= 8) {
-		u64 start = table->address + (u64)dt_cursor__number(&rows, 4, true);
-		struct dt_cursor length = dt_object__bytes(
-			object,
-			table->address + (u64)dt_cursor__number(&rows, 4, true) + LENGTH_AT);
-		const struct dt_symbol *named = dt_symtab__find(&object->functions, start);
+	while (table && dt_cursor__left(&entries)) {
+		struct dt_cursor entry = dt_cursor__split(&entries, dt_cursor__u32(&entries));
+		const struct dt_section *code;
+		const struct dt_symbol *named;
+		u64 start, size;
 
-		if (!named || start >= named->end)
+		if (!dt_cursor__u32(&entry))
+			continue; /* a CIE, or the end */
+		start = table->address + (u64)(entry.at - table->bytes);
+		start += (u64)dt_cursor__number(&entry, 4, true);
+		size = dt_cursor__u32(&entry);
+		named = dt_symtab__find(&object->functions, start);
+		if (named && start < named->end)
+			continue;
+		code = dt_object__section_at(object, start);
+		if (code && code->flags & SHF_EXECINSTR && size &&
+		    dt_section__contains(code, start + size - 1))
 			dt_vec__add(&object->unnamed.symbols,
-				    (struct dt_symbol){ .start = start,
-							.end = start + dt_cursor__u32(&length),
-							.name = "" });
+				    (struct dt_symbol){
+					    .start = start, .end = start + size, .name = "" });
 	}
 	dt_vec__sort_by_key(&object->unnamed.symbols);
 }

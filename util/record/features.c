@@ -7,21 +7,6 @@
 #define MISC_BUILD_ID_SIZE (1 << 15)
 #define UPDATE_NAME 2
 
-enum {
-	FEATURE_TRACING_DATA = 1,
-	FEATURE_BUILD_ID = 2,
-	FEATURE_HOSTNAME = 3,
-	FEATURE_OSRELEASE = 4,
-	FEATURE_VERSION = 5,
-	FEATURE_ARCH = 6,
-	FEATURE_CPUDESC = 8,
-	FEATURE_CPUID = 9,
-	FEATURE_EVENT_DESC = 12,
-	FEATURE_GROUP_DESC = 17,
-	FEATURE_CACHE = 20,
-	FEATURE_CLN_SIZE = 34,
-};
-
 static void set_string(char **field, struct dt_cursor bytes)
 {
 	free(*field);
@@ -122,6 +107,7 @@ static void read_caches(struct perf_file *file, struct dt_cursor *data)
 	dt_cursor__u32(data); /* version */
 	for (u32 left = dt_cursor__u32(data); left && !data->overrun; left--) {
 		u32 level = dt_cursor__u32(data), line = dt_cursor__u32(data);
+		u64 bytes;
 
 		dt_cursor__take(data, 2, 4); /* sets, ways */
 		read_string(data, &kind);
@@ -129,14 +115,38 @@ static void read_caches(struct perf_file *file, struct dt_cursor *data)
 		read_string(data, &cpus);
 		if (!level || level > MAX_CACHE_LEVELS || !strcmp(kind, "Instruction"))
 			continue;
-		file->cache_sizes[level - 1] = strtoull(size, &unit, 10);
-		file->cache_sizes[level - 1] <<= *unit == 'M' ? 20 : *unit == 'K' ? 10 : 0;
+		bytes = strtoull(size, &unit, 10);
+		bytes <<= *unit == 'M' ? 20 : *unit == 'K' ? 10 : 0;
+		dt_vec__add(&file->caches,
+			    (struct recorded_cache){ level, bytes, dt_strdup(cpus) });
 		if (level == 1)
 			read_cache_line(file, line);
 	}
 	free(kind);
 	free(size);
 	free(cpus);
+}
+
+static bool lists_cpu(const char *list, u32 cpu)
+{
+	for (char *end;; list = end + 1) {
+		u64 first = strtoull(list, &end, 10), last = first;
+
+		if (*end == '-')
+			last = strtoull(end + 1, &end, 10);
+		if (cpu >= first && cpu <= last)
+			return true;
+		if (*end != ',')
+			return false;
+	}
+}
+
+void perf_file__choose_caches(struct perf_file *file, u32 cpu)
+{
+	dt_vec_for_each(cache, &file->caches) {
+		if (!file->cache_sizes[cache->level - 1] || lists_cpu(cache->cpus, cpu))
+			file->cache_sizes[cache->level - 1] = cache->size;
+	}
 }
 
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data)

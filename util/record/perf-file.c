@@ -11,10 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PIPE_HEADER_SIZE 16
-#define FILE_HEADER_SIZE 104
-#define FEATURE_WORDS 4
-#define FEATURE_HOSTNAME 3
 #define MAX_HEADER_SECTION (256 << 20)
 
 #define CUT_SHORT                                   \
@@ -99,7 +95,11 @@ static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_s
 		if (ok && (id_bytes > file->size || !evlist__add(&file->evlist, attr, ids)))
 			ok = dt_fail(error, DAMAGED, file->path,
 				     "an event's description makes no sense");
-		free(id_memory);
+		dt_vec__add(&file->raw_events,
+			    (struct raw_event){
+				    { memcpy(dt_zalloc(entry_size, 1), attr.at, entry_size - 16),
+				      entry_size - 16 },
+				    { id_memory, id_extent.size } });
 	}
 	free(bytes);
 	return ok;
@@ -108,11 +108,12 @@ static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_s
 static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEATURE_WORDS],
 			  struct dt_error *error)
 {
+	u64 total = 0;
+
 	for (u64 feature = 0; feature < (u64)FEATURE_WORDS * 64; feature++) {
 		struct dt_cursor cursor;
 		struct extent extent;
 		void *bytes;
-		bool ok;
 
 		if (!(bits[feature / 64] >> feature % 64 & 1))
 			continue;
@@ -126,9 +127,10 @@ static bool read_features(struct perf_file *file, u64 offset, const u64 bits[FEA
 		bytes = load(file, extent, "build ids and other features", &cursor, error);
 		if (!bytes)
 			return false;
-		ok = perf_file__read_feature(file, feature, cursor);
-		free(bytes);
-		if (!ok)
+		dt_vec__add(&file->raw_features,
+			    (struct raw_feature){ feature, { bytes, extent.size } });
+		total += extent.size;
+		if (total > file->size || !perf_file__read_feature(file, feature, cursor))
 			return dt_fail(error, DAMAGED, file->path,
 				       "its build ids or its descriptions of events make no sense");
 	}
@@ -317,6 +319,17 @@ void perf_file__close(struct perf_file *file)
 		free(part->path);
 	dt_vec_for_each(recorded, &file->build_ids)
 		free(recorded->path);
+	dt_vec_for_each(event, &file->raw_events) {
+		free(event->attr.bytes);
+		free(event->ids.bytes);
+	}
+	dt_vec_for_each(feature, &file->raw_features)
+		free(feature->data.bytes);
+	dt_vec_for_each(cache, &file->caches)
+		free(cache->cpus);
+	dt_vec__free(&file->raw_events);
+	dt_vec__free(&file->raw_features);
+	dt_vec__free(&file->caches);
 	dt_vec__free(&file->parts);
 	dt_vec__free(&file->tracepoints);
 	dt_vec__free(&file->build_ids);

@@ -17,11 +17,35 @@
 #define MAX_CACHE_LINE 256
 #define MAX_CACHE_LEVELS 4
 
+#define RECORD_HEADER_SIZE 8
+#define PIPE_HEADER_SIZE 16
+#define FILE_HEADER_SIZE 104
+#define FEATURE_WORDS 4
+
+enum {
+	FEATURE_TRACING_DATA = 1,
+	FEATURE_BUILD_ID = 2,
+	FEATURE_HOSTNAME = 3,
+	FEATURE_OSRELEASE = 4,
+	FEATURE_VERSION = 5,
+	FEATURE_ARCH = 6,
+	FEATURE_CPUDESC = 8,
+	FEATURE_CPUID = 9,
+	FEATURE_CMDLINE = 11,
+	FEATURE_EVENT_DESC = 12,
+	FEATURE_GROUP_DESC = 17,
+	FEATURE_CACHE = 20,
+	FEATURE_SAMPLE_TIME = 21,
+	FEATURE_COMPRESSED = 27,
+	FEATURE_CLN_SIZE = 34,
+};
+
 /* Types of record that perf adds to the kernel's. */
 enum {
 	RECORD_ATTR = 64,
 	RECORD_TRACING_DATA = 66,
 	RECORD_BUILD_ID = 67,
+	RECORD_FINISHED_ROUND = 68,
 	RECORD_AUXTRACE = 71,
 	RECORD_EVENT_UPDATE = 78,
 	RECORD_FEATURE = 80,
@@ -40,6 +64,28 @@ struct recorded_build_id {
 	char *path;
 	struct dt_build_id id;
 	bool is_kernel;
+};
+
+/* The parts of a file's header as they are, so that `record` can write them again. */
+struct raw_bytes {
+	char *bytes;
+	size_t size;
+};
+
+struct raw_event {
+	struct raw_bytes attr, ids;
+};
+
+struct raw_feature {
+	u64 number;
+	struct raw_bytes data;
+};
+
+/* A data cache of the recorded machine. */
+struct recorded_cache {
+	u32 level;
+	u64 size;
+	char *cpus; /* that have it, as in 0-3,8 */
 };
 
 /* A run of records. */
@@ -76,6 +122,9 @@ struct perf_file {
 	DT_VEC(struct perf_part) parts; /* the first is in `fd` */
 
 	struct evlist evlist;
+	DT_VEC(struct raw_event) raw_events; /* none for a stream */
+	DT_VEC(struct raw_feature) raw_features;
+	DT_VEC(struct recorded_cache) caches;
 	tracepoints tracepoints;
 	DT_VEC(struct recorded_build_id) build_ids;
 	char *hostname, *release, *arch, *perf_version, *cpu_name, *cpu_id; /* each may be NULL */
@@ -106,5 +155,7 @@ bool is_cache_line_size(u64 size);
 
 /* features.c. These return false if the data is damaged. */
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data);
+/* Sets `cache_sizes` to those of one CPU, since the cores of a hybrid processor differ. */
+void perf_file__choose_caches(struct perf_file *file, u32 cpu);
 /* Takes in a record that stands for a part of the header, and passes over others. */
 bool perf_file__read_header_record(struct perf_file *file, struct record *record);

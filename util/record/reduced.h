@@ -21,6 +21,11 @@ enum event_mark {
 	EVENT_COMPUTES_ADDRESSES = 1 << 1,
 };
 
+/*
+ * The record of a mapping gets its file's build id. For a file that has none, the upper half of the
+ * inode's generation is dt_elf__checksum(), or LOST_CHECKSUM if the file was gone.
+ */
+
 /* A sample's marks are in the reserved half of its CPU field. */
 enum sample_mark {
 	/* The address is from the registers, and is that of the instruction which stalled. */

@@ -54,14 +54,30 @@ static struct evsel *find_evsel(const struct evlist *evlist, const struct record
 	return id ? dt_map__get(&evlist->by_id, id) : first;
 }
 
-u64 record__time(const struct record *record, const struct evlist *evlist)
+/* A field that every record of the kernel's may have; 0 if this one does not. */
+static u64 common_field(const struct record *record, const struct evlist *evlist, u64 wanted)
 {
 	const struct evsel *evsel = find_evsel(evlist, record);
+	u64 type = evsel ? evsel->sample_type : 0,
+	    before = (wanted - 1) | PERF_SAMPLE_IDENTIFIER; /* in a sample */
 
-	if (!evsel || !evsel__has_sample_ids(evsel) || !(evsel->sample_type & PERF_SAMPLE_TIME))
+	if (!(type & wanted))
 		return 0;
-	return word_from_end(record->body, count_bits(evsel->sample_type & TRAILER_FIELDS &
-						      ~(u64)PERF_SAMPLE_TID));
+	if (record->type == PERF_RECORD_SAMPLE)
+		return word_at(record->body, count_bits(type & before));
+	return evsel__has_sample_ids(evsel) ?
+		       word_from_end(record->body, count_bits(type & TRAILER_FIELDS & -wanted)) :
+		       0;
+}
+
+u64 record__time(const struct record *record, const struct evlist *evlist)
+{
+	return common_field(record, evlist, PERF_SAMPLE_TIME);
+}
+
+s32 record__pid(const struct record *record, const struct evlist *evlist)
+{
+	return (s32)(common_field(record, evlist, PERF_SAMPLE_TID) >> (record->body.swap ? 32 : 0));
 }
 
 static u64 field(struct dt_cursor *body, u64 is_present, u64 otherwise)
@@ -163,7 +179,10 @@ static void interpret(struct perf_sample *sample, const struct perf_file *file)
 	const struct evsel *evsel = sample->evsel;
 
 	sample->is_fetch = sample->addr && sample->addr - sample->ip < LONGEST_INSTRUCTION &&
-			   evsel->type == PERF_TYPE_SOFTWARE;
+			   evsel->type == PERF_TYPE_SOFTWARE && !(sample->marks & SAMPLE_COMPUTED);
+	/* The chain is then the user's mark, the instruction, and that word. */
+	if (sample->marks & SAMPLE_AT_ENTRY)
+		sample->stack_top = word_at(sample->callchain, 2);
 	sample->tracepoint =
 		evsel->type == PERF_TYPE_TRACEPOINT && evsel->sample_type & PERF_SAMPLE_RAW ?
 			tracepoints__find(&file->tracepoints, evsel->config) :
@@ -187,7 +206,7 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 	sample->cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	sample->is_exact = sample->is_precise = record->misc & PERF_RECORD_MISC_EXACT_IP;
 	sample->pid = sample->tid = sample->cpu = -1;
-	sample->nr_counters = 0;
+	sample->nr_counters = sample->marks = 0;
 	field(&body, type & PERF_SAMPLE_IDENTIFIER, 0);
 	sample->ip = field(&body, type & PERF_SAMPLE_IP, 0);
 	if (type & PERF_SAMPLE_TID) {
@@ -200,7 +219,7 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 	field(&body, type & PERF_SAMPLE_STREAM_ID, 0);
 	if (type & PERF_SAMPLE_CPU) {
 		sample->cpu = (s32)dt_cursor__u32(&body);
-		dt_cursor__u32(&body);
+		sample->marks = dt_cursor__u32(&body) * !!evsel->reduced_version;
 	}
 	sample->period = field(&body, type & PERF_SAMPLE_PERIOD, evsel->period);
 	if (type & PERF_SAMPLE_READ)

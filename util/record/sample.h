@@ -19,6 +19,7 @@ struct perf_sample {
 	u64 ip, time, addr, period, weight, data_src;
 	u64 stack_top; /* the word that the user's stack pointer points to; 0 where not recorded */
 	s32 pid, tid, cpu; /* -1 where not recorded */
+	u32 marks;	   /* see reduced.h */
 	u8 cpumode;
 	bool is_exact;
 	bool is_precise; /* hardware chose its instruction, so its registers may be of another
@@ -41,5 +42,6 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 /* With leader sampling, a sample holds the running total of each event of the group. */
 bool perf_sample__next_counter(struct perf_sample *sample, u64 *id, u64 *value);
 
-/* The time at the end of another record of the kernel's; 0 if it has none. */
+/* These are for any record of the kernel's, and return 0 if it does not say. */
 u64 record__time(const struct record *record, const struct evlist *evlist);
+s32 record__pid(const struct record *record, const struct evlist *evlist);

@@ -13,9 +13,14 @@ struct saved_record {
 	struct record record;
 };
 
+struct cpu_samples {
+	u64 cpu, count;
+};
+
 struct first_pass {
 	struct session *session;
 	DT_VEC(struct saved_record) saved;
+	struct dt_table cpus; /* of cpu_samples */
 	struct dt_arena arena;
 };
 
@@ -40,8 +45,9 @@ static const char *note_traced_sample(struct session *session, const struct reco
 	return sample.raw.overrun ? "a sample is shorter than its tracepoint says" : NULL;
 }
 
-static void note_time(struct session *session, const struct record *record)
+static void note_time_and_cpu(struct first_pass *pass, const struct record *record)
 {
+	struct session *session = pass->session;
 	struct perf_sample sample;
 
 	if (perf_sample__parse(&sample, &session->file, record) || !sample.evsel)
@@ -49,6 +55,22 @@ static void note_time(struct session *session, const struct record *record)
 	session->start_time =
 		session->start_time ? DT_MIN(session->start_time, sample.time) : sample.time;
 	session->end_time = DT_MAX(session->end_time, sample.time);
+	if (sample.cpu >= 0)
+		((struct cpu_samples *)dt_table__findnew(&pass->cpus, &(u64){ (u64)sample.cpu }))
+			->count++;
+}
+
+static u32 busiest_cpu(const struct first_pass *pass)
+{
+	struct cpu_samples busiest = { 0 };
+
+	for (size_t i = 0; i < pass->cpus.count; i++) {
+		const struct cpu_samples *each = dt_table__at(&pass->cpus, i);
+
+		if (each->count > busiest.count)
+			busiest = *each;
+	}
+	return (u32)busiest.cpu;
 }
 
 static const char *note_record(void *context, struct record *record)
@@ -60,7 +82,7 @@ static const char *note_record(void *context, struct record *record)
 
 	if (record->type == PERF_RECORD_SAMPLE) {
 		if (!(session->nr_samples++ % TIMED_SAMPLES))
-			note_time(session, record);
+			note_time_and_cpu(pass, record);
 		session->has_kernel_samples |=
 			(record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
 		if (session->file.tracepoints.count)
@@ -71,6 +93,8 @@ static const char *note_record(void *context, struct record *record)
 	} else if (record->type == PERF_RECORD_LOST_SAMPLES) {
 		if (!(record->misc & MISC_LOST_BY_FILTER))
 			session->lost_samples += dt_cursor__u64(&record->body);
+	} else if (record->type == RECORD_CALLCHAIN_DEFERRED) {
+		deferred_chains__add(&session->deferred, record);
 	} else if (record__is_sideband(record)) {
 		saved = (struct saved_record){ record__time(record, &session->file.evlist),
 					       *record };
@@ -112,14 +136,28 @@ static bool build_history(struct first_pass *pass, struct dt_error *error)
 	return true;
 }
 
+static bool check_version(const struct perf_file *file, struct dt_error *error)
+{
+	dt_vec_for_each(evsel, &file->evlist.evsels) {
+		if ((*evsel)->reduced_version > REDUCED_VERSION)
+			return dt_fail(
+				error,
+				"%s was recorded by a newer perf-data-type, in format %u, and this one reads up to %d; upgrade it",
+				file->path, (*evsel)->reduced_version, REDUCED_VERSION);
+	}
+	return true;
+}
+
 static bool read_history(struct session *session, struct dt_error *error)
 {
-	struct first_pass pass = { .session = session };
+	struct first_pass pass = { .session = session, .cpus = DT_TABLE(struct cpu_samples, u64) };
 	bool ok = perf_file__read(&session->file, note_record, &pass, error) &&
-		  build_history(&pass, error);
+		  check_version(&session->file, error) && build_history(&pass, error);
 
 	allocations__finish(&session->allocations);
 	evlist__name_events(&session->file.evlist);
+	perf_file__choose_caches(&session->file, busiest_cpu(&pass));
+	dt_table__free(&pass.cpus);
 	dt_vec__free(&pass.saved);
 	dt_arena__free(&pass.arena);
 	return ok;
@@ -151,6 +189,7 @@ bool session__feed(struct session *session, const void *records, size_t size,
 void session__close(struct session *session)
 {
 	allocations__free(&session->allocations);
+	deferred_chains__free(&session->deferred);
 	machine__free(&session->machine);
 	perf_file__close(&session->file);
 }
@@ -214,6 +253,7 @@ static const char *visit_sample(void *context, struct record *record)
 	sample.is_exact |= !evsel__skids(sample.evsel, pass->arch, sample.data_src);
 	/* perf gives those that it decodes from a trace no period. */
 	sample.period = DT_MAX(sample.period, 1);
+	deferred_chains__join(&session->deferred, &sample);
 	when = session->is_timed ? sample.time : record->number;
 	if (sample.nr_counters)
 		visit_counters(pass, &sample, when);

@@ -7,13 +7,14 @@
 #pragma once
 
 #include "record/allocations.h"
-#include "record/sample.h"
+#include "record/deferred.h"
 #include "symbol/machine.h"
 
 struct session {
 	struct perf_file file;
 	struct machine machine;
 	struct allocations allocations;
+	struct deferred_chains deferred;
 	u64 start_time, end_time; /* near its ends, and known before the samples are read; or 0 */
 	u64 nr_samples, first_time, last_time;
 	bool has_kernel_samples;

@@ -4,45 +4,58 @@
 #include <linux/perf_event.h>
 #include <sys/mman.h>
 
-#define MISC_MMAP_BUILD_ID (1 << 14)
 #define KSYMBOL_UNREGISTER 1
 
-static void read_mmap2_fields(struct record *record, struct mapping *mapping)
+/* The bytes are a build id, or the device, inode and generation, which even anonymous memory has if
+ * it is shared. */
+static void read_identity(struct dt_cursor identity, bool is_build_id, struct mapping *mapping)
 {
-	struct dt_cursor identity = dt_cursor__split(&record->body, 24);
-
-	if (record->misc & MISC_MMAP_BUILD_ID && !identity.overrun) {
+	if (is_build_id && !identity.overrun) {
 		mapping->build_id.size = DT_MIN(identity.at[0], 20);
 		memcpy(mapping->build_id.bytes, identity.at + 4, mapping->build_id.size);
-	} else {
-		struct dt_cursor numbers = identity;
-
-		dt_cursor__take(&numbers, 2, 4); /* the device */
-		mapping->inode = dt_cursor__u64(&numbers);
-		mapping->generation = dt_cursor__u64(&numbers);
+		return;
 	}
-	dt_cursor__u32(&record->body); /* protection */
-	/* Else the bytes are the device and inode, which even anonymous memory has if it is shared.
-	 */
-	if (dt_cursor__u32(&record->body) & MAP_SHARED && !identity.overrun)
-		mapping->shared_file = dt_hash_bytes(0, (const char *)identity.at, 16) | 1;
+	mapping->device = dt_cursor__u64(&identity);
+	mapping->inode = dt_cursor__u64(&identity);
+	mapping->generation = dt_cursor__u64(&identity);
+}
+
+bool record__read_mapping(struct record *record, u64 time, s32 *pid, s32 *tid,
+			  struct mapping *mapping)
+{
+	struct dt_cursor *body = &record->body, identity = dt_cursor__new(NULL, 0, false);
+	bool is_shared = false;
+
+	*mapping = (struct mapping){ .time = time,
+				     .is_code = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
+	*pid = (s32)dt_cursor__u32(body);
+	*tid = (s32)dt_cursor__u32(body);
+	mapping->start = dt_cursor__u64(body);
+	mapping->size = dt_cursor__u64(body);
+	mapping->pgoff = dt_cursor__u64(body);
+	if (record->type == PERF_RECORD_MMAP2) {
+		identity = dt_cursor__split(body, 24);
+		read_identity(identity, record->misc & MISC_MMAP_BUILD_ID, mapping);
+		mapping->is_writable = dt_cursor__u32(body) & PROT_WRITE;
+		is_shared = dt_cursor__u32(body) & MAP_SHARED;
+	}
+	mapping->path = dt_cursor__string(body);
+	/* perf gives no generation for an old mapping. But segments of two namespaces have only
+	 * that to differ in. */
+	if (is_shared && !body->overrun)
+		mapping->shared_file = dt_hash_bytes(0, (const char *)identity.at,
+						     mapping__is_segment(mapping) ? 24 : 16) |
+				       1;
+	return !body->overrun;
 }
 
 static void apply_mmap(struct machine *machine, struct record *record, u64 time)
 {
-	struct dt_cursor *body = &record->body;
-	struct mapping mapping = { .time = time,
-				   .is_code = !(record->misc & PERF_RECORD_MISC_MMAP_DATA) };
 	u8 cpumode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	s32 pid = (s32)dt_cursor__u32(body), tid = (s32)dt_cursor__u32(body);
+	struct mapping mapping;
+	s32 pid, tid;
 
-	mapping.start = dt_cursor__u64(body);
-	mapping.size = dt_cursor__u64(body);
-	mapping.pgoff = dt_cursor__u64(body);
-	if (record->type == PERF_RECORD_MMAP2)
-		read_mmap2_fields(record, &mapping);
-	mapping.path = dt_cursor__string(body);
-	if (body->overrun)
+	if (!record__read_mapping(record, time, &pid, &tid, &mapping))
 		return;
 	if (cpumode == PERF_RECORD_MISC_KERNEL)
 		machine__map_kernel(machine, &mapping);

@@ -5,6 +5,10 @@
 #include "record/perf-file.h"
 #include "symbol/machine.h"
 
+#define MISC_MMAP_BUILD_ID (1 << 14)
+
 bool record__is_sideband(const struct record *record);
-/* Returns false if the record is too short. */
+/* These return false if the record is too short. The mapping's path stays in the record. */
+bool record__read_mapping(struct record *record, u64 time, s32 *pid, s32 *tid,
+			  struct mapping *mapping);
 bool machine__apply(struct machine *machine, struct record *record, u64 time);

@@ -7,7 +7,6 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#define RECORD_HEADER_SIZE 8
 #define BUFFER_SIZE (256 << 10) /* several records of the largest size, 64 KiB */
 /* Stack dumps of zeroes pack a few hundred times. */
 #define MAX_UNPACKED_RATIO 4096

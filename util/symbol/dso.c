@@ -193,7 +193,7 @@ static void load_object(struct dso *dso, const struct search *search)
 		dt_elf__close(found.debug);
 		dt_elf__close(found.alt);
 	}
-	if (search->wants_types && !(dso->object && dso->object->debug))
+	if ((search->wants_types || search->wants_code) && !(dso->object && dso->object->debug))
 		load_btf(dso, search, &found, &warning);
 	dso->is_suspect = (found.mismatch.message[0] || found.doubt) &&
 			  (!found.code || !found.debug) && !dso->btf;

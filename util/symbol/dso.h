@@ -40,7 +40,10 @@ struct dso {
 	struct dso *kernel; /* of a module; or NULL */
 
 	/* Which file a program or library was; see provenance.h. */
-	u64 inode, generation;		/* 0 where the record has the build id in their place */
+	u64 inode, generation; /* 0 where the record has the build id in their place */
+	u32 checksum; /* of a file with no build id, where `record` gave one; see record/reduced.h
+		       */
+	const char *held_path;		/* under which `record` has it open, or NULL */
 	struct sighting first, lasting; /* the second is in a process that outlived the recording */
 	bool is_code;			/* else only data was mapped */
 	bool has_namesake; /* the header's build id for its path may be that of another file */
@@ -68,9 +71,8 @@ struct search {
 	const char *kcore_dir;			      /* of the recording, or NULL */
 	const char *release;			      /* of the recorded kernel, or NULL */
 	u64 recorded_at; /* when the recording was written, in nanoseconds of the wall clock */
-	u64 first_time, last_time;	 /* near its ends, by its own clock; or 0 */
-	const struct dt_map *open_files; /* by inode, the int of a descriptor; or NULL */
-	bool is_flat;			 /* programs and modules lie directly in --symfs */
+	u64 first_time, last_time; /* near its ends, by its own clock; or 0 */
+	bool is_flat;		   /* programs and modules lie directly in --symfs */
 	bool is_this_machine;
 	bool is_copy; /* the recording's date is not perf's, and its machine may only have this
 			 one's name */
@@ -78,6 +80,7 @@ struct search {
 	unsigned int threads;
 	struct dt_store *store; /* of the engine's cache, or NULL */
 	bool wants_types;	/* else symbols will do, and no image is unpacked */
+	bool wants_code;	/* of a kernel too, but no debug info */
 	bool ignores_vmlinux, skips_servers, shows_progress;
 };
 
@@ -95,6 +98,7 @@ char *dso__plain_path(const struct dso *dso);
 /* The file that its code was read from, else its recorded name. */
 const char *dso__long_name(const struct dso *dso);
 
+#define LOST_CHECKSUM UINT32_MAX
 #define DELETED " (deleted)"
 
 static inline bool dso__is_kernel(const struct dso *dso)

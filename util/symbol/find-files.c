@@ -250,19 +250,33 @@ static void find_vmlinux(struct finder *f, const struct dso *dso)
 }
 
 /* The vDSO of the running kernel is in our own memory. */
-static void try_own_vdso(struct finder *f)
+static struct dt_elf *open_own_vdso(void)
 {
 	const Elf64_Ehdr *header =
 		(const void *)getauxval(AT_SYSINFO_EHDR); /* NOLINT(performance-no-int-to-ptr) */
 	struct dt_error error;
-	struct dt_elf *file;
 	size_t size;
 
-	if (!header || !f->id.size || f->found->code)
-		return;
+	if (!header)
+		return NULL;
 	size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
-	file = dt_elf__from_memory("[vdso]", memcpy(dt_zalloc(size, 1), header, size), size,
+	return dt_elf__from_memory("[vdso]", memcpy(dt_zalloc(size, 1), header, size), size,
 				   &error);
+}
+
+struct dt_build_id own_vdso_build_id(void)
+{
+	struct dt_elf *file = open_own_vdso();
+	struct dt_build_id id = file ? file->build_id : (struct dt_build_id){ 0 };
+
+	dt_elf__close(file);
+	return id;
+}
+
+static void try_own_vdso(struct finder *f)
+{
+	struct dt_elf *file = f->id.size && !f->found->code ? open_own_vdso() : NULL;
+
 	f->is_guess = true;
 	if (file)
 		consider(f, file);
@@ -324,6 +338,14 @@ void dso__find_files(const struct dso *dso, const struct search *search, struct 
 		try_server(&f, DEBUGINFOD_CODE);
 	if (found->debug)
 		find_alt(&f);
+}
+
+void found_files__close(struct found_files *found)
+{
+	if (found->debug != found->code)
+		dt_elf__close(found->debug);
+	dt_elf__close(found->code);
+	dt_elf__close(found->alt);
 }
 
 bool image__check(const struct dt_image *image, const char *path, const struct dso *kernel,

@@ -15,6 +15,8 @@ struct found_files {
 };
 
 void dso__find_files(const struct dso *dso, const struct search *search, struct found_files *found);
+void found_files__close(struct found_files *found);
+struct dt_build_id own_vdso_build_id(void);
 /* Checks the file of -k at once, so that a mistake there is an error. */
 bool search__check_vmlinux(const struct search *search, const struct dso *kernel,
 			   struct dt_error *error);

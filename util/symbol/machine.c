@@ -130,7 +130,8 @@ static void add_map(struct maps *maps, const struct mapping *mapping, u64 pgoff,
 					      .time = mapping->time,
 					      .shared_file = mapping->shared_file,
 					      .shared_offset = mapping->pgoff,
-					      .dso = dso });
+					      .dso = dso,
+					      .is_code = mapping->is_code });
 }
 
 static bool is_anonymous(const char *path)
@@ -139,6 +140,16 @@ static bool is_anonymous(const char *path)
 	       dt_starts_with(path, "/anon_hugepage") || dt_starts_with(path, "[stack") ||
 	       dt_starts_with(path, "/SYSV") || !strcmp(path, "[heap]") ||
 	       dt_starts_with(path, "[anon:");
+}
+
+bool mapping__is_anonymous(const struct mapping *mapping)
+{
+	return is_anonymous(mapping->path);
+}
+
+bool mapping__is_segment(const struct mapping *mapping)
+{
+	return dt_starts_with(mapping->path, "/SYSV");
 }
 
 static struct dso *find_file(struct machine *machine, s32 pid, const struct mapping *mapping)
@@ -152,6 +163,7 @@ static struct dso *find_file(struct machine *machine, s32 pid, const struct mapp
 						mapping->time };
 	dso->inode = mapping->inode;
 	dso->generation = dso->generation ? dso->generation : mapping->generation;
+	dso->checksum = (u32)(dso->generation >> 32);
 	if (mapping->is_code && !dso->is_code) {
 		dso->is_code = true;
 		if (newest)
@@ -161,11 +173,16 @@ static struct dso *find_file(struct machine *machine, s32 pid, const struct mapp
 	return dso;
 }
 
-/* libhugetlbfs and others keep the copy of the code in a file with no name. */
-static bool is_scratch_memory(const char *path)
+bool is_scratch_memory(const char *path)
 {
 	return is_anonymous(path) || dt_starts_with(path, "/memfd:") ||
 	       (dt_ends_with(path, DELETED) && strstr(path, "huge"));
+}
+
+bool mapping__may_be_program(const struct mapping *mapping)
+{
+	return mapping->is_code && mapping->path[0] == '/' && !is_scratch_memory(mapping->path) &&
+	       !strstr(dt_basename(mapping->path), ".so");
 }
 
 static void add_program_part(struct maps *maps, u64 start, u64 last, u64 time)
@@ -226,8 +243,7 @@ void machine__map(struct machine *machine, s32 pid, s32 tid, const struct mappin
 		return;
 	if (is_scratch_memory(path) && maps->program.dso)
 		keep_program(maps, mapping);
-	else if (!maps->program.dso && mapping->is_code && path[0] == '/' &&
-		 !is_scratch_memory(path) && !strstr(dt_basename(path), ".so"))
+	else if (!maps->program.dso && mapping__may_be_program(mapping))
 		note_program(maps);
 }
 

@@ -25,12 +25,20 @@ struct thread {
 /* What an mmap record says. */
 struct mapping {
 	u64 start, size, pgoff, time;
-	u64 shared_file;       /* as in a map */
-	u64 inode, generation; /* 0 if not known */
-	bool is_code;
+	u64 shared_file;	       /* as in a map */
+	u64 device, inode, generation; /* 0 if not known */
+	bool is_code, is_writable;
 	const char *path;
 	struct dt_build_id build_id;
 };
+
+bool mapping__is_anonymous(const struct mapping *mapping);
+/* Whether it is of System V's shared memory. */
+bool mapping__is_segment(const struct mapping *mapping);
+/* A process's first mapping of which this holds is its program's code. */
+bool mapping__may_be_program(const struct mapping *mapping);
+/* Anonymous memory, or a file with no name, as libhugetlbfs keeps a copy of the code in. */
+bool is_scratch_memory(const char *path);
 
 struct machine {
 	struct dt_map threads, strings, dsos_by_name, build_ids, newest_by_path;

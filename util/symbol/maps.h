@@ -11,6 +11,7 @@ struct map {
 	u64 time;
 	u64 shared_file, shared_offset; /* equal for the memory that processes share; else 0 */
 	struct dso *dso;
+	bool is_code;
 };
 
 /*

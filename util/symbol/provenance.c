@@ -16,6 +16,7 @@
 #define LONGEST_FINISH (30 * SECOND)
 #define REPLACED "was replaced while it was recorded"
 #define ELSEWHERE "is not the file that ran, which was in a container, or was replaced"
+#define GONE "was deleted or replaced before it could be read"
 #define SEVERAL "was more than one file in the recording"
 
 typedef DT_VEC(s32) pids;
@@ -55,7 +56,7 @@ static bool has_generation(const char *path, u64 wanted)
 {
 	struct dt_error ignored;
 	u64 size;
-	int fd = wanted ? dt_open_file(path, &size, &ignored) : -1;
+	int fd = (u32)wanted ? dt_open_file(path, &size, &ignored) : -1;
 	long generation = 0;
 	bool differs = fd >= 0 && !ioctl(fd, FS_IOC_GETVERSION, &generation) &&
 		       (u32)generation != (u32)wanted;
@@ -83,11 +84,19 @@ static u64 time_of_mapping(const struct dso *dso, const struct search *search)
 			0);
 }
 
+static bool has_checksum(const struct dso *dso)
+{
+	return dso->checksum && dso->checksum != LOST_CHECKSUM;
+}
+
 static bool has_recorded_id(const struct dso *dso, const char *path)
 {
 	struct dt_error ignored;
-	struct dt_elf *file = dso->build_id.size ? dt_elf__open(path, &ignored) : NULL;
-	bool has = file && dt_build_id__equal(&file->build_id, &dso->build_id);
+	struct dt_elf *file =
+		dso->build_id.size || has_checksum(dso) ? dt_elf__open(path, &ignored) : NULL;
+	bool has =
+		file && (has_checksum(dso) ? dt_elf__checksum(file) == dso->checksum :
+					     dt_build_id__equal(&file->build_id, &dso->build_id));
 
 	dt_elf__close(file);
 	return has;
@@ -107,10 +116,11 @@ static bool try_file(const struct dso *dso, const struct search *search, char *p
 {
 	struct stat status;
 
-	if (dso->inode ? has_inode(dso, path, &status) && DT_MAX(dt_nanoseconds(status.st_mtim),
-								 time_of_birth(path, &status)) <=
-								  time_of_mapping(dso, search) :
-			 has_recorded_id(dso, path))
+	if (dso->inode && !has_checksum(dso) ?
+		    has_inode(dso, path, &status) &&
+			    DT_MAX(dt_nanoseconds(status.st_mtim), time_of_birth(path, &status)) <=
+				    time_of_mapping(dso, search) :
+		    has_recorded_id(dso, path))
 		provenance->path = path;
 	else
 		free(path);
@@ -120,11 +130,11 @@ static bool try_file(const struct dso *dso, const struct search *search, char *p
 static void try_processes(const struct dso *dso, const struct search *search, const char *path,
 			  struct provenance *p)
 {
-	const int *held =
-		search->open_files ? dt_map__get(search->open_files, (u32)dso->inode) : NULL;
 	const struct sighting *live = &dso->lasting;
 	pids namespaces = { 0 };
 
+	if (dso->held_path && try_file(dso, search, dt_strdup(dso->held_path), p))
+		return;
 	/* Only root may open the last. */
 	if (live->pid && (try_file(dso, search, dt_format("/proc/%d/root%s", live->pid, path), p) ||
 			  try_file(dso, search, dt_format("/proc/%d/exe", live->pid), p) ||
@@ -140,8 +150,6 @@ static void try_processes(const struct dso *dso, const struct search *search, co
 		if (!p->path && try_file(dso, search, dt_format("/proc/%d/root%s", *pid, path), p))
 			p->root = dt_format("/proc/%d/root", *pid);
 	}
-	if (!p->path && held)
-		try_file(dso, search, dt_format("/proc/self/fd/%d", *held), p);
 	dt_vec__free(&namespaces);
 }
 
@@ -175,11 +183,35 @@ char *dso__copy_path(const struct dso *dso)
 	u64 facts[] = { dso->inode, (u64)dso->first.pid, dso->first.start, dso->first.time };
 	char *cache = build_id_cache(),
 	     *path = dt_format(
-		     "%s/perf-data-type/mapped-%016" PRIx64, cache,
+		     "%s/" KEPT_FILES "/mapped-%016" PRIx64, cache,
 		     dt_hash_bytes(dt_hash_text(0, dso->path), (const char *)facts, sizeof(facts)));
 
 	free(cache);
 	return path;
+}
+
+char *kept_folder(const struct dt_build_id *id, u32 checksum)
+{
+	char text[DT_BUILD_ID_TEXT], *cache = build_id_cache();
+	char *path =
+		id->size ? dt_format("%s/" KEPT_FILES "/%s", cache, dt_build_id__format(id, text)) :
+			   dt_format("%s/" KEPT_FILES "/checksum-%08x", cache, checksum);
+
+	free(cache);
+	return path;
+}
+
+/* The checksum proves a file right on any machine, and every other wrong. */
+static void trace_by_checksum(const struct dso *dso, const struct search *search, const char *path,
+			      struct provenance *provenance)
+{
+	char *folder = kept_folder(&dso->build_id, dso->checksum);
+
+	if ((search->symfs || !try_file(dso, search, dt_strdup(path), provenance)) &&
+	    !try_file(dso, search, dt_format("%s/elf", folder), provenance) && !search->symfs &&
+	    !access(path, F_OK))
+		provenance->doubt = ELSEWHERE;
+	free(folder);
 }
 
 void dso__trace(const struct dso *dso, const struct search *search, struct provenance *provenance)
@@ -197,10 +229,15 @@ void dso__trace(const struct dso *dso, const struct search *search, struct prove
 		provenance__free(provenance);
 	if (!provenance->path && !access(copy, R_OK))
 		provenance->path = dt_strdup(copy);
-	if (!provenance->path && dso->inode && !search->symfs) {
+	if (!provenance->path && has_checksum(dso)) {
+		trace_by_checksum(dso, search, path, provenance);
+	} else if (!provenance->path && dso->checksum && !search->symfs) {
+		provenance->doubt = GONE;
+	} else if (!provenance->path && dso->inode && !search->symfs) {
 		if (is_here && !search->is_copy)
 			provenance->doubt = find_doubt(dso, search, path);
-		/* `record` leaves a link to nothing for a file that it saw to be lost. */
+		/* Earlier versions of `record` left a link to nothing for a file that it saw to be
+		 * lost. */
 		if (!provenance->doubt && !lstat(copy, &status))
 			provenance->doubt = ELSEWHERE;
 		if (!provenance->doubt && dso->has_namesake)

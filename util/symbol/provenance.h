@@ -16,5 +16,10 @@ struct provenance {
 
 void dso__trace(const struct dso *dso, const struct search *search, struct provenance *provenance);
 void provenance__free(struct provenance *provenance);
-/* Where `record` keeps a copy of a file that only a running process had. From malloc(). */
+
+#define KEPT_FILES "perf-data-type" /* a folder in perf's build-id folder */
+
+/* The folder in which `record` keeps a build, by its id or else its checksum. From malloc(). */
+char *kept_folder(const struct dt_build_id *id, u32 checksum);
+/* Where the first versions of `record` kept a file, by one mapping of it. From malloc(). */
 char *dso__copy_path(const struct dso *dso);

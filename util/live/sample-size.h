@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* How much of the stack a sample can take on this machine without any being lost. */
+#pragma once
+
+#include "live/record-options.h"
+
+struct sample_size {
+	u64 stack;	/* in bytes; 0 for none */
+	u64 ring_pages; /* of each CPU's buffer; 0 to leave it to perf or the user */
+};
+
+/* `may_grow_ring` is false once perf has failed with a larger buffer. */
+struct sample_size choose_sample_size(const struct record_options *options, bool may_grow_ring);
