@@ -1,3 +1,3 @@
 --event=<name>::
-	Count only this event. By default all count together, and a sample weighs its period over the
-	mean period of its event.
+	Count only this event. By default the timer or cycles count if the recording has them; see WHAT THE
+	SHARES ARE OF in perf-data-type-summary(1).

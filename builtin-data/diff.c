@@ -62,7 +62,7 @@ static bool load(struct diff *d, enum side side, struct dt_error *error)
 
 	*options = d->input.options;
 	options->input = d->paths[side];
-	options->needs = d->is_by_path ? NEED_PATHS : NEED_TYPES;
+	options->needs = NEED_THREAD | (d->is_by_path ? NEED_PATHS : NEED_TYPES);
 	options->is_one_of_several = true;
 	if (side == OLD && d->old_vmlinux)
 		options->search.vmlinux = d->old_vmlinux;

@@ -55,10 +55,10 @@ bool parse_names(void *target, const char *value, struct dt_error *error);
 		'S', "symbols", OPTION_CALL, &(input)->options.filter.symbols, "LIST", \
 			"only samples in these functions", parse_names                 \
 	}
-#define EVENT_OPTION(usage)                                               \
-	{                                                                 \
-		0, "event", OPTION_TEXT, &(usage)->event, "NAME",         \
-			"only samples of this event (default: all)", NULL \
+#define EVENT_OPTION(usage)                                             \
+	{                                                               \
+		0, "event", OPTION_TEXT, &(usage)->event, "NAME",       \
+			"only this event (default: time, if any)", NULL \
 	}
 
 #define DEFAULT_SORT "type,typeoff" /* of report and top */

@@ -32,14 +32,16 @@ json "d['recording']['kernel']" 6.12.0-test report --header-only
 json "d['groups'][0]['types'][0]['members'][2]['samples']" '[60]' annotate
 json "d['groups'][0]['functions'][0]['instructions'][0]['field']" count annotate --code-with-type
 json "d['explanations'][0]['verdict'], d['explanations'][0]['offset']" 'typed 136' explain count_keys
-json "d['layouts'][0]['advice']['after']['hot_lines']" 1.0 layout --suggest
+json "d['layouts'][1]['advice']['after']['hot_lines']" 1.0 layout --suggest
 json "len(d['layouts']), len(d['other_types'])" '1 1' layout -E 1
 json "d['findings'][0]['hitm']" 40 sharing
-json "[d['paths'][0][key] for key in ('path', 'kind', 'samples')], d['shares']['named']['percent']" \
+json "[d['paths'][1][key] for key in ('path', 'kind', 'samples')], d['shares']['named']['percent']" \
 	"['table<script<int>, long int>.count', 'member', 60] 100.0" summary
 json "${row}['path'], ${row}['srcline'][:8]" 'table<script<int>, long int>.count names.cc' \
 	report -s path,srcline,caller,symbol_daddr,dcacheline
-json "d['changes'][0]['fields'][0]['old']['samples'], d['changes'][1]['old']" '10 None' diff
+json "d['changes'][1]['fields'][0]['old']['samples'], d['changes'][0]['old']" '10 None' diff
+json "d['verdict']['kind'], d['ratio_of'], d['metric']['kind']" 'same_build latency latency' diff
+json "d['paths'][0]['objects']['levels']" "[{'level': 'HITM', 'samples': 40}]" summary
 compile shapes shapes -fcf-protection=none
 synthesize "$PWD/shapes" 'use_zoo+0' 'use_wire+0'
 json "sorted(each['advice']['verdict'] for each in d['layouts'])" "['fixed', 'reorder']" layout --suggest

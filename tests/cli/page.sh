@@ -64,7 +64,7 @@ show getComputedStyle(document.body).backgroundColor
 click nav a[title=Sharing]
 show TEXT(.finding)
 END
-has '^"first: Summary\|Where the time went: 100.0% named data'
+has '^"first: Summary\|Where the latency went: 100.0% named data'
 has '^"struct table<script<int>, long int>"$'
 has '^"3 lines"$'
 has '^"count at byte 136: 60 reads, 0 writes"$'

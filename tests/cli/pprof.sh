@@ -33,3 +33,10 @@ pprof -top -sample_index=reads one.pb.gz
 has ' of 100 total'
 pprof -tags one.pb.gz
 has '60.*table<script<int>, long int>.count'
+
+# The number of memory samples says nothing of their cost.
+synthesize --memory "$PWD/names" 'count_keys+0*10:pebs-ram' 'read_odd+0*200:pebs-l1'
+run report --pprof memory.pb.gz
+pprof -top memory.pb.gz
+has '^Type: latency'
+has '^ +4000 +80.00% .* count_keys$'

@@ -37,7 +37,7 @@ over() {
 }
 
 summarize() {
-	synthesize --memory --caches "$PWD/kinds" "$@"
+	synthesize --memory --name cycles:pp --caches "$PWD/kinds" "$@"
 	run summary
 	tr -s '\n ' ' ' <out >joined
 }

@@ -76,16 +76,17 @@ synthesize --event timer "$PWD/pairs" 'write_a+0*20,tid=1' 'write_a+0*20,tid=1' 
 run sharing --skid=off # one ended before the other began
 lacks '^Suspected'
 
+# memory SAMPLE...: in turns, at perf's rate.
 memory() {
-	synthesize --memory "$PWD/pairs" "$@"
+	synthesize --memory --step 125001 --repeat 5 "$PWD/pairs" "$@"
 	run sharing
 }
 
-memory 'write_a+0*5:pebs-store,tid=1,addr=0x10000' 'read_b+0*7:pebs-hitm,tid=2,addr=0x10008' \
-	'write_a+0*5:pebs-store,tid=1,addr=0x20000' 'read_b+0*3:pebs-l1,tid=3,addr=0x20008'
-has '^False sharing: 100.00%, 20 samples in 2 cache lines$'
+memory 'write_a+0:pebs-store,tid=1,cpu=1,addr=0x10000' 'read_b+0*2:pebs-hitm,tid=2,cpu=2,addr=0x10008' \
+	'write_a+0:pebs-store,tid=1,cpu=1,addr=0x20000' 'read_b+0:pebs-l1,tid=3,cpu=3,addr=0x20008'
+has '^False sharing: 100.00%, 25 samples in 2 cache lines$'
 has '^ +0 +10 +0  struct pair \+0 \(a\)$'
-has '^ +10 +0 +7  struct pair \+0x8 \(b\)$'
+has '^ +15 +0 +10  struct pair \+0x8 \(b\)$'
 has 'another CPU.s cache \(HITM\)'
 lacks '[Ss]uspect'
 memory 'write_a+0*20:pebs-store,tid=1,addr=0x10000' 'read_b+0*20:pebs-l1,tid=2,addr=0x10088' # two objects
@@ -94,13 +95,38 @@ memory 'write_a+0*20:pebs-store,tid=1,addr=0x10038' 'read_b+0*20:pebs-l1,tid=2,a
 has '^No false sharing and no true'
 memory 'write_a+0*5:pebs-store,tid=1,addr=0x10000' 'read_a+0*5:pebs-hitm,tid=2,addr=0x10000'
 has '^True sharing'
-memory 'write_n+0*5:pebs-store,tid=1,addr=0x10000' 'write_n+0*5:pebs-store,tid=2,addr=0x10008'
+# Stores have no latency, and so next to no share beside a load from RAM.
+memory 'write_n+0:pebs-store,tid=1,cpu=1,addr=0x10000' 'write_n+0:pebs-store,tid=2,cpu=2,addr=0x10008' \
+	'read_a+0*9:pebs-ram,addr=0x90000'
 has '^False sharing'
 has 'neighbouring objects'
 memory 'read_a+0*5:pebs-hitm,tid=2,addr=0x10000'
 has 'the write was not sampled'
 # The kernel's data is shared by CPUs, not by threads.
-memory 'write_a+0*5:pebs-store,tid=1,cpu=0,addr=0xffff888000010000' 'read_b+0*5:pebs-l1,tid=2,cpu=0,addr=0xffff888000010008'
+memory 'write_a+0:pebs-store,tid=1,cpu=0,addr=0xffff888000010000' 'read_b+0:pebs-l1,tid=2,cpu=0,addr=0xffff888000010008'
 lacks '^False'
-memory 'write_a+0*5:pebs-store,cpu=0,addr=0xffff888000010000' 'read_b+0*5:pebs-l1,cpu=1,addr=0xffff888000010008'
+memory 'write_a+0:pebs-store,cpu=0,addr=0xffff888000010000' 'read_b+0:pebs-l1,cpu=1,addr=0xffff888000010008'
 has 'by CPU 1;'
+
+# A HITM needs no turns, so samples that are far apart will do.
+synthesize --memory "$PWD/pairs" 'write_a+0*5:pebs-store,tid=1,addr=0x10000' 'read_b+0*5:pebs-hitm,tid=2,addr=0x10008'
+run sharing
+has '^False sharing'
+
+# One thread fills an array, and then another reads it. Chance puts samples of both into many lines.
+for load in pebs-l2 pebs-hitm; do
+	RANDOM=1
+	for ((i = 0; i < 1000; i++)); do
+		sample="write_n+0:pebs-store,tid=1,cpu=1"
+		((i < 500)) || sample="read_a+0:$load,tid=2,cpu=2"
+		echo "$sample,addr=$((0x100000 + (i < 500 ? RANDOM % 500 : i - 500) * 64 + RANDOM % 2 * 8))"
+	done >handed-over
+	synthesize --memory --step 250000 "$PWD/pairs" @handed-over
+	run sharing
+	has '^No false sharing and no true'
+done
+# So it is for one hot line, whose hand-over gives one HITM.
+synthesize --memory "$PWD/pairs" 'write_a+0*50:pebs-store,tid=1,addr=0x10000' \
+	'read_b+0:pebs-hitm,tid=2,addr=0x10008' 'read_b+0*50:pebs-l1,tid=2,addr=0x10008'
+run sharing
+has '^No false sharing and no true'

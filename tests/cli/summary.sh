@@ -15,7 +15,7 @@ last=record
 has "perf data-type summary -i 'it'.''s.data'" err
 run summary -i "it's.data"
 fits
-has '^Where the time went: [89][0-9]\.[0-9]% named data, .* stack, .* no memory, .* unknown'
+has '^Where the samples fell: [89][0-9]\.[0-9]% named data, .* stack, .* no memory, .* unknown'
 has '% +struct conn.wrapped\[\] +\(reads: 0, writes: 150\)'
 has 'in poke_last at callers.c:[0-9]+, through poke'
 has 'Runs of bytes'
@@ -41,5 +41,11 @@ has '45.0% unknown'
 has 'What is missing'
 has '20 samples are too few'
 lacks $'\x1b'
+run summary -E 1
+[ "$(grep -c '(reads: ' out)" = 1 ] || fail "it does not show one path: $(cat out)"
+has '30.0%  table<.*count '
+run summary -E 1 --json
+python3 -c 'import json; d = json.load(open("out")); print(*(p["path"] for p in d["paths"]), *(f["name"] for f in d["functions"]))' >listed
+has '^table<script<int>, long int>.count count_keys$' listed
 run report -s path
 has '45.00% +\(unknown: JIT or BPF code\)'

@@ -3,8 +3,9 @@
 usage: synthesize.py [OPTION...] OBJECT SAMPLE...
 
 A sample is SYMBOL+OFFSET[*COUNT][:KIND][,KEY=VALUE...], where KIND is one of SOURCES or, with --kmem,
-of KMEM. The keys are tid, cpu and addr, and for an allocation size and name. A symbol of a --module
-is mod:NAME. @FILE stands for the arguments in a file, one to a line.
+of KMEM. With --beside, the kind `beside` is of that event. The keys are pid, tid, cpu, addr, period
+and weight, and for an allocation size and name. A symbol of a --module is mod:NAME. @FILE stands for
+the arguments in a file, one to a line.
 
 The samples come a second apart, or as --step says. The key rN is the register that perf numbers N.
 The keys stack (words from the stack pointer up), chain and calls (LBR) are lists with / between their
@@ -38,11 +39,18 @@ SOURCES = {
     "": (0, 0, 0),
     "pebs-l1": (0, source(2, flags=0xA), 5),
     "pebs-hitm": (0, source(2, flags=0x42, number=3, snoop=0x10, lock=2), 200),
+    "pebs-ram": (0, source(2, flags=0x82, number=13), 400),
+    "pebs-l2": (0, source(2, flags=0x22), 40),
     "pebs-store": (1, source(4, flags=0xA), 1),
+    "ibs-l1": (0, source(2, flags=0xA, number=1), 0),
+    "ibs-other": (0, source(1, flags=1), 0),
     "ibs-ram": (0, source(2, flags=2, number=13, snoop=1, tlb=0x14), 300),
     "spe-l2": (0, source(2, flags=2, number=2), 20),
     "spe-peer": (0, source(2, flags=2, number=2, snoop=0) | 2 << 38, 20),
 }
+
+# The type and config of the events that --beside knows. Any other is taken for the cycles of a kind of core.
+BESIDE = {"cpu-clock": (1, 0), "page-faults": (1, 2), "cache-misses": (0, 3)}
 
 # They follow the two memory events. Only the last names its cache, as in most kernels.
 KMEM = ["kmalloc", "kmem_cache_alloc", "kfree", "kmem_cache_free"]
@@ -71,6 +79,7 @@ class Writer:
         self.order = ">" if options.big_endian else "<"
         self.data = []
         self.addresses = {}
+        self.beside = 1 + options.memory if options.beside else None
         machine = output_of("readelf", "-h", options.object)
         self.arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
         marks = {CHAIN: ",(chain|calls)=", BRANCHES: ",calls=", USER_REGISTERS: ",stack=", STACK: ",stack=", REGISTERS: r",r\d+="}
@@ -94,17 +103,21 @@ class Writer:
 
     def attr(self, event):
         options = self.options
-        flags = 1 << 18 | (2 << 15 if options.event in ("pebs", "precise") else 0)
+        flags = 1 << 18 | options.flags | (2 << 15 if options.event in ("pebs", "precise") and event != self.beside else 0)
         flag_bytes = flags.to_bytes(8, "little")
         if options.big_endian:
             flag_bytes = bytes(int(f"{byte:08b}"[::-1], 2) for byte in flag_bytes)
         kind = {"pebs": 4, "ibs": 11, "spe": 0, "timer": 1, "precise": 0, "watch": 5}[options.event]
         fields = IP | TID | TIME | CPU | PERIOD | IDENTIFIER | self.context
-        if event >= FIRST_KMEM:
+        config = event or options.config
+        if event == self.beside:
+            kind, config = BESIDE.get(options.beside, (0, 7 << 32))
+        if options.kmem and event >= FIRST_KMEM:
             kind, fields = 2, fields | RAW
         elif options.memory:
             fields |= ADDR | WEIGHT | DATA_SRC
-        head = (self.pack("II4Q", kind, 128, event, 1, fields, 0) + flag_bytes + self.pack("II", 0, 3 * (kind == 5))).ljust(72, b"\0")
+        head = (self.pack("II4Q", kind, 128, config, options.period, fields, 0) + flag_bytes
+                + self.pack("IIQ", 0, 3 * (kind == 5), options.config1)).ljust(72, b"\0")
         mask = 2 ** REGISTER_SETS[self.arch][0] - 1
         wishes = ((BRANCHES, 0x801), (USER_REGISTERS, mask), (STACK, 512), (REGISTERS, mask))
         return (head + self.pack("4Q", *(wish * bool(fields & field) for field, wish in wishes))).ljust(128, b"\0")
@@ -126,10 +139,12 @@ class Writer:
         return b"".join(self.pack("Q", word % 2**64) for field, words in parts.items() if self.context & field for word in words)
 
     def sample(self, mode, address, kind, time, keys):
-        event, data_source, weight = (FIRST_KMEM + KMEM.index(kind), 0, 0) if kind in KMEM else SOURCES[kind]
-        tid, cpu, data, size = (int(keys.get(key, str(default)), 0) for key, default in (("tid", PID), ("cpu", time % 2), ("addr", 0), ("size", 0)))
+        others = {name: (FIRST_KMEM + i, 0, 0) for i, name in enumerate(KMEM)} | {"beside": (self.beside, 0, 0)}
+        event, data_source, weight = (SOURCES | others)[kind]
+        defaults = {"pid": PID, "tid": PID, "cpu": time % 2, "addr": 0, "size": 0, "weight": weight, "period": self.options.period * (self.options.event != "spe")}
+        pid, tid, cpu, data, size, weight, period = (int(keys.get(key, str(default)), 0) for key, default in defaults.items())
         is_memory = self.options.memory and kind not in KMEM
-        body = self.pack("QQIIQ", event + 1, address, PID, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, self.options.event != "spe")
+        body = self.pack("QQIIQ", event + 1, address, pid, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, period)
         body += self.sample_context(mode, address, keys) + self.pack("QQ", weight, data_source) * is_memory
         if kind in KMEM:
             body += self.pack("I", 60) + self.pack("4QI", 0, address, data, size, 36) + keys.get("name", "").encode().ljust(24, b"\0")
@@ -145,7 +160,7 @@ class Writer:
         options = self.options
         found = re.search(r"Build ID: (\w+)", output_of("readelf", "-n", options.object))
         name = "[kernel.kallsyms]" if mode == 1 else options.object
-        features = {3: self.string("test"), 4: self.string(options.release), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
+        features = {3: self.string(options.host), 4: self.string(options.release), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
         if options.caches:
             levels = (self.pack("4I", level, 64, 1, 1) + b"".join(map(self.string, (kind, size, "0")))
                       for level, kind, size in ((1, "Data", "32K"), (2, "Unified", "1024K")))
@@ -154,7 +169,7 @@ class Writer:
             features[9] = self.string(options.cpu_id)
         if options.kmem:
             features[1] = self.tracing_data()
-        if found:
+        if found and not options.no_build_id:
             features[2] = self.record(0, mode, self.pack("i", -1) + bytes.fromhex(found[1]).ljust(24, b"\0") + name.encode() + b"\0")
         features[12] = self.pack("II", len(names), 128) + b"".join(
             self.attr(i) + self.pack("I", 1) + self.string(name) + self.pack("Q", i + 1) for i, name in enumerate(names))
@@ -206,6 +221,10 @@ def main():
     parser.add_argument("--output", default="perf.data")
     parser.add_argument("--event", default="pebs", choices=["pebs", "ibs", "spe", "timer", "precise", "watch"])
     parser.add_argument("--name", help="of the event")
+    parser.add_argument("--beside", help="the name of one more event; it does not go with --kmem")
+    for field, default in (("--config", 0), ("--config1", 0), ("--flags", 0), ("--period", 1)):
+        parser.add_argument(field, type=lambda text: int(text, 0), default=default, help="in perf_event_attr")
+    parser.add_argument("--host", default="test")
     parser.add_argument("--release", default="6.12.0-test")
     parser.add_argument("--cpu-id")
     parser.add_argument("--comm", default="program")
@@ -214,9 +233,10 @@ def main():
     parser.add_argument("--library", help="also mapped, and never sampled")
     parser.add_argument("--reuse-pid", type=int, help="at this second, a shell's child takes over the pid")
     parser.add_argument("--lost", type=int)
+    parser.add_argument("--throttle", type=int, help="the event, from 1")
     parser.add_argument("--step", type=int, default=10**9 + 1, help="in nanoseconds")
     parser.add_argument("--repeat", type=int, default=1, help="all of the samples, this often")
-    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record", "--trace"):
+    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record", "--trace", "--no-build-id"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
     parser.add_argument("samples", nargs="+")
@@ -231,6 +251,8 @@ def main():
         writer.data.append(writer.record(71, 0, bytes(40)))
     if options.lost:
         writer.sideband(13, 0, writer.pack("Q", options.lost))
+    if options.throttle:
+        writer.sideband(5, 0, writer.pack("3Q", 1, options.throttle, options.throttle))
     maps = len(writer.data)
     for number, text in enumerate(options.samples * options.repeat):
         text, *keys = text.split(",")
@@ -241,7 +263,7 @@ def main():
         writer.data = writer.data[maps:] + writer.data[:maps]
     names = ["mem-loads", "mem-stores"] if options.memory else ["cpu-clock" if options.event == "timer" else "cycles:pp"]
     names[0] = options.name or names[0]
-    writer.write(names + ["kmem:" + name for name in KMEM] * options.kmem, mode)
+    writer.write(names + [options.beside] * bool(options.beside) + ["kmem:" + name for name in KMEM] * options.kmem, mode)
 
 
 main()

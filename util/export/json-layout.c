@@ -184,6 +184,7 @@ void json_put_layouts(json_object *document, const struct review *review,
 	struct dt_map shown = { 0 };
 	unsigned int misfits = 0;
 
+	json_put_metric(document, &review->usage);
 	dt_vec_for_each(type, &review->types) {
 		if (misfits < MOST_MISFITS && add_layout(&w, layouts, review, *type, advice))
 			dt_map__set(&shown, (uintptr_t)*type, *type);
@@ -270,6 +271,7 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 	json_object *findings = json_put_array(document, "findings");
 	struct writer w = { .usage = usage };
 
+	json_put_metric(document, usage);
 	json_put_flag(document, "has_hitm", sharing->has_hitm);
 	dt_vec_for_each(finding, &sharing->findings) {
 		json_object *object = json_object_new_object(), *parties;
@@ -293,50 +295,4 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 			budget->left_out[BUDGET_FINDINGS]++;
 	}
 	source_cache__free(&w.sources);
-}
-
-static json_object *put_change(json_object *changes, const struct difference *difference,
-			       const struct change *change, const char *offset_key)
-{
-	json_object *object = json_put_object(changes, NULL);
-
-	json_put_name(object, "name", change->name);
-	json_put_flag(object, "is_noise", difference__is_noise(difference, change->sides));
-	for (enum side side = OLD; side < SIDES; side++) {
-		const struct measure *measure = &change->sides[side];
-		json_object *one = json_put(object, side == OLD ? "old" : "new",
-					    measure->is_sampled ? json_object_new_object() : NULL);
-
-		if (!one)
-			continue;
-		json_put_real(one, "percent", measure->percent);
-		json_put_count(one, "samples", measure->samples);
-		json_put_count(one, "period", measure->period);
-		if (change->has_offsets)
-			json_put_count(one, offset_key, measure->offset);
-	}
-	return object;
-}
-
-void json_put_difference(json_object *document, const struct difference *difference)
-{
-	json_object *changes;
-
-	json_put(document, "old_recording", json_recording(difference->sides[OLD]->profile));
-	json_put_flag(document, "has_same_event", difference->has_same_events);
-	if (difference->has_same_events && difference->totals[OLD].period) {
-		json_put_real(document, "ratio",
-			      (double)difference->totals[NEW].period /
-				      (double)difference->totals[OLD].period);
-		json_put_flag(document, "is_noise",
-			      difference__is_noise(difference, difference->totals));
-	}
-	changes = json_put_array(document, "changes");
-	dt_vec_for_each(type, &difference->types) {
-		json_object *fields =
-			json_put_array(put_change(changes, difference, *type, "size"), "fields");
-
-		dt_vec_for_each(field, &(*type)->fields)
-			put_change(fields, difference, *field, "offset");
-	}
 }

@@ -17,7 +17,7 @@ void json_put_path(json_object *object, const struct path *path)
 
 void json_put_objects(json_object *parent, const struct objects *objects, const struct usage *usage)
 {
-	json_object *object = objects ? json_put_object(parent, "objects") : NULL;
+	json_object *object = objects ? json_put_object(parent, "objects") : NULL, *levels;
 	struct dt_text text = { 0 };
 
 	if (!object)
@@ -37,6 +37,15 @@ void json_put_objects(json_object *parent, const struct objects *objects, const 
 	json_put_count(object, "most_threads", objects->most_threads);
 	json_put_count(object, "working_set", objects->working_set);
 	json_put_flag(object, "may_be_larger", objects->may_be_larger);
+	levels = json_put_array(object, "levels");
+	for (enum memory_level level = LEVEL_L1; level < MEMORY_LEVELS; level++) {
+		json_object *each = objects->served[level] ? json_put_object(levels, NULL) : NULL;
+
+		if (!each)
+			continue;
+		json_put_name(each, "level", memory_level__name(level));
+		json_put_count(each, "samples", objects->served[level]);
+	}
 }
 
 static void put_code(json_object *object, const struct review *review, struct source_cache *sources,
@@ -99,7 +108,8 @@ static void put_path(json_object *object, const struct review *review, struct so
 			    *chain = json_put_array(remedy, "chain");
 
 		json_put_name(remedy, "kind", remedy__name(diagnosis.remedy));
-		json_put_real(remedy, "most_gain", diagnosis.gain);
+		if (diagnosis.is_gain_known)
+			json_put_real(remedy, "most_gain", diagnosis.gain);
 		add_remedy(&text, &diagnosis);
 		json_put_text(remedy, "text", &text);
 		for (unsigned int i = 0;
@@ -164,15 +174,18 @@ static int compare_percents(const void *left, const void *right)
 				  json_object_object_get(*(json_object *const *)left, "percent")));
 }
 
+typedef DT_VEC(const struct path_usage *) path_list;
+
 /* From code to data. A call that named some data touches it too. */
 static void put_functions(json_object *kept, const struct review *review,
-			  struct source_cache *sources, size_t nr_paths, struct budget *budget)
+			  struct source_cache *sources, const path_list *paths,
+			  struct budget *budget)
 {
 	json_object *array = json_object_new_array();
 	struct dt_table functions = DT_TABLE(struct function, const char *);
 
-	for (size_t i = 0; i < nr_paths; i++) {
-		dt_vec_for_each(site, &review->paths.all.at[i].sites) {
+	for (size_t i = 0; i < paths->count; i++) {
+		dt_vec_for_each(site, &paths->at[i]->sites) {
 			if (site->location->blamed.symbol)
 				add_to_function(&functions, array, review, sources,
 						&site->location->blamed, i, site->heat);
@@ -207,28 +220,33 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 		    *missing = json_put_array(document, "missing");
 	struct source_cache sources = { 0 };
 	struct notes notes = { 0 };
-	size_t wanted = 0, count = 0;
+	path_list wanted = { 0 };
+	size_t count = 0;
 
+	json_put_metric(document, &review->usage);
 	for (enum share share = 0; share < SHARES; share++)
 		json_put_heat(json_put_object(shares, names[share]), &review->usage,
 			      review->paths.shares[share]);
-	while (wanted < DT_MIN(review->paths.all.count, most_paths) &&
-	       usage__percent(&review->usage, review->paths.all.at[wanted].heat) >=
-		       review->percent_limit)
-		wanted++;
-	for (; count < wanted &&
-	       budget__admits(budget,
-			      usage__percent(&review->usage, review->paths.all.at[count].heat));
+	dt_vec_for_each(path, &review->paths.all) {
+		if (usage__percent(&review->usage, path->heat) >= review->percent_limit &&
+		    (most_paths == SIZE_MAX ||
+		     (wanted.count < most_paths && path__share(path->path) == SHARE_NAMED)))
+			dt_vec__add(&wanted, path);
+	}
+	for (; count < wanted.count &&
+	       budget__admits(budget, usage__percent(&review->usage, wanted.at[count]->heat));
 	     count++) {
 		json_object *object = json_object_new_object();
 
-		put_path(object, review, &sources, &review->paths.all.at[count], budget);
+		put_path(object, review, &sources, wanted.at[count], budget);
 		if (!budget__add(budget, BUDGET_PATHS, paths, object))
 			break;
 	}
 	if (budget)
-		budget->left_out[BUDGET_PATHS] = wanted - count;
-	put_functions(json_put_array(document, "functions"), review, &sources, count, budget);
+		budget->left_out[BUDGET_PATHS] = wanted.count - count;
+	wanted.count = count;
+	put_functions(json_put_array(document, "functions"), review, &sources, &wanted, budget);
+	dt_vec__free(&wanted);
 	notes__add_size(&notes, review->usage.samples);
 	notes__collect(&notes, review->usage.profile);
 	dt_vec_for_each(note, &notes.all)

@@ -74,6 +74,22 @@ void json_put_code_place(json_object *object, const struct map_symbol *place)
 	json_put_address(object, "address", place->address);
 }
 
+void json_put_metric(json_object *document, const struct usage *usage)
+{
+	static const char *const kinds[METRICS] = {
+		[METRIC_TIME] = "time", [METRIC_LATENCY] = "latency", [METRIC_COUNT] = "count"
+	};
+	const struct weighing *weighing = &usage->weighing;
+	json_object *metric = json_put_object(document, "metric"), *events;
+
+	json_put_name(metric, "kind", kinds[weighing->metric]);
+	json_put_name(metric, "heading", metric__heading(weighing->metric));
+	json_put_name(metric, "caveat", metric__caveat(weighing->metric));
+	events = json_put_array(metric, "events");
+	for (unsigned int i = 0; i < weighing->events.count; i++)
+		json_put_name(events, NULL, weighing->events.members[i]->name);
+}
+
 void json_put_heat(json_object *object, const struct usage *usage, struct heat heat)
 {
 	json_put_real(object, "percent", usage__percent(usage, heat));

@@ -44,6 +44,8 @@ void json_put_flag(json_object *parent, const char *key, bool flag);
 void json_put_address(json_object *parent, const char *key, u64 address);
 /* These add several members. */
 void json_put_code_place(json_object *object, const struct map_symbol *place);
+/* What the document's percentages are of. */
+void json_put_metric(json_object *document, const struct usage *usage);
 void json_put_heat(json_object *object, const struct usage *usage, struct heat heat);
 void json_put_line(json_object *object, const struct source_line *line);
 void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
@@ -66,6 +68,7 @@ void json_put_path(json_object *object, const struct path *path);
 /* Adds nothing for NULL. */
 void json_put_objects(json_object *parent, const struct objects *objects,
 		      const struct usage *usage);
+/* It has all paths for SIZE_MAX, and else that many of those with a name, as the text does. */
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
 		      struct budget *budget);
 
@@ -78,4 +81,6 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage, struct budget *budget);
 struct patch;
 void json_put_patch(json_object *document, const struct patch *patch);
+
+/* json-difference.c */
 void json_put_difference(json_object *document, const struct difference *difference);

@@ -186,25 +186,34 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 	add_number(&message, SAMPLE_VALUE, answer->reads ? heat__reads(site->heat) : 0);
 	add_number(&message, SAMPLE_VALUE, site->heat.writes);
 	add_number(&message, SAMPLE_VALUE, DT_MIN(site->heat.period, INT64_MAX));
+	if (b->usage->weighing.metric == METRIC_LATENCY)
+		add_number(&message, SAMPLE_VALUE,
+			   (u64)DT_MIN(usage__latency(b->usage, site->heat) + 0.5, 0x1p62));
 	add_number(&label, LABEL_KEY, string_of(b, "path"));
 	add_number(&label, LABEL_TEXT, string_of(b, path->name));
 	add_nested(&message, SAMPLE_LABEL, &label);
 	add_nested(&b->profile, SAMPLE, &message);
 }
 
-/* The values are the same for any event, since pprof merges only profiles that agree in them. */
+/*
+ * pprof merges only profiles that agree in their values, so those do not depend on the event. Only
+ * memory samples need one more, since their number says nothing of their cost.
+ */
 static void add_head(struct builder *b)
 {
-	static const char *const values[] = { "samples", "reads", "writes", "period" };
+	static const char *const values[] = { "samples", "reads", "writes", "period", "latency" };
+	bool is_latency = b->usage->weighing.metric == METRIC_LATENCY;
+	size_t count = DT_COUNT(values) - !is_latency;
 	struct dt_text message = { 0 };
 
 	string_of(b, "");
-	for (size_t i = 0; i < DT_COUNT(values); i++) {
+	for (size_t i = 0; i < count; i++) {
 		add_number(&message, VALUE_TYPE_NAME, string_of(b, values[i]));
 		add_number(&message, VALUE_TYPE_UNIT, string_of(b, "count"));
 		add_nested(&b->profile, SAMPLE_TYPE, &message);
 	}
-	add_number(&b->profile, DEFAULT_SAMPLE_TYPE, string_of(b, values[0]));
+	add_number(&b->profile, DEFAULT_SAMPLE_TYPE,
+		   string_of(b, values[is_latency ? count - 1 : 0]));
 	add_number(&message, MAPPING_ID, THE_MAPPING);
 	add_number(&message, MAPPING_FILE, string_of(b, "[data types]"));
 	for (u64 field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_LINES; field++)

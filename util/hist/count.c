@@ -2,6 +2,7 @@
 /* Counts the samples by location, and by whatever else the view needs. */
 #include "hist/address.h"
 #include "hist/callers.h"
+#include "record/event-kind.h"
 
 #include <linux/perf_event.h>
 
@@ -102,19 +103,35 @@ static void count_in_detail(const struct moment *moment, struct hit_key *key, co
 	accesses__add(&profile->accesses, access);
 }
 
+/* As in `perf mem`, a sample with no latency counts as one cycle. */
+static u64 latency_of(const struct perf_sample *sample)
+{
+	return DT_MAX(sample->weight, 1);
+}
+
+static struct hit_tally tally_of(const struct profile *profile, const struct perf_sample *sample)
+{
+	struct hit_tally tally = { 1, sample->period, sample->time, sample->time, sample->period };
+
+	if (profile->options->is_weighted)
+		tally.period = tally.cost = latency_of(sample);
+	else if (sample->evsel->kind == EVENT_MEMORY)
+		tally.cost *= latency_of(sample);
+	return tally;
+}
+
 static void count_sample(void *context, const struct perf_sample *sample, u64 when)
 {
 	struct profile *profile = context;
 	const struct profile_options *options = profile->options;
 	const struct filter *filter = &options->filter;
-	struct hit_tally tally = { 1,
-				   options->is_weighted ? DT_MAX(sample->weight, 1) :
-							  sample->period,
-				   sample->time, sample->time };
+	struct hit_tally tally = tally_of(profile, sample);
 	struct moment moment = { profile, sample, NULL, when };
 	struct hit_key key = { .event = (u16)sample->evsel->index };
 	const char *comm;
 
+	if (profile->skips_non_memory && sample->evsel->kind != EVENT_MEMORY)
+		return;
 	/* An allocation event is about no access. */
 	if (options->needs & NEED_TYPES && sample->tracepoint &&
 	    tracepoint__is_kmem(sample->tracepoint))
@@ -126,6 +143,8 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	if (!profile->is_surveying) {
 		sample->evsel->nr_samples++;
 		sample->evsel->total_period += tally.period;
+		sample->evsel->total_cost += tally.cost;
+		sample->evsel->sampled_latency += latency_of(sample);
 	}
 	moment.thread = machine__thread(&profile->session.machine, sample->pid, sample->tid, when);
 	comm = thread__comm(moment.thread, when);
@@ -161,6 +180,10 @@ bool profile__count(struct profile *profile, struct dt_error *error)
 	struct filter *filter = &profile->options->filter;
 	struct session *session = &profile->session;
 
+	evlist__classify(&session->file.evlist, session->file.cpu_id);
+	dt_vec_for_each(evsel, &session->file.evlist.evsels)
+		profile->skips_non_memory |=
+			profile->options->is_weighted && (*evsel)->kind == EVENT_MEMORY;
 	if (filter->cpus.intervals.count && !all_have(&session->file.evlist, PERF_SAMPLE_CPU))
 		return dt_fail(
 			error,

@@ -81,6 +81,41 @@ struct source_name data_source__level(u64 source)
 	return name;
 }
 
+/* Older kernels, and Intel's stores, have only the flags. The nearest of those counts. */
+static enum memory_level find_level(u64 source)
+{
+	static const u8 by_flag[] = { LEVEL_L1,	       LEVEL_L1_MISS,	LEVEL_L2,
+				      LEVEL_FAR_CACHE, LEVEL_RAM,	LEVEL_RAM,
+				      LEVEL_RAM,       LEVEL_FAR_CACHE, LEVEL_FAR_CACHE };
+	/* In the order of data_source__level()'s names. */
+	static const u8 by_number[16] = {
+		[1] = LEVEL_L1,	       [2] = LEVEL_L2,	    [3] = LEVEL_FAR_CACHE,
+		[4] = LEVEL_FAR_CACHE, [5] = LEVEL_L1_MISS, [6] = LEVEL_FAR_CACHE,
+		[7] = LEVEL_L1,	       [9] = LEVEL_RAM,	    [11] = LEVEL_FAR_CACHE,
+		[12] = LEVEL_L1_MISS,  [13] = LEVEL_RAM,    [14] = LEVEL_RAM,
+	};
+	enum memory_level level = by_number[bits(source, PERF_MEM_LVLNUM_SHIFT, 4)];
+
+	for (unsigned int i = 0; !level && i < DT_COUNT(by_flag); i++)
+		level = bits(source, PERF_MEM_LVL_SHIFT + 3 + i, 1) ? by_flag[i] : LEVEL_UNKNOWN;
+	return level;
+}
+
+enum memory_level data_source__served_by(u64 source)
+{
+	enum memory_level level = find_level(source);
+
+	if (!data_source__is_access(source))
+		return LEVEL_UNKNOWN;
+	if (data_source__is_hitm(source))
+		return LEVEL_HITM;
+	if (!level || level == LEVEL_RAM)
+		return level;
+	if ((bits(source, PERF_MEM_LVL_SHIFT, 3) & (HIT | MISS)) == MISS)
+		return level < LEVEL_FAR_CACHE ? LEVEL_L1_MISS : LEVEL_L3_MISS;
+	return bits(source, PERF_MEM_REMOTE_SHIFT, 1) ? LEVEL_FAR_CACHE : level;
+}
+
 struct source_name data_source__snoop(u64 source)
 {
 	static const char *const words[] = { "None", "Hit", "Miss", "HitM", "Fwd", "Peer" };

@@ -8,6 +8,20 @@ struct source_name {
 	char text[224];
 };
 
+/* What served an access, from the nearest. A miss does not say what came after it. */
+enum memory_level {
+	LEVEL_UNKNOWN,
+	LEVEL_L1,
+	LEVEL_L1_MISS,
+	LEVEL_L2,
+	LEVEL_FAR_CACHE,
+	LEVEL_HITM,
+	LEVEL_L3_MISS,
+	LEVEL_RAM,
+	MEMORY_LEVELS,
+};
+
+enum memory_level data_source__served_by(u64 source);
 struct source_name data_source__level(u64 source);
 struct source_name data_source__snoop(u64 source);
 struct source_name data_source__tlb(u64 source);

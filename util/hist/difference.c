@@ -7,6 +7,8 @@
 
 /* In standard deviations: chance goes beyond it about once in a hundred times. */
 #define NOISE 2.6
+/* On a shared machine, one run of a build often takes up to this many times as long as another. */
+#define RUN_TO_RUN 1.6
 
 /* One recording may know a struct by a typedef, and the other by its tag. */
 static const char *matching_name(const struct type_usage *type)
@@ -30,6 +32,8 @@ static void count(struct measure *measure, const struct usage *usage, struct hea
 	measure->is_sampled = true;
 	measure->samples += heat.samples;
 	measure->period += heat.period;
+	measure->amount += usage->weighing.metric == METRIC_LATENCY ? usage__latency(usage, heat) :
+								      (double)heat.period;
 	measure->percent += usage__percent(usage, heat);
 }
 
@@ -94,36 +98,29 @@ static void add_paths(struct difference *d, struct dt_map *changes, enum side si
 	path_usages__free(&paths);
 }
 
-static double size_of_change(const struct change *change, bool by_period)
+static double size_of_change(const struct change *change, bool by_amount)
 {
-	return __builtin_fabs(by_period ? (double)change->sides[NEW].period -
-						  (double)change->sides[OLD].period :
-					  change__delta(change));
+	return fabs(by_amount ? change->sides[NEW].amount - change->sides[OLD].amount :
+				change__delta(change));
 }
 
-static int compare_changes(const void *left, const void *right, void *by_period)
+static int compare_changes(const void *left, const void *right, void *by_amount)
 {
 	const struct change *a = *(struct change *const *)left, *b = *(struct change *const *)right;
-	int order = DT_COMPARE(size_of_change(b, *(bool *)by_period),
-			       size_of_change(a, *(bool *)by_period));
+	int order = DT_COMPARE(size_of_change(b, *(bool *)by_amount),
+			       size_of_change(a, *(bool *)by_amount));
 
 	if (!order)
 		order = DT_COMPARE(b->sides[OLD].period, a->sides[OLD].period);
 	return order ? order : strcmp(a->name ? a->name : "", b->name ? b->name : "");
 }
 
-/* Periods of different events do not add up, so only one event on each side will do. */
-static const struct evsel *sole_event(const struct usage *usage)
-{
-	return usage->events.count == 1 ? usage->events.members[0] : NULL;
-}
-
-static void sort_and_limit(change_list *changes, bool by_period, double percent_limit)
+static void sort_and_limit(change_list *changes, bool by_amount, double percent_limit)
 {
 	size_t kept = 0;
 
 	dt_vec_for_each(change, changes) {
-		sort_and_limit(&(*change)->fields, by_period, percent_limit);
+		sort_and_limit(&(*change)->fields, by_amount, percent_limit);
 		if (DT_MAX((*change)->sides[OLD].percent, (*change)->sides[NEW].percent) >=
 		    percent_limit)
 			changes->at[kept++] = *change;
@@ -132,19 +129,87 @@ static void sort_and_limit(change_list *changes, bool by_period, double percent_
 	}
 	changes->count = kept;
 	if (kept)
-		qsort_r(changes->at, kept, sizeof(*changes->at), compare_changes, &by_period);
+		qsort_r(changes->at, kept, sizeof(*changes->at), compare_changes, &by_amount);
+}
+
+/* If nothing changed, each sample is as likely to be on one side as the sides' rates say. */
+static bool is_count_noise(const struct difference *d, const struct measure sides[SIDES])
+{
+	double old = (double)sides[OLD].samples, all = old + (double)sides[NEW].samples,
+	       rates[SIDES], chance;
+
+	for (enum side side = OLD; side < SIDES; side++)
+		rates[side] = (double)DT_MAX(d->totals[side].samples, 1) /
+			      (d->has_same_events ? (double)DT_MAX(d->totals[side].period, 1) : 1);
+	chance = rates[OLD] / (rates[OLD] + rates[NEW]);
+	return fabs(old - all * chance) <= NOISE * sqrt(all * chance * (1 - chance));
+}
+
+/* Latencies are taken to spread as widely as their mean, which doubles the variance of their sum.
+ */
+bool difference__is_noise(const struct difference *d, const struct measure sides[SIDES])
+{
+	if (!d->has_same_events || d->sides[NEW]->weighing.metric != METRIC_LATENCY ||
+	    sides[OLD].amount <= 0 || sides[NEW].amount <= 0)
+		return is_count_noise(d, sides);
+	return fabs(log(sides[NEW].amount / sides[OLD].amount)) <=
+	       NOISE * sqrt(2 / (double)sides[OLD].samples + 2 / (double)sides[NEW].samples);
+}
+
+static bool counts_time(const struct event_group *events)
+{
+	for (unsigned int i = 0; i < events->count; i++) {
+		if (!events->members[i]->counts_time)
+			return false;
+	}
+	return true;
+}
+
+static void compare_totals(struct difference *d)
+{
+	const struct weighing *weighing = &d->sides[NEW]->weighing;
+	const struct measure *old = &d->totals[OLD], *new = &d->totals[NEW];
+
+	d->has_ratio = d->has_same_events && old->amount > 0 && old->period;
+	if (!d->has_ratio)
+		return;
+	d->quantity = counts_time(&weighing->events) ? METRIC_TIME : weighing->metric;
+	if (d->quantity == METRIC_LATENCY) {
+		d->ratio = new->amount / old->amount;
+		d->is_noise = difference__is_noise(d, d->totals);
+	} else {
+		d->ratio = (double)new->period / (double)old->period;
+		d->is_noise = is_count_noise(d, d->totals);
+	}
+}
+
+static enum verdict judge(const struct difference *d)
+{
+	if (d->obstacles)
+		return VERDICT_NONE;
+	if (d->is_noise || !d->has_ratio)
+		return VERDICT_NOISE;
+	if (d->is_same_build)
+		return VERDICT_SAME_BUILD;
+	if (d->ratio < RUN_TO_RUN && d->ratio > 1 / RUN_TO_RUN)
+		return VERDICT_UNCONFIRMED;
+	if (d->quantity != METRIC_TIME)
+		return VERDICT_CHANGED;
+	return d->ratio < 1 ? VERDICT_FASTER : VERDICT_SLOWER;
 }
 
 void difference__build(struct difference *difference, const struct usage *old,
 		       const struct usage *new, bool is_by_path, double percent_limit)
 {
-	const struct evsel *before = sole_event(old), *after = sole_event(new);
+	unsigned int obstacles = runs__find_obstacles(old, new);
 	struct dt_map changes = { 0 };
-	bool by_period =
-		before && after && before->type == after->type && before->config == after->config;
 
 	*difference = (struct difference){ .sides = { old, new },
-					   .has_same_events = by_period,
+					   .obstacles = obstacles,
+					   .is_same_build = runs__are_of_one_build(old, new),
+					   .has_same_events = old->samples && new->samples &&
+							      !(obstacles & (1u << OBSTACLE_EVENTS |
+									     1u << OBSTACLE_UNITS)),
 					   .is_by_path = is_by_path };
 	for (enum side side = OLD; side < SIDES; side++) {
 		if (is_by_path) {
@@ -155,20 +220,9 @@ void difference__build(struct difference *difference, const struct usage *old,
 			add_type(difference, &changes, side, *type);
 	}
 	dt_map__free(&changes);
-	sort_and_limit(&difference->types, by_period, percent_limit);
-}
-
-/* If nothing changed, each sample is as likely to be on one side as the sides' rates say. */
-bool difference__is_noise(const struct difference *d, const struct measure sides[SIDES])
-{
-	double old = (double)sides[OLD].samples, all = old + (double)sides[NEW].samples,
-	       rates[SIDES], chance;
-
-	for (enum side side = OLD; side < SIDES; side++)
-		rates[side] = (double)DT_MAX(d->totals[side].samples, 1) /
-			      (d->has_same_events ? (double)DT_MAX(d->totals[side].period, 1) : 1);
-	chance = rates[OLD] / (rates[OLD] + rates[NEW]);
-	return fabs(old - all * chance) <= NOISE * sqrt(all * chance * (1 - chance));
+	sort_and_limit(&difference->types, difference->has_same_events, percent_limit);
+	compare_totals(difference);
+	difference->verdict = judge(difference);
 }
 
 void difference__free(struct difference *difference)

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "hist/usage.h"
+#include "hist/runs.h"
 
 enum side {
 	OLD,
@@ -15,7 +15,8 @@ struct measure {
 	bool is_sampled;
 	u64 samples, period;
 	double percent;
-	u64 offset; /* of a field; for a type, its size */
+	double amount; /* the period; the latency, where that is what the shares are of */
+	u64 offset;    /* of a field; for a type, its size */
 };
 
 typedef DT_VEC(struct change *) change_list;
@@ -27,10 +28,29 @@ struct change {
 	change_list fields; /* of a type */
 };
 
-/* Both lists have the largest change in period first, or in share if the events differ. */
+/* What one pair of runs shows. */
+enum verdict {
+	VERDICT_NONE,	     /* there are obstacles */
+	VERDICT_NOISE,	     /* the samples are too few to tell the totals apart */
+	VERDICT_SAME_BUILD,  /* the totals differ, but the code does not */
+	VERDICT_UNCONFIRMED, /* they differ no more than two runs of one build may */
+	VERDICT_CHANGED,     /* they differ by more, and are not time */
+	VERDICT_FASTER,
+	VERDICT_SLOWER,
+};
+
+/* Both lists have the largest change in amount first, or in share if the events differ. */
 struct difference {
 	const struct usage *sides[SIDES];
-	bool has_same_events; /* so that the periods can be compared */
+	enum verdict verdict;
+	unsigned int obstacles; /* a bit for each */
+	bool is_same_build;
+	bool has_same_events; /* so that the amounts can be compared */
+	/* Of the whole runs. IBS counts cycles, so there it is of time while the rows are of
+	 * latency. */
+	bool has_ratio, is_noise;
+	enum metric quantity;
+	double ratio;
 	struct measure totals[SIDES];
 	bool is_by_path;
 	change_list types; /* or paths, which have no fields */

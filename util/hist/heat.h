@@ -3,8 +3,9 @@
  * How much some samples weigh.
  *
  * Events count in different units, so a sample's weight is its period over the mean period of its
- * event. With one event, shares of weight are perf's percentages. Weights are whole numbers of a
- * tiny unit, so a sum does not depend on the order of its terms, and equal periods tie.
+ * event. With one event, shares of weight are perf's percentages. A memory sample's weight is also
+ * in proportion to its latency. Weights are whole numbers of a tiny unit, so a sum does not depend
+ * on the order of its terms, and equal periods tie.
  */
 #pragma once
 
@@ -31,7 +32,7 @@ static inline void heat__add(struct heat *heat, struct heat more)
 	heat->atomics += more.atomics;
 }
 
-/* In samples of the mean period. */
+/* In samples of the mean weight. */
 static inline double heat__weight(struct heat heat)
 {
 	return (double)heat.weight / (double)WEIGHT_OF_A_SAMPLE;

@@ -6,6 +6,8 @@
 /* Objects further apart than this are in different arrays or heaps. */
 #define WIDEST_GAP (16 << 20)
 #define MOST_THREADS 64
+/* Data does not stay in a cache if its misses there have one part in this many of its latency. */
+#define MISSED_SHARE 10
 
 struct in_object usage__in_object(const struct usage *usage, const struct hit *hit)
 {
@@ -40,7 +42,47 @@ struct group {
 	u64 once, twice, span;	   /* of lines */
 	const struct access *last; /* and how often its line was hit */
 	u64 repeats;
+	double latencies[MEMORY_LEVELS]; /* of all memory samples in its lines */
 };
+
+/*
+ * A line's memory samples tell of all data in it. They may be on a neighbouring field, or under
+ * another path, since they have no callers.
+ */
+struct line_latencies {
+	const struct access *end;
+	double by_level[MEMORY_LEVELS];
+};
+
+static struct line_latencies read_line(const struct usage *usage, const struct access *first)
+{
+	const struct accesses *accesses = &usage->profile->accesses;
+	struct line_latencies line = { .end = first };
+
+	for (; line.end < accesses->all.at + accesses->all.count &&
+	       access__is_beside(first, line.end, usage->line_size);
+	     line.end++) {
+		const struct hit *hit = profile__hit_of(usage->profile, line.end);
+
+		line.by_level[data_source__served_by(hit->key.data_src)] +=
+			(double)hit->tally.cost / (double)DT_MAX(hit->tally.period, 1);
+	}
+	return line;
+}
+
+static unsigned int find_nearest_cache(const double latencies[MEMORY_LEVELS])
+{
+	double all = 0, missed = 0;
+
+	for (enum memory_level level = LEVEL_L1; level < MEMORY_LEVELS; level++)
+		all += latencies[level];
+	for (enum memory_level level = LEVEL_RAM; level > LEVEL_L1; level--) {
+		missed += latencies[level];
+		if (missed * MISSED_SHARE > all)
+			return level >= LEVEL_L3_MISS ? 4 : level >= LEVEL_FAR_CACHE ? 3 : 2;
+	}
+	return 1;
+}
 
 static void end_line(struct group *group)
 {
@@ -51,7 +93,7 @@ static void end_line(struct group *group)
 
 /* The accesses come by line. */
 static void add_access(struct group *group, const struct usage *usage, const struct access *access,
-		       const struct in_object *place)
+		       const struct in_object *place, const struct line_latencies *line)
 {
 	const struct hit *hit = profile__hit_of(usage->profile, access);
 	struct objects *objects = &group->objects;
@@ -63,8 +105,11 @@ static void add_access(struct group *group, const struct usage *usage, const str
 
 		end_line(group);
 		objects->nr_lines++;
+		for (enum memory_level level = 0; level < MEMORY_LEVELS; level++)
+			group->latencies[level] += line->by_level[level];
 		group->span += gap < WIDEST_GAP ? DT_MAX(gap, usage->line_size) : usage->line_size;
 	}
+	objects->served[data_source__served_by(hit->key.data_src)]++;
 	group->repeats++;
 	group->last = access;
 	objects->size = !objects->samples++ || objects->size == place->size ? place->size : 0;
@@ -145,10 +190,10 @@ static void count_objects(struct group *group)
 	dt_vec__free(&gaps);
 }
 
-static void finish(struct group *group, u64 line_size)
+static void finish(struct group *group, const struct usage *usage)
 {
 	struct objects *objects = &group->objects;
-	u64 unseen;
+	u64 line_size = usage->line_size, unseen;
 
 	end_line(group);
 	count_objects(group);
@@ -162,12 +207,15 @@ static void finish(struct group *group, u64 line_size)
 	objects->may_be_larger = group->twice < LEAST_REPEATS &&
 				 group->once * 2 > objects->nr_lines &&
 				 group->once >= LEAST_REPEATS;
+	if (usage->weighing.metric != METRIC_COUNT)
+		objects->nearest_cache = find_nearest_cache(group->latencies);
 	dt_vec__free(&group->seen);
 }
 
 void object_census__take(struct object_census *census, const struct usage *usage, bool is_by_path)
 {
 	const struct profile *profile = usage->profile;
+	struct line_latencies line = { .end = profile->accesses.all.at };
 	DT_VEC(struct group *) groups = { 0 };
 
 	dt_vec_for_each(access, &profile->accesses.all) {
@@ -179,6 +227,8 @@ void object_census__take(struct object_census *census, const struct usage *usage
 		struct group *group = dt_map__get(&census->by_group, (uintptr_t)key);
 		struct in_object place;
 
+		if (access == line.end)
+			line = read_line(usage, access);
 		if (!key ||
 		    (is_by_path ? hit__path(hit)->kind < DT_ROUTE_LOCAL : !field->owner->type))
 			continue;
@@ -192,10 +242,10 @@ void object_census__take(struct object_census *census, const struct usage *usage
 			dt_map__set(&census->by_group, (uintptr_t)key, group);
 			dt_vec__add(&groups, group);
 		}
-		add_access(group, usage, access, &place);
+		add_access(group, usage, access, &place, &line);
 	}
 	dt_vec_for_each(group, &groups)
-		finish(*group, usage->line_size);
+		finish(*group, usage);
 	dt_vec__free(&groups);
 }
 
@@ -216,7 +266,20 @@ unsigned int objects__cache_level(const struct objects *objects, const struct pe
 	     objects->samples >= FEW_ADDRESSES && !objects->may_be_larger && i < MAX_CACHE_LEVELS;
 	     i++) {
 		if (objects->working_set <= file->cache_sizes[i])
-			return i + 1;
+			return objects->nearest_cache && i + 1 >= objects->nearest_cache ? i + 1 :
+											   0;
 	}
 	return 0;
+}
+
+bool objects__are_far(const struct objects *objects, const struct perf_file *file)
+{
+	u64 near = 0, far = 0;
+
+	for (enum memory_level level = LEVEL_L1; level < MEMORY_LEVELS; level++)
+		*(level < LEVEL_FAR_CACHE ? &near : &far) += objects->served[level];
+	if (far >= DT_MAX(near, FEW_ADDRESSES))
+		return true;
+	return objects->samples >= FEW_ADDRESSES && file->cache_sizes[1] &&
+	       (objects->may_be_larger || objects->working_set > file->cache_sizes[1]);
 }

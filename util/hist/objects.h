@@ -2,6 +2,7 @@
 /* The objects behind a type's or a path's samples, as far as their data addresses show them. */
 #pragma once
 
+#include "hist/data-source.h"
 #include "hist/usage.h"
 
 /* Fewer samples than this say nothing of the objects. */
@@ -30,6 +31,10 @@ struct objects {
 	u64 working_set;
 	bool may_be_larger; /* hardly a line was hit twice, so that is only the least that it can be
 			     */
+	u64 served[MEMORY_LEVELS]; /* its samples, by their data source */
+	/* The nearest level of cache, from 1, that may hold its lines, by the memory samples in
+	 * them. 0 if the events show only some of the lines that are used, as page faults do. */
+	unsigned int nearest_cache;
 };
 
 /* A zeroed one is empty. It may be taken by type and by path. */
@@ -46,6 +51,9 @@ void object_census__free(struct object_census *census);
 /* The first level of cache, from 1, that the objects would fit; 0 if none, or if that is not known.
  */
 unsigned int objects__cache_level(const struct objects *objects, const struct perf_file *file);
+
+/* Whether they are seen to come from beyond the second cache, or are too large for it. */
+bool objects__are_far(const struct objects *objects, const struct perf_file *file);
 
 static inline bool objects__fit_first_cache(const struct objects *objects,
 					    const struct perf_file *file)

@@ -62,7 +62,7 @@ void path_usages__build(struct path_usages *paths, const struct usage *usage)
 	struct hists sums;
 
 	*paths = (struct path_usages){ 0 };
-	hists__sum(&sums, usage->profile, &usage->events,
+	hists__sum(&sums, usage->profile, &usage->weighing.events,
 		   &(struct splitter){ .nr_keys = 3, .identify = identify });
 	dt_vec__sort(&sums.root.below, compare_rows);
 	dt_vec_for_each(row, &sums.root.below)

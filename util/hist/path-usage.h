@@ -20,7 +20,7 @@ struct path_usage {
 	DT_VEC(struct path_site) sites;
 };
 
-/* Where the time went. */
+/* The parts of the whole profile. */
 enum share {
 	SHARE_NAMED,
 	SHARE_STACK,

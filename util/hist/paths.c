@@ -38,7 +38,7 @@ static const struct {
 	[INTERRUPTS_OFF] = { "(unknown: interrupts were off)",
 			     "A timer cannot fire while the kernel has interrupts off, so that time lands where they come back on. A hardware event would tell." },
 	[SYSTEM_CALL] = { "(unknown: in a system call)",
-			  "The time passed in the kernel, on its way back from a system call." },
+			  "The sample was taken in the kernel, on its way back from a system call." },
 	[ASSEMBLY] = { "(unknown: assembly)",
 		       "The code is written in assembly, and the address is not simply one of its arguments." },
 	[MADE_AT_RUN_TIME] = { "(unknown: JIT or BPF code)",

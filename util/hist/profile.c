@@ -213,15 +213,29 @@ static void filter_paths(struct profile *profile)
 	}
 }
 
+/* An event weighs as much as it has samples. Memory events divide theirs by latency. */
 static void find_scales(struct profile *profile)
 {
 	const struct evlist *evlist = &profile->session.file.evlist;
+	u64 memory_samples = 0, latency = 0;
 
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		if ((*evsel)->kind == EVENT_MEMORY) {
+			memory_samples += (*evsel)->nr_samples;
+			latency += (*evsel)->sampled_latency;
+		}
+	}
 	profile->scales =
 		dt_realloc(profile->scales, evlist->evsels.count, sizeof(*profile->scales));
-	dt_vec_for_each(evsel, &evlist->evsels)
-		profile->scales[(*evsel)->index] = (*evsel)->nr_samples * WEIGHT_OF_A_SAMPLE /
-						   DT_MAX((*evsel)->total_period, 1);
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		exact_weight weight = (*evsel)->kind == EVENT_MEMORY ?
+					      memory_samples * WEIGHT_OF_A_SAMPLE /
+						      DT_MAX(latency, 1) *
+						      (*evsel)->sampled_latency :
+					      (*evsel)->nr_samples * WEIGHT_OF_A_SAMPLE;
+
+		profile->scales[(*evsel)->index] = weight / DT_MAX((*evsel)->total_cost, 1);
+	}
 }
 
 struct counting {
@@ -334,10 +348,13 @@ void profile__decay(struct profile *profile, unsigned int eighths)
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
 		(*evsel)->nr_samples = (*evsel)->nr_samples * eighths / 8;
 		(*evsel)->total_period = (*evsel)->total_period * eighths / 8;
+		(*evsel)->total_cost = (*evsel)->total_cost * eighths / 8;
+		(*evsel)->sampled_latency = (*evsel)->sampled_latency * eighths / 8;
 	}
 	profile_for_each(struct hit, hit, &old) {
 		hit->tally.samples = (hit->tally.samples * eighths + 4) / 8;
 		hit->tally.period = hit->tally.period * eighths / 8;
+		hit->tally.cost = hit->tally.cost * eighths / 8;
 		if (hit->tally.samples &&
 		    hit->tally.period >
 			    profile->session.file.evlist.evsels.at[hit->key.event]->total_period /

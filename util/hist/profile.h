@@ -163,6 +163,7 @@ struct hit_key {
 struct hit_tally {
 	u64 samples, period;
 	u64 first_time, last_time;
+	u64 cost; /* the period, which for each memory sample is multiplied by its latency */
 };
 
 static inline void hit_tally__add(struct hit_tally *tally, struct hit_tally more)
@@ -172,6 +173,7 @@ static inline void hit_tally__add(struct hit_tally *tally, struct hit_tally more
 	tally->last_time = DT_MAX(tally->last_time, more.last_time);
 	tally->samples += more.samples;
 	tally->period += more.period;
+	tally->cost += more.cost;
 }
 
 struct hit {
@@ -194,9 +196,10 @@ struct profile {
 	struct accesses accesses;
 	struct zoom zoom;
 	struct callers *callers; /* or NULL */
+	bool skips_non_memory;	 /* `mem report` has memory events to show */
 	bool is_surveying;	 /* the samples will be counted again */
 	size_t nr_named;	 /* the locations that have had their symbols looked up */
-	exact_weight *scales;	 /* by event: the weight of each unit of period */
+	exact_weight *scales;	 /* by event: the weight of each unit of cost */
 	struct dt_engine *engine;
 	struct dt_map types_by_identity, names, paths;
 	DT_VEC(struct annotated_data_type *) data_types;
@@ -268,9 +271,8 @@ static inline struct heat profile__heat_of(const struct profile *profile, const 
 {
 	const struct dt_answer *answer = &hit->location->query.answer;
 
-	return (struct heat){ hit->tally.period * profile->scales[hit->key.event],
-			      hit->tally.samples, hit->tally.period,
-			      answer->writes ? hit->tally.samples : 0,
+	return (struct heat){ hit->tally.cost * profile->scales[hit->key.event], hit->tally.samples,
+			      hit->tally.period, answer->writes ? hit->tally.samples : 0,
 			      answer->writes && answer->is_atomic ? hit->tally.samples : 0 };
 }
 

@@ -32,13 +32,22 @@ static void add_use(struct spot *spot, struct use more)
 	dt_vec__add(&spot->uses, more);
 }
 
+/* A timer's sample goes before a memory sample beside it, since its callers give a better path. */
+static bool is_heavier(const struct usage *usage, const struct hit *a, const struct hit *b)
+{
+	return usage__is_weightless(usage, a) != usage__is_weightless(usage, b) ?
+		       usage__is_weightless(usage, b) :
+		       a->tally.samples > b->tally.samples;
+}
+
 void spot__add(struct spot *spot, const struct usage *usage, const struct hit *hit,
-	       struct actor actor, struct hit_tally tally)
+	       struct actor actor, struct hit_tally tally, exact_weight weight)
 {
 	const struct dt_answer *answer = &hit->location->query.answer;
 	struct hit part = { hit->key, tally, hit->location };
 	struct heat heat = profile__heat_of(usage->profile, &part);
 
+	heat.weight = weight;
 	if (answer->updates || data_source__is_store(hit->key.data_src))
 		heat.writes = heat.samples;
 	if (!spot->variable && hit__variable(hit))
@@ -48,7 +57,7 @@ void spot__add(struct spot *spot, const struct usage *usage, const struct hit *h
 	heat__add(&spot->heat, heat);
 	if (data_source__is_hitm(hit->key.data_src))
 		spot->hitms += tally.samples;
-	if (!spot->heaviest || hit->tally.samples > spot->heaviest->tally.samples)
+	if (!spot->heaviest || is_heavier(usage, hit, spot->heaviest))
 		spot->heaviest = hit;
 	add_use(spot, (struct use){ actor, tally.samples, tally.first_time, tally.last_time,
 				    heat.writes, hit->key.cpu });
@@ -61,6 +70,8 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 	const struct dt_answer *answer = &location->query.answer;
 	const struct dt_symbol *variable = hit__variable(hit);
 	bool is_kernel = location->key.level == 'k';
+	exact_weight weight =
+		usage__is_weightless(usage, hit) ? 0 : profile__heat_of(usage->profile, hit).weight;
 	struct spot_key key = {
 		.space = is_kernel ? KERNEL_SPACE : (uintptr_t)hit->key.thread->leader,
 		.group = (uintptr_t)field->owner,
@@ -71,7 +82,7 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 
 	if (field->owner->type && !answer->is_private)
 		spot__add(dt_table__findnew(spots, &key), usage, hit, hit__actor(hit, is_kernel),
-			  hit->tally);
+			  hit->tally, weight);
 	if (!answer->data_address)
 		return;
 	key.is_line = true;
@@ -80,7 +91,7 @@ static void gather_hit(struct dt_table *spots, const struct usage *usage, const 
 	/* An address in the code is one of its object, which may be loaded anywhere. */
 	key.space = dt_hash_mix(key.space, (uintptr_t)location->key.dso);
 	spot__add(dt_table__findnew(spots, &key), usage, hit, hit__actor(hit, is_kernel),
-		  hit->tally);
+		  hit->tally, weight);
 }
 
 static int compare_uses(const void *left, const void *right)

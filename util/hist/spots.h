@@ -47,9 +47,9 @@ struct spot {
 struct actor hit__actor(const struct hit *hit, bool is_kernel);
 /* The global that the instruction names, or NULL. */
 const struct dt_symbol *hit__variable(const struct hit *hit);
-/* Counts some samples of the hit, which lie between those times. */
+/* Counts some samples of the hit, which lie between those times and have this weight. */
 void spot__add(struct spot *spot, const struct usage *usage, const struct hit *hit,
-	       struct actor actor, struct hit_tally tally);
+	       struct actor actor, struct hit_tally tally, exact_weight weight);
 /* The heaviest first. */
 void spot__sort_uses(struct spot *spot);
 

@@ -219,7 +219,7 @@ bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_e
 	struct hists sums;
 	bool ok;
 
-	hists__sum_by_instruction(&sums, usage->profile, &usage->events);
+	hists__sum_by_instruction(&sums, usage->profile, &usage->weighing.events);
 	list_functions(&functions, &sums, types);
 	ok = look_around(usage->profile, &functions, error);
 	profile_for_each(struct function, function, &functions) {

@@ -8,33 +8,6 @@ struct placement {
 	bool is_known;
 };
 
-static bool choose_events(struct usage *usage, struct dt_error *error)
-{
-	const struct perf_file *file = &usage->profile->session.file;
-	const char *wanted = usage->options.event;
-	struct dt_text names = { 0 };
-	bool is_found = !wanted;
-
-	usage->events.members =
-		dt_arena__alloc(&usage->arena, file->evlist.evsels.count, sizeof(struct evsel *));
-	dt_vec_for_each(each, &file->evlist.evsels) {
-		struct evsel *evsel = *each;
-
-		dt_text__printf(&names, "%s%s", names.length ? ", " : "", evsel->name);
-		if (wanted && strcmp(wanted, evsel->name) != 0)
-			continue;
-		is_found = true;
-		usage->samples += evsel->nr_samples;
-		if (evsel->nr_samples)
-			usage->events.members[usage->events.count++] = evsel;
-	}
-	if (!is_found)
-		dt_error__set(error, "%s has no event '%s'; give --event one of: %s", file->path,
-			      wanted, dt_text__get(&names));
-	dt_text__free(&names);
-	return is_found;
-}
-
 static struct type_usage *find_type(struct usage *usage, const struct location *location,
 				    struct dt_type *type)
 {
@@ -51,7 +24,6 @@ static struct type_usage *find_type(struct usage *usage, const struct location *
 	found->dso = location->key.dso;
 	found->has_offsets = annotated_data_type__has_offsets(data_type);
 	dt_map__set(&usage->by_key, key, found);
-	dt_vec__add(&usage->types, found);
 	return found;
 }
 
@@ -83,7 +55,6 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 								      name.length) :
 						    NULL;
 			dt_map__set(fields, key, field);
-			dt_vec__add(&type->fields, field);
 		}
 	}
 	dt_text__free(&name);
@@ -102,7 +73,8 @@ struct field_usage *usage__field_at(const struct usage *usage, const struct loca
 
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit)
 {
-	if (!hit->location || event_group__find(&usage->events, hit->key.event) < 0)
+	if (!hit->location || (event_group__find(&usage->weighing.events, hit->key.event) < 0 &&
+			       !usage__is_weightless(usage, hit)))
 		return NULL;
 	return usage__field_at(usage, hit->location);
 }
@@ -172,18 +144,24 @@ struct placing {
 	struct dt_map fields;
 };
 
-/* By type, field and instruction. Samples at different addresses may be blamed on one. */
-static bool identify_site(void *context, struct subject subject, unsigned int key,
-			  struct identity *identity)
+static const struct placement *place(struct placing *placing, const struct location *location)
 {
-	const struct location *location = subject.location;
-	struct placing *placing = context;
 	struct placement *placement = placement_of(placing->usage, location);
 
 	if (!placement->is_known)
 		placement->field =
 			find_field(placing->usage, &placing->fields, location, &placement->offset);
 	placement->is_known = true;
+	return placement;
+}
+
+/* By type, field and instruction. Samples at different addresses may be blamed on one. */
+static bool identify_site(void *context, struct subject subject, unsigned int key,
+			  struct identity *identity)
+{
+	const struct location *location = subject.location;
+	const struct placement *placement = place(context, location);
+
 	if (!placement->field)
 		return false;
 	if (key < 2)
@@ -197,14 +175,16 @@ static bool identify_site(void *context, struct subject subject, unsigned int ke
 	return true;
 }
 
-static void take_type(const struct usage *usage, const struct hist_entry *row)
+static void take_type(struct usage *usage, const struct hist_entry *row)
 {
 	struct type_usage *type = placement_of(usage, row->subject.location)->field->owner;
 
+	dt_vec__add(&usage->types, type);
 	type->heat = row->heat;
 	dt_vec_for_each(each, &row->below) {
 		struct field_usage *field = placement_of(usage, (*each)->subject.location)->field;
 
+		dt_vec__add(&type->fields, field);
 		field->heat = (*each)->heat;
 		dt_vec_for_each(site, &(*each)->below)
 			dt_vec__add(&field->sites,
@@ -224,16 +204,23 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 	*usage = (struct usage){ .profile = profile,
 				 .options = *options,
 				 .line_size = profile->session.file.cache_line };
-	if (!choose_events(usage, error))
+	if (!weighing__choose(&usage->weighing, profile, options->event, &usage->arena, error))
 		return false;
+	usage->weight = weighing__total(&usage->weighing, profile);
+	for (unsigned int i = 0; i < usage->weighing.events.count; i++)
+		usage->samples += usage->weighing.events.members[i]->nr_samples;
 	usage->by_location = dt_arena__alloc(&usage->arena, profile->locations.count,
 					     sizeof(*usage->by_location));
 	hists__sum(
-		&sums, profile, &usage->events,
+		&sums, profile, &usage->weighing.events,
 		&(struct splitter){ .nr_keys = 3, .identify = identify_site, .context = &placing });
 	dt_vec_for_each(row, &sums.root.below)
 		take_type(usage, *row);
 	hists__free(&sums);
+	profile_for_each(const struct hit, hit, &profile->hits) {
+		if (hit->location && usage__is_weightless(usage, hit))
+			place(&placing, hit->location);
+	}
 	dt_map__free(&placing.fields);
 	count_starts(usage);
 	dt_vec__sort(&usage->types, compare_types);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The profile by type, field and instruction, with reads and writes apart and all events together.
- * `layout`, `sharing`, `diff` and the exports read this.
+ * The profile by type, field and instruction, with reads and writes apart. metric.h says which
+ * events count. `layout`, `sharing`, `diff` and the exports read this.
  */
 #pragma once
 
-#include "hist/hists.h"
+#include "hist/metric.h"
 #include "hist/place.h"
 
 /* An instruction that touches a field. */
@@ -56,9 +56,10 @@ struct usage {
 	struct profile *profile;
 	struct usage_options options;
 	type_usages types; /* the heaviest first */
-	u64 samples;	   /* of the events that count, which is also their total weight */
+	struct weighing weighing;
+	u64 samples;   /* of the events that count */
+	double weight; /* the same */
 	u32 line_size;
-	struct event_group events; /* those that count and have samples */
 	struct placement *by_location;
 	struct dt_map by_key;
 	struct dt_arena arena;
@@ -67,7 +68,8 @@ struct usage {
 bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,
 		  struct dt_error *error);
 void usage__free(struct usage *usage);
-/* The field that a hit counts for; NULL if it is left out. */
+/* The field that a hit is on; NULL if it is left out. One that has only memory samples beside time
+ * is in no list. */
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit);
 /* The same for a location that has hits of the events that count. */
 struct field_usage *usage__field_at(const struct usage *usage, const struct location *location);
@@ -84,5 +86,17 @@ struct heat type_usage__heat(const struct type_usage *type, u64 start, u64 end);
 
 static inline double usage__percent(const struct usage *usage, struct heat heat)
 {
-	return usage->samples ? 100 * heat__weight(heat) / (double)usage->samples : 0;
+	return usage->weight > 0 ? 100 * heat__weight(heat) / usage->weight : 0;
+}
+
+/* With METRIC_LATENCY: its part of weighing__latency(). */
+static inline double usage__latency(const struct usage *usage, struct heat heat)
+{
+	return usage__percent(usage, heat) / 100 * weighing__latency(&usage->weighing);
+}
+
+/* Whether it is a memory sample beside time, which tells of the data and has no weight. */
+static inline bool usage__is_weightless(const struct usage *usage, const struct hit *hit)
+{
+	return event_group__find(&usage->weighing.memory, hit->key.event) >= 0;
 }

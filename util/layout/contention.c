@@ -58,7 +58,7 @@ static struct standing find_standing(const struct turns *turns, unsigned int ind
 		    (spot->heat.writes || turns->spots[i].heat.writes))
 			same += turns->meetings[index][i];
 	}
-	standing.is_shared = same >= turns->least && same * STRAY >= all;
+	standing.is_shared = same >= LEAST_MEETINGS && same * STRAY >= all;
 	return standing;
 }
 
@@ -70,7 +70,7 @@ static bool is_false_sharing(const struct judge *j, unsigned int written, unsign
 	const struct standing *own = &j->standings[written], *their = &j->standings[victim];
 
 	if (!cause->heat.writes || spot__overlaps(cause, other) ||
-	    j->turns.meetings[written][victim] < j->turns.least)
+	    j->turns.meetings[written][victim] < LEAST_MEETINGS)
 		return false;
 	/* A lock and what it guards belong together. */
 	if (own->is_shared && own->nr_writers > 1)
@@ -157,7 +157,6 @@ static void judge_line(struct judge *j)
 	for (unsigned int i = 0; i < turns->count; i++) {
 		j->standings[i] = find_standing(turns, i);
 		j->samples += turns->spots[i].heat.samples;
-		j->sharing->has_hitm |= turns->spots[i].hitms;
 	}
 	for (unsigned int i = 0; i < turns->count; i++) {
 		for (unsigned int k = 0; k < turns->count; k++) {
@@ -170,7 +169,7 @@ static void judge_line(struct judge *j)
 		}
 	}
 	for (unsigned int i = 0; i < turns->count; i++) {
-		if (turns->spots[i].hitms && !turns->spots[i].kinds)
+		if (turns->spots[i].hitms >= LEAST_MEETINGS && !turns->spots[i].kinds)
 			pair(j, SHARING_UNCLEAR, i, i);
 	}
 }
@@ -207,6 +206,7 @@ void sharing__judge_addresses(struct sharing *sharing, const struct usage *usage
 	const struct access *end = accesses->all.at + accesses->all.count;
 	struct judge j = { .sharing = sharing, .usage = usage, .joiner = joiner };
 
+	turns__init(&j.turns, usage);
 	for (const struct access *first = accesses->all.at, *before = NULL, *next; first < end;
 	     before = first, first = next) {
 		for (next = first + 1;

@@ -189,11 +189,11 @@ struct diagnosis diagnose(const struct path_usage *path, const struct symptoms *
 	const struct perf_file *file = &usage->profile->session.file;
 	const struct objects *objects = object_census__of(s->census, path->path);
 	bool is_counted = objects && objects->samples >= FEW_ADDRESSES;
-	bool is_far = is_counted && file->cache_sizes[1] &&
-		      (objects->may_be_larger || objects->working_set > file->cache_sizes[1]);
+	bool is_far = objects && objects__are_far(objects, file);
 	struct diagnosis d = find_trouble(path);
 
 	d.type = path_usage__struct(path, usage);
+	d.is_gain_known = usage->weighing.metric == METRIC_TIME;
 	if (is_in_finding(s->advisor->sharing, path->path)) {
 		d.remedy = REMEDY_SHARING;
 		d.gain = usage__percent(usage, path->heat);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Why the time on one path is spent, and what would save it. The kind of trouble comes from how the
+ * Why one path is hot, and what would make it less so. The kind of trouble comes from how the
  * code goes through memory. The remedy also takes the objects that were seen, the loads that wait
  * for each other, and what a new order of the struct would gain.
  */
@@ -43,7 +43,8 @@ struct diagnosis {
 		*site; /* the heaviest of that kind in the heaviest function that has one */
 
 	enum remedy remedy;
-	double gain; /* the percentage of the profile that it could save at most */
+	double gain;	    /* the percentage of the profile that it could save at most */
+	bool is_gain_known; /* a share of anything but time is no bound on the time that is saved */
 	const struct type_usage *type; /* the struct that the site touches, or NULL */
 	/* Lines for REMEDY_REORDER. Bytes of an object for REMEDY_OWN_ARRAY and REMEDY_SHRINK. */
 	double before, after;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include "hist/data-source.h"
 #include "layout/findings.h"
 
 #define LEAST_WRITES 4
@@ -35,7 +36,16 @@ void sharing__build(struct sharing *sharing, const struct usage *usage)
 	struct dt_table spots;
 	struct joiner joiner;
 
-	*sharing = (struct sharing){ .has_addresses = usage->profile->accesses.all.count };
+	*sharing = (struct sharing){ 0 };
+	dt_vec_for_each(access, &usage->profile->accesses.all) {
+		const struct hit *hit = profile__hit_of(usage->profile, access);
+
+		if (usage__is_weightless(usage, hit) ||
+		    event_group__find(&usage->weighing.events, hit->key.event) >= 0) {
+			sharing->has_addresses = true;
+			sharing->has_hitm |= data_source__is_hitm(hit->key.data_src);
+		}
+	}
 	joiner__init(&joiner);
 	spots__gather(&spots, usage);
 	if (sharing->has_addresses)
@@ -80,12 +90,20 @@ static void finding__free(struct finding *finding)
 	dt_vec__free(&finding->parties);
 }
 
+/* Most CPUs give a store no latency, however long it waits for its line. */
+static bool is_large(const struct finding *finding, const struct usage *usage, double percent)
+{
+	return usage__percent(usage, finding->heat) >= percent ||
+	       (usage->weighing.metric == METRIC_LATENCY &&
+		100 * (double)finding->heat.samples >= percent * (double)usage->samples);
+}
+
 void sharing__drop_small(struct sharing *sharing, const struct usage *usage, double percent)
 {
 	size_t kept = 0;
 
 	dt_vec_for_each(finding, &sharing->findings) {
-		if (finding->hitms || usage__percent(usage, finding->heat) >= percent)
+		if (finding->hitms || is_large(finding, usage, percent))
 			sharing->findings.at[kept++] = *finding;
 		else
 			finding__free(finding);

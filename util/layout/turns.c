@@ -79,13 +79,64 @@ static bool takes_turns(const struct line *line)
 	       (turns >= LEAST_TURNS && turns * TURN_SHARE >= DT_MIN(own, all - own));
 }
 
-/* A sample stands for those that thinning has dropped too. */
-static u64 period_of(const struct line *line, const struct hit *hit)
-{
-	const struct accesses *accesses = &line->usage->profile->accesses;
+/* The time on a field whose address is not known, and the memory samples that know one. */
+struct unplaced {
+	const struct field_usage *field; /* the key */
+	exact_weight weight;
+	u64 nr_accesses;
+};
 
-	return (u64)((double)hit->tally.period / (double)hit->tally.samples *
-		     (double)accesses->nr_added / (double)accesses->all.count);
+/*
+ * An access stands for those that thinning has dropped too. A memory sample beside time has no
+ * weight of its own, but shows where the samples of time on its field went that have no address.
+ */
+void turns__init(struct turns *turns, const struct usage *usage)
+{
+	const struct profile *profile = usage->profile;
+	struct dt_table fields = DT_TABLE(struct unplaced, struct field_usage *);
+	u64 *nr_accesses = dt_zalloc(profile->hits.count, sizeof(*nr_accesses));
+
+	*turns = (struct turns){ .weights = dt_zalloc(profile->hits.count, sizeof(exact_weight)) };
+	dt_vec_for_each(access, &profile->accesses.all)
+		nr_accesses[access->hit]++;
+	profile_for_each(const struct hit, hit, &profile->hits) {
+		const struct field_usage *field = usage__field_of(usage, hit);
+		size_t index = dt_table__index(&profile->hits, hit);
+		struct unplaced *unplaced = dt_table__findnew(&fields, &field);
+
+		if (!field)
+			continue;
+		if (usage__is_weightless(usage, hit))
+			unplaced->nr_accesses += nr_accesses[index];
+		else if (!nr_accesses[index])
+			unplaced->weight += profile__heat_of(profile, hit).weight;
+		else
+			turns->weights[index] = profile__heat_of(profile, hit).weight /
+						hit->tally.samples / profile->accesses.all.count *
+						profile->accesses.nr_added;
+	}
+	profile_for_each(const struct hit, hit, &profile->hits) {
+		const struct field_usage *field = usage__field_of(usage, hit);
+		const struct unplaced *unplaced = dt_table__findnew(&fields, &field);
+
+		if (usage__is_weightless(usage, hit) && unplaced->nr_accesses)
+			turns->weights[dt_table__index(&profile->hits, hit)] =
+				unplaced->weight / unplaced->nr_accesses;
+	}
+	dt_table__free(&fields);
+	free(nr_accesses);
+}
+
+/* A memory sample beside time has no callers, and so may know the same data by another path. */
+static bool is_on_spot(const struct line *line, const struct access *access,
+		       const struct spot *spot)
+{
+	const struct hit *hit = hit_of(line, access);
+
+	return spot->key.address == access->address &&
+	       (spot->path == hit__path(hit) ||
+		usage__is_weightless(line->usage, hit) !=
+			usage__is_weightless(line->usage, spot->heaviest));
 }
 
 /* Returns its index, or MOST_LINE_SPOTS. */
@@ -96,8 +147,7 @@ static unsigned int add_to_spot(const struct line *line, const struct access *ac
 	unsigned int index = 0;
 	struct spot *spot;
 
-	while (index < turns->count && (turns->spots[index].key.address != access->address ||
-					turns->spots[index].path != hit__path(hit)))
+	while (index < turns->count && !is_on_spot(line, access, &turns->spots[index]))
 		index++;
 	if (index == MOST_LINE_SPOTS)
 		return index;
@@ -108,11 +158,13 @@ static unsigned int add_to_spot(const struct line *line, const struct access *ac
 						access->address / line->usage->line_size,
 						access->address, usage__field_of(line->usage, hit),
 						hit__variable(hit) },
-				       .path = hit__path(hit),
 				       .uses = { spot->uses.at, 0, spot->uses.capacity } };
 	}
 	spot__add(spot, line->usage, hit, use_of(line, access).actor,
-		  (struct hit_tally){ 1, period_of(line, hit), access->time, access->time });
+		  (struct hit_tally){
+			  .samples = 1, .first_time = access->time, .last_time = access->time },
+		  turns->weights[access->hit]);
+	spot->path = hit__path(spot->heaviest);
 	return index;
 }
 
@@ -122,50 +174,65 @@ static void meet(struct turns *turns, unsigned int a, unsigned int b, u64 count)
 	turns->meetings[b][a] = turns->meetings[a][b];
 }
 
-/* With one moment for each, nothing says that they did not overlap. */
 static bool overlap_in_time(const struct use *a, const struct use *b)
 {
-	return (a->first_time <= b->last_time && b->first_time <= a->last_time) ||
-	       (a->first_time == a->last_time && b->first_time == b->last_time);
+	return a->first_time <= b->last_time && b->first_time <= a->last_time;
 }
 
-/* Memory samples are too sparse to take turns. */
-static void meet_by_spans(struct turns *turns, unsigned int a, unsigned int b)
+/*
+ * Each HITM is a meeting, however sparse the samples are. A recording without times has its samples
+ * in batches by CPU, so there it must do that the two were busy in the same part of the file.
+ */
+static void meet_without_turns(const struct line *line, unsigned int a, unsigned int b)
 {
+	struct turns *turns = line->turns;
 	const struct spot *x = &turns->spots[a], *y = &turns->spots[b];
+	bool is_timed = line->usage->profile->session.is_timed;
 
 	for (size_t i = 0; i < DT_MIN(x->uses.count, MOST_USES); i++) {
 		for (size_t j = 0; j < DT_MIN(y->uses.count, MOST_USES); j++) {
 			const struct use *own = &x->uses.at[i], *their = &y->uses.at[j];
+			u64 count = DT_MIN(own->samples, their->samples);
 
-			if (use__is_rival(own, their) &&
-			    (x->hitms || y->hitms || overlap_in_time(own, their)))
-				meet(turns, a, b, DT_MIN(own->samples, their->samples));
+			if (is_timed || !overlap_in_time(own, their))
+				count = DT_MIN(count, x->hitms + (a == b ? 0 : y->hitms));
+			if (use__is_rival(own, their) && count >= LEAST_MEETINGS &&
+			    count > turns->meetings[a][b])
+				meet(turns, a, b, count - turns->meetings[a][b]);
 		}
 	}
+}
+
+static u64 count_hitms(const struct line *line)
+{
+	u64 count = 0;
+
+	for (const struct access *at = line->first; at < line->end; at++)
+		count += data_source__is_hitm(hit_of(line, at)->key.data_src);
+	return count;
 }
 
 bool turns__read(struct turns *turns, const struct usage *usage, const struct access *first,
 		 const struct access *end)
 {
 	struct line line = { turns, usage, first, end };
-	bool is_sparse = data_source__is_access(hit_of(&line, first)->key.data_src) ||
-			 !usage->profile->session.is_timed;
+	bool is_timed = usage->profile->session.is_timed, has_turns, needs_no_turns;
 	const struct access *last = NULL;
 	unsigned int before = MOST_LINE_SPOTS;
 
-	if (is_sparse ?
-		    end - first < 2 && !data_source__is_hitm(hit_of(&line, first)->key.data_src) :
-		    end - first <= LEAST_TURNS || !takes_turns(&line))
+	if (end - first < LEAST_MEETINGS)
+		return false;
+	has_turns = is_timed && takes_turns(&line);
+	needs_no_turns = !is_timed || count_hitms(&line) >= LEAST_MEETINGS;
+	if (!has_turns && !needs_no_turns)
 		return false;
 	turns->count = 0;
-	turns->least = is_sparse ? 1 : LEAST_TURNS;
 	memset(turns->meetings, 0, sizeof(turns->meetings));
 	for (const struct access *at = next_of(&line, first); at < end;
 	     at = next_of(&line, at + 1)) {
 		unsigned int index = add_to_spot(&line, at);
 
-		if (!is_sparse && DT_MAX(index, before) < MOST_LINE_SPOTS &&
+		if (has_turns && DT_MAX(index, before) < MOST_LINE_SPOTS &&
 		    at->time - last->time <= window_of(&line, at) && are_rivals(&line, last, at))
 			meet(turns, before, index, 1);
 		before = index;
@@ -173,8 +240,8 @@ bool turns__read(struct turns *turns, const struct usage *usage, const struct ac
 	}
 	for (unsigned int a = 0; a < turns->count; a++) {
 		spot__sort_uses(&turns->spots[a]);
-		for (unsigned int b = 0; is_sparse && b <= a; b++)
-			meet_by_spans(turns, a, b);
+		for (unsigned int b = 0; needs_no_turns && b <= a; b++)
+			meet_without_turns(&line, a, b);
 	}
 	return true;
 }
@@ -183,4 +250,5 @@ void turns__free(struct turns *turns)
 {
 	for (unsigned int i = 0; i < MOST_LINE_SPOTS; i++)
 		dt_vec__free(&turns->spots[i].uses);
+	free(turns->weights);
 }

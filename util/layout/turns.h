@@ -10,6 +10,8 @@
 
 /* Of a line. The samples of further ones are left out. */
 #define MOST_LINE_SPOTS 32
+/* Chance puts a sample or two of different threads into many lines. */
+#define LEAST_MEETINGS 3
 
 struct turns {
 	struct spot spots[MOST_LINE_SPOTS];
@@ -17,12 +19,12 @@ struct turns {
 	/* How often a sample of one spot and a rival's of another were neighbours in time. It is
 	 * symmetric. */
 	u32 meetings[MOST_LINE_SPOTS][MOST_LINE_SPOTS];
-	u32 least; /* meetings that mean something */
+	exact_weight *weights; /* by hit: what each of its accesses stands for */
 };
 
-/* For the accesses of one line, by time. Returns false if no rivals use it at once, and none has a
- * HITM. */
+void turns__init(struct turns *turns, const struct usage *usage);
+/* For the accesses of one line, by time. Returns false if no rivals use it at once, and too few
+ * have a HITM. It may be read into again and again. */
 bool turns__read(struct turns *turns, const struct usage *usage, const struct access *first,
 		 const struct access *end);
-/* It starts zeroed, and may be read into again and again. */
 void turns__free(struct turns *turns);

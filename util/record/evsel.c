@@ -8,9 +8,12 @@
 #define INHERIT (1 << 1)
 #define EXCLUDE_USER (1 << 4)
 #define EXCLUDE_KERNEL (1 << 5)
+#define EXCLUDE_IDLE (1 << 7)
 #define FREQUENCY (1 << 10)
+#define ENABLE_ON_EXEC (1 << 12)
 #define PRECISE_SHIFT 15
 #define SAMPLE_ID_ALL (1 << 18)
+#define EXCLUDE_HOST (1 << 19)
 
 /* A big-endian compiler fills each byte with bit-fields from the top. */
 static u64 read_flags(struct dt_cursor *attr)
@@ -58,8 +61,9 @@ struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct d
 	evsel->flags = read_flags(&attr);
 	dt_cursor__u32(&attr); /* wakeup_events */
 	evsel->breakpoint_type = dt_cursor__u32(&attr);
-	dt_cursor__take(&attr, 2, 8); /* config1, config2 */
+	evsel->config1 = dt_cursor__u64(&attr);
 	/* An older attr ends before these, which then read as 0. */
+	evsel->config2 = dt_cursor__u64(&attr);
 	evsel->branch_sample_type = dt_cursor__u64(&attr);
 	evsel->regs_user = dt_cursor__u64(&attr);
 	evsel->stack_size = dt_cursor__u32(&attr);
@@ -91,7 +95,7 @@ static char *default_name(const struct evsel *evsel)
 	const char *mode = evsel->flags & EXCLUDE_KERNEL ? "u" :
 			   evsel->flags & EXCLUDE_USER	 ? "k" :
 							   "";
-	int precise = (int)(evsel->flags >> PRECISE_SHIFT & 3);
+	int precise = (int)evsel__precision(evsel);
 	const char *known = NULL;
 
 	if (evsel->type == PERF_TYPE_HARDWARE && (u32)evsel->config < DT_COUNT(hardware))
@@ -109,6 +113,17 @@ void evlist__name_events(struct evlist *evlist)
 		if (!(*evsel)->name)
 			(*evsel)->name = default_name(*evsel);
 	}
+}
+
+/* An id that is not known may be that of any event. */
+void evlist__note_throttle(struct evlist *evlist, struct dt_cursor body)
+{
+	const struct evsel *throttled;
+
+	dt_cursor__u64(&body); /* time */
+	throttled = dt_map__get(&evlist->by_id, dt_cursor__u64(&body));
+	dt_vec_for_each(evsel, &evlist->evsels)
+		(*evsel)->nr_throttles += !throttled || (*evsel)->leader == throttled->leader;
 }
 
 void evlist__free(struct evlist *evlist)
@@ -162,6 +177,22 @@ bool evsel__is_inherited(const struct evsel *evsel)
 	return evsel->flags & INHERIT;
 }
 
+bool evsel__starts_at_exec(const struct evsel *evsel)
+{
+	return evsel->flags & ENABLE_ON_EXEC;
+}
+
+unsigned int evsel__precision(const struct evsel *evsel)
+{
+	return evsel->flags >> PRECISE_SHIFT & 3;
+}
+
+/* The hypervisor and guests are left out, since perf's versions differ in their defaults. */
+u64 evsel__excluded_modes(const struct evsel *evsel)
+{
+	return evsel->flags & (EXCLUDE_USER | EXCLUDE_KERNEL | EXCLUDE_IDLE | EXCLUDE_HOST);
+}
+
 bool evsel__skids(const struct evsel *evsel, const struct dt_arch *arch, u64 data_src)
 {
 	struct dt_event event = {
@@ -172,7 +203,7 @@ bool evsel__skids(const struct evsel *evsel, const struct dt_arch *arch, u64 dat
 		.breakpoint_type = evsel->breakpoint_type,
 		.config = evsel->config,
 		.period = evsel->period,
-		.precise_ip = evsel->flags >> PRECISE_SHIFT & 3,
+		.precise_ip = evsel__precision(evsel),
 		.has_frequency = evsel->flags & FREQUENCY,
 	};
 

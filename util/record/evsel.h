@@ -10,6 +10,14 @@
 
 #define MAX_EVENTS 65535
 
+/* What its samples stand for. Shares come from the last of these that a recording has. */
+enum event_kind {
+	EVENT_OTHER,
+	EVENT_MEMORY, /* accesses, each with its data source */
+	EVENT_CYCLES,
+	EVENT_TIMER,
+};
+
 struct evsel {
 	char *name;
 	char *group_name; /* of a group's leader; may be NULL */
@@ -21,9 +29,17 @@ struct evsel {
 	u32 type;
 	u64 config, period, sample_type, read_format, branch_sample_type, regs_user, regs_intr,
 		flags;
+	u64 config1, config2;
 	u32 breakpoint_type, stack_size;
 	u16 reduced_version, marks; /* see reduced.h; 0 in what perf wrote */
 
+	/* See event-kind.h. */
+	enum event_kind kind;
+	bool counts_time; /* its periods add up to CPU time, wherever its samples fall */
+
+	u64 nr_throttles;
+	u64 total_cost;	     /* of its samples, as in a hit_tally */
+	u64 sampled_latency; /* the plain sum over its samples, with 1 for each that has none */
 	u64 nr_samples, total_period; /* within --time and --cpu */
 	u64 nr_late;		      /* samples that report the instruction after */
 };
@@ -37,6 +53,8 @@ struct evlist {
 struct evsel *evlist__add(struct evlist *evlist, struct dt_cursor attr, struct dt_cursor ids);
 /* Names the events that the recording did not. */
 void evlist__name_events(struct evlist *evlist);
+/* Takes the body of a PERF_RECORD_THROTTLE. */
+void evlist__note_throttle(struct evlist *evlist, struct dt_cursor body);
 void evlist__free(struct evlist *evlist);
 /* Whether an event is of Arm's SPE, which gives a trace in place of samples. */
 bool evlist__has_spe(const struct evlist *evlist);
@@ -53,3 +71,9 @@ bool evsel__skids(const struct evsel *evsel, const struct dt_arch *arch, u64 dat
 /* In samples each second; 0 if it has a fixed period. */
 u64 evsel__frequency(const struct evsel *evsel);
 bool evsel__is_inherited(const struct evsel *evsel);
+/* It was opened for a command that perf started. */
+bool evsel__starts_at_exec(const struct evsel *evsel);
+/* The number of `p`s in cycles:pp. */
+unsigned int evsel__precision(const struct evsel *evsel);
+/* Bits for the user, the kernel, the idle task and the host. They are only for comparing. */
+u64 evsel__excluded_modes(const struct evsel *evsel);

@@ -95,6 +95,8 @@ static const char *note_record(void *context, struct record *record)
 			session->lost_samples += dt_cursor__u64(&record->body);
 	} else if (record->type == RECORD_CALLCHAIN_DEFERRED) {
 		deferred_chains__add(&session->deferred, record);
+	} else if (record->type == PERF_RECORD_THROTTLE) {
+		evlist__note_throttle(&session->file.evlist, record->body);
 	} else if (record__is_sideband(record)) {
 		saved = (struct saved_record){ record__time(record, &session->file.evlist),
 					       *record };

@@ -66,6 +66,16 @@ static void add_type(struct page *page, const struct type_usage *type, u64 total
 	dt_outline__free(&outline);
 }
 
+/* The page shows periods, as perf does, where a usage weighs memory samples by latency. */
+static int compare_periods(const void *left, const void *right)
+{
+	const struct type_usage *a = *(struct type_usage *const *)left,
+				*b = *(struct type_usage *const *)right;
+
+	return a->heat.period != b->heat.period ? DT_COMPARE(b->heat.period, a->heat.period) :
+						  strcmp(a->name, b->name);
+}
+
 static void add_types(struct page *page, struct profile *profile, const struct evsel *evsel,
 		      const struct annotate_pages *options)
 {
@@ -75,9 +85,11 @@ static void add_types(struct page *page, struct profile *profile, const struct e
 	if (usage__build(&usage, profile,
 			 &(struct usage_options){ options->type_name, evsel->name },
 			 &no_such_type)) {
+		dt_vec__sort(&usage.types, compare_periods);
 		dt_vec_for_each(type, &usage.types) {
 			if ((*type)->type &&
-			    usage__percent(&usage, (*type)->heat) >= options->percent_limit)
+			    percent_of((*type)->heat.period, evsel->total_period) >=
+				    options->percent_limit)
 				add_type(page, *type, evsel->total_period);
 		}
 	}

@@ -2,29 +2,21 @@
 #include "view/difference.h"
 
 #include "view/output.h"
+#include "view/phrases.h"
+#include "view/verdict.h"
 
-#include <math.h>
-
-#define RUN_TO_RUN 0.1
 #define NAME_COLUMN 59
 
 static void print_side(FILE *file, const char *label, const struct usage *usage,
 		       struct measure total)
 {
-	const struct perf_file *recording = &usage->profile->session.file;
-	const char *separator = " of ";
+	struct dt_text line = { 0 };
 
-	fprintf(file, "# %s: ", label);
-	print_name(file, recording->path);
-	fprintf(file, ", %" PRIu64 " samples", total.samples);
-	dt_vec_for_each(evsel, &recording->evlist.evsels) {
-		if (event_group__find(&usage->events, (*evsel)->index) >= 0) {
-			fputs(separator, file);
-			print_name(file, (*evsel)->name);
-			separator = ", ";
-		}
-	}
-	fputc('\n', file);
+	dt_text__add_printable(&line, usage->profile->session.file.path);
+	dt_text__add(&line, ", ");
+	add_samples(&line, total.samples, &usage->weighing.events);
+	fprintf(file, "# %s: %s\n", label, line.bytes);
+	dt_text__free(&line);
 }
 
 static void print_ratio(FILE *file, const struct difference *d, const struct measure sides[SIDES],
@@ -32,9 +24,9 @@ static void print_ratio(FILE *file, const struct difference *d, const struct mea
 {
 	if (!sides[OLD].is_sampled || !sides[NEW].is_sampled)
 		fprintf(file, "%*s", width, sides[OLD].is_sampled ? "gone" : "new");
-	else if (d->has_same_events && sides[OLD].period)
+	else if (d->has_same_events && sides[OLD].amount > 0)
 		fprintf(file, "%*.2fx", DT_MAX(width - 1, 0),
-			(double)sides[NEW].period / (double)sides[OLD].period);
+			sides[NEW].amount / sides[OLD].amount);
 	else
 		fprintf(file, "%*s", width, "-");
 }
@@ -79,34 +71,14 @@ static void print_noise(FILE *file, const struct difference *d, const struct cha
 		fputc('\n', file);
 }
 
-static bool measures_time(const struct evsel *evsel)
-{
-	return evsel__is_timer(evsel) || strstr(evsel->name, "cycles");
-}
-
 static void print_verdict(FILE *file, const struct difference *d)
 {
-	double old = (double)d->totals[OLD].period, new = (double)d->totals[NEW].period;
-	bool is_time = d->has_same_events && measures_time(d->sides[NEW]->events.members[0]);
+	struct dt_text text = { 0 };
 
-	if (!d->has_same_events || old <= 0)
-		fputs("# Whether it got faster cannot be told from these recordings.\n", file);
-	else if (difference__is_noise(d, d->totals))
-		fprintf(file, "# No change that these samples can tell from noise (%+.1f%%).\n",
-			100 * (new / old - 1));
-	else
-		fprintf(file, "# %s: %.1f%% %s %s.%s\n",
-			!is_time  ? "Changed" :
-			new < old ? "Faster" :
-				    "Slower",
-			100 * fabs(new / old - 1),
-			is_time	  ? new < old ? "less" : "more" :
-			new < old ? "fewer" :
-				    "more",
-			is_time ? "CPU time" : "events",
-			fabs(new / old - 1) < RUN_TO_RUN ?
-				" Two runs of one build may differ as much, so repeat it." :
-				"");
+	add_verdict(&text, d);
+	for (char *rest = text.bytes; rest;)
+		fprintf(file, "# %s\n", strsep(&rest, "\n"));
+	dt_text__free(&text);
 }
 
 void print_difference(FILE *file, const struct difference *difference)
@@ -116,7 +88,10 @@ void print_difference(FILE *file, const struct difference *difference)
 		print_side(file, "Old", difference->sides[OLD], difference->totals[OLD]);
 		print_side(file, "New", difference->sides[NEW], difference->totals[NEW]);
 		if (difference->has_same_events) {
-			fputs("# Ratio: the new event count over the old. In all: ", file);
+			fprintf(file, "# Ratio: the new %s over the old. In all: ",
+				difference->sides[NEW]->weighing.metric == METRIC_LATENCY ?
+					"latency" :
+					"event count");
 			print_ratio(file, difference, difference->totals, 0);
 		} else {
 			fputs("# Ratio: none, since that needs one and the same event in both; see --event.",

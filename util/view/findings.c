@@ -32,7 +32,7 @@ const char *finding__grounds(const struct finding *finding)
 	};
 
 	if (finding->kind == SHARING_UNCLEAR)
-		return "Loads found the line modified in another CPU's cache (HITM), but the write was not sampled.";
+		return "Loads found the line modified in another CPU's cache (HITM), but the write was not sampled, or too seldom to name it.";
 	return grounds[finding->evidence];
 }
 
@@ -170,6 +170,33 @@ static void add_working_set(struct dt_text *text, const struct objects *objects,
 	dt_text__add(text, ")");
 }
 
+const char *memory_level__name(enum memory_level level)
+{
+	static const char *const names[MEMORY_LEVELS] = {
+		[LEVEL_L1] = "L1",     [LEVEL_L1_MISS] = "L1 miss",
+		[LEVEL_L2] = "L2",     [LEVEL_FAR_CACHE] = "far cache",
+		[LEVEL_HITM] = "HITM", [LEVEL_L3_MISS] = "L3 miss",
+		[LEVEL_RAM] = "RAM",
+	};
+
+	return names[level];
+}
+
+static void add_levels(struct dt_text *text, const struct objects *objects)
+{
+	const char *separator = " Memory samples: ";
+	size_t length = text->length;
+
+	for (enum memory_level level = LEVEL_RAM; level; level--) {
+		if (!objects->served[level])
+			continue;
+		dt_text__printf(text, "%s%" PRIu64 " %s", separator, objects->served[level],
+				memory_level__name(level));
+		separator = ", ";
+	}
+	dt_text__add(text, text->length > length ? "." : "");
+}
+
 static const char *plural(u64 count)
 {
 	return count == 1 ? "" : "s";
@@ -190,6 +217,7 @@ void add_objects(struct dt_text *text, const struct objects *objects, const stru
 			plural(objects->nr_lines));
 	add_working_set(text, objects, &usage->profile->session.file);
 	dt_text__add(text, ".");
+	add_levels(text, objects);
 	if (!is_whole)
 		return;
 	if (objects->nr_objects > 1)

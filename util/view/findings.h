@@ -13,6 +13,7 @@ void add_cure(struct dt_text *text, const struct finding *finding, const struct 
 /* Its paths, the heaviest first. */
 void add_parties(struct dt_text *text, const struct finding *finding);
 
+const char *memory_level__name(enum memory_level level);
 /* Such as `48 KiB`. */
 void add_bytes(struct dt_text *text, u64 bytes);
 /* How many objects there are, and how much memory they use. With `is_whole`, also how they lie. */

@@ -104,8 +104,10 @@ void layout_view__print_title(const struct layout_view *view, const struct type_
 	print_in_comment(view->file, type->name);
 	fputs(" in ", view->file);
 	print_in_comment(view->file, type->dso->path);
-	fprintf(view->file, ": %.2f%%, %" PRIu64 " samples",
-		usage__percent(&view->review->usage, type->heat), type->heat.samples);
+	fprintf(view->file, ": %.2f%%%s, %" PRIu64 " samples",
+		usage__percent(&view->review->usage, type->heat),
+		view->review->usage.weighing.metric == METRIC_LATENCY ? " of the latency" : "",
+		type->heat.samples);
 }
 
 static void print_numbers(const struct printer *p, u64 offset, u64 size, struct heat heat)

@@ -142,6 +142,12 @@ static void note_callers(struct notes *notes, const struct profile *profile)
 	u64 total = 0, open = 0;
 
 	profile_for_each(const struct hit, hit, &profile->hits) {
+		const struct evsel *evsel = profile->session.file.evlist.evsels.at[hit->key.event];
+
+		/* Memory samples beside a timer are recorded without callers. */
+		if (profile__has_callers(profile) &&
+		    !(evsel->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)))
+			continue;
 		total += hit->location ? hit->tally.samples : 0;
 		if (hit->location && hit__path(hit)->kind != DT_ROUTE_NO_MEMORY &&
 		    (profile__has_callers(profile) ? hit->key.is_cut_short :

@@ -5,6 +5,38 @@
 
 #include <ctype.h>
 
+const char *metric__heading(enum metric metric)
+{
+	static const char *const headings[METRICS] = {
+		[METRIC_TIME] = "Where the time went",
+		[METRIC_LATENCY] = "Where the latency went",
+		[METRIC_COUNT] = "Where the samples fell",
+	};
+
+	return headings[metric];
+}
+
+const char *metric__caveat(enum metric metric)
+{
+	static const char *const caveats[METRICS] = {
+		[METRIC_LATENCY] =
+			"Shares are of the sampled accesses' latency, and do not show how much of the run waited for them.",
+		[METRIC_COUNT] =
+			"Shares are of these events, and do not show what each of them costs.",
+	};
+
+	return caveats[metric];
+}
+
+void add_samples(struct dt_text *text, u64 samples, const struct event_group *events)
+{
+	dt_text__printf(text, "%" PRIu64 " samples", samples);
+	for (unsigned int i = 0; i < events->count; i++) {
+		dt_text__add(text, i ? ", " : " of ");
+		dt_text__add_printable(text, events->members[i]->name);
+	}
+}
+
 void add_code_place(struct dt_text *text, const struct map_symbol *place)
 {
 	if (place->symbol)

@@ -6,6 +6,13 @@
 #include "layout/sharing.h"
 #include "view/source.h"
 
+/* What comes before the shares of the whole profile. */
+const char *metric__heading(enum metric metric);
+/* What such shares do not show; NULL for time. */
+const char *metric__caveat(enum metric metric);
+/* `2000 samples of cycles` */
+void add_samples(struct dt_text *text, u64 samples, const struct event_group *events);
+
 /* `func+0x1c`, or the address where there is no symbol. */
 void add_code_place(struct dt_text *text, const struct map_symbol *place);
 /* The instruction, with the symbol that it names. */

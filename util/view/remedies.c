@@ -79,5 +79,6 @@ void add_remedy(struct dt_text *text, const struct diagnosis *d)
 	default:
 		return;
 	}
-	dt_text__printf(text, " That saves at most %.0f%%.", d->gain);
+	if (d->is_gain_known)
+		dt_text__printf(text, " That saves at most %.0f%%.", d->gain);
 }

@@ -96,6 +96,8 @@ static void print_heading(FILE *file, const struct sharing *sharing, const struc
 
 	fprintf(file, "# Samples: %" PRIu64 ", threads or CPUs that touch data: %zu\n",
 		usage->samples, sharing->nr_actors);
+	if (metric__caveat(usage->weighing.metric))
+		fprintf(file, "# %s\n", metric__caveat(usage->weighing.metric));
 	if (sharing->has_addresses)
 		fprintf(file, "# Of the samples that touch memory, %.1f%% have a data address%s.\n",
 			percent_of(accesses->nr_found, accesses->nr_wanted),
@@ -141,9 +143,9 @@ void print_sharing(FILE *file, const struct sharing *sharing, const struct usage
 			" bytes apart. A line's border lay between them this time. To be safe, align each to a line.\n",
 			sharing->close_call.distance);
 	}
-	if (sharing->unjudged * 100 > LEAST_UNJUDGED * (double)usage->samples && !is_quiet)
+	if (sharing->unjudged * 100 > LEAST_UNJUDGED * usage->weight && !is_quiet)
 		fprintf(file,
 			"In %.1f%% of the samples, several threads or CPUs write a field of the same name. Only addresses can tell whether they share it.\n",
-			100 * sharing->unjudged / (double)usage->samples);
+			100 * sharing->unjudged / usage->weight);
 	source_cache__free(&p.sources);
 }

@@ -84,25 +84,29 @@ static void add_heading(struct printer *p, struct dt_text *screen)
 {
 	static const char *const names[SHARES] = { "named data", "stack", "no memory", "unknown" };
 	const struct usage *usage = &p->review->usage;
+	const struct weighing *weighing = &usage->weighing;
 	struct dt_text line = { 0 };
+	u64 beside = 0;
 
-	dt_text__printf(&line, "%" PRIu64 " samples", usage->samples);
-	for (unsigned int i = 0; i < usage->events.count; i++) {
-		dt_text__add(&line, i ? ", " : " of ");
-		dt_text__add_printable(&line, usage->events.members[i]->name);
-	}
+	add_samples(&line, usage->samples, &weighing->events);
 	dt_text__add(&line, " in ");
 	dt_text__add_printable(&line, p->profile->session.file.path);
+	for (unsigned int i = 0; i < weighing->memory.count; i++)
+		beside += weighing->memory.members[i]->nr_samples;
+	if (beside)
+		dt_text__printf(&line, ", and %" PRIu64 " memory samples", beside);
 	add_line(p, screen, &line);
-	dt_text__add(screen, "Where the time went:");
+	dt_text__printf(screen, "%s:", metric__heading(weighing->metric));
 	for (enum share share = 0; share < SHARES; share++)
 		dt_text__printf(screen, "%s %.1f%% %s", share ? "," : "",
 				usage__percent(usage, p->review->paths.shares[share]),
 				names[share]);
 	dt_text__add(screen, "\n");
-	if (usage__percent(usage, p->review->paths.shares[SHARE_NO_MEMORY]) +
-		    usage__percent(usage, p->review->paths.shares[SHARE_STACK]) >=
-	    MOSTLY)
+	if (weighing->metric != METRIC_TIME)
+		add_wrapped(screen, "", metric__caveat(weighing->metric));
+	else if (usage__percent(usage, p->review->paths.shares[SHARE_NO_MEMORY]) +
+			 usage__percent(usage, p->review->paths.shares[SHARE_STACK]) >=
+		 MOSTLY)
 		dt_text__add(
 			screen,
 			"Most of the time is not spent on data, so no layout will help much. 'perf report' shows the code.\n");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* `summary`: where the time went, the hottest data, and what is missing, on one screen. */
+/* `summary`: the shares of the whole, the hottest data, and what is missing, on one screen. */
 #pragma once
 
 #include "layout/review.h"

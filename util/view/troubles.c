@@ -16,7 +16,7 @@ static const struct {
 	[TROUBLE_CHAIN] = { "chain",
 			    "Chain: each load waits for the one before, as along a list or down a tree." },
 	[TROUBLE_SWITCH] = { "switch",
-			     "A switch: the time is in jumps that are hard to predict. Layout will not help." },
+			     "A switch: the cost is in jumps that are hard to predict. Layout will not help." },
 	[TROUBLE_BULK] = { "bulk",
 			   "Runs of bytes: it is copied, cleared or compared. Do less of that." },
 	[TROUBLE_ATOMIC] = { "atomic",

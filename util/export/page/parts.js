@@ -28,6 +28,7 @@
  * @typedef {Heat & {name: string, files: string[], paths: (Heat & {path: number})[]}} Code
  * @typedef {{recording: {path: string, cache_line: number, events: {name: string, samples: number,
  *            is_exact: boolean}[]}, layouts: Layout[], other_types: Type[], findings: Finding[], has_hitm: boolean,
+ *            metric: {heading: string, caveat: ?string},
  *            shares: Record<string, Heat>, paths: Path[], functions: Code[], missing: string[]}} Profile
  * @typedef {Node | string} Child
  * @typedef {Record<string, string>} Link what a view is of, by name, so that it lasts when the page is made again

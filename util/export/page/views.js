@@ -54,8 +54,9 @@ function showSummary() {
 	const named = profile.paths.filter((path) => path.diagnosis).slice(0, SUMMARY_PATHS);
 
 	main.replaceChildren(element("h2", "", "Summary"),
-		element("p", "shares", "Where the time went: ", Object.entries(SHARE_NAMES).map(([key, name]) =>
+		element("p", "shares", `${profile.metric.heading}: `, Object.entries(SHARE_NAMES).map(([key, name]) =>
 			`${profile.shares[key].percent.toFixed(1)}% ${name}`).join(", ")),
+		...(profile.metric.caveat ? [element("p", "faint", profile.metric.caveat)] : []),
 		...profile.findings.map(findingView),
 		...named.map((path) => element("section", "hottest",
 			element("h3", "", `${percent(path.percent)} `, element("span", "name", pathLink(path)), element("small", "faint", ` ${readsAndWrites(path)}`)),

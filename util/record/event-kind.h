@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What an event's samples stand for, and when two recordings have the same event. */
+#pragma once
+
+#include "record/evsel.h"
+
+/* Sets each event's `kind` and `counts_time`. `cpu_id` is the recorded machine's, or NULL. */
+void evlist__classify(struct evlist *evlist, const char *cpu_id);
+/* Whether they are one event, perhaps on the two kinds of core of a hybrid CPU. */
+bool evsel__is_twin(const struct evsel *a, const struct evsel *b);
+/* Whether they count the same thing in the same modes of the CPU. They may be of two recordings. */
+bool evsel__counts_the_same(const struct evsel *a, const struct evsel *b);
