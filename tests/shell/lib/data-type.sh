@@ -75,7 +75,10 @@ has() {
 }
 
 lacks() {
-	! grep -Eq -- "$1" "${2:-out}" || fail "'$last' has /$1/ in:"$'\n'"$(head -40 "${2:-out}")"
+	local status=0
+	grep -Eq -- "$1" "${2:-out}" || status=$?
+	[ $status != 0 ] || fail "'$last' has /$1/ in:"$'\n'"$(head -40 "${2:-out}")"
+	[ $status = 1 ] || fail "cannot look for /$1/ in ${2:-out}"
 }
 
 # The rows that the `fields` workload gives with -n.
