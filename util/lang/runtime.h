@@ -60,7 +60,7 @@ struct dt_typed_call {
 /* A helper that keeps all registers but these, which are by architecture. */
 struct dt_helper {
 	const char *prefix;
-	u64 x86_64, arm64;
+	u64 x86_64, arm64, powerpc;
 };
 
 struct dt_runtime {
