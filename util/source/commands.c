@@ -11,6 +11,8 @@
 /* Those of gcc's recorded flags that change what the source means. */
 #define MEANINGFUL_FLAGS \
 	"-funsigned-char -fsigned-char -fshort-enums -fshort-wchar -fpack-struct -fms-extensions -fopenmp -fcoroutines"
+/* Those that take the next word. */
+#define PREPROCESSOR_OPTIONS "-D -U -I -include -imacros -isystem -iquote -idirafter"
 
 static void add_once(struct command *command, const char *word)
 {
@@ -75,7 +77,71 @@ static void guess(struct command *command, struct source_files *files)
 	dt_vec__add(&command->words, unit->path);
 }
 
+/* The words that a command hands past the driver, with -Xclang, -Xpreprocessor or -Wp. */
+typedef DT_VEC(const char *) inner_words;
+
+/* Of those, it keeps the ones that say what the source means. The rest may write or load files. */
+static void add_inner_words(struct command *command, const inner_words *inner)
+{
+	for (size_t i = 0; i < inner->count; i++) {
+		const char *word = inner->at[i];
+		bool has_value = dt_is_one_of(word, PREPROCESSOR_OPTIONS) && i + 1 < inner->count;
+
+		if (!has_value && !dt_is_one_of(word, "-fopenmp -fms-extensions") &&
+		    !(word[0] == '-' && word[1] && strchr("DUI", word[1]) && word[2]))
+			continue;
+		dt_vec__add(&command->words, "-Xclang");
+		dt_vec__add(&command->words, word);
+		if (has_value) {
+			dt_vec__add(&command->words, "-Xclang");
+			dt_vec__add(&command->words, inner->at[++i]);
+		}
+	}
+}
+
+static const char *word_of(CXCompileCommand entry, unsigned int index, struct dt_arena *arena)
+{
+	return string__keep(cx.CompileCommand_getArg(entry, index), arena);
+}
+
 /* A parse must write no file, and load no plug-in. */
+static bool is_harmless(const char *word)
+{
+	return !dt_starts_with(word, "-M") && !dt_starts_with(word, "-W") &&
+	       !dt_starts_with(word, "-fplugin") && !dt_starts_with(word, "-save-temps") &&
+	       !dt_is_one_of(word, "-- -pedantic-errors -Xclang -Xpreprocessor");
+}
+
+static void add_listed_words(struct command *command, CXCompileCommand entry,
+			     struct dt_arena *arena)
+{
+	unsigned int count = cx.CompileCommand_getNumArgs(entry);
+	inner_words inner = { 0 };
+
+	for (unsigned int i = 1; i < count; i++) {
+		const char *word = word_of(entry, i, arena);
+
+		if (dt_is_one_of(word, "-o -MF -MT -MQ -MJ --serialize-diagnostics")) {
+			i++;
+		} else if (dt_is_one_of(word, "-Xclang -Xpreprocessor") && i + 1 < count) {
+			dt_vec__add(&inner, word_of(entry, ++i, arena));
+		} else if (!strcmp(word, "-include") && i + 1 < count) {
+			/* The driver would take another compiler's precompiled header in its place.
+			 */
+			dt_vec__add(&inner, word);
+			dt_vec__add(&inner, word_of(entry, ++i, arena));
+		} else if (dt_starts_with(word, "-Wp,")) {
+			while ((word = strchr(word, ',')) && *++word)
+				dt_vec__add(&inner,
+					    dt_arena__strndup(arena, word, strcspn(word, ",")));
+		} else if (is_harmless(word)) {
+			dt_vec__add(&command->words, word);
+		}
+	}
+	add_inner_words(command, &inner);
+	dt_vec__free(&inner);
+}
+
 static void add_entry(commands *all, struct source_files *files, CXCompileCommand entry)
 {
 	const char *folder = string__keep(cx.CompileCommand_getDirectory(entry), &files->arena),
@@ -87,19 +153,11 @@ static void add_entry(commands *all, struct source_files *files, CXCompileComman
 	if (dt_ends_with(name, ".S") || dt_ends_with(name, ".s"))
 		return;
 	command.file = source_files__find(files, command.path);
-	dt_vec__add(&command.words,
-		    dt_arena__format(&files->arena, "-working-directory=%s", folder));
-	for (unsigned int i = 1; i < cx.CompileCommand_getNumArgs(entry); i++) {
-		const char *word = string__keep(cx.CompileCommand_getArg(entry, i), &files->arena);
-
-		if (dt_is_one_of(word, "-o -MF -MT -MQ -MJ -Xclang --serialize-diagnostics"))
-			i++;
-		else if (!dt_starts_with(word, "-M") && !dt_starts_with(word, "-W") &&
-			 !dt_starts_with(word, "-fplugin") &&
-			 !dt_starts_with(word, "-save-temps") &&
-			 !dt_is_one_of(word, "-- -pedantic-errors"))
-			dt_vec__add(&command.words, word);
-	}
+	/* libclang 14's driver would call chdir(), which moves all threads. The compiler does not.
+	 */
+	add_words(&command, &files->arena, "-Xclang -working-directory -Xclang", false);
+	dt_vec__add(&command.words, folder);
+	add_listed_words(&command, entry, &files->arena);
 	dt_vec__add(all, command);
 }
 
