@@ -91,6 +91,49 @@ bool op_get_address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address
 	return true;
 }
 
+bool die_get_address(Dwarf_Die *die, unsigned int attribute, u64 *address)
+{
+	Dwarf_Attribute found;
+	size_t count;
+	Dwarf_Op *ops;
+
+	if (!dwarf_attr(die, attribute, &found))
+		return false;
+	if (found.form != DW_FORM_exprloc)
+		return !dwarf_formaddr(&found, address);
+	if (dwarf_getlocation(&found, &ops, &count) || !count ||
+	    !op_get_address(&found, ops, address))
+		return false;
+	if (count != 3 || ops[1].atom != DW_OP_const4u || ops[2].atom != DW_OP_plus)
+		return count == 1;
+	*address += ops[1].number;
+	return true;
+}
+
+ptrdiff_t die_get_ranges(Dwarf_Die *die, ptrdiff_t at, Dwarf_Addr *base, Dwarf_Addr *start,
+			 Dwarf_Addr *end)
+{
+	ptrdiff_t next = dwarf_ranges(die, at, base, start, end);
+	u64 size;
+
+	if (at || next > 0 || !die_get_attr_udata(die, DW_AT_high_pc, &size) ||
+	    !die_get_address(die, DW_AT_low_pc, start))
+		return next;
+	*end = *start + size;
+	return 1; /* as libdw marks a sole range */
+}
+
+bool die_has_pc(Dwarf_Die *die, u64 address)
+{
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t at = 0; (at = die_get_ranges(die, at, &base, &start, &end)) > 0;) {
+		if (address >= start && address < end)
+			return true;
+	}
+	return false;
+}
+
 int op_get_register(const Dwarf_Op *op)
 {
 	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31)

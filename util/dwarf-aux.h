@@ -28,6 +28,15 @@ bool die_get_own_ref(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
 /* A location that is one expression, not a list. Returns its length, or 0. */
 size_t die_get_expression(Dwarf_Die *die, unsigned int attribute, Dwarf_Op **ops);
 
+/*
+ * These also read the addresses of clang's -minimize-addr-in-v5=Expressions, which libdw does not.
+ * The last two are otherwise dwarf_ranges() and dwarf_haspc().
+ */
+bool die_get_address(Dwarf_Die *die, unsigned int attribute, u64 *address);
+ptrdiff_t die_get_ranges(Dwarf_Die *die, ptrdiff_t at, Dwarf_Addr *base, Dwarf_Addr *start,
+			 Dwarf_Addr *end);
+bool die_has_pc(Dwarf_Die *die, u64 address);
+
 /* The operand of DW_OP_addr, DW_OP_addrx or DW_OP_constx. */
 bool op_get_address(Dwarf_Attribute *attribute, const Dwarf_Op *op, u64 *address);
 /* The register of DW_OP_reg0 and its like, or -1. */

@@ -12,7 +12,7 @@ DT_CODEC_KNOWS(struct dt_prototype, 24);
 DT_CODEC_KNOWS(struct dt_parameter, 32);
 DT_CODEC_KNOWS(struct dt_source_form, 40);
 DT_CODEC_KNOWS(struct dt_class, 32);
-DT_CODEC_KNOWS(struct dt_position, 24);
+DT_CODEC_KNOWS(struct dt_position, 32);
 DT_CODEC_KNOWS(struct dt_unit, 56);
 
 /* What a row is asked about, and where its result goes. */
@@ -344,10 +344,11 @@ static void class(struct dt_type *body, struct dt_class *result)
 	ask_of_type(body, DT_ENTRY_CLASS, pass_class, result);
 }
 
-static void pass_names(struct dt_codec *codec, struct dt_position *position)
+static void pass_file(struct dt_codec *codec, struct dt_position *position)
 {
 	dt_codec__text(codec, &position->file);
 	dt_codec__text(codec, &position->folder);
+	dt_codec__array(codec, &position->md5, 1, DT_MD5_SIZE);
 }
 
 static void pass_position(struct dt_codec *codec, void *request)
@@ -358,7 +359,7 @@ static void pass_position(struct dt_codec *codec, void *request)
 	if (r->reader)
 		*found = r->reader->loader->position(r->reader, real_handle(r));
 	dt_codec__plain(codec, found);
-	pass_names(codec, found);
+	pass_file(codec, found);
 }
 
 static struct dt_position position(struct dt_debuginfo *info, struct dt_handle handle)
@@ -378,7 +379,7 @@ static void pass_line(struct dt_codec *codec, void *request)
 	if (r->reader)
 		*found = dt_debuginfo__position_of_code(r->reader, r->number);
 	dt_codec__plain(codec, found);
-	pass_names(codec, found);
+	pass_file(codec, found);
 }
 
 static struct dt_position position_of_code(struct dt_debuginfo *info, u64 address)
@@ -398,7 +399,7 @@ static void pass_inlined_calls(struct dt_codec *codec, void *request)
 		r->reader->loader->inlined_calls(r->reader, r->number, &real);
 	dt_codec__plain(codec, &real.count);
 	dt_codec_for_each(codec, struct dt_position, call, &real.at, real.count) {
-		pass_names(codec, call);
+		pass_file(codec, call);
 		if (!codec->writes)
 			dt_vec__add(calls, *call);
 	}

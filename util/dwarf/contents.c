@@ -23,7 +23,7 @@ static void add_function(const struct dt_cu *cu, Dwarf_Die *die, dt_placed_entri
 {
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+	for (ptrdiff_t at = 0; (at = die_get_ranges(die, at, &base, &start, &end)) > 0;)
 		dt_vec__add(functions,
 			    (struct dt_placed_entry){ start, end, dt_cu__entry(cu, die) });
 }

@@ -124,6 +124,7 @@ void dt_reader__close(struct dt_debuginfo *info)
 	dt_map__free(&reader->units);
 	dt_map__free(&reader->types);
 	dt_map__free(&reader->line_tables);
+	dt_map__free(&reader->skeletons);
 	dwarf_end(reader->dwarf);
 	dwarf_end(reader->alt);
 }
@@ -149,8 +150,10 @@ static bool full_unit_die(struct dt_debuginfo *info, u64 unit, Dwarf_Die *die)
 	    dwarf_cu_info(die->cu, NULL, &kind, NULL, &split, NULL, NULL, NULL))
 		return false;
 	info->has_other_files |= kind == DW_UT_skeleton;
-	if (kind == DW_UT_skeleton && split.cu)
+	if (kind == DW_UT_skeleton && split.cu) {
+		dt_map__set(&dt_reader__of(info)->skeletons, (uintptr_t)split.cu, die->cu);
 		*die = split;
+	}
 	return true;
 }
 

@@ -7,6 +7,7 @@
 
 struct file {
 	const char *name, *path; /* the second is made on first use */
+	const u8 *md5;
 	u64 folder;
 };
 
@@ -23,8 +24,9 @@ struct dt_line_table {
 	struct dt_arena *arena;
 	struct dt_cursor program, strings, line_strings;
 	const u8 *operand_counts;
-	files folders, files;	  /* in the arena */
-	DT_VEC(struct row) marks; /* the same; rows to start from */
+	const char *compile_folder; /* or NULL */
+	files folders, files;	    /* in the arena */
+	DT_VEC(struct row) marks;   /* the same; rows to start from */
 	u8 offset_size, step, line_range, first_special;
 	s8 line_base;
 	u32 per_line_range; /* 2^16 / line_range, rounded up, which divides a byte exactly */
@@ -41,11 +43,18 @@ static const char *read_text(const struct dt_line_table *table, struct dt_cursor
 	return dt_cursor__string(&strings);
 }
 
+/* All files of a table have the field or none does, so the GNU assembler fills gaps with zeroes. */
+static bool is_blank(const u8 *md5)
+{
+	return !memcmp(md5, (u8[DT_MD5_SIZE]){ 0 }, DT_MD5_SIZE);
+}
+
 static void read_field(const struct dt_line_table *table, struct dt_cursor *header,
 		       struct dt_cursor *format, struct file *file)
 {
 	u64 content = dt_cursor__uleb128(format), form = dt_cursor__uleb128(format), number = 0;
 	const char *text = NULL;
+	const u8 *bytes = NULL;
 
 	if (form == DW_FORM_string || form == DW_FORM_strp || form == DW_FORM_line_strp)
 		text = read_text(table, header, form);
@@ -54,17 +63,19 @@ static void read_field(const struct dt_line_table *table, struct dt_cursor *head
 	else if (form == DW_FORM_data1 || form == DW_FORM_data2)
 		number = form == DW_FORM_data1 ? dt_cursor__u8(header) : dt_cursor__u16(header);
 	else
-		dt_cursor__take(header,
-				form == DW_FORM_data4  ? 4 :
-				form == DW_FORM_data8  ? 8 :
-				form == DW_FORM_data16 ? 16 :
-				form == DW_FORM_block  ? dt_cursor__uleb128(header) :
-							 UINT64_MAX,
-				1);
+		bytes = dt_cursor__take(header,
+					form == DW_FORM_data4  ? 4 :
+					form == DW_FORM_data8  ? 8 :
+					form == DW_FORM_data16 ? 16 :
+					form == DW_FORM_block  ? dt_cursor__uleb128(header) :
+								 UINT64_MAX,
+					1);
 	if (content == DW_LNCT_path)
 		file->name = text;
 	else if (content == DW_LNCT_directory_index)
 		file->folder = number;
+	else if (content == DW_LNCT_MD5 && form == DW_FORM_data16 && bytes && !is_blank(bytes))
+		file->md5 = bytes;
 }
 
 /* DWARF 5 says which fields its folders and files have. */
@@ -87,11 +98,11 @@ static void read_described(const struct dt_line_table *table, struct dt_cursor *
 	}
 }
 
-static void read_listed(struct dt_line_table *table, struct dt_cursor *header, const char *folder)
+static void read_listed(struct dt_line_table *table, struct dt_cursor *header)
 {
 	const char *name;
 
-	dt_vec__add(&table->folders, (struct file){ .name = folder });
+	dt_vec__add(&table->folders, (struct file){ .name = table->compile_folder });
 	while (*(name = dt_cursor__string(header)))
 		dt_vec__add(&table->folders, (struct file){ .name = name });
 	dt_vec__add(&table->files, (struct file){ 0 });
@@ -111,7 +122,7 @@ static void keep(files *all, struct dt_arena *arena)
 	*all = (files){ .at = at, .count = count };
 }
 
-static void read_header(struct dt_line_table *table, struct dt_cursor section, const char *folder)
+static void read_header(struct dt_line_table *table, struct dt_cursor section)
 {
 	u64 length = dt_cursor__u32(&section);
 	struct dt_cursor header;
@@ -140,24 +151,20 @@ static void read_header(struct dt_line_table *table, struct dt_cursor section, c
 		read_described(table, &header, &table->folders);
 		read_described(table, &header, &table->files);
 	} else {
-		read_listed(table, &header, folder);
+		read_listed(table, &header);
 	}
 	keep(&table->folders, table->arena);
 	keep(&table->files, table->arena);
 }
 
 /* A split unit leaves the table to its skeleton. */
-static bool find_owner(Dwarf_CU *unit, Dwarf_Die *owner, u64 *offset)
+static bool find_owner(struct dt_debuginfo *info, Dwarf_CU *unit, Dwarf_Die *owner, u64 *offset)
 {
-	Dwarf_Die skeleton;
-	u8 kind;
+	Dwarf_CU *skeleton = dt_map__get(&dt_reader__of(info)->skeletons, (uintptr_t)unit);
 
-	if (dwarf_cu_info(unit, NULL, &kind, owner, NULL, NULL, NULL, NULL))
-		return false;
-	if (kind == DW_UT_split_compile &&
-	    !dwarf_cu_info(unit, NULL, NULL, NULL, &skeleton, NULL, NULL, NULL))
-		*owner = skeleton;
-	return owner->cu && die_get_attr_udata(owner, DW_AT_stmt_list, offset);
+	return !dwarf_cu_info(skeleton ? skeleton : unit, NULL, NULL, owner, NULL, NULL, NULL,
+			      NULL) &&
+	       die_get_attr_udata(owner, DW_AT_stmt_list, offset);
 }
 
 struct dt_line_table *dt_reader__line_table(struct dt_debuginfo *info, Dwarf_CU *unit)
@@ -169,7 +176,7 @@ struct dt_line_table *dt_reader__line_table(struct dt_debuginfo *info, Dwarf_CU 
 	Dwarf_Die owner;
 	u64 offset;
 
-	if (table || !find_owner(unit, &owner, &offset) ||
+	if (table || !find_owner(info, unit, &owner, &offset) ||
 	    !dt_object__unpack(info->object, DT_DWARF_LINES))
 		return table;
 	table = dt_arena__alloc(&info->arena, 1, sizeof(*table));
@@ -178,24 +185,28 @@ struct dt_line_table *dt_reader__line_table(struct dt_debuginfo *info, Dwarf_CU 
 	table->line_strings = die_find_section(&owner, "debug_line_str", NULL);
 	section = die_find_section(&owner, "debug_line", NULL);
 	dt_cursor__take(&section, offset, 1);
-	read_header(table, section, dwarf_formstring(dwarf_attr(&owner, DW_AT_comp_dir, &folder)));
+	table->compile_folder = dwarf_formstring(dwarf_attr(&owner, DW_AT_comp_dir, &folder));
+	read_header(table, section);
 	dt_map__set(&dt_reader__of(info)->line_tables, (uintptr_t)unit, table);
 	return table;
 }
 
-const char *dt_line_table__file(struct dt_line_table *table, u64 number)
+struct dt_position dt_line_table__file(struct dt_line_table *table, u64 number)
 {
 	struct file *file = number < table->files.count ? &table->files.at[number] : NULL;
 	const char *folder;
 
 	if (!file || !file->name || file->folder >= table->folders.count)
-		return NULL;
+		return (struct dt_position){ 0 };
 	folder = table->folders.at[file->folder].name;
 	if (!file->path)
-		file->path = file->name[0] == '/' || !folder ?
+		file->path = file->name[0] == '/' || !folder || !*folder ?
 				     file->name :
 				     dt_arena__format(table->arena, "%s/%s", folder, file->name);
-	return file->path;
+	/* Folder 0 is that of the compiler, and the others start in it. */
+	return (struct dt_position){ .file = file->path,
+				     .folder = file->folder ? table->compile_folder : NULL,
+				     .md5 = file->md5 };
 }
 
 /* These two return whether the operation makes a row. */
@@ -295,6 +306,7 @@ static void read_marks(struct dt_line_table *table)
 
 struct dt_position dt_line_table__find(struct dt_line_table *table, u64 address)
 {
+	struct dt_position found;
 	struct row row, next;
 	size_t before;
 
@@ -308,6 +320,8 @@ struct dt_position dt_line_table__find(struct dt_line_table *table, u64 address)
 		row = next;
 	if (row.is_end || (int)row.line <= 0)
 		return (struct dt_position){ 0 };
-	return (struct dt_position){ dt_line_table__file(table, row.file), NULL, (int)row.line,
-				     (int)row.column };
+	found = dt_line_table__file(table, row.file);
+	found.line = (int)row.line;
+	found.column = (int)row.column;
+	return found;
 }

@@ -10,7 +10,6 @@
 
 /* NULL if the unit has none. It lasts as long as the reader. */
 struct dt_line_table *dt_reader__line_table(struct dt_debuginfo *info, Dwarf_CU *unit);
-/* NULL if there is no such file. */
-const char *dt_line_table__file(struct dt_line_table *table, u64 number);
-/* Leaves `folder` NULL. */
+/* A position with no line; all zero if there is no such file. */
+struct dt_position dt_line_table__file(struct dt_line_table *table, u64 number);
 struct dt_position dt_line_table__find(struct dt_line_table *table, u64 address);

@@ -3,31 +3,22 @@
 #include "dwarf/line-table.h"
 #include "dwarf/unit.h"
 
-static const char *folder_of(Dwarf_Die *die)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Die unit;
-
-	return dwarf_formstring(dwarf_attr_integrate(dwarf_diecu(die, &unit, NULL, NULL),
-						     DW_AT_comp_dir, &attribute));
-}
-
-static const char *file_of(struct dt_debuginfo *info, Dwarf_Die *die, unsigned int name)
+static struct dt_position file_of(struct dt_debuginfo *info, Dwarf_Die *die, unsigned int name)
 {
 	struct dt_line_table *table;
 	Dwarf_Attribute attribute;
 	Dwarf_Word number;
 
 	if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number))
-		return NULL;
+		return (struct dt_position){ 0 };
 	table = dt_reader__line_table(info, attribute.cu);
-	return table ? dt_line_table__file(table, number) : NULL;
+	return table ? dt_line_table__file(table, number) : (struct dt_position){ 0 };
 }
 
 struct dt_position dt_dwarf__position(struct dt_debuginfo *info, struct dt_handle handle)
 {
 	Dwarf_Die die = dt_handle__die(handle);
-	struct dt_position found = { file_of(info, &die, DW_AT_decl_file), folder_of(&die), 0, 0 };
+	struct dt_position found = file_of(info, &die, DW_AT_decl_file);
 
 	dwarf_decl_line(&die, &found.line);
 	dwarf_decl_column(&die, &found.column);
@@ -38,23 +29,19 @@ struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address)
 {
 	struct dt_cu *cu = dt_reader__unit_of_code(info, address);
 	struct dt_line_table *table = cu ? dt_reader__line_table(info, cu->die.cu) : NULL;
-	struct dt_position found = { 0 };
 
-	if (table)
-		found = dt_line_table__find(table, address);
-	if (found.file)
-		found.folder = folder_of(&cu->die);
-	return found;
+	return table ? dt_line_table__find(table, address) : (struct dt_position){ 0 };
 }
 
 static struct dt_position position_of_call(struct dt_cu *cu, Dwarf_Die *inlined)
 {
-	const char *file = file_of(cu->unit.info, inlined, DW_AT_call_file);
+	struct dt_position found = file_of(cu->unit.info, inlined, DW_AT_call_file);
 	u64 line;
 
-	if (!file || !die_get_attr_udata(inlined, DW_AT_call_line, &line) || !line)
+	if (!found.file || !die_get_attr_udata(inlined, DW_AT_call_line, &line) || !line)
 		return (struct dt_position){ 0 };
-	return (struct dt_position){ file, folder_of(&cu->die), (int)line, 0 };
+	found.line = (int)line;
+	return found;
 }
 
 void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls)
@@ -70,7 +57,7 @@ void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_position
 
 			is_deeper =
 				(tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) &&
-				dwarf_haspc(&child, address) > 0;
+				die_has_pc(&child, address);
 			if (is_deeper && tag == DW_TAG_inlined_subroutine)
 				dt_vec__add(calls, position_of_call(cu, &child));
 			if (is_deeper)

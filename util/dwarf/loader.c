@@ -20,6 +20,8 @@ static bool has_types(struct dt_unit *unit)
 {
 	Dwarf_Die die;
 
+	if (dt_dwarf__obstacle(unit->info, unit))
+		return false;
 	if (unit->name && !strcmp(unit->name, "<artificial>"))
 		return true;
 	for (int end = dwarf_child(&dt_unit__cu(unit)->die, &die); !end;
@@ -92,7 +94,8 @@ static void add_ranges(Dwarf_Die die, dt_ranges *ranges)
 {
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; die.addr && (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
+	for (ptrdiff_t at = 0;
+	     die.addr && (at = die_get_ranges(&die, at, &base, &start, &end)) > 0;)
 		dt_vec__add(ranges, (struct dt_range){ start, end });
 }
 
@@ -175,6 +178,7 @@ const struct dt_loader dt_dwarf_loader = {
 	.close = dt_reader__close,
 	.unit_of_code = unit_of_code,
 	.has_types = has_types,
+	.obstacle = dt_dwarf__obstacle,
 	.unit_number = dt_reader__unit_number,
 	.function_at = function_at,
 	.function_named = function_named,

@@ -131,14 +131,12 @@ static void read_variable(struct collector *c, Dwarf_Die *die, u32 scope)
 static void read_call_site(struct dt_locals *locals, Dwarf_Die *die)
 {
 	bool is_gnu = dwarf_tag(die) == DW_TAG_GNU_call_site;
-	Dwarf_Attribute attribute;
-	Dwarf_Addr after;
 	Dwarf_Die origin;
+	u64 after;
 
 	if (die_get_own_ref(die, is_gnu ? DW_AT_abstract_origin : DW_AT_call_origin, &origin) &&
 	    dwarf_tag(&origin) == DW_TAG_subprogram &&
-	    dwarf_attr(die, is_gnu ? DW_AT_low_pc : DW_AT_call_return_pc, &attribute) &&
-	    !dwarf_formaddr(&attribute, &after))
+	    die_get_address(die, is_gnu ? DW_AT_low_pc : DW_AT_call_return_pc, &after))
 		dt_map__set(&locals->callees, after, die_as_type(locals->info, &origin));
 }
 

@@ -20,6 +20,7 @@ struct dt_reader {
 	struct dt_index *index;
 	Dwarf *dwarf, *alt; /* the second may be NULL */
 	struct dt_map units, types, line_tables;
+	struct dt_map skeletons;	  /* by split unit, since libdw leads only the other way */
 	DT_VEC(struct dt_record) records; /* of Go's types */
 	bool has_records;
 };
@@ -80,6 +81,8 @@ bool dt_dwarf__global_at(struct dt_debuginfo *info, struct dt_unit *unit, u64 ad
 struct dt_position dt_dwarf__position(struct dt_debuginfo *info, struct dt_handle handle);
 struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address);
 void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls);
+/* obstacles.c: */
+enum dt_obstacle dt_dwarf__obstacle(struct dt_debuginfo *info, struct dt_unit *unit);
 /* locals.c: */
 void die_collect_vars(struct dt_type *function, bool wants_numbers, struct dt_locals *locals);
 void dt_dwarf__entry_registers(struct dt_type *function, u64 entry, struct dt_type *types[DT_REGS]);

@@ -11,12 +11,6 @@ static const char *text_of(Dwarf_Die *die, unsigned int name)
 	return text ? text : "";
 }
 
-static const char *join(struct dt_arena *arena, const char *folder, const char *name)
-{
-	return *name == '/' ? dt_arena__format(arena, "%s", name) :
-			      dt_arena__format(arena, "%s/%s", folder, name);
-}
-
 /* With split DWARF, `die` is the part in the .dwo file. */
 static void add_unit(Dwarf_Die *skeleton, Dwarf_Die *die, struct dt_arena *arena,
 		     dt_source_units *units)
@@ -30,7 +24,7 @@ static void add_unit(Dwarf_Die *skeleton, Dwarf_Die *die, struct dt_arena *arena
 	if ((!unit.is_cxx && language != &dt_language_c) || !*name || *name == '<')
 		return;
 	unit.folder = dt_arena__format(arena, "%s", text_of(skeleton, DW_AT_comp_dir));
-	unit.path = join(arena, unit.folder, name);
+	unit.path = dt_arena__format(arena, "%s", name);
 	unit.producer = dt_arena__format(arena, "%s", text_of(die, DW_AT_producer));
 	if (dwarf_getsrcfiles(skeleton, &files, &count))
 		count = 0;
@@ -38,7 +32,7 @@ static void add_unit(Dwarf_Die *skeleton, Dwarf_Die *die, struct dt_arena *arena
 	for (size_t i = 0; i < count; i++) {
 		name = dwarf_filesrc(files, i, NULL, NULL);
 		if (name)
-			unit.files[unit.nr_files++] = join(arena, unit.folder, name);
+			unit.files[unit.nr_files++] = dt_arena__format(arena, "%s", name);
 	}
 	dt_vec__add(units, unit);
 }

@@ -5,7 +5,7 @@
 #include "object/object.h"
 
 struct dt_source_unit {
-	const char *path, *folder; /* absolute, if the folder is */
+	const char *path, *folder; /* as recorded, so a relative path starts in the folder */
 	const char *producer;	   /* the compiler, and some of its flags */
 	bool is_cxx;
 	const char **files; /* that it has code or types from */

@@ -39,6 +39,12 @@ struct dt_unit *dt_debuginfo__unit_of_code(struct dt_debuginfo *info, u64 addres
 	return info->loader ? info->loader->unit_of_code(info, address) : NULL;
 }
 
+enum dt_obstacle dt_debuginfo__obstacle(struct dt_debuginfo *info, struct dt_unit *unit)
+{
+	return info->loader && info->loader->obstacle ? info->loader->obstacle(info, unit) :
+							DT_OBSTACLE_NONE;
+}
+
 bool dt_unit__has_types(struct dt_unit *unit)
 {
 	if (unit->types == DT_TYPES_UNSOUGHT)

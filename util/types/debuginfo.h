@@ -75,7 +75,18 @@ struct dt_debuginfo *dt_debuginfo__new(const struct dt_object *object,
 				       struct dt_neighbours neighbours);
 void dt_debuginfo__delete(struct dt_debuginfo *info);
 
-/* Not if it was built with only line numbers, or its .dwo file is missing. */
+/* Why debug info that is there cannot be read. */
+enum dt_obstacle {
+	DT_OBSTACLE_NONE,
+	DT_OBSTACLE_VERSION,	    /* some unit's is newer than DWARF 5 */
+	DT_OBSTACLE_FORM,	    /* addresses are in a form of LLVM's own */
+	DT_OBSTACLE_IN_OBJECT_FILE, /* the split part was left in the .o file */
+	DT_OBSTACLE_SECTIONS,	    /* the .dwo file has a section for each type */
+};
+
+/* `unit` is NULL for code that no unit claims. */
+enum dt_obstacle dt_debuginfo__obstacle(struct dt_debuginfo *info, struct dt_unit *unit);
+/* Not if it was built with only line numbers, lacks its .dwo file, or has an obstacle. */
 bool dt_unit__has_types(struct dt_unit *unit);
 /* Equal for the code of one unit, which this does not open. */
 u64 dt_debuginfo__unit_number(struct dt_debuginfo *info, u64 address);
@@ -118,10 +129,13 @@ struct dt_global {
 bool get_global_var_type(struct dt_debuginfo *info, struct dt_unit *unit, u64 address,
 			 struct dt_global *global);
 
+#define DT_MD5_SIZE 16
+
 /* A place in the source. */
 struct dt_position {
 	const char *file;   /* NULL if it is not known */
 	const char *folder; /* that a relative name starts in, or NULL */
+	const u8 *md5;	    /* of the file as it was compiled, or NULL */
 	int line, column;
 };
 

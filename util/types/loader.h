@@ -42,6 +42,7 @@ struct dt_loader {
 
 	/* The rest may be NULL, in a format that does not tell. */
 	bool (*has_types)(struct dt_unit *unit);
+	enum dt_obstacle (*obstacle)(struct dt_debuginfo *info, struct dt_unit *unit);
 	u64 (*unit_number)(struct dt_debuginfo *info, u64 address);
 	const char *(*scoped_name)(struct dt_type *type);
 	struct dt_type *(*argument)(struct dt_type *body);
