@@ -48,7 +48,7 @@ cold() {
 each_command() {
 	local command words
 	for command in 'report -s type,typeoff,typecln,path' 'annotate --data-type' 'report --json' \
-		'layout --suggest' 'layout --json' summary sharing; do
+		layout 'layout -v' 'layout --suggest' 'layout --json' summary 'summary --json' sharing; do
 		read -ra words <<<"$command"
 		same "${words[@]}"
 		warm "${words[@]}"
@@ -133,6 +133,21 @@ cold report --cache-size 1
 warm report --cache-size 1
 size=$(stat -c %s $file)
 ((size > 800000 && size <= 1000000)) || fail "a cache of 1 MB has $size bytes"
+
+# The instructions of one line add up, although each has an entry of its own.
+cat >lines.c <<'END'
+struct tally { volatile long hits; };
+void often(struct tally *t) { t->hits = 0; t->hits = 0; t->hits = 0; }
+void seldom(struct tally *t) { t->hits = 1; }
+int main(void) { return 0; }
+END
+gcc -O2 -g -fcf-protection=none -o lines lines.c
+mapfile -t stores < <(objdump -d --disassemble=often lines |
+	awk '/>:$/ { start = $1 } /\(%rdi\)|\[x0\]/ { sub(":", "", $1); print "0x" $1 " - 0x" start }')
+synthesize "$PWD/lines" "often+$((stores[0]))*20" "often+$((stores[1]))*20" "often+$((stores[2]))*20" 'seldom+0*30'
+each_command
+warm layout
+has ' 60 +often  lines.c:2 '
 
 compile shapes shapes
 record_faults -d ./shapes

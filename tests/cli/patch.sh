@@ -128,6 +128,45 @@ apply
 has '\.a = 4' 'my tests/t.c'
 rm -r build 'my tests' moved.c
 
+# What a command hands past the driver counts, and its paths start in the command's folder.
+mkdir -p build/deep
+echo '#define WIDTH 120' >build/width.h
+echo 'not for clang' >build/width.h.gch
+members='long a; char pad[WIDTH]; long b; char more[DEPTH]; long c;' flags='-DWIDTH=120 -DDEPTH=120'
+write ''
+for words in '-Xclang -include-pch -Xclang absent.pch -Xclang -include -Xclang ../width.h -DDEPTH=120' \
+	'-include ../width.h -Wp,-MMD,written.d,-DDEPTH=120' \
+	'-I.. -Wp,-include,width.h -Xpreprocessor -D -Xpreprocessor DEPTH=120 -Xclang -load -Xclang absent.so'; do
+	printf '[{"directory": "%s/build/deep", "file": "../../p.c", "command": "cc %s -c ../../p.c"}]' \
+		"$PWD" "$words" >compile_commands.json
+	run layout --patch
+	has '^\+\+\+ b/p.c'
+done
+[ -z "$(find . -name written.d)" ] || fail "a parse wrote a file"
+printf '%s\n' '#include <stdlib.h>' 'int chdir(const char *path) { abort(); }' | gcc -shared -fPIC -xc -o stay.so -
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/stay.so run layout --patch
+has '^\+\+\+ b/p.c'
+rm -r build compile_commands.json
+
+# Only the system's folders hold installed programs.
+members='long a; char pad[120]; long b; char more[120]; long c;' flags=
+write ''
+for folder in /library /usr/libs /lib64 /usr/lib; do
+	mkdir -p "root$folder"
+	cp -p p "root$folder"
+	python3 - "$PWD/p" "$folder/p" <<-'END'
+		import sys
+		old, new = (name.encode() for name in sys.argv[1:])
+		open("moved.data", "wb").write(open("perf.data", "rb").read().replace(old, new.ljust(len(old), b"\0")))
+	END
+	run layout --patch -i moved.data --symfs root
+	case $folder in
+	/library | /usr/libs) has '^\+\+\+ b/p.c' ;;
+	*) has 'nothing to patch' err ;;
+	esac
+done
+rm -r root
+
 source=p.cc flags=-std=c++20
 changes 's y{ 4, "x", 5, "y", 6 }, z{ .a = 1, .c = 2 };' 'auto &[a, pad, b, more, c] = y; x.a += a + 5 * b + 7 * c + *pad + *more + use(&z)'
 changes 's all[2] = { { 4, { 1, 2 }, 5, { 3 }, 6 } };' 'x.a += use(all)'

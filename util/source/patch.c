@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/patch.h"
 
+#include "source/original.h"
 #include "source/parse.h"
 #include "types/source-form.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 /* Unless it is named or a limit is given, a struct needs this much of the profile, and this many
  * samples. */
@@ -30,30 +30,27 @@ static bool is_contended(const struct review *review, const struct type_usage *t
 /* Such as the C library. */
 static bool is_installed(const struct dso *dso)
 {
-	return dt_starts_with(dso->path, "/usr/lib") || dt_starts_with(dso->path, "/lib");
-}
+	static const char *const folders[] = { "/lib/", "/lib32/", "/lib64/", "/libx32/",
+					       "/libexec/" };
+	const char *path = dso->path + (dt_starts_with(dso->path, "/usr/") ? strlen("/usr") : 0);
 
-static bool is_newer(const char *path, const struct dt_object *object)
-{
-	struct stat source, built;
-
-	return !stat(path, &source) && !stat(object->code->path, &built) &&
-	       (source.st_mtim.tv_sec != built.st_mtim.tv_sec ?
-			source.st_mtim.tv_sec > built.st_mtim.tv_sec :
-			source.st_mtim.tv_nsec > built.st_mtim.tv_nsec);
+	for (size_t i = 0; i < DT_COUNT(folders); i++) {
+		if (dt_starts_with(path, folders[i]))
+			return true;
+	}
+	return false;
 }
 
 /* Returns why its definition cannot be edited, or NULL. */
 static const char *locate(struct patcher *p, struct target *t)
 {
 	struct dt_position position = dt_type__position(t->shape.body);
+	const struct dt_object *object = t->shape.body->info->object;
 	const char *path;
 
 	if (!position.file)
 		return "its debug info names no source file";
-	path = *position.file == '/' || !position.folder ?
-		       position.file :
-		       keep(p, "%s/%s", position.folder, position.file);
+	path = source_path__find(position, object, &p->patch->arena);
 	t->file = source_files__find(t->files, path);
 	t->line = (u32)position.line;
 	if (dt_starts_with(path, "/usr/include/") || dt_starts_with(path, "/usr/lib/") ||
@@ -66,7 +63,8 @@ static const char *locate(struct patcher *p, struct target *t)
 			p,
 			"a diff cannot name %s from the current folder; run this from a folder above it",
 			t->file->path);
-	if (is_newer(t->file->path, t->shape.body->info->object))
+	if (source_path__state(t->file->path, position, object,
+			       &p->review->usage.profile->options->search) != SOURCE_AS_BUILT)
 		return keep(p, "%s has changed since the build; build and record again",
 			    t->file->name);
 	return NULL;
@@ -241,6 +239,26 @@ static int compare_files(const void *left, const void *right)
 		      (*(struct source_file *const *)right)->path);
 }
 
+static void add_units(struct patcher *p, const struct dt_object *object)
+{
+	struct dt_arena *arena = &p->source.survey.files.arena;
+	size_t first = p->source.units.count;
+
+	dt_object__source_units(object, arena, &p->source.units);
+	for (size_t i = first; i < p->source.units.count; i++) {
+		struct dt_source_unit *unit = &p->source.units.at[i];
+		struct dt_position each = { .file = unit->path, .folder = unit->folder };
+
+		unit->path = source_path__find(each, object, arena);
+		for (size_t j = 0; j < unit->nr_files; j++) {
+			each.file = unit->files[j];
+			unit->files[j] = source_path__find(each, object, arena);
+		}
+		unit->folder = source_path__find((struct dt_position){ .file = unit->folder },
+						 object, arena);
+	}
+}
+
 static bool make_patch(struct patcher *p, const char *flags, struct dt_error *error)
 {
 	struct survey *survey = &p->source.survey;
@@ -254,8 +272,7 @@ static bool make_patch(struct patcher *p, const char *flags, struct dt_error *er
 	if (has_work(survey)) {
 		dt_vec_for_each(dso, &p->review->usage.profile->session.machine.dsos) {
 			if ((*dso)->object && !is_installed(*dso))
-				dt_object__source_units((*dso)->object, &survey->files.arena,
-							&p->source.units);
+				add_units(p, (*dso)->object);
 		}
 		if (!program_source__read(&p->source, flags, error))
 			return false;

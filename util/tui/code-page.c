@@ -11,7 +11,7 @@ static void add_source(struct dt_text *text, const struct source_line *line)
 {
 	dt_text__add_printable(text, dt_basename(line->path));
 	dt_text__printf(text, ":%d  ", line->number);
-	dt_text__add_printable(text, line->text ? line->text : "");
+	dt_text__add_printable(text, source_line__shown(line) ? source_line__shown(line) : "");
 }
 
 void row__add_source(struct row *row, struct page *page, struct profile *profile,

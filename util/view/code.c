@@ -114,14 +114,14 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 		const struct dt_disasm_line *line = &annotation.listing.lines.at[i];
 		bool has_line =
 			(view->shows_source || view->options.shows_lines) &&
-			source_cache__find(&view->sources, view->profile->options,
+			source_cache__find(&view->sources, view->profile->options, dso->object,
 					   dt_debuginfo__position_of_code(info, line->address),
 					   &source);
 
-		if (view->shows_source && has_line && source.text &&
+		if (view->shows_source && has_line && source_line__shown(&source) &&
 		    (source.path != previous.path || source.number != previous.number)) {
 			fprintf(view->file, "%*s : %-4d ", margin, "", source.number);
-			print_name(view->file, source.text);
+			print_name(view->file, source_line__shown(&source));
 			fputc('\n', view->file);
 			previous = source;
 		}

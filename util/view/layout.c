@@ -244,9 +244,9 @@ static void print_place(FILE *file, const struct code_place *place)
 		print_in_comment(file, dt_basename(place->source.path));
 		fprintf(file, ":%d", place->source.number);
 	}
-	if (place->source.text) {
+	if (source_line__shown(&place->source)) {
 		fputs("  ", file);
-		print_in_comment(file, place->source.text);
+		print_in_comment(file, source_line__shown(&place->source));
 	}
 	fputc('\n', file);
 }
