@@ -25,6 +25,11 @@
 --no-demangle::
 	Show C++ and Rust symbols as they are in the file.
 
+--prefix=<folder>::
+--prefix-strip=<n>::
+	Look for the source lines to show under this folder, after dropping so many folders from the start of their
+	path. See SOURCE in perf-data-type(1).
+
 -j, --jobs=<n>::
 	Threads to use. The default is the number of CPUs, up to 8. The output does not depend on it.
 

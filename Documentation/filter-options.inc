@@ -7,6 +7,10 @@
 	Keep only the samples of these objects, commands or functions. Put commas between the names.
 	`file://PATH` stands for the lines of a file. `explain` has no `-S`.
 
+-U, --hide-unresolved::
+--symbol-filter=<text>::
+	Keep only the samples in a known function, or in one that has this text in its name.
+
 --path=<path>::
 	Keep only the samples on this data, as `-s path` names it.
 

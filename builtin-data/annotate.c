@@ -5,6 +5,7 @@
 #include "perf-options.h"
 #include "tui/pages.h"
 #include "view/code.h"
+#include "view/next-command.h"
 #include "view/notes.h"
 #include "view/stats.h"
 
@@ -98,7 +99,7 @@ static int parse_options(struct annotate *a, int argc, char **argv)
 	if (status < 0 && line.nr_operands)
 		a->symbol = line.operands[0];
 	if (a->symbol)
-		dt_vec__add(&a->input.options.filter.symbols.names, dt_strdup(a->symbol));
+		input__add_symbol(&a->input, a->symbol);
 	return status;
 }
 
@@ -225,6 +226,19 @@ static bool show(struct annotate *a, struct profile *profile, size_t *count, str
 	return ok;
 }
 
+static bool fail_for_symbol(const struct profile *profile, const char *name, struct dt_error *error)
+{
+	struct profile_options wider = *profile->options;
+	struct dt_text command = { 0 };
+
+	wider.repeated.count--; /* the last is that of the name */
+	add_command(&command, &wider, "report -s sym");
+	dt_error__set(error, "no sample of %s is in a function named '%s'; this lists them: %s",
+		      profile->session.file.path, name, command.bytes);
+	dt_text__free(&command);
+	return false;
+}
+
 static bool run(struct annotate *a, struct profile *profile, struct dt_error *error)
 {
 	struct review_options review = { .usage.type_name = wanted_type(a),
@@ -242,10 +256,7 @@ static bool run(struct annotate *a, struct profile *profile, struct dt_error *er
 	if (!count && wanted_type(a))
 		return profile__fail_for_type(profile, a->type_name, error);
 	if (!count && a->symbol && a->shows_code)
-		return dt_fail(
-			error,
-			"no sample of %s is in a function named '%s'; 'perf data-type report -s sym' lists the functions",
-			path, a->symbol);
+		return fail_for_symbol(profile, a->symbol, error);
 	if (!count && !a->input.options.is_quiet)
 		print_message("no sample of %s has a type; --type-stat -v tells why", path);
 	return true;

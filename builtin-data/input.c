@@ -135,6 +135,39 @@ static int check_outputs(const struct input *input)
 	return EXIT_USAGE;
 }
 
+struct repeater {
+	struct profile_options *options;
+	const struct option_spec *tables[2]; /* whose options the next commands repeat */
+};
+
+/* They also repeat a command's own option if that sets a filter. */
+static void note_for_next_commands(void *context, const struct option_spec *spec, bool is_negated,
+				   const char *value)
+{
+	struct repeater *repeater = context;
+	struct profile_options *options = repeater->options;
+	bool is_repeated =
+		(uintptr_t)spec->target - (uintptr_t)&options->filter < sizeof(options->filter);
+
+	for (size_t i = 0; i < DT_COUNT(repeater->tables); i++) {
+		for (const struct option_spec *row = repeater->tables[i]; row->name; row++)
+			is_repeated |= row == spec;
+	}
+	if (is_repeated)
+		dt_vec__add(&options->repeated,
+			    (struct given_option){ spec->name, value, spec->letter, is_negated });
+}
+
+void input__add_symbol(struct input *input, const char *name)
+{
+	/* -S would split a C++ name at the commas between its parameters. */
+	const char *option = strchr(name, ',') ? "symbol-filter" : "symbols";
+
+	dt_vec__add(&input->options.filter.symbols.names, dt_strdup(name));
+	dt_vec__add(&input->options.repeated,
+		    (struct given_option){ .name = option, .value = name });
+}
+
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv)
 {
 	struct profile_options *o = &input->options;
@@ -159,10 +192,6 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "open the browser (default on a terminal)", NULL },
 		{ 'M', "disassembler-style", OPTION_TEXT, &o->code_style, "STYLE",
 		  "show code in this style of objdump's, such as intel", NULL },
-		{ 0, "prefix", OPTION_TEXT, &o->source_prefix, "DIR",
-		  "look for the source under this folder", NULL },
-		{ 0, "prefix-strip", OPTION_CALL, &o->source_strip, "N",
-		  "first drop this many folders from its path", parse_number },
 		{ 0 },
 	};
 	const struct option_spec filters[] = {
@@ -182,6 +211,11 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  parse_time },
 		{ 0, "path", OPTION_CALL, &o->filter.paths, "PATH",
 		  "only samples on this data, as -s path names it", parse_path },
+		{ 0, "event", OPTION_TEXT, &o->event, "NAME", "only samples of this event", NULL },
+		{ 'U', "hide-unresolved", OPTION_FLAG, &o->filter.needs_symbol, NULL,
+		  "only samples in a known function", NULL },
+		{ 0, "symbol-filter", OPTION_TEXT, &o->filter.in_symbol, "TEXT",
+		  "only samples in functions with this in their name", NULL },
 		{ 0, "symfs", OPTION_CALL, &o->search, "DIR",
 		  "look for the recorded files under this folder", parse_symfs },
 		{ 0 },
@@ -203,6 +237,14 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "of a cache line (default: the recorded machine's)", parse_cache_line },
 		{ 0, "demangle", OPTION_NEGATED, &o->keeps_mangling, NULL,
 		  "demangle C++ and Rust symbols (default)", NULL },
+		{ 0, "prefix", OPTION_TEXT, &o->source_prefix, "DIR",
+		  "look for the source under this folder", NULL },
+		{ 0, "prefix-strip", OPTION_CALL, &o->source_strip, "N",
+		  "first drop this many folders from its path", parse_number },
+		{ 0 },
+	};
+	/* Only an option that changes neither the samples nor their names belongs here. */
+	const struct option_spec manner[] = {
 		{ 'j', "jobs", OPTION_CALL, &o->threads, "N",
 		  "threads to use (default: the CPUs, up to 8)", parse_jobs },
 		{ 0, "cache", OPTION_NEGATED, &skips_cache, NULL,
@@ -218,6 +260,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "addresses, full paths and all notes", NULL },
 		{ 0 },
 	};
+	struct repeater repeater = { o, { filters, common } };
 	int status;
 
 	input->html_megabytes = DEFAULT_PAGE_MB;
@@ -225,11 +268,15 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	line->tables[1] = input->offers & OFFER_INPUT ? recording : NULL;
 	line->tables[2] = input->offers & OFFER_FILTERS ? filters : NULL;
 	line->tables[3] = common;
-	line->tables[4] = input->offers & OFFER_TUI ? tui : NULL;
-	line->tables[5] = input->offers & OFFER_FILES ? files : NULL;
-	line->tables[6] = input->perf_options;
+	line->tables[4] = manner;
+	line->tables[5] = input->offers & OFFER_TUI ? tui : NULL;
+	line->tables[6] = input->offers & OFFER_FILES ? files : NULL;
+	line->tables[7] = input->perf_options;
+	line->notice = note_for_next_commands;
+	line->context = &repeater;
 	complete_color_option(argc, argv);
 	status = command_line__parse(line, argc, argv);
+	line->context = NULL;
 	memset(&line->tables[1], 0, sizeof(line->tables) - sizeof(line->tables[0]));
 	if (status < 0)
 		status = check_outputs(input);
@@ -273,4 +320,5 @@ void input__finish(struct input *input, struct profile *profile)
 #endif
 	database__wait();
 	filter__free(&input->options.filter);
+	dt_vec__free(&input->options.repeated);
 }

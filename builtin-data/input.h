@@ -30,6 +30,8 @@ struct input {
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv);
 /* The same for a command that takes nothing but options. */
 int input__parse_options(struct input *input, struct command_line *line, int argc, char **argv);
+/* Keeps the samples of this function too, as -S does. The name must last. */
+void input__add_symbol(struct input *input, const char *name);
 
 /* outputs.c: what the options ask for. */
 enum output {
@@ -49,16 +51,11 @@ bool input__load(struct input *input, struct profile *profile, unsigned int need
 /* For option tables: a name_list. */
 bool parse_names(void *target, const char *value, struct dt_error *error);
 
-/* Rows that several commands have among their own options. */
+/* A row that several commands have among their own options. */
 #define SYMBOLS_OPTION(input)                                                          \
 	{                                                                              \
 		'S', "symbols", OPTION_CALL, &(input)->options.filter.symbols, "LIST", \
 			"only samples in these functions", parse_names                 \
-	}
-#define EVENT_OPTION(usage)                                               \
-	{                                                                 \
-		0, "event", OPTION_TEXT, &(usage)->event, "NAME",         \
-			"only samples of this event (default: all)", NULL \
 	}
 
 #define DEFAULT_SORT "type,typeoff" /* of report and top */

@@ -6,6 +6,7 @@
 #include "input.h"
 #include "layout/advice-queue.h"
 #include "source/patch.h"
+#include "view/next-command.h"
 #include "view/notes.h"
 
 #define DEFAULT_ENTRIES 20
@@ -32,7 +33,6 @@ static int parse_options(struct layout *l, int argc, char **argv)
 		  "show this many types (default: 20)", parse_count },
 		{ 0, "percent-limit", OPTION_CALL, &l->review.percent_limit, "N",
 		  "leave out types below this percentage", parse_percent },
-		EVENT_OPTION(&l->review.usage),
 		SYMBOLS_OPTION(&l->input),
 		{ 0 },
 	};
@@ -71,6 +71,15 @@ static void print_text(const struct layout *l, const struct review *review)
 	source_cache__free(&view.sources);
 }
 
+static void propose(const struct profile_options *options, const char *reason, const char *words)
+{
+	struct dt_text command = { 0 };
+
+	add_command(&command, options, words);
+	print_message("%s: %s", reason, command.bytes);
+	dt_text__free(&command);
+}
+
 /* The standard output has only the diff, so that it can go straight to `patch`. */
 static bool show_patch(const struct layout *l, const struct review *review, json_object *document,
 		       struct dt_error *error)
@@ -88,12 +97,11 @@ static bool show_patch(const struct layout *l, const struct review *review, json
 			dt_vec_for_each(note, &each->notes)
 				print_message("    %s", *note);
 		}
-		if (patch.note || !patch.diff.length)
-			print_message(
-				"%s",
-				patch.note ?
-					patch.note :
-					"there is nothing to patch; 'perf data-type summary' has the other cures");
+		if (patch.note)
+			print_message("%s", patch.note);
+		else if (!patch.diff.length)
+			propose(&l->input.options, "there is nothing to patch; for the other cures",
+				"summary");
 	}
 	patch__free(&patch);
 	return ok;
@@ -131,10 +139,14 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	} else if (ok) {
 		print_text(l, &review);
 	}
-	if (ok && !review.types.count && !l->input.options.is_quiet)
-		print_message(
-			"no struct of %s has enough samples; 'perf data-type report' shows what they touch",
-			profile->session.file.path);
+	if (ok && !review.types.count && !l->input.options.is_quiet) {
+		char *reason =
+			dt_format("no struct of %s has enough samples; to see what they touch",
+				  profile->session.file.path);
+
+		propose(&l->input.options, reason, "report");
+		free(reason);
+	}
 	review__free(&review);
 	return ok;
 }

@@ -21,6 +21,7 @@
 	"tid time tui type type-profile type-stat verbose vmlinux zero"
 
 struct parser {
+	const struct command_line *line;
 	DT_VEC(const struct option_spec *) specs;
 	DT_VEC(struct option) longs;
 	struct dt_text shorts;
@@ -74,7 +75,7 @@ static void print_help(const struct parser *parser, const char *usage)
 	}
 }
 
-static bool apply(const struct option_spec *spec, bool is_negated, const char *value,
+static bool store(const struct option_spec *spec, bool is_negated, const char *value,
 		  struct dt_error *error)
 {
 	switch (spec->kind) {
@@ -96,6 +97,17 @@ static bool apply(const struct option_spec *spec, bool is_negated, const char *v
 		*(const char **)spec->target = is_negated ? "none" : value ? value : "";
 		return true;
 	}
+}
+
+static bool apply(const struct parser *parser, const struct option_spec *spec, bool is_negated,
+		  const char *value, struct dt_error *error)
+{
+	if (!store(spec, is_negated, value, error))
+		return false;
+	if (parser->line->notice)
+		parser->line->notice(parser->line->context, spec, is_negated,
+				     is_switch(spec) ? NULL : value);
+	return true;
 }
 
 static const struct option_spec *find_spec(const struct parser *parser, int code)
@@ -161,7 +173,7 @@ static void apply_settings(const struct parser *parser, const struct option_sett
 
 		dt_vec_for_each(spec, &parser->specs) {
 			if (setting && !strcmp((*spec)->name, wanted->option) &&
-			    !apply(*spec,
+			    !apply(parser, *spec,
 				   is_switch(*spec) &&
 					   (config__choice(wanted->key) < 0) != wanted->is_opposite,
 				   setting->value, &error))
@@ -195,7 +207,7 @@ static int read_options(struct parser *parser, const char *usage, int argc, char
 		    !(code >= FIRST_CODE && code % 2) && !value && optind < argc &&
 		    argv[optind][0] != '-')
 			value = argv[optind++];
-		if (!apply(spec, code >= FIRST_CODE && code % 2, value, &error))
+		if (!apply(parser, spec, code >= FIRST_CODE && code % 2, value, &error))
 			return fail_with(&error, EXIT_USAGE);
 	}
 	return -1;
@@ -203,7 +215,7 @@ static int read_options(struct parser *parser, const char *usage, int argc, char
 
 int command_line__parse(struct command_line *line, int argc, char **argv)
 {
-	struct parser parser = { 0 };
+	struct parser parser = { .line = line };
 	int status;
 
 	dt_text__add(&parser.shorts, line->ends_at_operand ? "+:h" : ":h");

@@ -33,9 +33,13 @@ struct option_setting {
 
 struct command_line {
 	const char *usage;
-	const struct option_spec *tables[7];   /* each ends with a row that has no name */
+	const struct option_spec *tables[8];   /* each ends with a row that has no name */
 	const struct option_setting *settings; /* ends in the same way; or NULL */
 	bool ends_at_operand;		       /* which is a command with options of its own */
+	/* Hears of each option that takes effect, also from a setting. It may be NULL. */
+	void (*notice)(void *context, const struct option_spec *spec, bool is_negated,
+		       const char *value);
+	void *context;
 	/* The result. */
 	char **operands;
 	int nr_operands;

@@ -66,7 +66,7 @@ bool input__load(struct input *input, struct profile *profile, unsigned int need
 {
 	input->options.needs = needs | (input->html ? SHARING_NEEDS | NEED_SURROUNDINGS : 0) |
 			       (input->pprof ? NEED_PATHS : 0);
-	return profile__load(profile, error) &&
+	return profile__load(profile, error) && profile__check_event(profile, error) &&
 	       (!input->html || write_html(input, profile, review, error)) &&
 	       (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
 }

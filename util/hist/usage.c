@@ -8,31 +8,40 @@ struct placement {
 	bool is_known;
 };
 
-static bool choose_events(struct usage *usage, struct dt_error *error)
+bool profile__check_event(const struct profile *profile, struct dt_error *error)
 {
-	const struct perf_file *file = &usage->profile->session.file;
-	const char *wanted = usage->options.event;
+	const struct perf_file *file = &profile->session.file;
 	struct dt_text names = { 0 };
-	bool is_found = !wanted;
+	bool is_found = !profile->options->event;
+
+	dt_vec_for_each(evsel, &file->evlist.evsels) {
+		dt_text__printf(&names, "%s%s", names.length ? ", " : "", (*evsel)->name);
+		is_found |= profile__shows_event(profile, *evsel);
+	}
+	if (!is_found)
+		dt_error__set(error, "%s has no event '%s'; give --event one of: %s", file->path,
+			      profile->options->event, dt_text__get(&names));
+	dt_text__free(&names);
+	return is_found;
+}
+
+static void choose_events(struct usage *usage)
+{
+	const struct evlist *evlist = &usage->profile->session.file.evlist;
+	const char *wanted =
+		usage->options.event ? usage->options.event : usage->profile->options->event;
 
 	usage->events.members =
-		dt_arena__alloc(&usage->arena, file->evlist.evsels.count, sizeof(struct evsel *));
-	dt_vec_for_each(each, &file->evlist.evsels) {
+		dt_arena__alloc(&usage->arena, evlist->evsels.count, sizeof(struct evsel *));
+	dt_vec_for_each(each, &evlist->evsels) {
 		struct evsel *evsel = *each;
 
-		dt_text__printf(&names, "%s%s", names.length ? ", " : "", evsel->name);
 		if (wanted && strcmp(wanted, evsel->name) != 0)
 			continue;
-		is_found = true;
 		usage->samples += evsel->nr_samples;
 		if (evsel->nr_samples)
 			usage->events.members[usage->events.count++] = evsel;
 	}
-	if (!is_found)
-		dt_error__set(error, "%s has no event '%s'; give --event one of: %s", file->path,
-			      wanted, dt_text__get(&names));
-	dt_text__free(&names);
-	return is_found;
 }
 
 static struct type_usage *find_type(struct usage *usage, const struct location *location,
@@ -224,8 +233,9 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 	*usage = (struct usage){ .profile = profile,
 				 .options = *options,
 				 .line_size = profile->session.file.cache_line };
-	if (!choose_events(usage, error))
+	if (!profile__check_event(profile, error))
 		return false;
+	choose_events(usage);
 	usage->by_location = dt_arena__alloc(&usage->arena, profile->locations.count,
 					     sizeof(*usage->by_location));
 	hists__sum(

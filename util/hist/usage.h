@@ -49,7 +49,7 @@ typedef DT_VEC(struct type_usage *) type_usages;
 
 struct usage_options {
 	const char *type_name; /* only this type, also where it is inside another; or NULL */
-	const char *event;     /* only this event; or NULL */
+	const char *event;     /* only this event; NULL leaves the choice to --event */
 };
 
 struct usage {
@@ -64,6 +64,8 @@ struct usage {
 	struct dt_arena arena;
 };
 
+/* Fails if --event names none of the recording's. */
+bool profile__check_event(const struct profile *profile, struct dt_error *error);
 bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,
 		  struct dt_error *error);
 void usage__free(struct usage *usage);

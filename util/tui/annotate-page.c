@@ -142,7 +142,9 @@ bool browse_annotations(struct profile *profile, const struct annotate_pages *op
 
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
 		struct page *page =
-			(*evsel)->nr_samples && !*count ? build(&browsing, *evsel) : NULL;
+			(*evsel)->nr_samples && profile__shows_event(profile, *evsel) && !*count ?
+				build(&browsing, *evsel) :
+				NULL;
 
 		*count += page ? page->root.below.count : 0;
 		page__delete(page);

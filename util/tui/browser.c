@@ -58,6 +58,12 @@ static struct evsel *evsel_at(const struct browser *b, size_t index)
 	return b->how.profile->session.file.evlist.evsels.at[index % DT_MAX(count_events(b), 1)];
 }
 
+static bool has_rows(const struct browser *b, size_t index)
+{
+	return evsel_at(b, index)->nr_samples &&
+	       profile__shows_event(b->how.profile, evsel_at(b, index));
+}
+
 static void tell(struct browser *b, const char *what, const char *name)
 {
 	dt_text__add(&b->message, what);
@@ -69,7 +75,11 @@ static void show_event(struct browser *b, size_t first, size_t step)
 {
 	size_t tried = 0;
 
-	while (tried < count_events(b) && !evsel_at(b, first + tried * step)->nr_samples)
+	while (tried < count_events(b) && !has_rows(b, first + tried * step))
+		tried++;
+	/* If none has samples, --event still says which to show. */
+	while (tried < 2 * count_events(b) &&
+	       !profile__shows_event(b->how.profile, evsel_at(b, first + tried * step)))
 		tried++;
 	page__delete(b->list);
 	b->list = b->how.build(&b->how, evsel_at(b, first + tried * step));
@@ -288,7 +298,7 @@ static bool has_other_events(const struct browser *b)
 	size_t count = 0;
 
 	for (size_t i = 0; i < count_events(b); i++)
-		count += evsel_at(b, i)->nr_samples > 0;
+		count += has_rows(b, i);
 	return count > 1;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/notes.h"
 
+#include "view/next-command.h"
 #include "view/output.h"
 
 #include <linux/perf_event.h>
@@ -53,15 +54,28 @@ static void add_shortfall(struct dt_table *by_dso, const struct location *locati
 /* From malloc(). */
 static char *explain_shortfall(const struct profile *profile, const struct shortfall *shortfall)
 {
+	static const char *const obstacles[] = {
+		[DT_OBSTACLE_VERSION] =
+			"it has DWARF newer than version 5, which cannot be read; build it with -gdwarf-5",
+		[DT_OBSTACLE_FORM] =
+			"its debug info has addresses in a form of LLVM's own, which cannot be read; build it without -minimize-addr-in-v5=Form",
+		[DT_OBSTACLE_IN_OBJECT_FILE] =
+			"its types were left in its object files, where they cannot be read; build it with -gsplit-dwarf in place of -gsplit-dwarf=single",
+		[DT_OBSTACLE_SECTIONS] =
+			"its .dwo files have a section for each type, which cannot be read; build it without -fdebug-types-section",
+	};
 	const struct data_loc_info *query = &shortfall->heaviest->query;
-	const struct dt_unit *unit;
+	struct dt_debuginfo *info;
+	struct dt_unit *unit;
+	const char *obstacle;
 
 	if (shortfall->dso->problem)
 		return dt_strdup(shortfall->dso->problem);
-	unit = query->object ?
-		       dt_debuginfo__unit_of_code(
-			       dt_engine__debuginfo(profile->engine, query->object), query->ip) :
-		       NULL;
+	info = query->object ? dt_engine__debuginfo(profile->engine, query->object) : NULL;
+	unit = info ? dt_debuginfo__unit_of_code(info, query->ip) : NULL;
+	obstacle = info ? obstacles[dt_debuginfo__obstacle(info, unit)] : NULL;
+	if (obstacle)
+		return dt_strdup(obstacle);
 	if (!unit)
 		return dt_strdup(
 			"its debug info does not cover that code; build all of it with -g");
@@ -159,6 +173,19 @@ static void note_callers(struct notes *notes, const struct profile *profile)
 		     "callers that the chains lack could name; record with --call-graph dwarf");
 }
 
+static void note_trace(struct notes *notes, const struct profile *profile)
+{
+	const struct perf_file *file = &profile->session.file;
+	struct dt_text input = { 0 };
+
+	add_shell_word(&input, profile->options->input);
+	note(notes,
+	     "%s holds a hardware trace, which is left out; to decode it: perf inject %s%s -i%s -o samples.data",
+	     file->path, evlist__decoding_option(&file->evlist),
+	     profile->options->force ? " -f" : "", input.bytes);
+	dt_text__free(&input);
+}
+
 void notes__add_size(struct notes *notes, u64 samples)
 {
 	if (samples < FEW_SAMPLES)
@@ -201,9 +228,7 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     " data addresses, so objects and sharing are judged from slices of its time that hold %zu; narrow it with --time to see all",
 		     path, profile->accesses.nr_added, profile->accesses.all.count);
 	if (session->file.has_hardware_trace)
-		note(notes,
-		     "%s holds a hardware trace, which is left out; to decode it: perf inject %s -i %s -o samples.data",
-		     path, evlist__decoding_option(&session->file.evlist), path);
+		note_trace(notes, profile);
 	if (profile->options->needs & NEED_TYPES && session->file.arch &&
 	    !dt_is_one_of(session->file.arch, DT_ARCH_UNAMES))
 		note(notes, "%s was recorded on %s, which is not supported; types need %s", path,

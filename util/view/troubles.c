@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/troubles.h"
 
-#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:,+-"
-
 static const struct {
 	const char *name, *sentence;
 } troubles[TROUBLES] = {
@@ -33,40 +31,6 @@ void add_trouble(struct dt_text *text, const struct diagnosis *diagnosis)
 	dt_text__add(text, troubles[diagnosis->trouble].sentence);
 }
 
-/* Returns false, and adds nothing, if it cannot be typed as it is. */
-static bool add_word(struct dt_text *text, const char *word)
-{
-	bool is_plain = *word && !word[strspn(word, PLAIN_CHARACTERS)];
-
-	if (!dt_is_printable(word) || word[0] == '-')
-		return false;
-	dt_text__add(text, is_plain ? " " : " '");
-	for (const char *at = word; *at; at++)
-		dt_text__add_bytes(text, *at == '\'' ? "'\\''" : at, *at == '\'' ? 4 : 1);
-	dt_text__add(text, is_plain ? "" : "'");
-	return true;
-}
-
-static void add_option(struct dt_text *text, const char *option, const char *value)
-{
-	size_t length = text->length;
-
-	dt_text__printf(text, " %s", option);
-	if (!value || !add_word(text, value))
-		dt_text__cut(text, length);
-}
-
-void add_command(struct dt_text *text, const struct profile_options *options, const char *words)
-{
-	dt_text__printf(text, "perf data-type %s", words);
-	add_option(text, "-i",
-		   options->input && strcmp(options->input, "perf.data") != 0 ? options->input :
-										NULL);
-	add_option(text, "-k", options->search.vmlinux);
-	add_option(text, "--symfs", options->search.symfs);
-	add_option(text, "--kallsyms", options->search.kallsyms);
-}
-
 void add_next_command(struct dt_text *text, const struct profile *profile,
 		      const struct path_usage *path, const struct diagnosis *diagnosis, size_t most)
 {
@@ -76,18 +40,19 @@ void add_next_command(struct dt_text *text, const struct profile *profile,
 	const char *layout = remedy == REMEDY_OWN_ARRAY			  ? "layout" :
 			     remedy && type && !dso__is_kernel(type->dso) ? "layout --patch" :
 									    "layout --suggest";
-	size_t start = text->length, word;
-	bool is_whole;
+	const char *name = type ? type->name : path->path->name;
+	struct dt_text word = { 0 };
 
-	add_command(text, profile->options, type ? layout : "report -s srcline,caller");
-	dt_text__add(text, type ? "" : " --path");
-	word = text->length;
-	is_whole = add_word(text, !type ? path->path->name :
-					  type->name + (dt_starts_with(type->name, "struct ") ?
-								strlen("struct ") :
-								0));
-	if (is_whole && text->length - word <= most)
-		return;
-	dt_text__cut(text, start);
-	add_command(text, profile->options, type ? layout : "report -H -s path,srcline");
+	name += type && dt_starts_with(name, "struct ") ? strlen("struct ") : 0;
+	add_shell_word(&word, name);
+	/* A name that needs escapes is of more use in a list than in a command. */
+	if (word.length > most || !dt_is_printable(name) || *name == '-') {
+		add_command(text, profile->options, type ? layout : "report -H -s path,srcline");
+	} else if (type) {
+		add_command(text, profile->options, layout);
+		dt_text__add(text, word.bytes);
+	} else {
+		add_command_for_path(text, profile->options, "report -s srcline,caller", name);
+	}
+	dt_text__free(&word);
 }

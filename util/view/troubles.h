@@ -4,6 +4,7 @@
 #pragma once
 
 #include "layout/diagnosis.h"
+#include "view/next-command.h"
 
 /* One word each, for JSON. REMEDY_UNKNOWN has none. */
 const char *trouble__name(enum trouble trouble);
@@ -16,5 +17,3 @@ void add_remedy(struct dt_text *text, const struct diagnosis *diagnosis);
 void add_next_command(struct dt_text *text, const struct profile *profile,
 		      const struct path_usage *path, const struct diagnosis *diagnosis,
 		      size_t most);
-/* `perf data-type`, the words, and the recording unless it is the default. */
-void add_command(struct dt_text *text, const struct profile_options *options, const char *words);

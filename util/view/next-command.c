@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "view/next-command.h"
+
+#include "symbol/find-files.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PLAIN_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./:,+-"
+
+/* $'\377' would be shorter, but dash, which is Debian's sh, lacks it. */
+static void add_escaped(struct dt_text *text, const char *word)
+{
+	const char *end = word + strlen(word);
+
+	while (end > word && end[-1] == '\n')
+		end--;
+	dt_text__add(text, "\"$(printf '");
+	for (const char *at = word; at < end; at++) {
+		bool is_plain = strchr(PLAIN_CHARACTERS, *at) && (at > word || *at != '-');
+
+		dt_text__printf(text, is_plain ? "%c" : "\\%03o", (u8)*at);
+	}
+	dt_text__add(text, "')\"");
+	/* $() drops the newlines at the end, so these have no other spelling. */
+	for (; *end; end++)
+		dt_text__add(text, "$'\\n'");
+}
+
+void add_shell_word(struct dt_text *text, const char *word)
+{
+	dt_text__add(text, " ");
+	if (*word && !word[strspn(word, PLAIN_CHARACTERS)]) {
+		dt_text__add(text, word);
+	} else if (!dt_is_printable(word) || strchr(word, '\\')) {
+		add_escaped(text, word);
+	} else {
+		dt_text__add(text, "'");
+		for (const char *at = word; *at; at++)
+			dt_text__printf(text, *at == '\'' ? "'\\%c'" : "%c", *at);
+		dt_text__add(text, "'");
+	}
+}
+
+/* perf takes this option before its command, and hands it on in the environment. */
+static void add_build_id_cache(struct dt_text *text)
+{
+	const char *home = getenv("HOME");
+	char *chosen = build_id_cache(), *usual = dt_format("%s/.debug", home ? home : ".");
+
+	if (strcmp(chosen, usual) != 0) {
+		dt_text__add(text, " --buildid-dir");
+		add_shell_word(text, chosen);
+	}
+	free(usual);
+	free(chosen);
+}
+
+/* A file that the shell opened for us has a name. A pipe must be given again. */
+static void add_standard_input(struct dt_text *text, const struct profile_options *options)
+{
+	char *path = realpath("/proc/self/fd/0", NULL);
+	struct stat opened, named;
+	bool has_name = path && !fstat(STDIN_FILENO, &opened) && S_ISREG(opened.st_mode) &&
+			!stat(path, &named) && named.st_dev == opened.st_dev &&
+			named.st_ino == opened.st_ino;
+
+	dt_text__add(text, " -i");
+	add_shell_word(text, has_name ? path : "-");
+	if (has_name && !options->force && named.st_uid && named.st_uid != geteuid())
+		dt_text__add(text, " -f");
+	free(path);
+}
+
+static void add_given(struct dt_text *text, const struct given_option *option)
+{
+	if (option->letter && !option->is_negated)
+		dt_text__printf(text, " -%c", option->letter);
+	else
+		dt_text__printf(text, " --%s%s", option->is_negated ? "no-" : "", option->name);
+	if (option->value)
+		add_shell_word(text, option->value);
+}
+
+void add_command_for_path(struct dt_text *text, const struct profile_options *options,
+			  const char *words, const char *path)
+{
+	dt_text__add(text, "perf");
+	add_build_id_cache(text);
+	dt_text__printf(text, " data-type %s", words);
+	if (options->input && !strcmp(options->input, "-")) {
+		add_standard_input(text, options);
+	} else if (options->input && strcmp(options->input, "perf.data") != 0) {
+		dt_text__add(text, " -i");
+		add_shell_word(text, options->input);
+	}
+	/* Paths add up, so the earlier ones would widen the new one. */
+	dt_vec_for_each(option, &options->repeated) {
+		if (!path || strcmp(option->name, "path") != 0)
+			add_given(text, option);
+	}
+	if (path)
+		add_given(text, &(struct given_option){ .name = "path", .value = path });
+}
+
+void add_command(struct dt_text *text, const struct profile_options *options, const char *words)
+{
+	add_command_for_path(text, options, words, NULL);
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Spells the commands that an output proposes. Each repeats the options that chose this run's
+ * recording, samples and files, so that it looks at the same data. The text is printable, and is
+ * quoted for a POSIX shell.
+ */
+#pragma once
+
+#include "hist/profile.h"
+
+/* `perf data-type`, the words, and those options. */
+void add_command(struct dt_text *text, const struct profile_options *options, const char *words);
+/* The same, narrowed to one path. */
+void add_command_for_path(struct dt_text *text, const struct profile_options *options,
+			  const char *words, const char *path);
+/* A space, and any bytes as one word. */
+void add_shell_word(struct dt_text *text, const char *word);
