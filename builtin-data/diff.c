@@ -31,7 +31,6 @@ static int parse_options(struct diff *d, int argc, char **argv)
 		  "leave out rows below this percentage in both", parse_percent },
 		{ 's', "sort", OPTION_CALL, &d->is_by_path, "type|path",
 		  "what to compare (default: type)", parse_sort },
-		EVENT_OPTION(&d->usage_options),
 		{ 0, "old-vmlinux", OPTION_TEXT, &d->old_vmlinux, "FILE",
 		  "the kernel of OLD, if -k is only that of NEW", NULL },
 		{ 0, "old-symfs", OPTION_TEXT, &d->old_symfs, "DIR",

@@ -19,7 +19,6 @@ static int parse_options(struct sharing_command *s, int argc, char **argv)
 	const struct option_spec options[] = {
 		{ 0, "percent-limit", OPTION_CALL, &s->percent_limit, "N",
 		  "leave out findings with no HITM below this (default: 0.5)", parse_percent },
-		EVENT_OPTION(&s->review.usage),
 		SYMBOLS_OPTION(&s->input),
 		{ 0 },
 	};

@@ -15,7 +15,6 @@ static int parse_options(struct summary_command *s, int argc, char **argv)
 	const struct option_spec options[] = {
 		{ 'E', "entries", OPTION_CALL, &s->most_paths, "N",
 		  "show this many paths (default: what fits one screen)", parse_count },
-		EVENT_OPTION(&s->review.usage),
 		SYMBOLS_OPTION(&s->input),
 		{ 0 },
 	};

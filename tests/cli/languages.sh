@@ -16,11 +16,16 @@ for function in slice result mapped asserted; do
 done
 has 'main.checked +struct main.Entry \+0 \(\(nil check\)\)'
 
-GOARCH=arm64 GOCACHE=$scratch/cache go build -o program "$workloads/ledger.go"
-synthesize "$PWD/program" main.{slice,result,mapped,asserted}+0
-for function in slice result mapped asserted; do
-	run annotate --code-with-type main.$function
-	has 'data-type: struct main.Entry \+0x8 \(Amount\)'
+for arch in arm64 ppc64le; do
+	functions='slice result mapped asserted'
+	[ $arch = arm64 ] || functions='slice result mapped'
+	GOARCH=$arch GOCACHE=$scratch/cache go build -o program "$workloads/ledger.go"
+	synthesize "$PWD/program" main.{slice,result,mapped,asserted}+0
+	for function in $functions; do
+		run annotate --code-with-type "main.$function"
+		has 'data-type: struct main.Entry \+0x8 \(Amount\)'
+	done
+	has 'data-type: struct runtime.g \+0x10 \(stackguard0\)'
 done
 
 gfortran -O2 -g -fno-inline -fno-ipa-cp -fno-ipa-sra -o program "$workloads/cells.f90"

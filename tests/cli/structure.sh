@@ -47,3 +47,7 @@ has '^FAIL  cli/asked.sh'
 echo 'asked.sh: no moon' >>allowed
 ALLOWED_SKIPS=allowed runner/run . '^cli/' >out || true
 has '^skip  cli/asked.sh'
+
+last=lacks
+! (lacks x absent) >out 2>&1 || fail "lacks passes on a missing file"
+! (lacks '(' rules) >out 2>&1 || fail "lacks passes on a bad pattern"

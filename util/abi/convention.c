@@ -32,6 +32,17 @@ static const struct dt_convention conventions[] = {
 		.caller_saved = 0x4fffffff, /* x0 to x27, and x30 */
 	},
 	{
+		.machine = EM_PPC64,
+		.language = &dt_language_go,
+		.rules = DT_ABI_GO,
+		.results = { 3, 4 },
+		.args = { 3, 4, 5, 6, 7, 8, 9, 10 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.self = 30,
+		.caller_saved = 0xbfffdffd, /* all but r1, r13 and r30 */
+	},
+	{
 		.rules = DT_ABI_SYSV,
 		.machine = EM_X86_64,
 		.results = { DT_X86_AX, DT_X86_DX },

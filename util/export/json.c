@@ -104,6 +104,8 @@ void json_put_line(json_object *object, const struct source_line *line)
 	json_put_count(object, "line", (u64)line->number);
 	if (line->text)
 		json_put_name(object, "source", line->text);
+	if (line->doubt)
+		json_put_name(object, "source_doubt", line->doubt);
 }
 
 void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,

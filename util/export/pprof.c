@@ -168,7 +168,7 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 		return;
 	if (!code->symbol ||
 	    !find_source(&b->sources, b->usage->profile, code->dso, code->address, &source))
-		source = (struct source_line){ "", 0, NULL };
+		source = (struct source_line){ .path = "" };
 	add_number(&message, SAMPLE_LOCATION,
 		   location_of(b,
 			       code->symbol ? code->name :

@@ -101,8 +101,8 @@ static bool has_same_parameters(struct dt_type *a, struct dt_type *b)
 	for (u32 i = 0; i < own->count && own->count == their->count; i++) {
 		/* An overriding method has a `this` of its own class. */
 		if (!own->parameters[i].is_artificial &&
-		    !dt_type__same(own->parameters[i].declared.type,
-				   their->parameters[i].declared.type))
+		    dt_type__identity(own->parameters[i].declared.type) !=
+			    dt_type__identity(their->parameters[i].declared.type))
 			return false;
 	}
 	return own->count == their->count;

@@ -78,7 +78,7 @@ bool profile__fail_for_type(const struct profile *profile, const char *name, str
 {
 	return dt_fail(
 		error,
-		"no sample of %s touches a type named '%s'; 'perf data-type report -s type' lists the types",
+		"no sample of %s touches a type named '%s'; 'report -s type' lists the types",
 		profile->session.file.path, name);
 }
 

@@ -40,7 +40,8 @@ void profile__group_events(struct profile *profile, enum grouping grouping, bool
 						leader->nr_members;
 		group.members = dt_arena__alloc(&profile->arena, size, sizeof(struct evsel *));
 		for (size_t i = first; i < first + size; i++) {
-			if (evlist->evsels.at[i]->nr_samples || !skips_empty)
+			if ((evlist->evsels.at[i]->nr_samples || !skips_empty) &&
+			    profile__shows_event(profile, evlist->evsels.at[i]))
 				group.members[group.count++] = evlist->evsels.at[i];
 		}
 		if (!group.count)

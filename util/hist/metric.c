@@ -12,18 +12,19 @@ static bool is_candidate(const struct evsel *evsel, const char *wanted)
 	return evsel->nr_samples && (!wanted || !strcmp(wanted, evsel->name));
 }
 
-static bool check_name(const struct perf_file *file, const char *wanted, struct dt_error *error)
+bool profile__check_event(const struct profile *profile, struct dt_error *error)
 {
+	const struct perf_file *file = &profile->session.file;
 	struct dt_text names = { 0 };
-	bool is_found = false;
+	bool is_found = !profile->options->event;
 
 	dt_vec_for_each(evsel, &file->evlist.evsels) {
 		dt_text__printf(&names, "%s%s", names.length ? ", " : "", (*evsel)->name);
-		is_found |= !strcmp(wanted, (*evsel)->name);
+		is_found |= profile__shows_event(profile, *evsel);
 	}
 	if (!is_found)
 		dt_error__set(error, "%s has no event '%s'; give --event one of: %s", file->path,
-			      wanted, dt_text__get(&names));
+			      profile->options->event, dt_text__get(&names));
 	dt_text__free(&names);
 	return is_found;
 }
@@ -35,7 +36,7 @@ bool weighing__choose(struct weighing *weighing, const struct profile *profile, 
 	struct event_group *events = &weighing->events, *memory = &weighing->memory;
 	enum event_kind best = EVENT_OTHER;
 
-	if (wanted && !check_name(&profile->session.file, wanted, error))
+	if (!profile__check_event(profile, error))
 		return false;
 	dt_vec_for_each(evsel, &evlist->evsels) {
 		if (is_candidate(*evsel, wanted) &&

@@ -24,7 +24,9 @@ struct weighing {
 	struct event_group memory; /* beside time; else empty */
 };
 
-/* `wanted` is the only event that is to count, or NULL. Fails if the recording lacks it. */
+/* Fails if --event names none of the recording's. */
+bool profile__check_event(const struct profile *profile, struct dt_error *error);
+/* `wanted` is the only event that is to count, or NULL. It fails as the above does. */
 bool weighing__choose(struct weighing *weighing, const struct profile *profile, const char *wanted,
 		      struct dt_arena *arena, struct dt_error *error);
 /* The weight of all of its samples. */

@@ -234,8 +234,9 @@ void object_census__take(struct object_census *census, const struct usage *usage
 			continue;
 		place = usage__in_object(usage, hit);
 		/* An index hides where the struct around an array starts. */
-		if (!is_by_path && place.type != field->owner->type &&
-		    dt_type__is_aggregate(field->owner->type))
+		if (!is_by_path && dt_type__is_aggregate(field->owner->type) &&
+		    (!place.type ||
+		     dt_type__identity(place.type) != dt_type__identity(field->owner->type)))
 			continue;
 		if (!group) {
 			group = dt_arena__alloc(&census->arena, 1, sizeof(*group));

@@ -31,11 +31,19 @@ enum need {
 	NEED_SURROUNDINGS = 1 << 15, /* it only saves usage__read_code() a second analysis */
 };
 
+struct given_option {
+	const char *name, *value; /* the second is NULL for a switch */
+	char letter;		  /* or 0 */
+	bool is_negated;
+};
+
 struct profile_options {
 	const char *input;
-	const char *objdump;	   /* or NULL for libopcodes */
-	const char *code_style;	   /* for objdump's -M, or NULL */
-	const char *source_prefix; /* or NULL */
+	DT_VEC(struct given_option) repeated; /* by the commands that an output proposes */
+	const char *event;		      /* the only one to show, or NULL */
+	const char *objdump;		      /* or NULL for libopcodes */
+	const char *code_style;		      /* for objdump's -M, or NULL */
+	const char *source_prefix;	      /* or NULL */
 	size_t source_strip;
 	size_t most_frames;    /* of a call chain; 0 for all */
 	bool shows_full_paths; /* of source files */
@@ -274,6 +282,11 @@ static inline struct heat profile__heat_of(const struct profile *profile, const 
 	return (struct heat){ hit->tally.cost * profile->scales[hit->key.event], hit->tally.samples,
 			      hit->tally.period, answer->writes ? hit->tally.samples : 0,
 			      answer->writes && answer->is_atomic ? hit->tally.samples : 0 };
+}
+
+static inline bool profile__shows_event(const struct profile *profile, const struct evsel *evsel)
+{
+	return !profile->options->event || !strcmp(profile->options->event, evsel->name);
 }
 
 static inline struct location *profile__location(const struct profile *profile, u32 number)

@@ -204,7 +204,9 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 	*usage = (struct usage){ .profile = profile,
 				 .options = *options,
 				 .line_size = profile->session.file.cache_line };
-	if (!weighing__choose(&usage->weighing, profile, options->event, &usage->arena, error))
+	if (!weighing__choose(&usage->weighing, profile,
+			      options->event ? options->event : profile->options->event,
+			      &usage->arena, error))
 		return false;
 	usage->weight = weighing__total(&usage->weighing, profile);
 	for (unsigned int i = 0; i < usage->weighing.events.count; i++)

@@ -49,7 +49,7 @@ typedef DT_VEC(struct type_usage *) type_usages;
 
 struct usage_options {
 	const char *type_name; /* only this type, also where it is inside another; or NULL */
-	const char *event;     /* only this event; or NULL */
+	const char *event;     /* only this event; NULL leaves the choice to --event */
 };
 
 struct usage {

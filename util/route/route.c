@@ -125,6 +125,12 @@ static bool add_choices(struct choices *all, const struct dt_route *route)
 	return route->hole.arguments || route->kind >= DT_ROUTE_GLOBAL;
 }
 
+/* Each unit and each thread has its own copy of a struct. */
+static bool have_same_owner(const struct dt_route *a, const struct dt_route *b)
+{
+	return a->owner && b->owner && dt_type__identity(a->owner) == dt_type__identity(b->owner);
+}
+
 bool dt_route__unite(struct dt_route *route, const struct dt_route *other)
 {
 	struct dt_route all = route->hole.arguments ? *route : *other, theirs = *other;
@@ -141,7 +147,7 @@ bool dt_route__unite(struct dt_route *route, const struct dt_route *other)
 	/* With a hole, the text stands in for all of them, and so cannot be that of one. */
 	all.text = first ? choices.names[0] : NULL;
 	all.kind = first ? DT_MAX(route->kind, other->kind) : DT_ROUTE_UNKNOWN;
-	all.owner = first && route->owner == other->owner ? route->owner : NULL;
+	all.owner = first && have_same_owner(route, other) ? route->owner : NULL;
 	all.in_container = route->in_container && other->in_container;
 	all.place = 0;
 	*route = all;

@@ -113,9 +113,7 @@ void add_cure(struct dt_text *text, const struct finding *finding, const struct 
 	} else if (cure->kind == CURE_PART) {
 		dt_text__add(text, "Put ");
 		add_parties(text, finding);
-		dt_text__add(
-			text,
-			" in different lines; 'perf data-type layout --patch' makes that change.");
+		dt_text__add(text, " in different lines; 'layout --patch' makes that change.");
 	} else if (cure->kind == CURE_SEPARATE) {
 		dt_text__add(text, "These only happen to lie side by side. Give each of ");
 		add_parties(text, finding);

@@ -135,7 +135,7 @@ bool find_source(struct source_cache *cache, struct profile *profile, const stru
 {
 	return dso && dso->object &&
 	       source_cache__find(
-		       cache, profile->options,
+		       cache, profile->options, dso->object,
 		       dt_debuginfo__position_of_code(debuginfo_of(profile, dso), address), line);
 }
 
@@ -143,7 +143,7 @@ bool find_own_source(struct source_cache *cache, struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line)
 {
 	return map_symbol__has_code(code) &&
-	       source_cache__find(cache, profile->options,
+	       source_cache__find(cache, profile->options, code->dso->object,
 				  dt_debuginfo__own_position_of_code(
 					  debuginfo_of(profile, code->dso), code->address),
 				  line);

@@ -83,6 +83,6 @@ void print_report(FILE *file, struct profile *profile, const struct format *form
 	}
 	dt_vec__free(&groups);
 	if (!is_quiet && !options->omits_tip)
-		fputs("#\n# (Tip: To see the fields of each type, try: perf data-type annotate --data-type)\n#\n",
+		fputs("#\n# (Tip: To see the fields of each type, try annotate --data-type on this recording)\n#\n",
 		      file);
 }

@@ -131,14 +131,14 @@ static void add_code(struct printer *p, struct dt_text *line, const struct path_
 		dt_text__add_printable(line, dt_basename(source.path));
 		dt_text__printf(line, ":%d", source.number);
 	} else {
-		source.text = NULL;
+		source = (struct source_line){ 0 };
 	}
 	if (site->namer && site->location->blamed.symbol) {
 		dt_text__add(line, ", through ");
 		add_function(line, &site->location->blamed);
-	} else if (source.text) {
+	} else if (source_line__shown(&source)) {
 		dt_text__add(line, ": ");
-		dt_text__add_printable(line, source.text);
+		dt_text__add_printable(line, source_line__shown(&source));
 	}
 }
 

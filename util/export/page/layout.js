@@ -13,7 +13,7 @@ function siteView(site, isOpen) {
 
 	for (const line of site.code) {
 		if (lineOf(line) && lineOf(line) !== previous)
-			listing.append(element("span", "source", `${lineOf(line)}  ${line.source ?? ""}\n`));
+			listing.append(element("span", "source", `${lineOf(line)}  ${line.source ?? line.source_doubt ?? ""}\n`));
 		previous = lineOf(line);
 		listing.append("    ", element(line.address === site.address ? "mark" : "span", "", line.text), "\n");
 	}

@@ -6,7 +6,7 @@
 
 /**
  * @typedef {{percent: number, samples: number, reads: number, writes: number}} Heat
- * @typedef {{address: string, file?: string, line?: number, source?: string}} Place
+ * @typedef {{address: string, file?: string, line?: number, source?: string, source_doubt?: string}} Place
  * @typedef {Place & {function: ?string, function_offset?: number}} CodePlace
  * @typedef {Heat & CodePlace & {code: (Place & {text: string})[]}} Site
  * @typedef {{name: ?string, offset: number, size: number}} Span

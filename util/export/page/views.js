@@ -21,7 +21,7 @@ function codeOf(site) {
 	const place = site.named_at ?? site;
 
 	return element("span", "", placeOf(place), ...(site.named_at ? [", through ", placeOf(site)] : []),
-		element("div", "faint", place.source ?? ""));
+		element("div", "faint", place.source ?? place.source_doubt ?? ""));
 }
 
 /** @param {Finding} finding */
