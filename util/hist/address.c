@@ -77,8 +77,8 @@ struct access moment__access(const struct moment *m, u64 address)
 }
 
 /* Zeroed data follows its file's last map, so the object of the code is asked first. */
-static void find_object(const struct moment *m, const struct location *location,
-			struct datum *datum)
+void moment__find_object(const struct moment *m, const struct location *location,
+			 struct datum *datum)
 {
 	struct dso *dso = location->key.dso;
 	struct location_key place;
@@ -104,7 +104,7 @@ u32 moment__datum(const struct moment *m, const struct location *location, u64 a
 
 	if (!address)
 		return 0;
-	find_object(m, location, &datum);
+	moment__find_object(m, location, &datum);
 	if (!(profile->options->needs & NEED_BYTE)) {
 		u64 in_line = address % profile->session.file.cache_line;
 

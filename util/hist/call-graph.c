@@ -302,6 +302,27 @@ struct passage call_graph__cross_all(struct call_graph *graph, struct function_r
 		       passage;
 }
 
+static bool have_one_target(const struct dt_call_site *a, const struct dt_call_site *b)
+{
+	return a->entry == b->entry && !a->name == !b->name &&
+	       (!a->name || !strcmp(a->name, b->name));
+}
+
+int call_graph__is_only_call(struct call_graph *graph, struct code_ref site)
+{
+	const struct data_loc_info *query = look_up(graph, site, DT_ASK_ARGUMENTS);
+	const struct dt_calls *calls = calls_of(
+		graph, (struct function_ref){
+			       site.dso, dt_object__function(site.dso->object, site.address) });
+	u32 count = 0;
+
+	if (!query || !calls)
+		return PASSAGE_WAITS;
+	for (u32 i = 0; query->site && i < calls->count; i++)
+		count += have_one_target(&calls->sites[i], query->site);
+	return count == 1 ? PASSAGE_FOUND : PASSAGE_UNSURE;
+}
+
 void call_graph__free(struct call_graph *graph)
 {
 	dt_map__free(&graph->questions);

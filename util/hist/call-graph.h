@@ -42,5 +42,7 @@ struct passage call_graph__cross(struct call_graph *graph, struct code_ref site,
 /* The route as all callers that the function can have see it, for where a sample shows none. */
 struct passage call_graph__cross_all(struct call_graph *graph, struct function_ref callee,
 				     const struct dt_route *route);
+/* PASSAGE_FOUND if no other call of the function around the site goes where that one does. */
+int call_graph__is_only_call(struct call_graph *graph, struct code_ref site);
 bool call_graph__ask(struct call_graph *graph, struct dt_error *error);
 void call_graph__free(struct call_graph *graph);

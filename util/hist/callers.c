@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/callers.h"
 
+#include "hist/address.h"
 #include "hist/call-graph.h"
 
 /* Wrappers go deeper than this only in recursion. */
@@ -13,7 +14,8 @@
 struct chain_key {
 	struct hit_key hit;
 	struct code_ref frames[MAX_CALLERS]; /* the dso is NULL after the last */
-	u64 may_skip;
+	u32 may_skip, is_later;		     /* as in a stack */
+	struct datum global; /* that a later stack's sample is on, if it is on one */
 };
 
 struct waiting_chain {
@@ -93,6 +95,43 @@ static u32 number_of_call(struct profile *profile, struct code_ref call)
 	return dt_table__number(&profile->calls, &call);
 }
 
+struct member_search {
+	const struct dt_route *route;
+	bool is_found;
+};
+
+static bool find_member(const struct dt_path *path, void *context)
+{
+	struct member_search *search = context;
+
+	for (unsigned int i = 0; i < path->depth; i++)
+		search->is_found |=
+			path->offset - path->steps[i].start == search->route->place - 1 &&
+			dt_type__same(path->steps[i].type, search->route->owner);
+	return !search->is_found;
+}
+
+/*
+ * A later stack may be that of the next call of the same function, with other data. It names the
+ * data only if the address proves it right, or else if that caller has no other such call.
+ */
+static int check_later_call(struct profile *profile, const struct chain_key *chain,
+			    struct code_ref site, const struct dt_route *route)
+{
+	struct member_search search = { route, false };
+	struct dt_global global;
+
+	if (!chain->global.object || !route->owner || !route->place ||
+	    !get_global_var_type(
+		    dt_engine__debuginfo(profile__engine(profile), chain->global.object), NULL,
+		    chain->global.linked, &global) ||
+	    !dt_type__is_aggregate(global.type))
+		return call_graph__is_only_call(&profile->callers->graph, site);
+	dt_type__walk(global.type, (s64)(chain->global.linked - global.start), find_member,
+		      &search);
+	return search.is_found ? PASSAGE_FOUND : PASSAGE_UNSURE;
+}
+
 /* Returns false if it waits for the engine. */
 static bool walk(struct profile *profile, const struct chain_key *chain, struct hit_key *hit)
 {
@@ -104,6 +143,7 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 	struct code_ref namer = { 0 };
 	struct dso *dso = location->key.dso;
 	struct step step;
+	int state;
 
 	if (profile->options->needs & NEED_CALLER && frame->dso)
 		hit->caller = number_of_call(profile, *frame);
@@ -119,12 +159,21 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 				    !dso || dso__is_kernel(dso)))
 			break;
 		if (!key.route->hole.arguments &&
-		    (frame > chain->frames || !chain->may_skip || !hit->caller))
+		    (frame > chain->frames || !(chain->may_skip || chain->is_later) ||
+		     !hit->caller))
 			break;
 		key.site = *frame;
 		if (!take_step(profile, &key, dso, &step))
 			return false;
-		if (step.passage->state != PASSAGE_FOUND)
+		state = step.passage->state;
+		if (chain->is_later && frame == chain->frames && state == PASSAGE_NONE)
+			hit->caller = 0;
+		if (chain->is_later && frame->dso && state == PASSAGE_FOUND &&
+		    key.route->hole.arguments)
+			state = check_later_call(profile, chain, *frame, &step.passage->route);
+		if (state == PASSAGE_WAITS)
+			return false;
+		if (state != PASSAGE_FOUND)
 			break;
 		if (frame == chain->frames && hit->caller && chain->may_skip)
 			hit->caller = number_of_call(profile, step.passage->caller);
@@ -215,6 +264,13 @@ void profile__count_with_callers(const struct moment *moment, const struct hit_k
 	if (depth < MAX_CALLERS)
 		chain.frames[depth].address = 0;
 	chain.may_skip = stack.may_skip;
+	chain.is_later = stack.is_later;
+	if (chain.is_later && depth && moment->sample->addr) {
+		struct datum datum = { .address = moment->sample->addr };
+
+		moment__find_object(moment, profile__location(profile, key->location), &datum);
+		chain.global = datum.object ? datum : chain.global;
+	}
 	if (count_chain(profile, &chain, tally, &access.hit)) {
 		accesses__add(&profile->accesses, access);
 		return;

@@ -189,11 +189,13 @@ void moment__read_callers(const struct moment *m, u32 most, struct stack *stack)
 
 	stack->count = 0;
 	stack->may_skip = false;
+	stack->is_later = m->sample->is_precise;
 	if (own == '.' && dt_cursor__left(&m->sample->stack) &&
 	    (count = unwind(m, frames, most + 1))) {
 		for (u32 i = 1; i < count && is_in_sampled_function(m, own, frames[0]); i++)
 			add_frame(m, own, frames[i] - 1, stack);
 	} else if (own == '.' && dt_cursor__left(&m->sample->calls)) {
+		stack->is_later = false; /* the hardware freezes them with the sample */
 		add_recorded_calls(m, most, stack);
 	} else if (next_in_chain(&chain, &level, &ip) && level == own &&
 		   is_in_sampled_function(m, own, ip)) {

@@ -22,6 +22,8 @@ struct stack {
 	u32 count;
 	bool may_skip; /* it is from frame pointers, which functions with no frame are missing from
 			*/
+	/* Hardware chose the instruction, and the interrupt came later, perhaps in another call. */
+	bool is_later;
 };
 
 /* All frames for a call graph, the sampled one first. Only with `unwinds` is a stack copy read. */

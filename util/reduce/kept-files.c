@@ -31,14 +31,18 @@ static void make_folders_for(const char *path)
 	free(folder);
 }
 
+/* The date stays, since it shows whether a source file was edited after the build. */
 static bool copy_file(const char *from, const char *to)
 {
 	int in = open(from, O_RDONLY | O_CLOEXEC);
 	struct new_file out = { .fd = -1 };
+	struct stat status;
 	bool ok;
 
 	make_folders_for(to);
-	ok = in >= 0 && new_file__open(&out, to) && copy_bytes(in, out.fd, UINT64_MAX) &&
+	ok = in >= 0 && !fstat(in, &status) && new_file__open(&out, to) &&
+	     copy_bytes(in, out.fd, UINT64_MAX) &&
+	     !futimens(out.fd, (struct timespec[]){ status.st_atim, status.st_mtim }) &&
 	     new_file__name(&out, to, NULL);
 	new_file__close(&out);
 	if (in >= 0)
