@@ -136,8 +136,11 @@ struct given {
 static void note_event(struct record_options *options, const char *events)
 {
 	options->has_event = true;
+	options->has_other_event |=
+		(!dt_starts_with(events, "cpu-clock") && !dt_starts_with(events, "task-clock")) ||
+		strpbrk(events, ",/");
 	options->has_chains |= !!strstr(events, "call-graph=");
-	options->has_period |= !!strstr(events, "period=");
+	options->has_period |= strstr(events, "period=") || strstr(events, "mem:");
 	options->has_trace |= strstr(events, "arm_spe") || strstr(events, "intel_pt") ||
 			      strstr(events, "intel_bts") || strstr(events, "cs_etm");
 	for (const char *colon = events; (colon = strchr(colon, ':')); colon++)

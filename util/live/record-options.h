@@ -29,8 +29,9 @@ struct record_options {
 	bool wants_help, is_json, is_quiet, is_verbose;
 	bool has_event, has_period, has_chains, has_intr_regs, has_user_regs;
 	bool has_target, is_system_wide, has_ring_size, has_control, has_no_heirs;
-	bool has_tracepoint; /* which may fire so often that each byte counts */
-	bool has_trace;	     /* such as Arm's SPE, whose samples are made later */
+	bool has_other_event; /* than a plain timer */
+	bool has_tracepoint;  /* which may fire so often that each byte counts */
+	bool has_trace;	      /* such as Arm's SPE, whose samples are made later */
 	bool has_several_files;
 	/* The first option with which perf must write the file itself, or NULL. */
 	const char *unreduced_by;

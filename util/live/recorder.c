@@ -132,6 +132,8 @@ static void add_fields(struct recorder *recorder)
 		add_word(recorder, "--data");
 	if (recorder->events)
 		add_word(recorder, "--weight");
+	if (recorder->size.frequency)
+		add_formatted(recorder, "--freq=%" PRIu64, recorder->size.frequency);
 	if (recorder->size.ring_pages)
 		add_formatted(recorder, "--mmap-pages=%" PRIu64, recorder->size.ring_pages);
 }

@@ -4,10 +4,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define DEFAULT_FREQUENCY 4000
+#define PERF_FREQUENCY 4000
+/* A sample with the stack costs the program half as much again, and this rate makes up for that. */
+#define TIMER_FREQUENCY 2500
 #define DEFAULT_RING (512 << 10) /* which any user may have */
 #define MAX_RING (8 << 20)
-#define MAX_STACK 4096
+#define MAX_STACK 8192
 #define MIN_STACK 512
 #define REST_OF_SAMPLE 512
 /* On a busy machine, perf may have to wait this part of a second for a CPU. */
@@ -26,24 +28,31 @@ static u64 largest_ring(u64 cpus)
 	return ring;
 }
 
+static u64 bytes_a_second(const struct record_options *options, struct sample_size size)
+{
+	return (size.stack + REST_OF_SAMPLE) * (options->frequency ? options->frequency :
+						size.frequency	   ? size.frequency :
+								     PERF_FREQUENCY);
+}
+
 struct sample_size choose_sample_size(const struct record_options *options, bool may_grow_ring)
 {
 	u64 cpus = (u64)DT_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), ring = DEFAULT_RING,
-	    frequency = options->frequency ? options->frequency : DEFAULT_FREQUENCY,
 	    most = may_grow_ring && !options->has_ring_size ? largest_ring(cpus) : DEFAULT_RING;
-	struct sample_size size = { options->has_period ? MIN_STACK : MAX_STACK, 0 };
+	struct sample_size size = { .stack = options->has_period ? MIN_STACK : MAX_STACK };
 
-	while (size.stack > MIN_STACK &&
-	       ((size.stack + REST_OF_SAMPLE) * frequency / RING_LASTS > most ||
-		(size.stack + REST_OF_SAMPLE) * frequency * cpus > MAX_RATE))
+	if (!options->frequency && !options->has_period && !options->has_other_event)
+		size.frequency = TIMER_FREQUENCY;
+	while (size.stack > MIN_STACK && (bytes_a_second(options, size) / RING_LASTS > most ||
+					  bytes_a_second(options, size) * cpus > MAX_RATE))
 		size.stack /= 2;
 	if (options->stack_size >= 0)
 		size.stack = dt_align((u64)options->stack_size, 8);
-	if (options->has_chains || options->has_tracepoint || options->refuses_registers)
+	if (options->has_chains || options->has_tracepoint)
 		size.stack = 0;
 	/* A fixed period may give any rate. */
-	while (ring < most && (options->has_period ||
-			       ring < (size.stack + REST_OF_SAMPLE) * frequency / RING_LASTS))
+	while (ring < most &&
+	       (options->has_period || ring < bytes_a_second(options, size) / RING_LASTS))
 		ring *= 2;
 	size.ring_pages = ring > DEFAULT_RING ? ring / (u64)getpagesize() : 0;
 	return size;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "reduce/reducer.h"
 
-#include "object/file.h"
 #include "record/sideband.h"
 #include "reduce/shared-memory.h"
 
@@ -26,23 +25,18 @@ static bool open_input(const struct reducer *reducer, struct perf_file *file,
 	return perf_file__open(file, path, true, error);
 }
 
-/* perf writes the start of its header last. */
-static bool has_header(const struct reducer *reducer)
-{
-	char magic[8];
-
-	return dt_read_at(reducer->setup.input, 0, magic, sizeof(magic)) && magic[0];
-}
-
-static bool start(struct reducer *reducer, struct dt_error *error)
+/* Returns false until perf has written its header. */
+static bool start(struct reducer *reducer)
 {
 	struct code_files *files = reducer->setup.files;
 	struct perf_file *header = &reducer->header;
+	struct dt_error ignored;
 
-	if (!open_input(reducer, header, error))
+	if (!open_input(reducer, header, &ignored) || !header->raw_events.count) {
+		perf_file__close(header);
+		*header = (struct perf_file){ 0 };
 		return false;
-	if (!header->raw_events.count)
-		return dt_fail(error, "perf wrote a recording with no events; try 'perf record'");
+	}
 	reducer->has_started = true;
 	reducer->samples = (struct sample_reducer){ reducer->setup.added,
 						    dt_arch__of_uname(files->kernel.file.arch),
@@ -195,10 +189,8 @@ static bool advance(struct reducer *reducer, bool is_last, struct dt_error *erro
 {
 	struct code_files *files = reducer->setup.files;
 
-	if (!reducer->has_started && !has_header(reducer))
+	if (!reducer->has_started && !start(reducer))
 		return true;
-	if (!reducer->has_started && !start(reducer, error))
-		return false;
 	files->is_behind = !is_last && raw_records__backlog(&reducer->raw) > MAX_BACKLOG;
 	if (!raw_records__read(&reducer->raw,
 			       (struct raw_visitor){ tell_time, preview, take, reducer }, is_last,
