@@ -17,7 +17,7 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
-	{ "record", cmd_record, "Run perf record with the best event that this machine has" },
+	{ "record", cmd_record, "Record where the time goes, with callers and data addresses" },
 	{ "summary", cmd_summary, "Say on one screen which data costs the time, and why" },
 	{ "top", cmd_top, "Show the hot types and fields as they are now" },
 	{ "report", cmd_report, "Rank the types and fields that a recording's samples touch" },

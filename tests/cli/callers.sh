@@ -56,6 +56,9 @@ APART void other(void *bytes) { ((char *)bytes)[1] = 1; }
 APART int use_left(struct pair *p) { poke(p->left); return 1; }
 APART int use_right(struct pair *p) { poke(p->right); return 1; }
 APART int use_other(struct pair *p) { other(p->right); return 1; }
+APART int use_both(struct pair *p) { poke(p->left); poke(p->right); return 1; }
+struct tally { char hits, misses; } tally;
+APART int count_both(struct tally *t) { poke(&t->hits); poke(&t->misses); return 1; }
 int main(void) { return 0; }
 END
 
@@ -86,6 +89,33 @@ for key in stack calls; do
 	named 7 'poke\(\):bytes\[\]'
 done
 
+# perf's `--call-graph fp,defer` has the frames in a later record.
+paths --defer "poke+0*3,chain=$(call_in use_left 1)" "poke+0*2,chain=$(call_in use_right 1)"
+named 3 'struct pair.left\[\]'
+named 2 'struct pair.right\[\]'
+run report -s sym
+lacks '\[H\]'
+
+# A word that points to no code is data, and no frame.
+for key in stack chain; do
+	paths "poke+0,$key=0x3736353433323130"
+	run report -g -s sym
+	lacks 373635343332
+done
+
+# A precise sample's stack may be of the next call. A timer's is of its own.
+paths "poke+0*3,stack=$(call_in use_both 1)"
+named 3 'poke\(\):bytes\[\]'
+paths --event timer "poke+3*3,stack=$(call_in use_both 1)"
+named 3 'struct pair.left\[\]'
+tally=$((0x555555400000 + 0x$(nm calls | awk '/ tally$/ { print $1 }')))
+paths --memory "poke+0*3:pebs-l1,addr=$tally,stack=$(call_in count_both 1)" "poke+0*2:pebs-l1,addr=$((tally + 1)),stack=$(call_in count_both 1)"
+named 3 'struct tally.hits'
+named 2 'poke\(\):bytes\[\]'
+paths "poke+0,stack=$(call_in use_other 1)"
+run report -s caller
+lacks use_other
+
 need aarch64-linux-gnu-gcc aarch64-linux-gnu-objdump
 objdump=aarch64-linux-gnu-objdump
 aarch64-linux-gnu-gcc -O2 -g -o calls calls.c
@@ -95,3 +125,7 @@ named 3 'struct pair.left\[\]'
 lacks 'pair.right'
 paths "$store*3,r30=$(call_in use_left 1),chain=main+4,stack=" # a leaf's caller is only in the link register
 named 3 'struct pair.left\[\]'
+aarch64-linux-gnu-gcc -O2 -g -no-pie -o calls calls.c
+after=$(call_in use_left 1)
+paths "$store*3,r30=use_left+$((0x2a << 39 | ${after#*+})),stack=0/0"
+named 3 'struct pair.left\[\]' # under a signature, from a kernel with addresses of 39 bits

@@ -92,3 +92,11 @@ END
 powerpc64le-linux-gnu-gcc -O2 -g -fno-pie -nostdlib -static -Wl,-e,read -o fixup fixup.c
 "$BUILD/tests/list-edges" fixup >out
 [ "$(wc -l <out) $(cut -d' ' -f2 out | sort -u | wc -l)" = '3 2' ] || fail "the fixups are misread: $(cat out)"
+
+# The cores of a hybrid CPU have caches of two sizes. Those that ran the code count.
+compile fields fields
+for case in 0:32768,1048576 5:65536,2097152; do
+	synthesize --caches --caches-of 1,4-7 "$PWD/fields" "set_total+0*9,cpu=${case%:*}"
+	"$DT" report --json >out
+	has "\"cache_sizes\":\[${case#*:}\]"
+done

@@ -1,69 +1,126 @@
 #!/bin/bash
-# record picks the best event that perf can give, and says which
+# record picks the best events that perf can give with the user's options, and says which
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
 compile fields fields
 synthesize --output hardware.data "$PWD/fields" 'set_total+0'
 synthesize --output timer.data --event timer "$PWD/fields" 'set_total+0'
+synthesize --output trace.data --trace --name arm_spe_0/load_filter=1/ "$PWD/fields" 'set_total+0'
 mkdir mock empty
 cat >mock/perf <<'END'
 #!/bin/sh
-# A trial leaves the recording that MEM or CYCLES names, or fails.
-case $* in
-*'-- true')
-	[ "$1" = mem ] && result=$MEM || result=$CYCLES
-	while [ "$1" != -o ]; do shift; done
-	exec cp "$result" "$2"
-	;;
-'inject --itrace=M -f -i '*) exec cp hardware.data "$7" ;;
+# It fails, saying SAYS, if its words match REFUSES. Else it records what its events would give.
+all=$*
+if [ -n "$REFUSES" ] && echo "$all" | grep -Eq -- "$REFUSES"; then
+	printf 'Error:\n%s\n' "${SAYS:-Not supported.}" >&2
+	exit 234
+fi
+case $all in
+inject*) result=hardware.data ;;
+*arm_spe*) result=trace.data ;;
+*cycles*) result=${CYCLES:-hardware.data} ;;
+*mem-loads* | *ibs_op*) result=hardware.data ;;
+*) result=timer.data ;;
 esac
-printf '[%s]' "$@"
+case $all in inject* | *'-- true') ;; *) printf '[%s]' "$@" ;; esac
+while [ "$1" != -o ]; do shift; done
+cp "$result" "$2"
 END
 chmod +x mock/perf
 
-# mocked MEM CYCLES ARGUMENT...
-mocked() {
-	last="record ${*:3}"
-	MEM=$1 CYCLES=$2 PATH=$PWD/mock:$PATH TMPDIR=$PWD/empty "$DT" record "${@:3}" >out 2>err
-	sed -i 's/\[--user-callchains\]//' out # which depends on the user and the kernel
+# machine NAME FILE...: a sysfs that has these files of PMUs.
+machine() {
+	for file in "${@:2}"; do
+		install -D /dev/null "$1/bus/event_source/devices/$file"
+	done
 }
 
-mocked hardware.data hardware.data -g -- ./fields 'a b'
-has 'recording memory samples' err
-has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-g\]\[--\]\[./fields\]\[a b\]$'
-mocked hardware.data none -p 1 sleep -v # perf mem has a -p and a -v of its own
-has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[--call-graph=dwarf,512\]\[-p\]\[1\]\[--\]\[sleep\]\[-v\]$'
-mocked none hardware.data ./fields -e
-has 'recording precise cycles' err
-has '\[-e\]\[cycles:pp\].*\[./fields\]\[-e\]$'
-mocked none timer.data -o e.data ./fields # perf fell back by itself
-has 'recording with the timer' err
-has '\[-e\]\[cpu-clock\]'
-has '\[--call-graph=dwarf,512\].*\[--intr-regs='
-mocked none timer.data --stack-size 2048 ./fields
+machine vm software/type
+machine intel cpu/{format/ldlat,events/mem-{loads,stores}}
+machine hybrid cpu_{core,atom}/{format/ldlat,events/mem-{loads,stores}} cpu_core/events/mem-loads-aux
+machine power cpu/events/mem-{loads,stores}
+machine amd ibs_op/format/swfilt
+machine arm arm_spe_0/type
+
+# mocked MACHINE ARGUMENT...
+mocked() {
+	last="record ${*:2} on $1"
+	status=0
+	SYSFS_PATH=$1 PATH=$PWD/mock:$PATH TMPDIR=$PWD/empty "$DT" record -N "${@:2}" >out 2>err || status=$?
+}
+
+# Time comes from the timer on every machine, and only the timer copies the stack.
+timer='\[-e\]\[cpu-clock/call-graph=dwarf,stack-size=[0-9]+,name=cpu-clock/\]'
+mocked intel ./fields 'a b'
+has 'recording with the timer \(cpu-clock\), and memory samples$' err
+has "^\[record\]$timer\[-e\]\[cpu/mem-loads,ldlat=30/P,cpu/mem-stores/P\].*\[--data\]\[--weight\].*\[--\]\[./fields\]\[a b\]\$"
+lacks '\[--call-graph'
+mocked hybrid ./fields
+has '\[\{cpu_core/mem-loads-aux/,cpu_core/mem-loads,ldlat=30/\}:P,cpu_core/mem-stores/P,cpu_atom/mem-loads,ldlat=30/P,cpu_atom/mem-stores/P\]'
+mocked power ./fields
+has "$timer\[-e\]\[cpu/mem-loads/,cpu/mem-stores/\]"
+mocked amd ./fields
+has "$timer\[-e\]\[ibs_op//\]"
+REFUSES=ibs_op// mocked amd ./fields
+has "$timer\[-e\]\[ibs_op/swfilt=1/u\]"
+mocked intel --memory-samples=off ./fields
+lacks mem-loads
+mocked intel --memory-samples only ./fields
+has 'only memory samples, which do not measure time' err
+lacks 'cpu-clock|regs|dwarf'
+
+mocked vm ./fields -e
+has 'recording with the timer \(cpu-clock\); this machine gives no memory samples' err
+has '\[-e\]\[cpu-clock\].*\[--call-graph=dwarf,[0-9]+\].*\[--intr-regs=.*\[--freq=2500\].*\[./fields\]\[-e\]$'
+mocked vm --stack-size 2048 -F 999 ./fields
 has 'dwarf,2048'
-mocked none timer.data --no-registers ./fields
+lacks 2500
+mocked vm --no-registers ./fields
 lacks 'regs|dwarf'
-mocked none timer.data --no-stack ./fields
-lacks 'dwarf'
-mocked hardware.data hardware.data -F 99 -ge page-faults ./fields
-has 'the events that you gave' err
-lacks 'cycles|mem|cpu-clock'
-mkdir -p arm/bus/event_source/devices/arm_spe_0 amd/bus/event_source/devices/ibs_op
-synthesize --output trace.data --trace --name arm_spe_0/load_filter=1/ "$PWD/fields" 'set_total+0'
-cp trace.data spe.data
-touch -d tomorrow spe.data # as if the mock had written it
-SYSFS_PATH=arm mocked trace.data none -o spe.data ./fields
-has 'recording memory samples.*SPE' err
-has '^\[mem\]\[record\]\[--\]\[--sample-cpu\]\[-o\]'
+mocked vm --no-stack ./fields
+lacks dwarf
+mocked vm --memory-samples=only ./fields
+[ $status = 1 ] || fail "'$last' ended with $status"
+
+# A refusal is not blamed on the machine, and the user's options are part of each trial.
+REFUSES=ibs_op SAYS='Access to performance monitoring is limited.' mocked amd ./fields
+has 'with the timer \(cpu-clock\); memory samples need root' err
+REFUSES='(cpu-clock|:pp).* -b ' mocked amd -b ./fields
+has 'recording cycles; perf refused memory samples, which may need root and -a: Not supported' err
+has '\[-e\]\[cycles\]\[-b\]'
+REFUSES=cpu-clock CYCLES=timer.data mocked vm ./fields # perf fell back by itself
+[ $status != 0 ] || fail "the timer was taken for cycles"
+REFUSES=. SAYS='No such thing.' mocked vm ./fields
+has '^No such thing.$' err
+[ $status = 234 ] || fail "'$last' ended with $status"
+
+mocked arm -F 9000 ./fields
+has 'with the timer \(cpu-clock\); --memory-samples=only records .*SPE' err
+mocked arm --memory-samples=only -o spe.data ./fields
+has '\[arm_spe_0/[^]]*,period=65537/\]'
+lacks pa_enable
 cmp spe.data hardware.data || fail "the trace was not decoded"
-SYSFS_PATH=arm mocked trace.data none -o - ./fields
-has 'recording with the timer' err
 run report -i trace.data
 has 'perf inject --itrace=M -i trace.data' err
-SYSFS_PATH=amd mocked none hardware.data ./fields
-has '\[-e\]\[ibs_op/swfilt=1/u\]\[--data\]\[--weight\]'
+
+# Options are read as perf reads them.
+mocked intel -F 99 -ge page-faults ./fields
+has 'the events that you gave' err
+lacks 'cycles|mem-|cpu-clock|dwarf'
+mocked vm --outp short.data --ev page-faults:u --no-inh ./fields
+has '^\[record\]\[-e\]\[page-faults:u\]\[-i\]'
+[ -s short.data ] || fail "an abbreviation of --output was not read"
+mocked vm --from-a-newer-perf value -e faults -- ./fields
+has '^\[record\]\[--from-a-newer-perf\]\[value\]\[-e\]\[faults\]'
+refuse "'--s' is short for several" record --s ./fields
+refuse 'option --output needs a value' record -o
+refuse "there is no process '2147483647'" record -p 2147483647
+for option in --threads --switch-output=1s --overwrite; do
+	mocked vm $option -z -o own.data ./fields
+	has '\[-z\]\[-o\]\[own.data\]'
+	lacks 'regs|dwarf'
+done
 rmdir empty || fail "a trial left files behind"
 
 ours=$DT

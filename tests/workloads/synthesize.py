@@ -79,6 +79,7 @@ class Writer:
         self.order = ">" if options.big_endian else "<"
         self.data = []
         self.addresses = {}
+        self.deferred = []
         self.beside = 1 + options.memory if options.beside else None
         machine = output_of("readelf", "-h", options.object)
         self.arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
@@ -136,6 +137,10 @@ class Writer:
                  USER_REGISTERS: [2, *(registers.get(number, 0) for number in range(count))],
                  STACK: [8 * len(stack), *stack] + [8 * len(stack)] * bool(stack)}
         parts[REGISTERS] = parts[USER_REGISTERS]
+        if self.options.defer:
+            cookie = len(self.data) + len(self.deferred) + 1
+            parts[CHAIN] = [2, -640, cookie]
+            self.deferred.append(self.pack(f"{3 + len(chain)}Q", cookie, 1 + len(chain), address, *chain))
         return b"".join(self.pack("Q", word % 2**64) for field, words in parts.items() if self.context & field for word in words)
 
     def sample(self, mode, address, kind, time, keys):
@@ -162,9 +167,10 @@ class Writer:
         name = "[kernel.kallsyms]" if mode == 1 else options.object
         features = {3: self.string(options.host), 4: self.string(options.release), 6: self.string(options.arch or self.arch), 7: self.pack("II", 2, 2)}
         if options.caches:
-            levels = (self.pack("4I", level, 64, 1, 1) + b"".join(map(self.string, (kind, size, "0")))
-                      for level, kind, size in ((1, "Data", "32K"), (2, "Unified", "1024K")))
-            features[20] = self.pack("II", 1, 2) + b"".join(levels)
+            caches = [(1, "Data", "32K", "0"), (2, "Unified", "1024K", "0")]
+            caches += [(1, "Data", "64K", options.caches_of), (2, "Unified", "2048K", options.caches_of)] * bool(options.caches_of)
+            levels = (self.pack("4I", level, 64, 1, 1) + b"".join(map(self.string, words)) for level, *words in caches)
+            features[20] = self.pack("II", 1, len(caches)) + b"".join(levels)
         if options.cpu_id:
             features[9] = self.string(options.cpu_id)
         if options.kmem:
@@ -206,7 +212,7 @@ def map_program(writer, options):
     header = output_of("readelf", "-hlW", options.object)
     offset, start, size = (int(n, 16) for n in re.findall(r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", header)[0])
     base = USER_BASE if "DYN" in header.split("Machine")[0] else 0
-    writer.mmap(2, base + start - start % 4096, size + start % 4096, offset - start % 4096, options.object)
+    writer.mmap(2, base + start - start % 4096, size + start % 4096, offset - start % 4096, options.mapped_as or options.object)
     writer.mmap(2, JIT_BASE, 4096, 0, "//anon")
     if options.library:
         writer.mmap(2, JIT_BASE + 4096, 4096, 0, options.library)
@@ -228,6 +234,8 @@ def main():
     parser.add_argument("--release", default="6.12.0-test")
     parser.add_argument("--cpu-id")
     parser.add_argument("--comm", default="program")
+    parser.add_argument("--mapped-as", help="the path that the program had")
+    parser.add_argument("--caches-of", help="a list of CPUs that have caches twice as large")
     parser.add_argument("--module")
     parser.add_argument("--arch")
     parser.add_argument("--library", help="also mapped, and never sampled")
@@ -236,7 +244,7 @@ def main():
     parser.add_argument("--throttle", type=int, help="the event, from 1")
     parser.add_argument("--step", type=int, default=10**9 + 1, help="in nanoseconds")
     parser.add_argument("--repeat", type=int, default=1, help="all of the samples, this often")
-    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record", "--trace", "--no-build-id"):
+    for flag in ("--kernel", "--memory", "--caches", "--kmem", "--big-endian", "--maps-last", "--unknown-record", "--trace", "--no-build-id", "--defer"):
         parser.add_argument(flag, action="store_true")
     parser.add_argument("object")
     parser.add_argument("samples", nargs="+")
@@ -259,6 +267,8 @@ def main():
         name, offset, count, kind = re.fullmatch(r"(.+?)\+(\w+)(?:\*(\d+))?(?::(.*))?", text).groups("")
         time, keys = 10**9 + options.step * number, dict(key.split("=") for key in keys)
         writer.data.append(writer.sample(mode, addresses[name] + int(offset, 0), kind, time, keys) * int(count or 1))
+    for chain in writer.deferred:
+        writer.sideband(22, mode, chain)
     if options.maps_last:
         writer.data = writer.data[maps:] + writer.data[:maps]
     names = ["mem-loads", "mem-stores"] if options.memory else ["cpu-clock" if options.event == "timer" else "cycles:pp"]

@@ -7,7 +7,7 @@ SHIMDIR ?= $(BINDIR)
 COMPLETION ?= $(PREFIX)/share/bash-completion/completions/perf-data-type
 
 MAN_PAGES = $(patsubst Documentation/%.txt,$(O)/man/%.1,$(wildcard Documentation/perf-data-type*.txt))
-DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc .gitignore COPYING Documentation Makefile README.md builtin-data tests tools util
+DIST_FILES = .ci .clang-format .clang-tidy .shellcheckrc .gitignore CHANGELOG.md COPYING Documentation Makefile README.md builtin-data tests tools util
 
 $(O)/man/%.1: Documentation/%.txt $(wildcard Documentation/*.inc)
 	$(call say,MAN)
@@ -18,7 +18,7 @@ man: $(MAN_PAGES) ## Build the manual pages, with asciidoctor
 install: all $(if $(shell command -v asciidoctor),man) ## Install under DESTDIR and PREFIX
 	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(O)/perf-data-type $(SAMPLER)
 	$(Q)install -D -m 644 tools/completion.bash '$(DESTDIR)$(COMPLETION)'
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(DOCDIR)' README.md COPYING Documentation/*
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(DOCDIR)' README.md CHANGELOG.md COPYING Documentation/*
 	$(Q)if command -v asciidoctor >/dev/null; then install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man1' $(MAN_PAGES); \
 	else echo 'asciidoctor is missing, so the manual is installed as text only, in $(DOCDIR)'; fi
 

@@ -2,7 +2,8 @@
 /*
  * usage: perf-data-type-sampler FREQUENCY now|exec context|plain [PID...]
  *
- * Samples those processes, or the whole system, and writes perf's records to the standard output:
+ * Samples those processes, or the whole system, with the timer, which alone has the registers and
+ * the stack of its own moment on every machine. It writes perf's records to the standard output:
  * first the event's attr, then all that the kernel sends. It ends when the processes do.
  *
  * libperf is GPL-2.0-only and libopcodes GPL-3.0, so this is a program of its own.
@@ -41,13 +42,6 @@
 #else
 #define REGISTERS 0
 #endif
-
-#define IBS_TYPE_FILE "/sys/bus/event_source/devices/ibs_op/type"
-#define IBS_FILTERS_IN_SOFTWARE 1 /* `swfilt`, with which it can leave out the kernel */
-
-struct event {
-	unsigned int type, config, config2, precise_ip;
-};
 
 #ifdef SANITIZED
 /* libperf never lets go of an event's lists of CPUs and threads. */
@@ -113,58 +107,19 @@ static int open_event(struct perf_evlist **evlist, struct perf_event_attr *attr,
 	return cause;
 }
 
-/*
- * With and without the kernel; without guests, which some PMUs demand and IBS refuses; and with
- * build ids, which Linux has since 5.12.
- */
-static int open_in_any_way(struct perf_evlist **evlist, struct perf_event_attr *attr,
-			   struct event event, char **pids)
+/* With and without the kernel; and with build ids, which Linux has since 5.12. */
+static int open_in_any_way(struct perf_evlist **evlist, struct perf_event_attr *attr, char **pids)
 {
 	int cause = EINVAL;
 
-	attr->type = event.type;
-	attr->config = event.config;
-	attr->config2 = event.config2;
-	attr->precise_ip = event.precise_ip;
-	for (unsigned int way = 0; cause && way < 8; way++) {
-		attr->exclude_kernel = attr->exclude_hv = attr->exclude_callchain_kernel = way / 4;
-		attr->exclude_guest = !(way & 2);
+	for (unsigned int way = 0; cause && way < 4; way++) {
+		attr->exclude_kernel = attr->exclude_hv = attr->exclude_callchain_kernel = way / 2;
 		attr->build_id = !(way & 1);
 		for (int attempt = 0;
 		     attempt < MOST_ATTEMPTS && (cause = open_event(evlist, attr, pids)) == ESRCH;)
 			attempt++;
 	}
 	return cause;
-}
-
-/* Only x86 has precise events. AMD's kernel sends them to IBS. */
-static bool open_precise_event(struct perf_evlist **evlist, struct perf_event_attr *attr,
-			       char **pids)
-{
-#if defined(__x86_64__)
-	struct event cycles = { PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, .precise_ip = 2 },
-		     ibs = { .config2 = IBS_FILTERS_IN_SOFTWARE };
-	FILE *file = fopen(IBS_TYPE_FILE, "re");
-	char number[16];
-
-	if (file && fgets(number, sizeof(number), file))
-		ibs.type = (unsigned int)strtoul(number, NULL, 10);
-	if (file)
-		fclose(file);
-	return !open_in_any_way(evlist, attr, cycles, pids) ||
-	       (ibs.type && !open_in_any_way(evlist, attr, ibs, pids));
-#else
-	(void)evlist, (void)attr, (void)pids;
-	return false;
-#endif
-}
-
-static int open_best_event(struct perf_evlist **evlist, struct perf_event_attr *attr, char **pids)
-{
-	struct event timer = { PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_CPU_CLOCK };
-
-	return open_precise_event(evlist, attr, pids) ? 0 :
-							open_in_any_way(evlist, attr, timer, pids);
 }
 
 /* The registers give data addresses, and with the top of the stack and the kernel's chain, callers.
@@ -232,6 +187,8 @@ static int stream(struct perf_evlist *evlist, const struct perf_event_attr *attr
 int main(int argc, char **argv)
 {
 	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.config = PERF_COUNT_SW_CPU_CLOCK,
 		.size = sizeof(attr),
 		.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
 			       PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD,
@@ -261,7 +218,7 @@ int main(int argc, char **argv)
 	if (!getrlimit(RLIMIT_NOFILE, &files))
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
 	libperf_init(stay_silent);
-	cause = open_best_event(&evlist, &attr, argv + 4);
+	cause = open_in_any_way(&evlist, &attr, argv + 4);
 	if (cause)
 		return complain(cause, argc == 4);
 	if (perf_evlist__mmap(evlist, RING_PAGES)) {

@@ -175,7 +175,7 @@ static void note_callers(struct notes *notes, const struct profile *profile)
 	     !profile__has_callers(profile) ?
 		     "its callers could name; 'perf data-type record' records them, and so does -g" :
 	     profile__has_short_stacks(profile) ?
-		     "callers further up could name; record with --stack-size 4096" :
+		     "callers further up could name; record with a larger --stack-size, such as 32768" :
 		     "callers that the chains lack could name; record with --call-graph dwarf");
 }
 

@@ -1,0 +1,69 @@
+#!/bin/bash
+# record costs no earlier recording, ends with a whole file, finds a server's workers and holds no mount
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+record_faults true # skips where this machine cannot record
+compile particles particles
+rm perf.data
+started=''
+trap 'kill $started 2>/dev/null || true; rm -rf "$scratch"' EXIT
+
+is_whole() {
+	run report -s type "$@"
+	has 'struct particle'
+	lacks 'not finished' err
+}
+
+"$DT" record -N -- ./particles 50 2>err | cat >log
+last='record | cat'
+[ "$(wc -l <log)" = 1 ] || fail "the pipe got more than the program's line"
+has '^energy' log
+is_whole
+
+cp perf.data good.data
+printf '#!/no/such/shell\n' >script && chmod +x script
+for command in ./no-such-program no-such-program ./log . ./script 'env no-such-program' '-e no-such-event true'; do
+	# shellcheck disable=SC2086
+	! "$DT" record -q -N $command 2>err || fail "'$command' was recorded"
+	has '^perf-data-type: ' err
+	cmp -s perf.data good.data && [ ! -e perf.data.old ] || fail "'$command' moved the earlier recording"
+done
+status=0
+"$DT" record -q -N -- sh -c './particles 50; exit 3' >/dev/null || status=$?
+[ $status = 3 ] && cmp -s perf.data.old good.data || fail "a command that fails gave status $status, or was not kept"
+refuse 'cannot write none/perf.data' record -o none/perf.data -- touch ran
+[ ! -e ran ] || fail "the command ran with nowhere to record to"
+
+# A terminal that closes sends its signal to perf too.
+for target in '' -; do
+	rm -f pid
+	setsid "$DT" record -q -N -o hung.data -- sh -c './particles 50; echo $$ >pid; exec sleep 100' >/dev/null &
+	started=$!
+	eventually test -s pid
+	sleep 0.2
+	kill -HUP -- "$target$started"
+	wait "$started" || true
+	is_whole -i hung.data
+	rm hung.data
+done
+
+rm pid
+sh -c 'sh -c "./particles 1000000 & echo \$! >pid; wait"; true' 2>/dev/null &
+server=$!
+eventually test -s pid
+started="$server $(cat pid)"
+"$DT" record -q -N -p $server -- sleep 0.3
+is_whole
+"$DT" record -q -N -i -p $server -- sleep 0.3
+refuse 'has no samples' report
+kill "$(cat pid)"
+
+# Not even the file system of a program that is recorded stays busy.
+unshare -rm true 2>/dev/null || skip "this user cannot make a mount namespace; the rest passed"
+mkdir mounted
+"$DT" record -q -e cpu-clock:u -- unshare -rm sh -c \
+	'mount -t tmpfs none mounted && cp particles mounted/ && mounted/particles 300 && umount mounted' >/dev/null 2>err ||
+	fail "the recorded job could not unmount: $(cat err)"
+rm particles
+is_whole
