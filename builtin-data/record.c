@@ -79,7 +79,7 @@ static const char *and_others(const struct missing_files *files, char text[32])
 }
 
 /* What a report will lack is told even with -q. */
-static void print_losses(const struct recording *recording, bool is_quiet)
+static void print_losses(const struct recording *recording)
 {
 	const struct code_files *files = &recording->files;
 	const struct missing_files *unkept = &files->unkept;
@@ -93,11 +93,11 @@ static void print_losses(const struct recording *recording, bool is_quiet)
 	if (files->skipped)
 		print_message(
 			"samples came faster than they could be read, so some lack callers or data addresses; record at a lower rate (-F)");
-	if (unkept->count && (!is_quiet || unkept->is_gone || access(unkept->first, F_OK)))
+	if (unkept->count)
 		print_message(
 			"cannot keep a copy of %s%s in %s: %s; reports need the files that ran, so free that folder, or name another with perf's --buildid-dir",
 			unkept->first, and_others(unkept, others), folder, unkept->cause);
-	if (files->unread.count && !is_quiet)
+	if (files->unread.count)
 		print_message("could not read %s%s in time, so those samples may get no types",
 			      files->unread.first, and_others(&files->unread, others));
 	if (recording->nr_pruned)
@@ -112,7 +112,7 @@ static void print_result(const struct recording *recording, const struct record_
 {
 	struct dt_text command = { 0 };
 
-	print_losses(recording, options->is_quiet);
+	print_losses(recording);
 	if (options->is_quiet)
 		return;
 	if (recording->recorder->is_reduced)

@@ -98,7 +98,7 @@ lacks '\[H\]'
 
 # A word that points to no code is data, and no frame.
 for key in stack chain; do
-	paths "poke+0,$key=0x3736353433323130"
+	paths "poke+0,chain=,$key=0x3736353433323130"
 	run report -g -s sym
 	lacks 373635343332
 done

@@ -32,12 +32,12 @@ done
 read_by_perf() {
 	last="perf script $*"
 	"$RECORDER" script -F ip,sym,addr "$@" 2>err | awk -v RS= '{ $1 = $1; print }' >out
-	has '^[0-9a-f]{6,} (mixer )?[0-9a-f]+ stir [0-9a-f]+ work [0-9a-f]+ main '
+	has '^[0-9a-f]{6,} (mixer )?[0-9a-f]+ stir[.a-z0-9]* [0-9a-f]+ work [0-9a-f]+ main '
 }
 
 "$DT" record -q -N -- ./secrets <zeroes
 read_by_perf
-has ' stir [0-9a-f]+ work .* main ' <(grep -E ' (__restore_rt|handle|raise)' out) # through a signal's frame
+has ' stir[.a-z0-9]* [0-9a-f]+ work .* main ' <(grep -E ' (__restore_rt|handle|raise)' out) # through a signal's frame
 samples=$(wc -l <out)
 [ "$(stat -c %s perf.data)" -lt $((32768 + samples * 256)) ] || fail "$samples samples take $(stat -c %s perf.data) bytes"
 lacks 'REGS|STACK_USER' <("$RECORDER" evlist -v)
@@ -70,8 +70,8 @@ for flags in '' -static; do
 	lacks 'struct conn'
 	cp whole stripped
 	run report -n -s path
-	has '% +110 +struct conn.inbox\[\]'
-	has '% +150 +struct conn.wrapped\[\]'
+	has '% +140 +struct conn.tail\[\]'
+	has '% +320 +struct account.guard'
 	# shellcheck disable=SC2086
 	compile whole particles $flags
 	objcopy --strip-all whole stripped
@@ -92,7 +92,7 @@ APART void large(char *to) { volatile char room[6000]; room[0] = 0; memset(to, r
 APART void realigned(char *to, int n) { volatile char own[n], line[64] __attribute__((aligned(64))); own[0] = line[0] = 0; memset(to, line[0], 50 << 12); own[0] = 1; }
 APART char *pages(void) { return mmap(0, 50 << 12, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
 APART int run(struct job *job) { large(job->wide); realigned(job->aligned, 9); return 0; }
-APART int hop(void) { for (int i = 0; i < 100000000; i++) __asm__ volatile("" :: "r"(strlen(__builtin_assume_aligned("", 1)))); return 0; }
+APART int hop(void) { char byte; for (int i = 0; i < 100000000; i++) memset(&byte, 0, 1); return 0; }
 int main(int argc, char **argv) { return argc > 1 ? hop() : run(&(struct job){ pages(), pages() }); }
 END
 gcc -O2 -g -fno-builtin -Wl,-z,lazy -fcf-protection=none -o frames frames.c
@@ -102,4 +102,4 @@ has '% +40 +struct job.wide\[\]'
 has '% +50 +struct job.aligned\[\]'
 "$DT" record -q -N -e cpu-clock:u -- ./frames plt
 run report -s sym,caller
-has 'strlen@plt +hop'
+has '(memset|\*ABS\*.*)@plt +hop'

@@ -1,5 +1,6 @@
 #!/bin/bash
 # what a program has in its registers and on its stack is in no file that record or a report leaves
+export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
@@ -54,7 +55,7 @@ compile static secrets -pthread -static -s
 clang -O3 -g -pthread -o by-clang "$workloads/secrets.c"
 g++ -xc++ -O2 -g -pthread -o as-cxx "$workloads/secrets.c"
 GOCACHE=$PWD/go-cache go build -o in-go secret.go
-rustc -O -g -o in-rust secret.rs
+MAKEFLAGS= rustc -O -g -o in-rust secret.rs
 
 # All that the tool writes goes under `left`.
 mkdir -p left/tmp
@@ -99,10 +100,11 @@ done
 
 # Nothing is left of a run that is killed, and nothing of it stays open.
 HOME=$PWD/left TMPDIR=$PWD/left/tmp "$DT" record -q -o left/killed.data -- sh -c 'echo $$ >pid; exec ./optimised 100000000000' <secret &
+recorder=$!
 eventually test -s pid
 sleep 0.5
 lacks 'memfd|killed' <(ls -l "/proc/$(cat pid)/fd")
-kill -9 $!
+kill -9 $recorder
 is_gone() { [ ! -e "/proc/$(cat pid)/exe" ]; }
 eventually is_gone || { kill "$(cat pid)" && fail "the command outlived record"; }
 last='kill -9'

@@ -124,7 +124,7 @@ void moment__read_chain(const struct moment *m, bool unwinds, struct stack *stac
 	if (!unwinds || stack->count == MAX_CHAIN ||
 	    (stack->count && stack->frames[stack->count - 1].level == '.'))
 		return;
-	if (dt_cursor__left(&m->sample->stack) &&
+	if (m->sample->evsel->sample_type & PERF_SAMPLE_STACK_USER &&
 	    (count = unwind(m, frames, MAX_CHAIN - stack->count))) {
 		for (u32 i = 0; i < count; i++)
 			add_frame(m, '.', frames[i], stack);

@@ -112,13 +112,15 @@ static void fill_page(int number, siginfo_t *fault, void *context)
 		signal(number, SIG_DFL);
 }
 
-static bool tick(void *context)
+static bool tick(void *context, pid_t perf)
 {
 	static const char ping[] = "ping\n";
 	struct recording *recording = context;
 	const struct writer *writer = &recording->reducer.writer;
 	u64 max_size = recording->recorder->options->max_size;
 
+	recording->reducer.own_pids[0] = getpid();
+	recording->reducer.own_pids[1] = perf;
 	recording->has_failed = !reducer__advance(&recording->reducer, &recording->failure);
 	recording->is_full = max_size && writer->size + writer->pending.length >= max_size;
 	/* Left alone, perf waits until a buffer is half full. By then a mapped file may be gone. */

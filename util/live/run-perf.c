@@ -94,7 +94,7 @@ static void pass_on(pid_t perf, const siginfo_t *signal)
 		kill(perf, signal->si_signo);
 }
 
-int run_perf(const char *const *words, bool (*tick)(void *context), void *context,
+int run_perf(const char *const *words, bool (*tick)(void *context, pid_t perf), void *context,
 	     struct dt_error *error)
 {
 	const struct timespec pause = { .tv_nsec = TICK_MS * 1000000L };
@@ -107,7 +107,7 @@ int run_perf(const char *const *words, bool (*tick)(void *context), void *contex
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	perf = start_perf(words, -1, error);
 	while (perf > 0 && !waitpid(perf, &status, WNOHANG)) {
-		if (tick && !tick(context)) {
+		if (tick && !tick(context, perf)) {
 			kill(perf, SIGTERM);
 			tick = NULL;
 		}

@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#include <sys/types.h>
+
 #define TICK_MS 20
 #define PERF_FAILED 255 /* its status, also if it cannot run the command */
 
@@ -15,7 +17,7 @@ int run_perf_silently(const char *const *words, struct dt_text *messages, struct
  * Passes signals on to it, and leaves them blocked, so that none cuts short the work that follows.
  * `tick` may be NULL. It is called every TICK_MS, and stops perf by returning false.
  */
-int run_perf(const char *const *words, bool (*tick)(void *context), void *context,
+int run_perf(const char *const *words, bool (*tick)(void *context, pid_t perf), void *context,
 	     struct dt_error *error);
 
 /* A path under which perf can open a descriptor that neither it nor its command inherits. From

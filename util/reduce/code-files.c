@@ -231,13 +231,12 @@ struct code_file *code_files__identify(struct code_files *files, s32 pid,
 	return file;
 }
 
-static void note_missing(struct missing_files *missing, const struct dso *dso, const char *cause,
-			 bool is_gone)
+/* The user's own program says more to them than the C library does. */
+static void note_missing(struct missing_files *missing, const struct dso *dso, const char *cause)
 {
-	if (!missing->count++ || (is_gone && !missing->is_gone)) {
+	if (!missing->count++ || dt_starts_with(missing->first, "/usr/")) {
 		free(missing->first);
-		*missing = (struct missing_files){ missing->count, dso__plain_path(dso), cause,
-						   is_gone };
+		*missing = (struct missing_files){ missing->count, dso__plain_path(dso), cause };
 	}
 }
 
@@ -254,8 +253,7 @@ static void keep(struct code_files *files, const struct dso *dso, const struct f
 		failure = kept_files__add(files->kept, found->code,
 					  keeps_debug ? found->debug : NULL, dso->checksum);
 	if (failure)
-		note_missing(&files->unkept, dso, failure,
-			     dt_starts_with(found->code->path, "/proc/"));
+		note_missing(&files->unkept, dso, failure);
 }
 
 /* A separate debug file has the symbols, and perhaps the only unwind tables. */
@@ -282,7 +280,7 @@ static void read_user_file(struct code_files *files, struct code_file *file, str
 	if (!dso->build_id.size && !dso->checksum) {
 		file->is_read = true;
 		if (!file->found_at && !is_scratch_memory(dso->path))
-			note_missing(&files->unread, dso, NULL, true);
+			note_missing(&files->unread, dso, NULL);
 		return;
 	}
 	list_build_id(files, dso->path, &dso->build_id, false);
@@ -293,7 +291,7 @@ static void read_user_file(struct code_files *files, struct code_file *file, str
 		make_object(dso, &found);
 		release(files, file);
 	} else if (!file->failed_for) {
-		note_missing(&files->unread, dso, NULL, true);
+		note_missing(&files->unread, dso, NULL);
 	}
 	file->failed_for = where.pid;
 	found_files__close(&found);

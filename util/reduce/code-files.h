@@ -28,7 +28,6 @@ struct missing_files {
 	size_t count;
 	char *first; /* its path; from malloc() */
 	const char *cause;
-	bool is_gone; /* that one is no longer at its path */
 };
 
 struct code_files {

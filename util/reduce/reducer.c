@@ -136,6 +136,9 @@ static void take_sample(struct reducer *reducer, const struct record *record, u6
 		reducer->nr_lost++;
 		return;
 	}
+	if (sample.pid > 0 && !sample.nr_counters &&
+	    (sample.pid == reducer->own_pids[0] || sample.pid == reducer->own_pids[1]))
+		return;
 	process = processes__find(&reducer->processes, sample.pid, time);
 	address = reduce_sample(&reducer->samples, record, &sample, process);
 	if (address && sample.cpumode == PERF_RECORD_MISC_USER)

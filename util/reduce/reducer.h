@@ -30,6 +30,7 @@ struct reducer {
 	struct writer writer;
 	struct dt_map segments;
 	u64 swept_at;
+	s32 own_pids[2]; /* this process and perf, whose work is no part of the system's */
 
 	u64 nr_samples, nr_lost, first_time, last_time;
 	bool is_whole; /* perf finished its file, and so neither failed nor was killed */
