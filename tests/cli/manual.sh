@@ -6,7 +6,6 @@ export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 
 need perf g++ rustc go patch bzip2
 record_faults true
-perf record -q -N -a -e cpu-clock -o /dev/null true 2>/dev/null || skip "this user may not record the whole system"
 top=$(cd "$lib/../../.." && pwd)
 mkdir bin start start/image
 PATH=$BUILD:$scratch/bin:$PATH
@@ -58,11 +57,11 @@ git() {
 	sed -i 's/argc > 1/0/' phoenix/phoenix-2.0/tests/linear_regression/*.c
 }
 
-# Without a PMU, memory samples are synthesized.
+# Without a PMU, memory samples are synthesized. The server stands for the whole system: see whole-system.sh.
 perf() {
 	case $* in
 	'mem record '* | *mem-loads*) synthesize --memory "$PWD/server" 'parse_request+0:pebs-l1' ;;
-	*) command perf "$@" ;;
+	*) command perf "${@/#-a/--pid=$server}" ;;
 	esac
 }
 

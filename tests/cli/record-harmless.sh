@@ -59,13 +59,6 @@ is_whole
 refuse 'has no samples' report
 kill "$(cat pid)"
 
-if "$RECORDER" record -q -N -a -o /dev/null true 2>/dev/null; then
-	"$DT" record -q -N -a -o all.data -- sh -c 'echo $PPID >pid; ./particles 200' >/dev/null
-	is_whole -i all.data
-	run report -i all.data -s pid
-	lacks " $(cat pid):"
-fi
-
 # Not even the file system of a program that is recorded stays busy.
 unshare -rm true 2>/dev/null || skip "this user cannot make a mount namespace; the rest passed"
 mkdir mounted

@@ -48,10 +48,6 @@ run top --iterations 1 -p $target -s path
 has 'struct queue_stats.produced'
 run top --iterations 1 -p $target --json
 has '^\{"schema":"perf-data-type","version":1,"command":"top",.*"field":"produced"'
-if [ "$(id -u)" = 0 ]; then
-	run top --iterations 1 -a --comms stats
-	has '\(produced\)'
-fi
 
 refuse 'there is no process 2147483647' top -p 2147483647
 refuse 'cannot run ./absent: No such file' top ./absent
