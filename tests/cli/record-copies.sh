@@ -51,7 +51,8 @@ printf '[buildid]\ndir = %s\n' "$PWD/set" >.perfconfig
 job second
 rm .perfconfig
 job third -N
-[ "$(copies chosen)$(copies set)" = 11 ] && [ ! -e .debug ] || fail "the copies are not where they were asked for"
+[ "$(copies chosen)$(copies set)" = 11 ] || fail "the copies are not where they were asked for"
+[ ! -e .debug ] || fail "there are copies in the default folder too"
 PERF_BUILDID_DIR=$PWD/chosen names first
 touch .debug
 job first

@@ -27,11 +27,13 @@ for command in ./no-such-program no-such-program ./log . ./script 'env no-such-p
 	# shellcheck disable=SC2086
 	! "$DT" record -q -N $command 2>err || fail "'$command' was recorded"
 	has '^perf-data-type: ' err
-	cmp -s perf.data good.data && [ ! -e perf.data.old ] || fail "'$command' moved the earlier recording"
+	cmp -s perf.data good.data || fail "'$command' changed the earlier recording"
+	[ ! -e perf.data.old ] || fail "'$command' moved the earlier recording"
 done
 status=0
 "$DT" record -q -N -- sh -c './particles 50; exit 3' >/dev/null || status=$?
-[ $status = 3 ] && cmp -s perf.data.old good.data || fail "a command that fails gave status $status, or was not kept"
+[ $status = 3 ] || fail "a command that fails gave status $status"
+cmp -s perf.data.old good.data || fail "the recording of a command that fails was not kept"
 refuse 'cannot write none/perf.data' record -o none/perf.data -- touch ran
 [ ! -e ran ] || fail "the command ran with nowhere to record to"
 

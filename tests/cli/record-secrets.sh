@@ -55,7 +55,7 @@ compile static secrets -pthread -static -s
 clang -O3 -g -pthread -o by-clang "$workloads/secrets.c"
 g++ -xc++ -O2 -g -pthread -o as-cxx "$workloads/secrets.c"
 GOCACHE=$PWD/go-cache go build -o in-go secret.go
-MAKEFLAGS= rustc -O -g -o in-rust secret.rs
+MAKEFLAGS='' rustc -O -g -o in-rust secret.rs
 
 # All that the tool writes goes under `left`.
 mkdir -p left/tmp
@@ -118,4 +118,5 @@ unshare -rm sh -c "mount -t tmpfs -o size=16k none small && echo earlier >small/
 	fail "a full disk was no error: $(cat err)"
 last='a full disk'
 has 'cannot write small/perf.data: No space' err
-[ "$(ls -A left/small)" = perf.data ] && [ "$(cat left/small/perf.data)" = earlier ] || fail "a full disk cost the earlier recording"
+[ "$(ls -A left/small)" = perf.data ] || fail "a full disk left other files"
+[ "$(cat left/small/perf.data)" = earlier ] || fail "a full disk cost the earlier recording"

@@ -16,7 +16,7 @@ for _ in $(seq "$(nproc)"); do
 done
 
 last='record -a'
-"$DT" record -N -a -- sh -c 'echo $PPID >pid; sleep 3' 2>err
+"$DT" record -N -a -- sh -c "echo \$PPID >pid; sleep 3" 2>err
 lacks 'lost|faster than' err
 run report -s type
 has 'struct particle'
