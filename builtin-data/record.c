@@ -9,6 +9,7 @@
 #include "view/output.h"
 #include "view/troubles.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 static void print_help(void)
@@ -68,6 +69,10 @@ static void print_choice(const struct recorder *recorder)
 		print_message(
 			"with --%s, perf writes the file itself, so samples get no callers or data addresses unless its own options give them",
 			options->unreduced_by);
+	if (options->unreduced_by && options->has_chains)
+		print_message(
+			"with --%s, call chains are stored as perf takes them, and may hold words of the program's data",
+			options->unreduced_by);
 	if (options->is_json)
 		print_json(recorder);
 }
@@ -85,6 +90,13 @@ static void print_losses(const struct recording *recording)
 	const struct missing_files *unkept = &files->unkept;
 	char others[32], *folder = build_id_cache();
 
+	if (recording->killed_by)
+		print_message(
+			"the recording is cut short, since perf was killed (%s)%s",
+			strsignal(recording->killed_by),
+			recording->killed_by == SIGXFSZ ?
+				"; its raw samples, of several KB each, count against 'ulimit -f', so raise that" :
+				"");
 	if (recording->reducer.nr_lost)
 		print_message(
 			"%" PRIu64

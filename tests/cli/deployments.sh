@@ -97,6 +97,11 @@ is_right -i copy.data
 mkdir -p "root$PWD"
 cp right "root$PWD/app" && cp wrong app
 is_right --symfs root
+objcopy -R .note.gnu.build-id right bare
+record -e cpu-clock:u ./bare $short
+sleep 0.1 && objcopy -R .note.gnu.build-id wrong other && mv other bare
+sleep 0.1 && cp perf.data copy.data && mv copy.data perf.data
+is_unknown 'bare (was replaced|is not the file)'
 
 unshare -m true 2>/dev/null || skip "this user cannot make a mount namespace; the rest passed"
 start unshare -m sh -c "mount --bind right app && touch started && exec sleep 100"

@@ -102,6 +102,7 @@ sed -i 's/long b;/long b, added;/' p.c
 run layout --patch
 has 'p.c has changed since the build' err
 touch -r p p.c
+sleep 0.2 && chmod +x p # as in a copy of the build, where only dates tell
 run layout --patch
 has 'p.c:5 has changed since the build' err
 mv p.c moved.c

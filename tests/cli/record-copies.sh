@@ -45,7 +45,12 @@ lacks ledger
 job second --copies-limit 1
 has 'cannot keep a copy of .*/job.*--copies-limit' err
 
-rm -r .debug
+# A large program that is overwritten in place.
+gcc -O2 -g -DFIELD=large -o job -x c <(sed 's/3 << 20/70 << 20/' job.c)
+"$DT" record -q -e cpu-clock:u -o large.data -- ./job
+cat second >job && names large
+
+rm -r .debug job
 PERF_BUILDID_DIR=$PWD/chosen job first
 printf '[buildid]\ndir = %s\n' "$PWD/set" >.perfconfig
 job second

@@ -34,6 +34,23 @@ status=0
 "$DT" record -q -N -- sh -c './particles 50; exit 3' >/dev/null || status=$?
 [ $status = 3 ] || fail "a command that fails gave status $status"
 cmp -s perf.data.old good.data || fail "the recording of a command that fails was not kept"
+run diff good.data perf.data
+has 'No verdict: the command failed'
+cp good.data perf.data
+for _ in 1 2 3; do
+	! "$DT" record -q -N -- ls --no-such-option 2>err || fail "ls took the option"
+done
+cmp -s perf.data good.data || cmp -s perf.data.old good.data || fail "repeated mistakes cost the good recording"
+
+# perf's raw samples pass this limit, and it is killed.
+last='ulimit -f'
+(ulimit -c 0 -f 1000 && "$DT" record -q -N -o cut.data -- ./particles 300 2>&1 || true) | cat >err
+has "cut short.*ulimit -f" err
+run diff good.data cut.data
+has 'No verdict: a recording was cut short'
+
+"$DT" record -q -N -g --timestamp-filename -- true >/dev/null 2>err
+has "may hold words of the program's data" err
 refuse 'cannot write none/perf.data' record -o none/perf.data -- touch ran
 [ ! -e ran ] || fail "the command ran with nowhere to record to"
 

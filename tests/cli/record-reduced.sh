@@ -49,10 +49,23 @@ has 'struct mixer.sum'
 "$DT" record -q -N -o - -- sh -c 'echo noise; ./secrets' <zeroes >stream.data 2>err
 has '^noise$' err
 read_by_perf -i - <stream.data
+# Newer perfs refuse a record whose size is not whole words.
+python3 - stream.data <<'END' || fail "the stream has a record of an odd size"
+import struct, sys
+data, at = open(sys.argv[1], "rb").read(), 16
+while at < len(data):
+    size = struct.unpack_from("H", data, at + 6)[0]
+    assert size and size % 8 == 0
+    at += size
+END
 run report -i stream.data -s path,caller
 has 'struct mixer.sum +work'
 "$DT" record -q -N --max-size 40K -o short.data -- ./secrets 100000000000 <zeroes
 [ "$(stat -c %s short.data)" -lt 400000 ] || fail "--max-size did not count"
+run diff short.data stream.data
+has 'a recording was cut short'
+"$DT" record -q -N --no-registers -o bare.data -- true
+has 'sample_freq=2500$' <("$RECORDER" evlist -F -i bare.data)
 
 python3 - <<'END'
 data = open("perf.data", "rb").read()

@@ -68,6 +68,16 @@ touch -d '2 minutes' build/p
 run summary --symfs /
 has 'at p.c:2: \(the file is newer than the build\)'
 
+build src p.c gcc
+sed '2s/$/ long never_compiled;/' original >backup.c && touch -d '2 hours ago' backup.c
+sleep 0.05 && mv backup.c src/p.c
+shows 'the file is newer than the build'
+
+# Another project may have a file of the same name.
+build src p.c gcc -ffile-prefix-map="$PWD"=.
+mkdir -p other/src && printf '\nnever_compiled\n' >other/src/p.c && touch -d '1 hour ago' other/src/p.c
+(cd other && run summary -i ../perf.data && has 'at p.c:2: long use\(')
+
 # With a checksum, dates do not matter.
 build src p.c clang -gdwarf-5 -fno-integrated-as
 touch -d '1 minute' src/p.c

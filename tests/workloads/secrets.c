@@ -64,7 +64,7 @@ APART static void *work(void *unused)
 #endif
 	for (unsigned long i = 0; i < mixer.rounds >> 12; i++) {
 		if (read(zeroes, mixer.from, sizeof(mixer.from)) < 0)
-			exit(EXIT_FAILURE);
+			_Exit(EXIT_FAILURE);
 		memcpy(mixer.to, mixer.from, sizeof(mixer.from) - copies[0] % 2);
 	}
 	close(zeroes);

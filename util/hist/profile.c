@@ -113,15 +113,6 @@ bool profile__open_live(struct profile *profile, struct profile_options *options
 	return session__open_live(&profile->session, error);
 }
 
-static bool has_mark(const struct profile *profile, enum event_mark mark)
-{
-	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
-		if ((*evsel)->marks & mark)
-			return true;
-	}
-	return false;
-}
-
 bool profile__has_field(const struct profile *profile, u64 field)
 {
 	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
@@ -145,14 +136,14 @@ bool profile__has_short_stacks(const struct profile *profile)
 		    (*evsel)->stack_size <= SHORT_STACK)
 			return true;
 	}
-	return has_mark(profile, EVENT_UNWOUND);
+	return evlist__has_mark(&profile->session.file.evlist, EVENT_UNWOUND);
 }
 
 /* Whether the registers give addresses, or gave them while the samples were recorded. */
 static bool has_registers(const struct profile *profile)
 {
 	return profile__has_field(profile, PERF_SAMPLE_REGS_USER | PERF_SAMPLE_REGS_INTR) ||
-	       has_mark(profile, EVENT_COMPUTES_ADDRESSES);
+	       evlist__has_mark(&profile->session.file.evlist, EVENT_COMPUTES_ADDRESSES);
 }
 
 bool profile__has_addresses(const struct profile *profile)

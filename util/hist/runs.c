@@ -79,7 +79,7 @@ static unsigned int check_run(const struct usage *own, const struct usage *other
 	for (unsigned int i = 0; other->samples && i < events->count; i++)
 		obstacles |= check_event(events->members[i], own, other);
 	return obstacles | BIT_IF(!kept, OBSTACLE_NO_SAMPLES) |
-	       BIT_IF(session->file.is_unfinished, OBSTACLE_UNFINISHED) |
+	       BIT_IF(session__is_cut_short(session), OBSTACLE_UNFINISHED) |
 	       BIT_IF(DT_MAX(session->lost_records, session->lost_samples) >
 			      own->samples * NEGLIGIBLE / 100,
 		      OBSTACLE_LOST) |
@@ -98,6 +98,9 @@ unsigned int runs__find_obstacles(const struct usage *old, const struct usage *n
 	const struct perf_file *a = &old->profile->session.file, *b = &new->profile->session.file;
 
 	return check_run(old, new) | check_run(new, old) |
+	       BIT_IF(evlist__has_mark(&a->evlist, EVENT_COMMAND_FAILED) !=
+			      evlist__has_mark(&b->evlist, EVENT_COMMAND_FAILED),
+		      OBSTACLE_FAILED) |
 	       BIT_IF(old->samples && new->samples && old->weighing.metric != new->weighing.metric,
 		      OBSTACLE_EVENTS) |
 	       BIT_IF(differ(a->hostname, b->hostname) || differ(a->arch, b->arch) ||

@@ -16,6 +16,7 @@ enum obstacle {
 	OBSTACLE_SCOPE, /* one followed a command, and the other a running process or all CPUs */
 	OBSTACLE_RATE,
 	OBSTACLE_UNFINISHED,
+	OBSTACLE_FAILED, /* the command of just one */
 	OBSTACLE_LOST,
 	OBSTACLE_THROTTLED,
 	OBSTACLE_IDLE,	/* the timer also ran on CPUs that had nothing to do */

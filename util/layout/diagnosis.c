@@ -172,15 +172,15 @@ static void try_layout(struct diagnosis *d, const struct symptoms *s, bool is_fa
 	advice__free(&advice);
 }
 
-static bool is_in_finding(const struct sharing *sharing, const struct path *path)
+static const struct finding *find_finding(const struct sharing *sharing, const struct path *path)
 {
 	dt_vec_for_each(finding, &sharing->findings) {
 		dt_vec_for_each(party, &finding->parties) {
 			if (party->path == path)
-				return true;
+				return finding;
 		}
 	}
-	return false;
+	return NULL;
 }
 
 struct diagnosis diagnose(const struct path_usage *path, const struct symptoms *s)
@@ -190,12 +190,15 @@ struct diagnosis diagnose(const struct path_usage *path, const struct symptoms *
 	const struct objects *objects = object_census__of(s->census, path->path);
 	bool is_counted = objects && objects->samples >= FEW_ADDRESSES;
 	bool is_far = objects && objects__are_far(objects, file);
+	const struct finding *finding = find_finding(s->advisor->sharing, path->path);
 	struct diagnosis d = find_trouble(path);
 
 	d.type = path_usage__struct(path, usage);
 	d.is_gain_known = usage->weighing.metric == METRIC_TIME;
-	if (is_in_finding(s->advisor->sharing, path->path)) {
+	if (finding) {
 		d.remedy = REMEDY_SHARING;
+		d.is_suspect = finding__is_suspect(finding);
+		d.is_gain_known &= !d.is_suspect;
 		d.gain = usage__percent(usage, path->heat);
 	}
 	if (d.remedy || d.trouble >= TROUBLE_SWITCH ||

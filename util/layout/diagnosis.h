@@ -45,6 +45,7 @@ struct diagnosis {
 	enum remedy remedy;
 	double gain;	    /* the percentage of the profile that it could save at most */
 	bool is_gain_known; /* a share of anything but time is no bound on the time that is saved */
+	bool is_suspect;    /* for REMEDY_SHARING: there are no addresses to show it */
 	const struct type_usage *type; /* the struct that the site touches, or NULL */
 	/* Lines for REMEDY_REORDER. Bytes of an object for REMEDY_OWN_ARRAY and REMEDY_SHRINK. */
 	double before, after;

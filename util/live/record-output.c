@@ -138,6 +138,18 @@ static void clear_backup(const struct record_output *output, const char *backup)
 		nftw(backup, remove_if_recorded, 2, FTW_DEPTH | FTW_PHYS);
 }
 
+/* Such a recording is not worth the place of the one before it. */
+static bool holds_false_start(const char *path)
+{
+	struct perf_file file;
+	struct dt_error ignored;
+	bool holds = perf_file__open(&file, path, false, &ignored) &&
+		     evlist__has_mark(&file.evlist, EVENT_FALSE_START);
+
+	perf_file__close(&file);
+	return holds;
+}
+
 bool record_output__save(struct record_output *output, struct dt_error *error)
 {
 	char *backup;
@@ -147,8 +159,9 @@ bool record_output__save(struct record_output *output, struct dt_error *error)
 		return copy_to_stream(output, error);
 	if (output->options->copies_kcore && save_beside_kcore(output, error))
 		return true;
-	backup = dt_format("%s.old", output->path);
-	clear_backup(output, backup);
+	backup = holds_false_start(output->path) ? NULL : dt_format("%s.old", output->path);
+	if (backup)
+		clear_backup(output, backup);
 	ok = new_file__name(&output->file, output->path, backup) ||
 	     dt_fail(error, CANNOT_WRITE, output->path, strerror(errno));
 	free(backup);

@@ -148,8 +148,11 @@ static void plan(struct recorder *recorder, bool may_grow_ring)
 		!recorder->is_decoded && !options->has_trace && !options->unreduced_by;
 	has_context = recorder->is_reduced && !options->refuses_registers &&
 		      option_for_registers() && (has_time_event(recorder) || !recorder->events);
-	recorder->size = has_context ? choose_sample_size(options, may_grow_ring) :
-				       (struct sample_size){ 0 };
+	recorder->size = choose_sample_size(options, may_grow_ring);
+	if (!has_context)
+		recorder->size = (struct sample_size){
+			.frequency = has_time_event(recorder) ? recorder->size.frequency : 0
+		};
 	recorder->added = (struct added_fields){
 		.stack = recorder->size.stack,
 		.user_regs = recorder->size.stack && !options->has_user_regs,

@@ -3,6 +3,7 @@
 
 #include "live/run-perf.h"
 #include "object/file.h"
+#include "record/reduced.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,6 +17,8 @@
 #define MAX_ATTEMPTS 3
 /* In nanoseconds. A command that ran for longer did some work, whatever its status. */
 #define MAX_FALSE_START 1000000000
+/* A recording with fewer tells nothing. */
+#define FEW_SAMPLES 100
 
 static bool make_command(struct recording *recording, struct dt_error *error)
 {
@@ -130,6 +133,31 @@ static bool tick(void *context, pid_t perf)
 	return !recording->has_failed && !recording->is_full && !writer->cause;
 }
 
+/* Nobody who only wants to end a recording sends the other signals. */
+static int find_killing_signal(const struct recording *recording, int status)
+{
+	int number = status > 128 && status < 128 + NSIG ? status - 128 : 0;
+
+	return recording->reducer.is_whole || number == SIGHUP || number == SIGQUIT ||
+			       number == SIGINT || number == SIGTERM ?
+		       0 :
+		       number;
+}
+
+static void mark_ending(struct recording *recording, int status)
+{
+	u16 marks = 0;
+
+	recording->killed_by = find_killing_signal(recording, status);
+	if (recording->killed_by || recording->is_full)
+		marks = EVENT_CUT_SHORT;
+	else if (status && *recording->recorder->options->command)
+		marks = EVENT_COMMAND_FAILED |
+			(recording->reducer.nr_samples < FEW_SAMPLES ? EVENT_FALSE_START : 0);
+	if (marks && recording->reducer.has_started)
+		writer__add_marks(&recording->reducer.writer, marks);
+}
+
 static int run_reduced(struct recording *recording, char *const *command_line,
 		       struct dt_error *error)
 {
@@ -152,6 +180,7 @@ static int run_reduced(struct recording *recording, char *const *command_line,
 		if (!make_command(recording, error))
 			return -1;
 	}
+	mark_ending(recording, status);
 	if (reducer->writer.cause) {
 		dt_error__set(error, "cannot write %s: %s; give -o a file in a folder with room",
 			      recorder->options->output, strerror(reducer->writer.cause));

@@ -19,6 +19,7 @@ struct recording {
 
 	/* The result. */
 	bool is_saved;
+	int killed_by;	  /* the signal that ended perf before the program, or 0 */
 	size_t nr_pruned; /* copies of earlier builds that were removed */
 };
 

@@ -209,3 +209,12 @@ bool evsel__skids(const struct evsel *evsel, const struct dt_arch *arch, u64 dat
 
 	return dt_event__is_late(&event, data_src & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE));
 }
+
+bool evlist__has_mark(const struct evlist *evlist, enum event_mark mark)
+{
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		if ((*evsel)->marks & mark)
+			return true;
+	}
+	return false;
+}

@@ -77,3 +77,5 @@ bool evsel__starts_at_exec(const struct evsel *evsel);
 unsigned int evsel__precision(const struct evsel *evsel);
 /* Bits for the user, the kernel, the idle task and the host. They are only for comparing. */
 u64 evsel__excluded_modes(const struct evsel *evsel);
+
+bool evlist__has_mark(const struct evlist *evlist, enum event_mark mark);

@@ -19,6 +19,11 @@ enum event_mark {
 	EVENT_UNWOUND = 1 << 0,
 	/* Where the event gives no address, the registers did. */
 	EVENT_COMPUTES_ADDRESSES = 1 << 1,
+	/* The rest say how the run ended, and are the same in all events. */
+	EVENT_CUT_SHORT = 1 << 2,      /* perf was killed, or reached --max-size */
+	EVENT_COMMAND_FAILED = 1 << 3, /* or was stopped by a signal */
+	EVENT_FALSE_START =
+		1 << 4, /* it failed after only a few samples, as on a mistyped option */
 };
 
 /*

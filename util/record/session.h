@@ -35,3 +35,9 @@ typedef void sample_fn(void *context, const struct perf_sample *sample, u64 when
 
 bool session__read_samples(struct session *session, sample_fn *visit, void *context,
 			   struct dt_error *error);
+
+static inline bool session__is_cut_short(const struct session *session)
+{
+	return session->file.is_unfinished ||
+	       evlist__has_mark(&session->file.evlist, EVENT_CUT_SHORT);
+}

@@ -14,8 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A larger file gets a hard link where it can, since copying it would disturb the program. */
-#define MAX_COPIED (64 << 20)
 #define TOO_LARGE "the copies would pass their limit (--copies-limit)"
 
 static const char *const parts[] = { "elf", "debug" };
@@ -73,7 +71,8 @@ static bool link_folder(const char *group, const char *id)
 	return ok;
 }
 
-/* Stripping keeps the build id, and a hard link changes with the file that it was made of. */
+/* Stripping keeps the build id, and perf's own hard link changes with the file that it was made of.
+ */
 static bool has_copy(const char *folder, const char *part, const struct dt_elf *file, u32 checksum)
 {
 	char *path = dt_format("%s/%s", folder, part);
@@ -104,9 +103,7 @@ static const char *add_part(struct kept_files *kept, const char *folder, const c
 	path = dt_format("%s/%s", folder, part);
 	make_folders_for(path);
 	unlink(path);
-	if ((status.st_size <= MAX_COPIED ||
-	     linkat(AT_FDCWD, file->path, AT_FDCWD, path, AT_SYMLINK_FOLLOW)) &&
-	    !copy_file(file->path, path))
+	if (!copy_file(file->path, path))
 		failure = strerror(errno);
 	else if (!has_copy(folder, part, file, checksum))
 		failure = "it changed while it was copied";

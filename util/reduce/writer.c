@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "reduce/writer.h"
 
+#include "object/file.h"
+#include "record/reduced.h"
 #include "reduce/new-file.h"
 
 #include <errno.h>
@@ -235,6 +237,18 @@ static void put_features(struct writer *writer, const struct writer_facts *facts
 	dt_vec__free(&starts);
 }
 
+void writer__add_marks(struct writer *writer, u16 marks)
+{
+	for (u64 at = writer->attrs_start; at < writer->data_start; at += writer->attr_size + 16) {
+		u64 word;
+
+		if (!dt_read_at(writer->fd, at + ATTR_MARKS_AT, &word, sizeof(word)) ||
+		    pwrite(writer->fd, &(u64){ word | marks }, sizeof(word),
+			   (off_t)(at + ATTR_MARKS_AT)) < 0)
+			writer->cause = writer->cause ? writer->cause : errno;
+	}
+}
+
 bool writer__finish(struct writer *writer, const struct writer_facts *facts)
 {
 	static const struct perf_event_header round = { RECORD_FINISHED_ROUND, 0, sizeof(round) };
@@ -264,7 +278,7 @@ void writer__free(struct writer *writer)
 	dt_text__free(&writer->pending);
 }
 
-/* Each entry of the feature is a record already, but for its type. */
+/* Each entry of the feature is a record already, but for its type and a size of whole words. */
 static void add_build_id_records(struct dt_text *text, const struct raw_bytes *ids)
 {
 	struct dt_cursor rest = dt_cursor__new(ids->bytes, ids->size, false);
@@ -275,8 +289,9 @@ static void add_build_id_records(struct dt_text *text, const struct raw_bytes *i
 		dt_cursor__u32(&rest);
 		misc = dt_cursor__u16(&rest);
 		size = dt_cursor__u16(&rest) - RECORD_HEADER_SIZE;
-		add_header(text, RECORD_BUILD_ID, misc, size);
+		add_header(text, RECORD_BUILD_ID, misc, dt_align(size, 8));
 		dt_text__add_bytes(text, (const char *)dt_cursor__take(&rest, size, 1), size);
+		add_padded(text, "", dt_align(size, 8) - size);
 	}
 }
 

@@ -34,6 +34,8 @@ void writer__start(struct writer *writer, int fd, const struct perf_file *events
 void writer__add(struct writer *writer, const void *record, size_t size);
 /* Returns false if any write has failed. */
 bool writer__finish(struct writer *writer, const struct writer_facts *facts);
+/* Adds them to each event of the finished file. */
+void writer__add_marks(struct writer *writer, u16 marks);
 void writer__free(struct writer *writer);
 
 /* Writes a finished file again in the form of `perf record -o -`. */

@@ -7,6 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* In nanoseconds, from a linker's last write until it makes the file executable. */
+#define LINK_TIME 100000000
+
 /* libiberty has this, but does not install its header. It returns 0 for success. */
 int md5_stream(FILE *stream, void *digest);
 
@@ -39,18 +42,19 @@ static const char *find_under(const char *top, const char *recorded, const char 
 const char *source_path__find(struct dt_position position, const struct dt_object *object,
 			      struct dt_arena *arena)
 {
-	const char *recorded = source_path__recorded(position, arena), *found;
+	const char *recorded = source_path__recorded(position, arena), *found = NULL;
 	char *above;
 
 	if (recorded[0] == '/')
 		return recorded;
-	found = find_under(".", recorded, position.file, arena);
 	above = dt_arena__format(arena, "%s%s", object->root ? object->root : "",
 				 object->home ? object->home : object->path);
 	for (char *slash; !found && (slash = strrchr(above, '/'));) {
 		*slash = 0;
 		found = find_under(above, recorded, position.file, arena);
 	}
+	/* The current folder may be that of another project, so it comes last. */
+	found = found ? found : find_under(".", recorded, position.file, arena);
 	return found ? found : recorded;
 }
 
@@ -90,6 +94,19 @@ static u64 time_of_build(const struct dt_object *object, const struct search *se
 	return time;
 }
 
+/* A file that is moved into place keeps its date, but its inode shows the move. That means nothing
+ * in a copy of the build, whose program shows one too. */
+static u64 time_of_change(const struct stat *source, const struct dt_object *object)
+{
+	struct stat program;
+	bool is_original =
+		!stat(object->home ? object->home : object->path, &program) &&
+		dt_nanoseconds(program.st_ctim) < dt_nanoseconds(program.st_mtim) + LINK_TIME &&
+		source->st_dev == program.st_dev;
+
+	return dt_nanoseconds(is_original ? source->st_ctim : source->st_mtim);
+}
+
 enum source_state source_path__state(const char *path, struct dt_position position,
 				     const struct dt_object *object, const struct search *search)
 {
@@ -97,7 +114,7 @@ enum source_state source_path__state(const char *path, struct dt_position positi
 
 	if (position.md5)
 		return has_other_checksum(path, position.md5) ? SOURCE_EDITED : SOURCE_AS_BUILT;
-	if (stat(path, &status) || dt_nanoseconds(status.st_mtim) <= time_of_build(object, search))
+	if (stat(path, &status) || time_of_change(&status, object) <= time_of_build(object, search))
 		return SOURCE_AS_BUILT;
 	return SOURCE_NEWER;
 }

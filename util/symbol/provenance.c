@@ -234,7 +234,7 @@ void dso__trace(const struct dso *dso, const struct search *search, struct prove
 	} else if (!provenance->path && dso->checksum && !search->symfs) {
 		provenance->doubt = GONE;
 	} else if (!provenance->path && dso->inode && !search->symfs) {
-		if (is_here && !search->is_copy)
+		if (is_here && !(search->is_copy && dso->build_id.size))
 			provenance->doubt = find_doubt(dso, search, path);
 		/* Earlier versions of `record` left a link to nothing for a file that it saw to be
 		 * lost. */

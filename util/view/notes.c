@@ -206,9 +206,9 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 	const struct session *session = &profile->session;
 	const char *path = session->file.path;
 
-	if (session->file.is_unfinished)
+	if (session__is_cut_short(session))
 		note(notes,
-		     "%s was not finished, as when perf is killed; this shows the samples that it holds",
+		     "%s was not finished, as when perf is killed or reaches --max-size; this shows the samples that it holds",
 		     path);
 	if (session->lost_records)
 		note(notes, "%s lost %" PRIu64 " records; record %sat a lower rate (-F)", path,

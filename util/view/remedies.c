@@ -53,7 +53,11 @@ void add_remedy(struct dt_text *text, const struct diagnosis *d)
 			"It fits in the first cache, so no layout will help. Only less work on it will.");
 		return;
 	case REMEDY_SHARING:
-		dt_text__add(text, "Threads contend for its lines; see the cure of 'sharing'.");
+		dt_text__add(
+			text,
+			d->is_suspect ?
+				"Threads may contend for its lines; 'perf data-type record' gives the addresses that would tell." :
+				"Threads contend for its lines; see the cure of 'sharing'.");
 		break;
 	case REMEDY_REORDER:
 		dt_text__printf(
