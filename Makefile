@@ -88,7 +88,7 @@ bench-growth: all ## Time the commands with ten times the samples, threads, obje
 bench-layout: all ## Time two bundled workloads before and after the order that `layout --suggest` prints
 	$(Q)tools/bench-layout $(O)
 
-SRC ?= $(if $(PKG),,$(wildcard util/*.c util/*/*.c))
+SRC ?= $(if $(PKG),,$(wildcard util/*.c util/*/*.c util/*/*/*.c))
 SRC_FLAGS ?= $(if $(PKG),,-D_GNU_SOURCE -iquote util $(FEATURES))
 BUILDS ?= 'gcc -O2' 'clang -O2'
 
@@ -122,7 +122,7 @@ clean: ## Remove all that was built
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
 
--include $(wildcard $(O)/*/*.d $(O)/*/*/*.d)
+-include $(wildcard $(O)/*/*.d $(O)/*/*/*.d $(O)/*/*/*/*.d)
 
 MAKEFLAGS += --no-print-directory
 .SECONDARY:

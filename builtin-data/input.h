@@ -2,7 +2,7 @@
 /* The options that every command has for reading a recording. */
 #pragma once
 
-#include "layout/review.h"
+#include "cure/review.h"
 #include "options.h"
 #include "view/output.h"
 

@@ -4,7 +4,7 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "input.h"
-#include "layout/advice-queue.h"
+#include "layout/suggestion-queue.h"
 #include "source/patch.h"
 #include "view/next-command.h"
 #include "view/notes.h"
@@ -56,15 +56,15 @@ static int parse_options(struct layout *l, int argc, char **argv)
 static void print_text(const struct layout *l, const struct review *review)
 {
 	struct layout_view view = { .file = stdout, .review = review };
-	struct advice_queue queue = { &review->advisor, .types = &review->types };
+	struct suggestion_queue queue = { &review->advisor, .types = &review->types };
 
 	dt_vec_for_each(type, &review->types) {
 		if (l->suggests)
-			layout_view__print_advice(&view, *type, advice_queue__next(&queue));
+			layout_view__print_suggestion(&view, *type, suggestion_queue__next(&queue));
 		else
 			layout_view__print_listing(&view, *type);
 	}
-	advice_queue__free(&queue);
+	suggestion_queue__free(&queue);
 	if (review->nr_left_out && !l->input.options.is_quiet)
 		printf("/* Types left out: %zu. Name one, or raise --entries. */\n",
 		       review->nr_left_out);
@@ -119,16 +119,16 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	if (l->suggests)
 		ok = review__build(&review, profile, &l->review, error);
 	else /* of the two listings, only JSON quotes instructions */
-		ok = (profile__has_addresses(profile) ? review__survey : review__select)(
+		ok = (profile__has_addresses(profile) ? review__find_causes : review__select)(
 			     &review, profile, &l->review, error) &&
 		     (output != OUTPUT_JSON ||
 		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
-		struct advice_queue queue = { &review.advisor, .types = &review.types };
+		struct suggestion_queue queue = { &review.advisor, .types = &review.types };
 
 		document = json_document("layout", profile);
 		json_put_layouts(document, &review, l->suggests ? &queue : NULL, NULL);
-		advice_queue__free(&queue);
+		suggestion_queue__free(&queue);
 		ok = !l->patches || show_patch(l, &review, document, error);
 		if (ok)
 			json_print(stdout, document);
@@ -154,14 +154,13 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 static bool run(struct layout *l, struct profile *profile, struct dt_error *error)
 {
 	enum output output = input__output(&l->input, false);
-	bool ok =
-		profile__open(profile, &l->input.options, error) &&
-		input__load(&l->input, profile,
-			    (l->suggests || profile__has_addresses(profile) ? SHARING_NEEDS :
-									      NEED_TYPES) |
-				    (l->suggests || output == OUTPUT_JSON ? NEED_SURROUNDINGS : 0),
-			    &l->review, error) &&
-		(output == OUTPUT_NONE || show(l, profile, output, error));
+	bool ok = profile__open(profile, &l->input.options, error) &&
+		  input__load(&l->input, profile,
+			      (l->suggests || profile__has_addresses(profile) ? SHARING_NEEDS :
+										NEED_TYPES) |
+				      (l->suggests || output == OUTPUT_JSON ? NEED_BLOCKS : 0),
+			      &l->review, error) &&
+		  (output == OUTPUT_NONE || show(l, profile, output, error));
 
 	if (profile->engine)
 		print_notes(profile);

@@ -37,7 +37,7 @@ static bool write_html(const struct input *input, struct profile *profile,
 {
 	struct dt_text bytes = { 0 };
 	struct review review;
-	bool ok = review__survey(&review, profile, options, error) &&
+	bool ok = review__find_causes(&review, profile, options, error) &&
 		  html__build(&bytes, &review,
 			      DT_MIN(input->html_megabytes, UINT32_MAX) * (u64)1000000, error) &&
 		  write_file(profile, input->html, &bytes, error);
@@ -64,7 +64,7 @@ static bool write_pprof(const char *path, struct profile *profile,
 bool input__load(struct input *input, struct profile *profile, unsigned int needs,
 		 const struct review_options *review, struct dt_error *error)
 {
-	input->options.needs = needs | (input->html ? SHARING_NEEDS | NEED_SURROUNDINGS : 0) |
+	input->options.needs = needs | (input->html ? SHARING_NEEDS | NEED_BLOCKS : 0) |
 			       (input->pprof ? NEED_PATHS : 0);
 	return profile__load(profile, error) && profile__check_event(profile, error) &&
 	       (!input->html || write_html(input, profile, review, error)) &&

@@ -257,7 +257,7 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 	if (!profile__open(profile, &r->input.options, error) ||
 	    !choose_chains(r, format, profile, error))
 		return false;
-	if ((r->input.options.is_weighted || format->needs & NEED_SOURCE) &&
+	if ((r->input.options.is_weighted || format->needs & NEED_DATA_SRC) &&
 	    !profile__has_field(profile, PERF_SAMPLE_DATA_SRC))
 		return dt_fail(
 			error,

@@ -35,7 +35,7 @@ static bool run(struct summary_command *s, struct profile *profile, struct dt_er
 		return false;
 	if (output == OUTPUT_NONE)
 		return true;
-	ok = review__survey(&review, profile, &s->review, error);
+	ok = review__find_causes(&review, profile, &s->review, error);
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("summary", profile);
 		json_put_summary(document, &review, s->most_paths ? s->most_paths : SIZE_MAX, NULL);

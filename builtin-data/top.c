@@ -3,8 +3,8 @@
 #include "export/json.h"
 #include "input.h"
 #include "live/sampler.h"
-#include "live/this-machine.h"
 #include "live/workload.h"
+#include "proc/this-machine.h"
 #include "tui/pages.h"
 #include "view/notes.h"
 
@@ -119,7 +119,7 @@ static int parse_options(struct top *t, int argc, char **argv)
 	table->is_verbose = t->input.options.is_verbose;
 	if (!format__parse(&t->format, &t->format_options, &error))
 		return fail_with(&error, EXIT_USAGE);
-	if (t->format.needs & (NEED_SOURCE | NEED_WEIGHT)) {
+	if (t->format.needs & (NEED_DATA_SRC | NEED_WEIGHT)) {
 		print_message(
 			"top takes no memory samples, which a key of '%s' needs; use 'perf data-type record' and report",
 			t->format_options.sort);

@@ -6,9 +6,9 @@
 #include "btf/loader.h"
 #include "cache/cache.h"
 #include "dwarf/loader.h"
-#include "track/evidence.h"
-#include "track/questions.h"
-#include "track/summary.h"
+#include "track/field/evidence.h"
+#include "track/guess/interprocedural.h"
+#include "track/query.h"
 
 #include <stdatomic.h>
 
@@ -155,7 +155,7 @@ struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct
 
 struct dt_debuginfo *dt_engine__sources(struct dt_engine *engine, const struct dt_object *object)
 {
-	return engine->cache ? dt_cache__mirror(engine->cache, object) :
+	return engine->cache ? dt_cache__debuginfo(engine->cache, object) :
 			       dt_engine__debuginfo(engine, object);
 }
 
@@ -221,12 +221,12 @@ static void run_job(void *context, size_t index, unsigned int worker)
 	size_t done;
 
 	setting.wants_arguments = task->query->question == DT_ASK_ARGUMENTS;
-	setting.wants_recipes = task->query->question == DT_ASK_RECIPE;
+	setting.wants_address_exprs = task->query->question == DT_ASK_ADDRESS_EXPR;
 	while (task < end && !atomic_load(&batch->has_failed)) {
 		const struct dt_symbol *symbol = task->symbol;
 		struct dt_function fn;
-		struct dt_router router = { .fn = &fn };
-		struct dt_lookout lookout = { .fn = &fn, .symbol = symbol };
+		struct dt_path_solver solver = { .fn = &fn };
+		struct dt_block_cache cache = { .fn = &fn, .symbol = symbol };
 		struct dt_error error;
 		bool is_outlined = dt_function__outline(&fn, setting, symbol, &error),
 		     is_followed = is_outlined && needs_values(&fn, task, end) &&
@@ -237,12 +237,12 @@ static void run_job(void *context, size_t index, unsigned int worker)
 		for (; task < end && task->symbol == symbol; task++) {
 			if (is_followed ||
 			    (is_outlined && !dt_query__needs_values(task->query, &fn)))
-				dt_query__answer(task->query, &router);
+				dt_query__answer(task->query, &solver);
 			if (is_followed)
-				dt_query__look_around(task->query, &lookout);
+				dt_query__add_block(task->query, &cache);
 		}
-		dt_lookout__free(&lookout);
-		dt_router__free(&router);
+		dt_block_cache__free(&cache);
+		dt_path_solver__free(&solver);
 		dt_function__free(&fn);
 	}
 	done = atomic_fetch_add(&batch->done, job->end - job->first);
@@ -395,11 +395,11 @@ bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 				 symbol, error))
 		insn = find_data_type(&fn, query);
 	if (insn != DT_NONE) {
-		struct dt_router router = { .fn = &fn };
+		struct dt_path_solver solver = { .fn = &fn };
 
 		query->answer.evidence = dt_function__whole_evidence(&fn, insn);
-		dt_answer__find_route(&query->answer, &router, insn);
-		dt_router__free(&router);
+		dt_answer__find_path(&query->answer, &solver, insn);
+		dt_path_solver__free(&solver);
 	}
 	dt_function__free(&fn);
 	return !error->message[0];

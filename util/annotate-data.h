@@ -7,11 +7,11 @@
  */
 #pragma once
 
-#include "disasm/source.h"
-#include "evidence.h"
-#include "recipe.h"
-#include "route/route.h"
-#include "surroundings.h"
+#include "answer/address-expr.h"
+#include "answer/block-accesses.h"
+#include "answer/evidence.h"
+#include "disasm/disassembler.h"
+#include "path/path.h"
 
 enum dt_verdict {
 	DT_TYPED,
@@ -51,7 +51,7 @@ enum dt_pattern {
 	DT_PATTERN_SWITCH,  /* it is in the table of a switch */
 };
 
-#define DT_MAX_FEEDERS 3
+#define DT_MAX_ADDRESS_LOADS 3
 
 struct dt_answer {
 	u64 address; /* of the instruction that it is about, which skid or fusion may have moved */
@@ -62,21 +62,21 @@ struct dt_answer {
 	dt_rules rules;
 	struct dt_evidence evidence; /* the chain that was taken */
 
-	const struct dt_route *route;	/* where it was asked for, and the code could be read */
-	const struct dt_recipe *recipe; /* where it was asked for, and there is one */
+	const struct dt_path *path; /* where it was asked for, and the code could be read */
+	const struct dt_address_expr *address_expr; /* where it was asked for, and there is one */
 	/* The same: equal for the accesses of a block that go through one pointer, each this far
 	 * from it. */
-	u32 anchor;
-	s32 anchor_offset;
+	u32 base_id;
+	s32 base_offset;
 	/* The same: the loads that its address waits for, in bytes from it; 0 after the last. */
-	s16 feeders[DT_MAX_FEEDERS];
-	u8 pattern;	  /* with a route */
+	s16 address_loads[DT_MAX_ADDRESS_LOADS];
+	u8 pattern;	  /* with a path */
 	bool updates;	  /* the same: it loads what the code then changes and stores again */
 	u64 data_address; /* in the object, of a global that all threads reach; else 0 */
 	u32 block;	  /* equal for the instructions of a function that always run together */
 	/* Of `address`, where the query looks around and that cost no further analysis; else NULL.
 	 */
-	const struct dt_surroundings *surroundings;
+	const struct dt_block_accesses *block_accesses;
 
 	u8 verdict;
 	u8 size; /* 0 if unknown */
@@ -98,11 +98,11 @@ struct dt_calls {
 
 enum dt_question {
 	DT_ASK_TYPE,
-	DT_ASK_ROUTE,	  /* and the type */
-	DT_ASK_RECIPE,	  /* and both of those */
-	DT_ASK_ARGUMENTS, /* of the call that has a byte at `ip` */
-	DT_ASK_CALLS,	  /* of the function around `ip` */
-	DT_ASK_SURROUNDINGS,
+	DT_ASK_PATH,	     /* and the type */
+	DT_ASK_ADDRESS_EXPR, /* and both of those */
+	DT_ASK_ARGUMENTS,    /* of the call that has a byte at `ip` */
+	DT_ASK_CALLS,	     /* of the function around `ip` */
+	DT_ASK_BLOCK,
 };
 
 /* A question, and its answer. */
@@ -111,13 +111,13 @@ struct data_loc_info {
 	u64 ip;
 	bool is_late;	/* `ip` is of the instruction after the one that was running */
 	bool is_return; /* `ip` is where the call that was running returns to */
-	bool looks_around;
+	bool wants_block;
 	u8 question;
 	union {
 		struct dt_answer answer;
 		const struct dt_call_site *site; /* or NULL */
 		struct dt_calls calls;
-		const struct dt_surroundings *surroundings; /* or NULL */
+		const struct dt_block_accesses *block_accesses; /* or NULL */
 	};
 };
 

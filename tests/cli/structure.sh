@@ -14,7 +14,7 @@ while read -r rule; do
 done <rules
 
 last='reasons'
-grep -ho '"(unknown: [^"]*)"' "$top/util/hist/paths.c" | tr -d '"' >reasons
+grep -ho '"(unknown: [^"]*)"' "$top/util/profile/paths.c" | tr -d '"' >reasons
 sed -n 's/^\t\[DT_[A-Z_]*\] = { "\([a-z_]*\)",.*/\1/p' "$top/util/annotate-data.c" | tail -n +4 >>reasons
 has '^no_var$' reasons
 while read -r reason; do

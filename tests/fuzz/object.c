@@ -3,8 +3,8 @@
  * types. */
 #include "annotate-data.h"
 #include "fuzz.h"
-#include "layout/advice.h"
 #include "layout/listing.h"
+#include "layout/suggestion.h"
 #include "object/btf.h"
 #include "types/outline.h"
 
@@ -12,27 +12,27 @@
 #define MAX_SIZE 1024
 #define MAX_ADVISED 3 /* of a function's first instructions */
 
-static void advise(const struct dt_answer *answer, bool parts_writes)
+static void suggest(const struct dt_answer *answer, bool parts_writes)
 {
 	struct touch touches[] = { { 0, true, answer->offset, 8, 1 },
 				   { 0, false, dt_type__size(answer->type) / 2, 8, 1 } };
 	struct type_usage type = { .type = answer->type,
-				   .heat.weight = WEIGHT_OF_A_SAMPLE,
+				   .sum.weight = WEIGHT_OF_A_SAMPLE,
 				   .users = { &(double){ 1 }, 1, 1 },
 				   .touches = { touches, 2, 2 } };
 	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE },
 				   &(struct sharing){ 0 }, parts_writes };
 	struct dt_text name = { 0 };
 	struct listing listing;
-	struct advice advice;
-	struct place place;
+	struct suggestion suggestion;
+	struct field_span span;
 
-	place__find(&place, answer, NULL, &name);
+	field_span__find(&span, answer, NULL, &name);
 	dt_text__free(&name);
 	listing__build(&listing, &type, DEFAULT_CACHE_LINE);
 	listing__free(&listing);
-	advice__build(&advice, &advisor, &type, NULL);
-	advice__free(&advice);
+	suggestion__build(&suggestion, &advisor, &type, NULL);
+	suggestion__free(&suggestion);
 }
 
 static void analyse(struct dt_engine *engine, const struct dt_object *object,
@@ -53,7 +53,7 @@ static void analyse(struct dt_engine *engine, const struct dt_object *object,
 		dt_type__outline(queries[i].answer.type, &outline);
 		dt_outline__free(&outline);
 		if (i < MAX_ADVISED)
-			advise(&queries[i].answer, i % 2);
+			suggest(&queries[i].answer, i % 2);
 		if (!has_explained)
 			has_explained = dt_engine__explain(engine, &queries[i], &error);
 	}

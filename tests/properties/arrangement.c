@@ -2,38 +2,39 @@
 /* A suggested order is one that a compiler can give, and is better by the advice's own figures. */
 #include "properties.h"
 
-#include "layout/advice.h"
+#include "layout/suggestion.h"
 
 #define NR_USERS 3
 
-static void check_order(const struct advice *advice)
+static void check_order(const struct suggestion *suggestion)
 {
 	u64 end = 0, seen = 0;
 
-	CHECK(advice->members.count == advice->shape.members.count);
-	dt_vec_for_each(m, &advice->members) {
-		u64 bit = (u64)1 << (m->member - advice->shape.members.at);
+	CHECK(suggestion->members.count == suggestion->abi.members.count);
+	dt_vec_for_each(m, &suggestion->members) {
+		u64 bit = (u64)1 << (m->member - suggestion->abi.members.at);
 
 		CHECK(!(seen & bit) && m->start >= end &&
 		      m->start % (m->member->alignment * 8) == 0);
 		seen |= bit;
 		end = m->start + m->member->width;
 	}
-	CHECK(end <= advice->after.size * 8 && advice->after.size % advice->shape.alignment == 0);
-	CHECK(advice->after.clashes <= advice->before.clashes);
-	CHECK(advice->after.clashes < advice->before.clashes ||
-	      advice->after.lines_per_use < advice->before.lines_per_use ||
-	      advice->after.hot_lines < advice->before.hot_lines ||
-	      advice->after.size < advice->before.size);
+	CHECK(end <= suggestion->after.size * 8 &&
+	      suggestion->after.size % suggestion->abi.alignment == 0);
+	CHECK(suggestion->after.clashes <= suggestion->before.clashes);
+	CHECK(suggestion->after.clashes < suggestion->before.clashes ||
+	      suggestion->after.lines_per_use < suggestion->before.lines_per_use ||
+	      suggestion->after.hot_lines < suggestion->before.hot_lines ||
+	      suggestion->after.size < suggestion->before.size);
 }
 
-static bool try_advice(struct dt_type *type)
+static bool try_suggestion(struct dt_type *type)
 {
-	struct type_usage usage = { .type = type, .heat.weight = WEIGHT_OF_A_SAMPLE };
+	struct type_usage usage = { .type = type, .sum.weight = WEIGHT_OF_A_SAMPLE };
 	static const struct sharing sharing;
 	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE }, &sharing,
 				   random_below(2) ? 1 : -1 };
-	struct advice advice, again;
+	struct suggestion suggestion, again;
 	bool reorders;
 
 	for (u32 user = 0; user < NR_USERS; user++) {
@@ -43,14 +44,14 @@ static bool try_advice(struct dt_type *type)
 				    (struct touch){ user, !random_below(3),
 						    random_below(dt_type__size(type)), 1, 1 });
 	}
-	advice__build(&advice, &advisor, &usage, NULL);
-	advice__build(&again, &advisor, &usage, NULL);
-	CHECK(!strcmp(dt_text__get(&advice.code), dt_text__get(&again.code)));
-	reorders = advice.verdict == ADVICE_REORDER;
+	suggestion__build(&suggestion, &advisor, &usage, NULL);
+	suggestion__build(&again, &advisor, &usage, NULL);
+	CHECK(!strcmp(dt_text__get(&suggestion.code), dt_text__get(&again.code)));
+	reorders = suggestion.verdict == SUGGESTION_REORDER;
 	if (reorders)
-		check_order(&advice);
-	advice__free(&advice);
-	advice__free(&again);
+		check_order(&suggestion);
+	suggestion__free(&suggestion);
+	suggestion__free(&again);
 	dt_vec__free(&usage.users);
 	dt_vec__free(&usage.touches);
 	return reorders;
@@ -65,7 +66,7 @@ void test_arrangement(void)
 
 		random_types__make(&types);
 		for (int i = 0; i < NR_RANDOM_STRUCTS; i++)
-			reordered += try_advice(types.structs[i]);
+			reordered += try_suggestion(types.structs[i]);
 		random_types__free(&types);
 	}
 	CHECK(reordered > 20);

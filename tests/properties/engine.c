@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #define NR_FUNCTIONS 40
-#define LARGEST_FUNCTION 3000
+#define MAX_FUNCTION 3000
 
 typedef DT_VEC(struct data_loc_info) query_list;
 
@@ -43,7 +43,7 @@ static void ask_about_functions(struct dt_engine *engine, const struct dt_object
 		struct dt_error error;
 
 		if (!dt_starts_with(symbol->name, "dt_") ||
-		    symbol->end - symbol->start > LARGEST_FUNCTION)
+		    symbol->end - symbol->start > MAX_FUNCTION)
 			continue;
 		CHECK(dt_engine__annotate(engine, object, symbol, found++ % 2, &listing, &queries,
 					  &error));

@@ -5,13 +5,13 @@
 
 #include <stdio.h>
 
-#define MOST_SHOWN 20
+#define MAX_SHOWN 20
 
 static unsigned int seed = 1, failures;
 
 void check(bool is_true, const char *what, const char *file, int line)
 {
-	if (!is_true && failures++ < MOST_SHOWN)
+	if (!is_true && failures++ < MAX_SHOWN)
 		printf("%s:%d: with SEED=%u: %s\n", file, line, seed, what);
 }
 

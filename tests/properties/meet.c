@@ -2,8 +2,8 @@
 /* What is known of a pointer where two paths meet. */
 #include "properties.h"
 
-#include "track/meet.h"
-#include "types/path.h"
+#include "track/infer/meet.h"
+#include "types/member-chain.h"
 
 static struct dt_pointers random_pointers(const struct dt_function *fn,
 					  const struct random_types *types, u64 most)

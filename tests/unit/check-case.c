@@ -7,7 +7,7 @@
  * ways to expect, both beside the code: `// => ANSWER` after a statement, which one instruction
  * of that line must give, and the macros of cases/expect.h for one instruction of assembly.
  * An answer may end with ` by RULES`, which are then all that it may rest on. One that starts with
- * `path ` is the route instead, with its names shortened.
+ * `path ` is the path instead, with its names shortened.
  */
 #include "annotate-data.h"
 #include "dwarf/unit.h"
@@ -26,17 +26,17 @@ struct check {
 	unsigned int count, failures;
 };
 
-static void add_route(struct dt_text *text, const struct dt_route *route)
+static void add_path(struct dt_text *text, const struct dt_path *path)
 {
-	static const char *const nameless[] = { [DT_ROUTE_UNKNOWN] = "(unknown)",
-						[DT_ROUTE_NO_MEMORY] = "(no memory access)",
-						[DT_ROUTE_STACK] = "(stack)" };
+	static const char *const nameless[] = { [DT_PATH_UNKNOWN] = "(unknown)",
+						[DT_PATH_NO_MEMORY] = "(no memory access)",
+						[DT_PATH_STACK] = "(stack)" };
 
 	dt_text__add(text, PATH);
 	dt_text__add_shortened(text,
-			       route->kind < DT_ROUTE_LOCAL ? nameless[route->kind] : route->text);
-	for (int i = 0; i < DT_MAX_OTHERS && route->others[i]; i++)
-		dt_text__printf(text, " or %s", route->others[i]);
+			       path->kind < DT_PATH_LOCAL ? nameless[path->kind] : path->text);
+	for (int i = 0; i < DT_MAX_OTHERS && path->others[i]; i++)
+		dt_text__printf(text, " or %s", path->others[i]);
 }
 
 static char *ask(struct check *check, u64 address, bool is_late, const char *wanted)
@@ -48,11 +48,11 @@ static char *ask(struct check *check, u64 address, bool is_late, const char *wan
 	struct dt_error error;
 	char *got;
 
-	query.question = dt_starts_with(wanted, PATH) ? DT_ASK_ROUTE : DT_ASK_TYPE;
+	query.question = dt_starts_with(wanted, PATH) ? DT_ASK_PATH : DT_ASK_TYPE;
 	if (!dt_engine__resolve(check->engine, &list, 1, &error))
 		return dt_strdup(error.message);
-	if (answer->route)
-		add_route(&text, answer->route);
+	if (answer->path)
+		add_path(&text, answer->path);
 	else if (!answer->type)
 		return dt_strdup(dt_verdict__name(answer->verdict));
 	else

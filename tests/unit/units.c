@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Small parts whose faults the larger tests would show only by chance. */
+#include "arch/listing.h"
 #include "arch/x86.h"
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "disasm/line.h"
-#include "hist/filter.h"
-#include "live/this-machine.h"
+#include "proc/this-machine.h"
+#include "profile/filter.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

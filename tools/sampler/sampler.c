@@ -29,8 +29,8 @@
 #define RING_PAGES 128
 #define STACK_SIZE 512
 #define SWEEP_MS 50
-#define MOST_THREADS 65536
-#define MOST_ATTEMPTS 5 /* a thread may end between being listed and being opened */
+#define MAX_THREADS 65536
+#define MAX_ATTEMPTS 5 /* a thread may end between being listed and being opened */
 
 /* The general registers and the instruction pointer, by perf's numbers. */
 #if defined(__x86_64__)
@@ -62,7 +62,7 @@ static int stay_silent(enum libperf_print_level level, const char *format, va_li
 
 static struct perf_thread_map *list_threads(char **pids)
 {
-	static pid_t tids[MOST_THREADS];
+	static pid_t tids[MAX_THREADS];
 	int count = 0;
 
 	for (char **pid = pids; *pid; pid++) {
@@ -77,7 +77,7 @@ static struct perf_thread_map *list_threads(char **pids)
 			exit(EXIT_FAILURE);
 		}
 		for (const struct dirent *entry;
-		     count < MOST_THREADS && (entry = readdir(folder));) {
+		     count < MAX_THREADS && (entry = readdir(folder));) {
 			tids[count] = (pid_t)strtol(entry->d_name, NULL, 10);
 			count += tids[count] > 0;
 		}
@@ -116,7 +116,7 @@ static int open_in_any_way(struct perf_evlist **evlist, struct perf_event_attr *
 		attr->exclude_kernel = attr->exclude_hv = attr->exclude_callchain_kernel = way / 2;
 		attr->build_id = !(way & 1);
 		for (int attempt = 0;
-		     attempt < MOST_ATTEMPTS && (cause = open_event(evlist, attr, pids)) == ESRCH;)
+		     attempt < MAX_ATTEMPTS && (cause = open_event(evlist, attr, pids)) == ESRCH;)
 			attempt++;
 	}
 	return cause;

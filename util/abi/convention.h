@@ -3,12 +3,12 @@
 #pragma once
 
 #include "arch/arch.h"
-#include "lang/language.h"
+#include "types/language.h"
 
 #define DT_MAX_ARGS 8
 /* In a list of a call's arguments, the address for its result follows the others. */
 #define DT_RESULT_ADDRESS DT_MAX_ARGS
-#define DT_ARG_PLACES (DT_MAX_ARGS + 1)
+#define DT_ARG_REGISTERS (DT_MAX_ARGS + 1)
 
 /* Of the words that a call passes on the stack, those that are followed. */
 #define DT_MAX_STACKED 6

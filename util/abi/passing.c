@@ -2,7 +2,7 @@
 #include "abi/passing.h"
 
 #include "types/class.h"
-#include "types/path.h"
+#include "types/member-chain.h"
 
 #define WORD 8
 #define TWO_WORDS 16

@@ -2,7 +2,7 @@
 #include "abi/signature.h"
 
 #include "abi/passing.h"
-#include "types/path.h"
+#include "types/member-chain.h"
 
 struct assigner {
 	const struct dt_convention *convention;

@@ -6,7 +6,7 @@
 #include "types/type.h"
 
 struct dt_signature {
-	struct dt_type *pointees[DT_ARG_PLACES]; /* or NULL */
+	struct dt_type *pointees[DT_ARG_REGISTERS]; /* or NULL */
 	bool returns_in_memory;
 };
 

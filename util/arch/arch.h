@@ -6,7 +6,7 @@
 #pragma once
 
 #include "arch/insn.h"
-#include "disasm/line.h"
+#include "arch/listing.h"
 
 enum dt_relocation {
 	DT_RELOC_OTHER,

@@ -8,7 +8,7 @@
 
 #define STACK_SIZE (8 << 20)
 /* Each thread reads DWARF by itself, so many cost more memory than they save time. */
-#define MOST_BY_DEFAULT 8u
+#define MAX_BY_DEFAULT 8u
 
 struct pool {
 	void (*run)(void *context, size_t job, unsigned int worker);
@@ -25,8 +25,8 @@ unsigned int dt_default_workers(void)
 
 	/* It fails with more processors than a cpu_set_t holds. */
 	return sched_getaffinity(0, sizeof(allowed), &allowed) ?
-		       MOST_BY_DEFAULT :
-		       DT_MIN((unsigned int)CPU_COUNT(&allowed), MOST_BY_DEFAULT);
+		       MAX_BY_DEFAULT :
+		       DT_MIN((unsigned int)CPU_COUNT(&allowed), MAX_BY_DEFAULT);
 }
 
 struct worker {

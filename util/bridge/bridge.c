@@ -5,11 +5,11 @@
  * question about any other has all instructions of its function answered.
  */
 #include "annotate-data.h"
+#include "answer/skid.h"
 #include "base/failure.h"
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "bridge/find.h"
-#include "skid.h"
 #include "view/output.h"
 #include "view/type-layout.h"
 

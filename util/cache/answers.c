@@ -4,25 +4,25 @@
 
 DT_CODEC_KNOWS(struct dt_answer, 152);
 DT_CODEC_KNOWS(struct dt_link, 56);
-DT_CODEC_KNOWS(struct dt_route, 80);
-DT_CODEC_KNOWS(struct dt_recipe, 144);
+DT_CODEC_KNOWS(struct dt_path, 80);
+DT_CODEC_KNOWS(struct dt_address_expr, 144);
 DT_CODEC_KNOWS(struct dt_argument, 112);
 DT_CODEC_KNOWS(struct dt_call_site, 64);
 DT_CODEC_KNOWS(struct dt_calls, 24);
-DT_CODEC_KNOWS(struct dt_surroundings, 24);
+DT_CODEC_KNOWS(struct dt_block_accesses, 24);
 DT_CODEC_KNOWS(struct dt_basic_block, 24);
 DT_CODEC_KNOWS(struct dt_typed_access, 32);
 
-static void pass_route(struct dt_codec *codec, struct dt_route *route)
+static void serialise_path(struct dt_codec *codec, struct dt_path *path)
 {
-	dt_codec__text(codec, &route->text);
+	dt_codec__text(codec, &path->text);
 	for (int i = 0; i < DT_MAX_OTHERS; i++)
-		dt_codec__text(codec, &route->others[i]);
-	dt_codec__type(codec, &route->owner);
-	dt_codec__type(codec, &route->hole.view);
+		dt_codec__text(codec, &path->others[i]);
+	dt_codec__type(codec, &path->owner);
+	dt_codec__type(codec, &path->root.view);
 }
 
-static void pass_answer(struct dt_codec *codec, void *query)
+static void serialise_answer(struct dt_codec *codec, void *query)
 {
 	struct dt_answer *answer = &((struct data_loc_info *)query)->answer;
 
@@ -37,40 +37,40 @@ static void pass_answer(struct dt_codec *codec, void *query)
 		dt_codec__text(codec, &link->name);
 		dt_codec__text(codec, &link->instruction);
 	}
-	dt_codec_for_each(codec, struct dt_route, route, &answer->route, 1)
-		pass_route(codec, route);
-	dt_codec__array(codec, &answer->recipe, 1, sizeof(*answer->recipe));
+	dt_codec_for_each(codec, struct dt_path, path, &answer->path, 1)
+		serialise_path(codec, path);
+	dt_codec__array(codec, &answer->address_expr, 1, sizeof(*answer->address_expr));
 }
 
-static void pass_sites(struct dt_codec *codec, const struct dt_call_site **sites, u32 count)
+static void serialise_sites(struct dt_codec *codec, const struct dt_call_site **sites, u32 count)
 {
 	dt_codec_for_each(codec, struct dt_call_site, site, sites, count) {
 		dt_codec__text(codec, &site->name);
 		dt_codec__type(codec, &site->prototype);
 		dt_codec_for_each(codec, struct dt_argument, argument, &site->arguments,
-				  DT_CALL_PLACES) {
-			pass_route(codec, &argument->object);
+				  DT_CALL_VALUES) {
+			serialise_path(codec, &argument->object);
 			dt_codec__type(codec, &argument->type);
 			dt_codec__type(codec, &argument->declared);
 		}
 	}
 }
 
-static void pass_site(struct dt_codec *codec, void *site)
+static void serialise_site(struct dt_codec *codec, void *site)
 {
-	pass_sites(codec, site, 1);
+	serialise_sites(codec, site, 1);
 }
 
-static void pass_calls(struct dt_codec *codec, void *value)
+static void serialise_calls(struct dt_codec *codec, void *value)
 {
 	struct dt_calls *calls = value;
 
 	dt_codec__plain(codec, calls);
 	dt_codec__type(codec, &calls->prototype);
-	pass_sites(codec, &calls->sites, calls->count);
+	serialise_sites(codec, &calls->sites, calls->count);
 }
 
-static void pass_block(struct dt_codec *codec, void *pointer)
+static void serialise_block(struct dt_codec *codec, void *pointer)
 {
 	dt_codec_for_each(codec, struct dt_basic_block, block, pointer, 1) {
 		dt_codec_for_each(codec, struct dt_typed_access, access, &block->accesses,
@@ -82,9 +82,9 @@ static void pass_block(struct dt_codec *codec, void *pointer)
 }
 
 /* A block is an entry of its own, since many samples may be in a long one. */
-static void pass_shared_block(struct dt_codec *codec, const struct dt_basic_block **block)
+static void serialise_shared_block(struct dt_codec *codec, const struct dt_basic_block **block)
 {
-	struct dt_shelf *shelf = codec->shelf;
+	struct dt_cached_object *cached = codec->cached;
 	u64 address = codec->writes ? (*block)->address : 0;
 	struct dt_entry_key key;
 	struct dt_cursor bytes;
@@ -92,18 +92,18 @@ static void pass_shared_block(struct dt_codec *codec, const struct dt_basic_bloc
 	dt_codec__plain(codec, &address);
 	key = dt_entry_key(DT_ENTRY_BLOCK, address);
 	if (codec->writes) {
-		if (!dt_shelf__find(shelf, key, &bytes))
-			dt_shelf__write(shelf, key, pass_block, block);
-	} else if (!(*block = dt_map__get(&shelf->blocks, address)) &&
-		   dt_shelf__read(shelf, key, pass_block, block)) {
-		dt_map__set(&shelf->blocks, address, (void *)*block);
+		if (!dt_cached_object__find(cached, key, &bytes))
+			dt_cached_object__write(cached, key, serialise_block, block);
+	} else if (!(*block = dt_map__get(&cached->blocks, address)) &&
+		   dt_cached_object__read(cached, key, serialise_block, block)) {
+		dt_map__set(&cached->blocks, address, (void *)*block);
 	}
 }
 
-static void pass_surroundings(struct dt_codec *codec, void *pointer)
+static void serialise_block_accesses(struct dt_codec *codec, void *pointer)
 {
-	dt_codec_for_each(codec, struct dt_surroundings, around, pointer, 1) {
-		pass_shared_block(codec, &around->block);
+	dt_codec_for_each(codec, struct dt_block_accesses, around, pointer, 1) {
+		serialise_shared_block(codec, &around->block);
 		dt_codec_for_each(codec, struct dt_quoted_line, line, &around->lines,
 				  around->nr_lines)
 			dt_codec__text(codec, &line->text);
@@ -117,8 +117,8 @@ static struct dt_entry_key key_of(const struct data_loc_info *query)
 		return dt_entry_key(DT_ENTRY_SITE, query->ip);
 	case DT_ASK_CALLS:
 		return dt_entry_key(DT_ENTRY_CALLS, query->ip);
-	case DT_ASK_SURROUNDINGS:
-		return dt_entry_key(DT_ENTRY_SURROUNDINGS, query->ip);
+	case DT_ASK_BLOCK:
+		return dt_entry_key(DT_ENTRY_BLOCK_ACCESSES, query->ip);
 	default:
 		return dt_entry_key(DT_ENTRY_ANSWER,
 				    dt_hash_mix(dt_hash_mix(0, query->ip),
@@ -126,18 +126,18 @@ static struct dt_entry_key key_of(const struct data_loc_info *query)
 	}
 }
 
-static void pass_query(struct dt_codec *codec, void *value)
+static void serialise_query(struct dt_codec *codec, void *value)
 {
 	struct data_loc_info *query = value;
 
 	if (query->question == DT_ASK_ARGUMENTS)
-		pass_site(codec, &query->site);
+		serialise_site(codec, &query->site);
 	else if (query->question == DT_ASK_CALLS)
-		pass_calls(codec, &query->calls);
-	else if (query->question == DT_ASK_SURROUNDINGS)
-		pass_surroundings(codec, &query->surroundings);
+		serialise_calls(codec, &query->calls);
+	else if (query->question == DT_ASK_BLOCK)
+		serialise_block_accesses(codec, &query->block_accesses);
 	else
-		pass_answer(codec, query);
+		serialise_answer(codec, query);
 }
 
 /* An answer serves the questions that ask for less too, without what they did not ask for. */
@@ -148,28 +148,27 @@ static bool take_answer(struct data_loc_info *query, const struct data_loc_info 
 	if (kept->question < query->question)
 		return false;
 	*answer = kept->answer;
-	answer->surroundings = NULL;
-	if (query->question < DT_ASK_RECIPE)
-		answer->recipe = NULL;
-	if (query->question < DT_ASK_ROUTE) {
-		answer->route = NULL;
-		answer->anchor = answer->anchor_offset = answer->pattern = answer->updates = 0;
-		memset(answer->feeders, 0, sizeof(answer->feeders));
+	answer->block_accesses = NULL;
+	if (query->question < DT_ASK_ADDRESS_EXPR)
+		answer->address_expr = NULL;
+	if (query->question < DT_ASK_PATH) {
+		answer->path = NULL;
+		answer->base_id = answer->base_offset = answer->pattern = answer->updates = 0;
+		memset(answer->address_loads, 0, sizeof(answer->address_loads));
 	}
 	return true;
 }
 
 bool dt_cache__recall(struct dt_cache *cache, struct data_loc_info *query)
 {
-	struct dt_shelf *shelf = dt_cache__shelf(cache, query->object);
+	struct dt_cached_object *cached = dt_cache__object(cache, query->object);
 	struct data_loc_info kept = *query;
 
-	if (!shelf || !dt_shelf__read(shelf, key_of(query), pass_query, &kept))
+	if (!cached || !dt_cached_object__read(cached, key_of(query), serialise_query, &kept))
 		return false;
-	if (query->question <= DT_ASK_RECIPE)
+	if (query->question <= DT_ASK_ADDRESS_EXPR)
 		return take_answer(query, &kept);
-	if (query->question == DT_ASK_SURROUNDINGS && kept.surroundings &&
-	    !kept.surroundings->block)
+	if (query->question == DT_ASK_BLOCK && kept.block_accesses && !kept.block_accesses->block)
 		return false;
 	*query = kept;
 	return true;
@@ -177,13 +176,14 @@ bool dt_cache__recall(struct dt_cache *cache, struct data_loc_info *query)
 
 void dt_cache__keep(struct dt_cache *cache, struct data_loc_info *query)
 {
-	struct dt_shelf *shelf = dt_cache__shelf(cache, query->object);
+	struct dt_cached_object *cached = dt_cache__object(cache, query->object);
 
-	if (!shelf)
+	if (!cached)
 		return;
-	if (query->question <= DT_ASK_RECIPE && query->answer.surroundings)
-		dt_shelf__write(shelf, dt_entry_key(DT_ENTRY_SURROUNDINGS, query->answer.address),
-				pass_surroundings, &query->answer.surroundings);
-	dt_shelf__write(shelf, key_of(query), pass_query, query);
+	if (query->question <= DT_ASK_ADDRESS_EXPR && query->answer.block_accesses)
+		dt_cached_object__write(
+			cached, dt_entry_key(DT_ENTRY_BLOCK_ACCESSES, query->answer.address),
+			serialise_block_accesses, &query->answer.block_accesses);
+	dt_cached_object__write(cached, key_of(query), serialise_query, query);
 	dt_cache__recall(cache, query);
 }

@@ -1,32 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Loads and saves shelves. A run adds one row for each part that it added to:
+ * Loads and saves cached objects. A run adds one row for each part that it added to:
  *
- *	a struct consultation for each library that was asked for, and one of zeroes
+ *	a struct dependency for each library that was asked for, and one of zeroes
  *	entries, each a struct heading and its bytes
  */
-#include "cache/shelf.h"
+#include "cache/cached-object.h"
 #include "types/loader.h"
 
 /* With this many rows, a part is written again as one. */
-#define MOST_ROWS 12
+#define MAX_ROWS 12
 
 struct heading {
 	u64 key, size;
 };
 
 /* Objects are given by their stamps. */
-struct consultation {
+struct dependency {
 	u64 object, nth, library;
 };
 
-typedef DT_VEC(struct dt_shelf *) shelves;
+typedef DT_VEC(struct dt_cached_object *) cached_objects;
 
 struct dt_cache {
 	struct dt_store *store;
 	struct dt_neighbours readers;
 	struct dt_map by_object, by_stamp;
-	shelves all;
+	cached_objects all;
 };
 
 struct dt_cache *dt_cache__new(struct dt_store *store, struct dt_neighbours readers)
@@ -38,67 +38,67 @@ struct dt_cache *dt_cache__new(struct dt_store *store, struct dt_neighbours read
 	return cache;
 }
 
-static void delete_shelf(struct dt_shelf *shelf)
+static void delete_cached(struct dt_cached_object *cached)
 {
-	dt_debuginfo__delete(shelf->mirror);
-	dt_map__free(&shelf->types);
-	dt_map__free(&shelf->units);
-	dt_map__free(&shelf->blocks);
-	for (int part = 0; part < DT_SHELF_PARTS; part++) {
-		dt_map__free(&shelf->parts[part].by_key);
-		dt_vec__free(&shelf->parts[part].lasting);
+	dt_debuginfo__delete(cached->info);
+	dt_map__free(&cached->types);
+	dt_map__free(&cached->units);
+	dt_map__free(&cached->blocks);
+	for (int part = 0; part < DT_CACHED_PARTS; part++) {
+		dt_map__free(&cached->parts[part].by_key);
+		dt_vec__free(&cached->parts[part].lasting);
 	}
-	dt_vec__free(&shelf->libraries);
-	dt_vec_for_each(row, &shelf->rows)
+	dt_vec__free(&cached->libraries);
+	dt_vec_for_each(row, &cached->rows)
 		dt_text__free(row);
-	dt_vec__free(&shelf->rows);
-	dt_arena__free(&shelf->arena);
-	free(shelf);
+	dt_vec__free(&cached->rows);
+	dt_arena__free(&cached->arena);
+	free(cached);
 }
 
 void dt_cache__delete(struct dt_cache *cache)
 {
 	if (!cache)
 		return;
-	dt_vec_for_each(shelf, &cache->all)
-		delete_shelf(*shelf);
+	dt_vec_for_each(cached, &cache->all)
+		delete_cached(*cached);
 	dt_vec__free(&cache->all);
 	dt_map__free(&cache->by_object);
 	dt_map__free(&cache->by_stamp);
 	free(cache);
 }
 
-struct dt_shelf *dt_cache__shelf(struct dt_cache *cache, const struct dt_object *object)
+struct dt_cached_object *dt_cache__object(struct dt_cache *cache, const struct dt_object *object)
 {
-	struct dt_shelf *shelf = dt_map__get(&cache->by_object, (uintptr_t)object);
+	struct dt_cached_object *cached = dt_map__get(&cache->by_object, (uintptr_t)object);
 
-	if (shelf || !object->stamp)
-		return shelf;
-	shelf = dt_zalloc(1, sizeof(*shelf));
-	shelf->cache = cache;
-	shelf->object = object;
-	dt_map__set(&cache->by_object, (uintptr_t)object, shelf);
+	if (cached || !object->stamp)
+		return cached;
+	cached = dt_zalloc(1, sizeof(*cached));
+	cached->cache = cache;
+	cached->object = object;
+	dt_map__set(&cache->by_object, (uintptr_t)object, cached);
 	/* Of two names for one file, the first speaks for both. */
-	shelf->is_distrusted = dt_cache__shelf_stamped(cache, object->stamp);
-	if (!shelf->is_distrusted)
-		dt_map__set(&cache->by_stamp, object->stamp, shelf);
-	dt_vec__add(&cache->all, shelf);
-	return shelf;
+	cached->is_distrusted = dt_cache__object_stamped(cache, object->stamp);
+	if (!cached->is_distrusted)
+		dt_map__set(&cache->by_stamp, object->stamp, cached);
+	dt_vec__add(&cache->all, cached);
+	return cached;
 }
 
-struct dt_shelf *dt_cache__shelf_stamped(struct dt_cache *cache, u64 stamp)
+struct dt_cached_object *dt_cache__object_stamped(struct dt_cache *cache, u64 stamp)
 {
 	return dt_map__get(&cache->by_stamp, stamp);
 }
 
-struct dt_debuginfo *dt_shelf__reader(struct dt_shelf *shelf)
+struct dt_debuginfo *dt_cached_object__reader(struct dt_cached_object *cached)
 {
-	return shelf->cache->readers.view(shelf->cache->readers.context, shelf->object);
+	return cached->cache->readers.view(cached->cache->readers.context, cached->object);
 }
 
-static struct dt_debuginfo *mirror_of(void *cache, const struct dt_object *object)
+static struct dt_debuginfo *debuginfo_of(void *cache, const struct dt_object *object)
 {
-	return dt_cache__mirror(cache, object);
+	return dt_cache__debuginfo(cache, object);
 }
 
 static const struct dt_object *library_of(void *context, const struct dt_object *object, size_t nth)
@@ -108,69 +108,69 @@ static const struct dt_object *library_of(void *context, const struct dt_object 
 	return cache->readers.library(cache->readers.context, object, nth);
 }
 
-struct dt_debuginfo *dt_shelf__mirror(struct dt_shelf *shelf)
+struct dt_debuginfo *dt_cached_object__debuginfo(struct dt_cached_object *cached)
 {
-	if (!shelf->mirror)
-		shelf->mirror = dt_debuginfo__new(
-			shelf->object, &dt_mirror_loader, shelf,
-			(struct dt_neighbours){ mirror_of, library_of, shelf->cache });
-	return shelf->mirror;
+	if (!cached->info)
+		cached->info = dt_debuginfo__new(
+			cached->object, &dt_cache_loader, cached,
+			(struct dt_neighbours){ debuginfo_of, library_of, cached->cache });
+	return cached->info;
 }
 
-struct dt_debuginfo *dt_cache__mirror(struct dt_cache *cache, const struct dt_object *object)
+struct dt_debuginfo *dt_cache__debuginfo(struct dt_cache *cache, const struct dt_object *object)
 {
-	struct dt_shelf *shelf = dt_cache__shelf(cache, object);
+	struct dt_cached_object *cached = dt_cache__object(cache, object);
 
-	return shelf ? dt_shelf__mirror(shelf) :
-		       cache->readers.view(cache->readers.context, object);
+	return cached ? dt_cached_object__debuginfo(cached) :
+			cache->readers.view(cache->readers.context, object);
 }
 
 void dt_cache__note_library(struct dt_cache *cache, const struct dt_object *object, size_t nth,
 			    const struct dt_object *library)
 {
-	struct dt_shelf *shelf = dt_cache__shelf(cache, object);
+	struct dt_cached_object *cached = dt_cache__object(cache, object);
 
-	if (!shelf)
+	if (!cached)
 		return;
-	if (nth == shelf->libraries.count)
-		dt_vec__add(&shelf->libraries, library);
+	if (nth == cached->libraries.count)
+		dt_vec__add(&cached->libraries, library);
 	/* A live profile may gain libraries. */
-	if (nth >= shelf->libraries.count || shelf->libraries.at[nth] != library ||
-	    (library && !dt_cache__shelf(cache, library)))
-		shelf->is_distrusted = true;
+	if (nth >= cached->libraries.count || cached->libraries.at[nth] != library ||
+	    (library && !dt_cache__object(cache, library)))
+		cached->is_distrusted = true;
 }
 
 void dt_cache__distrust(struct dt_cache *cache, const struct dt_object *object)
 {
-	struct dt_shelf *shelf = dt_cache__shelf(cache, object);
+	struct dt_cached_object *cached = dt_cache__object(cache, object);
 
-	if (shelf)
-		shelf->is_distrusted = true;
+	if (cached)
+		cached->is_distrusted = true;
 }
 
-static u64 key_of(const struct dt_shelf *shelf, enum dt_shelf_part part)
+static u64 key_of(const struct dt_cached_object *cached, enum dt_cached_part part)
 {
-	return shelf->object->stamp + part;
+	return cached->object->stamp + part;
 }
 
 /* Asks again what the run that wrote the row asked. */
 static bool has_same_libraries(struct dt_cache *cache, struct dt_cursor *row)
 {
 	for (;;) {
-		const u8 *bytes = dt_cursor__take(row, 1, sizeof(struct consultation));
-		struct consultation asked;
+		const u8 *bytes = dt_cursor__take(row, 1, sizeof(struct dependency));
+		struct dependency asked;
 		const struct dt_object *library;
-		struct dt_shelf *shelf;
+		struct dt_cached_object *cached;
 
 		if (!bytes)
 			return false;
 		memcpy(&asked, bytes, sizeof(asked));
 		if (!asked.object)
 			return true;
-		shelf = dt_cache__shelf_stamped(cache, asked.object);
-		if (!shelf)
+		cached = dt_cache__object_stamped(cache, asked.object);
+		if (!cached)
 			return false;
-		library = library_of(cache, shelf->object, asked.nth);
+		library = library_of(cache, cached->object, asked.nth);
 		if (!library != !asked.library || (library && library->stamp != asked.library))
 			return false;
 	}
@@ -184,21 +184,21 @@ static struct heading heading_of(const u8 *entry)
 	return heading;
 }
 
-static struct dt_shelf_entries *load(struct dt_shelf *shelf, enum dt_shelf_part part)
+static struct dt_cached_entries *load(struct dt_cached_object *cached, enum dt_cached_part part)
 {
-	struct dt_shelf_entries *entries = &shelf->parts[part];
-	size_t first = shelf->rows.count;
+	struct dt_cached_entries *entries = &cached->parts[part];
+	size_t first = cached->rows.count;
 	const u8 *entry;
 
 	if (entries->is_loaded)
 		return entries;
 	entries->is_loaded = true;
-	shelf->cache->store->read(shelf->cache->store, key_of(shelf, part), &shelf->rows);
-	for (size_t i = first; i < shelf->rows.count; i++) {
+	cached->cache->store->read(cached->cache->store, key_of(cached, part), &cached->rows);
+	for (size_t i = first; i < cached->rows.count; i++) {
 		struct dt_cursor row =
-			dt_cursor__new(shelf->rows.at[i].bytes, shelf->rows.at[i].length, false);
+			dt_cursor__new(cached->rows.at[i].bytes, cached->rows.at[i].length, false);
 
-		if (!has_same_libraries(shelf->cache, &row))
+		if (!has_same_libraries(cached->cache, &row))
 			continue;
 		while ((entry = dt_cursor__take(&row, 1, sizeof(struct heading))) &&
 		       dt_cursor__take(&row, heading_of(entry).size, 1)) {
@@ -206,14 +206,15 @@ static struct dt_shelf_entries *load(struct dt_shelf *shelf, enum dt_shelf_part 
 			dt_vec__add(&entries->lasting, entry);
 		}
 	}
-	entries->nr_rows = shelf->rows.count - first;
+	entries->nr_rows = cached->rows.count - first;
 	entries->nr_saved = entries->lasting.count;
 	return entries;
 }
 
-bool dt_shelf__find(struct dt_shelf *shelf, struct dt_entry_key key, struct dt_cursor *bytes)
+bool dt_cached_object__find(struct dt_cached_object *cached, struct dt_entry_key key,
+			    struct dt_cursor *bytes)
 {
-	const u8 *entry = dt_map__get(&load(shelf, key.part)->by_key, key.hash);
+	const u8 *entry = dt_map__get(&load(cached, key.part)->by_key, key.hash);
 
 	if (entry)
 		*bytes = dt_cursor__new(entry + sizeof(struct heading), heading_of(entry).size,
@@ -221,11 +222,11 @@ bool dt_shelf__find(struct dt_shelf *shelf, struct dt_entry_key key, struct dt_c
 	return entry;
 }
 
-void dt_shelf__add(struct dt_shelf *shelf, struct dt_entry_key key, const struct dt_text *bytes,
-		   bool is_lasting)
+void dt_cached_object__add(struct dt_cached_object *cached, struct dt_entry_key key,
+			   const struct dt_text *bytes, bool is_lasting)
 {
-	struct dt_shelf_entries *entries = load(shelf, key.part);
-	u8 *entry = dt_arena__alloc(&shelf->arena, 1, sizeof(struct heading) + bytes->length);
+	struct dt_cached_entries *entries = load(cached, key.part);
+	u8 *entry = dt_arena__alloc(&cached->arena, 1, sizeof(struct heading) + bytes->length);
 
 	memcpy(entry, &(struct heading){ key.hash, bytes->length }, sizeof(struct heading));
 	memcpy(entry + sizeof(struct heading), dt_text__get(bytes), bytes->length);
@@ -235,10 +236,10 @@ void dt_shelf__add(struct dt_shelf *shelf, struct dt_entry_key key, const struct
 }
 
 /* Those of the object and, in turn, of its libraries. Returns false if any is distrusted. */
-static bool add_consultations(struct dt_shelf *own, struct dt_text *row)
+static bool add_dependencies(struct dt_cached_object *own, struct dt_text *row)
 {
 	struct dt_map seen = { 0 };
-	shelves reached = { 0 };
+	cached_objects reached = { 0 };
 	size_t done = 0;
 	bool ok;
 
@@ -246,34 +247,34 @@ static bool add_consultations(struct dt_shelf *own, struct dt_text *row)
 	dt_map__set(&seen, (uintptr_t)own->object, own);
 	for (; done < reached.count && reached.at[done] && !reached.at[done]->is_distrusted;
 	     done++) {
-		const struct dt_shelf *shelf = reached.at[done];
+		const struct dt_cached_object *cached = reached.at[done];
 
-		for (size_t nth = 0; nth < shelf->libraries.count; nth++) {
-			const struct dt_object *library = shelf->libraries.at[nth];
-			struct consultation asked = { shelf->object->stamp, nth,
-						      library ? library->stamp : 0 };
+		for (size_t nth = 0; nth < cached->libraries.count; nth++) {
+			const struct dt_object *library = cached->libraries.at[nth];
+			struct dependency asked = { cached->object->stamp, nth,
+						    library ? library->stamp : 0 };
 
 			dt_text__add_bytes(row, (char *)&asked, sizeof(asked));
 			if (!library || dt_map__get(&seen, (uintptr_t)library))
 				continue;
 			dt_map__set(&seen, (uintptr_t)library, own);
-			dt_vec__add(&reached, dt_cache__shelf(own->cache, library));
+			dt_vec__add(&reached, dt_cache__object(own->cache, library));
 		}
 	}
-	dt_text__add_bytes(row, (char *)&(struct consultation){ 0 }, sizeof(struct consultation));
+	dt_text__add_bytes(row, (char *)&(struct dependency){ 0 }, sizeof(struct dependency));
 	ok = done == reached.count;
 	dt_map__free(&seen);
 	dt_vec__free(&reached);
 	return ok;
 }
 
-static void save_part(struct dt_shelf *shelf, enum dt_shelf_part part)
+static void save_part(struct dt_cached_object *cached, enum dt_cached_part part)
 {
-	struct dt_shelf_entries *entries = &shelf->parts[part];
-	bool replaces_all = entries->nr_rows >= MOST_ROWS;
+	struct dt_cached_entries *entries = &cached->parts[part];
+	bool replaces_all = entries->nr_rows >= MAX_ROWS;
 	struct dt_text row = { 0 };
 
-	if (entries->nr_saved < entries->lasting.count && add_consultations(shelf, &row)) {
+	if (entries->nr_saved < entries->lasting.count && add_dependencies(cached, &row)) {
 		for (size_t i = replaces_all ? 0 : entries->nr_saved; i < entries->lasting.count;
 		     i++) {
 			const u8 *entry = entries->lasting.at[i];
@@ -282,8 +283,8 @@ static void save_part(struct dt_shelf *shelf, enum dt_shelf_part part)
 				dt_text__add_bytes(&row, (const char *)entry,
 						   sizeof(struct heading) + heading_of(entry).size);
 		}
-		shelf->cache->store->write(shelf->cache->store, key_of(shelf, part), row,
-					   replaces_all);
+		cached->cache->store->write(cached->cache->store, key_of(cached, part), row,
+					    replaces_all);
 		row = (struct dt_text){ 0 };
 		entries->nr_saved = entries->lasting.count;
 		entries->nr_rows = replaces_all ? 1 : entries->nr_rows + 1;
@@ -294,7 +295,7 @@ static void save_part(struct dt_shelf *shelf, enum dt_shelf_part part)
 void dt_cache__save(struct dt_cache *cache)
 {
 	for (size_t i = 0; i < cache->all.count; i++) {
-		for (enum dt_shelf_part part = 0; part < DT_SHELF_PARTS; part++)
+		for (enum dt_cached_part part = 0; part < DT_CACHED_PARTS; part++)
 			save_part(cache->all.at[i], part);
 	}
 }

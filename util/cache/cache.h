@@ -20,7 +20,7 @@ void dt_cache__delete(struct dt_cache *cache);
 bool dt_cache__recall(struct dt_cache *cache, struct data_loc_info *query);
 void dt_cache__keep(struct dt_cache *cache, struct data_loc_info *query);
 /* The reader's own view, for an object that cannot be cached. */
-struct dt_debuginfo *dt_cache__mirror(struct dt_cache *cache, const struct dt_object *object);
+struct dt_debuginfo *dt_cache__debuginfo(struct dt_cache *cache, const struct dt_object *object);
 
 /* An object's answers hold only where it has the same libraries. `library` is NULL after the last.
  * Calls must not overlap. */

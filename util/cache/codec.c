@@ -13,22 +13,24 @@ enum form {
 	ADDRESS,
 };
 
-void dt_shelf__write(struct dt_shelf *shelf, struct dt_entry_key key, dt_passer *pass, void *value)
+void dt_cached_object__write(struct dt_cached_object *cached, struct dt_entry_key key,
+			     dt_serialiser *serialise, void *value)
 {
-	struct dt_codec codec = { shelf, .writes = true };
+	struct dt_codec codec = { cached, .writes = true };
 
-	pass(&codec, value);
-	dt_shelf__add(shelf, key, &codec.out, !codec.has_addresses);
+	serialise(&codec, value);
+	dt_cached_object__add(cached, key, &codec.out, !codec.has_addresses);
 	dt_text__free(&codec.out);
 }
 
-bool dt_shelf__read(struct dt_shelf *shelf, struct dt_entry_key key, dt_passer *pass, void *value)
+bool dt_cached_object__read(struct dt_cached_object *cached, struct dt_entry_key key,
+			    dt_serialiser *serialise, void *value)
 {
-	struct dt_codec codec = { .shelf = shelf };
+	struct dt_codec codec = { .cached = cached };
 
-	if (!dt_shelf__find(shelf, key, &codec.in))
+	if (!dt_cached_object__find(cached, key, &codec.in))
 		return false;
-	pass(&codec, value);
+	serialise(&codec, value);
 	return true;
 }
 
@@ -44,7 +46,7 @@ void dt_codec__bytes(struct dt_codec *codec, void *bytes, size_t size)
 		memset(bytes, 0, size);
 }
 
-static u8 pass_byte(struct dt_codec *codec, u8 byte)
+static u8 serialise_byte(struct dt_codec *codec, u8 byte)
 {
 	dt_codec__plain(codec, &byte);
 	return byte;
@@ -52,7 +54,7 @@ static u8 pass_byte(struct dt_codec *codec, u8 byte)
 
 void dt_codec__text(struct dt_codec *codec, const char **text)
 {
-	bool is_there = pass_byte(codec, codec->writes && *text);
+	bool is_there = serialise_byte(codec, codec->writes && *text);
 
 	if (!codec->writes)
 		*text = is_there ? dt_cursor__string(&codec->in) : NULL;
@@ -66,8 +68,8 @@ void *dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t cou
 
 	if (codec->writes)
 		memcpy(&array, pointer_to_array, sizeof(array));
-	if (pass_byte(codec, array != NULL)) {
-		array = codec->writes ? array : dt_arena__alloc(&codec->shelf->arena, count, size);
+	if (serialise_byte(codec, array != NULL)) {
+		array = codec->writes ? array : dt_arena__alloc(&codec->cached->arena, count, size);
 		dt_codec__bytes(codec, array, count * size);
 	}
 	if (!codec->writes)
@@ -83,29 +85,29 @@ static enum form form_of(struct dt_codec *codec, struct dt_type *type, u64 *numb
 		return type ? VOID : NO_TYPE;
 	if (!type->unit)
 		return type->kind == DT_TYPE_POINTER ? POINTER : MADE_UP;
-	if (!dt_cache__shelf(codec->shelf->cache, object) ||
+	if (!dt_cache__object(codec->cached->cache, object) ||
 	    !(*number = type->info->loader->number_of(type->info, type->handle)))
 		return ADDRESS;
-	return object == codec->shelf->object ? NUMBERED : OF_LIBRARY;
+	return object == codec->cached->object ? NUMBERED : OF_LIBRARY;
 }
 
-static struct dt_type *pass_numbered(struct dt_codec *codec, struct dt_type *type, u64 number,
-				     bool is_own)
+static struct dt_type *serialise_numbered(struct dt_codec *codec, struct dt_type *type, u64 number,
+					  bool is_own)
 {
 	u64 stamp = type ? type->info->object->stamp : 0;
-	struct dt_shelf *shelf = codec->shelf;
+	struct dt_cached_object *cached = codec->cached;
 
 	dt_codec__plain(codec, &number);
 	if (!is_own) {
 		dt_codec__plain(codec, &stamp);
-		shelf = dt_cache__shelf_stamped(shelf->cache, stamp);
+		cached = dt_cache__object_stamped(cached->cache, stamp);
 	}
-	if (type && shelf)
-		dt_shelf__note_type(shelf, type, number);
-	return codec->writes || !shelf ? type : dt_shelf__type(shelf, number);
+	if (type && cached)
+		dt_cached_object__note_type(cached, type, number);
+	return codec->writes || !cached ? type : dt_cached_object__type(cached, number);
 }
 
-static struct dt_type *pass_pointer(struct dt_codec *codec, struct dt_type *type)
+static struct dt_type *serialise_pointer(struct dt_codec *codec, struct dt_type *type)
 {
 	struct dt_type *target = type ? type->target : NULL;
 
@@ -113,11 +115,11 @@ static struct dt_type *pass_pointer(struct dt_codec *codec, struct dt_type *type
 	return codec->writes || !target ? type : dt_type__pointer_to(target);
 }
 
-static struct dt_type *pass_made_up(struct dt_codec *codec, struct dt_type *type)
+static struct dt_type *serialise_made_up(struct dt_codec *codec, struct dt_type *type)
 {
-	u8 kind = pass_byte(codec, type ? type->kind : 0);
+	u8 kind = serialise_byte(codec, type ? type->kind : 0);
 
-	type = type ? type : dt_type__new(dt_shelf__mirror(codec->shelf), kind);
+	type = type ? type : dt_type__new(dt_cached_object__debuginfo(codec->cached), kind);
 	dt_codec__text(codec, &type->tag);
 	dt_codec__plain(codec, &type->has_size);
 	dt_codec__plain(codec, &type->size);
@@ -129,16 +131,16 @@ void dt_codec__type(struct dt_codec *codec, struct dt_type **where)
 {
 	struct dt_type *type = codec->writes ? *where : NULL;
 	u64 number = 0;
-	enum form form = pass_byte(codec, (u8)form_of(codec, type, &number));
+	enum form form = serialise_byte(codec, (u8)form_of(codec, type, &number));
 
 	if (form == VOID)
-		type = dt_shelf__mirror(codec->shelf)->void_type;
+		type = dt_cached_object__debuginfo(codec->cached)->void_type;
 	else if (form == NUMBERED || form == OF_LIBRARY)
-		type = pass_numbered(codec, type, number, form == NUMBERED);
+		type = serialise_numbered(codec, type, number, form == NUMBERED);
 	else if (form == POINTER)
-		type = pass_pointer(codec, type);
+		type = serialise_pointer(codec, type);
 	else if (form == MADE_UP)
-		type = pass_made_up(codec, type);
+		type = serialise_made_up(codec, type);
 	else if (form == ADDRESS)
 		dt_codec__bytes(codec, &type, sizeof(void *));
 	codec->has_addresses |= form == ADDRESS;

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Turns values into an entry and back. One function describes a value for both ways: when the
- * codec writes, it changes nothing; when it reads, it fills the value, with the mirror's types.
+ * codec writes, it changes nothing; when it reads, it fills the value, with the cache loader's
+ * types.
  *
  * Only the same build reads an entry, so a struct goes as its bytes. Each pointer in it must then
  * be passed too, and DT_CODEC_KNOWS() stops the build when a struct has grown.
  */
 #pragma once
 
-#include "cache/shelf.h"
+#include "cache/cached-object.h"
 
 #define DT_CODEC_KNOWS(type, size)                                    \
 	_Static_assert(sizeof(void *) != 8 || sizeof(type) == (size), \
@@ -30,8 +31,8 @@ enum dt_entry_kind {
 	DT_ENTRY_ARGUMENT,
 	DT_ENTRY_CLASS,
 	DT_ENTRY_POSITION,
-	/* The rest are in DT_SHELF_CODE. */
-	DT_ENTRY_SURROUNDINGS,
+	/* The rest are in DT_CACHED_CODE. */
+	DT_ENTRY_BLOCK_ACCESSES,
 	DT_ENTRY_BLOCK,
 	DT_ENTRY_LINE,
 	DT_ENTRY_INLINED_CALLS,
@@ -39,24 +40,26 @@ enum dt_entry_kind {
 
 static inline struct dt_entry_key dt_entry_key(enum dt_entry_kind kind, u64 number)
 {
-	return (struct dt_entry_key){ kind < DT_ENTRY_SURROUNDINGS ? DT_SHELF_ANSWERS :
-								     DT_SHELF_CODE,
+	return (struct dt_entry_key){ kind < DT_ENTRY_BLOCK_ACCESSES ? DT_CACHED_ANSWERS :
+								       DT_CACHED_CODE,
 				      dt_hash_mix(dt_hash_mix(0, kind), number) };
 }
 
 struct dt_codec {
-	struct dt_shelf *shelf;
+	struct dt_cached_object *cached;
 	bool writes;
 	bool has_addresses; /* of this process, so that the entry cannot be saved */
 	struct dt_text out;
 	struct dt_cursor in;
 };
 
-typedef void dt_passer(struct dt_codec *codec, void *value);
+typedef void dt_serialiser(struct dt_codec *codec, void *value);
 
-void dt_shelf__write(struct dt_shelf *shelf, struct dt_entry_key key, dt_passer *pass, void *value);
+void dt_cached_object__write(struct dt_cached_object *cached, struct dt_entry_key key,
+			     dt_serialiser *serialise, void *value);
 /* Returns false if there is no such entry. */
-bool dt_shelf__read(struct dt_shelf *shelf, struct dt_entry_key key, dt_passer *pass, void *value);
+bool dt_cached_object__read(struct dt_cached_object *cached, struct dt_entry_key key,
+			    dt_serialiser *serialise, void *value);
 
 void dt_codec__bytes(struct dt_codec *codec, void *bytes, size_t size);
 #define dt_codec__plain(codec, value) dt_codec__bytes(codec, value, sizeof(*(value)))

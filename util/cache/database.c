@@ -29,13 +29,13 @@ static const char schema[] =
 	"CREATE INDEX IF NOT EXISTS uses_by_time ON uses(time);"
 	"PRAGMA user_version = 1; COMMIT";
 
-struct errand {
+struct pending_write {
 	u64 key;
 	struct dt_text row;
 	bool replaces_all;
 };
 
-typedef DT_VEC(struct errand) errands;
+typedef DT_VEC(struct pending_write) pending_writes;
 
 struct database {
 	struct dt_store store;
@@ -45,8 +45,8 @@ struct database {
 	sqlite3 *db;
 	int status; /* the first fault since it was opened */
 	bool has_tried, was_damaged;
-	struct dt_lock errand_lock;
-	errands waiting;
+	struct dt_lock write_lock;
+	pending_writes waiting;
 	atomic_bool is_writing;
 };
 
@@ -244,16 +244,17 @@ static void trim(struct database *d, u64 newest)
 	}
 }
 
-static void insert_row(struct database *d, const struct errand *errand)
+static void insert_row(struct database *d, const struct pending_write *pending_write)
 {
-	u64 key = dt_hash_mix(d->version, errand->key);
+	u64 key = dt_hash_mix(d->version, pending_write->key);
 	sqlite3_stmt *insert;
 	size_t size = 0;
-	u8 *chunk = d->status ? NULL : pack(key, &errand->row, &size);
+	u8 *chunk = d->status ? NULL : pack(key, &pending_write->row, &size);
 
 	if (chunk && size < d->limit &&
-	    errand->row.length <= DT_MIN(dt_decompressed_limit(size - sizeof(key)), INT32_MAX)) {
-		if (errand->replaces_all)
+	    pending_write->row.length <=
+		    DT_MIN(dt_decompressed_limit(size - sizeof(key)), INT32_MAX)) {
+		if (pending_write->replaces_all)
 			forget(d, key);
 		insert = prepare(d, "INSERT INTO chunks(key, bytes) VALUES(?1, ?2)", key, 0);
 		if (insert && check(d, sqlite3_bind_blob64(insert, 2, chunk, size, SQLITE_STATIC)))
@@ -265,28 +266,28 @@ static void insert_row(struct database *d, const struct errand *errand)
 	free(chunk);
 }
 
-static errands take_errands(struct database *d)
+static pending_writes take_pending_writes(struct database *d)
 {
-	errands taken;
+	pending_writes taken;
 
-	dt_lock__take(&d->errand_lock);
+	dt_lock__take(&d->write_lock);
 	taken = d->waiting;
-	d->waiting = (errands){ 0 };
+	d->waiting = (pending_writes){ 0 };
 	d->is_writing = taken.count;
-	dt_lock__release(&d->errand_lock);
+	dt_lock__release(&d->write_lock);
 	return taken;
 }
 
-static void run_errands(void *context)
+static void run_pending_writes(void *context)
 {
 	struct database *d = context;
 
-	for (errands all; (all = take_errands(d)).count; dt_vec__free(&all)) {
+	for (pending_writes all; (all = take_pending_writes(d)).count; dt_vec__free(&all)) {
 		enter(d, 0);
 		run(d, "BEGIN IMMEDIATE", 0, 0);
-		dt_vec_for_each(errand, &all) {
-			insert_row(d, errand);
-			dt_text__free(&errand->row);
+		dt_vec_for_each(pending_write, &all) {
+			insert_row(d, pending_write);
+			dt_text__free(&pending_write->row);
 		}
 		run(d, "COMMIT", 0, 0);
 		leave(d);
@@ -295,7 +296,7 @@ static void run_errands(void *context)
 
 static void *writer_main(void *context)
 {
-	if (!dt_try(run_errands, context))
+	if (!dt_try(run_pending_writes, context))
 		((struct database *)context)->is_writing = false;
 	return NULL;
 }
@@ -318,11 +319,11 @@ static void write_row(struct dt_store *store, u64 key, struct dt_text row, bool 
 {
 	struct database *d = dt_container_of(store, struct database, store);
 
-	dt_lock__take(&d->errand_lock);
-	dt_vec__add(&d->waiting, (struct errand){ key, row, replaces_all });
+	dt_lock__take(&d->write_lock);
+	dt_vec__add(&d->waiting, (struct pending_write){ key, row, replaces_all });
 	if (!d->is_writing)
 		d->is_writing = start_writer(d);
-	dt_lock__release(&d->errand_lock);
+	dt_lock__release(&d->write_lock);
 }
 
 static struct database database = { .store = { has, read_rows, write_row } };

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "cache/store.h"
+#include "base/store.h"
 
 /* The one of this process. The file is opened on first use. What was used longest ago goes once it
  * holds more than `limit` bytes. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "disasm/source.h"
+#include "disasm/disassembler.h"
 
 static bool read_in_process_if_possible(void *unused, const struct dt_code *code,
 					struct dt_listing *listing, struct dt_error *error)

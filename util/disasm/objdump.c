@@ -4,7 +4,7 @@
  * module's code relocated and decompressed, and no name from a recording is ever an argument.
  */
 #include "arch/arch.h"
-#include "disasm/source.h"
+#include "disasm/disassembler.h"
 
 #include <elf.h>
 #include <errno.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "arch/arch.h"
 #include "base/failure.h"
-#include "disasm/known.h"
-#include "disasm/source.h"
+#include "disasm/disassembler.h"
+#include "disasm/text-cache.h"
 
 #define PACKAGE "perf-data-type" /* bfd.h insists on one */
 #include <dis-asm.h>

@@ -2,7 +2,7 @@
 #include "dwarf/frames.h"
 
 #include "base/hash.h"
-#include "dwarf-aux.h"
+#include "dwarf/dwarf-aux.h"
 
 #define MAX_TERMS 4
 #define X86_64_RIP 16

@@ -4,7 +4,7 @@
 
 /* Of templates in templates. Each level may multiply the length of a name. */
 #define MAX_ARGUMENT_DEPTH 24
-#define LONGEST_NAME 4096
+#define MAX_NAME 4096
 
 const char *die_name_closure(struct dt_debuginfo *info, Dwarf_Die *type)
 {
@@ -71,7 +71,7 @@ static void list_arguments(struct dt_cu *cu, Dwarf_Die *parent, struct dt_text *
 	die_for_each_child(&die, parent) {
 		int tag = dwarf_tag(&die);
 
-		if (name->length > LONGEST_NAME || depth > MAX_ARGUMENT_DEPTH)
+		if (name->length > MAX_NAME || depth > MAX_ARGUMENT_DEPTH)
 			return;
 		if (tag == DW_TAG_GNU_template_parameter_pack)
 			list_arguments(cu, &die, name, start, depth + 1);

@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "dwarf-aux.h"
+#include "dwarf/dwarf-aux.h"
 #include "types/loader.h"
 
 struct dt_record {

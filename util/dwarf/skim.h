@@ -9,7 +9,7 @@
 
 #include "base/cursor.h"
 #include "base/vec.h"
-#include "dwarf-aux.h"
+#include "dwarf/dwarf-aux.h"
 
 /* Which attributes an entry has itself. */
 enum dt_skim_trait {

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define ACCESS_LIST "system.posix_acl_access"
-#define MOST_LINKS 40 /* as in the kernel */
+#define MAX_LINKS 40 /* as in the kernel */
 
 static bool write_and_close(int fd, const char *bytes, size_t size)
 {
@@ -96,7 +96,7 @@ static char *follow_links(const char *path)
 	ssize_t length;
 
 	for (int i = 0;
-	     name && i < MOST_LINKS && (length = readlink(name, target, sizeof(target))) > 0; i++) {
+	     name && i < MAX_LINKS && (length = readlink(name, target, sizeof(target))) > 0; i++) {
 		char *link = name;
 		int folder = target[0] == '/' ? 0 : (int)(dt_basename(link) - link);
 

@@ -42,12 +42,12 @@ static void put_summary(void *context)
 static void add_profile(struct dt_text *page, const struct review *review, struct budget budget)
 {
 	struct contents c = { review, budget, json_document("layout", review->usage.profile) };
-	struct advice_queue advice = { &review->advisor, .types = &review->types };
+	struct suggestion_queue suggestion = { &review->advisor, .types = &review->types };
 	struct dt_text json = { 0 };
 
-	advice_queue__start(&advice, put_summary, &c);
-	json_put_layouts(c.document, review, &advice, &c.budget);
-	advice_queue__free(&advice);
+	suggestion_queue__start(&suggestion, put_summary, &c);
+	json_put_layouts(c.document, review, &suggestion, &c.budget);
+	suggestion_queue__free(&suggestion);
 	budget__put_note(&c.budget, json_object_object_get(c.document, "missing"));
 	json_finish(c.document, &json);
 	for (const char *at = dt_text__get(&json); *at;) {
@@ -67,7 +67,7 @@ bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,
 
 	while (review->types.count &&
 	       !budget__admits(&budget, usage__percent(&review->usage,
-						       (*dt_vec__last(&review->types))->heat))) {
+						       (*dt_vec__last(&review->types))->sum))) {
 		review->types.count--;
 		budget.left_out[BUDGET_LAYOUTS]++;
 	}

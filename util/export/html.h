@@ -2,8 +2,8 @@
 /* `--html`: one page with the files of page/ and the profile, as JSON, inside it. */
 #pragma once
 
-#include "layout/review.h"
+#include "cure/review.h"
 
-/* Follows review__survey(), and drops the review's types that are too light for the page. */
+/* Follows review__find_causes(), and drops the review's types that are too light for the page. */
 bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,
 		 struct dt_error *error);

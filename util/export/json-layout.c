@@ -7,8 +7,8 @@
 #include "view/findings.h"
 #include "view/phrases.h"
 
-#define MOST_EXCERPTS 4 /* of a field's sites; the rest have only their own instruction */
-#define MOST_MISFITS 8	/* after so many layouts that were too large, a page counts as full */
+#define MAX_EXCERPTS 4 /* of a field's sites; the rest have only their own instruction */
+#define MAX_MISFITS 8  /* after so many layouts that were too large, a page counts as full */
 
 struct writer {
 	const struct usage *usage;
@@ -19,17 +19,17 @@ struct writer {
 static void put_site(struct writer *w, json_object *object, const struct site *site,
 		     bool has_excerpt)
 {
-	const struct map_symbol *place = &site->location->blamed;
+	const struct map_symbol *span = &site->location->blamed;
 	struct profile *profile = w->usage->profile;
 	json_object *code;
 
-	json_put_code_place(object, place);
-	json_put_heat(object, w->usage, site->heat);
-	json_put_source(object, &w->sources, profile, place->dso, place->address);
+	json_put_code_place(object, span);
+	json_put_sum(object, w->usage, site->sum);
+	json_put_source(object, &w->sources, profile, span->dso, span->address);
 	code = json_put_array(object, "code");
-	for (u32 i = 0; site->surroundings && i < site->surroundings->nr_lines; i++) {
-		const struct dt_quoted_line *at = &site->surroundings->lines[i];
-		json_object *line = has_excerpt || at->address == place->address ?
+	for (u32 i = 0; site->block_accesses && i < site->block_accesses->nr_lines; i++) {
+		const struct dt_quoted_line *at = &site->block_accesses->lines[i];
+		json_object *line = has_excerpt || at->address == span->address ?
 					    json_put_object(code, NULL) :
 					    NULL;
 		struct dt_text text = { 0 };
@@ -37,9 +37,9 @@ static void put_site(struct writer *w, json_object *object, const struct site *s
 		if (!line)
 			continue;
 		json_put_address(line, "address", at->address);
-		add_instruction(&text, profile, place->dso, at->text);
+		add_instruction(&text, profile, span->dso, at->text);
 		json_put_text(line, "text", &text);
-		json_put_source(line, &w->sources, profile, place->dso, at->address);
+		json_put_source(line, &w->sources, profile, span->dso, at->address);
 	}
 }
 
@@ -51,34 +51,34 @@ static void put_fields(struct writer *w, json_object *fields, const struct listi
 		json_object *object = json_put_object(fields, NULL), *sites;
 
 		json_put_name(object, "name", field->name);
-		json_put_count(object, "offset", field->place.offset);
-		json_put_count(object, "size", field->place.size);
-		if (field->place.array_size) {
-			json_put_count(object, "array_offset", field->place.array_start);
+		json_put_count(object, "offset", field->span.offset);
+		json_put_count(object, "size", field->span.size);
+		if (field->span.array_size) {
+			json_put_count(object, "array_offset", field->span.array_start);
 			json_put_count(object, "array_size",
-				       DT_MIN(field->place.array_size,
-					      listing->shape.size - DT_MIN(field->place.array_start,
-									   listing->shape.size)));
+				       DT_MIN(field->span.array_size,
+					      listing->abi.size - DT_MIN(field->span.array_start,
+									 listing->abi.size)));
 		}
 		if (listed)
 			json_put_count(object, "member", (u64)(listed - listing->members.at));
-		json_put_heat(object, w->usage, field->heat);
+		json_put_sum(object, w->usage, field->sum);
 		sites = json_put_array(object, "sites");
 		for (size_t i = 0; i < field->sites.count; i++) {
 			const struct site *site = &field->sites.at[i];
 			bool is_heavy =
-				budget__admits(w->budget, usage__percent(w->usage, site->heat));
+				budget__admits(w->budget, usage__percent(w->usage, site->sum));
 
 			if (is_heavy || !i)
 				put_site(w, json_put_object(sites, NULL), site,
-					 is_heavy && i < MOST_EXCERPTS);
+					 is_heavy && i < MAX_EXCERPTS);
 			else
 				w->budget->left_out[BUDGET_SITES]++;
 		}
 	}
 }
 
-static json_object *put_member(json_object *members, const struct shape_member *m, u64 start)
+static json_object *put_member(json_object *members, const struct abi_layout_member *m, u64 start)
 {
 	json_object *object = json_put_object(members, NULL);
 
@@ -93,37 +93,37 @@ static json_object *put_member(json_object *members, const struct shape_member *
 	return object;
 }
 
-static void put_figures(json_object *object, const struct figures *figures)
+static void put_cost(json_object *object, const struct layout_cost *cost)
 {
-	json_put_count(object, "size", figures->size);
-	json_put_real(object, "hot_lines", figures->hot_lines);
-	json_put_real(object, "lines_per_use", figures->lines_per_use);
-	json_put_count(object, "pairs_to_part", figures->clashes);
+	json_put_count(object, "size", cost->size);
+	json_put_real(object, "hot_lines", cost->hot_lines);
+	json_put_real(object, "lines_per_use", cost->lines_per_use);
+	json_put_count(object, "pairs_to_part", cost->clashes);
 }
 
-static void put_advice(json_object *object, const struct advice *advice)
+static void put_suggestion(json_object *object, const struct suggestion *suggestion)
 {
-	static const char *const verdicts[] = {
-		[ADVICE_REORDER] = "reorder", [ADVICE_NO_GAIN] = "no_gain", [ADVICE_FIXED] = "fixed"
-	};
+	static const char *const verdicts[] = { [SUGGESTION_REORDER] = "reorder",
+						[SUGGESTION_NO_GAIN] = "no_gain",
+						[SUGGESTION_FIXED] = "fixed" };
 	json_object *list;
 
-	json_put_name(object, "verdict", verdicts[advice->verdict]);
-	json_put_name(object, "summary", advice->summary);
+	json_put_name(object, "verdict", verdicts[suggestion->verdict]);
+	json_put_name(object, "summary", suggestion->summary);
 	list = json_put_array(object, "warnings");
-	dt_vec_for_each(warning, &advice->warnings)
+	dt_vec_for_each(warning, &suggestion->warnings)
 		json_put_name(list, NULL, *warning);
 	list = json_put_array(object, "notes");
-	dt_vec_for_each(note, &advice->notes)
+	dt_vec_for_each(note, &suggestion->notes)
 		json_put_name(list, NULL, *note);
-	if (advice->verdict != ADVICE_FIXED)
-		put_figures(json_put_object(object, "before"), &advice->before);
-	if (advice->verdict == ADVICE_REORDER) {
-		put_figures(json_put_object(object, "after"), &advice->after);
+	if (suggestion->verdict != SUGGESTION_FIXED)
+		put_cost(json_put_object(object, "before"), &suggestion->before);
+	if (suggestion->verdict == SUGGESTION_REORDER) {
+		put_cost(json_put_object(object, "after"), &suggestion->after);
 		list = json_put_array(object, "members");
-		dt_vec_for_each(advised, &advice->members)
+		dt_vec_for_each(advised, &suggestion->members)
 			put_member(list, advised->member, advised->start);
-		json_put(object, "code", json_object_new_string(dt_text__get(&advice->code)));
+		json_put(object, "code", json_object_new_string(dt_text__get(&suggestion->code)));
 	}
 }
 
@@ -136,10 +136,10 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	listing__build(&listing, type, w->usage->line_size);
 	json_put_name(object, "name", type->name);
 	json_put_name(object, "object", type->dso->path);
-	json_put_count(object, "size", listing.shape.size);
-	json_put_count(object, "alignment", listing.shape.alignment);
+	json_put_count(object, "size", listing.abi.size);
+	json_put_count(object, "alignment", listing.abi.alignment);
 	json_put_count(object, "padding", listing.padding);
-	json_put_heat(object, w->usage, type->heat);
+	json_put_sum(object, w->usage, type->sum);
 	json_put_objects(object, objects, w->usage);
 	members = json_put_array(object, "members");
 	dt_vec_for_each(listed, &listing.members) {
@@ -147,7 +147,7 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 
 		json_put_name(member, "declaration", listed->declaration);
 		json_put_count(member, "hole_bits", listed->hole_bits);
-		json_put_heat(member, w->usage, listed->heat);
+		json_put_sum(member, w->usage, listed->sum);
 	}
 	put_fields(w, json_put_array(object, "fields"), &listing);
 	listing__free(&listing);
@@ -155,13 +155,14 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 
 /* Returns false if the page has no room for it. */
 static bool add_layout(struct writer *w, json_object *layouts, const struct review *review,
-		       const struct type_usage *type, struct advice_queue *advice)
+		       const struct type_usage *type, struct suggestion_queue *suggestion)
 {
 	json_object *object = json_object_new_object();
 
-	put_layout(w, object, type, object_census__of(&review->census, type));
-	if (advice)
-		put_advice(json_put_object(object, "advice"), advice_queue__next(advice));
+	put_layout(w, object, type, object_counts__of(&review->object_counts, type));
+	if (suggestion)
+		put_suggestion(json_put_object(object, "advice"),
+			       suggestion_queue__next(suggestion));
 	return budget__add(w->budget, BUDGET_LAYOUTS, layouts, object);
 }
 
@@ -170,13 +171,13 @@ static void add_name(struct writer *w, json_object *others, const struct type_us
 	json_object *object = json_object_new_object();
 
 	json_put_name(object, "name", type->name);
-	json_put_heat(object, w->usage, type->heat);
+	json_put_sum(object, w->usage, type->sum);
 	if (!budget__add(w->budget, BUDGET_NAMES, others, object) && w->budget)
 		w->budget->left_out[BUDGET_NAMES]++;
 }
 
 void json_put_layouts(json_object *document, const struct review *review,
-		      struct advice_queue *advice, struct budget *budget)
+		      struct suggestion_queue *suggestion, struct budget *budget)
 {
 	json_object *layouts = json_put_array(document, "layouts"),
 		    *others = json_put_array(document, "other_types");
@@ -186,7 +187,7 @@ void json_put_layouts(json_object *document, const struct review *review,
 
 	json_put_metric(document, &review->usage);
 	dt_vec_for_each(type, &review->types) {
-		if (misfits < MOST_MISFITS && add_layout(&w, layouts, review, *type, advice))
+		if (misfits < MAX_MISFITS && add_layout(&w, layouts, review, *type, suggestion))
 			dt_map__set(&shown, (uintptr_t)*type, *type);
 		else
 			misfits++;
@@ -195,7 +196,7 @@ void json_put_layouts(json_object *document, const struct review *review,
 		budget->left_out[BUDGET_LAYOUTS] += misfits;
 	dt_vec_for_each(type, &review->usage.types) {
 		if (!dt_map__get(&shown, (uintptr_t)*type) &&
-		    (!budget || usage__percent(w.usage, (*type)->heat) >= review->percent_limit))
+		    (!budget || usage__percent(w.usage, (*type)->sum) >= review->percent_limit))
 			add_name(&w, others, *type);
 	}
 	dt_map__free(&shown);
@@ -228,26 +229,28 @@ void json_put_patch(json_object *document, const struct patch *patch)
 	}
 }
 
-static void put_party(struct writer *w, json_object *object, const struct party *party)
+static void put_finding_field(struct writer *w, json_object *object,
+			      const struct finding_field *shared)
 {
-	const struct map_symbol *code = &party->heaviest->location->blamed;
+	const struct map_symbol *code = &shared->heaviest->location->blamed;
 	json_object *users, *site;
 
-	json_put_name(object, "type", party->field->owner->name);
-	if (party->field->owner->has_offsets)
-		json_put_count(object, "offset", party->field->place.offset);
-	json_put_name(object, "field", party->field->name);
-	json_put_path(object, party->path);
-	json_put_name(object, "variable", party->variable);
-	json_put_heat(object, w->usage, party->heat);
-	json_put_count(object, "hitm", party->hitms);
+	json_put_name(object, "type", shared->field->owner->name);
+	if (shared->field->owner->has_offsets)
+		json_put_count(object, "offset", shared->field->span.offset);
+	json_put_name(object, "field", shared->field->name);
+	json_put_path(object, shared->path);
+	json_put_name(object, "variable", shared->variable);
+	json_put_sum(object, w->usage, shared->sum);
+	json_put_count(object, "hitm", shared->hitms);
 	users = json_put_array(object, "users");
-	dt_vec_for_each(actor, &party->actors) {
+	dt_vec_for_each(accessor, &shared->accessors) {
 		json_object *user = json_put_object(users, NULL);
 
-		json_put(user, actor->thread ? "tid" : "cpu", json_object_new_int64(actor->id));
-		if (actor->thread)
-			json_put_name(user, "thread", thread__comm(actor->thread, UINT64_MAX));
+		json_put(user, accessor->thread ? "tid" : "cpu",
+			 json_object_new_int64(accessor->id));
+		if (accessor->thread)
+			json_put_name(user, "thread", thread__comm(accessor->thread, UINT64_MAX));
 	}
 	site = json_put_object(object, "site");
 	json_put_code_place(site, code);
@@ -260,12 +263,12 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 	static const char *const kinds[] = {
 		[SHARING_FALSE] = "false", [SHARING_TRUE] = "true", [SHARING_UNCLEAR] = "unclear"
 	};
-	static const char *const evidence[] = {
+	static const char *const grounds[] = {
 
-		[EVIDENCE_DIVIDED] = "divided",
-		[EVIDENCE_GLOBAL] = "global",
-		[EVIDENCE_ADDRESS] = "address",
-		[EVIDENCE_HITM] = "hitm"
+		[GROUNDS_DIVIDED] = "divided",
+		[GROUNDS_GLOBAL] = "global",
+		[GROUNDS_ADDRESS] = "address",
+		[GROUNDS_HITM] = "hitm"
 	};
 	static const char *const cures[CURES] = { "part", "pad", "align", "separate", "split" };
 	json_object *findings = json_put_array(document, "findings");
@@ -274,23 +277,23 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 	json_put_metric(document, usage);
 	json_put_flag(document, "has_hitm", sharing->has_hitm);
 	dt_vec_for_each(finding, &sharing->findings) {
-		json_object *object = json_object_new_object(), *parties;
+		json_object *object = json_object_new_object(), *fields;
 		struct dt_text cure = { 0 };
 
 		json_put_name(object, "kind", kinds[finding->kind]);
-		json_put_name(object, "evidence", evidence[finding->evidence]);
+		json_put_name(object, "evidence", grounds[finding->grounds]);
 		json_put_flag(object, "is_suspect", finding__is_suspect(finding));
 		json_put_name(object, "title", finding__title(finding));
 		json_put_name(object, "why", finding__grounds(finding));
 		add_cure(&cure, finding, usage);
 		json_put_text(object, "fix", &cure);
 		json_put_name(object, "cure", cures[finding->cure.kind]);
-		json_put_heat(object, usage, finding->heat);
+		json_put_sum(object, usage, finding->sum);
 		json_put_count(object, "hitm", finding->hitms);
 		json_put_count(object, "lines", finding->nr_lines);
-		parties = json_put_array(object, "fields");
-		dt_vec_for_each(party, &finding->parties)
-			put_party(&w, json_put_object(parties, NULL), party);
+		fields = json_put_array(object, "fields");
+		dt_vec_for_each(shared, &finding->fields)
+			put_finding_field(&w, json_put_object(fields, NULL), shared);
 		if (!budget__add(budget, BUDGET_FINDINGS, findings, object))
 			budget->left_out[BUDGET_FINDINGS]++;
 	}

@@ -7,7 +7,7 @@
 #include "view/troubles.h"
 
 /* Of a path's instructions. More are too light to matter, and make the page large. */
-#define MOST_SITES 32
+#define MAX_SITES 32
 
 void json_put_path(json_object *object, const struct path *path)
 {
@@ -61,21 +61,22 @@ static void put_code(json_object *object, const struct review *review, struct so
 static void put_sites(json_object *sites, const struct review *review, struct source_cache *sources,
 		      const struct path_usage *path, struct budget *budget)
 {
-	for (size_t i = 0; i < DT_MIN(path->sites.count, MOST_SITES); i++) {
+	for (size_t i = 0; i < DT_MIN(path->sites.count, MAX_SITES); i++) {
 		const struct path_site *site = &path->sites.at[i];
 		json_object *object;
 
-		if (i && !budget__admits(budget, usage__percent(&review->usage, site->heat))) {
+		if (i && !budget__admits(budget, usage__percent(&review->usage, site->sum))) {
 			budget->left_out[BUDGET_SITES]++;
 			continue;
 		}
 		object = json_put_object(sites, NULL);
 		put_code(object, review, sources, &site->location->blamed);
-		json_put_heat(object, &review->usage, site->heat);
+		json_put_sum(object, &review->usage, site->sum);
 		json_put_name(object, "type", site->location->data_type->name);
 		json_put_name(object, "field", site->location->query.answer.field);
-		if (site->namer)
-			put_code(json_put_object(object, "named_at"), review, sources, site->namer);
+		if (site->naming_call)
+			put_code(json_put_object(object, "named_at"), review, sources,
+				 site->naming_call);
 	}
 }
 
@@ -83,22 +84,23 @@ static void put_path(json_object *object, const struct review *review, struct so
 		     const struct path_usage *path, struct budget *budget)
 {
 	static const char *const kinds[] = {
-		[DT_ROUTE_UNKNOWN] = "unknown", [DT_ROUTE_NO_MEMORY] = "no_memory",
-		[DT_ROUTE_STACK] = "stack",	[DT_ROUTE_LOCAL] = "local",
-		[DT_ROUTE_GLOBAL] = "global",	[DT_ROUTE_MEMBER] = "member"
+		[DT_PATH_UNKNOWN] = "unknown", [DT_PATH_NO_MEMORY] = "no_memory",
+		[DT_PATH_STACK] = "stack",     [DT_PATH_LOCAL] = "local",
+		[DT_PATH_GLOBAL] = "global",   [DT_PATH_MEMBER] = "member"
 	};
 	struct dt_text text = { 0 };
 	struct diagnosis diagnosis;
 
 	json_put_path(object, path->path);
 	json_put_name(object, "kind", kinds[path->path->kind]);
-	json_put_heat(object, &review->usage, path->heat);
+	json_put_sum(object, &review->usage, path->sum);
 	if (path->path->meaning)
 		json_put_name(object, "meaning", path->path->meaning);
 	put_sites(json_put_array(object, "sites"), review, sources, path, budget);
 	if (path__share(path->path) != SHARE_NAMED)
 		return;
-	json_put_objects(object, object_census__of(&review->census, path->path), &review->usage);
+	json_put_objects(object, object_counts__of(&review->object_counts, path->path),
+			 &review->usage);
 	diagnosis = review__diagnose(review, path);
 	json_put_name(object, "trouble", trouble__name(diagnosis.trouble));
 	add_trouble(&text, &diagnosis);
@@ -122,10 +124,10 @@ static void put_path(json_object *object, const struct review *review, struct so
 
 struct function {
 	const char *name; /* the key */
-	struct heat heat;
+	struct sample_sum sum;
 	json_object *object, *paths, *files;
 	json_object *last; /* its share of the path at hand */
-	struct heat of_last;
+	struct sample_sum of_last;
 	size_t last_path;
 };
 
@@ -142,7 +144,7 @@ static void add_file(struct function *function, const char *file)
 /* A function's first site under a path is its heaviest there, and gives the file. */
 static void add_to_function(struct dt_table *functions, json_object *array,
 			    const struct review *review, struct source_cache *sources,
-			    const struct map_symbol *code, size_t path, struct heat heat)
+			    const struct map_symbol *code, size_t path, struct sample_sum sum)
 {
 	struct function *function = dt_table__findnew(functions, &code->name);
 	struct source_line line;
@@ -155,15 +157,15 @@ static void add_to_function(struct dt_table *functions, json_object *array,
 	}
 	if (!function->last || function->last_path != path) {
 		function->last = json_put_object(function->paths, NULL);
-		function->of_last = (struct heat){ 0 };
+		function->of_last = (struct sample_sum){ 0 };
 		function->last_path = path;
 		json_put_count(function->last, "path", path);
 		if (find_own_source(sources, review->usage.profile, code, &line))
 			add_file(function, line.path);
 	}
-	heat__add(&function->heat, heat);
-	heat__add(&function->of_last, heat);
-	json_put_heat(function->last, &review->usage, function->of_last);
+	sample_sum__add(&function->sum, sum);
+	sample_sum__add(&function->of_last, sum);
+	json_put_sum(function->last, &review->usage, function->of_last);
 }
 
 static int compare_percents(const void *left, const void *right)
@@ -188,15 +190,15 @@ static void put_functions(json_object *kept, const struct review *review,
 		dt_vec_for_each(site, &paths->at[i]->sites) {
 			if (site->location->blamed.symbol)
 				add_to_function(&functions, array, review, sources,
-						&site->location->blamed, i, site->heat);
-			if (site->namer && site->namer->symbol &&
-			    site->namer->symbol != site->location->blamed.symbol)
-				add_to_function(&functions, array, review, sources, site->namer, i,
-						site->heat);
+						&site->location->blamed, i, site->sum);
+			if (site->naming_call && site->naming_call->symbol &&
+			    site->naming_call->symbol != site->location->blamed.symbol)
+				add_to_function(&functions, array, review, sources,
+						site->naming_call, i, site->sum);
 		}
 	}
 	profile_for_each(struct function, function, &functions) {
-		json_put_heat(function->object, &review->usage, function->heat);
+		json_put_sum(function->object, &review->usage, function->sum);
 		json_object_array_sort(function->paths, compare_percents);
 	}
 	json_object_array_sort(array, compare_percents);
@@ -225,16 +227,16 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 
 	json_put_metric(document, &review->usage);
 	for (enum share share = 0; share < SHARES; share++)
-		json_put_heat(json_put_object(shares, names[share]), &review->usage,
-			      review->paths.shares[share]);
+		json_put_sum(json_put_object(shares, names[share]), &review->usage,
+			     review->paths.shares[share]);
 	dt_vec_for_each(path, &review->paths.all) {
-		if (usage__percent(&review->usage, path->heat) >= review->percent_limit &&
+		if (usage__percent(&review->usage, path->sum) >= review->percent_limit &&
 		    (most_paths == SIZE_MAX ||
 		     (wanted.count < most_paths && path__share(path->path) == SHARE_NAMED)))
 			dt_vec__add(&wanted, path);
 	}
 	for (; count < wanted.count &&
-	       budget__admits(budget, usage__percent(&review->usage, wanted.at[count]->heat));
+	       budget__admits(budget, usage__percent(&review->usage, wanted.at[count]->sum));
 	     count++) {
 		json_object *object = json_object_new_object();
 

@@ -90,12 +90,12 @@ void json_put_metric(json_object *document, const struct usage *usage)
 		json_put_name(events, NULL, weighing->events.members[i]->name);
 }
 
-void json_put_heat(json_object *object, const struct usage *usage, struct heat heat)
+void json_put_sum(json_object *object, const struct usage *usage, struct sample_sum sum)
 {
-	json_put_real(object, "percent", usage__percent(usage, heat));
-	json_put_count(object, "samples", heat.samples);
-	json_put_count(object, "reads", heat__reads(heat));
-	json_put_count(object, "writes", heat.writes);
+	json_put_real(object, "percent", usage__percent(usage, sum));
+	json_put_count(object, "samples", sum.samples);
+	json_put_count(object, "reads", sample_sum__reads(sum));
+	json_put_count(object, "writes", sum.writes);
 }
 
 void json_put_line(json_object *object, const struct source_line *line)

@@ -5,12 +5,12 @@
  */
 #pragma once
 
+#include "cure/review.h"
 #include "export/budget.h"
 #include "hist/code-hist.h"
 #include "hist/difference.h"
-#include "hist/explanation.h"
-#include "layout/advice-queue.h"
-#include "layout/review.h"
+#include "layout/suggestion-queue.h"
+#include "profile/explanation.h"
 #include "view/report.h"
 #include "view/source.h"
 
@@ -46,7 +46,7 @@ void json_put_address(json_object *parent, const char *key, u64 address);
 void json_put_code_place(json_object *object, const struct map_symbol *place);
 /* What the document's percentages are of. */
 void json_put_metric(json_object *document, const struct usage *usage);
-void json_put_heat(json_object *object, const struct usage *usage, struct heat heat);
+void json_put_sum(json_object *object, const struct usage *usage, struct sample_sum sum);
 void json_put_line(json_object *object, const struct source_line *line);
 void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
 		     const struct dso *dso, u64 address);
@@ -73,10 +73,10 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 		      struct budget *budget);
 
 /* json-layout.c */
-/* `advice` is for the review's types, or NULL. A `budget` is that of a page, else NULL. A page does
- * not even name the types below the review's limit. */
+/* `suggestion` is for the review's types, or NULL. A `budget` is that of a page, else NULL. A page
+ * does not even name the types below the review's limit. */
 void json_put_layouts(json_object *document, const struct review *review,
-		      struct advice_queue *advice, struct budget *budget);
+		      struct suggestion_queue *suggestion, struct budget *budget);
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage, struct budget *budget);
 struct patch;

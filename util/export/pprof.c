@@ -182,13 +182,13 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 		free(name);
 	}
 	add_number(&message, SAMPLE_LOCATION, location_of(b, field->owner->name, "", 0));
-	add_number(&message, SAMPLE_VALUE, site->heat.samples);
-	add_number(&message, SAMPLE_VALUE, answer->reads ? heat__reads(site->heat) : 0);
-	add_number(&message, SAMPLE_VALUE, site->heat.writes);
-	add_number(&message, SAMPLE_VALUE, DT_MIN(site->heat.period, INT64_MAX));
+	add_number(&message, SAMPLE_VALUE, site->sum.samples);
+	add_number(&message, SAMPLE_VALUE, answer->reads ? sample_sum__reads(site->sum) : 0);
+	add_number(&message, SAMPLE_VALUE, site->sum.writes);
+	add_number(&message, SAMPLE_VALUE, DT_MIN(site->sum.period, INT64_MAX));
 	if (b->usage->weighing.metric == METRIC_LATENCY)
 		add_number(&message, SAMPLE_VALUE,
-			   (u64)DT_MIN(usage__latency(b->usage, site->heat) + 0.5, 0x1p62));
+			   (u64)DT_MIN(usage__latency(b->usage, site->sum) + 0.5, 0x1p62));
 	add_number(&label, LABEL_KEY, string_of(b, "path"));
 	add_number(&label, LABEL_TEXT, string_of(b, path->name));
 	add_nested(&message, SAMPLE_LABEL, &label);

@@ -26,15 +26,16 @@ static u64 field_key(u64 type_key, const struct field_usage *field)
 	return dt_hash_mix(type_key, 0);
 }
 
-static void count(struct measure *measure, const struct usage *usage, struct heat heat, u64 offset)
+static void count(struct measure *measure, const struct usage *usage, struct sample_sum sum,
+		  u64 offset)
 {
 	measure->offset = measure->is_sampled ? measure->offset : offset;
 	measure->is_sampled = true;
-	measure->samples += heat.samples;
-	measure->period += heat.period;
-	measure->amount += usage->weighing.metric == METRIC_LATENCY ? usage__latency(usage, heat) :
-								      (double)heat.period;
-	measure->percent += usage__percent(usage, heat);
+	measure->samples += sum.samples;
+	measure->period += sum.period;
+	measure->amount += usage->weighing.metric == METRIC_LATENCY ? usage__latency(usage, sum) :
+								      (double)sum.period;
+	measure->percent += usage__percent(usage, sum);
 }
 
 static struct change *find_change(struct difference *d, struct dt_map *changes, u64 key,
@@ -61,9 +62,9 @@ static void add_type(struct difference *d, struct dt_map *changes, enum side sid
 		dt_vec__add(&d->types, outer);
 	outer->name = is_new || side == NEW ? type->name : outer->name;
 	outer->has_offsets = type->type != NULL;
-	count(&outer->sides[side], d->sides[side], type->heat,
+	count(&outer->sides[side], d->sides[side], type->sum,
 	      type->type ? dt_type__size(type->type) : 0);
-	count(&d->totals[side], d->sides[side], type->heat, 0);
+	count(&d->totals[side], d->sides[side], type->sum, 0);
 	for (size_t i = 0;
 	     type->type && dt_type__is_aggregate(type->type) && i < type->fields.count; i++) {
 		const struct field_usage *field = type->fields.at[i];
@@ -73,7 +74,7 @@ static void add_type(struct difference *d, struct dt_map *changes, enum side sid
 			dt_vec__add(&outer->fields, inner);
 		inner->name = field->name;
 		inner->has_offsets = true;
-		count(&inner->sides[side], d->sides[side], field->heat, field->place.offset);
+		count(&inner->sides[side], d->sides[side], field->sum, field->span.offset);
 	}
 }
 
@@ -92,8 +93,8 @@ static void add_paths(struct difference *d, struct dt_map *changes, enum side si
 		change->name = d->sides[side]->profile->options->is_verbose ?
 				       path->path->full_name :
 				       path->path->name;
-		count(&change->sides[side], d->sides[side], path->heat, 0);
-		count(&d->totals[side], d->sides[side], path->heat, 0);
+		count(&change->sides[side], d->sides[side], path->sum, 0);
+		count(&d->totals[side], d->sides[side], path->sum, 0);
 	}
 	path_usages__free(&paths);
 }

@@ -2,7 +2,7 @@
 /* The rows of a report: split by its sort keys, ordered, and cut by its limits. */
 #include "hist/hists.h"
 
-#define MOST_UNMEASURED 20 /* a width that holds an address */
+#define MAX_UNMEASURED 20 /* a width that holds an address */
 
 u64 stat_entry__value(const struct stat_entry *stat, enum number number)
 {
@@ -94,7 +94,7 @@ void hist_entry__add_key(const struct hist_entry *entry, const struct sort_key *
 	struct dt_text padded = { 0 };
 	struct cell cell = { &padded,
 			     key->measure ? key->measure(entry->subject, is_verbose) :
-					    MOST_UNMEASURED,
+					    MAX_UNMEASURED,
 			     entry->stats[0].samples, is_verbose };
 	size_t start;
 

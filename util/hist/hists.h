@@ -38,7 +38,7 @@ struct stat_entry {
 
 struct hist_entry {
 	struct subject subject;
-	struct heat heat;		   /* of all members of the group together */
+	struct sample_sum sum;		   /* of all members of the group together */
 	struct stat_entry *stats;	   /* for each member */
 	DT_VEC(struct hist_entry *) below; /* in a hierarchy, by the next key */
 	DT_VEC(const struct hit *) hits;   /* with NEED_CHAINS, those of the first member */

@@ -61,14 +61,14 @@ bool weighing__choose(struct weighing *weighing, const struct profile *profile, 
 
 double weighing__total(const struct weighing *weighing, const struct profile *profile)
 {
-	struct heat all = { 0 };
+	struct sample_sum all = { 0 };
 
 	for (unsigned int i = 0; i < weighing->events.count; i++) {
 		const struct evsel *evsel = weighing->events.members[i];
 
 		all.weight += evsel->total_cost * profile->scales[evsel->index];
 	}
-	return heat__weight(all);
+	return sample_sum__weight(all);
 }
 
 double weighing__latency(const struct weighing *weighing)

@@ -2,10 +2,10 @@
 #include "hist/objects.h"
 
 /* Lines that were hit just twice are what the estimate rests on. */
-#define LEAST_REPEATS 5
+#define MIN_REPEATS 5
 /* Objects further apart than this are in different arrays or heaps. */
 #define WIDEST_GAP (16 << 20)
-#define MOST_THREADS 64
+#define MAX_THREADS 64
 /* Data does not stay in a cache if its misses there have one part in this many of its latency. */
 #define MISSED_SHARE 10
 
@@ -13,18 +13,20 @@ struct in_object usage__in_object(const struct usage *usage, const struct hit *h
 {
 	const struct dt_answer *answer = &hit->location->query.answer;
 	const struct field_usage *field = usage__field_of(usage, hit);
-	u32 place = hit->key.path ? hit->key.place : answer->route ? answer->route->place : 0;
+	u32 span = hit->key.path ? hit->key.owner_offset :
+		   answer->path	 ? answer->path->owner_offset :
+				   0;
 	struct dt_type *type = field ? field->owner->type : NULL, *owner = hit__path(hit)->owner;
 	u64 size = DT_MAX(answer->size, 1);
 
-	if (type && dt_type__is_aggregate(type) && !field->place.array_size &&
-	    !(place && owner && dt_type__only_wraps(type)))
+	if (type && dt_type__is_aggregate(type) && !field->span.array_size &&
+	    !(span && owner && dt_type__only_wraps(type)))
 		return (struct in_object){ type, usage__offset_at(usage, hit->location),
 					   dt_type__size(type), false };
-	if (place && owner)
-		return (struct in_object){ owner, place - 1, dt_type__size(owner), false };
+	if (span && owner)
+		return (struct in_object){ owner, span - 1, dt_type__size(owner), false };
 	return (struct in_object){ .size = type && !hit->key.is_bulk ?
-						   DT_MAX(field->place.size, size) :
+						   DT_MAX(field->span.size, size) :
 						   size,
 				   .is_element = true };
 }
@@ -93,7 +95,7 @@ static void end_line(struct group *group)
 
 /* The accesses come by line. */
 static void add_access(struct group *group, const struct usage *usage, const struct access *access,
-		       const struct in_object *place, const struct line_latencies *line)
+		       const struct in_object *span, const struct line_latencies *line)
 {
 	const struct hit *hit = profile__hit_of(usage->profile, access);
 	struct objects *objects = &group->objects;
@@ -112,18 +114,18 @@ static void add_access(struct group *group, const struct usage *usage, const str
 	objects->served[data_source__served_by(hit->key.data_src)]++;
 	group->repeats++;
 	group->last = access;
-	objects->size = !objects->samples++ || objects->size == place->size ? place->size : 0;
-	group->starts[(access->address - place->offset) % usage->line_size]++;
-	dt_vec__add(&group->seen, (struct seen){ access->address - place->offset, access->space,
+	objects->size = !objects->samples++ || objects->size == span->size ? span->size : 0;
+	group->starts[(access->address - span->offset) % usage->line_size]++;
+	dt_vec__add(&group->seen, (struct seen){ access->address - span->offset, access->space,
 						 hit->key.thread ? hit->key.thread->tid : 0 });
 }
 
 static u32 count_threads(const struct seen *first, const struct seen *end)
 {
-	s32 threads[MOST_THREADS];
+	s32 threads[MAX_THREADS];
 	u32 count = 0;
 
-	for (const struct seen *seen = first; seen < end && count < MOST_THREADS; seen++) {
+	for (const struct seen *seen = first; seen < end && count < MAX_THREADS; seen++) {
 		u32 at = 0;
 
 		while (at < count && threads[at] != seen->thread)
@@ -204,15 +206,15 @@ static void finish(struct group *group, const struct usage *usage)
 	/* Chao's estimator, as for the species that a survey has missed. */
 	unseen = group->once * (group->once - (group->once > 0)) / (2 * (group->twice + 1));
 	objects->working_set = DT_MIN((objects->nr_lines + unseen) * line_size, group->span);
-	objects->may_be_larger = group->twice < LEAST_REPEATS &&
-				 group->once * 2 > objects->nr_lines &&
-				 group->once >= LEAST_REPEATS;
+	objects->may_be_larger = group->twice < MIN_REPEATS &&
+				 group->once * 2 > objects->nr_lines && group->once >= MIN_REPEATS;
 	if (usage->weighing.metric != METRIC_COUNT)
 		objects->nearest_cache = find_nearest_cache(group->latencies);
 	dt_vec__free(&group->seen);
 }
 
-void object_census__take(struct object_census *census, const struct usage *usage, bool is_by_path)
+void object_counts__take(struct object_counts *object_counts, const struct usage *usage,
+			 bool is_by_path)
 {
 	const struct profile *profile = usage->profile;
 	struct line_latencies line = { .end = profile->accesses.all.at };
@@ -224,41 +226,42 @@ void object_census__take(struct object_census *census, const struct usage *usage
 		const void *key = !field     ? NULL :
 				  is_by_path ? (const void *)hit__path(hit) :
 					       field->owner;
-		struct group *group = dt_map__get(&census->by_group, (uintptr_t)key);
-		struct in_object place;
+		struct group *group = dt_map__get(&object_counts->by_group, (uintptr_t)key);
+		struct in_object span;
 
 		if (access == line.end)
 			line = read_line(usage, access);
 		if (!key ||
-		    (is_by_path ? hit__path(hit)->kind < DT_ROUTE_LOCAL : !field->owner->type))
+		    (is_by_path ? hit__path(hit)->kind < DT_PATH_LOCAL : !field->owner->type))
 			continue;
-		place = usage__in_object(usage, hit);
+		span = usage__in_object(usage, hit);
 		/* An index hides where the struct around an array starts. */
 		if (!is_by_path && dt_type__is_aggregate(field->owner->type) &&
-		    (!place.type ||
-		     dt_type__identity(place.type) != dt_type__identity(field->owner->type)))
+		    (!span.type ||
+		     dt_type__identity(span.type) != dt_type__identity(field->owner->type)))
 			continue;
 		if (!group) {
-			group = dt_arena__alloc(&census->arena, 1, sizeof(*group));
-			dt_map__set(&census->by_group, (uintptr_t)key, group);
+			group = dt_arena__alloc(&object_counts->arena, 1, sizeof(*group));
+			dt_map__set(&object_counts->by_group, (uintptr_t)key, group);
 			dt_vec__add(&groups, group);
 		}
-		add_access(group, usage, access, &place, &line);
+		add_access(group, usage, access, &span, &line);
 	}
 	dt_vec_for_each(group, &groups)
 		finish(*group, usage);
 	dt_vec__free(&groups);
 }
 
-const struct objects *object_census__of(const struct object_census *census, const void *group)
+const struct objects *object_counts__of(const struct object_counts *object_counts,
+					const void *group)
 {
-	return dt_map__get(&census->by_group, (uintptr_t)group);
+	return dt_map__get(&object_counts->by_group, (uintptr_t)group);
 }
 
-void object_census__free(struct object_census *census)
+void object_counts__free(struct object_counts *object_counts)
 {
-	dt_map__free(&census->by_group);
-	dt_arena__free(&census->arena);
+	dt_map__free(&object_counts->by_group);
+	dt_arena__free(&object_counts->arena);
 }
 
 unsigned int objects__cache_level(const struct objects *objects, const struct perf_file *file)

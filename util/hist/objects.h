@@ -2,8 +2,8 @@
 /* The objects behind a type's or a path's samples, as far as their data addresses show them. */
 #pragma once
 
-#include "hist/data-source.h"
 #include "hist/usage.h"
+#include "profile/data-source.h"
 
 /* Fewer samples than this say nothing of the objects. */
 #define FEW_ADDRESSES 30
@@ -38,15 +38,17 @@ struct objects {
 };
 
 /* A zeroed one is empty. It may be taken by type and by path. */
-struct object_census {
+struct object_counts {
 	struct dt_map by_group;
 	struct dt_arena arena;
 };
 
-void object_census__take(struct object_census *census, const struct usage *usage, bool is_by_path);
+void object_counts__take(struct object_counts *object_counts, const struct usage *usage,
+			 bool is_by_path);
 /* For a type_usage or a path. NULL if no sample of it has an address. */
-const struct objects *object_census__of(const struct object_census *census, const void *group);
-void object_census__free(struct object_census *census);
+const struct objects *object_counts__of(const struct object_counts *object_counts,
+					const void *group);
+void object_counts__free(struct object_counts *object_counts);
 
 /* The first level of cache, from 1, that the objects would fit; 0 if none, or if that is not known.
  */

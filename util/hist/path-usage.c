@@ -16,7 +16,7 @@ static bool identify(void *unused, struct subject s, unsigned int key, struct id
 	else
 		*identity = (struct identity){
 			{ (uintptr_t)s.location->key.dso, s.location->blamed.address,
-			  s.hit->namer | (u64)s.location->key.origin.origin << 32 }
+			  s.hit->naming_call | (u64)s.location->key.alloc_site.alloc_site << 32 }
 		};
 	return true;
 }
@@ -25,7 +25,7 @@ static int compare_rows(const void *left, const void *right)
 {
 	const struct hist_entry *a = *(struct hist_entry *const *)left,
 				*b = *(struct hist_entry *const *)right;
-	int order = DT_COMPARE(b->heat.weight, a->heat.weight);
+	int order = DT_COMPARE(b->sum.weight, a->sum.weight);
 
 	if (!order)
 		order = strcmp(subject__path(a->subject)->full_name,
@@ -39,7 +39,7 @@ static int compare_rows(const void *left, const void *right)
 
 static void add_path(struct path_usages *paths, struct hist_entry *row)
 {
-	struct path_usage added = { .path = subject__path(row->subject), .heat = row->heat };
+	struct path_usage added = { .path = subject__path(row->subject), .sum = row->sum };
 
 	dt_vec__sort(&row->below, compare_rows);
 	dt_vec_for_each(function, &row->below) {
@@ -47,13 +47,14 @@ static void add_path(struct path_usages *paths, struct hist_entry *row)
 		dt_vec_for_each(site, &(*function)->below) {
 			struct subject s = (*site)->subject;
 
-			dt_vec__add(&added.sites,
-				    (struct path_site){ s.location,
-							profile__call(s.profile, s.hit->namer),
-							(*site)->heat, s.hit->is_bulk });
+			dt_vec__add(
+				&added.sites,
+				(struct path_site){ s.location,
+						    profile__call(s.profile, s.hit->naming_call),
+						    (*site)->sum, s.hit->is_bulk });
 		}
 	}
-	heat__add(&paths->shares[path__share(added.path)], added.heat);
+	sample_sum__add(&paths->shares[path__share(added.path)], added.sum);
 	dt_vec__add(&paths->all, added);
 }
 

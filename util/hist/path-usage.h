@@ -8,14 +8,14 @@
 /* An instruction, under the call that gave its data a name. */
 struct path_site {
 	const struct location *location;
-	const struct map_symbol *namer; /* NULL if it needed no caller */
-	struct heat heat;
+	const struct map_symbol *naming_call; /* NULL if it needed no caller */
+	struct sample_sum sum;
 	bool is_bulk;
 };
 
 struct path_usage {
 	const struct path *path;
-	struct heat heat;
+	struct sample_sum sum;
 	/* Those of the heaviest function first, and in each function the heaviest first. */
 	DT_VEC(struct path_site) sites;
 };
@@ -31,7 +31,7 @@ enum share {
 
 struct path_usages {
 	DT_VEC(struct path_usage) all; /* the heaviest first */
-	struct heat shares[SHARES];
+	struct sample_sum shares[SHARES];
 };
 
 /* The profile was loaded with NEED_PATHS. */
@@ -40,14 +40,14 @@ void path_usages__free(struct path_usages *paths);
 
 static inline enum share path__share(const struct path *path)
 {
-	return path->kind >= DT_ROUTE_LOCAL	? SHARE_NAMED :
-	       path->kind == DT_ROUTE_STACK	? SHARE_STACK :
-	       path->kind == DT_ROUTE_NO_MEMORY ? SHARE_NO_MEMORY :
-						  SHARE_UNKNOWN;
+	return path->kind >= DT_PATH_LOCAL     ? SHARE_NAMED :
+	       path->kind == DT_PATH_STACK     ? SHARE_STACK :
+	       path->kind == DT_PATH_NO_MEMORY ? SHARE_NO_MEMORY :
+						 SHARE_UNKNOWN;
 }
 
 /* The code that its author would look at. */
 static inline const struct map_symbol *path_site__code(const struct path_site *site)
 {
-	return site->namer ? site->namer : &site->location->blamed;
+	return site->naming_call ? site->naming_call : &site->location->blamed;
 }

@@ -7,8 +7,8 @@
 
 /* In percent. Up to these, lost samples, other files, idle CPUs and other cores are let pass. */
 #define NEGLIGIBLE 1
-#define MOST_IDLE 10
-#define MOST_CORE_SHIFT 25
+#define MAX_IDLE 10
+#define MAX_CORE_SHIFT 25
 
 #define NANOSECONDS 1000000000ull
 #define BIT_IF(holds, obstacle) ((holds) ? 1u << (obstacle) : 0)
@@ -56,7 +56,7 @@ static unsigned int check_event(const struct evsel *evsel, const struct usage *o
 	       BIT_IF(evsel->nr_throttles, OBSTACLE_THROTTLED) |
 	       BIT_IF(is_hybrid && fabs((double)evsel->nr_samples / (double)own->samples -
 					(double)theirs->nr_samples / (double)other->samples) >
-					   MOST_CORE_SHIFT / 100.0,
+					   MAX_CORE_SHIFT / 100.0,
 		      OBSTACLE_CORES);
 }
 
@@ -83,7 +83,7 @@ static unsigned int check_run(const struct usage *own, const struct usage *other
 	       BIT_IF(DT_MAX(session->lost_records, session->lost_samples) >
 			      own->samples * NEGLIGIBLE / 100,
 		      OBSTACLE_LOST) |
-	       BIT_IF(own->weighing.metric == METRIC_TIME && idle > kept / 100 * MOST_IDLE,
+	       BIT_IF(own->weighing.metric == METRIC_TIME && idle > kept / 100 * MAX_IDLE,
 		      OBSTACLE_IDLE);
 }
 

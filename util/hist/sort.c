@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/sort.h"
 
-#include "hist/data-source.h"
+#include "profile/data-source.h"
 #include "symbol/demangle.h"
 
 #include <strings.h>
@@ -518,11 +518,11 @@ static const struct sort_key keys[] = {
 	{ "symoff", NULL, "Symbol Offset", NEED_SYMBOLS, 0, KEY(instruction), NULL },
 	{ "tid", NULL, "    Tid:Command", NEED_THREAD, 0, KEY(thread), measure_thread },
 	{ "tgid", NULL, "   Tgid:Command", NEED_THREAD, 0, KEY(process), measure_process },
-	{ "mem", NULL, "Memory access", NEED_SOURCE, 39, KEY(level), NULL },
-	{ "snoop", NULL, "Snoop", NEED_SOURCE, 12, KEY(snoop), NULL },
-	{ "tlb", NULL, "TLB access", NEED_SOURCE, 22, KEY(tlb), NULL },
-	{ "op", NULL, "Mem Op", NEED_SOURCE, 8, KEY(operation), NULL },
-	{ "locked", NULL, "Locked", NEED_SOURCE, 0, KEY(lock), NULL },
+	{ "mem", NULL, "Memory access", NEED_DATA_SRC, 39, KEY(level), NULL },
+	{ "snoop", NULL, "Snoop", NEED_DATA_SRC, 12, KEY(snoop), NULL },
+	{ "tlb", NULL, "TLB access", NEED_DATA_SRC, 22, KEY(tlb), NULL },
+	{ "op", NULL, "Mem Op", NEED_DATA_SRC, 8, KEY(operation), NULL },
+	{ "locked", NULL, "Locked", NEED_DATA_SRC, 0, KEY(lock), NULL },
 	{ "local_weight", NULL, "Local Weight", NEED_WEIGHT, 0, identify_weight, compare_weight,
 	  print_local_weight, NULL },
 	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight,

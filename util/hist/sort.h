@@ -2,7 +2,7 @@
 /* The keys of --sort and --fields. A new key is one more row in sort.c. */
 #pragma once
 
-#include "hist/profile.h"
+#include "profile/profile.h"
 
 /* What a row is about: a hit, at its own location or at one in its call chain. */
 struct subject {

@@ -36,7 +36,7 @@ static void count(struct hist_entry *entry, const struct hit *hit, int member, b
 	struct stat_entry *stat = &entry->stats[member];
 
 	if (is_own) {
-		heat__add(&entry->heat, profile__heat_of(entry->hists->profile, hit));
+		sample_sum__add(&entry->sum, profile__sum_of(entry->hists->profile, hit));
 		stat->samples += hit->tally.samples;
 		stat->period += hit->tally.period;
 		stat->in_kernel += hit->location->key.level == 'k' ? hit->tally.period : 0;

@@ -32,7 +32,7 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 				      const struct location *location, u64 *offset)
 {
 	const struct dt_answer *answer = &location->query.answer;
-	struct place place = { .offset = answer->offset, .size = DT_MAX(answer->size, 1) };
+	struct field_span span = { .offset = answer->offset, .size = DT_MAX(answer->size, 1) };
 	const char *inner = usage->options.type_name;
 	struct field_usage *field = NULL;
 	struct dt_text name = { 0 };
@@ -41,16 +41,16 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 
 	if (inner && answer->type && annotated_data_type__has_name(location->data_type, inner))
 		inner = NULL;
-	if (answer->type ? place__find(&place, answer, inner, &name) : !inner) {
-		type = find_type(usage, location, place.type);
-		key = dt_hash_text(dt_hash_mix(dt_hash_mix(0, (uintptr_t)type), place.offset),
+	if (answer->type ? field_span__find(&span, answer, inner, &name) : !inner) {
+		type = find_type(usage, location, span.type);
+		key = dt_hash_text(dt_hash_mix(dt_hash_mix(0, (uintptr_t)type), span.offset),
 				   dt_text__get(&name));
-		*offset = place.offset + place.skew;
+		*offset = span.offset + span.skew;
 		field = dt_map__get(fields, key);
 		if (!field) {
 			field = dt_arena__alloc(&usage->arena, 1, sizeof(*field));
 			field->owner = type;
-			field->place = place;
+			field->span = span;
 			field->name = name.length ? dt_arena__strndup(&usage->arena, name.bytes,
 								      name.length) :
 						    NULL;
@@ -91,7 +91,7 @@ static void count_starts(struct usage *usage)
 		const struct field_usage *field = usage__field_of(usage, hit);
 		struct type_usage *type = field ? field->owner : NULL;
 
-		if (!field || !type->type || field->place.array_size)
+		if (!field || !type->type || field->span.array_size)
 			continue;
 		if (!type->starts)
 			type->starts =
@@ -111,7 +111,7 @@ static int compare_places(const struct location *a, const struct location *b)
 static int compare_sites(const void *left, const void *right)
 {
 	const struct site *a = left, *b = right;
-	int order = DT_COMPARE(b->heat.weight, a->heat.weight);
+	int order = DT_COMPARE(b->sum.weight, a->sum.weight);
 
 	return order ? order : compare_places(a->location, b->location);
 }
@@ -121,8 +121,8 @@ static int compare_fields(const void *left, const void *right)
 	const struct field_usage *a = *(struct field_usage *const *)left,
 				 *b = *(struct field_usage *const *)right;
 
-	return a->place.offset != b->place.offset ?
-		       DT_COMPARE(a->place.offset, b->place.offset) :
+	return a->span.offset != b->span.offset ?
+		       DT_COMPARE(a->span.offset, b->span.offset) :
 		       strcmp(a->name ? a->name : "", b->name ? b->name : "");
 }
 
@@ -130,7 +130,7 @@ static int compare_types(const void *left, const void *right)
 {
 	const struct type_usage *a = *(struct type_usage *const *)left,
 				*b = *(struct type_usage *const *)right;
-	int order = DT_COMPARE(b->heat.weight, a->heat.weight);
+	int order = DT_COMPARE(b->sum.weight, a->sum.weight);
 
 	if (!order)
 		order = strcmp(a->name, b->name);
@@ -144,7 +144,7 @@ struct placing {
 	struct dt_map fields;
 };
 
-static const struct placement *place(struct placing *placing, const struct location *location)
+static const struct placement *span(struct placing *placing, const struct location *location)
 {
 	struct placement *placement = placement_of(placing->usage, location);
 
@@ -160,7 +160,7 @@ static bool identify_site(void *context, struct subject subject, unsigned int ke
 			  struct identity *identity)
 {
 	const struct location *location = subject.location;
-	const struct placement *placement = place(context, location);
+	const struct placement *placement = span(context, location);
 
 	if (!placement->field)
 		return false;
@@ -180,16 +180,16 @@ static void take_type(struct usage *usage, const struct hist_entry *row)
 	struct type_usage *type = placement_of(usage, row->subject.location)->field->owner;
 
 	dt_vec__add(&usage->types, type);
-	type->heat = row->heat;
+	type->sum = row->sum;
 	dt_vec_for_each(each, &row->below) {
 		struct field_usage *field = placement_of(usage, (*each)->subject.location)->field;
 
 		dt_vec__add(&type->fields, field);
-		field->heat = (*each)->heat;
+		field->sum = (*each)->sum;
 		dt_vec_for_each(site, &(*each)->below)
 			dt_vec__add(&field->sites,
 				    (struct site){ .location = (*site)->subject.location,
-						   .heat = (*site)->heat });
+						   .sum = (*site)->sum });
 		dt_vec__sort(&field->sites, compare_sites);
 	}
 	dt_vec__sort(&type->fields, compare_fields);
@@ -221,7 +221,7 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 	hists__free(&sums);
 	profile_for_each(const struct hit, hit, &profile->hits) {
 		if (hit->location && usage__is_weightless(usage, hit))
-			place(&placing, hit->location);
+			span(&placing, hit->location);
 	}
 	dt_map__free(&placing.fields);
 	count_starts(usage);
@@ -236,20 +236,20 @@ void usage__select(const struct usage *usage, double percent_limit, type_usages 
 		struct dt_type *type = (*each)->type;
 
 		if (type && (usage->options.type_name || dt_type__is_aggregate(type)) &&
-		    usage__percent(usage, (*each)->heat) >= percent_limit)
+		    usage__percent(usage, (*each)->sum) >= percent_limit)
 			dt_vec__add(types, *each);
 	}
 }
 
-struct heat type_usage__heat(const struct type_usage *type, u64 start, u64 end)
+struct sample_sum type_usage__sum(const struct type_usage *type, u64 start, u64 end)
 {
-	struct heat heat = { 0 };
+	struct sample_sum sum = { 0 };
 
 	dt_vec_for_each(field, &type->fields) {
-		if ((*field)->place.offset >= start && (*field)->place.offset < end)
-			heat__add(&heat, (*field)->heat);
+		if ((*field)->span.offset >= start && (*field)->span.offset < end)
+			sample_sum__add(&sum, (*field)->sum);
 	}
-	return heat;
+	return sum;
 }
 
 void usage__free(struct usage *usage)

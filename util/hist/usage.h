@@ -5,21 +5,21 @@
  */
 #pragma once
 
+#include "hist/field-span.h"
 #include "hist/metric.h"
-#include "hist/place.h"
 
 /* An instruction that touches a field. */
 struct site {
 	const struct location *location;
-	struct heat heat;
-	const struct dt_surroundings *surroundings; /* after usage__read_code(); or NULL */
+	struct sample_sum sum;
+	const struct dt_block_accesses *block_accesses; /* after usage__read_code(); or NULL */
 };
 
 struct field_usage {
 	struct type_usage *owner;
-	struct place place;
+	struct field_span span;
 	const char *name; /* NULL where the type has no fields */
-	struct heat heat;
+	struct sample_sum sum;
 	DT_VEC(struct site) sites; /* the heaviest first */
 };
 
@@ -36,7 +36,7 @@ struct type_usage {
 	const char *name;
 	const struct dso *dso; /* one whose code touches it */
 	bool has_offsets;
-	struct heat heat;
+	struct sample_sum sum;
 	DT_VEC(struct field_usage *) fields; /* by offset */
 	u64 *starts; /* samples by where in a cache line their object starts; NULL if none says */
 	/* After usage__read_code(). */
@@ -77,22 +77,22 @@ struct field_usage *usage__field_at(const struct usage *usage, const struct loca
 u64 usage__offset_at(const struct usage *usage, const struct location *location);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
-/* touches.c: fills the touches and surroundings of these types. It passes over those that have
+/* touches.c: fills the touches and block accesses of these types. It passes over those that have
  * them. */
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
 
 /* Of the samples that start in [start, end). */
-struct heat type_usage__heat(const struct type_usage *type, u64 start, u64 end);
+struct sample_sum type_usage__sum(const struct type_usage *type, u64 start, u64 end);
 
-static inline double usage__percent(const struct usage *usage, struct heat heat)
+static inline double usage__percent(const struct usage *usage, struct sample_sum sum)
 {
-	return usage->weight > 0 ? 100 * heat__weight(heat) / usage->weight : 0;
+	return usage->weight > 0 ? 100 * sample_sum__weight(sum) / usage->weight : 0;
 }
 
 /* With METRIC_LATENCY: its part of weighing__latency(). */
-static inline double usage__latency(const struct usage *usage, struct heat heat)
+static inline double usage__latency(const struct usage *usage, struct sample_sum sum)
 {
-	return usage__percent(usage, heat) / 100 * weighing__latency(&usage->weighing);
+	return usage__percent(usage, sum) / 100 * weighing__latency(&usage->weighing);
 }
 
 /* Whether it is a memory sample beside time, which tells of the data and has no weight. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "layout/arrange.h"
 
-#define MOST_SEARCHED_RUNS 48
+#define MAX_SEARCHED_RUNS 48
 /* Layouts tried for one struct, times the runs and uses in it. */
 #define WORK_LIMIT 3000000
 
@@ -23,12 +23,12 @@ struct step {
 
 /* The runs whose order is searched. */
 struct plan {
-	struct step at[MOST_SEARCHED_RUNS];
+	struct step at[MAX_SEARCHED_RUNS];
 	unsigned int count;
 };
 
 struct builder {
-	const struct demand *demand;
+	const struct access_model *model;
 	struct arrangement *out;
 	DT_VEC(const struct run *) others; /* that fill the gaps, and then follow */
 	bool *is_placed;		   /* by run */
@@ -43,9 +43,9 @@ static u64 try_run(const struct builder *b, const struct run *run, u64 at, u64 *
 	u64 bit = at * 8;
 
 	for (u32 i = run->first; i < run->first + run->count; i++) {
-		const struct shape_member *m = &b->demand->shape->members.at[i];
+		const struct abi_layout_member *m = &b->model->abi->members.at[i];
 
-		bit = shape_member__place(m, bit);
+		bit = abi_member__place(m, bit);
 		if (starts)
 			starts[i] = bit;
 		bit += m->width;
@@ -55,7 +55,7 @@ static u64 try_run(const struct builder *b, const struct run *run, u64 at, u64 *
 
 static void put_run(struct builder *b, const struct run *run, u64 padding)
 {
-	u32 index = (u32)(run - b->demand->runs.at);
+	u32 index = (u32)(run - b->model->runs.at);
 
 	dt_vec__add(&b->out->order, (struct placed_run){ index, padding });
 	b->out->end = try_run(b, run, b->out->end + padding, b->out->starts);
@@ -71,12 +71,12 @@ static const struct run *find_filler(struct builder *b, u64 limit)
 	u64 at = b->out->end;
 
 	while (b->nr_placed < b->others.count &&
-	       b->is_placed[b->others.at[b->nr_placed] - b->demand->runs.at])
+	       b->is_placed[b->others.at[b->nr_placed] - b->model->runs.at])
 		b->nr_placed++;
 	for (size_t i = b->nr_placed; i < b->others.count; i++) {
 		const struct run *run = b->others.at[i];
 
-		if (run->size > limit - at || b->is_placed[run - b->demand->runs.at] ||
+		if (run->size > limit - at || b->is_placed[run - b->model->runs.at] ||
 		    try_run(b, run, at, NULL) > limit)
 			continue;
 		if (dt_align(at, run->alignment) == at)
@@ -88,8 +88,8 @@ static const struct run *find_filler(struct builder *b, u64 limit)
 
 static u64 start_of(const struct builder *b, const struct run *run, u64 at)
 {
-	return b->demand->shape->members.at[run->first].member->bits ? at :
-								       dt_align(at, run->alignment);
+	return b->model->abi->members.at[run->first].member->bits ? at :
+								    dt_align(at, run->alignment);
 }
 
 static void place_run(struct builder *b, const struct run *run, u64 least)
@@ -97,7 +97,7 @@ static void place_run(struct builder *b, const struct run *run, u64 least)
 	u64 start = start_of(b, run, DT_MAX(least, b->out->end));
 	const struct run *filler;
 
-	b->is_placed[run - b->demand->runs.at] = true;
+	b->is_placed[run - b->model->runs.at] = true;
 	while (b->out->end < start && (filler = find_filler(b, start)))
 		put_run(b, filler, 0);
 	put_run(b, run, start_of(b, run, b->out->end) < start ? start - b->out->end : 0);
@@ -105,7 +105,7 @@ static void place_run(struct builder *b, const struct run *run, u64 least)
 
 static u64 least_start(const struct builder *b, struct step step)
 {
-	const struct demand *d = b->demand;
+	const struct access_model *d = b->model;
 	u64 hot_start = step.run->is_hot ? step.run->hot_start : 0, least = b->out->end + hot_start;
 	u64 phase = d->phases.at[0].offset;
 
@@ -113,7 +113,7 @@ static u64 least_start(const struct builder *b, struct step step)
 	    b->last_hot->group != step.run->group) {
 		u64 end = b->out->starts[b->last_hot->first] / 8 + b->last_hot->hot_end;
 
-		least = DT_MAX(least, first_offset_apart(end, d->shape->alignment, d->line_size));
+		least = DT_MAX(least, first_offset_apart(end, d->abi->alignment, d->line_size));
 	}
 	if (step.starts_line)
 		least = dt_align(least + phase, d->line_size) - phase;
@@ -122,8 +122,8 @@ static u64 least_start(const struct builder *b, struct step step)
 
 static void place_head(struct builder *b)
 {
-	const struct demand *d = b->demand;
-	const struct shape_member *members = d->shape->members.at;
+	const struct access_model *d = b->model;
+	const struct abi_layout_member *members = d->abi->members.at;
 
 	for (u32 i = 0; i < d->nr_head; i++) {
 		const struct run *run = &d->runs.at[i];
@@ -139,19 +139,19 @@ static void place_head(struct builder *b)
 		b->out->end = DT_MIN(b->out->end, members[d->runs.at[d->nr_head].first].start / 8);
 }
 
-static double cost_of(const struct demand *d, const struct figures *f)
+static double score_of(const struct access_model *d, const struct layout_cost *f)
 {
 	return f->lines_per_use + HOT_LINE_COST * f->hot_lines + MIXED_LINE_COST * f->mixed_lines +
-	       DOUBLED_SIZE_COST * (double)f->size / (double)DT_MAX(d->shape->size, 1) +
+	       DOUBLED_SIZE_COST * (double)f->size / (double)DT_MAX(d->abi->size, 1) +
 	       SPAN_COST * (double)f->hot_span / (double)d->line_size + CLASH_COST * f->clashes +
-	       GROWTH_COST * (!d->parts_groups &&
-			      f->size > dt_align(d->shape->size, d->shape->alignment));
+	       GROWTH_COST *
+		       (!d->parts_groups && f->size > dt_align(d->abi->size, d->abi->alignment));
 }
 
-static unsigned int count_breaches(const struct demand *d, const struct arrangement *out)
+static unsigned int count_breaches(const struct access_model *d, const struct arrangement *out)
 {
 	const struct constraints *constraints = d->constraints;
-	unsigned int count = constraints->keeps_size && out->figures.size != d->shape->size;
+	unsigned int count = constraints->keeps_size && out->cost.size != d->abi->size;
 
 	dt_vec_for_each(pair, &constraints->precedences)
 		count += out->starts[pair->earlier] > out->starts[pair->later];
@@ -160,8 +160,8 @@ static unsigned int count_breaches(const struct demand *d, const struct arrangem
 	if (d->keeps_tail) {
 		u32 first = d->runs.at[d->runs.count - d->nr_tail].first;
 
-		count += (out->starts[first] - d->shape->members.at[first].start) %
-				 (d->shape->alignment * 8) !=
+		count += (out->starts[first] - d->abi->members.at[first].start) %
+				 (d->abi->alignment * 8) !=
 			 0;
 	}
 	return count;
@@ -170,7 +170,7 @@ static unsigned int count_breaches(const struct demand *d, const struct arrangem
 /* Lays the plan out in `b->out`, and returns its cost. */
 static double build(struct builder *b, const struct plan *plan)
 {
-	const struct demand *d = b->demand;
+	const struct access_model *d = b->model;
 	struct arrangement *out = b->out;
 
 	memset(b->is_placed, 0, d->runs.count * sizeof(*b->is_placed));
@@ -185,12 +185,12 @@ static double build(struct builder *b, const struct plan *plan)
 	}
 	for (size_t i = d->runs.count - d->nr_tail; i < d->runs.count; i++)
 		place_run(b, &d->runs.at[i], 0);
-	out->figures = demand__figures(d, &d->phases, out->starts,
-				       dt_align(out->end, d->shape->alignment));
+	out->cost = access_model__cost(d, &d->phases, out->starts,
+				       dt_align(out->end, d->abi->alignment));
 	b->work_left -= (s64)(d->runs.count + d->uses.count * d->phases.count + 16);
 	out->nr_breaches = d->constraints ? count_breaches(d, out) : 0;
-	out->cost = cost_of(d, &out->figures) + BREACH_COST * out->nr_breaches;
-	return out->cost;
+	out->score = score_of(d, &out->cost) + BREACH_COST * out->nr_breaches;
+	return out->score;
 }
 
 static int compare_presence(const void *left, const void *right)
@@ -247,14 +247,14 @@ static int compare_density(const void *left, const void *right)
 
 static void choose_runs(struct builder *b, struct plan *plan)
 {
-	const struct demand *d = b->demand;
+	const struct access_model *d = b->model;
 	size_t kept = 0;
 
 	for (size_t i = d->nr_head; i + d->nr_tail < d->runs.count; i++)
 		dt_vec__add(&b->others, &d->runs.at[i]);
 	dt_vec__sort(&b->others, compare_presence);
 	dt_vec_for_each(run, &b->others) {
-		if (((*run)->presence > 0 || (*run)->is_bound) && plan->count < MOST_SEARCHED_RUNS)
+		if (((*run)->presence > 0 || (*run)->is_bound) && plan->count < MAX_SEARCHED_RUNS)
 			plan->at[plan->count++].run = *run;
 		else
 			b->others.at[kept++] = *run;
@@ -265,12 +265,12 @@ static void choose_runs(struct builder *b, struct plan *plan)
 
 static bool try_plan(struct builder *b, const struct plan *plan, struct plan *best, double *least)
 {
-	double cost = build(b, plan);
+	double score = build(b, plan);
 
-	if (cost >= *least - 1e-9)
+	if (score >= *least - 1e-9)
 		return false;
 	*best = *plan;
-	*least = cost;
+	*least = score;
 	return true;
 }
 
@@ -299,17 +299,16 @@ static bool improve(struct builder *b, struct plan *best, double *least)
 	return is_better;
 }
 
-static void search(struct arrangement *best, const struct demand *demand)
+static void search(struct arrangement *best, const struct access_model *model)
 {
 	static int (*const orders[])(const void *, const void *) = { compare_users, compare_density,
 								     compare_declared };
-	struct builder b = { .demand = demand, .out = best, .work_left = WORK_LIMIT };
+	struct builder b = { .model = model, .out = best, .work_left = WORK_LIMIT };
 	struct plan plan = { 0 }, best_plan = { 0 };
 	double least = __builtin_inf();
 
-	*best = (struct arrangement){ .starts = dt_zalloc(demand->shape->members.count,
-							  sizeof(u64)) };
-	b.is_placed = dt_zalloc(demand->runs.count, sizeof(*b.is_placed));
+	*best = (struct arrangement){ .starts = dt_zalloc(model->abi->members.count, sizeof(u64)) };
+	b.is_placed = dt_zalloc(model->runs.count, sizeof(*b.is_placed));
 	choose_runs(&b, &plan);
 	for (size_t i = 0; i < DT_COUNT(orders); i++) {
 		qsort(plan.at, plan.count, sizeof(*plan.at),
@@ -328,15 +327,15 @@ static void search(struct arrangement *best, const struct demand *demand)
 	free(b.is_placed);
 }
 
-void arrangement__search(struct arrangement *best, const struct demand *demand)
+void arrangement__search(struct arrangement *best, const struct access_model *model)
 {
-	u32 all = (u32)demand->runs.count, last = all - demand->nr_tail;
-	struct demand part = *demand;
+	u32 all = (u32)model->runs.count, last = all - model->nr_tail;
+	struct access_model part = *model;
 	struct arrangement other;
 
 	*best = (struct arrangement){ 0 };
-	for (u32 first = demand->nr_head, end; first <= last; first = end + 1) {
-		for (end = first; end < last && !demand->runs.at[end].is_pinned;)
+	for (u32 first = model->nr_head, end; first <= last; first = end + 1) {
+		for (end = first; end < last && !model->runs.at[end].is_pinned;)
 			end++;
 		if (best->starts && end - first < 2)
 			continue;
@@ -344,7 +343,7 @@ void arrangement__search(struct arrangement *best, const struct demand *demand)
 		part.nr_tail = all - end;
 		part.keeps_tail = end < last;
 		search(&other, &part);
-		if (best->starts && best->cost <= other.cost) {
+		if (best->starts && best->score <= other.score) {
 			arrangement__free(&other);
 			continue;
 		}

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "layout/demand.h"
+#include "layout/access-model.h"
 
 struct placed_run {
 	u32 run;
@@ -16,14 +16,14 @@ struct arrangement {
 	DT_VEC(struct placed_run) order;
 	u64 *starts; /* by member, in bits */
 	u64 end;     /* of the last, in bytes */
-	struct figures figures;
-	double cost;
+	struct layout_cost cost;
+	double score;
 	unsigned int nr_breaches; /* of the constraints */
 };
 
 /*
- * The result depends on the demand alone. Where pinned members divide the struct, it reorders the
- * part between them that gains most.
+ * The result depends on the access model alone. Where pinned members divide the struct, it reorders
+ * the part between them that gains most.
  */
-void arrangement__search(struct arrangement *best, const struct demand *demand);
+void arrangement__search(struct arrangement *best, const struct access_model *model);
 void arrangement__free(struct arrangement *arrangement);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "layout/declare.h"
 
-#include "types/path.h"
+#include "types/member-chain.h"
 #include "types/source-form.h"
 
 #define MAX_STEPS 100000
@@ -139,12 +139,12 @@ static bool is_defined_in_place(struct speller *s, const struct declaration *d,
 	       dt_type__position(type).line <= dt_member__position(d->owner, d->member).line;
 }
 
-static void add_attributes(struct dt_text *text, const struct shape *shape)
+static void add_attributes(struct dt_text *text, const struct abi_layout *abi)
 {
-	if (shape->is_packed)
+	if (abi->is_packed)
 		dt_text__add(text, " __attribute__((packed))");
-	if (shape->is_aligned_by_hand)
-		dt_text__printf(text, " __attribute__((aligned(%" PRIu64 ")))", shape->alignment);
+	if (abi->is_aligned_by_hand)
+		dt_text__printf(text, " __attribute__((aligned(%" PRIu64 ")))", abi->alignment);
 }
 
 /* Debug info has no entry for an unnamed bit-field, only the gap that it leaves. */
@@ -162,35 +162,34 @@ static void add_gap(struct dt_text *text, u64 start, u64 end, int indent)
 	}
 }
 
-static void declare_member(struct speller *s, struct dt_text *text, const struct shape_member *m,
-			   int indent, int depth);
+static void declare_member(struct speller *s, struct dt_text *text,
+			   const struct abi_layout_member *m, int indent, int depth);
 
 static void add_members(struct speller *s, struct dt_text *text, const struct declaration *d,
 			struct dt_type *type)
 {
-	struct shape shape;
+	struct abi_layout abi;
 	u64 end = 0;
 
-	shape__read(&shape, &s->alignments, type);
+	abi_layout__read(&abi, &s->alignments, type);
 	if (d->has_packed_type)
-		shape__pack(&shape);
+		abi_layout__pack(&abi);
 	dt_text__add(text, "{\n");
-	dt_vec_for_each(m, &shape.members) {
-		if (!shape.body->overlaps &&
-		    (shape.is_packed && m->member->bits ? end : shape_member__place(m, end)) <
-			    m->start)
+	dt_vec_for_each(m, &abi.members) {
+		if (!abi.body->overlaps &&
+		    (abi.is_packed && m->member->bits ? end : abi_member__place(m, end)) < m->start)
 			add_gap(text, end, m->start, d->indent + 1);
 		add_tabs(text, d->indent + 1);
 		declare_member(s, text, m, d->indent + 1, d->depth + 1);
 		dt_text__add(text, "\n");
-		end = DT_MAX(end, shape_member__end(m));
+		end = DT_MAX(end, abi_member__end(m));
 	}
-	if (dt_align(end, shape.alignment * 8) < shape.size * 8 && (end || type_is_c(s->outer)))
-		add_gap(text, shape.body->overlaps ? 0 : end, shape.size * 8, d->indent + 1);
+	if (dt_align(end, abi.alignment * 8) < abi.size * 8 && (end || type_is_c(s->outer)))
+		add_gap(text, abi.body->overlaps ? 0 : end, abi.size * 8, d->indent + 1);
 	add_tabs(text, d->indent);
 	dt_text__add(text, "}");
-	add_attributes(text, &shape);
-	shape__free(&shape);
+	add_attributes(text, &abi);
+	abi_layout__free(&abi);
 }
 
 static void add_enumerators(struct dt_text *text, struct dt_type *type)
@@ -307,8 +306,8 @@ static void declare(struct speller *s, struct dt_text *text, struct dt_qualified
 	dt_text__free(&d->declarator);
 }
 
-static void declare_member(struct speller *s, struct dt_text *text, const struct shape_member *m,
-			   int indent, int depth)
+static void declare_member(struct speller *s, struct dt_text *text,
+			   const struct abi_layout_member *m, int indent, int depth)
 {
 	struct declaration d = { .owner = m->owner,
 				 .member = m->member,
@@ -326,29 +325,29 @@ static void declare_member(struct speller *s, struct dt_text *text, const struct
 }
 
 void speller__declare(struct speller *speller, struct dt_text *text,
-		      const struct shape_member *member, int indent)
+		      const struct abi_layout_member *member, int indent)
 {
 	speller->steps = 0;
 	declare_member(speller, text, member, indent, 0);
 }
 
-static bool needs_typedef(const struct speller *s, const struct shape *shape)
+static bool needs_typedef(const struct speller *s, const struct abi_layout *abi)
 {
-	return s->outer->kind == DT_TYPE_TYPEDEF && !shape->body->tag;
+	return s->outer->kind == DT_TYPE_TYPEDEF && !abi->body->tag;
 }
 
-void speller__open(struct speller *speller, struct dt_text *text, const struct shape *shape)
+void speller__open(struct speller *speller, struct dt_text *text, const struct abi_layout *abi)
 {
-	struct dt_type *type = shape->body;
+	struct dt_type *type = abi->body;
 	const char *separator = ": ";
 
-	dt_text__add(text, needs_typedef(speller, shape) ? "typedef " : "");
+	dt_text__add(text, needs_typedef(speller, abi) ? "typedef " : "");
 	dt_text__add(text, keyword_of(type));
 	if (type->tag) {
 		dt_text__add_printable(text, type->tag);
 		dt_text__add(text, " ");
 	}
-	dt_vec_for_each(m, &shape->members) {
+	dt_vec_for_each(m, &abi->members) {
 		if (!m->member->is_base || m->type->kind == DT_TYPE_VOID)
 			continue;
 		dt_text__add(text, separator);
@@ -359,13 +358,13 @@ void speller__open(struct speller *speller, struct dt_text *text, const struct s
 	dt_text__add(text, "{");
 }
 
-void speller__close(struct speller *speller, struct dt_text *text, const struct shape *shape)
+void speller__close(struct speller *speller, struct dt_text *text, const struct abi_layout *abi)
 {
 	struct dt_type *named = speller->outer;
 
 	dt_text__add(text, "}");
-	add_attributes(text, shape);
-	if (needs_typedef(speller, shape)) {
+	add_attributes(text, abi);
+	if (needs_typedef(speller, abi)) {
 		for (int i = 0;
 		     i < DT_MAX_TYPE_DEPTH && dt_type__target(named)->kind == DT_TYPE_TYPEDEF; i++)
 			named = dt_type__target(named);

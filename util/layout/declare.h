@@ -2,8 +2,8 @@
 /* Spells members as C declarations, with their qualifiers, bounds and prototypes. */
 #pragma once
 
+#include "abi/layout.h"
 #include "base/text.h"
-#include "layout/shape.h"
 
 /* For the members of one struct. Zero all but the first two fields. */
 struct speller {
@@ -17,10 +17,10 @@ struct speller {
 
 /* Adds such as `const char *names[4][2];`, made printable. Further lines get `indent` tabs. */
 void speller__declare(struct speller *speller, struct dt_text *text,
-		      const struct shape_member *member, int indent);
+		      const struct abi_layout_member *member, int indent);
 /* Adds what comes before the members, from `struct` to `{`, and after them, from `}` to `;`. */
-void speller__open(struct speller *speller, struct dt_text *text, const struct shape *shape);
-void speller__close(struct speller *speller, struct dt_text *text, const struct shape *shape);
+void speller__open(struct speller *speller, struct dt_text *text, const struct abi_layout *abi);
+void speller__close(struct speller *speller, struct dt_text *text, const struct abi_layout *abi);
 void speller__free(struct speller *speller);
 
 /* The language of the unit that defines the type. */

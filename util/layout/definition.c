@@ -7,8 +7,8 @@
 #define TAB_WIDTH 8
 
 struct writer {
-	struct advice *advice;
-	const struct demand *demand;
+	struct suggestion *suggestion;
+	const struct access_model *model;
 	const struct arrangement *arrangement;
 	struct speller speller;
 	unsigned int nr_paddings;
@@ -25,9 +25,9 @@ static void start_comment(struct dt_text *code)
 			"");
 }
 
-static bool is_taken(const struct shape *shape, const char *name)
+static bool is_taken(const struct abi_layout *abi, const char *name)
 {
-	dt_vec_for_each(m, &shape->members) {
+	dt_vec_for_each(m, &abi->members) {
 		if (m->member->name && !strcmp(m->member->name, name))
 			return true;
 	}
@@ -40,20 +40,20 @@ static void write_padding(struct writer *w, u64 size)
 
 	do
 		snprintf(name, sizeof(name), "line_padding%u", ++w->nr_paddings);
-	while (is_taken(w->demand->shape, name));
-	dt_text__printf(&w->advice->code, "\tchar %s[%" PRIu64 "];\n", name, size);
+	while (is_taken(w->model->abi, name));
+	dt_text__printf(&w->suggestion->code, "\tchar %s[%" PRIu64 "];\n", name, size);
 	w->is_after_bits = false;
 	w->padding = size;
 }
 
 static void write_member(struct writer *w, const struct run *run, u32 index)
 {
-	const struct shape_member *m = &w->demand->shape->members.at[index];
+	const struct abi_layout_member *m = &w->model->abi->members.at[index];
 	u64 start = w->arrangement->starts[index];
-	u64 line = (start / 8 + w->demand->phases.at[0].offset) / w->demand->line_size;
-	struct dt_text *code = &w->advice->code;
+	u64 line = (start / 8 + w->model->phases.at[0].offset) / w->model->line_size;
+	struct dt_text *code = &w->suggestion->code;
 
-	dt_vec__add(&w->advice->members, (struct advised_member){ m, start, w->padding });
+	dt_vec__add(&w->suggestion->members, (struct suggested_member){ m, start, w->padding });
 	w->padding = 0;
 	if (m->is_implicit)
 		return;
@@ -65,7 +65,7 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 	speller__declare(&w->speller, code, m, 1);
 	start_comment(code);
 	dt_text__printf(code, "%5" PRIu64 " %5" PRIu64 "%s%s */\n", start / 8,
-			dt_member__size(w->demand->shape->body, m->member),
+			dt_member__size(w->model->abi->body, m->member),
 			!m->width || run->presence <= 0 ? "" :
 			run->is_hot			? "  hot, " :
 							  "  warm, ",
@@ -77,39 +77,39 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 
 static void write_run(struct writer *w, struct placed_run placed)
 {
-	const struct run *run = &w->demand->runs.at[placed.run];
+	const struct run *run = &w->model->runs.at[placed.run];
 
 	if (placed.padding)
 		write_padding(w, placed.padding);
 	/* Bit-fields side by side are one memory location, which two threads must not write at
 	 * once. */
-	if (w->is_after_bits && w->demand->shape->members.at[run->first].member->bits)
-		dt_text__add(&w->advice->code, "\tunsigned char :0;\n");
+	if (w->is_after_bits && w->model->abi->members.at[run->first].member->bits)
+		dt_text__add(&w->suggestion->code, "\tunsigned char :0;\n");
 	for (u32 i = run->first; i < run->first + run->count; i++)
 		write_member(w, run, i);
 }
 
-bool write_definition(struct advice *advice, const struct demand *demand,
+bool write_definition(struct suggestion *suggestion, const struct access_model *model,
 		      const struct arrangement *arrangement)
 {
-	struct writer w = { advice, demand, arrangement, .speller.outer = demand->type->type,
+	struct writer w = { suggestion, model, arrangement, .speller.outer = model->type->type,
 			    .line = UINT64_MAX };
 	bool is_whole;
 
-	speller__open(&w.speller, &advice->code, demand->shape);
-	dt_text__add(&advice->code, "\n");
+	speller__open(&w.speller, &suggestion->code, model->abi);
+	dt_text__add(&suggestion->code, "\n");
 	dt_vec_for_each(placed, &arrangement->order)
 		write_run(&w, *placed);
-	if (arrangement->figures.size > dt_align(arrangement->end, demand->shape->alignment))
-		write_padding(&w, arrangement->figures.size - arrangement->end);
-	advice->end_padding = w.padding;
-	speller__close(&w.speller, &advice->code, demand->shape);
-	dt_text__add(&advice->code, "\n");
+	if (arrangement->cost.size > dt_align(arrangement->end, model->abi->alignment))
+		write_padding(&w, arrangement->cost.size - arrangement->end);
+	suggestion->end_padding = w.padding;
+	speller__close(&w.speller, &suggestion->code, model->abi);
+	dt_text__add(&suggestion->code, "\n");
 	is_whole = !w.speller.is_cut;
 	speller__free(&w.speller);
 	if (!is_whole) {
-		dt_text__free(&advice->code);
-		dt_vec__free(&advice->members);
+		dt_text__free(&suggestion->code);
+		dt_vec__free(&suggestion->members);
 	}
 	return is_whole;
 }

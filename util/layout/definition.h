@@ -2,11 +2,11 @@
 /* Writes an arrangement as the definition of a struct. */
 #pragma once
 
-#include "layout/advice.h"
 #include "layout/arrange.h"
 #include "layout/declare.h"
+#include "layout/suggestion.h"
 
 /* Fills the advice's `code` and `members`. Returns false, with neither, if a type cannot be
  * spelled. */
-bool write_definition(struct advice *advice, const struct demand *demand,
+bool write_definition(struct suggestion *suggestion, const struct access_model *model,
 		      const struct arrangement *arrangement);

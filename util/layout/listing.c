@@ -12,7 +12,7 @@ static const char *keep(struct listing *listing, struct dt_text *text)
 }
 
 static const char *declaration_of(struct listing *listing, struct speller *speller,
-				  const struct shape_member *m)
+				  const struct abi_layout_member *m)
 {
 	struct dt_text text = { 0 };
 
@@ -29,25 +29,25 @@ static const char *declaration_of(struct listing *listing, struct speller *spell
 
 static void list_members(struct listing *listing, struct speller *speller)
 {
-	const struct shape *shape = &listing->shape;
+	const struct abi_layout *abi = &listing->abi;
 	u64 end = 0;
 
-	dt_vec_for_each(m, &shape->members) {
+	dt_vec_for_each(m, &abi->members) {
 		if (listing->members.count && m->start > end) {
 			dt_vec__last(&listing->members)->hole_bits = m->start - end;
 			listing->hole_bits += m->start - end;
 			listing->nr_holes++;
 		}
-		end = DT_MAX(end, shape_member__end(m));
+		end = DT_MAX(end, abi_member__end(m));
 		dt_vec__add(
 			&listing->members,
 			(struct listed_member){ .member = m,
 						.declaration = declaration_of(listing, speller, m),
 						.offset = m->member->offset,
-						.size = dt_member__size(shape->body, m->member) });
+						.size = dt_member__size(abi->body, m->member) });
 	}
-	if (shape->members.count)
-		listing->padding = shape->size - DT_MIN(shape->size, dt_align(end, 8) / 8);
+	if (abi->members.count)
+		listing->padding = abi->size - DT_MIN(abi->size, dt_align(end, 8) / 8);
 }
 
 static bool is_named_by(const struct listed_member *listed, const char *field)
@@ -65,10 +65,10 @@ struct listed_member *listing__member_of(const struct listing *listing,
 
 	dt_vec_for_each(listed, &listing->members) {
 		bool is_open = listed == dt_vec__last(&listing->members) &&
-			       shape_member__is_open(listed->member);
+			       abi_member__is_open(listed->member);
 
-		if (field->place.offset < listed->offset ||
-		    (field->place.offset - listed->offset >= listed->size && !is_open))
+		if (field->span.offset < listed->offset ||
+		    (field->span.offset - listed->offset >= listed->size && !is_open))
 			continue;
 		if (is_named_by(listed, field->name))
 			return listed;
@@ -85,31 +85,31 @@ void listing__build(struct listing *listing, const struct type_usage *type, u64 
 	u64 line = UINT64_MAX;
 
 	*listing = (struct listing){ .type = type };
-	shape__read(&listing->shape, &speller.alignments, type->type);
+	abi_layout__read(&listing->abi, &speller.alignments, type->type);
 	if (dt_type__is_aggregate(type->type)) {
-		speller__open(&speller, &text, &listing->shape);
+		speller__open(&speller, &text, &listing->abi);
 		listing->opening = keep(listing, &text);
-		speller__close(&speller, &text, &listing->shape);
+		speller__close(&speller, &text, &listing->abi);
 		listing->closing = keep(listing, &text);
 	} else {
-		listing->shape.alignment = type_alignment(&speller.alignments, type->type);
+		listing->abi.alignment = type_alignment(&speller.alignments, type->type);
 	}
 	list_members(listing, &speller);
-	listing->nr_lines = dt_align(listing->shape.size, line_size) / line_size;
+	listing->nr_lines = dt_align(listing->abi.size, line_size) / line_size;
 	dt_vec_for_each(field, &type->fields) {
 		struct listed_member *listed = listing__member_of(listing, *field);
 
 		if (listed)
-			heat__add(&listed->heat, (*field)->heat);
-		listing->nr_sampled_lines += (*field)->place.offset / line_size != line;
-		line = (*field)->place.offset / line_size;
+			sample_sum__add(&listed->sum, (*field)->sum);
+		listing->nr_sampled_lines += (*field)->span.offset / line_size != line;
+		line = (*field)->span.offset / line_size;
 	}
 	speller__free(&speller);
 }
 
 void listing__free(struct listing *listing)
 {
-	shape__free(&listing->shape);
+	abi_layout__free(&listing->abi);
 	dt_vec__free(&listing->members);
 	dt_arena__free(&listing->arena);
 }

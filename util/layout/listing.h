@@ -2,20 +2,20 @@
 /* A type's members as they are, each with its declaration, its samples and the hole after it. */
 #pragma once
 
+#include "abi/layout.h"
 #include "hist/usage.h"
-#include "layout/shape.h"
 
 struct listed_member {
-	const struct shape_member *member;
+	const struct abi_layout_member *member;
 	const char *declaration; /* on one line, and printable */
 	u64 offset, size;
 	u64 hole_bits; /* after it; 0 for the last */
-	struct heat heat;
+	struct sample_sum sum;
 };
 
 struct listing {
 	const struct type_usage *type;
-	struct shape shape;
+	struct abi_layout abi;
 	const char *opening, *closing; /* NULL if the type has no members */
 	DT_VEC(struct listed_member) members;
 	u64 nr_holes, hole_bits, padding; /* `padding` is at the end, in bytes */

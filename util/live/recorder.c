@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "live/recorder.h"
 
-#include "live/descendants.h"
 #include "live/memory-events.h"
 #include "live/run-perf.h"
+#include "proc/descendants.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>

@@ -2,7 +2,7 @@
 /* Runs the sampler program (tools/sampler/), and feeds what it writes to a live profile. */
 #pragma once
 
-#include "hist/profile.h"
+#include "profile/profile.h"
 
 #include <sys/types.h>
 

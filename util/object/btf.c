@@ -14,7 +14,7 @@
  * Of the functions that BTF names, this share may lack a symbol, since kallsyms can leave out
  * .exit.text. Two releases of one series differ by less; only their sizes tell those apart.
  */
-#define MOST_PERCENT_MISSING 1.0
+#define MAX_PERCENT_MISSING 1.0
 
 static u64 hash_of(const char *name)
 {
@@ -267,7 +267,7 @@ bool dt_btf__bind(struct dt_btf *btf, const struct dt_object *object, struct dt_
 			"the BTF of %s is of another build: it has %zu bytes, and the recorded kernel's has %" PRIu64,
 			btf->path, btf->size, linked);
 	missing = count_missing(btf);
-	if (percent_of(missing, btf->functions.count) > MOST_PERCENT_MISSING)
+	if (percent_of(missing, btf->functions.count) > MAX_PERCENT_MISSING)
 		return dt_fail(
 			error,
 			"the BTF of %s is of another build: %zu of its %zu functions are not in the recorded code",

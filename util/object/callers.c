@@ -5,9 +5,9 @@
 #include "base/hash.h"
 
 #define CHUNK (64 << 10)
-#define LONGEST_CALL 5
+#define MAX_CALL 5
 /* For each function that is asked about, so a larger section would take too long. */
-#define LARGEST_SCANNED (16 << 20)
+#define MAX_SCANNED (16 << 20)
 
 static void scan_section(const struct dt_object *object, const struct dt_section *section,
 			 const struct dt_map *starts, dt_direct_calls *calls)
@@ -16,7 +16,7 @@ static void scan_section(const struct dt_object *object, const struct dt_section
 		size_t kept = calls->count, first = kept;
 
 		object->arch->find_calls(section->bytes + at,
-					 DT_MIN(CHUNK + LONGEST_CALL, section->size - at),
+					 DT_MIN(CHUNK + MAX_CALL, section->size - at),
 					 section->address + at, calls);
 		for (size_t i = first; i < calls->count; i++) {
 			if (calls->at[i].address < section->address + at + CHUNK &&
@@ -77,7 +77,7 @@ bool dt_object__is_only_called(const struct dt_object *object, const struct dt_s
 	dt_vec_for_each(section, &object->sections) {
 		if (!section->bytes)
 			continue;
-		if (section->size > LARGEST_SCANNED ||
+		if (section->size > MAX_SCANNED ||
 		    (object->is_fixed &&
 		     memmem(section->bytes, section->size, &number, sizeof(number))) ||
 		    (section->flags & SHF_WRITE &&

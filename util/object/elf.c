@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* With its note's header. A shorter one is a word that a build system puts in every program. */
-#define SHORTEST_GO_ID 56
+#define MIN_GO_ID 56
 
 const char *dt_build_id__format(const struct dt_build_id *id, char text[DT_BUILD_ID_TEXT])
 {
@@ -185,7 +185,7 @@ void dt_elf__drop_pages(struct dt_elf *file)
 	size_t size = 0;
 	char *bytes = elf_rawfile(file->elf, &size);
 
-	dt_advise(bytes, size, MADV_DONTNEED);
+	dt_suggest(bytes, size, MADV_DONTNEED);
 }
 
 void dt_elf__close(struct dt_elf *file)
@@ -302,7 +302,7 @@ u32 dt_elf__crc(const struct dt_elf *file)
 u32 dt_elf__checksum(const struct dt_elf *file)
 {
 	struct dt_cursor id = dt_elf__bytes(file, ".note.go.buildid");
-	u32 crc = dt_cursor__left(&id) > SHORTEST_GO_ID ?
+	u32 crc = dt_cursor__left(&id) > MIN_GO_ID ?
 			  libdeflate_crc32(0, id.at, dt_cursor__left(&id)) :
 			  dt_elf__crc(file);
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "object/packed.h"
+#include "object/compressed-sections.h"
 
 #include <gelf.h>
 

@@ -89,11 +89,11 @@ void *dt_read_file(const char *path, size_t *size, struct dt_error *error)
 	return bytes;
 }
 
-void dt_advise(void *bytes, size_t size, int advice)
+void dt_suggest(void *bytes, size_t size, int suggestion)
 {
 	u64 page = (u64)getpagesize(),
 	    skipped = dt_align((uintptr_t)bytes, page) - (uintptr_t)bytes;
 
 	if (size >= 64 * page)
-		madvise((u8 *)bytes + skipped, (size - skipped) / page * page, advice);
+		madvise((u8 *)bytes + skipped, (size - skipped) / page * page, suggestion);
 }

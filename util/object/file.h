@@ -17,7 +17,7 @@ bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);
 
 #define DT_POPULATE_WRITE 23 /* MADV_POPULATE_WRITE, which older headers lack */
 /* Calls madvise() for the whole pages in some bytes, if they are many. */
-void dt_advise(void *bytes, size_t size, int advice);
+void dt_suggest(void *bytes, size_t size, int suggestion);
 
 /* In nanoseconds; 0 if the file system does not tell. With "" for a path, it is of the descriptor.
  */

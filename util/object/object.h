@@ -12,7 +12,7 @@
 #include "arch/arch.h"
 #include "base/cursor.h"
 #include "base/failure.h"
-#include "cache/store.h"
+#include "base/store.h"
 #include "object/elf.h"
 #include "object/symtab.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "record/evsel.h"
 
-#include "skid.h"
+#include "answer/skid.h"
 #include <linux/perf_event.h>
 
 /* Positions in perf_event_attr's bit-fields. */

@@ -40,7 +40,7 @@ bool perf_sample__has_timely_registers(const struct perf_sample *sample, bool is
 }
 
 u64 perf_sample__compute_address(const struct perf_sample *sample, const struct dt_arch *arch,
-				 const struct dt_recipe *recipe, u64 bias)
+				 const struct dt_address_expr *expr, u64 bias)
 {
 	bool is_user = sample->cpumode == PERF_RECORD_MISC_USER;
 	/* A user may have asked for only a few of the one kind. */
@@ -53,8 +53,8 @@ u64 perf_sample__compute_address(const struct perf_sample *sample, const struct 
 	if (!reader.regs->mask ||
 	    (sampled_regs__get(reader.regs, arch->sampled_ip, &ip) && ip != sample->ip))
 		return 0;
-	return dt_recipe__evaluate(recipe,
-				   &(struct dt_pantry){ read_register, read_stack, &reader, bias });
+	return dt_address_expr__evaluate(
+		expr, &(struct dt_sample_state){ read_register, read_stack, &reader, bias });
 }
 
 /* An event names one of the bytes that were touched, or the start of the word that is watched. */

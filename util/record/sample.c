@@ -9,7 +9,7 @@
 #define BRANCH_HW_INDEX (1 << 17)
 #define BRANCH_COUNTERS (1 << 19)
 
-#define LONGEST_INSTRUCTION 15
+#define MAX_INSTRUCTION 15
 #define FAULT_ON_FETCH 0x10 /* in x86's error code */
 #define TRAILER_FIELDS                                                                 \
 	(PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID | PERF_SAMPLE_STREAM_ID | \
@@ -178,7 +178,7 @@ static void interpret(struct perf_sample *sample, const struct perf_file *file)
 {
 	const struct evsel *evsel = sample->evsel;
 
-	sample->is_fetch = sample->addr && sample->addr - sample->ip < LONGEST_INSTRUCTION &&
+	sample->is_fetch = sample->addr && sample->addr - sample->ip < MAX_INSTRUCTION &&
 			   evsel->type == PERF_TYPE_SOFTWARE && !(sample->marks & SAMPLE_COMPUTED);
 	/* The chain is then the user's mark, the instruction, and that word. */
 	if (sample->marks & SAMPLE_AT_ENTRY)

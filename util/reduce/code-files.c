@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "reduce/code-files.h"
 
-#include "live/this-machine.h"
 #include "object/file.h"
+#include "proc/this-machine.h"
 #include "reduce/snapshot.h"
 #include "symbol/find-files.h"
 #include "symbol/module-text.h"
@@ -138,8 +138,8 @@ static void read_identity(struct code_files *files, struct code_file *file)
 static struct code_file *new_file(s32 pid, const struct mapping *mapping)
 {
 	struct code_file *file = dt_zalloc(1, sizeof(*file));
-	struct sighting sighting = { pid, mapping->start, mapping->start + mapping->size,
-				     mapping->time };
+	struct process_map map = { pid, mapping->start, mapping->start + mapping->size,
+				   mapping->time };
 
 	*file = (struct code_file){
 		.dso = &file->own,
@@ -147,8 +147,8 @@ static struct code_file *new_file(s32 pid, const struct mapping *mapping)
 			 .build_id = mapping->build_id,
 			 .inode = mapping->inode,
 			 .generation = mapping->generation,
-			 .first = sighting,
-			 .lasting = sighting },
+			 .first = map,
+			 .lasting = map },
 		.name_key = name_key(mapping),
 		.held = -1,
 	};
@@ -269,7 +269,8 @@ static void make_object(struct dso *dso, const struct found_files *found)
 					     (struct dt_unpacking){ 1, true, NULL }, &ignored);
 }
 
-static void read_user_file(struct code_files *files, struct code_file *file, struct sighting where)
+static void read_user_file(struct code_files *files, struct code_file *file,
+			   struct process_map where)
 {
 	struct dso *dso = file->dso;
 	struct found_files found;
@@ -308,7 +309,7 @@ static struct code_place place_in(struct code_file *file, u64 offset)
 }
 
 struct code_place code_files__place(struct code_files *files, struct code_file *file,
-				    struct sighting where, u64 offset)
+				    struct process_map where, u64 offset)
 {
 	if (!file->is_read && file->failed_for != where.pid) {
 		if (files->is_behind)

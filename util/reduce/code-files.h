@@ -5,10 +5,10 @@
  */
 #pragma once
 
-#include "address-table.h"
 #include "dwarf/frames.h"
 #include "record/session.h"
 #include "reduce/kept-files.h"
+#include "track/address-table.h"
 
 struct code_file {
 	struct dso *dso; /* `own`, or one of the kernel's */
@@ -70,7 +70,7 @@ struct code_place {
 
 /* `where` is the mapping that the offset is in. */
 struct code_place code_files__place(struct code_files *files, struct code_file *file,
-				    struct sighting where, u64 offset);
+				    struct process_map where, u64 offset);
 struct code_place code_files__kernel_place(struct code_files *files, u64 address);
 struct dt_frame_rule code_place__frame_rule(struct code_place place);
 /* NULL if a sample there has no data address. */

@@ -75,7 +75,7 @@ static struct code_place place_in_region(const struct reduction *r, const struct
 		return (struct code_place){ 0 };
 	return code_files__place(
 		r->reducer->files, region->file,
-		(struct sighting){ r->process->pid, region->start, region->end, 0 },
+		(struct process_map){ r->process->pid, region->start, region->end, 0 },
 		address - region->start + region->pgoff);
 }
 
@@ -132,10 +132,9 @@ static void find_address(struct reduction *r, struct code_place place, bool is_l
 			code_files__address_row(r->reducer->files, caller, DT_SAMPLED_CALLEE) :
 			code_files__address_row(r->reducer->files, place,
 						is_late ? DT_SAMPLED_AFTER : DT_SAMPLED_AT);
-	u64 computed =
-		row ? perf_sample__compute_address(sample, place.file->dso->object->arch,
-						   &row->recipe, sample->ip - place.address) :
-		      0;
+	u64 computed = row ? perf_sample__compute_address(sample, place.file->dso->object->arch,
+							  &row->expr, sample->ip - place.address) :
+			     0;
 
 	if (!computed)
 		return;

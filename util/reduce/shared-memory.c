@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "reduce/shared-memory.h"
 
-#include "live/proc-maps.h"
+#include "proc/maps.h"
 
 #include <linux/perf_event.h>
 #include <stdio.h>

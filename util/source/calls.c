@@ -53,7 +53,7 @@ static bool find_length(const struct source_args *args, s64 *length)
 static void read_object_argument(struct reader *r, struct target *t, const struct source_args *args,
 				 size_t index)
 {
-	struct source_place place = reader__start(r, args->call);
+	struct source_location place = reader__start(r, args->call);
 	CXCursor size = *dt_vec__last(&args->all);
 	bool copies = dt_is_one_of(args->name, COPIES) && args->all.count > 2, is_part;
 	s64 length = 0;
@@ -61,7 +61,7 @@ static void read_object_argument(struct reader *r, struct target *t, const struc
 	if (dt_is_one_of(args->name, IO_FUNCTIONS)) {
 		target__refuse(t, place, "hands its bytes to or from a file or a socket");
 	} else if (copies || dt_is_one_of(args->name, FILLS)) {
-		is_part = find_length(args, &length) && (u64)length % t->shape.size;
+		is_part = find_length(args, &length) && (u64)length % t->abi.size;
 		if (is_part && !cursor__has(size, cursor__is_offsetof, NULL))
 			target__pin_bytes(t, 0, (u64)length, place,
 					  "copies or clears a part of it");
@@ -106,7 +106,7 @@ static void read_member_argument(struct reader *r, const struct source_args *arg
 	is_known = is_library ? find_length(args, &length) :
 				cursor__evaluate(*dt_vec__last(&args->all), &length);
 	if (is_known ? (u64)length > field->size &&
-			       (is_library || (u64)length <= t->shape.size - field->start) &&
+			       (is_library || (u64)length <= t->abi.size - field->start) &&
 			       field->size && (!is_array || is_library) :
 		       is_library && type__pointee(cursor__type(member)).kind == CXType_Invalid)
 		target__pin_bytes(t, field->start,
@@ -117,7 +117,7 @@ static void read_member_argument(struct reader *r, const struct source_args *arg
 /* Only a plain malloc() can be made to honour an alignment. */
 static void read_allocation(struct reader *r, struct target *t, const struct source_args *args)
 {
-	struct source_place place = reader__start(r, args->call);
+	struct source_location place = reader__start(r, args->call);
 	CXCursor size = cursor__strip(args->all.at[0]);
 
 	if (!strcmp(args->name, "malloc") && r->has_aligned_alloc && place.file &&

@@ -73,9 +73,9 @@ const char *source_file__label(const struct source_file *file)
 	return file->name ? file->name : file->path;
 }
 
-struct source_place token_place(struct source_file *file, size_t token)
+struct source_location token_place(struct source_file *file, size_t token)
 {
-	struct source_place place = { file, (u32)file->tokens.at[token].start, 1 };
+	struct source_location place = { file, (u32)file->tokens.at[token].start, 1 };
 
 	for (u32 i = 0; i < place.offset; i++)
 		place.line += file->text[i] == '\n';

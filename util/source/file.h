@@ -47,7 +47,7 @@ struct source_files {
 	struct dt_arena arena;
 };
 
-struct source_place {
+struct source_location {
 	struct source_file *file; /* or NULL */
 	u32 offset, line;
 };
@@ -67,7 +67,7 @@ size_t token_after(const struct source_file *file, size_t token);
 size_t token_closing(const struct source_file *file, size_t token);
 /* Whether it is one of the words. */
 bool token_is(const struct source_file *file, size_t token, const char *words);
-struct source_place token_place(struct source_file *file, size_t token);
+struct source_location token_place(struct source_file *file, size_t token);
 u64 token_hash(const struct source_file *file, size_t token);
 bool has_directive(const struct source_file *file, struct span span);
 

@@ -13,7 +13,7 @@ static void add_list(struct target *t, struct source_file *file, listed_fields *
 	dt_vec__add(&t->lists, list);
 }
 
-static bool can_edit(struct reader *r, struct source_place place)
+static bool can_edit(struct reader *r, struct source_location place)
 {
 	return place.file && place.file->name &&
 	       source_file__read(place.file, &r->survey->files, r->unit);
@@ -79,7 +79,7 @@ static void note_effects(struct target *t, const cursors *values, const listed_f
 /* Gives each item its text. Returns false if a macro or an #if has a part in the list's shape. */
 static bool find_items(struct reader *r, CXCursor list, const cursors *values, listed_fields *items)
 {
-	struct source_place start = reader__start(r, list);
+	struct source_location start = reader__start(r, list);
 	struct source_file *file = start.file;
 	size_t token = can_edit(r, start) ? token_at(file, start.offset) : 0, close;
 
@@ -161,7 +161,7 @@ static bool has_flat_item(CXType type, const cursors *values)
 static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 			    const cursors *values)
 {
-	struct source_place place = reader__start(r, list);
+	struct source_location place = reader__start(r, list);
 	bool has_names = is_designated(values->at[0]), is_plain = values->count <= t->fields.count;
 	listed_fields items = { 0 };
 
@@ -173,7 +173,7 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 		is_plain = has_names == is_designated(values->at[i]) &&
 			   (!has_names ||
 			    reader__field(r, cursor__first_child(values->at[i]), &field) == t) &&
-			   *t->fields.at[field].name && !t->shape.members.at->is_implicit;
+			   *t->fields.at[field].name && !t->abi.members.at->is_implicit;
 		if (is_plain)
 			dt_vec__add(&items, (struct listed_field){ .field = (u32)field });
 	}
@@ -287,7 +287,7 @@ void read_constructor(struct reader *r, CXCursor constructor)
 {
 	struct target *t = reader__target(r, cursor__type(cx.getCursorSemanticParent(constructor)));
 	cursors children = t ? cursor__children(constructor) : (cursors){ 0 }, values = { 0 };
-	struct source_place place = reader__place(r, constructor);
+	struct source_location place = reader__place(r, constructor);
 	bool is_editable = t && can_edit(r, place);
 	listed_fields items = { 0 };
 	size_t field, token, close;
@@ -330,7 +330,7 @@ void read_binding(struct reader *r, CXCursor declaration)
 {
 	const char *name = string__keep(cx.getCursorSpelling(declaration), &r->survey->files.arena);
 	CXType type = cursor__type(declaration);
-	struct source_place place = reader__place(r, declaration);
+	struct source_location place = reader__place(r, declaration);
 	listed_fields items = { 0 };
 	size_t count = 1, token;
 	struct target *own;
@@ -363,7 +363,7 @@ void read_binding(struct reader *r, CXCursor declaration)
 	for_each_target(t, r->survey, type.kind == CXType_Record ? reader__held(r, type) : r->seen)
 	{
 		if (count == t->fields.count && type.kind != CXType_ConstantArray &&
-		    (type.kind != CXType_Record || type__size(type) == t->shape.size))
+		    (type.kind != CXType_Record || type__size(type) == t->abi.size))
 			target__pin(t, 0, SIZE_MAX, place,
 				    "may bind names to its members in order");
 	}

@@ -142,11 +142,11 @@ static const char *find_text(struct body *b, struct source_field *field, CXCurso
 }
 
 /* Returns the number of members if it has none. */
-static u32 find_member(const struct shape *shape, const struct source_field *field, u64 bit)
+static u32 find_member(const struct abi_layout *abi, const struct source_field *field, u64 bit)
 {
 	u32 index = 0;
 
-	for (const struct shape_member *m = shape->members.at; index < shape->members.count;
+	for (const struct abi_layout_member *m = abi->members.at; index < abi->members.count;
 	     index++, m++) {
 		if (!m->is_implicit &&
 		    !strcmp(m->member->name ? m->member->name : "", field->name) &&
@@ -161,7 +161,7 @@ static u32 find_member(const struct shape *shape, const struct source_field *fie
 static void carry_empty_fields(struct target *t)
 {
 	for (size_t i = 0; i < t->fields.count; i++) {
-		for (size_t n = 1; t->shape.members.at[t->fields.at[i].member].has_no_address &&
+		for (size_t n = 1; t->abi.members.at[t->fields.at[i].member].has_no_address &&
 				   n < t->fields.count;
 		     n++)
 			t->fields.at[i].member =
@@ -200,14 +200,14 @@ static bool read_fields(struct body *b, const cursors *fields)
 				"has a bit-field with no name, so its layout seems to be prescribed");
 			return true;
 		}
-		field.member = find_member(&t->shape, &field, bit);
-		if (field.member == t->shape.members.count ||
+		field.member = find_member(&t->abi, &field, bit);
+		if (field.member == t->abi.members.count ||
 		    reader__place(b->reader, *cursor).file != b->file)
 			return false;
 		t->has_pointers |= type__element(type).kind == CXType_Pointer;
 		dt_vec__add(&t->fields, field);
 	}
-	dt_vec_for_each(m, &t->shape.members)
+	dt_vec_for_each(m, &t->abi.members)
 		declared += !m->is_implicit;
 	carry_empty_fields(t);
 	return declared == t->fields.count;
@@ -290,7 +290,7 @@ static const char *open_body(struct body *b, CXCursor definition)
 void read_definition(struct reader *r, struct target *t, CXCursor definition)
 {
 	struct body b = { .reader = r, .target = t, .file = t->file };
-	bool is_as_built = type__size(cursor__type(definition)) == t->shape.size,
+	bool is_as_built = type__size(cursor__type(definition)) == t->abi.size,
 	     is_first = !t->is_found;
 	const char *obstacle = is_first ? open_body(&b, definition) : NULL;
 	cursors fields = type__fields(cursor__type(definition));
@@ -305,7 +305,7 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 	if (obstacle)
 		target__refuse(t, reader__place(r, definition), obstacle);
 	if (is_first && !t->refusal) {
-		target__add_name(t, t->shape.body->tag ? t->shape.body->tag : "");
+		target__add_name(t, t->abi.body->tag ? t->abi.body->tag : "");
 		find_others(&b, definition, &fields);
 		find_texts(&b, &fields);
 		read_comments(t, token_at(t->file, span_of(&b, definition).start));

@@ -2,7 +2,7 @@
 /* Finds the source file that debug info names, and tells whether it is still what was compiled. */
 #pragma once
 
-#include "hist/profile.h"
+#include "profile/profile.h"
 
 enum source_state {
 	SOURCE_AS_BUILT, /* or it cannot be read */

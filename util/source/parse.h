@@ -6,7 +6,7 @@
 #include "source/commands.h"
 #include "source/survey.h"
 
-#define VARIABLES_BIT ((u64)1 << MOST_TARGETS)
+#define VARIABLES_BIT ((u64)1 << MAX_TARGETS)
 
 struct program_source {
 	struct survey survey;

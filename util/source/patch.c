@@ -9,8 +9,8 @@
 
 /* Unless it is named or a limit is given, a struct needs this much of the profile, and this many
  * samples. */
-#define LEAST_PERCENT 1.0
-#define LEAST_SAMPLES 30
+#define MIN_PERCENT 1.0
+#define MIN_SAMPLES 30
 
 struct patcher {
 	struct patch *patch;
@@ -44,8 +44,8 @@ static bool is_installed(const struct dso *dso)
 /* Returns why its definition cannot be edited, or NULL. */
 static const char *locate(struct patcher *p, struct target *t)
 {
-	struct dt_position position = dt_type__position(t->shape.body);
-	const struct dt_object *object = t->shape.body->info->object;
+	struct dt_position position = dt_type__position(t->abi.body);
+	const struct dt_object *object = t->abi.body->info->object;
 	const char *path;
 
 	if (!position.file)
@@ -74,19 +74,19 @@ static const char *locate(struct patcher *p, struct target *t)
  * less. */
 static const char *find_no_gain(struct patcher *p, const struct type_usage *type)
 {
-	const struct objects *objects = object_census__of(&p->review->census, type);
+	const struct objects *objects = object_counts__of(&p->review->object_counts, type);
 	const char *reason = NULL;
-	struct advice advice;
+	struct suggestion suggestion;
 
-	advice__build(&advice, &p->review->advisor, type, NULL);
-	if (advice.verdict != ADVICE_REORDER)
-		reason = keep(p, "%s", advice.summary);
+	suggestion__build(&suggestion, &p->review->advisor, type, NULL);
+	if (suggestion.verdict != SUGGESTION_REORDER)
+		reason = keep(p, "%s", suggestion.summary);
 	else if (!p->review->usage.options.type_name && !is_contended(p->review, type) &&
 		 p->review->advisor.parts_writes <= 0 && objects &&
 		 objects__fit_first_cache(objects, &p->review->usage.profile->session.file))
 		reason =
 			"Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
-	advice__free(&advice);
+	suggestion__free(&suggestion);
 	return reason;
 }
 
@@ -98,11 +98,11 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 			    .bit = (u64)1 << survey->targets.count };
 	const char *reason;
 
-	if (survey->targets.count == MOST_TARGETS ||
+	if (survey->targets.count == MAX_TARGETS ||
 	    (is_installed(type->dso) && !p->review->usage.options.type_name) ||
 	    (!p->review->usage.options.type_name && p->review->percent_limit <= 0 &&
-	     (type->heat.samples < LEAST_SAMPLES ||
-	      usage__percent(&p->review->usage, type->heat) < LEAST_PERCENT)))
+	     (type->sum.samples < MIN_SAMPLES ||
+	      usage__percent(&p->review->usage, type->sum) < MIN_PERCENT)))
 		return;
 	reason = find_no_gain(p, type);
 	if (reason) {
@@ -110,8 +110,8 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 			    (struct patched){ .name = type->name, .summary = reason });
 		return;
 	}
-	advice__read_shape(&t.shape, type->type);
-	t.constraints.members = dt_arena__alloc(&survey->files.arena, t.shape.members.count,
+	suggestion__read_abi(&t.abi, type->type);
+	t.constraints.members = dt_arena__alloc(&survey->files.arena, t.abi.members.count,
 						sizeof(*t.constraints.members));
 	t.refusal = locate(p, &t);
 	dt_vec__add(&survey->targets, t);
@@ -119,8 +119,8 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 
 static void add_variables(struct patcher *p, const struct finding *finding)
 {
-	for (size_t i = 0; finding->cure.kind == CURE_SEPARATE && i < finding->parties.count; i++) {
-		const char *name = finding->parties.at[i].variable;
+	for (size_t i = 0; finding->cure.kind == CURE_SEPARATE && i < finding->fields.count; i++) {
+		const char *name = finding->fields.at[i].variable;
 
 		dt_vec_for_each(known, &p->source.survey.variables)
 			name = name && !strcmp(known->name, name) ? NULL : name;
@@ -148,7 +148,7 @@ static bool is_public(const struct target *t)
 static struct patched plan(struct patcher *p, struct target *t)
 {
 	struct patched result = { .name = t->usage->name };
-	struct advice advice;
+	struct suggestion suggestion;
 
 	if (!t->is_found && !t->refusal)
 		t->refusal = keep(
@@ -161,17 +161,19 @@ static struct patched plan(struct patcher *p, struct target *t)
 	}
 	/* What holds it was laid out for its size. */
 	t->constraints.keeps_size |= t->is_embedded && !is_contended(p->review, t->usage);
-	advice__build(&advice, &p->review->advisor, t->usage, &t->constraints);
-	result.is_changed = advice.verdict == ADVICE_REORDER &&
-			    (!t->constraints.keeps_size || advice.after.size == advice.before.size);
+	suggestion__build(&suggestion, &p->review->advisor, t->usage, &t->constraints);
+	result.is_changed =
+		suggestion.verdict == SUGGESTION_REORDER &&
+		(!t->constraints.keeps_size || suggestion.after.size == suggestion.before.size);
 	result.summary =
 		!result.is_changed ?
 			"No patch: the source allows no order that gains anything." :
 			keep(p,
 			     "%s Cache lines that a loop or function touches in an object: %.2f, then %.2f. Bytes: %" PRIu64
 			     ", then %" PRIu64 ".",
-			     advice.summary, advice.before.lines_per_use,
-			     advice.after.lines_per_use, advice.before.size, advice.after.size);
+			     suggestion.summary, suggestion.before.lines_per_use,
+			     suggestion.after.lines_per_use, suggestion.before.size,
+			     suggestion.after.size);
 	dt_vec_for_each(reason, &t->reasons)
 		dt_vec__add(&result.notes, keep(p, "%s.", *reason));
 	if (result.is_changed && is_public(t))
@@ -181,16 +183,16 @@ static struct patched plan(struct patcher *p, struct target *t)
 			     "Warning: %s may be a library's public interface. All that is built against it must be built again.",
 			     t->file->name));
 	if (result.is_changed) {
-		target__rewrite(t, &advice);
+		target__rewrite(t, &suggestion);
 		p->changed |= t->bit;
 	}
-	advice__free(&advice);
+	suggestion__free(&suggestion);
 	return result;
 }
 
 static struct patched plan_variable(struct patcher *p, const struct lone_variable *variable)
 {
-	struct source_place place = variable->definition;
+	struct source_location place = variable->definition;
 
 	if (variable->nr_definitions != 1 || !place.file->name ||
 	    !dt_is_printable(place.file->name))

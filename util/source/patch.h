@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "layout/review.h"
+#include "cure/review.h"
 
 struct patched {
 	const char *name; /* of a struct or a variable */

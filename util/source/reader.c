@@ -7,10 +7,10 @@ struct record_facts {
 	u64 held;
 };
 
-struct source_place reader__locate(struct reader *r, CXSourceLocation location)
+struct source_location reader__locate(struct reader *r, CXSourceLocation location)
 {
 	struct source_files *files = &r->survey->files;
-	struct source_place place;
+	struct source_location place;
 	CXFile file;
 
 	cx.getExpansionLocation(location, &file, &place.line, NULL, &place.offset);
@@ -24,12 +24,12 @@ struct source_place reader__locate(struct reader *r, CXSourceLocation location)
 	return place;
 }
 
-struct source_place reader__place(struct reader *r, CXCursor cursor)
+struct source_location reader__place(struct reader *r, CXCursor cursor)
 {
 	return reader__locate(r, cx.getCursorLocation(cursor));
 }
 
-struct source_place reader__start(struct reader *r, CXCursor cursor)
+struct source_location reader__start(struct reader *r, CXCursor cursor)
 {
 	return reader__locate(r, cx.getRangeStart(cx.getCursorExtent(cursor)));
 }
@@ -37,8 +37,8 @@ struct source_place reader__start(struct reader *r, CXCursor cursor)
 /* Compilers give the line of the keyword, the name or the brace. */
 static bool is_definition_of(struct reader *r, CXCursor definition, const struct target *target)
 {
-	struct source_place start = reader__start(r, definition);
-	const char *tag = target->shape.body->tag;
+	struct source_location start = reader__start(r, definition);
+	const char *tag = target->abi.body->tag;
 	cursors fields;
 	bool is_it;
 
@@ -50,7 +50,7 @@ static bool is_definition_of(struct reader *r, CXCursor definition, const struct
 	if (is_it && tag && !strchr(tag, '<'))
 		return cursor__is_named(definition, tag) ||
 		       !*string__keep(cx.getCursorSpelling(definition), &r->survey->files.arena);
-	return is_it && (tag || type__size(cursor__type(definition)) == target->shape.size ||
+	return is_it && (tag || type__size(cursor__type(definition)) == target->abi.size ||
 			 start.line == target->line);
 }
 

@@ -167,25 +167,25 @@ static void align(struct target *t, u64 alignment)
 	}
 }
 
-void target__rewrite(struct target *t, const struct advice *advice)
+void target__rewrite(struct target *t, const struct suggestion *suggestion)
 {
 	u32 *order = dt_zalloc(t->fields.count, sizeof(*order));
 	u64 *paddings = dt_zalloc(t->fields.count + 1, sizeof(*paddings));
 	size_t count = 0;
 
-	dt_vec_for_each(advised, &advice->members) {
+	dt_vec_for_each(advised, &suggestion->members) {
 		paddings[count] += advised->padding;
 		for (u32 i = 0; i < t->fields.count; i++) {
-			if (t->fields.at[i].member == advised->member - advice->shape.members.at)
+			if (t->fields.at[i].member == advised->member - suggestion->abi.members.at)
 				order[count++] = i;
 		}
 	}
-	paddings[count] += advice->end_padding;
+	paddings[count] += suggestion->end_padding;
 	move_members(t, order, paddings);
 	dt_vec_for_each(list, &t->lists)
 		rewrite_list(t, list, order, paddings);
-	if (advice->aligns)
-		align(t, advice->shape.alignment);
+	if (suggestion->aligns)
+		align(t, suggestion->abi.alignment);
 	free(order);
 	free(paddings);
 }

@@ -24,7 +24,7 @@ static void read_assembly(struct reader *r, const struct node *node)
 static void read_variable(struct reader *r, CXCursor cursor)
 {
 	dt_vec_for_each(variable, &r->survey->variables) {
-		struct source_place start = reader__start(r, cursor);
+		struct source_location start = reader__start(r, cursor);
 
 		if (!cursor__is_named(cursor, variable->name) ||
 		    cx.Cursor_hasVarDeclGlobalStorage(cursor) != 1 || !start.file ||
@@ -160,7 +160,7 @@ static void note_skipped(struct reader *r)
 	CXSourceRangeList *all = cx.getAllSkippedRanges(r->unit);
 
 	for (unsigned int i = 0; i < all->count; i++) {
-		struct source_place start = reader__locate(r, cx.getRangeStart(all->ranges[i]));
+		struct source_location start = reader__locate(r, cx.getRangeStart(all->ranges[i]));
 		struct span span = { start.offset,
 				     reader__locate(r, cx.getRangeEnd(all->ranges[i])).offset };
 		bool is_new = start.file && start.file->name &&
@@ -204,10 +204,10 @@ static void finish(const struct survey *survey, struct target *t)
 		target__pin(t, 0, t->nr_alike, t->alike,
 			    "has a struct with the same start, and this one passes as a void *");
 	if (t->is_erased && dt_map__get(&survey->peeked, t->fields.at->type))
-		target__pin(t, 0, 1, (struct source_place){ t->file, 0, t->line },
+		target__pin(t, 0, 1, (struct source_location){ t->file, 0, t->line },
 			    "passes as a void *, which some code reads as the first member's type");
 	dt_vec_for_each(write, &survey->blind_writes) {
-		if (t->is_erased && write->length < t->shape.size)
+		if (t->is_erased && write->length < t->abi.size)
 			target__pin_bytes(
 				t, 0, write->length, write->place,
 				"clears or copies as many bytes through a void *, and it passes as one");

@@ -7,7 +7,7 @@
 /* A global that is to start a cache line. */
 struct lone_variable {
 	const char *name;
-	struct source_place definition;
+	struct source_location definition;
 	unsigned int nr_definitions;
 };
 
@@ -18,7 +18,7 @@ struct survey {
 	struct dt_map defined; /* functions, by the hash of their names */
 	DT_VEC(struct blind_write {
 		u64 length;
-		struct source_place place;
+		struct source_location place;
 	})
 	blind_writes;	      /* of a constant length, to a `void *` */
 	struct dt_map peeked; /* the scalar types that a `void *` is read as */
@@ -50,9 +50,9 @@ u64 survey__read(struct survey *survey, CXTranslationUnit unit, bool is_cxx);
 void survey__finish(struct survey *survey);
 
 /* reader.c. What a macro makes is at the macro's use. */
-struct source_place reader__locate(struct reader *reader, CXSourceLocation location);
-struct source_place reader__place(struct reader *reader, CXCursor cursor);
-struct source_place reader__start(struct reader *reader, CXCursor cursor);
+struct source_location reader__locate(struct reader *reader, CXSourceLocation location);
+struct source_location reader__place(struct reader *reader, CXCursor cursor);
+struct source_location reader__start(struct reader *reader, CXCursor cursor);
 /* The target that the type is, or NULL. */
 struct target *reader__target(struct reader *reader, CXType type);
 /* The targets that an object of the type is or holds. */

@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/target.h"
 
-static const char *describe(struct target *target, struct source_place place, const char *why)
+static const char *describe(struct target *target, struct source_location place, const char *why)
 {
 	return dt_arena__format(&target->files->arena, "%s:%u %s",
 				place.file ? source_file__label(place.file) : "?", place.line, why);
 }
 
-void target__refuse(struct target *target, struct source_place place, const char *why)
+void target__refuse(struct target *target, struct source_location place, const char *why)
 {
 	if (!target->refusal)
 		target->refusal = describe(target, place, why);
 }
 
-void target__pin(struct target *target, size_t first, size_t end, struct source_place place,
+void target__pin(struct target *target, size_t first, size_t end, struct source_location place,
 		 const char *why)
 {
 	const char *from = NULL, *to = NULL;
@@ -38,7 +38,7 @@ void target__pin(struct target *target, size_t first, size_t end, struct source_
 					     describe(target, place, why)));
 }
 
-void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_place place,
+void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_location place,
 		       const char *why)
 {
 	size_t first = 0, last = 0;
@@ -87,7 +87,7 @@ void target__add_name(struct target *target, const char *name)
 
 void target__free(struct target *target)
 {
-	shape__free(&target->shape);
+	abi_layout__free(&target->abi);
 	dt_vec__free(&target->fields);
 	dt_vec__free(&target->names);
 	dt_vec__free(&target->constraints.precedences);

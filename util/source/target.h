@@ -5,17 +5,17 @@
  */
 #pragma once
 
-#include "layout/advice.h"
+#include "layout/suggestion.h"
 #include "source/file.h"
 
 /* Sets of targets are the bits of a word. The last bit is for the changes to variables. */
-#define MOST_TARGETS 63
+#define MAX_TARGETS 63
 
 struct source_field {
 	const char *name; /* empty if it has none */
 	u64 start, size;  /* in bytes */
 	u64 type;	  /* from type__hash() */
-	u32 member;	  /* of the shape, with which it moves */
+	u32 member;	  /* of the ABI layout, with which it moves */
 	struct span text; /* with its comments; equal for fields that are declared together */
 	enum CX_CXXAccessSpecifier access;
 	bool is_float, is_bits;
@@ -33,13 +33,13 @@ struct field_list {
 	size_t count;
 };
 
-typedef DT_VEC(struct source_place) source_places;
+typedef DT_VEC(struct source_location) source_places;
 
 struct target {
 	const struct type_usage *usage;
 	struct source_files *files;
 	u64 bit;
-	struct shape shape;
+	struct abi_layout abi;
 	struct source_file *file; /* of its definition, where the debug info has it */
 	u32 line;
 
@@ -57,21 +57,21 @@ struct target {
 	bool is_erased;	  /* it passes as a `void *` */
 	bool is_embedded; /* in another struct */
 	u32 nr_alike;	  /* of its first fields, which another struct also starts with */
-	struct source_place alike;
+	struct source_location alike;
 	DT_VEC(struct source_call {
 		const char *name;
-		struct source_place place;
+		struct source_location place;
 	})
 	calls; /* that are handed it */
 };
 
 /* `why` goes on from "file:line", as in "casts it to another type". */
-void target__refuse(struct target *target, struct source_place place, const char *why);
+void target__refuse(struct target *target, struct source_location place, const char *why);
 /* Of the fields [first, end). */
-void target__pin(struct target *target, size_t first, size_t end, struct source_place place,
+void target__pin(struct target *target, size_t first, size_t end, struct source_location place,
 		 const char *why);
 /* Of those that have any of the bytes [start, end). */
-void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_place place,
+void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_location place,
 		       const char *why);
 /* The two keep their order. */
 void target__order(struct target *target, size_t a, size_t b);
@@ -81,4 +81,4 @@ void target__add_name(struct target *target, const char *name);
 void target__free(struct target *target);
 
 /* rewrite.c: plans the edits that make the advice. */
-void target__rewrite(struct target *target, const struct advice *advice);
+void target__rewrite(struct target *target, const struct suggestion *suggestion);

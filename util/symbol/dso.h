@@ -24,7 +24,7 @@ struct text_part {
 };
 
 /* One mapping of a file. */
-struct sighting {
+struct process_map {
 	s32 pid; /* 0 if there is none */
 	u64 start, end, time;
 };
@@ -43,10 +43,11 @@ struct dso {
 	u64 inode, generation; /* 0 where the record has the build id in their place */
 	u32 checksum; /* of a file with no build id, where `record` gave one; see record/reduced.h
 		       */
-	const char *held_path;		/* under which `record` has it open, or NULL */
-	struct sighting first, lasting; /* the second is in a process that outlived the recording */
-	bool is_code;			/* else only data was mapped */
-	bool has_namesake; /* the header's build id for its path may be that of another file */
+	const char *held_path; /* under which `record` has it open, or NULL */
+	struct process_map first,
+		lasting;  /* the second is in a process that outlived the recording */
+	bool is_code;	  /* else only data was mapped */
+	bool shares_path; /* the header's build id for its path may be that of another file */
 
 	struct dt_lock lock; /* modules load their kernel */
 	bool is_loaded, has_sought_btf;

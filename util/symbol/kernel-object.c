@@ -10,7 +10,7 @@
  * Of the calls and jumps out of a function, the share that must lead to a symbol's start. Jumps to
  * .cold parts do not, so the right list gives about 90% and another build's under 20%.
  */
-#define LEAST_PERCENT_FITTING 50.0
+#define MIN_PERCENT_FITTING 50.0
 #define FEW_CALLS 8
 /* A module's last function has no next symbol to end at. */
 #define LAST_FUNCTION_SIZE 16384
@@ -81,7 +81,7 @@ static bool calls_fit(const struct dt_object *object)
 		}
 	}
 	dt_vec__free(&calls);
-	return leaving < FEW_CALLS || percent_of(fitting, leaving) >= LEAST_PERCENT_FITTING;
+	return leaving < FEW_CALLS || percent_of(fitting, leaving) >= MIN_PERCENT_FITTING;
 }
 
 /* An ELF file still says where its sections are, and so where these symbols must be. */

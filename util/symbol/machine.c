@@ -159,15 +159,15 @@ static struct dso *find_file(struct machine *machine, s32 pid, const struct mapp
 		   *newest = dt_map__get(&machine->newest_by_path, (uintptr_t)dso->path);
 
 	if (!dso->first.end)
-		dso->first = (struct sighting){ pid, mapping->start, mapping->start + mapping->size,
-						mapping->time };
+		dso->first = (struct process_map){ pid, mapping->start,
+						   mapping->start + mapping->size, mapping->time };
 	dso->inode = mapping->inode;
 	dso->generation = dso->generation ? dso->generation : mapping->generation;
 	dso->checksum = (u32)(dso->generation >> 32);
 	if (mapping->is_code && !dso->is_code) {
 		dso->is_code = true;
 		if (newest)
-			newest->has_namesake = true;
+			newest->shares_path = true;
 		dt_map__set(&machine->newest_by_path, (uintptr_t)dso->path, dso);
 	}
 	return dso;
@@ -328,8 +328,9 @@ static void note_lasting_maps(const struct thread *process)
 		dt_vec_for_each(map, &maps->all) {
 			if (!maps->exec_times.count ||
 			    map->time >= *dt_vec__last(&maps->exec_times))
-				map->dso->lasting = (struct sighting){ process->pid, map->start,
-								       map->last + 1, map->time };
+				map->dso->lasting =
+					(struct process_map){ process->pid, map->start,
+							      map->last + 1, map->time };
 		}
 	}
 }
@@ -348,8 +349,8 @@ void machine__finish(struct machine *machine)
 			(*dso)->kernel = machine->kernel;
 		if (listed && !(*dso)->build_id.size)
 			(*dso)->build_id = listed->id;
-		(*dso)->has_namesake = ((*dso)->has_namesake && !(*dso)->lasting.pid) ||
-				       (listed && listed->is_one_of_several);
+		(*dso)->shares_path = ((*dso)->shares_path && !(*dso)->lasting.pid) ||
+				      (listed && listed->is_one_of_several);
 	}
 	dt_vec_for_each(maps, &machine->all_maps)
 		maps__finish(*maps);

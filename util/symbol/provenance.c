@@ -13,7 +13,7 @@
 
 #define SECOND ((u64)1000000000)
 /* From the last record to perf's reading of the build ids. */
-#define LONGEST_FINISH (30 * SECOND)
+#define MAX_FINISH (30 * SECOND)
 #define REPLACED "was replaced while it was recorded"
 #define ELSEWHERE "is not the file that ran, which was in a container, or was replaced"
 #define GONE "was deleted or replaced before it could be read"
@@ -130,7 +130,7 @@ static bool try_file(const struct dso *dso, const struct search *search, char *p
 static void try_processes(const struct dso *dso, const struct search *search, const char *path,
 			  struct provenance *p)
 {
-	const struct sighting *live = &dso->lasting;
+	const struct process_map *live = &dso->lasting;
 	pids namespaces = { 0 };
 
 	if (dso->held_path && try_file(dso, search, dt_strdup(dso->held_path), p))
@@ -173,7 +173,7 @@ static const char *find_doubt(const struct dso *dso, const struct search *search
 		return REPLACED;
 	/* perf enters the container of a process that is still there. */
 	return dso->lasting.pid && dso->build_id.size &&
-			       changed + LONGEST_FINISH < time_of_mapping(dso, search) ?
+			       changed + MAX_FINISH < time_of_mapping(dso, search) ?
 		       NULL :
 		       ELSEWHERE;
 }
@@ -224,7 +224,7 @@ void dso__trace(const struct dso *dso, const struct search *search, struct prove
 	if (is_here && !try_file(dso, search, dt_strdup(path), provenance))
 		try_processes(dso, search, path, provenance);
 	/* perf would have read this very file. So this is a clone of the recorded machine. */
-	else if (is_here && search->is_copy && dso->build_id.size && !dso->has_namesake &&
+	else if (is_here && search->is_copy && dso->build_id.size && !dso->shares_path &&
 		 !has_recorded_id(dso, path))
 		provenance__free(provenance);
 	if (!provenance->path && !access(copy, R_OK))
@@ -240,7 +240,7 @@ void dso__trace(const struct dso *dso, const struct search *search, struct prove
 		 * lost. */
 		if (!provenance->doubt && !lstat(copy, &status))
 			provenance->doubt = ELSEWHERE;
-		if (!provenance->doubt && dso->has_namesake)
+		if (!provenance->doubt && dso->shares_path)
 			provenance->doubt = SEVERAL;
 	}
 	free(copy);

@@ -3,30 +3,30 @@
 #include "hist/code-hist.h"
 #include "hist/usage.h"
 #include "tui/pages.h"
+#include "types/member-chain.h"
 #include "types/outline.h"
-#include "types/path.h"
 #include "view/phrases.h"
 #include "view/type-hist.h"
 
-static struct tally tally_of(struct heat heat)
+static struct tally tally_of(struct sample_sum sum)
 {
-	return (struct tally){ heat.samples, heat.period };
+	return (struct tally){ sum.samples, sum.period };
 }
 
 static void add_sites(struct page *page, struct row *parent, const struct type_usage *type,
 		      const struct dt_outline_line *line)
 {
 	dt_vec_for_each(field, &type->fields) {
-		if ((*field)->place.offset < line->offset ||
-		    (*field)->place.offset >= dt_outline_line__end(line))
+		if ((*field)->span.offset < line->offset ||
+		    (*field)->span.offset >= dt_outline_line__end(line))
 			continue;
 		dt_vec_for_each(site, &(*field)->sites) {
 			struct dt_text text = { 0 };
 
-			dt_text__add(&text, site->heat.writes ? "write  " : "read   ");
+			dt_text__add(&text, site->sum.writes ? "write  " : "read   ");
 			add_code_place(&text, &site->location->blamed);
-			row__set_code(page__add(page, parent, &text, tally_of(site->heat),
-						type->heat.period),
+			row__set_code(page__add(page, parent, &text, tally_of(site->sum),
+						type->sum.period),
 				      &site->location->blamed, ROW_SITE);
 		}
 	}
@@ -50,18 +50,19 @@ static void add_type(struct page *page, const struct type_usage *type, u64 total
 
 	dt_type__outline(type->type, &outline);
 	dt_vec_for_each(line, &outline.lines) {
-		struct heat heat = type_usage__heat(type, line->offset, dt_outline_line__end(line));
+		struct sample_sum sum =
+			type_usage__sum(type, line->offset, dt_outline_line__end(line));
 		struct dt_text text = { 0 };
 		struct row *row;
 
 		describe(&text, line);
-		row = page__add(page, parents[line->depth], &text, tally_of(heat),
-				line->depth ? type->heat.period : total_period);
+		row = page__add(page, parents[line->depth], &text, tally_of(sum),
+				line->depth ? type->sum.period : total_period);
 		parents[line->depth + 1] = row;
 		if (line == dt_vec__last(&outline.lines) || line[1].depth <= line->depth)
 			add_sites(page, row, type, line);
 		else
-			row->is_open = line->depth ? heat.samples > 0 : page->root.below.count == 1;
+			row->is_open = line->depth ? sum.samples > 0 : page->root.below.count == 1;
 	}
 	dt_outline__free(&outline);
 }
@@ -72,8 +73,8 @@ static int compare_periods(const void *left, const void *right)
 	const struct type_usage *a = *(struct type_usage *const *)left,
 				*b = *(struct type_usage *const *)right;
 
-	return a->heat.period != b->heat.period ? DT_COMPARE(b->heat.period, a->heat.period) :
-						  strcmp(a->name, b->name);
+	return a->sum.period != b->sum.period ? DT_COMPARE(b->sum.period, a->sum.period) :
+						strcmp(a->name, b->name);
 }
 
 static void add_types(struct page *page, struct profile *profile, const struct evsel *evsel,
@@ -87,9 +88,8 @@ static void add_types(struct page *page, struct profile *profile, const struct e
 			 &no_such_type)) {
 		dt_vec__sort(&usage.types, compare_periods);
 		dt_vec_for_each(type, &usage.types) {
-			if ((*type)->type &&
-			    percent_of((*type)->heat.period, evsel->total_period) >=
-				    options->percent_limit)
+			if ((*type)->type && percent_of((*type)->sum.period, evsel->total_period) >=
+						     options->percent_limit)
 				add_type(page, *type, evsel->total_period);
 		}
 	}

@@ -3,7 +3,7 @@
 #include "hist/chain-tree.h"
 #include "tui/pages.h"
 
-#define LEAST_CHAIN 0.005 /* of its row; a lesser branch is left out */
+#define MIN_CHAIN 0.005 /* of its row; a lesser branch is left out */
 
 struct report_page {
 	const struct format *format;
@@ -46,9 +46,9 @@ static bool adds_to_type(const struct hist_entry *entry)
 	const struct path *path = subject__path(entry->subject);
 	const struct dt_answer *answer = &entry->subject.location->query.answer;
 
-	if (path->kind == DT_ROUTE_STACK)
+	if (path->kind == DT_PATH_STACK)
 		return answer->type;
-	return path->kind != DT_ROUTE_MEMBER || !answer->field || strstr(path->name, "[]") ||
+	return path->kind != DT_PATH_MEMBER || !answer->field || strstr(path->name, "[]") ||
 	       dt_type__only_wraps(answer->type);
 }
 
@@ -108,7 +108,7 @@ static void add_call_graph(struct page *page, struct row *row, const struct hist
 
 	chain_tree__build(&tree, entry, false);
 	dt_vec_for_each(own, &tree.root.below)
-		add_callers(page, row, *own, (u64)((double)entry->stats[0].period * LEAST_CHAIN),
+		add_callers(page, row, *own, (u64)((double)entry->stats[0].period * MIN_CHAIN),
 			    total);
 	chain_tree__free(&tree);
 }

@@ -9,8 +9,8 @@
 #pragma once
 
 #include "base/hash.h"
-#include "lang/language.h"
 #include "object/object.h"
+#include "types/language.h"
 
 struct dt_type;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "types/outline.h"
 
-#include "types/path.h"
+#include "types/member-chain.h"
 
 /* Members of members multiply. Past this many lines, those left are not opened up. */
 #define MAX_LINES 200000

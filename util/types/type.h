@@ -88,7 +88,7 @@ struct dt_type {
 	/* Filled on first use. */
 	bool has_size, has_members;
 	u8 target_qualifiers;
-	u8 standing; /* for route/members.c */
+	u8 wrapper_kind; /* for path/members.c */
 	u32 nr_members;
 	u64 size, identity;
 	struct dt_type *target, *body, *pointer;

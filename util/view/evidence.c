@@ -102,20 +102,20 @@ void add_evidence(struct dt_text *text, const struct explanation *explanation)
 
 static void print_paths(FILE *file, const struct explanation *e)
 {
-	const struct dt_route *route = e->answer.route;
+	const struct dt_path *path = e->answer.path;
 
-	if (e->path->kind != DT_ROUTE_NO_MEMORY && e->path->kind != DT_ROUTE_STACK) {
+	if (e->path->kind != DT_PATH_NO_MEMORY && e->path->kind != DT_PATH_STACK) {
 		fputs("\n   path: ", file);
 		print_name(file, e->path->name);
-		if (route && route->hole.arguments)
+		if (path && path->root.arguments)
 			fputs(", unless a sample's callers say more", file);
 	}
-	for (unsigned int i = 0; i < DT_CALL_PLACES; i++) {
+	for (unsigned int i = 0; i < DT_CALL_VALUES; i++) {
 		u8 reg = e->passed[i] ? dt_convention__register(e->convention, i) : DT_NO_REG;
 
 		if (!e->passed[i])
 			continue;
-		if (i == DT_RESULT_PLACE)
+		if (i == DT_CALL_RESULT)
 			fputs("\n   its result is used as: ", file);
 		else if (reg == DT_NO_REG)
 			fputs("\n   it passes on the stack: ", file);

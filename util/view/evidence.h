@@ -2,7 +2,7 @@
 /* `explain`: the answer for one instruction, and how the engine came to it. */
 #pragma once
 
-#include "hist/explanation.h"
+#include "profile/explanation.h"
 
 #include <stdio.h>
 

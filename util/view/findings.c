@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/findings.h"
 
-#define MOST_PARTIES 3
+#define MAX_FIELDS 3
 /* Of the samples, for a place in a line to be where objects start. */
 #define USUAL_START 0.9
 /* Half of the samples are on a few objects if those are one in this many. */
@@ -21,57 +21,58 @@ const char *finding__title(const struct finding *finding)
 const char *finding__grounds(const struct finding *finding)
 {
 	static const char *const grounds[] = {
-		[EVIDENCE_DIVIDED] =
+		[GROUNDS_DIVIDED] =
 			"Threads or CPUs that run at the same time use the type in different ways, as they would with one object between them.",
-		[EVIDENCE_GLOBAL] =
+		[GROUNDS_GLOBAL] =
 			"The code names these addresses, and the threads or CPUs ran at the same time.",
-		[EVIDENCE_ADDRESS] =
+		[GROUNDS_ADDRESS] =
 			"The data addresses are in one line, which different CPUs used at the same time while it was written.",
-		[EVIDENCE_HITM] =
+		[GROUNDS_HITM] =
 			"The data addresses are in one line, and loads found it modified in another CPU's cache (HITM).",
 	};
 
 	if (finding->kind == SHARING_UNCLEAR)
 		return "Loads found the line modified in another CPU's cache (HITM), but the write was not sampled, or too seldom to name it.";
-	return grounds[finding->evidence];
+	return grounds[finding->grounds];
 }
 
-static const char *name_of(const struct party *party)
+static const char *name_of(const struct finding_field *shared)
 {
-	return party->variable && party->path->kind != DT_ROUTE_MEMBER ? party->variable :
-									 party->path->name;
+	return shared->variable && shared->path->kind != DT_PATH_MEMBER ? shared->variable :
+									  shared->path->name;
 }
 
-static const struct party *next_party(const struct finding *finding, const struct party *after)
+static const struct finding_field *next_field(const struct finding *finding,
+					      const struct finding_field *after)
 {
-	const struct party *next = NULL;
+	const struct finding_field *next = NULL;
 
-	dt_vec_for_each(party, &finding->parties) {
-		bool is_later = !after || party->heat.weight < after->heat.weight ||
-				(party->heat.weight == after->heat.weight && party > after);
+	dt_vec_for_each(shared, &finding->fields) {
+		bool is_later = !after || shared->sum.weight < after->sum.weight ||
+				(shared->sum.weight == after->sum.weight && shared > after);
 
-		if (is_later && (!next || party->heat.weight > next->heat.weight))
-			next = party;
+		if (is_later && (!next || shared->sum.weight > next->sum.weight))
+			next = shared;
 	}
 	return next;
 }
 
-void add_parties(struct dt_text *text, const struct finding *finding)
+void add_fields(struct dt_text *text, const struct finding *finding)
 {
-	size_t count = DT_MIN(finding->parties.count, MOST_PARTIES);
-	const struct party *party = NULL;
+	size_t count = DT_MIN(finding->fields.count, MAX_FIELDS);
+	const struct finding_field *shared = NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		party = next_party(finding, party);
-		dt_text__add(text, !i ? "" : i + 1 == finding->parties.count ? " and " : ", ");
-		dt_text__add_printable(text, name_of(party));
-		if (party->variable && name_of(party) != party->variable) {
+		shared = next_field(finding, shared);
+		dt_text__add(text, !i ? "" : i + 1 == finding->fields.count ? " and " : ", ");
+		dt_text__add_printable(text, name_of(shared));
+		if (shared->variable && name_of(shared) != shared->variable) {
 			dt_text__add(text, " of ");
-			dt_text__add_printable(text, party->variable);
+			dt_text__add_printable(text, shared->variable);
 		}
 	}
-	if (count < finding->parties.count)
-		dt_text__printf(text, " and %zu more", finding->parties.count - count);
+	if (count < finding->fields.count)
+		dt_text__printf(text, " and %zu more", finding->fields.count - count);
 }
 
 static void add_subject(struct dt_text *text, const struct finding *finding)
@@ -80,7 +81,7 @@ static void add_subject(struct dt_text *text, const struct finding *finding)
 
 	if (!finding->cure.type) {
 		dt_text__add(text, "element of ");
-		add_parties(text, finding);
+		add_fields(text, finding);
 		return;
 	}
 	dt_text__add_shortened(&name, dt_type__name(finding->cure.type));
@@ -90,10 +91,10 @@ static void add_subject(struct dt_text *text, const struct finding *finding)
 
 static bool is_on_lock(const struct finding *finding)
 {
-	const struct party *party = next_party(finding, NULL);
+	const struct finding_field *shared = next_field(finding, NULL);
 
-	return party->heaviest->key.namer || strcasestr(party->path->name, "lock") ||
-	       strcasestr(party->path->name, "mutex");
+	return shared->heaviest->key.naming_call || strcasestr(shared->path->name, "lock") ||
+	       strcasestr(shared->path->name, "mutex");
 }
 
 void add_cure(struct dt_text *text, const struct finding *finding, const struct usage *usage)
@@ -104,7 +105,7 @@ void add_cure(struct dt_text *text, const struct finding *finding, const struct 
 		dt_text__add(text, "Record stores too, and all CPUs.");
 	} else if (cure->kind == CURE_SPLIT) {
 		dt_text__add(text, "Split ");
-		add_parties(text, finding);
+		add_fields(text, finding);
 		dt_text__add(
 			text,
 			is_on_lock(finding) ?
@@ -112,11 +113,11 @@ void add_cure(struct dt_text *text, const struct finding *finding, const struct 
 				": give each thread or CPU a copy and add them up, or write it less often. Padding will not help.");
 	} else if (cure->kind == CURE_PART) {
 		dt_text__add(text, "Put ");
-		add_parties(text, finding);
+		add_fields(text, finding);
 		dt_text__add(text, " in different lines; 'layout --patch' makes that change.");
 	} else if (cure->kind == CURE_SEPARATE) {
 		dt_text__add(text, "These only happen to lie side by side. Give each of ");
-		add_parties(text, finding);
+		add_fields(text, finding);
 		dt_text__printf(text, " a line of its own: align it to %u bytes.",
 				usage->line_size);
 	} else if (cure->kind == CURE_PAD) {

@@ -8,11 +8,11 @@
 #include "view/troubles.h"
 
 #define COMMENT_WIDTH 92
-#define LEAST_WIDTH 32
-#define MOST_WIDTH 56
+#define MIN_WIDTH 32
+#define MAX_WIDTH 56
 /* Without -v: the fields and the places in the code that are named. */
-#define LEAST_FIELD_PERCENT 1.0
-#define MOST_PLACES 3
+#define MIN_FIELD_PERCENT 1.0
+#define MAX_PLACES 3
 
 struct printer {
 	struct layout_view *view;
@@ -53,7 +53,7 @@ void print_paragraph(FILE *file, const char *label, const char *sentences)
 bool layout_view__print_objects(const struct layout_view *view, const struct type_usage *type,
 				const char *before)
 {
-	const struct objects *objects = object_census__of(&view->review->census, type);
+	const struct objects *objects = object_counts__of(&view->review->object_counts, type);
 	struct dt_text text = { 0 };
 
 	if (!objects)
@@ -74,7 +74,7 @@ void layout_view__print_remedy(struct layout_view *view, const struct type_usage
 
 	for (size_t i = 0;
 	     i < review->paths.all.count && !text.length &&
-	     usage__percent(&review->usage, review->paths.all.at[i].heat) >= LEAST_REMEDY_PERCENT;
+	     usage__percent(&review->usage, review->paths.all.at[i].sum) >= MIN_REMEDY_PERCENT;
 	     i++) {
 		const struct path_usage *path = &review->paths.all.at[i];
 		struct diagnosis diagnosis = path_usage__struct(path, &review->usage) == type ?
@@ -105,21 +105,22 @@ void layout_view__print_title(const struct layout_view *view, const struct type_
 	fputs(" in ", view->file);
 	print_in_comment(view->file, type->dso->path);
 	fprintf(view->file, ": %.2f%%%s, %" PRIu64 " samples",
-		usage__percent(&view->review->usage, type->heat),
+		usage__percent(&view->review->usage, type->sum),
 		view->review->usage.weighing.metric == METRIC_LATENCY ? " of the latency" : "",
-		type->heat.samples);
+		type->sum.samples);
 }
 
-static void print_numbers(const struct printer *p, u64 offset, u64 size, struct heat heat)
+static void print_numbers(const struct printer *p, u64 offset, u64 size, struct sample_sum sum)
 {
 	FILE *file = p->view->file;
 
 	fprintf(file, "%6" PRIu64 " %6" PRIu64, offset, size);
-	if (heat.samples)
-		fprintf(file, " %8" PRIu64 " %8" PRIu64 " %6.2f%% */\n", heat__reads(heat),
-			heat.writes,
-			p->listing.type->heat.weight ?
-				100 * heat__weight(heat) / heat__weight(p->listing.type->heat) :
+	if (sum.samples)
+		fprintf(file, " %8" PRIu64 " %8" PRIu64 " %6.2f%% */\n", sample_sum__reads(sum),
+			sum.writes,
+			p->listing.type->sum.weight ?
+				100 * sample_sum__weight(sum) /
+					sample_sum__weight(p->listing.type->sum) :
 				0);
 	else
 		fprintf(file, " %25s */\n", "");
@@ -129,18 +130,18 @@ static void print_boundary(struct printer *p, u64 offset)
 {
 	u64 size = p->view->review->usage.line_size, line = offset / size;
 	FILE *file = p->view->file;
-	struct heat heat;
+	struct sample_sum sum;
 
 	if (line == p->line)
 		return;
 	p->line = line;
-	heat = type_usage__heat(p->listing.type, line * size, (line + 1) * size);
+	sum = type_usage__sum(p->listing.type, line * size, (line + 1) * size);
 	fprintf(file, "\t/* --- cache line %" PRIu64 ", from byte %" PRIu64, line, line * size);
 	if (offset % size)
 		fprintf(file, " (%" PRIu64 " bytes ago)", offset % size);
-	if (heat.samples)
-		fprintf(file, ": %" PRIu64 " reads, %" PRIu64 " writes", heat__reads(heat),
-			heat.writes);
+	if (sum.samples)
+		fprintf(file, ": %" PRIu64 " reads, %" PRIu64 " writes", sample_sum__reads(sum),
+			sum.writes);
 	fputs(" --- */\n", file);
 }
 
@@ -163,13 +164,13 @@ static void print_inner_fields(struct printer *p, const struct listed_member *li
 		if (listing__member_of(&p->listing, field) != listed ||
 		    (own && field->name && dt_starts_with(field->name, own) &&
 		     !strchr(field->name, '.') &&
-		     (listed->member->member->bits || listed->heat.samples == field->heat.samples)))
+		     (listed->member->member->bits || listed->sum.samples == field->sum.samples)))
 			continue;
 		dt_text__add_printable(&name, field->name ? field->name : "(no field)");
 		fputs("\t/*   ", p->view->file);
 		print_in_comment(p->view->file, dt_text__get(&name));
 		fprintf(p->view->file, "%*s", DT_MAX(p->width - 1 - (int)name.length, 1), "");
-		print_numbers(p, field->place.offset, field->place.size, field->heat);
+		print_numbers(p, field->span.offset, field->span.size, field->sum);
 		dt_text__free(&name);
 	}
 }
@@ -180,13 +181,13 @@ static void print_members(struct printer *p)
 	FILE *file = p->view->file;
 
 	dt_vec_for_each(listed, &listing->members)
-		p->width = DT_MAX(p->width, (int)DT_MIN(strlen(listed->declaration), MOST_WIDTH));
+		p->width = DT_MAX(p->width, (int)DT_MIN(strlen(listed->declaration), MAX_WIDTH));
 	fprintf(file, "%s\n\t%*s /* offset   size    reads   writes   share */\n", listing->opening,
 		p->width, "");
 	dt_vec_for_each(listed, &listing->members) {
 		print_boundary(p, listed->offset);
 		fprintf(file, "\t%-*s /* ", p->width, listed->declaration);
-		print_numbers(p, listed->offset, listed->size, listed->heat);
+		print_numbers(p, listed->offset, listed->size, listed->sum);
 		print_inner_fields(p, listed);
 		print_gap(file, listed->hole_bits, "hole");
 	}
@@ -196,16 +197,16 @@ static void print_members(struct printer *p)
 		"%s\n/* size: %" PRIu64 ", alignment: %" PRIu64
 		", members: %zu, cache lines: %" PRIu64 " (%" PRIu64 " sampled), holes: %" PRIu64
 		" (%" PRIu64 " bytes), padding: %" PRIu64 " */\n",
-		listing->closing, listing->shape.size, listing->shape.alignment,
-		listing->members.count, listing->nr_lines, listing->nr_sampled_lines,
-		listing->nr_holes, listing->hole_bits / 8, listing->padding);
+		listing->closing, listing->abi.size, listing->abi.alignment, listing->members.count,
+		listing->nr_lines, listing->nr_sampled_lines, listing->nr_holes,
+		listing->hole_bits / 8, listing->padding);
 }
 
 /* The instructions of one source line of one function. */
 struct code_place {
 	const struct map_symbol *code;
 	struct source_line source;
-	struct heat heat;
+	struct sample_sum sum;
 };
 
 typedef DT_VEC(struct code_place) code_places;
@@ -214,41 +215,41 @@ static int compare_places(const void *left, const void *right)
 {
 	const struct code_place *a = left, *b = right;
 
-	return a->heat.weight != b->heat.weight ? DT_COMPARE(b->heat.weight, a->heat.weight) :
-						  DT_COMPARE(a->code->address, b->code->address);
+	return a->sum.weight != b->sum.weight ? DT_COMPARE(b->sum.weight, a->sum.weight) :
+						DT_COMPARE(a->code->address, b->code->address);
 }
 
 static void add_place(struct layout_view *view, code_places *places, const struct site *site)
 {
-	struct code_place added = { .code = &site->location->blamed, .heat = site->heat };
+	struct code_place added = { .code = &site->location->blamed, .sum = site->sum };
 
 	if (!find_source(&view->sources, view->review->usage.profile, added.code->dso,
 			 added.code->address, &added.source))
 		added.source = (struct source_line){ 0 };
-	dt_vec_for_each(place, places) {
-		if (place->code->symbol == added.code->symbol &&
-		    place->source.path == added.source.path &&
-		    place->source.number == added.source.number) {
-			heat__add(&place->heat, site->heat);
+	dt_vec_for_each(span, places) {
+		if (span->code->symbol == added.code->symbol &&
+		    span->source.path == added.source.path &&
+		    span->source.number == added.source.number) {
+			sample_sum__add(&span->sum, site->sum);
 			return;
 		}
 	}
 	dt_vec__add(places, added);
 }
 
-static void print_place(FILE *file, const struct code_place *place)
+static void print_place(FILE *file, const struct code_place *span)
 {
-	fprintf(file, " * %8" PRIu64 " %8" PRIu64 "    ", heat__reads(place->heat),
-		place->heat.writes);
-	print_in_comment(file, place->code->name ? place->code->name : "[unknown]");
-	if (place->source.path) {
+	fprintf(file, " * %8" PRIu64 " %8" PRIu64 "    ", sample_sum__reads(span->sum),
+		span->sum.writes);
+	print_in_comment(file, span->code->name ? span->code->name : "[unknown]");
+	if (span->source.path) {
 		fputs("  ", file);
-		print_in_comment(file, dt_basename(place->source.path));
-		fprintf(file, ":%d", place->source.number);
+		print_in_comment(file, dt_basename(span->source.path));
+		fprintf(file, ":%d", span->source.number);
 	}
-	if (source_line__shown(&place->source)) {
+	if (source_line__shown(&span->source)) {
 		fputs("  ", file);
-		print_in_comment(file, source_line__shown(&place->source));
+		print_in_comment(file, source_line__shown(&span->source));
 	}
 	fputc('\n', file);
 }
@@ -258,8 +259,8 @@ static int compare_weights(const void *left, const void *right)
 	const struct field_usage *a = *(struct field_usage *const *)left,
 				 *b = *(struct field_usage *const *)right;
 
-	return a->heat.weight != b->heat.weight ? DT_COMPARE(b->heat.weight, a->heat.weight) :
-						  DT_COMPARE(a->place.offset, b->place.offset);
+	return a->sum.weight != b->sum.weight ? DT_COMPARE(b->sum.weight, a->sum.weight) :
+						DT_COMPARE(a->span.offset, b->span.offset);
 }
 
 static void print_users(struct layout_view *view, const struct type_usage *type)
@@ -268,8 +269,8 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 	DT_VEC(struct field_usage *) fields = { 0 };
 
 	dt_vec_for_each(field, &type->fields) {
-		if (is_verbose || 100 * heat__weight((*field)->heat) >=
-					  LEAST_FIELD_PERCENT * heat__weight(type->heat))
+		if (is_verbose || 100 * sample_sum__weight((*field)->sum) >=
+					  MIN_FIELD_PERCENT * sample_sum__weight(type->sum))
 			dt_vec__add(&fields, *field);
 	}
 	dt_vec__sort(&fields, compare_weights);
@@ -277,14 +278,14 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 	dt_vec_for_each(field, &fields) {
 		code_places places = { 0 };
 
-		fprintf(view->file, " * %8" PRIu64 " %8" PRIu64 "  ", heat__reads((*field)->heat),
-			(*field)->heat.writes);
+		fprintf(view->file, " * %8" PRIu64 " %8" PRIu64 "  ",
+			sample_sum__reads((*field)->sum), (*field)->sum.writes);
 		print_in_comment(view->file, (*field)->name ? (*field)->name : "(no field)");
-		fprintf(view->file, " +%" PRIu64 "\n", (*field)->place.offset);
+		fprintf(view->file, " +%" PRIu64 "\n", (*field)->span.offset);
 		dt_vec_for_each(site, &(*field)->sites)
 			add_place(view, &places, site);
 		dt_vec__sort(&places, compare_places);
-		for (size_t i = 0; i < places.count && (is_verbose || i < MOST_PLACES); i++)
+		for (size_t i = 0; i < places.count && (is_verbose || i < MAX_PLACES); i++)
 			print_place(view->file, &places.at[i]);
 		dt_vec__free(&places);
 	}
@@ -294,7 +295,7 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 
 void layout_view__print_listing(struct layout_view *view, const struct type_usage *type)
 {
-	struct printer p = { .view = view, .width = LEAST_WIDTH, .line = UINT64_MAX };
+	struct printer p = { .view = view, .width = MIN_WIDTH, .line = UINT64_MAX };
 
 	listing__build(&p.listing, type, view->review->usage.line_size);
 	fputs("/* ", view->file);

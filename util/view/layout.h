@@ -2,7 +2,7 @@
 /* `layout`: a struct as pahole lists it, with its reads and writes; or the advice on it, as C. */
 #pragma once
 
-#include "layout/review.h"
+#include "cure/review.h"
 #include "view/source.h"
 
 #include <stdio.h>
@@ -14,9 +14,9 @@ struct layout_view {
 };
 
 void layout_view__print_listing(struct layout_view *view, const struct type_usage *type);
-/* view/advice.c */
-void layout_view__print_advice(struct layout_view *view, const struct type_usage *type,
-			       const struct advice *advice);
+/* view/suggestion.c */
+void layout_view__print_suggestion(struct layout_view *view, const struct type_usage *type,
+				   const struct suggestion *suggestion);
 /* That of the heaviest path in the type, if it has one. */
 void layout_view__print_remedy(struct layout_view *view, const struct type_usage *type,
 			       const char *before, const char *after);

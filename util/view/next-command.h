@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "hist/profile.h"
+#include "profile/profile.h"
 
 /* `perf data-type`, the words, and those options. */
 void add_command(struct dt_text *text, const struct profile_options *options, const char *words);

@@ -7,7 +7,7 @@
 #include <linux/perf_event.h>
 
 #define MAX_OBJECTS_NAMED 2
-#define LEAST_PERCENT 1.0
+#define MIN_PERCENT 1.0
 #define FEW_SAMPLES 500
 
 #define note(notes, ...) dt_vec__add(&(notes)->all, dt_format(__VA_ARGS__))
@@ -111,7 +111,7 @@ static void note_objects(struct notes *notes, const struct profile *profile)
 		char *why;
 
 		if (!profile->options->is_verbose && !dso->is_suspect &&
-		    (percent < LEAST_PERCENT || named++ >= MAX_OBJECTS_NAMED))
+		    (percent < MIN_PERCENT || named++ >= MAX_OBJECTS_NAMED))
 			continue;
 		why = explain_shortfall(profile, shortfall);
 		note(notes, "%.1f%% of samples%s%s are in %s: %s", percent,
@@ -138,8 +138,7 @@ static void note_btf(struct notes *notes, const struct profile *profile)
 			named = named && named->kind == DSO_KERNEL ? named : dso;
 		}
 	}
-	if (!named ||
-	    (percent_of(from_btf, total) < LEAST_PERCENT && !profile->options->is_verbose))
+	if (!named || (percent_of(from_btf, total) < MIN_PERCENT && !profile->options->is_verbose))
 		return;
 	note(notes,
 	     "the types for %.1f%% of samples are from BTF (%s), which has no variables or source lines; %s%s%s would add those, and so type globals, list walks and casts",
@@ -163,12 +162,12 @@ static void note_callers(struct notes *notes, const struct profile *profile)
 		    !(evsel->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)))
 			continue;
 		total += hit->location ? hit->tally.samples : 0;
-		if (hit->location && hit__path(hit)->kind != DT_ROUTE_NO_MEMORY &&
+		if (hit->location && hit__path(hit)->kind != DT_PATH_NO_MEMORY &&
 		    (profile__has_callers(profile) ? hit->key.is_cut_short :
-						     location__has_hole(hit->location)))
+						     location__needs_callers(hit->location)))
 			open += hit->tally.samples;
 	}
-	if (!open || (percent_of(open, total) < LEAST_PERCENT && !profile->options->is_verbose))
+	if (!open || (percent_of(open, total) < MIN_PERCENT && !profile->options->is_verbose))
 		return;
 	note(notes, "%.1f%% of samples are on data that their function was handed, which %s",
 	     percent_of(open, total),
@@ -219,7 +218,7 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     "%s has %" PRIu64
 		     " samples of events that it does not describe; they are left out",
 		     path, session->unknown_samples);
-	if (profile->origins.count && !session->allocations.has_frees)
+	if (profile->alloc_sites.count && !session->allocations.has_frees)
 		note(notes,
 		     "%s has allocations but no frees, so a name in parentheses may be of an object that was gone; also record kmem:kfree and kmem:kmem_cache_free",
 		     path);

@@ -37,12 +37,12 @@ void add_samples(struct dt_text *text, u64 samples, const struct event_group *ev
 	}
 }
 
-void add_code_place(struct dt_text *text, const struct map_symbol *place)
+void add_code_place(struct dt_text *text, const struct map_symbol *span)
 {
-	if (place->symbol)
-		dt_text__add_printable(text, place->name);
-	dt_text__printf(text, "%s0x%" PRIx64, place->symbol ? "+" : "",
-			place->address - (place->symbol ? place->symbol->start : 0));
+	if (span->symbol)
+		dt_text__add_printable(text, span->name);
+	dt_text__printf(text, "%s0x%" PRIx64, span->symbol ? "+" : "",
+			span->address - (span->symbol ? span->symbol->start : 0));
 }
 
 /* Disassembly in process has bare addresses, where objdump adds the symbol. */
@@ -115,14 +115,14 @@ void add_field(struct dt_text *text, const struct field_usage *field)
 {
 	dt_text__add_printable(text, field->owner->name);
 	if (field->owner->has_offsets)
-		add_offset(text, field->place.offset, field->name);
+		add_offset(text, field->span.offset, field->name);
 }
 
-void add_actor(struct dt_text *text, struct actor actor)
+void add_accessor(struct dt_text *text, struct accessor accessor)
 {
-	dt_text__printf(text, actor.thread ? "%" PRId64 ":" : "CPU %" PRId64, actor.id);
-	if (actor.thread)
-		dt_text__add_printable(text, thread__comm(actor.thread, UINT64_MAX));
+	dt_text__printf(text, accessor.thread ? "%" PRId64 ":" : "CPU %" PRId64, accessor.id);
+	if (accessor.thread)
+		dt_text__add_printable(text, thread__comm(accessor.thread, UINT64_MAX));
 }
 
 static struct dt_debuginfo *debuginfo_of(struct profile *profile, const struct dso *dso)

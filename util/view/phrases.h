@@ -3,7 +3,7 @@
  * printable. */
 #pragma once
 
-#include "layout/sharing.h"
+#include "cause/sharing/sharing.h"
 #include "view/source.h"
 
 /* What comes before the shares of the whole profile. */
@@ -14,7 +14,7 @@ const char *metric__caveat(enum metric metric);
 void add_samples(struct dt_text *text, u64 samples, const struct event_group *events);
 
 /* `func+0x1c`, or the address where there is no symbol. */
-void add_code_place(struct dt_text *text, const struct map_symbol *place);
+void add_code_place(struct dt_text *text, const struct map_symbol *span);
 /* The instruction, with the symbol that it names. */
 void add_instruction(struct dt_text *text, struct profile *profile, struct dso *dso,
 		     const char *instruction);
@@ -23,7 +23,7 @@ void add_instruction(struct dt_text *text, struct profile *profile, struct dso *
 bool add_access(struct dt_text *text, const struct profile *profile,
 		const struct data_loc_info *line);
 void add_field(struct dt_text *text, const struct field_usage *field);
-void add_actor(struct dt_text *text, struct actor actor);
+void add_accessor(struct dt_text *text, struct accessor accessor);
 
 bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line);

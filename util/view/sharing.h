@@ -2,7 +2,7 @@
 /* `sharing`: each finding, with its fields, who uses them and from where. */
 #pragma once
 
-#include "layout/sharing.h"
+#include "cause/sharing/sharing.h"
 
 #include <stdio.h>
 

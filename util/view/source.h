@@ -2,7 +2,7 @@
 /* The source lines behind instructions, from the debug info and the files on this machine. */
 #pragma once
 
-#include "hist/profile.h"
+#include "profile/profile.h"
 
 struct source_line {
 	const char *path; /* within a cache, one file always has one pointer */

@@ -2,7 +2,7 @@
 /* `--type-stat` and `--insn-stat`. Like perf's, they count sampled instructions. */
 #pragma once
 
-#include "hist/profile.h"
+#include "profile/profile.h"
 
 #include <stdio.h>
 

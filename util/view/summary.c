@@ -11,9 +11,9 @@
 #define HEIGHT 38
 #define MARGIN 10
 #define MARGIN_TEXT "          "
-#define MOST_NOTE_LINES 9
-#define MOST_FINDINGS 2
-#define LEAST_PERCENT 0.5
+#define MAX_NOTE_LINES 9
+#define MAX_FINDINGS 2
+#define MIN_PERCENT 0.5
 #define MOSTLY 70 /* percent */
 
 struct printer {
@@ -133,7 +133,7 @@ static void add_code(struct printer *p, struct dt_text *line, const struct path_
 	} else {
 		source = (struct source_line){ 0 };
 	}
-	if (site->namer && site->location->blamed.symbol) {
+	if (site->naming_call && site->location->blamed.symbol) {
 		dt_text__add(line, ", through ");
 		add_function(line, &site->location->blamed);
 	} else if (source_line__shown(&source)) {
@@ -190,12 +190,12 @@ static void add_findings(struct printer *p, struct dt_text *screen)
 	const struct sharing *sharing = &p->review->sharing;
 	struct dt_text line = { 0 };
 
-	for (size_t i = 0; i < DT_MIN(sharing->findings.count, MOST_FINDINGS); i++) {
+	for (size_t i = 0; i < DT_MIN(sharing->findings.count, MAX_FINDINGS); i++) {
 		const struct finding *finding = &sharing->findings.at[i];
 
 		dt_text__printf(&line, "%s, %.1f%%: ", finding__title(finding),
-				usage__percent(&p->review->usage, finding->heat));
-		add_parties(&line, finding);
+				usage__percent(&p->review->usage, finding->sum));
+		add_fields(&line, finding);
 		dt_text__add(screen, "\n");
 		add_line(p, screen, &line);
 		add_cure(&line, finding, &p->review->usage);
@@ -230,13 +230,13 @@ static void add_remedy_lines(struct printer *p, struct dt_text *screen,
 
 static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
 {
-	const struct objects *objects = object_census__of(&p->review->census, path->path);
+	const struct objects *objects = object_counts__of(&p->review->object_counts, path->path);
 	struct diagnosis diagnosis = review__diagnose(p->review, path);
 	struct dt_text line = { 0 }, counts = { 0 };
 
 	dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
-			heat__reads(path->heat), path->heat.writes);
-	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->usage, path->heat));
+			sample_sum__reads(path->sum), path->sum.writes);
+	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->usage, path->sum));
 	add_path_name(p, &line, path->path, WIDTH - MARGIN - counts.length);
 	dt_text__printf(screen, "%s%s\n", line.bytes, counts.bytes);
 	dt_text__free(&counts);
@@ -271,7 +271,7 @@ static void add_paths(struct printer *p, struct dt_text *screen, size_t room, si
 		if (path__share(path->path) != SHARE_NAMED)
 			continue;
 		if (most ? shown == most :
-			   shown && usage__percent(&p->review->usage, path->heat) < LEAST_PERCENT)
+			   shown && usage__percent(&p->review->usage, path->sum) < MIN_PERCENT)
 			break;
 		add_path(p, screen, path);
 		if (shown++ && !most && count_lines(screen) > room) {
@@ -297,7 +297,7 @@ static void add_notes(struct printer *p, struct dt_text *screen)
 		dt_text__add_printable(&text, *note);
 		add_wrapped(screen, "  - ", text.bytes);
 		dt_text__free(&text);
-		if (count_lines(screen) > MOST_NOTE_LINES + 1 && !p->profile->options->is_verbose) {
+		if (count_lines(screen) > MAX_NOTE_LINES + 1 && !p->profile->options->is_verbose) {
 			dt_text__cut(screen, length);
 			dt_text__add(screen, "  - There is more; -v shows all.\n");
 			break;

@@ -2,7 +2,7 @@
 /* `summary`: the shares of the whole, the hottest data, and what is missing, on one screen. */
 #pragma once
 
-#include "layout/review.h"
+#include "cure/review.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
  * printable. */
 #pragma once
 
-#include "layout/diagnosis.h"
+#include "cause/diagnosis.h"
 #include "view/next-command.h"
 
 /* One word each, for JSON. REMEDY_UNKNOWN has none. */

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A struct or union as a compiler sees it: its members with the alignment that each needs, and
+ * the ABI's rule for placing them. DWARF gives only explicit alignments, and does not say `packed`;
+ * the rest is worked out from the members' types and checked against their real offsets.
+ */
+#pragma once
+
+#include "types/type.h"
+
+struct abi_layout_member {
+	struct dt_member *member;
+	struct dt_type *owner, *type;
+	u64 start, width; /* in bits */
+	u64 alignment;
+	bool is_implicit;    /* a base class or vtable pointer, which the source does not declare */
+	bool has_no_address; /* it is empty, and shares its bytes */
+	bool is_aligned_by_hand;
+	bool has_packed_type; /* which shows only in where the member is */
+};
+
+struct abi_layout {
+	struct dt_type *body;
+	DT_VEC(struct abi_layout_member) members;
+	u64 size, alignment;
+	bool is_packed, is_aligned_by_hand;
+};
+
+/* `alignments` remembers those of the types met so far. */
+void abi_layout__read(struct abi_layout *abi, struct dt_map *alignments, struct dt_type *type);
+void abi_layout__pack(struct abi_layout *abi);
+/* Makes each `[[no_unique_address]]` member a marker of no size before the next. */
+void abi_layout__fold_empty_members(struct abi_layout *abi);
+void abi_layout__free(struct abi_layout *abi);
+u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
+
+/* The bit at which a compiler puts the member, if the one before ends at bit `after`. */
+u64 abi_member__place(const struct abi_layout_member *member, u64 after);
+/* Whether it is, or ends with, an array that may be longer than declared. */
+bool abi_member__is_open(const struct abi_layout_member *member);
+
+static inline u64 abi_member__end(const struct abi_layout_member *member)
+{
+	return member->start + member->width;
+}
+
+/* The first offset that shares no line with the bytes before `end`, wherever such an object starts.
+ */
+static inline u64 first_offset_apart(u64 end, u64 alignment, u64 line_size)
+{
+	u64 step = DT_MIN(alignment, line_size);
+
+	return dt_align(end, step) + line_size - step;
+}

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Cache lines in which one thread or CPU writes while another uses them.
+ *
+ * With data addresses that is seen (contention.c). Without, two threads may as well each have an
+ * object of their own, so a pair of fields is a suspect only with a reason to think that they have
+ * not (suspects.c).
+ */
+#pragma once
+
+#include "cause/sharing/line-ranges.h"
+
+#define SHARING_PERCENT_LIMIT 0.5 /* by default */
+#define SHARING_NEEDS \
+	(NEED_TYPES | NEED_PATHS | NEED_THREAD | NEED_CPU | NEED_DATA_SRC | NEED_ACCESSES)
+
+enum sharing_kind {
+	SHARING_FALSE,	 /* they use different bytes */
+	SHARING_TRUE,	 /* the same bytes */
+	SHARING_UNCLEAR, /* the recording does not show which */
+	SHARING_KINDS,
+};
+
+/* From the weakest. Those before GROUNDS_ADDRESS make suspects. */
+enum grounds {
+	GROUNDS_NONE,
+	GROUNDS_DIVIDED, /* each has its own fields of the type */
+	GROUNDS_GLOBAL,	 /* it is one variable */
+	GROUNDS_ADDRESS,
+	GROUNDS_HITM,
+};
+
+enum cure_kind {
+	CURE_PART,  /* two members of one object */
+	CURE_PAD,   /* neighbours in an array or on the heap, which are smaller than their lines */
+	CURE_ALIGN, /* they are whole lines, but start in the middle of one */
+	CURE_SEPARATE, /* globals, or objects of different kinds */
+	CURE_SPLIT,    /* the same bytes */
+	CURES,
+};
+
+struct cure {
+	enum cure_kind kind;
+	struct dt_type *type; /* of the objects, or NULL */
+	u64 size, start;      /* theirs, and where in a line one starts */
+};
+
+/* A field's part in a finding. */
+struct finding_field {
+	const struct field_usage *field;
+	const struct path *path;
+	const char *variable; /* or NULL */
+	struct sample_sum sum;
+	u64 hitms;
+	const struct hit *heaviest;
+	DT_VEC(struct accessor) accessors;
+};
+
+struct finding {
+	enum sharing_kind kind;
+	enum grounds grounds;
+	struct cure cure;
+	struct sample_sum sum;
+	u64 hitms;
+	u64 nr_lines; /* 0 without addresses */
+	DT_VEC(struct finding_field) fields;
+};
+
+/* Small objects that contenders write at once, in different lines only by the luck of their
+ * allocation.
+ */
+struct near_miss {
+	const struct path *path; /* NULL if there is none */
+	u64 distance, samples;
+};
+
+struct sharing {
+	DT_VEC(struct finding) findings; /* the heaviest first */
+	struct near_miss near_miss;	 /* the heaviest */
+	bool has_addresses, has_hitm;
+	size_t nr_dropped;
+	size_t nr_accessors; /* that use any range */
+	double unjudged;     /* the weight of fields that several write, in a recording with no
+				addresses */
+	struct dt_map shared_types, sole_writers;
+};
+
+void sharing__build(struct sharing *sharing, const struct usage *usage);
+/* Drops the findings below this percentage that have no HITM. */
+void sharing__drop_small(struct sharing *sharing, const struct usage *usage, double percent);
+void sharing__free(struct sharing *sharing);
+/* Whether objects of the type are written by one and used by another, whatever lines its fields are
+ * in. */
+bool sharing__is_shared(const struct sharing *sharing, const struct type_usage *type);
+/* The heaviest finding that is cured by giving each object of the type lines of its own, or NULL.
+ */
+const struct finding *sharing__between_objects(const struct sharing *sharing, struct dt_type *type);
+/* Equal for fields that one and the same thread writes; 0 where several do, or none. */
+u64 sharing__sole_writer(const struct sharing *sharing, const struct field_usage *field);
+
+static inline bool finding__is_suspect(const struct finding *finding)
+{
+	return finding->grounds < GROUNDS_ADDRESS;
+}

@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "profile/callers.h"
+
+#include "profile/address.h"
+#include "profile/call-graph.h"
+
+/* Wrappers go deeper than this only in recursion. */
+#define MAX_CALLERS 8
+/* Of distinct chains, and of their addresses. More means fewer rounds of questions, and more
+ * memory. */
+#define MAX_WAITING 8192
+#define MAX_WAITING_ACCESSES 65536
+
+struct chain_key {
+	struct hit_key hit;
+	struct code_ref frames[MAX_CALLERS]; /* the dso is NULL after the last */
+	u32 may_skip, is_later;		     /* as in a stack */
+	struct datum global; /* that a later stack's sample is on, if it is on one */
+};
+
+struct waiting_chain {
+	struct chain_key key;
+	struct hit_tally tally;
+	u32 hit; /* once it is counted */
+};
+
+struct step_key {
+	const struct dt_path *path;
+	const struct dt_symbol *callee;
+	struct code_ref site;
+	u64 may_skip;
+};
+
+struct step {
+	const struct caller_path *result;
+	const struct path *path;
+	const struct dt_symbol *function; /* around the site */
+};
+
+struct known_step {
+	struct step_key key;
+	struct step step;
+};
+
+struct callers {
+	struct call_graph graph;
+	struct dt_table waiting, steps;
+	DT_VEC(struct access) accesses; /* whose `hit` is a waiting chain */
+	struct dt_error error;
+};
+
+static struct callers *callers_of(struct profile *profile)
+{
+	if (!profile->callers) {
+		profile->callers = dt_zalloc(1, sizeof(*profile->callers));
+		profile->callers->graph.profile = profile;
+		profile->callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
+		profile->callers->steps = DT_TABLE(struct known_step, struct step_key);
+	}
+	return profile->callers;
+}
+
+/* Returns false if it waits for the engine. */
+static bool take_step(struct profile *profile, const struct step_key *key, struct dso *callee,
+		      struct step *step)
+{
+	struct callers *callers = profile->callers;
+	const struct known_step *known = dt_table__find(&callers->steps, key);
+	struct caller_path result;
+
+	if (known) {
+		*step = known->step;
+		return true;
+	}
+	result = !key->site.dso ?
+			 call_graph__cross_all(&callers->graph,
+					       (struct function_ref){ callee, key->callee },
+					       key->path) :
+			 call_graph__cross(&callers->graph, key->site,
+					   (struct function_ref){ callee, key->callee }, key->path,
+					   key->may_skip);
+	if (result.state == CALLER_PATH_WAITS)
+		return false;
+	step->result = dt_arena__copy(&callers->graph.arena, &result, 1, sizeof(result));
+	step->path = profile__path(profile, &result.path, DT_NO_VAR);
+	step->function = !key->site.dso ?
+				 NULL :
+				 dt_object__function(key->site.dso->object, key->site.address);
+	((struct known_step *)dt_table__findnew(&callers->steps, key))->step = *step;
+	return true;
+}
+
+static u32 number_of_call(struct profile *profile, struct code_ref call)
+{
+	return dt_table__number(&profile->calls, &call);
+}
+
+struct member_search {
+	const struct dt_path *path;
+	bool is_found;
+};
+
+static bool find_member(const struct dt_member_chain *chain, void *context)
+{
+	struct member_search *search = context;
+
+	for (unsigned int i = 0; i < chain->depth; i++)
+		search->is_found |=
+			chain->offset - chain->steps[i].start == search->path->owner_offset - 1 &&
+			dt_type__same(chain->steps[i].type, search->path->owner);
+	return !search->is_found;
+}
+
+/*
+ * A later stack may be that of the next call of the same function, with other data. It names the
+ * data only if the address proves it right, or else if that caller has no other such call.
+ */
+static int check_later_call(struct profile *profile, const struct chain_key *chain,
+			    struct code_ref site, const struct dt_path *path)
+{
+	struct member_search search = { path, false };
+	struct dt_global global;
+
+	if (!chain->global.object || !path->owner || !path->owner_offset ||
+	    !get_global_var_type(
+		    dt_engine__debuginfo(profile__engine(profile), chain->global.object), NULL,
+		    chain->global.linked, &global) ||
+	    !dt_type__is_aggregate(global.type))
+		return call_graph__is_only_call(&profile->callers->graph, site);
+	dt_type__walk(global.type, (s64)(chain->global.linked - global.start), find_member,
+		      &search);
+	return search.is_found ? CALLER_PATH_FOUND : CALLER_PATH_UNSURE;
+}
+
+/* Returns false if it waits for the engine. */
+static bool walk(struct profile *profile, const struct chain_key *chain, struct hit_key *hit)
+{
+	static const struct dt_path no_path;
+	const struct location *location = profile__location(profile, hit->location);
+	const struct dt_path *own = location->query.answer.path;
+	struct step_key key = { .path = own ? own : &no_path, .may_skip = chain->may_skip };
+	const struct code_ref *frame = chain->frames;
+	struct code_ref naming_call = { 0 };
+	struct dso *dso = location->key.dso;
+	struct step step;
+	int state;
+
+	if (profile->options->needs & NEED_CALLER && frame->dso)
+		hit->caller = number_of_call(profile, *frame);
+	if (!location->query.object)
+		return true;
+	key.callee = dt_object__function(dso->object, location->query.answer.address);
+	/* The answer is then for the call in the first of the frames. */
+	frame += location->query.is_return;
+	for (; key.callee && frame < chain->frames + MAX_CALLERS; frame++) {
+		/* Where a large frame ends the copy of the stack, a static function's callers are
+		 * still known. */
+		if (!frame->dso && (!key.path->root.arguments || !profile__has_callers(profile) ||
+				    !dso || dso__is_kernel(dso)))
+			break;
+		if (!key.path->root.arguments &&
+		    (frame > chain->frames || !(chain->may_skip || chain->is_later) ||
+		     !hit->caller))
+			break;
+		key.site = *frame;
+		if (!take_step(profile, &key, dso, &step))
+			return false;
+		state = step.result->state;
+		if (chain->is_later && frame == chain->frames && state == CALLER_PATH_NONE)
+			hit->caller = 0;
+		if (chain->is_later && frame->dso && state == CALLER_PATH_FOUND &&
+		    key.path->root.arguments)
+			state = check_later_call(profile, chain, *frame, &step.result->path);
+		if (state == CALLER_PATH_WAITS)
+			return false;
+		if (state != CALLER_PATH_FOUND)
+			break;
+		if (frame == chain->frames && hit->caller && chain->may_skip)
+			hit->caller = number_of_call(profile, step.result->caller);
+		if (!naming_call.dso || step.path != hit->path)
+			naming_call = step.result->naming_call;
+		hit->path = step.path;
+		key.path = &step.result->path;
+		key.callee = step.function;
+		dso = frame->dso;
+	}
+	hit->owner_offset = hit->path ? key.path->owner_offset : 0;
+	hit->is_bulk = key.path->is_bulk;
+	hit->naming_call = naming_call.dso ? number_of_call(profile, naming_call) : 0;
+	hit->is_cut_short =
+		key.path->root.arguments && frame < chain->frames + MAX_CALLERS && !frame->dso;
+	return true;
+}
+
+static bool count_chain(struct profile *profile, const struct chain_key *chain,
+			struct hit_tally tally, u32 *index)
+{
+	struct hit_key hit = chain->hit;
+
+	if (!walk(profile, chain, &hit))
+		return false;
+	*index = profile__add_hit(profile, &hit, tally);
+	return true;
+}
+
+/* Each round gets one frame further in each chain. */
+static void count_waiting(struct profile *profile)
+{
+	struct callers *callers = profile->callers;
+	bool is_done = !callers->waiting.count;
+
+	while (!is_done && !callers->error.message[0] &&
+	       call_graph__ask(&callers->graph, &callers->error)) {
+		is_done = true;
+		profile_for_each(struct waiting_chain, chain, &callers->waiting) {
+			if (chain->tally.samples &&
+			    count_chain(profile, &chain->key, chain->tally, &chain->hit))
+				chain->tally.samples = 0;
+			is_done &= !chain->tally.samples;
+		}
+	}
+	dt_vec_for_each(access, &callers->accesses) {
+		access->hit =
+			((struct waiting_chain *)dt_table__at(&callers->waiting, access->hit))->hit;
+		accesses__add(&profile->accesses, *access);
+	}
+	callers->accesses.count = 0;
+	dt_table__free(&callers->waiting);
+	callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
+}
+
+static bool find_call(struct profile *profile, const struct location_key *frame,
+		      struct code_ref *call)
+{
+	if (!frame->dso)
+		return false;
+	if (!frame->dso->is_loaded)
+		dso__load(frame->dso, &profile->options->search);
+	if (!frame->dso->object || !frame->dso->object->arch ||
+	    !dso__address(frame->dso, frame->offset, &call->address) ||
+	    !dt_object__function(frame->dso->object, call->address))
+		return false;
+	call->dso = frame->dso;
+	return true;
+}
+
+void profile__count_with_callers(const struct sample_context *at, const struct hit_key *key,
+				 struct hit_tally tally, struct access access)
+{
+	struct profile *profile = at->profile;
+	struct callers *callers = callers_of(profile);
+	struct chain_key chain = { .hit = *key };
+	struct waiting_chain *waiting;
+	struct stack stack;
+	u32 depth = 0;
+
+	sample_context__read_callers(
+		at,
+		location__needs_callers(profile__location(profile, key->location)) ? MAX_CALLERS :
+										     1,
+		&stack);
+	while (depth < stack.count &&
+	       find_call(profile, &stack.frames[depth], &chain.frames[depth]))
+		depth++;
+	if (depth < MAX_CALLERS)
+		chain.frames[depth].address = 0;
+	chain.may_skip = stack.may_skip;
+	chain.is_later = stack.is_later;
+	if (chain.is_later && depth && at->sample->addr) {
+		struct datum datum = { .address = at->sample->addr };
+
+		sample_context__find_object(at, profile__location(profile, key->location), &datum);
+		chain.global = datum.object ? datum : chain.global;
+	}
+	if (count_chain(profile, &chain, tally, &access.hit)) {
+		accesses__add(&profile->accesses, access);
+		return;
+	}
+	waiting = dt_table__findnew(&callers->waiting, &chain);
+	hit_tally__add(&waiting->tally, tally);
+	access.hit = (u32)dt_table__index(&callers->waiting, waiting);
+	if (access__is_there(&access))
+		dt_vec__add(&callers->accesses, access);
+	if (callers->waiting.count == MAX_WAITING ||
+	    callers->accesses.count == MAX_WAITING_ACCESSES)
+		count_waiting(profile);
+}
+
+bool profile__finish_callers(struct profile *profile, struct dt_error *error)
+{
+	if (!profile->callers)
+		return true;
+	count_waiting(profile);
+	return !profile->callers->error.message[0] ||
+	       dt_fail(error, "%s", profile->callers->error.message);
+}
+
+void profile__free_callers(struct profile *profile)
+{
+	if (!profile->callers)
+		return;
+	call_graph__free(&profile->callers->graph);
+	dt_table__free(&profile->callers->waiting);
+	dt_table__free(&profile->callers->steps);
+	dt_vec__free(&profile->callers->accesses);
+	free(profile->callers);
+}
