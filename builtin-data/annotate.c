@@ -145,7 +145,7 @@ static size_t show_types(const struct annotate *a, const struct profile *profile
 	return count;
 }
 
-static bool show_code(const struct annotate *a, struct profile *profile,
+static bool show_code(const struct annotate *a, const struct profile *profile,
 		      const struct event_group *group, size_t *count, struct dt_error *error)
 {
 	struct code_view view = { .file = stdout,
@@ -169,7 +169,7 @@ static bool show_code(const struct annotate *a, struct profile *profile,
 	return ok;
 }
 
-static bool show_groups(struct annotate *a, struct profile *profile, json_object *document,
+static bool show_groups(struct annotate *a, const struct profile *profile, json_object *document,
 			size_t *count, struct dt_error *error)
 {
 	json_object *json = document ? json_put_array(document, "groups") : NULL;
@@ -197,7 +197,8 @@ static bool show_groups(struct annotate *a, struct profile *profile, json_object
 	return ok;
 }
 
-static bool show(struct annotate *a, struct profile *profile, size_t *count, struct dt_error *error)
+static bool show(struct annotate *a, const struct profile *profile, size_t *count,
+		 struct dt_error *error)
 {
 	enum output output = input__output(&a->input, !a->has_type_stats && !a->has_insn_stats);
 	struct annotate_pages pages = { .type_name = wanted_type(a),
@@ -208,6 +209,7 @@ static bool show(struct annotate *a, struct profile *profile, size_t *count, str
 	json_object *document = output == OUTPUT_JSON ? json_document("annotate", profile) : NULL;
 	bool ok;
 
+	a->input.progress.is_off = output == OUTPUT_TUI;
 	if (output == OUTPUT_TUI)
 		return browse_annotations(profile, &pages, count, error);
 	if (output == OUTPUT_NONE) {
@@ -234,25 +236,27 @@ static bool fail_for_symbol(const struct profile *profile, const char *name, str
 	wider.repeated.count--; /* the last is that of the name */
 	add_command(&command, &wider, "report -s sym");
 	dt_error__set(error, "no sample of %s is in a function named '%s'; this lists them: %s",
-		      profile->session.file.path, name, command.bytes);
+		      profile->session->file.path, name, command.bytes);
 	dt_text__free(&command);
 	return false;
 }
 
-static bool run(struct annotate *a, struct profile *profile, struct dt_error *error)
+static bool run(void *command, struct dt_error *error)
 {
+	struct annotate *a = command;
+	const struct profile *profile;
 	struct review_options review = { .usage.type_name = wanted_type(a),
 					 .percent_limit = a->percent_limit,
 					 .most_types = SIZE_MAX };
 	const char *path;
 	size_t count = 0;
 
-	if (!profile__open(profile, &a->input.options, error) ||
-	    !input__load(&a->input, profile, NEED_TYPES, &review, error) ||
+	if (!input__open(&a->input, error) ||
+	    !(profile = input__load(&a->input, NEED_TYPES, &review, error)) ||
 	    !show(a, profile, &count, error))
 		return false;
 	print_notes(profile);
-	path = profile->session.file.path;
+	path = profile->session->file.path;
 	if (!count && wanted_type(a))
 		return profile__fail_for_type(profile, a->type_name, error);
 	if (!count && a->symbol && a->shows_code)
@@ -264,14 +268,8 @@ static bool run(struct annotate *a, struct profile *profile, struct dt_error *er
 
 int cmd_annotate(int argc, char **argv)
 {
-	struct profile profile = { 0 };
 	struct annotate a = { .input = { OFFER_RECORDING | OFFER_FILES | OFFER_TUI,
 					 perf_annotate_options, .tui_setting = "tui.annotate" } };
-	struct dt_error error;
-	int status = parse_options(&a, argc, argv);
 
-	if (status < 0)
-		status = run(&a, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
-	input__finish(&a.input, &profile);
-	return status;
+	return input__run(&a.input, parse_options(&a, argc, argv), run, &a);
 }

@@ -11,7 +11,7 @@ struct diff {
 	double percent_limit;
 	const char *paths[SIDES];
 	struct profile_options options[SIDES];
-	struct profile profiles[SIDES];
+	struct profile_loader loaders[SIDES];
 	struct usage usages[SIDES];
 	const char *old_vmlinux, *old_symfs;
 	bool is_by_path;
@@ -57,17 +57,19 @@ static int parse_options(struct diff *d, int argc, char **argv)
 static bool load(struct diff *d, enum side side, struct dt_error *error)
 {
 	struct profile_options *options = &d->options[side];
-	struct profile *profile = &d->profiles[side];
+	const struct profile *profile;
 
 	*options = d->input.options;
 	options->input = d->paths[side];
-	options->needs = NEED_THREAD | (d->is_by_path ? NEED_PATHS : NEED_TYPES);
 	options->is_one_of_several = true;
 	if (side == OLD && d->old_vmlinux)
 		options->search.vmlinux = d->old_vmlinux;
 	if (side == OLD && d->old_symfs)
 		options->search.symfs = d->old_symfs;
-	return profile__open(profile, options, error) && profile__load(profile, error) &&
+	return profile_loader__open(&d->loaders[side], options, error) &&
+	       (profile = profile_loader__load(
+			&d->loaders[side], NEED_THREAD | (d->is_by_path ? NEED_PATHS : NEED_TYPES),
+			error)) &&
 	       usage__build(&d->usages[side], profile, &d->usage_options, error);
 }
 
@@ -79,7 +81,7 @@ static void show(const struct diff *d)
 	difference__build(&difference, &d->usages[OLD], &d->usages[NEW], d->is_by_path,
 			  d->percent_limit);
 	if (d->input.is_json) {
-		document = json_document("diff", &d->profiles[NEW]);
+		document = json_document("diff", d->usages[NEW].profile);
 		json_put_difference(document, &difference);
 		json_print(stdout, document);
 	} else {
@@ -87,24 +89,26 @@ static void show(const struct diff *d)
 	}
 	difference__free(&difference);
 	for (enum side side = OLD; side < SIDES; side++)
-		print_notes(&d->profiles[side]);
+		print_notes(d->usages[side].profile);
+}
+
+static bool run(void *command, struct dt_error *error)
+{
+	struct diff *d = command;
+	bool ok = load(d, OLD, error) && load(d, NEW, error);
+
+	if (ok)
+		show(d);
+	for (enum side side = OLD; side < SIDES; side++) {
+		usage__free(&d->usages[side]);
+		finish_loader(&d->loaders[side]);
+	}
+	return ok;
 }
 
 int cmd_diff(int argc, char **argv)
 {
 	struct diff d = { .input.offers = OFFER_FILTERS };
-	struct dt_error error;
-	int status = parse_options(&d, argc, argv);
 
-	if (status < 0)
-		status = load(&d, OLD, &error) && load(&d, NEW, &error) ?
-				 EXIT_SUCCESS :
-				 fail_with(&error, EXIT_FAILURE);
-	if (d.usages[NEW].profile && status == EXIT_SUCCESS)
-		show(&d);
-	for (enum side side = OLD; side < SIDES; side++) {
-		usage__free(&d.usages[side]);
-		input__finish(&d.input, &d.profiles[side]);
-	}
-	return status;
+	return input__run(&d.input, parse_options(&d, argc, argv), run, &d);
 }

@@ -19,41 +19,40 @@ static void show(const explanations *all, const struct profile *profile, bool is
 		json_print(stdout, document);
 }
 
-static bool explain_all(struct profile *profile, const struct command_line *line, bool is_json,
-			struct dt_error *error)
-{
-	explanations all = { 0 };
-	bool ok = true;
+struct explain {
+	struct input input;
+	struct command_line line;
+};
 
-	for (int i = 0; ok && i < line->nr_operands; i++)
-		ok = explanations__add(&all, profile, line->operands[i], error);
+static bool run(void *command, struct dt_error *error)
+{
+	struct explain *e = command;
+	const struct profile *profile =
+		input__open(&e->input, error) ?
+			profile_loader__load(&e->input.loader, NEED_SYMBOLS, error) :
+			NULL;
+	explanations all = { 0 };
+	bool ok = profile;
+
+	for (int i = 0; ok && i < e->line.nr_operands; i++)
+		ok = explanations__add(&all, profile->resolver, e->line.operands[i], error);
 	if (ok)
-		show(&all, profile, is_json);
+		show(&all, profile, e->input.is_json);
 	dt_vec__free(&all);
 	return ok;
 }
 
 int cmd_explain(int argc, char **argv)
 {
-	struct command_line line = { .usage = "explain [OPTIONS] SYMBOL+OFFSET..." };
-	struct profile profile = { 0 };
-	struct input input = { .offers = OFFER_RECORDING,
-			       .options = { .needs = NEED_SYMBOLS, .search.wants_types = true } };
-	struct dt_error error;
-	int status = input__parse(&input, &line, argc, argv);
+	struct explain e = { .input = { .offers = OFFER_RECORDING,
+					.options.search.wants_types = true },
+			     .line.usage = "explain [OPTIONS] SYMBOL+OFFSET..." };
+	int status = input__parse(&e.input, &e.line, argc, argv);
 
-	if (status < 0 && !line.nr_operands) {
+	if (status < 0 && !e.line.nr_operands) {
 		print_message(
 			"explain needs an instruction, such as main+0x1c; 'report -s symoff,typeoff' lists them");
 		status = EXIT_USAGE;
 	}
-	if (status < 0) {
-		bool ok = profile__open(&profile, &input.options, &error) &&
-			  profile__load(&profile, &error) &&
-			  explain_all(&profile, &line, input.is_json, &error);
-
-		status = ok ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
-	}
-	input__finish(&input, &profile);
-	return status;
+	return input__run(&e.input, status, run, &e);
 }

@@ -304,21 +304,32 @@ int input__parse_options(struct input *input, struct command_line *line, int arg
 	return EXIT_USAGE;
 }
 
-void input__finish(struct input *input, struct profile *profile)
+void finish_loader(struct profile_loader *loader)
 {
-	if (profile->engine)
-		dt_engine__save(profile->engine);
+	if (loader->resolver.engine)
+		dt_engine__save(loader->resolver.engine);
 #ifdef SANITIZED
-	if (profile->options)
-		profile__free(profile);
+	if (loader->options)
+		profile_loader__free(loader);
 #else
 	/* The kernel would do this on exit. Now it passes while the cache is written. */
-	dt_vec_for_each(dso, &profile->session.machine.dsos) {
+	dt_vec_for_each(dso, &loader->session.machine.dsos) {
 		if ((*dso)->object && (*dso)->object->debug)
 			dt_elf__drop_pages((*dso)->object->debug);
 	}
 #endif
+}
+
+int input__run(struct input *input, int status, bool (*run)(void *command, struct dt_error *error),
+	       void *command)
+{
+	struct dt_error error;
+
+	if (status < 0)
+		status = run(command, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	finish_loader(&input->loader);
 	database__wait();
 	filter__free(&input->options.filter);
 	dt_vec__free(&input->options.repeated);
+	return status;
 }

@@ -4,6 +4,7 @@
 
 #include "cure/review.h"
 #include "options.h"
+#include "profile/loader.h"
 #include "view/output.h"
 
 /* The options that a command has beside those of all. */
@@ -20,6 +21,7 @@ struct input {
 	const struct option_spec *perf_options; /* see perf-options.h; or NULL */
 	const char *tui_setting; /* perf's, which may turn the browser off; or NULL */
 	struct profile_options options;
+	struct profile_loader loader;
 	struct progress progress;
 	const char *html, *pprof; /* or NULL */
 	size_t html_megabytes;
@@ -44,9 +46,10 @@ enum output {
 /* Unless an option says, a terminal gets the browser if that can show what `is_browsable` is about.
  */
 enum output input__output(const struct input *input, bool is_browsable);
-/* Loads the profile with what the command and the files need, and writes the files. */
-bool input__load(struct input *input, struct profile *profile, unsigned int needs,
-		 const struct review_options *review, struct dt_error *error);
+/* Loads the open recording with what the command and the files need, and writes the files. Returns
+ * NULL on an error. */
+const struct profile *input__load(struct input *input, unsigned int needs,
+				  const struct review_options *review, struct dt_error *error);
 
 /* For option tables: a name_list. */
 bool parse_names(void *target, const char *value, struct dt_error *error);
@@ -60,8 +63,16 @@ bool parse_names(void *target, const char *value, struct dt_error *error);
 
 #define DEFAULT_SORT "type,typeoff" /* of report and top */
 
+static inline bool input__open(struct input *input, struct dt_error *error)
+{
+	return profile_loader__open(&input->loader, &input->options, error);
+}
+
+/* Runs a command unless parsing gave a `status`, then finishes it, and returns its exit status. */
+int input__run(struct input *input, int status, bool (*run)(void *command, struct dt_error *error),
+	       void *command);
 /*
- * Ends a command. Freeing a large profile takes longer than printing it, so that is left to the
+ * Saves the cache. Freeing a large profile takes longer than printing it, so that is left to the
  * kernel, except where a sanitizer is to check it.
  */
-void input__finish(struct input *input, struct profile *profile);
+void finish_loader(struct profile_loader *loader);

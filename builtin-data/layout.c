@@ -107,7 +107,7 @@ static bool show_patch(const struct layout *l, const struct review *review, json
 	return ok;
 }
 
-static bool show(struct layout *l, struct profile *profile, enum output output,
+static bool show(struct layout *l, const struct profile *profile, enum output output,
 		 struct dt_error *error)
 {
 	struct review review;
@@ -119,8 +119,9 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	if (l->suggests)
 		ok = review__build(&review, profile, &l->review, error);
 	else /* of the two listings, only JSON quotes instructions */
-		ok = (profile__has_addresses(profile) ? review__find_causes : review__select)(
-			     &review, profile, &l->review, error) &&
+		ok = (session__has_addresses(profile->session) ?
+			      review__find_causes :
+			      review__select)(&review, profile, &l->review, error) &&
 		     (output != OUTPUT_JSON ||
 		      usage__read_code(&review.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
@@ -142,7 +143,7 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	if (ok && !review.types.count && !l->input.options.is_quiet) {
 		char *reason =
 			dt_format("no struct of %s has enough samples; to see what they touch",
-				  profile->session.file.path);
+				  profile->session->file.path);
 
 		propose(&l->input.options, reason, "report");
 		free(reason);
@@ -151,19 +152,23 @@ static bool show(struct layout *l, struct profile *profile, enum output output,
 	return ok;
 }
 
-static bool run(struct layout *l, struct profile *profile, struct dt_error *error)
+static bool run(void *command, struct dt_error *error)
 {
+	struct layout *l = command;
+	const struct profile *profile;
 	enum output output = input__output(&l->input, false);
-	bool ok = profile__open(profile, &l->input.options, error) &&
-		  input__load(&l->input, profile,
-			      (l->suggests || profile__has_addresses(profile) ? SHARING_NEEDS :
-										NEED_TYPES) |
-				      (l->suggests || output == OUTPUT_JSON ? NEED_BLOCKS : 0),
-			      &l->review, error) &&
-		  (output == OUTPUT_NONE || show(l, profile, output, error));
+	unsigned int needs = l->suggests || output == OUTPUT_JSON ? NEED_BLOCKS : 0;
+	bool ok;
 
-	if (profile->engine)
-		print_notes(profile);
+	if (!input__open(&l->input, error))
+		return false;
+	needs |= l->suggests || session__has_addresses(&l->input.loader.session) ? SHARING_NEEDS :
+										   NEED_TYPES;
+	profile = input__load(&l->input, needs, &l->review, error);
+	ok = profile && (output == OUTPUT_NONE || show(l, profile, output, error));
+	/* The notes may tell why a type has no samples. */
+	if (l->input.loader.profile.counts)
+		print_notes(&l->input.loader.profile);
 	return ok;
 }
 
@@ -171,12 +176,6 @@ int cmd_layout(int argc, char **argv)
 {
 	struct layout l = { .input.offers = OFFER_RECORDING | OFFER_FILES,
 			    .review.most_types = SIZE_MAX };
-	struct profile profile = { 0 };
-	struct dt_error error;
-	int status = parse_options(&l, argc, argv);
 
-	if (status < 0)
-		status = run(&l, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
-	input__finish(&l.input, &profile);
-	return status;
+	return input__run(&l.input, parse_options(&l, argc, argv), run, &l);
 }

@@ -24,7 +24,7 @@ enum output input__output(const struct input *input, bool is_browsable)
 static bool write_file(const struct profile *profile, const char *path, struct dt_text *bytes,
 		       struct dt_error *error)
 {
-	bool ok = write_output(path, bytes->bytes, bytes->length, &profile->session.file, error);
+	bool ok = write_output(path, bytes->bytes, bytes->length, &profile->session->file, error);
 
 	if (ok && !profile->options->is_quiet && strcmp(path, "-") != 0)
 		print_message("wrote %s", path);
@@ -32,7 +32,7 @@ static bool write_file(const struct profile *profile, const char *path, struct d
 	return ok;
 }
 
-static bool write_html(const struct input *input, struct profile *profile,
+static bool write_html(const struct input *input, const struct profile *profile,
 		       const struct review_options *options, struct dt_error *error)
 {
 	struct dt_text bytes = { 0 };
@@ -46,7 +46,7 @@ static bool write_html(const struct input *input, struct profile *profile,
 	return ok;
 }
 
-static bool write_pprof(const char *path, struct profile *profile,
+static bool write_pprof(const char *path, const struct profile *profile,
 			const struct usage_options *options, struct dt_error *error)
 {
 	struct dt_text bytes = { 0 };
@@ -61,12 +61,17 @@ static bool write_pprof(const char *path, struct profile *profile,
 	return ok;
 }
 
-bool input__load(struct input *input, struct profile *profile, unsigned int needs,
-		 const struct review_options *review, struct dt_error *error)
+const struct profile *input__load(struct input *input, unsigned int needs,
+				  const struct review_options *review, struct dt_error *error)
 {
-	input->options.needs = needs | (input->html ? SHARING_NEEDS | NEED_BLOCKS : 0) |
-			       (input->pprof ? NEED_PATHS : 0);
-	return profile__load(profile, error) && profile__check_event(profile, error) &&
-	       (!input->html || write_html(input, profile, review, error)) &&
-	       (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
+	const struct profile *profile =
+		profile_loader__load(&input->loader,
+				     needs | (input->html ? SHARING_NEEDS | NEED_BLOCKS : 0) |
+					     (input->pprof ? NEED_PATHS : 0),
+				     error);
+	bool ok = profile && profile__check_event(profile, error) &&
+		  (!input->html || write_html(input, profile, review, error)) &&
+		  (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
+
+	return ok ? profile : NULL;
 }

@@ -19,6 +19,7 @@
 struct report {
 	struct input input;
 	struct format_options format;
+	struct format keys;
 	struct report_options view;
 	const char *call_graph;
 	char *sort_with_type;
@@ -144,20 +145,20 @@ static int parse_options(struct report *r, int argc, char **argv)
 }
 
 /* A type has no callees, so under a type key --children only turns the call graph around. */
-static bool choose_chains(struct report *r, struct format *format, const struct profile *profile,
+static bool choose_chains(struct report *r, struct format *format, const struct session *session,
 			  struct dt_error *error)
 {
 	struct chain_options *chains = &r->view.table.chains;
 
-	if (!profile__has_field(profile, PERF_SAMPLE_CALLCHAIN)) {
+	if (!session__has_field(session, PERF_SAMPLE_CALLCHAIN)) {
 		if (r->call_graph && chains->style != CHAIN_NONE)
 			return dt_fail(error,
 				       "%s has no call chains, which -g needs; record with -g",
-				       profile->session.file.path);
+				       session->file.path);
 		chains->style = CHAIN_NONE;
 		return true;
 	}
-	if (profile__has_short_stacks(profile) && !r->call_graph && !r->is_inverted &&
+	if (session__has_short_stacks(session) && !r->call_graph && !r->is_inverted &&
 	    !r->children) {
 		chains->style = CHAIN_NONE;
 		return true;
@@ -218,7 +219,8 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 	return format__parse(format, &r->format, error);
 }
 
-static void print_json(const struct report *r, const struct format *format, struct profile *profile)
+static void print_json(const struct report *r, const struct format *format,
+		       const struct profile *profile)
 {
 	json_object *document = json_document("report", profile);
 
@@ -227,10 +229,10 @@ static void print_json(const struct report *r, const struct format *format, stru
 	json_print(stdout, document);
 }
 
-static void print_text(struct report *r, const struct format *format, struct profile *profile)
+static void print_text(struct report *r, const struct format *format, const struct profile *profile)
 {
 	if (r->shows_header || r->shows_header_only)
-		print_file_header(stdout, &profile->session);
+		print_file_header(stdout, profile->session);
 	else if (!r->input.options.is_quiet)
 		puts("# To display the perf.data header info, please use --header/--header-only options.\n#");
 	if (!r->shows_header_only)
@@ -245,34 +247,36 @@ static enum output choose_output(const struct report *r)
 				   (!r->call_graph || r->view.table.chains.style <= CHAIN_GRAPH));
 }
 
-static bool run(struct report *r, struct format *format, struct profile *profile,
-		struct dt_error *error)
+static bool run(void *command, struct dt_error *error)
 {
+	struct report *r = command;
+	const struct session *session = &r->input.loader.session;
+	const struct profile *profile = &r->input.loader.profile;
+	struct format *format = &r->keys;
 	struct review_options review = { .percent_limit = r->view.table.limits.percent,
 					 .most_types = SIZE_MAX };
 	enum output output = choose_output(r);
 
 	/* The browser nests its rows, and so has no Children column. */
 	r->view.table.is_hierarchy |= output == OUTPUT_TUI;
-	if (!profile__open(profile, &r->input.options, error) ||
-	    !choose_chains(r, format, profile, error))
+	if (!input__open(&r->input, error) || !choose_chains(r, format, session, error))
 		return false;
 	if ((r->input.options.is_weighted || format->needs & NEED_DATA_SRC) &&
-	    !profile__has_field(profile, PERF_SAMPLE_DATA_SRC))
+	    !session__has_field(session, PERF_SAMPLE_DATA_SRC))
 		return dt_fail(
 			error,
 			"%s has no memory samples; record with 'perf mem record', or sort by type alone",
-			profile->session.file.path);
-	if (format->needs & NEED_DATUM && !profile__has_addresses(profile))
+			session->file.path);
+	if (format->needs & NEED_DATUM && !session__has_addresses(session))
 		return dt_fail(
 			error,
 			"%s has neither data addresses nor registers; record with 'perf data-type record'",
-			profile->session.file.path);
+			session->file.path);
 	if (output == OUTPUT_TUI)
 		add_browser_keys(format);
-	if (!r->shows_header_only &&
-	    !input__load(&r->input, profile, format->needs, &review, error))
+	if (!r->shows_header_only && !input__load(&r->input, format->needs, &review, error))
 		return false;
+	r->input.progress.is_off = output == OUTPUT_TUI;
 	if (output == OUTPUT_TUI &&
 	    !browse_rows(profile, format, &r->view.table.limits, NULL, error))
 		return false;
@@ -287,9 +291,7 @@ static bool run(struct report *r, struct format *format, struct profile *profile
 
 static int report(struct report *r, int argc, char **argv)
 {
-	struct profile profile = { 0 };
 	struct dt_error error;
-	struct format format = { 0 };
 	int status;
 
 	r->input.offers = OFFER_RECORDING | OFFER_FILES | OFFER_TUI;
@@ -300,12 +302,9 @@ static int report(struct report *r, int argc, char **argv)
 	/* What perf calls true here is the default. */
 	r->group = DT_MIN(config__choice("report.group"), 0);
 	status = parse_options(r, argc, argv);
-	if (status < 0 && !choose_format(r, &format, &error))
+	if (status < 0 && !choose_format(r, &r->keys, &error))
 		status = fail_with(&error, EXIT_USAGE);
-	if (status < 0)
-		status = run(r, &format, &profile, &error) ? EXIT_SUCCESS :
-							     fail_with(&error, EXIT_FAILURE);
-	input__finish(&r->input, &profile);
+	status = input__run(&r->input, status, run, r);
 	free(r->sort_with_type);
 	return status;
 }

@@ -44,20 +44,22 @@ static void show(const struct sharing_command *s, const struct usage *usage, enu
 	sharing__free(&sharing);
 }
 
-static bool run(struct sharing_command *s, struct profile *profile, struct dt_error *error)
+static bool run(void *command, struct dt_error *error)
 {
+	struct sharing_command *s = command;
+	const struct profile *profile;
 	enum output output = input__output(&s->input, false);
 	struct usage usage;
 	bool ok;
 
-	if (!profile__open(profile, &s->input.options, error))
+	if (!input__open(&s->input, error))
 		return false;
-	if (!profile__has_field(profile, PERF_SAMPLE_TID))
+	if (!session__has_field(&s->input.loader.session, PERF_SAMPLE_TID))
 		return dt_fail(
 			error,
 			"%s does not say which thread a sample is from; record with 'perf data-type record'",
-			profile->session.file.path);
-	if (!input__load(&s->input, profile, SHARING_NEEDS, &s->review, error))
+			s->input.loader.session.file.path);
+	if (!(profile = input__load(&s->input, SHARING_NEEDS, &s->review, error)))
 		return false;
 	ok = usage__build(&usage, profile, &s->review.usage, error);
 	if (ok && output != OUTPUT_NONE)
@@ -73,12 +75,6 @@ int cmd_sharing(int argc, char **argv)
 	struct sharing_command s = { .input.offers = OFFER_RECORDING | OFFER_FILES,
 				     .review.most_types = SIZE_MAX,
 				     .percent_limit = SHARING_PERCENT_LIMIT };
-	struct profile profile = { 0 };
-	struct dt_error error;
-	int status = parse_options(&s, argc, argv);
 
-	if (status < 0)
-		status = run(&s, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
-	input__finish(&s.input, &profile);
-	return status;
+	return input__run(&s.input, parse_options(&s, argc, argv), run, &s);
 }

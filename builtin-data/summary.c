@@ -23,15 +23,17 @@ static int parse_options(struct summary_command *s, int argc, char **argv)
 	return input__parse_options(&s->input, &line, argc, argv);
 }
 
-static bool run(struct summary_command *s, struct profile *profile, struct dt_error *error)
+static bool run(void *command, struct dt_error *error)
 {
+	struct summary_command *s = command;
+	const struct profile *profile;
 	enum output output = input__output(&s->input, false);
 	json_object *document;
 	struct review review;
 	bool ok;
 
-	if (!profile__open(profile, &s->input.options, error) ||
-	    !input__load(&s->input, profile, SHARING_NEEDS, &s->review, error))
+	if (!input__open(&s->input, error) ||
+	    !(profile = input__load(&s->input, SHARING_NEEDS, &s->review, error)))
 		return false;
 	if (output == OUTPUT_NONE)
 		return true;
@@ -52,12 +54,6 @@ int cmd_summary(int argc, char **argv)
 {
 	struct summary_command s = { .input.offers = OFFER_RECORDING | OFFER_FILES,
 				     .review.most_types = SIZE_MAX };
-	struct profile profile = { 0 };
-	struct dt_error error;
-	int status = parse_options(&s, argc, argv);
 
-	if (status < 0)
-		status = run(&s, &profile, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
-	input__finish(&s.input, &profile);
-	return status;
+	return input__run(&s.input, parse_options(&s, argc, argv), run, &s);
 }

@@ -26,7 +26,7 @@ struct top {
 	char **command; /* or NULL */
 
 	struct format format;
-	struct profile profile;
+	const struct profile *profile;
 	struct sampler sampler;
 	struct workload workload;
 	u64 next_refresh;
@@ -128,17 +128,22 @@ static int parse_options(struct top *t, int argc, char **argv)
 	return -1;
 }
 
+static bool load_batch(struct top *t, struct dt_error *error)
+{
+	return sampler__feed(&t->sampler, &t->input.loader.session, error) &&
+	       (t->profile = profile_loader__load(&t->input.loader, t->format.needs, error));
+}
+
 static bool start(struct top *t, enum output output, struct dt_error *error)
 {
-	struct session *session = &t->profile.session;
+	struct session *session = &t->input.loader.session;
 
-	t->input.options.needs = t->format.needs;
 	t->input.options.progress = (struct progress_hook){ 0 };
 	t->input.options.search.shows_progress = false;
-	if (!profile__open_live(&t->profile, &t->input.options, error))
+	if (!profile_loader__open_live(&t->input.loader, &t->input.options, error))
 		return false;
 	session__read_this_kernel(session);
-	if (!profile__check_search(&t->profile, error) ||
+	if (!profile_loader__check_search(&t->input.loader, error) ||
 	    (t->command &&
 	     !workload__prepare(&t->workload, t->command, output == OUTPUT_TUI, error)))
 		return false;
@@ -153,8 +158,7 @@ static bool start(struct top *t, enum output output, struct dt_error *error)
 	if (!t->sampling.pids.count)
 		session__read_process(session, 0);
 	/* The first batch describes the event. */
-	return sampler__feed(&t->sampler, &t->profile, error) &&
-	       (!t->command || workload__start(&t->workload, error));
+	return load_batch(t, error) && (!t->command || workload__start(&t->workload, error));
 }
 
 /* For the browser too: see struct feed. */
@@ -171,8 +175,9 @@ static enum feed_state refresh(void *context, struct feed_wait *wait, struct dt_
 		*wait = (struct feed_wait){ t->sampler.fd, (int)(t->next_refresh - now) };
 		return FEED_SAME;
 	}
-	profile__decay(&t->profile, t->zeroes && !has_ended ? 0 : KEPT_EIGHTHS);
-	if (!sampler__feed(&t->sampler, &t->profile, error))
+	counts__decay(&t->input.loader.counts, &t->input.loader.session.file.evlist,
+		      t->zeroes && !has_ended ? 0 : KEPT_EIGHTHS);
+	if (!load_batch(t, error))
 		return FEED_FAILED;
 	t->next_refresh = milliseconds_now() + t->delay;
 	*wait = (struct feed_wait){ t->sampler.fd, (int)t->delay };
@@ -184,11 +189,11 @@ static void print_once(struct top *t, enum output output)
 	json_object *document;
 
 	if (output == OUTPUT_JSON) {
-		document = json_document("top", &t->profile);
-		json_put_report(document, &t->profile, &t->format, &t->view);
+		document = json_document("top", t->profile);
+		json_put_report(document, t->profile, &t->format, &t->view);
 		json_print(stdout, document);
 	} else {
-		print_report(stdout, &t->profile, &t->format, &t->view);
+		print_report(stdout, t->profile, &t->format, &t->view);
 	}
 	fflush(stdout);
 }
@@ -215,20 +220,24 @@ static bool print_repeatedly(struct top *t, enum output output, struct dt_error 
 	return true;
 }
 
-static bool run(struct top *t, struct dt_error *error)
+static bool run(void *command, struct dt_error *error)
 {
+	struct top *t = command;
 	enum output output = input__output(&t->input, !t->iterations);
 	struct feed feed = { refresh, t };
+	bool ok;
 
 	if (output == OUTPUT_TUI)
 		add_browser_keys(&t->format);
-	if (!start(t, output, error) ||
-	    !(output == OUTPUT_TUI ?
-		      browse_rows(&t->profile, &t->format, &t->view.table.limits, &feed, error) :
-		      print_repeatedly(t, output, error)))
-		return false;
-	print_notes(&t->profile);
-	return true;
+	ok = start(t, output, error) &&
+	     (output == OUTPUT_TUI ?
+		      browse_rows(t->profile, &t->format, &t->view.table.limits, &feed, error) :
+		      print_repeatedly(t, output, error));
+	if (ok)
+		print_notes(t->profile);
+	sampler__stop(&t->sampler);
+	workload__stop(&t->workload);
+	return ok;
 }
 
 int cmd_top(int argc, char **argv)
@@ -239,14 +248,8 @@ int cmd_top(int argc, char **argv)
 			 .delay = DEFAULT_DELAY_MS,
 			 .format_options.default_sort = DEFAULT_SORT,
 			 .view.omits_tip = true };
-	struct dt_error error;
-	int status = parse_options(&t, argc, argv);
+	int status = input__run(&t.input, parse_options(&t, argc, argv), run, &t);
 
-	if (status < 0)
-		status = run(&t, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
-	sampler__stop(&t.sampler);
-	workload__stop(&t.workload);
 	dt_vec__free(&t.sampling.pids);
-	input__finish(&t.input, &t.profile);
 	return status;
 }

@@ -51,8 +51,8 @@ static char *ask(struct check *check, u64 address, bool is_late, const char *wan
 	query.question = dt_starts_with(wanted, PATH) ? DT_ASK_PATH : DT_ASK_TYPE;
 	if (!dt_engine__resolve(check->engine, &list, 1, &error))
 		return dt_strdup(error.message);
-	if (answer->path)
-		add_path(&text, answer->path);
+	if (answer->addressing)
+		add_path(&text, &answer->addressing->path);
 	else if (!answer->type)
 		return dt_strdup(dt_verdict__name(answer->verdict));
 	else

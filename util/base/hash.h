@@ -65,3 +65,7 @@ static inline u32 dt_table__number(struct dt_table *table, const void *key)
 {
 	return (u32)dt_table__index(table, dt_table__findnew(table, key)) + 1;
 }
+
+#define dt_table_for_each(type, item, table)        \
+	for (type *item = (type *)(table)->records; \
+	     item && item < (type *)(table)->records + (table)->count; item++)

@@ -2,83 +2,107 @@
 /* The entries that answer queries. */
 #include "cache/codec.h"
 
-DT_CODEC_KNOWS(struct dt_answer, 152);
-DT_CODEC_KNOWS(struct dt_link, 56);
-DT_CODEC_KNOWS(struct dt_path, 80);
-DT_CODEC_KNOWS(struct dt_address_expr, 144);
-DT_CODEC_KNOWS(struct dt_argument, 112);
-DT_CODEC_KNOWS(struct dt_call_site, 64);
-DT_CODEC_KNOWS(struct dt_calls, 24);
-DT_CODEC_KNOWS(struct dt_block_accesses, 24);
-DT_CODEC_KNOWS(struct dt_basic_block, 24);
-DT_CODEC_KNOWS(struct dt_typed_access, 32);
-
-static void serialise_path(struct dt_codec *codec, struct dt_path *path)
+static void serialise_path(struct dt_codec *codec, void *path)
 {
-	dt_codec__text(codec, &path->text);
-	for (int i = 0; i < DT_MAX_OTHERS; i++)
-		dt_codec__text(codec, &path->others[i]);
-	dt_codec__type(codec, &path->owner);
-	dt_codec__type(codec, &path->root.view);
+	_Static_assert(DT_MAX_OTHERS == 2, "list each of the others");
+	EVERY_MEMBER(struct dt_path, path, TEXT(text), { TEXT(others[0]), TEXT(others[1]) },
+		     TYPE(owner), PLAIN(owner_offset),
+		     { TYPE(root.view),
+		       PLAIN(root.offset),
+		       PLAIN(root.size),
+		       PLAIN(root.has_offset),
+		       PLAIN(root.arguments),
+		       PLAIN(root.needs_bulk),
+		       PLAIN(root.nr_loads),
+		       { PLAIN(root.loads[0]) } },
+		     PLAIN(kind), PLAIN(wrapping), PLAIN(delay), PLAIN(is_bulk),
+		     PLAIN(in_container));
 }
 
-static void serialise_answer(struct dt_codec *codec, void *query)
+static void serialise_addressing(struct dt_codec *codec, void *addressing)
 {
-	struct dt_answer *answer = &((struct data_loc_info *)query)->answer;
-
-	dt_codec__plain(codec, &((struct data_loc_info *)query)->question);
-	dt_codec__plain(codec, answer);
-	dt_codec__type(codec, &answer->type);
-	dt_codec__text(codec, &answer->field);
-	dt_codec__text(codec, &answer->evidence.instruction);
-	dt_codec_for_each(codec, struct dt_link, link, &answer->evidence.links,
-			  answer->evidence.count) {
-		dt_codec__type(codec, &link->type);
-		dt_codec__text(codec, &link->name);
-		dt_codec__text(codec, &link->instruction);
-	}
-	dt_codec_for_each(codec, struct dt_path, path, &answer->path, 1)
-		serialise_path(codec, path);
-	dt_codec__array(codec, &answer->address_expr, 1, sizeof(*answer->address_expr));
+	EVERY_MEMBER(struct dt_addressing, addressing, STRUCT(path, serialise_path), PLAIN(block),
+		     PLAIN(base_id), PLAIN(base_offset), { PLAIN(address_loads[0]) },
+		     PLAIN(pattern), PLAIN(updates));
 }
 
-static void serialise_sites(struct dt_codec *codec, const struct dt_call_site **sites, u32 count)
+static void serialise_link(struct dt_codec *codec, void *link)
 {
-	dt_codec_for_each(codec, struct dt_call_site, site, sites, count) {
-		dt_codec__text(codec, &site->name);
-		dt_codec__type(codec, &site->prototype);
-		dt_codec_for_each(codec, struct dt_argument, argument, &site->arguments,
-				  DT_CALL_VALUES) {
-			serialise_path(codec, &argument->object);
-			dt_codec__type(codec, &argument->type);
-			dt_codec__type(codec, &argument->declared);
-		}
-	}
+	EVERY_MEMBER(struct dt_link, link, TYPE(type), PLAIN(offset), PLAIN(stride), PLAIN(rules),
+		     PLAIN(address), TEXT(name), TEXT(instruction), PLAIN(source), PLAIN(role),
+		     PLAIN(depth), PLAIN(reg), PLAIN(is_one_of_several));
+}
+
+static void serialise_expr(struct dt_codec *codec, void *expr)
+{
+	(void)codec;
+	EVERY_MEMBER(
+		struct dt_address_expr, expr,
+		{ { PLAIN(terms->scale), PLAIN(terms->addend), PLAIN(terms->mask),
+		    PLAIN(terms->stack_offset), PLAIN(terms->reg), PLAIN(terms->may_be_narrow) } },
+		PLAIN(constant), PLAIN(count), PLAIN(is_in_object));
+}
+
+/* An optional part. A kept answer also serves a question that asks for less, but without it. */
+#define PART(member, first_question, each) \
+	((void)ARRAY(member, 1, each),     \
+	 owner->member = query->question >= (first_question) ? owner->member : NULL)
+
+static void serialise_answer(struct dt_codec *codec, struct data_loc_info *query)
+{
+	u8 answered = query->question;
+
+	dt_codec__plain(codec, &answered);
+	codec->is_incomplete = answered < query->question;
+	dt_codec__plain(codec, &query->answer);
+	EVERY_MEMBER(
+		struct dt_answer, &query->answer, PLAIN(address), PLAIN(verdict), PLAIN(size),
+		PLAIN(reads), PLAIN(writes), PLAIN(is_atomic), PLAIN(repeats),
+		{ PLAIN(mnemonic[0]) }, TYPE(type), PLAIN(offset), TEXT(field), PLAIN(data_address),
+		{ ARRAY(evidence.links, owner->evidence.count, serialise_link),
+		  PLAIN(evidence.count), TEXT(evidence.instruction) },
+		PLAIN(rules), PLAIN(is_private), PLAIN(is_tracked),
+		PART(addressing, DT_ASK_PATH, serialise_addressing),
+		PART(address_expr, DT_ASK_ADDRESS_EXPR, serialise_expr), NOT_KEPT(block_accesses));
+	if (!codec->writes)
+		query->answer.block_accesses = NULL;
+}
+
+static void serialise_argument(struct dt_codec *codec, void *argument)
+{
+	EVERY_MEMBER(struct dt_argument, argument, STRUCT(object, serialise_path), TYPE(type),
+		     PLAIN(offset), TYPE(declared), PLAIN(value_class), PLAIN(is_indexed));
 }
 
 static void serialise_site(struct dt_codec *codec, void *site)
 {
-	serialise_sites(codec, site, 1);
+	EVERY_MEMBER(struct dt_call_site, site, PLAIN(address), PLAIN(entry), TEXT(name),
+		     PLAIN(is_tail), PLAIN(is_selected), TYPE(prototype), PLAIN(is_bulk),
+		     PLAIN(length), ARRAY(arguments, DT_CALL_VALUES, serialise_argument));
 }
 
-static void serialise_calls(struct dt_codec *codec, void *value)
+static void serialise_calls(struct dt_codec *codec, void *calls)
 {
-	struct dt_calls *calls = value;
-
-	dt_codec__plain(codec, calls);
-	dt_codec__type(codec, &calls->prototype);
-	serialise_sites(codec, &calls->sites, calls->count);
+	dt_codec__bytes(codec, calls, sizeof(struct dt_calls));
+	EVERY_MEMBER(struct dt_calls, calls, ARRAY(sites, owner->count, serialise_site),
+		     TYPE(prototype), PLAIN(count), PLAIN(is_known), PLAIN(makes_frame));
 }
 
-static void serialise_block(struct dt_codec *codec, void *pointer)
+static void serialise_access(struct dt_codec *codec, void *access)
 {
-	dt_codec_for_each(codec, struct dt_basic_block, block, pointer, 1) {
-		dt_codec_for_each(codec, struct dt_typed_access, access, &block->accesses,
-				  block->count) {
-			dt_codec__type(codec, &access->type);
-			dt_codec__text(codec, &access->field);
-		}
-	}
+	EVERY_MEMBER(struct dt_typed_access, access, TYPE(type), PLAIN(offset), TEXT(field),
+		     PLAIN(size), PLAIN(writes), PLAIN(repeats));
+}
+
+static void serialise_block(struct dt_codec *codec, void *block)
+{
+	EVERY_MEMBER(struct dt_basic_block, block, PLAIN(address),
+		     ARRAY(accesses, owner->count, serialise_access), PLAIN(count), PLAIN(loop));
+}
+
+static void serialise_block_entry(struct dt_codec *codec, void *pointer)
+{
+	dt_codec__array(codec, pointer, 1, sizeof(struct dt_basic_block), serialise_block);
 }
 
 /* A block is an entry of its own, since many samples may be in a long one. */
@@ -93,21 +117,28 @@ static void serialise_shared_block(struct dt_codec *codec, const struct dt_basic
 	key = dt_entry_key(DT_ENTRY_BLOCK, address);
 	if (codec->writes) {
 		if (!dt_cached_object__find(cached, key, &bytes))
-			dt_cached_object__write(cached, key, serialise_block, block);
+			dt_cached_object__write(cached, key, serialise_block_entry, block);
 	} else if (!(*block = dt_map__get(&cached->blocks, address)) &&
-		   dt_cached_object__read(cached, key, serialise_block, block)) {
+		   dt_cached_object__read(cached, key, serialise_block_entry, block)) {
 		dt_map__set(&cached->blocks, address, (void *)*block);
 	}
+	codec->is_incomplete |= !*block;
+}
+
+static void serialise_line(struct dt_codec *codec, void *line)
+{
+	EVERY_MEMBER(struct dt_quoted_line, line, PLAIN(address), TEXT(text));
+}
+
+static void serialise_around(struct dt_codec *codec, void *around)
+{
+	EVERY_MEMBER(struct dt_block_accesses, around, STRUCT(block, serialise_shared_block),
+		     ARRAY(lines, owner->nr_lines, serialise_line), PLAIN(nr_lines));
 }
 
 static void serialise_block_accesses(struct dt_codec *codec, void *pointer)
 {
-	dt_codec_for_each(codec, struct dt_block_accesses, around, pointer, 1) {
-		serialise_shared_block(codec, &around->block);
-		dt_codec_for_each(codec, struct dt_quoted_line, line, &around->lines,
-				  around->nr_lines)
-			dt_codec__text(codec, &line->text);
-	}
+	dt_codec__array(codec, pointer, 1, sizeof(struct dt_block_accesses), serialise_around);
 }
 
 static struct dt_entry_key key_of(const struct data_loc_info *query)
@@ -131,7 +162,7 @@ static void serialise_query(struct dt_codec *codec, void *value)
 	struct data_loc_info *query = value;
 
 	if (query->question == DT_ASK_ARGUMENTS)
-		serialise_site(codec, &query->site);
+		dt_codec__array(codec, &query->site, 1, sizeof(*query->site), serialise_site);
 	else if (query->question == DT_ASK_CALLS)
 		serialise_calls(codec, &query->calls);
 	else if (query->question == DT_ASK_BLOCK)
@@ -140,35 +171,12 @@ static void serialise_query(struct dt_codec *codec, void *value)
 		serialise_answer(codec, query);
 }
 
-/* An answer serves the questions that ask for less too, without what they did not ask for. */
-static bool take_answer(struct data_loc_info *query, const struct data_loc_info *kept)
-{
-	struct dt_answer *answer = &query->answer;
-
-	if (kept->question < query->question)
-		return false;
-	*answer = kept->answer;
-	answer->block_accesses = NULL;
-	if (query->question < DT_ASK_ADDRESS_EXPR)
-		answer->address_expr = NULL;
-	if (query->question < DT_ASK_PATH) {
-		answer->path = NULL;
-		answer->base_id = answer->base_offset = answer->pattern = answer->updates = 0;
-		memset(answer->address_loads, 0, sizeof(answer->address_loads));
-	}
-	return true;
-}
-
 bool dt_cache__recall(struct dt_cache *cache, struct data_loc_info *query)
 {
 	struct dt_cached_object *cached = dt_cache__object(cache, query->object);
 	struct data_loc_info kept = *query;
 
 	if (!cached || !dt_cached_object__read(cached, key_of(query), serialise_query, &kept))
-		return false;
-	if (query->question <= DT_ASK_ADDRESS_EXPR)
-		return take_answer(query, &kept);
-	if (query->question == DT_ASK_BLOCK && kept.block_accesses && !kept.block_accesses->block)
 		return false;
 	*query = kept;
 	return true;

@@ -10,7 +10,7 @@
  */
 #pragma once
 
-#include "annotate-data.h"
+#include "answer/query.h"
 
 /* `readers` gives that thread's views of the debug info itself. */
 struct dt_cache *dt_cache__new(struct dt_store *store, struct dt_neighbours readers);

@@ -31,7 +31,7 @@ bool dt_cached_object__read(struct dt_cached_object *cached, struct dt_entry_key
 	if (!dt_cached_object__find(cached, key, &codec.in))
 		return false;
 	serialise(&codec, value);
-	return true;
+	return !codec.is_incomplete;
 }
 
 void dt_codec__bytes(struct dt_codec *codec, void *bytes, size_t size)
@@ -62,9 +62,10 @@ void dt_codec__text(struct dt_codec *codec, const char **text)
 		dt_text__add_bytes(&codec->out, *text, strlen(*text) + 1);
 }
 
-void *dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t count, size_t size)
+void dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t count, size_t size,
+		     dt_serialiser *each)
 {
-	void *array = NULL;
+	char *array = NULL;
 
 	if (codec->writes)
 		memcpy(&array, pointer_to_array, sizeof(array));
@@ -74,7 +75,8 @@ void *dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t cou
 	}
 	if (!codec->writes)
 		memcpy(pointer_to_array, &array, sizeof(array));
-	return array;
+	for (size_t i = 0; array && each && i < count; i++)
+		each(codec, array + i * size);
 }
 
 static enum form form_of(struct dt_codec *codec, struct dt_type *type, u64 *number)

@@ -4,16 +4,11 @@
  * codec writes, it changes nothing; when it reads, it fills the value, with the cache loader's
  * types.
  *
- * Only the same build reads an entry, so a struct goes as its bytes. Each pointer in it must then
- * be passed too, and DT_CODEC_KNOWS() stops the build when a struct has grown.
+ * Only the same build reads an entry, so a struct goes as its bytes, and then what it points to.
  */
 #pragma once
 
 #include "cache/cached-object.h"
-
-#define DT_CODEC_KNOWS(type, size)                                    \
-	_Static_assert(sizeof(void *) != 8 || sizeof(type) == (size), \
-		       "pass any new pointer of " #type)
 
 enum dt_entry_kind {
 	DT_ENTRY_ANSWER,
@@ -49,6 +44,7 @@ struct dt_codec {
 	struct dt_cached_object *cached;
 	bool writes;
 	bool has_addresses; /* of this process, so that the entry cannot be saved */
+	bool is_incomplete; /* what was read lacks something that is wanted */
 	struct dt_text out;
 	struct dt_cursor in;
 };
@@ -57,7 +53,7 @@ typedef void dt_serialiser(struct dt_codec *codec, void *value);
 
 void dt_cached_object__write(struct dt_cached_object *cached, struct dt_entry_key key,
 			     dt_serialiser *serialise, void *value);
-/* Returns false if there is no such entry. */
+/* Returns false if there is no such entry, or it is incomplete. */
 bool dt_cached_object__read(struct dt_cached_object *cached, struct dt_entry_key key,
 			    dt_serialiser *serialise, void *value);
 
@@ -66,11 +62,25 @@ void dt_codec__bytes(struct dt_codec *codec, void *bytes, size_t size);
 /* The pointers that these three take may be NULL. */
 void dt_codec__text(struct dt_codec *codec, const char **text);
 void dt_codec__type(struct dt_codec *codec, struct dt_type **type);
-/* Passes the bytes of the elements, and returns the array for the caller to pass their pointers. */
-void *dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t count, size_t size);
+/* Takes the bytes of the elements, and then calls `each`, which may be NULL, for their pointers. */
+void dt_codec__array(struct dt_codec *codec, void *pointer_to_array, size_t count, size_t size,
+		     dt_serialiser *each);
 
-/* A statement follows, for the pointers of each element. */
-#define dt_codec_for_each(codec, type, item, array, count)                                      \
-	for (type *item##_first = dt_codec__array(codec, (void *)(array), count, sizeof(type)), \
-		  *item = item##_first;                                                         \
-	     item && item < item##_first + (count); item++)
+/*
+ * Lists all members of a struct in their order, each in the macro below that says how it goes.
+ * The list is an initializer, so the build stops at a member that is left out of it.
+ */
+#pragma GCC diagnostic error "-Wmissing-field-initializers"
+#define EVERY_MEMBER(type, pointer, ...)     \
+	do {                                 \
+		type *owner = (pointer);     \
+		(void)(type){ __VA_ARGS__ }; \
+	} while (0)
+#define PLAIN(member) (+owner->member) /* it went with the bytes; a pointer does not compile */
+#define COPIED(member) (dt_codec__plain(codec, &owner->member), +owner->member)
+#define TEXT(member) (dt_codec__text(codec, &owner->member), owner->member)
+#define TYPE(member) (dt_codec__type(codec, &owner->member), owner->member)
+#define STRUCT(member, serialise) (serialise(codec, &owner->member), owner->member)
+#define ARRAY(member, count, each) \
+	(dt_codec__array(codec, &owner->member, count, sizeof(*owner->member), each), owner->member)
+#define NOT_KEPT(member) (owner->member) /* whoever reads the entry sets it */

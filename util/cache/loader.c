@@ -1,19 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A loader that answers from a cached object, and first puts there what the object's own loader
- * says. Its handles hold that loader's numbers. It has the rows that a host needs, and none of the
- * analysis's.
+ * A loader that answers from the cache, and first puts there what the object's own loader says. Its
+ * handles hold that loader's numbers. It implements only the callbacks that the views use.
  */
 #include "types/loader.h"
 #include "cache/codec.h"
-
-DT_CODEC_KNOWS(struct dt_member, 56);
-DT_CODEC_KNOWS(struct dt_prototype, 24);
-DT_CODEC_KNOWS(struct dt_parameter, 32);
-DT_CODEC_KNOWS(struct dt_source_form, 40);
-DT_CODEC_KNOWS(struct dt_class, 32);
-DT_CODEC_KNOWS(struct dt_position, 32);
-DT_CODEC_KNOWS(struct dt_unit, 56);
 
 /* What a row is asked about, and where its result goes. */
 struct request {
@@ -77,7 +68,10 @@ static void serialise_unit(struct dt_codec *codec, struct dt_unit **where)
 
 	dt_codec__plain(codec, &unit);
 	dt_codec__plain(codec, &language);
-	dt_codec__text(codec, &unit.name);
+	EVERY_MEMBER(struct dt_unit, &unit, NOT_KEPT(info), NOT_KEPT(language), TEXT(name),
+		     NOT_KEPT(has_no_twins), PLAIN(lists_all_holders), PLAIN(states_atomics),
+		     PLAIN(states_alignments), PLAIN(describes_variables), NOT_KEPT(missing_file),
+		     PLAIN(types), NOT_KEPT(headers));
 	if (codec->writes)
 		return;
 	unit.info = codec->cached->info;
@@ -98,18 +92,13 @@ static void serialise_type(struct dt_codec *codec, void *request)
 	struct request *r = request;
 	struct dt_type *type = r->reader ? real_type(r) : r->result;
 
-	dt_codec__plain(codec, &type->kind);
-	dt_codec__plain(codec, &type->flavour);
-	dt_codec__plain(codec, &type->is_float);
-	dt_codec__plain(codec, &type->is_declaration);
-	dt_codec__plain(codec, &type->overlaps);
-	dt_codec__plain(codec, &type->count);
-	dt_codec__plain(codec, &type->has_size);
-	dt_codec__plain(codec, &type->size);
-	dt_codec__plain(codec, &type->identity);
-	dt_codec__text(codec, &type->tag);
-	dt_codec__text(codec, &type->scoped_name);
-	serialise_unit(codec, &type->unit);
+	EVERY_MEMBER(struct dt_type, type, NOT_KEPT(info), STRUCT(unit, serialise_unit),
+		     NOT_KEPT(handle), TEXT(tag), COPIED(kind), COPIED(flavour), COPIED(is_float),
+		     COPIED(is_declaration), NOT_KEPT(is_storage), COPIED(overlaps), COPIED(count),
+		     COPIED(has_size), NOT_KEPT(has_members), NOT_KEPT(target_qualifiers),
+		     NOT_KEPT(wrapper_kind), NOT_KEPT(nr_members), COPIED(size), COPIED(identity),
+		     NOT_KEPT(target), NOT_KEPT(body), NOT_KEPT(pointer), NOT_KEPT(members),
+		     NOT_KEPT(name), TEXT(scoped_name), { NOT_KEPT(prototype) }, NOT_KEPT(form));
 }
 
 struct dt_type *dt_cached_object__type(struct dt_cached_object *cached, u64 number)
@@ -128,8 +117,7 @@ struct dt_type *dt_cached_object__type(struct dt_cached_object *cached, u64 numb
 
 static void serialise_qualified(struct dt_codec *codec, struct dt_qualified *qualified)
 {
-	dt_codec__plain(codec, &qualified->qualifiers);
-	dt_codec__type(codec, &qualified->type);
+	EVERY_MEMBER(struct dt_qualified, qualified, TYPE(type), COPIED(qualifiers));
 }
 
 static void serialise_target(struct dt_codec *codec, void *request)
@@ -171,6 +159,13 @@ struct listed_members {
 	bool overlaps;
 };
 
+static void serialise_member(struct dt_codec *codec, void *member)
+{
+	EVERY_MEMBER(struct dt_member, member, PLAIN(offset), TEXT(name), TYPE(type),
+		     owner->handle /* a number */, PLAIN(bits), PLAIN(first_bit), PLAIN(is_base),
+		     PLAIN(role), PLAIN(case_value));
+}
+
 static void serialise_members(struct dt_codec *codec, void *request)
 {
 	struct request *r = request;
@@ -185,10 +180,7 @@ static void serialise_members(struct dt_codec *codec, void *request)
 		*listed = (struct listed_members){ real.at, real.count, real_type(r)->overlaps };
 	}
 	dt_codec__plain(codec, listed);
-	dt_codec_for_each(codec, struct dt_member, member, &listed->at, listed->count) {
-		dt_codec__text(codec, &member->name);
-		dt_codec__type(codec, &member->type);
-	}
+	dt_codec__array(codec, &listed->at, listed->count, sizeof(*listed->at), serialise_member);
 	dt_vec__free(&real);
 }
 
@@ -227,7 +219,8 @@ static void serialise_member_form(struct dt_codec *codec, void *request)
 
 	if (r->reader)
 		r->reader->loader->member_form(r->reader, real_handle(r), r->result);
-	dt_codec__bytes(codec, r->result, sizeof(struct dt_member_form));
+	EVERY_MEMBER(struct dt_member_form, r->result, COPIED(alignment), COPIED(access),
+		     COPIED(is_artificial));
 }
 
 static void member_form(struct dt_debuginfo *info, struct dt_handle member,
@@ -289,6 +282,12 @@ static const char *scoped_name(struct dt_type *type)
 	return name;
 }
 
+static void serialise_parameter(struct dt_codec *codec, void *parameter)
+{
+	EVERY_MEMBER(struct dt_parameter, parameter, TEXT(name),
+		     STRUCT(declared, serialise_qualified), PLAIN(is_artificial));
+}
+
 static void serialise_prototype(struct dt_codec *codec, void *request)
 {
 	struct request *r = request;
@@ -297,16 +296,20 @@ static void serialise_prototype(struct dt_codec *codec, void *request)
 	if (r->reader)
 		*prototype = *dt_type__prototype(real_type(r));
 	dt_codec__plain(codec, prototype);
-	dt_codec_for_each(codec, struct dt_parameter, parameter, &prototype->parameters,
-			  prototype->count) {
-		dt_codec__text(codec, &parameter->name);
-		dt_codec__type(codec, &parameter->declared.type);
-	}
+	EVERY_MEMBER(struct dt_prototype, prototype,
+		     ARRAY(parameters, owner->count, serialise_parameter), PLAIN(count),
+		     PLAIN(nr_listed), PLAIN(is_variadic), PLAIN(is_old_style), PLAIN(is_external),
+		     PLAIN(is_irregular), PLAIN(never_returns));
 }
 
 static void prototype(struct dt_type *function, struct dt_prototype *result)
 {
 	ask_of_type(function, DT_ENTRY_PROTOTYPE, serialise_prototype, result);
+}
+
+static void serialise_enumerator(struct dt_codec *codec, void *enumerator)
+{
+	EVERY_MEMBER(struct dt_enumerator, enumerator, TEXT(name), PLAIN(value), PLAIN(is_signed));
 }
 
 static void serialise_source_form(struct dt_codec *codec, void *request)
@@ -317,16 +320,20 @@ static void serialise_source_form(struct dt_codec *codec, void *request)
 	if (r->reader)
 		*form = *dt_type__source_form(real_type(r));
 	dt_codec__plain(codec, form);
-	dt_codec__array(codec, &form->bounds, form->nr_bounds, sizeof(*form->bounds));
-	dt_codec_for_each(codec, struct dt_enumerator, each, &form->enumerators,
-			  form->nr_enumerators)
-		dt_codec__text(codec, &each->name);
-	dt_codec__type(codec, &form->owner);
+	EVERY_MEMBER(struct dt_source_form, form, PLAIN(alignment),
+		     ARRAY(bounds, owner->nr_bounds, NULL),
+		     ARRAY(enumerators, owner->nr_enumerators, serialise_enumerator),
+		     PLAIN(nr_bounds), PLAIN(nr_enumerators), TYPE(owner));
 }
 
 static void source_form(struct dt_type *type, struct dt_source_form *form)
 {
 	ask_of_type(type, DT_ENTRY_SOURCE_FORM, serialise_source_form, form);
+}
+
+static void serialise_entry(struct dt_codec *codec, void *entry)
+{
+	EVERY_MEMBER(struct dt_vtable_entry, entry, PLAIN(offset), TYPE(type));
 }
 
 static void serialise_class(struct dt_codec *codec, void *request)
@@ -337,9 +344,9 @@ static void serialise_class(struct dt_codec *codec, void *request)
 	if (r->reader)
 		r->reader->loader->class(real_type(r), class);
 	dt_codec__plain(codec, &class->nr_entries);
-	dt_codec__plain(codec, &class->passing);
-	dt_codec_for_each(codec, struct dt_vtable_entry, entry, &class->entries, class->nr_entries)
-		dt_codec__type(codec, &entry->type);
+	EVERY_MEMBER(struct dt_class, class, ARRAY(entries, owner->nr_entries, serialise_entry),
+		     PLAIN(nr_entries), COPIED(passing), NOT_KEPT(has_sought_base),
+		     NOT_KEPT(virtual_base));
 }
 
 static void class(struct dt_type *body, struct dt_class *result)
@@ -347,11 +354,10 @@ static void class(struct dt_type *body, struct dt_class *result)
 	ask_of_type(body, DT_ENTRY_CLASS, serialise_class, result);
 }
 
-static void serialise_file(struct dt_codec *codec, struct dt_position *position)
+static void serialise_file(struct dt_codec *codec, void *position)
 {
-	dt_codec__text(codec, &position->file);
-	dt_codec__text(codec, &position->folder);
-	dt_codec__array(codec, &position->md5, 1, DT_MD5_SIZE);
+	EVERY_MEMBER(struct dt_position, position, TEXT(file), TEXT(folder),
+		     ARRAY(md5, DT_MD5_SIZE, NULL), PLAIN(line), PLAIN(column));
 }
 
 static void serialise_position(struct dt_codec *codec, void *request)
@@ -401,11 +407,9 @@ static void serialise_inlined_calls(struct dt_codec *codec, void *request)
 	if (r->reader)
 		r->reader->loader->inlined_calls(r->reader, r->number, &real);
 	dt_codec__plain(codec, &real.count);
-	dt_codec_for_each(codec, struct dt_position, call, &real.at, real.count) {
-		serialise_file(codec, call);
-		if (!codec->writes)
-			dt_vec__add(calls, *call);
-	}
+	dt_codec__array(codec, &real.at, real.count, sizeof(*real.at), serialise_file);
+	for (size_t i = 0; !codec->writes && real.at && i < real.count; i++)
+		dt_vec__add(calls, real.at[i]);
 	if (codec->writes)
 		dt_vec__free(&real);
 }

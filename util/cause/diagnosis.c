@@ -16,11 +16,11 @@ static enum trouble trouble_at(const struct path_site *site)
 		[DT_PATTERN_INDEXED] = TROUBLE_LOOKUP, [DT_PATTERN_SWEPT] = TROUBLE_SWEEP,
 		[DT_PATTERN_CHASED] = TROUBLE_CHAIN,   [DT_PATTERN_SWITCH] = TROUBLE_SWITCH,
 	};
-	const struct dt_answer *answer = &site->location->query.answer;
+	const struct dt_answer *answer = &site->location->answer;
 
 	return answer->is_atomic ? TROUBLE_ATOMIC :
 	       site->is_bulk	 ? TROUBLE_BULK :
-				   by_pattern[answer->pattern];
+				   by_pattern[dt_answer__addressing(answer)->pattern];
 }
 
 static struct diagnosis find_trouble(const struct path_usage *path)
@@ -53,12 +53,13 @@ struct type_usage *path_usage__struct(const struct path_usage *path, const struc
 
 static bool feeds(const struct path_site *load, const struct path_site *user)
 {
-	const struct dt_answer *answer = &user->location->query.answer;
+	const struct dt_answer *answer = &user->location->answer;
 
-	for (int i = 0; i < DT_MAX_ADDRESS_LOADS && answer->address_loads[i]; i++) {
+	for (int i = 0; i < DT_MAX_ADDRESS_LOADS && dt_answer__addressing(answer)->address_loads[i];
+	     i++) {
 		if (load->location->key.dso == user->location->key.dso &&
-		    load->location->query.answer.address ==
-			    answer->address + (u64)answer->address_loads[i])
+		    load->location->answer.address ==
+			    answer->address + (u64)dt_answer__addressing(answer)->address_loads[i])
 			return true;
 	}
 	return false;
@@ -187,7 +188,7 @@ static const struct finding *find_finding(const struct sharing *sharing, const s
 struct diagnosis diagnose(const struct path_usage *path, const struct symptoms *s)
 {
 	const struct usage *usage = s->advisor->usage;
-	const struct perf_file *file = &usage->profile->session.file;
+	const struct perf_file *file = &usage->profile->session->file;
 	const struct objects *objects = object_counts__of(s->object_counts, path->path);
 	bool is_counted = objects && objects->samples >= FEW_ADDRESSES;
 	bool is_far = objects && objects__are_far(objects, file);

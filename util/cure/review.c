@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "cure/review.h"
 
-bool review__select(struct review *review, struct profile *profile,
+bool review__select(struct review *review, const struct profile *profile,
 		    const struct review_options *options, struct dt_error *error)
 {
 	*review = (struct review){ .advisor = { &review->usage, &review->sharing,
@@ -34,7 +34,7 @@ static bool read_hottest(struct review *review, struct dt_error *error)
 	return ok;
 }
 
-bool review__find_causes(struct review *review, struct profile *profile,
+bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error)
 {
 	if (!review__select(review, profile, options, error))
@@ -46,7 +46,7 @@ bool review__find_causes(struct review *review, struct profile *profile,
 	return read_hottest(review, error);
 }
 
-bool review__build(struct review *review, struct profile *profile,
+bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error)
 {
 	return review__find_causes(review, profile, options, error) &&

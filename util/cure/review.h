@@ -23,14 +23,14 @@ struct review {
 };
 
 /* Fills only the usage and the types, for a listing. Free the review even if this fails. */
-bool review__select(struct review *review, struct profile *profile,
+bool review__select(struct review *review, const struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
 /* The same, the paths and findings, and what a diagnosis needs. The profile was loaded with
  * SHARING_NEEDS. */
-bool review__find_causes(struct review *review, struct profile *profile,
+bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error);
 /* The same, and all that advice needs. */
-bool review__build(struct review *review, struct profile *profile,
+bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
 struct diagnosis review__diagnose(const struct review *review, const struct path_usage *path);
 void review__free(struct review *review);

@@ -57,7 +57,7 @@ static void put_answer(json_object *object, const struct dt_answer *answer)
 	json_put_name(object, "field", answer->field);
 }
 
-bool json_put_code_hist(json_object *functions, struct profile *profile,
+bool json_put_code_hist(json_object *functions, const struct profile *profile,
 			struct source_cache *sources, const struct code_hist *hist,
 			struct dt_error *error)
 {

@@ -20,7 +20,7 @@ static void put_site(struct writer *w, json_object *object, const struct site *s
 		     bool has_excerpt)
 {
 	const struct map_symbol *span = &site->location->blamed;
-	struct profile *profile = w->usage->profile;
+	const struct profile *profile = w->usage->profile;
 	json_object *code;
 
 	json_put_code_place(object, span);

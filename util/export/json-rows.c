@@ -18,8 +18,8 @@ static void put_type_key(json_object *row, const char *key, const struct locatio
 	if (!annotated_data_type__has_offsets(location->data_type))
 		return;
 	if (!strcmp(key, "typeoff")) {
-		json_put_count(row, "offset", location->query.answer.offset);
-		json_put_name(row, "field", location->query.answer.field);
+		json_put_count(row, "offset", location->answer.offset);
+		json_put_name(row, "field", location->answer.field);
 	} else if (!strcmp(key, "typecln")) {
 		json_put_count(row, "cache_line", location->cache_line);
 	}
@@ -121,8 +121,8 @@ static void put_level(json_object *parent, const struct hist_entry *above, unsig
 	}
 }
 
-void json_put_report(json_object *document, struct profile *profile, const struct format *format,
-		     const struct report_options *options)
+void json_put_report(json_object *document, const struct profile *profile,
+		     const struct format *format, const struct report_options *options)
 {
 	json_object *array = json_put_array(document, "groups");
 	event_groups groups = { 0 };

@@ -73,7 +73,7 @@ static void put_sites(json_object *sites, const struct review *review, struct so
 		put_code(object, review, sources, &site->location->blamed);
 		json_put_sum(object, &review->usage, site->sum);
 		json_put_name(object, "type", site->location->data_type->name);
-		json_put_name(object, "field", site->location->query.answer.field);
+		json_put_name(object, "field", site->location->answer.field);
 		if (site->naming_call)
 			put_code(json_put_object(object, "named_at"), review, sources,
 				 site->naming_call);
@@ -197,7 +197,7 @@ static void put_functions(json_object *kept, const struct review *review,
 						site->naming_call, i, site->sum);
 		}
 	}
-	profile_for_each(struct function, function, &functions) {
+	dt_table_for_each(struct function, function, &functions) {
 		json_put_sum(function->object, &review->usage, function->sum);
 		json_object_array_sort(function->paths, compare_percents);
 	}

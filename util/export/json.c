@@ -108,8 +108,8 @@ void json_put_line(json_object *object, const struct source_line *line)
 		json_put_name(object, "source_doubt", line->doubt);
 }
 
-void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
-		     const struct dso *dso, u64 address)
+void json_put_source(json_object *object, struct source_cache *sources,
+		     const struct profile *profile, const struct dso *dso, u64 address)
 {
 	struct source_line line;
 
@@ -119,7 +119,7 @@ void json_put_source(json_object *object, struct source_cache *sources, struct p
 
 json_object *json_recording(const struct profile *profile)
 {
-	const struct perf_file *file = &profile->session.file;
+	const struct perf_file *file = &profile->session->file;
 	json_object *recording = json_object_new_object(), *events, *caches;
 
 	json_put_name(recording, "path", file->path);
@@ -130,7 +130,7 @@ json_object *json_recording(const struct profile *profile)
 	caches = json_put_array(recording, "cache_sizes");
 	for (unsigned int i = 0; i < MAX_CACHE_LEVELS && file->cache_sizes[i]; i++)
 		json_put_count(caches, NULL, file->cache_sizes[i]);
-	json_put_count(recording, "lost_records", profile->session.lost_records);
+	json_put_count(recording, "lost_records", profile->session->lost_records);
 	events = json_put_array(recording, "events");
 	dt_vec_for_each(evsel, &file->evlist.evsels) {
 		json_object *event = json_put_object(events, NULL);

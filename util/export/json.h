@@ -48,17 +48,17 @@ void json_put_code_place(json_object *object, const struct map_symbol *place);
 void json_put_metric(json_object *document, const struct usage *usage);
 void json_put_sum(json_object *object, const struct usage *usage, struct sample_sum sum);
 void json_put_line(json_object *object, const struct source_line *line);
-void json_put_source(json_object *object, struct source_cache *sources, struct profile *profile,
-		     const struct dso *dso, u64 address);
+void json_put_source(json_object *object, struct source_cache *sources,
+		     const struct profile *profile, const struct dso *dso, u64 address);
 
 /* json-rows.c */
 json_object *json_put_group(json_object *groups, const struct event_group *group);
-void json_put_report(json_object *document, struct profile *profile, const struct format *format,
-		     const struct report_options *options);
+void json_put_report(json_object *document, const struct profile *profile,
+		     const struct format *format, const struct report_options *options);
 
 /* json-code.c */
 void json_put_type_hist(json_object *types, const struct type_hist *hist);
-bool json_put_code_hist(json_object *functions, struct profile *profile,
+bool json_put_code_hist(json_object *functions, const struct profile *profile,
 			struct source_cache *sources, const struct code_hist *hist,
 			struct dt_error *error);
 void json_put_explanation(json_object *array, const struct explanation *explanation);

@@ -159,7 +159,7 @@ static u64 location_of(struct builder *b, const char *name, const char *file, in
 static void add_sample(struct builder *b, const struct path *path, const struct path_site *site)
 {
 	const struct map_symbol *code = &site->location->blamed;
-	const struct dt_answer *answer = &site->location->query.answer;
+	const struct dt_answer *answer = &site->location->answer;
 	const struct field_usage *field = usage__field_at(b->usage, site->location);
 	struct dt_text message = { 0 }, label = { 0 };
 	struct source_line source;

@@ -79,11 +79,11 @@ static bool restyle(struct dt_listing *listing, const struct profile_options *op
 	return ok;
 }
 
-bool annotation__build(struct annotation *annotation, struct profile *profile,
+bool annotation__build(struct annotation *annotation, const struct profile *profile,
 		       const struct map_symbol *function, struct dt_error *error)
 {
 	*annotation = (struct annotation){ 0 };
-	return dt_engine__annotate(profile__engine(profile), function->dso->object,
+	return dt_engine__annotate(resolver__engine(profile->resolver), function->dso->object,
 				   function->symbol, false, &annotation->listing,
 				   &annotation->queries, error) &&
 	       (!profile->options->code_style || !annotation->listing.lines.count ||

@@ -25,6 +25,6 @@ struct annotation {
 	struct data_loc_info *queries; /* one for each line */
 };
 
-bool annotation__build(struct annotation *annotation, struct profile *profile,
+bool annotation__build(struct annotation *annotation, const struct profile *profile,
 		       const struct map_symbol *function, struct dt_error *error);
 void annotation__free(struct annotation *annotation);

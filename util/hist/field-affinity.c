@@ -145,7 +145,7 @@ static void list_instructions(struct function *function, const struct hist_entry
 
 		dt_vec__add(&function->instructions,
 			    (struct sampled){ location->blamed.address,
-					      location->query.answer.block_accesses, (*row)->sum });
+					      location->answer.block_accesses, (*row)->sum });
 	}
 	dt_vec__sort_by_key(&function->instructions);
 }
@@ -179,7 +179,7 @@ static void list_functions(struct dt_table *functions, const struct hists *sums,
 }
 
 /* Asks for the block accesses that did not come with the answers. */
-static bool read_blocks(struct profile *profile, const struct dt_table *functions,
+static bool read_blocks(const struct profile *profile, const struct dt_table *functions,
 			struct dt_error *error)
 {
 	struct question {
@@ -190,7 +190,7 @@ static bool read_blocks(struct profile *profile, const struct dt_table *function
 	DT_VEC(struct data_loc_info *) queries = { 0 };
 	bool ok;
 
-	profile_for_each(struct function, function, functions) {
+	dt_table_for_each(struct function, function, functions) {
 		const struct dt_object *object =
 			function->sites.at->site->location->blamed.dso->object;
 
@@ -205,7 +205,7 @@ static bool read_blocks(struct profile *profile, const struct dt_table *function
 	}
 	dt_vec_for_each(question, &questions)
 		dt_vec__add(&queries, &question->query);
-	ok = profile__ask(profile, queries.at, queries.count, error);
+	ok = resolver__ask(profile->resolver, queries.at, queries.count, error);
 	dt_vec_for_each(question, &questions)
 		question->instruction->block_accesses = question->query.block_accesses;
 	dt_vec__free(&questions);
@@ -222,7 +222,7 @@ bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_e
 	hists__sum_by_instruction(&sums, usage->profile, &usage->weighing.events);
 	list_functions(&functions, &sums, types);
 	ok = read_blocks(usage->profile, &functions, error);
-	profile_for_each(struct function, function, &functions) {
+	dt_table_for_each(struct function, function, &functions) {
 		if (ok)
 			read_function(usage, function);
 		dt_vec__free(&function->sites);

@@ -2,7 +2,7 @@
 /* Where in a type an answer is, in more detail than the answer gives. */
 #pragma once
 
-#include "annotate-data.h"
+#include "answer/answer.h"
 
 struct field_span {
 	struct dt_type *type;

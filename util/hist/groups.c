@@ -3,7 +3,7 @@
 
 #define ANONYMOUS_GROUP "{anon_group}"
 
-static const char *group_name(struct profile *profile, const struct event_group *group,
+static const char *group_name(const struct profile *profile, const struct event_group *group,
 			      const struct evsel *leader, bool is_forced)
 {
 	struct dt_text name = { 0 };
@@ -18,15 +18,15 @@ static const char *group_name(struct profile *profile, const struct event_group 
 	for (unsigned int i = 0; i < group->count; i++)
 		dt_text__printf(&name, "%s%s", i ? ", " : "", group->members[i]->name);
 	dt_text__add(&name, is_forced ? "" : " }");
-	result = dt_arena__strndup(&profile->arena, dt_text__get(&name), name.length);
+	result = dt_arena__strndup(&profile->resolver->arena, dt_text__get(&name), name.length);
 	dt_text__free(&name);
 	return result;
 }
 
-void profile__group_events(struct profile *profile, enum grouping grouping, bool skips_empty,
+void profile__group_events(const struct profile *profile, enum grouping grouping, bool skips_empty,
 			   event_groups *groups)
 {
-	const struct evlist *evlist = &profile->session.file.evlist;
+	const struct evlist *evlist = &profile->session->file.evlist;
 	bool is_forced = grouping == GROUP_ALL;
 
 	dt_vec_for_each(evsel, &evlist->evsels)
@@ -38,7 +38,8 @@ void profile__group_events(struct profile *profile, enum grouping grouping, bool
 		size = is_forced	      ? evlist->evsels.count :
 		       grouping == GROUP_NONE ? 1 :
 						leader->nr_members;
-		group.members = dt_arena__alloc(&profile->arena, size, sizeof(struct evsel *));
+		group.members =
+			dt_arena__alloc(&profile->resolver->arena, size, sizeof(struct evsel *));
 		for (size_t i = first; i < first + size; i++) {
 			if ((evlist->evsels.at[i]->nr_samples || !skips_empty) &&
 			    profile__shows_event(profile, evlist->evsels.at[i]))

@@ -8,12 +8,20 @@
 
 #include "hist/format.h"
 
+/* What the browser has narrowed a sum to. A zeroed one leaves all. */
+struct zoom {
+	const struct dso *dso;
+	const struct thread *thread;
+	bool is_in_kernel;
+};
+
 /* Events that are shown together. */
 struct event_group {
 	struct evsel **members;
 	unsigned int count;
 	const char *name;
 	bool is_plural; /* it is, or was recorded as, a group */
+	struct zoom zoom;
 };
 
 typedef DT_VEC(struct event_group) event_groups;
@@ -24,8 +32,8 @@ enum grouping {
 	GROUP_NONE,
 };
 
-/* Events with no samples are left out if `skips_empty`. Memory comes from the profile's arena. */
-void profile__group_events(struct profile *profile, enum grouping grouping, bool skips_empty,
+/* Events with no samples are left out if `skips_empty`. Memory comes from the resolver's arena. */
+void profile__group_events(const struct profile *profile, enum grouping grouping, bool skips_empty,
 			   event_groups *groups);
 /* The event's place in the group, or -1. */
 int event_group__find(const struct event_group *group, u32 event);

@@ -14,7 +14,7 @@ static bool is_candidate(const struct evsel *evsel, const char *wanted)
 
 bool profile__check_event(const struct profile *profile, struct dt_error *error)
 {
-	const struct perf_file *file = &profile->session.file;
+	const struct perf_file *file = &profile->session->file;
 	struct dt_text names = { 0 };
 	bool is_found = !profile->options->event;
 
@@ -32,7 +32,7 @@ bool profile__check_event(const struct profile *profile, struct dt_error *error)
 bool weighing__choose(struct weighing *weighing, const struct profile *profile, const char *wanted,
 		      struct dt_arena *arena, struct dt_error *error)
 {
-	const struct evlist *evlist = &profile->session.file.evlist;
+	const struct evlist *evlist = &profile->session->file.evlist;
 	struct event_group *events = &weighing->events, *memory = &weighing->memory;
 	enum event_kind best = EVENT_OTHER;
 

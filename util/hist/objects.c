@@ -11,11 +11,10 @@
 
 struct in_object usage__in_object(const struct usage *usage, const struct hit *hit)
 {
-	const struct dt_answer *answer = &hit->location->query.answer;
+	const struct dt_answer *answer = &hit->location->answer;
 	const struct field_usage *field = usage__field_of(usage, hit);
 	u32 span = hit->key.path ? hit->key.owner_offset :
-		   answer->path	 ? answer->path->owner_offset :
-				   0;
+				   dt_answer__addressing(answer)->path.owner_offset;
 	struct dt_type *type = field ? field->owner->type : NULL, *owner = hit__path(hit)->owner;
 	u64 size = DT_MAX(answer->size, 1);
 

@@ -16,7 +16,7 @@ static bool identify(void *unused, struct subject s, unsigned int key, struct id
 	else
 		*identity = (struct identity){
 			{ (uintptr_t)s.location->key.dso, s.location->blamed.address,
-			  s.hit->naming_call | (u64)s.location->key.alloc_site.alloc_site << 32 }
+			  s.hit->naming_call | (u64)s.location->alloc_site << 32 }
 		};
 	return true;
 }

@@ -26,7 +26,7 @@ static const struct evsel *find_counterpart(const struct evsel *evsel, const str
 {
 	const struct evsel *found = NULL;
 
-	dt_vec_for_each(each, &other->profile->session.file.evlist.evsels) {
+	dt_vec_for_each(each, &other->profile->session->file.evlist.evsels) {
 		if (evsel__counts_the_same(evsel, *each) &&
 		    (!found || !strcmp(evsel->name, (*each)->name)))
 			found = *each;
@@ -42,7 +42,7 @@ static unsigned int check_event(const struct evsel *evsel, const struct usage *o
 
 	if (!theirs)
 		return 1u << OBSTACLE_EVENTS;
-	dt_vec_for_each(each, &own->profile->session.file.evlist.evsels)
+	dt_vec_for_each(each, &own->profile->session->file.evlist.evsels)
 		is_hybrid |= *each != evsel && evsel__is_twin(evsel, *each);
 	return BIT_IF(own->weighing.metric == METRIC_COUNT &&
 			      !evsel__is_twin(evsel, own->weighing.events.members[0]),
@@ -67,12 +67,12 @@ static bool is_weighed(const struct usage *usage, const struct hit *hit)
 
 static unsigned int check_run(const struct usage *own, const struct usage *other)
 {
-	const struct session *session = &own->profile->session;
+	const struct session *session = own->profile->session;
 	const struct event_group *events = &own->weighing.events;
 	unsigned int obstacles = 0;
 	u64 idle = 0, kept = 0;
 
-	profile_for_each(const struct hit, hit, &own->profile->hits) {
+	dt_vec_for_each(hit, &own->profile->hits) {
 		kept += is_weighed(own, hit) ? hit->tally.period : 0;
 		idle += is_weighed(own, hit) && !hit->key.thread->pid ? hit->tally.period : 0;
 	}
@@ -95,7 +95,7 @@ static bool differ(const char *a, const char *b)
 /* The kernel's release is not compared, since a new kernel may be the change that is tried. */
 unsigned int runs__find_obstacles(const struct usage *old, const struct usage *new)
 {
-	const struct perf_file *a = &old->profile->session.file, *b = &new->profile->session.file;
+	const struct perf_file *a = &old->profile->session->file, *b = &new->profile->session->file;
 
 	return check_run(old, new) | check_run(new, old) |
 	       BIT_IF(evlist__has_mark(&a->evlist, EVENT_COMMAND_FAILED) !=
@@ -120,7 +120,7 @@ static bool is_same_file(const struct dso *a, const struct dso *b)
 
 static bool has_file(const struct usage *usage, const struct dso *dso)
 {
-	dt_vec_for_each(each, &usage->profile->session.machine.dsos) {
+	dt_vec_for_each(each, &usage->profile->session->machine.dsos) {
 		if (is_same_file(dso, *each))
 			return true;
 	}
@@ -138,7 +138,7 @@ static bool has_only_files_of(const struct usage *own, const struct usage *other
 	struct dt_table files = DT_TABLE(struct file_samples, struct dso *);
 	u64 same = 0, changed = 0;
 
-	profile_for_each(const struct hit, hit, &own->profile->hits) {
+	dt_vec_for_each(hit, &own->profile->hits) {
 		struct file_samples *file;
 
 		if (!is_weighed(own, hit) || !hit->location->key.dso)
@@ -146,7 +146,7 @@ static bool has_only_files_of(const struct usage *own, const struct usage *other
 		file = dt_table__findnew(&files, &hit->location->key.dso);
 		file->samples += hit->tally.samples;
 	}
-	profile_for_each(const struct file_samples, file, &files) {
+	dt_table_for_each(const struct file_samples, file, &files) {
 		if (file->dso->kind == DSO_USER || file->dso->build_id.size)
 			*(has_file(other, file->dso) ? &same : &changed) += file->samples;
 	}

@@ -34,7 +34,7 @@ static int printed_length(const char *name)
 
 static const struct dt_answer *answer_of(struct subject s)
 {
-	return &s.location->query.answer;
+	return &s.location->answer;
 }
 
 static struct identity identify_type(struct subject s)
@@ -239,9 +239,9 @@ static char *caller_text(struct subject s, bool is_verbose)
 /* As perf prints it: a variable and an offset, else the address. */
 static char *datum_text(struct subject s, u64 alignment)
 {
-	const struct datum *datum = s.hit->datum ?
-					    dt_table__at(&s.profile->data, s.hit->datum - 1) :
-					    &(struct datum){ 0 };
+	const struct datum *datum =
+		s.hit->datum ? dt_table__at(&s.profile->counts->data, s.hit->datum - 1) :
+			       &(struct datum){ 0 };
 	u64 address = datum->address & -alignment,
 	    linked = datum->linked - (datum->address - address);
 	const struct dt_symbol *symbol =
@@ -265,7 +265,7 @@ static char *byte_text(struct subject s, bool is_verbose)
 static char *data_line_text(struct subject s, bool is_verbose)
 {
 	(void)is_verbose;
-	return datum_text(s, s.profile->session.file.cache_line);
+	return datum_text(s, s.profile->session->file.cache_line);
 }
 
 TEXT_KEY(byte)

@@ -98,10 +98,10 @@ void hists__sum(struct hists *hists, const struct profile *profile, const struct
 	hists->root.hists = hists;
 	hists->root.stats =
 		dt_arena__alloc(&hists->arena, group->count, sizeof(*hists->root.stats));
-	profile_for_each(const struct hit, hit, &profile->hits) {
+	dt_vec_for_each(hit, &profile->hits) {
 		int member = event_group__find(group, hit->key.event);
 
-		if (!hit->location || member < 0 || !zoom__shows(&profile->zoom, hit))
+		if (!hit->location || member < 0 || !zoom__shows(&group->zoom, hit))
 			continue;
 		add_subject(&b, hit, hit->location, member, true);
 		for (u32 frame = hit->key.chain; splitter->has_children && frame;

@@ -81,7 +81,7 @@ static bool identify_offset(void *name, struct subject subject, unsigned int key
 	const struct location *location = subject.location;
 
 	if (key) {
-		*identity = (struct identity){ { location->query.answer.offset } };
+		*identity = (struct identity){ { location->answer.offset } };
 		return true;
 	}
 	*identity = (struct identity){ { (uintptr_t)location->data_type,
@@ -92,7 +92,7 @@ static bool identify_offset(void *name, struct subject subject, unsigned int key
 
 static u64 offset_in_type(const struct location *location)
 {
-	return location->query.answer.offset;
+	return location->answer.offset;
 }
 
 void type_hists__build(type_hists *all, const struct profile *profile,

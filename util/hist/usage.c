@@ -14,7 +14,7 @@ static struct type_usage *find_type(struct usage *usage, const struct location *
 	const struct annotated_data_type *data_type = location->data_type;
 	u64 key = type ? dt_type__merge_key(type) : (uintptr_t)data_type;
 	struct type_usage *found = dt_map__get(&usage->by_key, key);
-	bool is_inner = type && type != location->query.answer.type;
+	bool is_inner = type && type != location->answer.type;
 
 	if (found)
 		return found;
@@ -31,7 +31,7 @@ static struct type_usage *find_type(struct usage *usage, const struct location *
 static struct field_usage *find_field(struct usage *usage, struct dt_map *fields,
 				      const struct location *location, u64 *offset)
 {
-	const struct dt_answer *answer = &location->query.answer;
+	const struct dt_answer *answer = &location->answer;
 	struct field_span span = { .offset = answer->offset, .size = DT_MAX(answer->size, 1) };
 	const char *inner = usage->options.type_name;
 	struct field_usage *field = NULL;
@@ -63,7 +63,7 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 
 static struct placement *placement_of(const struct usage *usage, const struct location *location)
 {
-	return &usage->by_location[dt_table__index(&usage->profile->locations, location)];
+	return &usage->by_location[location - usage->profile->locations.at];
 }
 
 struct field_usage *usage__field_at(const struct usage *usage, const struct location *location)
@@ -195,15 +195,15 @@ static void take_type(struct usage *usage, const struct hist_entry *row)
 	dt_vec__sort(&type->fields, compare_fields);
 }
 
-bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,
-		  struct dt_error *error)
+bool usage__build(struct usage *usage, const struct profile *profile,
+		  const struct usage_options *options, struct dt_error *error)
 {
 	struct placing placing = { .usage = usage };
 	struct hists sums;
 
 	*usage = (struct usage){ .profile = profile,
 				 .options = *options,
-				 .line_size = profile->session.file.cache_line };
+				 .line_size = profile->session->file.cache_line };
 	if (!weighing__choose(&usage->weighing, profile,
 			      options->event ? options->event : profile->options->event,
 			      &usage->arena, error))
@@ -219,7 +219,7 @@ bool usage__build(struct usage *usage, struct profile *profile, const struct usa
 	dt_vec_for_each(row, &sums.root.below)
 		take_type(usage, *row);
 	hists__free(&sums);
-	profile_for_each(const struct hit, hit, &profile->hits) {
+	dt_vec_for_each(hit, &profile->hits) {
 		if (hit->location && usage__is_weightless(usage, hit))
 			span(&placing, hit->location);
 	}

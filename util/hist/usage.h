@@ -53,7 +53,7 @@ struct usage_options {
 };
 
 struct usage {
-	struct profile *profile;
+	const struct profile *profile;
 	struct usage_options options;
 	type_usages types; /* the heaviest first */
 	struct weighing weighing;
@@ -65,8 +65,8 @@ struct usage {
 	struct dt_arena arena;
 };
 
-bool usage__build(struct usage *usage, struct profile *profile, const struct usage_options *options,
-		  struct dt_error *error);
+bool usage__build(struct usage *usage, const struct profile *profile,
+		  const struct usage_options *options, struct dt_error *error);
 void usage__free(struct usage *usage);
 /* The field that a hit is on; NULL if it is left out. One that has only memory samples beside time
  * is in no list. */

@@ -110,7 +110,7 @@ void sampler__read(struct sampler *sampler)
 	sampler->pid = 0;
 }
 
-bool sampler__feed(struct sampler *sampler, struct profile *profile, struct dt_error *error)
+bool sampler__feed(struct sampler *sampler, struct session *session, struct dt_error *error)
 {
 	struct dt_text *records = &sampler->records;
 	struct perf_event_header header;
@@ -123,8 +123,7 @@ bool sampler__feed(struct sampler *sampler, struct profile *profile, struct dt_e
 		if (header.size > records->length - whole)
 			break;
 	}
-	ok = session__feed(&profile->session, dt_text__get(records), whole, error) &&
-	     profile__load(profile, error);
+	ok = session__feed(session, dt_text__get(records), whole, error);
 	if (whole)
 		memmove(records->bytes, records->bytes + whole, records->length -= whole);
 	return ok && (!sampler->has_failed ||

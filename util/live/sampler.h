@@ -2,7 +2,7 @@
 /* Runs the sampler program (tools/sampler/), and feeds what it writes to a live profile. */
 #pragma once
 
-#include "profile/profile.h"
+#include "record/session.h"
 
 #include <sys/types.h>
 
@@ -26,5 +26,5 @@ bool sampler__start(struct sampler *sampler, const struct sampling *sampling,
 /* Takes what is there, without waiting. */
 void sampler__read(struct sampler *sampler);
 /* Adds the whole records that were read to the profile. */
-bool sampler__feed(struct sampler *sampler, struct profile *profile, struct dt_error *error);
+bool sampler__feed(struct sampler *sampler, struct session *session, struct dt_error *error);
 void sampler__stop(struct sampler *sampler);

@@ -3,72 +3,73 @@
  * Where the code gives no type but the data address is in a known allocation, the sample moves to
  * a copy of its location whose type is that allocation's slab cache or call site.
  */
-#include "profile/profile.h"
+#include "profile/draft.h"
 
-static struct annotated_data_type *type_of_alloc_site(struct profile *profile, u32 number)
+struct copy_key {
+	u32 location;
+	struct alloc_site_ref at;
+};
+
+static const char *name_of(const struct draft *draft, const struct alloc_site *site)
 {
-	struct alloc_site *alloc_site = dt_table__at(&profile->alloc_sites, number - 1);
-	struct dt_arena *arena = &profile->arena;
-	const struct map_symbol *site;
+	const struct map_symbol *call =
+		site->cache ? NULL : &draft->locations.at[site->location - 1].sampled;
 
-	if (alloc_site->data_type)
-		return alloc_site->data_type;
-	alloc_site->data_type = dt_arena__alloc(arena, 1, sizeof(*alloc_site->data_type));
-	alloc_site->data_type->is_alloc_site = true;
-	site = alloc_site->key.cache ?
-		       NULL :
-		       &profile__location(profile, (u32)alloc_site->key.site)->sampled;
-	alloc_site->data_type->name =
-		!site ? dt_arena__format(arena, "(slab %s)", alloc_site->key.cache) :
-		site->symbol ?
-			dt_arena__format(arena, "(allocated at %s+0x%" PRIx64 ")", site->name,
-					 site->address - site->symbol->start) :
-			dt_arena__format(arena, "(allocated at 0x%" PRIx64 ")", site->address);
-	return alloc_site->data_type;
+	if (!call)
+		return dt_arena__format(draft->arena, "(slab %s)", site->cache);
+	if (!call->symbol)
+		return dt_arena__format(draft->arena, "(allocated at 0x%" PRIx64 ")",
+					call->address);
+	return dt_arena__format(draft->arena, "(allocated at %s+0x%" PRIx64 ")", call->name,
+				call->address - call->symbol->start);
 }
 
-static u32 copy_location(struct profile *profile, const struct hit *hit)
+static struct location copy_location(struct location copy, struct alloc_site_ref at,
+				     const struct annotated_data_type *type,
+				     struct resolver *resolver)
 {
-	struct location copy = *profile__location(profile, hit->key.location), *added;
-
-	copy.key.alloc_site = hit->key.alloc_site;
+	copy.alloc_site = at.number;
 	copy.samples = 0; /* the statistics are of the engine's answers */
-	copy.data_type = type_of_alloc_site(profile, hit->key.alloc_site.alloc_site);
+	copy.data_type = type;
 	if (copy.path && copy.path->kind < DT_PATH_GLOBAL)
-		copy.path = profile__path(
-			profile,
-			&(struct dt_path){ .text = copy.data_type->name, .kind = DT_PATH_LOCAL },
+		copy.path = resolver__path(
+			resolver, &(struct dt_path){ .text = type->name, .kind = DT_PATH_LOCAL },
 			DT_TYPED);
-	copy.query.answer.offset = hit->key.alloc_site.offset;
-	copy.cache_line = hit->key.alloc_site.offset / profile->session.file.cache_line;
-	added = dt_table__findnew(&profile->locations, &copy.key);
-	*added = copy;
-	return (u32)dt_table__index(&profile->locations, added) + 1;
+	copy.answer.offset = at.offset;
+	copy.cache_line = at.offset / resolver->session->file.cache_line;
+	return copy;
 }
 
-void profile__name_alloc_sites(struct profile *profile)
+void draft__name_alloc_sites(struct draft *draft, const struct counts *counts,
+			     struct resolver *resolver)
 {
-	u32 *numbers;
+	struct annotated_data_type *types =
+		dt_arena__alloc(draft->arena, counts->alloc_sites.count, sizeof(*types));
+	struct dt_table copies = DT_TABLE(struct copy_key, struct copy_key);
+	size_t *numbers = dt_zalloc(draft->hits.count, sizeof(*numbers)),
+	       nr_originals = draft->locations.count;
 
-	if (!profile->alloc_sites.count)
-		return;
-	numbers = dt_zalloc(profile->hits.count, sizeof(*numbers));
-	profile_for_each(const struct hit, hit, &profile->hits) {
-		bool is_unknown = profile__location(profile, hit->key.location)->data_type ==
-				  &profile->unknown;
+	for (size_t i = 0; i < counts->alloc_sites.count; i++)
+		types[i] = (struct annotated_data_type){
+			.name = name_of(draft, dt_table__at(&counts->alloc_sites, i)),
+			.is_alloc_site = true
+		};
+	for (size_t i = 0; i < draft->hits.count; i++) {
+		const struct hit *hit = &draft->hits.at[i];
+		struct copy_key key = { hit->key.location, hit->key.alloc_site };
 
 		if (hit->location)
-			numbers[dt_table__index(&profile->hits, hit)] =
-				is_unknown && hit->key.alloc_site.alloc_site ?
-					copy_location(profile, hit) :
-					hit->key.location;
+			numbers[i] = key.at.number && hit->location->data_type == &unknown_type ?
+					     nr_originals + dt_table__number(&copies, &key) :
+					     key.location;
 	}
-	/* The copies have moved the table. */
-	profile_for_each(struct hit, hit, &profile->hits) {
-		if (hit->location)
-			hit->location = profile__location(
-				profile, numbers[dt_table__index(&profile->hits, hit)]);
-	}
-	profile->nr_named = profile->locations.count;
+	dt_table_for_each(const struct copy_key, key, &copies)
+		dt_vec__add(&draft->locations,
+			    copy_location(draft->locations.at[key->location - 1], key->at,
+					  &types[key->at.number - 1], resolver));
+	for (size_t i = 0; i < draft->hits.count; i++)
+		draft->hits.at[i].location =
+			numbers[i] ? &draft->locations.at[numbers[i] - 1] : NULL;
+	dt_table__free(&copies);
 	free(numbers);
 }

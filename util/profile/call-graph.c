@@ -33,7 +33,7 @@ static const struct data_loc_info *look_up(struct call_graph *graph, struct code
 bool call_graph__ask(struct call_graph *graph, struct dt_error *error)
 {
 	for (size_t i = 0; i < DT_COUNT(graph->waiting); i++) {
-		if (!dt_engine__resolve(profile__engine(graph->profile), graph->waiting[i].at,
+		if (!dt_engine__resolve(resolver__engine(graph->resolver), graph->waiting[i].at,
 					graph->waiting[i].count, error))
 			return false;
 		dt_vec_for_each(query, &graph->waiting[i])
@@ -63,7 +63,7 @@ struct search_for_callee {
 static struct function_ref find_target(const struct search_for_callee *s, struct dso *from,
 				       const struct dt_call_site *site)
 {
-	struct profile *profile = s->graph->profile;
+	struct resolver *resolver = s->graph->resolver;
 	struct function_ref target = { from, NULL };
 
 	if (site->entry)
@@ -72,14 +72,14 @@ static struct function_ref find_target(const struct search_for_callee *s, struct
 	if (site->name)
 		target = (struct function_ref){ s->callee.dso,
 						dso__export(s->callee.dso, site->name) };
-	dt_vec_for_each(dso, &profile->session.machine.dsos) {
+	dt_vec_for_each(dso, &resolver->session->machine.dsos) {
 		if (!site->name || target.symbol)
 			break;
 		if ((*dso)->kind == DSO_KERNEL ?
 			    from->kind == DSO_MODULE :
 			    (*dso)->kind == DSO_USER &&
 				    dt_object__needs(from->object, (*dso)->short_name)) {
-			dso__load(*dso, &profile->options->search);
+			dso__load(*dso, &resolver->options->search);
 			target = (struct function_ref){ *dso, dso__export(*dso, site->name) };
 		}
 	}
@@ -216,7 +216,7 @@ static struct caller_path cross_call(struct search_for_callee *s, struct dso *ds
 	if (!result.path.root.arguments || !add_arguments(s, place, &site, &result))
 		return result;
 	result.path =
-		dt_path__fill(dt_engine__sources(profile__engine(s->graph->profile), dso->object),
+		dt_path__fill(dt_engine__sources(resolver__engine(s->graph->resolver), dso->object),
 			      &result.path, site);
 	if (!result.naming_call.dso || !result.path.text != !before ||
 	    (before && strcmp(before, result.path.text) != 0))

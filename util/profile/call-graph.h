@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/resolver.h"
 
 struct function_ref {
 	struct dso *dso;
@@ -13,7 +13,7 @@ struct function_ref {
 };
 
 struct call_graph {
-	struct profile *profile;
+	struct resolver *resolver;
 	struct dt_map questions;
 	DT_VEC(struct data_loc_info *) waiting[2]; /* for arguments, and for lists of calls */
 	struct dt_arena arena;

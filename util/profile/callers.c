@@ -43,28 +43,33 @@ struct known_step {
 };
 
 struct callers {
+	struct counts *counts;
+	const struct answers *answers;
 	struct call_graph graph;
 	struct dt_table waiting, steps;
 	DT_VEC(struct access) accesses; /* whose `hit` is a waiting chain */
 	struct dt_error error;
 };
 
-static struct callers *callers_of(struct profile *profile)
+static struct callers *callers_of(const struct sample_context *at)
 {
-	if (!profile->callers) {
-		profile->callers = dt_zalloc(1, sizeof(*profile->callers));
-		profile->callers->graph.profile = profile;
-		profile->callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
-		profile->callers->steps = DT_TABLE(struct known_step, struct step_key);
+	struct callers *callers = at->counts->callers;
+
+	if (!callers) {
+		callers = at->counts->callers = dt_zalloc(1, sizeof(*callers));
+		*callers =
+			(struct callers){ at->counts, at->answers, .graph.resolver = at->resolver,
+					  .waiting =
+						  DT_TABLE(struct waiting_chain, struct chain_key),
+					  .steps = DT_TABLE(struct known_step, struct step_key) };
 	}
-	return profile->callers;
+	return callers;
 }
 
 /* Returns false if it waits for the engine. */
-static bool take_step(struct profile *profile, const struct step_key *key, struct dso *callee,
+static bool take_step(struct callers *callers, const struct step_key *key, struct dso *callee,
 		      struct step *step)
 {
-	struct callers *callers = profile->callers;
 	const struct known_step *known = dt_table__find(&callers->steps, key);
 	struct caller_path result;
 
@@ -82,7 +87,7 @@ static bool take_step(struct profile *profile, const struct step_key *key, struc
 	if (result.state == CALLER_PATH_WAITS)
 		return false;
 	step->result = dt_arena__copy(&callers->graph.arena, &result, 1, sizeof(result));
-	step->path = profile__path(profile, &result.path, DT_NO_VAR);
+	step->path = resolver__path(callers->graph.resolver, &result.path, DT_NO_VAR);
 	step->function = !key->site.dso ?
 				 NULL :
 				 dt_object__function(key->site.dso->object, key->site.address);
@@ -90,9 +95,9 @@ static bool take_step(struct profile *profile, const struct step_key *key, struc
 	return true;
 }
 
-static u32 number_of_call(struct profile *profile, struct code_ref call)
+static u32 number_of_call(struct callers *callers, struct code_ref call)
 {
-	return dt_table__number(&profile->calls, &call);
+	return dt_table__number(&callers->counts->calls, &call);
 }
 
 struct member_search {
@@ -115,47 +120,48 @@ static bool find_member(const struct dt_member_chain *chain, void *context)
  * A later stack may be that of the next call of the same function, with other data. It names the
  * data only if the address proves it right, or else if that caller has no other such call.
  */
-static int check_later_call(struct profile *profile, const struct chain_key *chain,
+static int check_later_call(struct callers *callers, const struct chain_key *chain,
 			    struct code_ref site, const struct dt_path *path)
 {
 	struct member_search search = { path, false };
 	struct dt_global global;
 
 	if (!chain->global.object || !path->owner || !path->owner_offset ||
-	    !get_global_var_type(
-		    dt_engine__debuginfo(profile__engine(profile), chain->global.object), NULL,
-		    chain->global.linked, &global) ||
+	    !get_global_var_type(dt_engine__debuginfo(resolver__engine(callers->graph.resolver),
+						      chain->global.object),
+				 NULL, chain->global.linked, &global) ||
 	    !dt_type__is_aggregate(global.type))
-		return call_graph__is_only_call(&profile->callers->graph, site);
+		return call_graph__is_only_call(&callers->graph, site);
 	dt_type__walk(global.type, (s64)(chain->global.linked - global.start), find_member,
 		      &search);
 	return search.is_found ? CALLER_PATH_FOUND : CALLER_PATH_UNSURE;
 }
 
 /* Returns false if it waits for the engine. */
-static bool walk(struct profile *profile, const struct chain_key *chain, struct hit_key *hit)
+static bool walk(struct callers *callers, const struct chain_key *chain, struct hit_key *hit)
 {
-	static const struct dt_path no_path;
-	const struct location *location = profile__location(profile, hit->location);
-	const struct dt_path *own = location->query.answer.path;
-	struct step_key key = { .path = own ? own : &no_path, .may_skip = chain->may_skip };
+	const struct data_loc_info *query = answers__query(callers->answers, hit->location);
+	struct step_key key = { .path = &dt_answer__addressing(&query->answer)->path,
+				.may_skip = chain->may_skip };
 	const struct code_ref *frame = chain->frames;
 	struct code_ref naming_call = { 0 };
-	struct dso *dso = location->key.dso;
+	struct dso *dso;
 	struct step step;
 	int state;
 
-	if (profile->options->needs & NEED_CALLER && frame->dso)
-		hit->caller = number_of_call(profile, *frame);
-	if (!location->query.object)
+	if (callers->counts->needs & NEED_CALLER && frame->dso)
+		hit->caller = number_of_call(callers, *frame);
+	if (!query->object)
 		return true;
-	key.callee = dt_object__function(dso->object, location->query.answer.address);
+	dso = callers->answers->all.at[hit->location - 1].sampled.dso;
+	key.callee = dt_object__function(dso->object, query->answer.address);
 	/* The answer is then for the call in the first of the frames. */
-	frame += location->query.is_return;
+	frame += query->is_return;
 	for (; key.callee && frame < chain->frames + MAX_CALLERS; frame++) {
 		/* Where a large frame ends the copy of the stack, a static function's callers are
 		 * still known. */
-		if (!frame->dso && (!key.path->root.arguments || !profile__has_callers(profile) ||
+		if (!frame->dso && (!key.path->root.arguments ||
+				    !session__has_callers(callers->graph.resolver->session) ||
 				    !dso || dso__is_kernel(dso)))
 			break;
 		if (!key.path->root.arguments &&
@@ -163,20 +169,20 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 		     !hit->caller))
 			break;
 		key.site = *frame;
-		if (!take_step(profile, &key, dso, &step))
+		if (!take_step(callers, &key, dso, &step))
 			return false;
 		state = step.result->state;
 		if (chain->is_later && frame == chain->frames && state == CALLER_PATH_NONE)
 			hit->caller = 0;
 		if (chain->is_later && frame->dso && state == CALLER_PATH_FOUND &&
 		    key.path->root.arguments)
-			state = check_later_call(profile, chain, *frame, &step.result->path);
+			state = check_later_call(callers, chain, *frame, &step.result->path);
 		if (state == CALLER_PATH_WAITS)
 			return false;
 		if (state != CALLER_PATH_FOUND)
 			break;
 		if (frame == chain->frames && hit->caller && chain->may_skip)
-			hit->caller = number_of_call(profile, step.result->caller);
+			hit->caller = number_of_call(callers, step.result->caller);
 		if (!naming_call.dso || step.path != hit->path)
 			naming_call = step.result->naming_call;
 		hit->path = step.path;
@@ -186,35 +192,34 @@ static bool walk(struct profile *profile, const struct chain_key *chain, struct 
 	}
 	hit->owner_offset = hit->path ? key.path->owner_offset : 0;
 	hit->is_bulk = key.path->is_bulk;
-	hit->naming_call = naming_call.dso ? number_of_call(profile, naming_call) : 0;
+	hit->naming_call = naming_call.dso ? number_of_call(callers, naming_call) : 0;
 	hit->is_cut_short =
 		key.path->root.arguments && frame < chain->frames + MAX_CALLERS && !frame->dso;
 	return true;
 }
 
-static bool count_chain(struct profile *profile, const struct chain_key *chain,
+static bool count_chain(struct callers *callers, const struct chain_key *chain,
 			struct hit_tally tally, u32 *index)
 {
 	struct hit_key hit = chain->hit;
 
-	if (!walk(profile, chain, &hit))
+	if (!walk(callers, chain, &hit))
 		return false;
-	*index = profile__add_hit(profile, &hit, tally);
+	*index = counts__add_hit(callers->counts, &hit, tally);
 	return true;
 }
 
 /* Each round gets one frame further in each chain. */
-static void count_waiting(struct profile *profile)
+static void count_waiting(struct callers *callers)
 {
-	struct callers *callers = profile->callers;
 	bool is_done = !callers->waiting.count;
 
 	while (!is_done && !callers->error.message[0] &&
 	       call_graph__ask(&callers->graph, &callers->error)) {
 		is_done = true;
-		profile_for_each(struct waiting_chain, chain, &callers->waiting) {
+		dt_table_for_each(struct waiting_chain, chain, &callers->waiting) {
 			if (chain->tally.samples &&
-			    count_chain(profile, &chain->key, chain->tally, &chain->hit))
+			    count_chain(callers, &chain->key, chain->tally, &chain->hit))
 				chain->tally.samples = 0;
 			is_done &= !chain->tally.samples;
 		}
@@ -222,20 +227,20 @@ static void count_waiting(struct profile *profile)
 	dt_vec_for_each(access, &callers->accesses) {
 		access->hit =
 			((struct waiting_chain *)dt_table__at(&callers->waiting, access->hit))->hit;
-		accesses__add(&profile->accesses, *access);
+		accesses__add(&callers->counts->accesses, *access);
 	}
 	callers->accesses.count = 0;
 	dt_table__free(&callers->waiting);
 	callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
 }
 
-static bool find_call(struct profile *profile, const struct location_key *frame,
+static bool find_call(const struct search *search, const struct location_key *frame,
 		      struct code_ref *call)
 {
 	if (!frame->dso)
 		return false;
 	if (!frame->dso->is_loaded)
-		dso__load(frame->dso, &profile->options->search);
+		dso__load(frame->dso, search);
 	if (!frame->dso->object || !frame->dso->object->arch ||
 	    !dso__address(frame->dso, frame->offset, &call->address) ||
 	    !dt_object__function(frame->dso->object, call->address))
@@ -244,23 +249,19 @@ static bool find_call(struct profile *profile, const struct location_key *frame,
 	return true;
 }
 
-void profile__count_with_callers(const struct sample_context *at, const struct hit_key *key,
-				 struct hit_tally tally, struct access access)
+void sample_context__count_with_callers(const struct sample_context *at, const struct hit_key *key,
+					struct hit_tally tally, struct access access)
 {
-	struct profile *profile = at->profile;
-	struct callers *callers = callers_of(profile);
+	struct callers *callers = callers_of(at);
 	struct chain_key chain = { .hit = *key };
 	struct waiting_chain *waiting;
 	struct stack stack;
 	u32 depth = 0;
 
 	sample_context__read_callers(
-		at,
-		location__needs_callers(profile__location(profile, key->location)) ? MAX_CALLERS :
-										     1,
-		&stack);
-	while (depth < stack.count &&
-	       find_call(profile, &stack.frames[depth], &chain.frames[depth]))
+		at, dt_answer__needs_callers(&at->query->answer) ? MAX_CALLERS : 1, &stack);
+	while (depth < stack.count && find_call(&at->resolver->options->search,
+						&stack.frames[depth], &chain.frames[depth]))
 		depth++;
 	if (depth < MAX_CALLERS)
 		chain.frames[depth].address = 0;
@@ -269,11 +270,11 @@ void profile__count_with_callers(const struct sample_context *at, const struct h
 	if (chain.is_later && depth && at->sample->addr) {
 		struct datum datum = { .address = at->sample->addr };
 
-		sample_context__find_object(at, profile__location(profile, key->location), &datum);
+		sample_context__find_object(at, &datum);
 		chain.global = datum.object ? datum : chain.global;
 	}
-	if (count_chain(profile, &chain, tally, &access.hit)) {
-		accesses__add(&profile->accesses, access);
+	if (count_chain(callers, &chain, tally, &access.hit)) {
+		accesses__add(&callers->counts->accesses, access);
 		return;
 	}
 	waiting = dt_table__findnew(&callers->waiting, &chain);
@@ -283,25 +284,20 @@ void profile__count_with_callers(const struct sample_context *at, const struct h
 		dt_vec__add(&callers->accesses, access);
 	if (callers->waiting.count == MAX_WAITING ||
 	    callers->accesses.count == MAX_WAITING_ACCESSES)
-		count_waiting(profile);
+		count_waiting(callers);
 }
 
-bool profile__finish_callers(struct profile *profile, struct dt_error *error)
+bool callers__finish(struct callers *callers, struct dt_error *error)
 {
-	if (!profile->callers)
-		return true;
-	count_waiting(profile);
-	return !profile->callers->error.message[0] ||
-	       dt_fail(error, "%s", profile->callers->error.message);
+	count_waiting(callers);
+	return !callers->error.message[0] || dt_fail(error, "%s", callers->error.message);
 }
 
-void profile__free_callers(struct profile *profile)
+void callers__delete(struct callers *callers)
 {
-	if (!profile->callers)
-		return;
-	call_graph__free(&profile->callers->graph);
-	dt_table__free(&profile->callers->waiting);
-	dt_table__free(&profile->callers->steps);
-	dt_vec__free(&profile->callers->accesses);
-	free(profile->callers);
+	call_graph__free(&callers->graph);
+	dt_table__free(&callers->waiting);
+	dt_table__free(&callers->steps);
+	dt_vec__free(&callers->accesses);
+	free(callers);
 }

@@ -3,65 +3,63 @@
  * Merges the engine's answers into one annotated_data_type for each type. `PyObject` and
  * `struct _object` are one type; two structs of one name with different layouts are two.
  */
-#include "profile/profile.h"
+#include "profile/draft.h"
 
-static struct annotated_data_type *findnew_data_type(struct profile *profile, struct dt_type *type)
+const struct annotated_data_type unknown_type = { .name = "(unknown)" },
+				 stack_operation_type = { .name = "(stack operation)" },
+				 stack_canary_type = { .name = "(stack canary)" };
+
+static void count_spelling(struct annotated_data_type *data_type, struct dt_type *type, u64 samples,
+			   struct dt_arena *arena)
 {
-	u64 key = dt_type__merge_key(type);
-	struct annotated_data_type *found = dt_map__get(&profile->types_by_identity, key);
+	struct spelling **at = &data_type->spellings;
 
-	if (!found) {
-		found = dt_arena__alloc(&profile->arena, 1, sizeof(*found));
-		dt_map__set(&profile->types_by_identity, key, found);
-		dt_vec__add(&profile->data_types, found);
-	}
-	return found;
+	while (*at && (*at)->type != type &&
+	       strcmp(dt_type__name((*at)->type), dt_type__name(type)) != 0)
+		at = &(*at)->next;
+	if (!*at)
+		*at = dt_arena__copy(arena, &(struct spelling){ .type = type }, 1, sizeof(**at));
+	(*at)->samples += samples;
 }
 
-static void count_spelling(struct annotated_data_type *data_type, struct dt_type *type, u64 samples)
+static void choose_spelling(struct annotated_data_type *data_type)
 {
-	dt_vec_for_each(spelling, &data_type->spellings) {
-		if (spelling->type == type ||
-		    !strcmp(dt_type__name(spelling->type), dt_type__name(type))) {
-			spelling->samples += samples;
-			return;
-		}
+	const struct spelling *best = data_type->spellings;
+
+	for (const struct spelling *each = best->next; each; each = each->next) {
+		if (each->samples != best->samples ?
+			    each->samples > best->samples :
+			    strcmp(dt_type__name(each->type), dt_type__name(best->type)) < 0)
+			best = each;
 	}
-	dt_vec__add(&data_type->spellings, (struct spelling){ type, samples });
+	data_type->type = best->type;
+	data_type->name = dt_type__name(best->type);
 }
 
-static int compare_spellings(const void *left, const void *right)
+void draft__merge_types(struct draft *draft)
 {
-	const struct spelling *a = left, *b = right;
+	struct dt_map by_identity = { 0 };
 
-	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) :
-					  strcmp(dt_type__name(a->type), dt_type__name(b->type));
-}
-
-void profile__merge_types(struct profile *profile)
-{
-	dt_vec_for_each(data_type, &profile->data_types) {
-		dt_vec_for_each(spelling, &(*data_type)->spellings)
-			spelling->samples = 0;
-	}
-	profile_for_each(struct location, location, &profile->locations) {
-		const struct dt_answer *answer = &location->query.answer;
+	dt_vec_for_each(location, &draft->locations) {
+		const struct dt_answer *answer = &location->answer;
+		struct annotated_data_type *found;
 
 		location->data_type = answer->verdict == DT_STACK_OPERATION ?
-					      &profile->stack_operation :
-				      answer->verdict == DT_STACK_CANARY ? &profile->stack_canary :
-									   &profile->unknown;
-		location->cache_line = answer->offset / profile->session.file.cache_line;
-		if (answer->type) {
-			location->data_type = findnew_data_type(profile, answer->type);
-			count_spelling(location->data_type, answer->type, location->samples);
+					      &stack_operation_type :
+				      answer->verdict == DT_STACK_CANARY ? &stack_canary_type :
+									   &unknown_type;
+		if (!answer->type)
+			continue;
+		found = dt_map__get(&by_identity, dt_type__merge_key(answer->type));
+		if (!found) {
+			found = dt_arena__alloc(draft->arena, 1, sizeof(*found));
+			dt_map__set(&by_identity, dt_type__merge_key(answer->type), found);
 		}
+		count_spelling(found, answer->type, location->samples, draft->arena);
+		choose_spelling(found);
+		location->data_type = found;
 	}
-	dt_vec_for_each(data_type, &profile->data_types) {
-		dt_vec__sort(&(*data_type)->spellings, compare_spellings);
-		(*data_type)->type = (*data_type)->spellings.at[0].type;
-		(*data_type)->name = dt_type__name((*data_type)->type);
-	}
+	dt_map__free(&by_identity);
 }
 
 static bool is_named(struct dt_type *type, const char *wanted)
@@ -79,7 +77,7 @@ bool profile__fail_for_type(const struct profile *profile, const char *name, str
 	return dt_fail(
 		error,
 		"no sample of %s touches a type named '%s'; 'report -s type' lists the types",
-		profile->session.file.path, name);
+		profile->session->file.path, name);
 }
 
 bool type_has_name(struct dt_type *type, const char *name)
@@ -90,7 +88,8 @@ bool type_has_name(struct dt_type *type, const char *name)
 
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name)
 {
-	dt_vec_for_each(spelling, &type->spellings) {
+	for (const struct spelling *spelling = type->spellings; spelling;
+	     spelling = spelling->next) {
 		if (type_has_name(spelling->type, name))
 			return true;
 	}

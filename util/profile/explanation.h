@@ -2,7 +2,7 @@
 /* The engine's answer for one instruction that the user names, with the evidence for it. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/resolver.h"
 
 struct explanation {
 	struct map_symbol place;
@@ -16,5 +16,5 @@ struct explanation {
 typedef DT_VEC(struct explanation) explanations;
 
 /* `place` is SYMBOL or SYMBOL+OFFSET, in any object of the recording that -d leaves. */
-bool explanations__add(explanations *all, struct profile *profile, const char *place,
+bool explanations__add(explanations *all, struct resolver *resolver, const char *place,
 		       struct dt_error *error);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Merges the engine's paths into one path for each text, and says why there is none. */
-#include "profile/profile.h"
+/* Merges the engine's paths that have the same text, and says why there is none. */
+#include "profile/resolver.h"
 #include "symbol/demangle.h"
 
 enum reason {
@@ -94,8 +94,8 @@ static void add_whole_name(struct dt_text *text, const struct dt_path *traced,
 	}
 }
 
-const struct path *profile__path(struct profile *profile, const struct dt_path *traced,
-				 enum dt_verdict verdict)
+const struct path *resolver__path(struct resolver *resolver, const struct dt_path *traced,
+				  enum dt_verdict verdict)
 {
 	struct dt_text whole = { 0 }, brief = { 0 };
 	struct path *path;
@@ -103,36 +103,32 @@ const struct path *profile__path(struct profile *profile, const struct dt_path *
 
 	add_whole_name(&whole, traced, verdict);
 	key = dt_hash_text(0, whole.bytes);
-	path = dt_map__get(&profile->paths, key);
+	path = dt_map__get(&resolver->paths, key);
 	if (!path) {
 		dt_text__add_shortened(&brief, whole.bytes);
-		path = dt_arena__alloc(&profile->arena, 1, sizeof(*path));
+		path = dt_arena__alloc(&resolver->arena, 1, sizeof(*path));
 		*path = (struct path){
-			dt_arena__strndup(&profile->arena, dt_text__get(&brief), brief.length),
-			dt_arena__strndup(&profile->arena, whole.bytes, whole.length),
+			dt_arena__strndup(&resolver->arena, dt_text__get(&brief), brief.length),
+			dt_arena__strndup(&resolver->arena, whole.bytes, whole.length),
 			traced->kind < DT_PATH_LOCAL ?
 				reasons[reason_for(traced, verdict)].meaning :
 				NULL,
 			traced->owner, traced->kind
 		};
-		dt_map__set(&profile->paths, key, path);
+		dt_map__set(&resolver->paths, key, path);
 	}
 	dt_text__free(&whole);
 	dt_text__free(&brief);
 	return path;
 }
 
-const struct path *profile__path_of_answer(struct profile *profile, const struct dt_answer *answer)
+const struct path *resolver__path_of_answer(struct resolver *resolver,
+					    const struct dt_answer *answer)
 {
 	struct dt_path plain = { .kind = answer->verdict == DT_NO_MEM_OPS      ? DT_PATH_NO_MEMORY :
 					 answer->verdict == DT_STACK_OPERATION ? DT_PATH_STACK :
 										 DT_PATH_UNKNOWN };
 
-	return profile__path(profile, answer->path ? answer->path : &plain, answer->verdict);
-}
-
-void profile__find_paths(struct profile *profile)
-{
-	profile_for_each(struct location, location, &profile->locations)
-		location->path = profile__path_of_answer(profile, &location->query.answer);
+	return resolver__path(resolver, answer->addressing ? &answer->addressing->path : &plain,
+			      answer->verdict);
 }

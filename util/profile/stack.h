@@ -2,14 +2,20 @@
 /* The callers of a sample, from whichever of its fields tells them best. */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/answers.h"
 
-/* A sample, and where to look its addresses up. */
+/* A sample that is being counted. */
 struct sample_context {
-	struct profile *profile;
+	struct counts *counts;
+	const struct answers *answers; /* NULL while only locations are added */
+	struct resolver *resolver;
+	bool skips_non_memory; /* `mem report` has memory events to show */
+
 	const struct perf_sample *sample;
 	const struct thread *thread;
 	u64 when;
+	struct location_key location;
+	const struct data_loc_info *query; /* about that location; zeroed if there was none */
 };
 
 char level_of_cpumode(u8 cpumode);

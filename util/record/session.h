@@ -41,3 +41,13 @@ static inline bool session__is_cut_short(const struct session *session)
 	return session->file.is_unfinished ||
 	       evlist__has_mark(&session->file.evlist, EVENT_CUT_SHORT);
 }
+
+/* sample-fields.c: whether any event records this PERF_SAMPLE_* field. */
+bool session__has_field(const struct session *session, u64 field);
+/* Whether registers give addresses, or gave them while the samples were recorded. */
+bool session__has_registers(const struct session *session);
+/* Whether the samples have data addresses, or the registers that give them. */
+bool session__has_addresses(const struct session *session);
+/* Whether the samples say who called their functions. */
+bool session__has_callers(const struct session *session);
+bool session__has_short_stacks(const struct session *session);

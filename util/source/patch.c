@@ -83,7 +83,7 @@ static const char *find_no_gain(struct patcher *p, const struct type_usage *type
 		reason = keep(p, "%s", suggestion.summary);
 	else if (!p->review->usage.options.type_name && !is_contended(p->review, type) &&
 		 p->review->advisor.parts_writes <= 0 && objects &&
-		 objects__fit_first_cache(objects, &p->review->usage.profile->session.file))
+		 objects__fit_first_cache(objects, &p->review->usage.profile->session->file))
 		reason =
 			"Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
 	suggestion__free(&suggestion);
@@ -272,7 +272,7 @@ static bool make_patch(struct patcher *p, const char *flags, struct dt_error *er
 	     !p->review->usage.options.type_name && i < p->review->sharing.findings.count; i++)
 		add_variables(p, &p->review->sharing.findings.at[i]);
 	if (has_work(survey)) {
-		dt_vec_for_each(dso, &p->review->usage.profile->session.machine.dsos) {
+		dt_vec_for_each(dso, &p->review->usage.profile->session->machine.dsos) {
 			if ((*dso)->object && !is_installed(*dso))
 				add_units(p, (*dso)->object);
 		}

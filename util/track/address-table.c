@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/address-table.h"
 
-#include "track/field/answer.h"
 #include "track/flow/address-expr.h"
+#include "track/flow/skid.h"
 
 static u64 key_of(u64 address, enum dt_sample_position position)
 {

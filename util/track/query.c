@@ -4,6 +4,7 @@
 #include "track/field/answer.h"
 #include "track/flow/address-expr.h"
 #include "track/flow/pattern.h"
+#include "track/flow/skid.h"
 #include "track/path/call-sites.h"
 
 void dt_query__refuse(struct data_loc_info *query, enum dt_verdict verdict)
@@ -58,25 +59,26 @@ static bool follows_unmasking(const struct dt_function *fn, u64 address)
 void dt_answer__find_path(struct dt_answer *answer, struct dt_path_solver *solver, u32 insn)
 {
 	const struct dt_function *fn = solver->fn;
-	struct dt_path path = { 0 };
+	struct dt_addressing *found = dt_arena__alloc(&fn->info->arena, 1, sizeof(*found));
 
 	if (answer->verdict == DT_NO_MEM_OPS && insn != DT_NONE && may_be_bulk(fn)) {
-		path = dt_path_solver__nearby(solver, insn);
+		found->path = dt_path_solver__nearby(solver, insn);
 	} else if (answer->verdict == DT_NO_MEM_OPS) {
-		path.kind = DT_PATH_NO_MEMORY;
+		found->path.kind = DT_PATH_NO_MEMORY;
 	} else if (answer->verdict == DT_STACK_OPERATION || answer->verdict == DT_STACK_CANARY) {
-		path.kind = DT_PATH_STACK;
+		found->path.kind = DT_PATH_STACK;
 	} else if (answer->verdict == DT_SKID_UNKNOWN && follows_unmasking(fn, answer->address)) {
-		path.delay = fn->object->is_kernel ? DT_DELAY_MASKED : DT_DELAY_SYSTEM_CALL;
+		found->path.delay = fn->object->is_kernel ? DT_DELAY_MASKED : DT_DELAY_SYSTEM_CALL;
 	} else if (insn != DT_NONE) {
-		path = dt_path_solver__access(solver, insn, answer->verdict == DT_TYPED);
-		answer->pattern = dt_function__pattern(fn, insn);
-		dt_function__find_address_loads(fn, insn, answer);
-		answer->base_id = dt_function__base_id(fn, insn);
-		answer->base_offset = fn->refs[insn].address.offset;
-		answer->updates = dt_function__updates(fn, insn);
+		found->path = dt_path_solver__access(solver, insn, answer->verdict == DT_TYPED);
+		found->pattern = dt_function__pattern(fn, insn);
+		dt_function__find_address_loads(fn, insn, found->address_loads);
+		found->block = fn->refs[insn].block;
+		found->base_id = dt_function__base_id(fn, insn);
+		found->base_offset = fn->refs[insn].address.offset;
+		found->updates = dt_function__updates(fn, insn);
 	}
-	answer->path = dt_arena__copy(&fn->info->arena, &path, 1, sizeof(path));
+	answer->addressing = found;
 }
 
 static void find_address_expr(struct data_loc_info *query, const struct dt_function *fn, u32 insn)
@@ -101,7 +103,7 @@ void dt_query__answer(struct data_loc_info *query, struct dt_path_solver *solver
 		query->site = dt_path_solver__call_at(solver, query->ip);
 	} else if (query->question <= DT_ASK_ADDRESS_EXPR) {
 		insn = find_data_type(solver->fn, query);
-		/* Every host needs this next, and has only one thread for it. */
+		/* Computed here, on a worker, since the host would do so serially. */
 		if (query->answer.type)
 			dt_type__merge_key(query->answer.type);
 		if (query->question >= DT_ASK_PATH)

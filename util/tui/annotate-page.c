@@ -77,7 +77,7 @@ static int compare_periods(const void *left, const void *right)
 						strcmp(a->name, b->name);
 }
 
-static void add_types(struct page *page, struct profile *profile, const struct evsel *evsel,
+static void add_types(struct page *page, const struct profile *profile, const struct evsel *evsel,
 		      const struct annotate_pages *options)
 {
 	struct dt_error no_such_type;
@@ -143,7 +143,7 @@ static struct page *build(const struct browsing *browsing, struct evsel *evsel)
 	return page;
 }
 
-bool browse_annotations(struct profile *profile, const struct annotate_pages *options,
+bool browse_annotations(const struct profile *profile, const struct annotate_pages *options,
 			size_t *count, struct dt_error *error)
 {
 	struct browsing browsing = { .profile = profile,
@@ -152,7 +152,7 @@ bool browse_annotations(struct profile *profile, const struct annotate_pages *op
 				     .value = options->value,
 				     .hides_source = options->hides_source };
 
-	dt_vec_for_each(evsel, &profile->session.file.evlist.evsels) {
+	dt_vec_for_each(evsel, &profile->session->file.evlist.evsels) {
 		struct page *page =
 			(*evsel)->nr_samples && profile__shows_event(profile, *evsel) && !*count ?
 				build(&browsing, *evsel) :

@@ -49,13 +49,13 @@ static struct page *shown_page(const struct browser *b)
 
 static size_t count_events(const struct browser *b)
 {
-	return b->how.profile->session.file.evlist.evsels.count;
+	return b->how.profile->session->file.evlist.evsels.count;
 }
 
 /* The index goes round. */
 static struct evsel *evsel_at(const struct browser *b, size_t index)
 {
-	return b->how.profile->session.file.evlist.evsels.at[index % DT_MAX(count_events(b), 1)];
+	return b->how.profile->session->file.evlist.evsels.at[index % DT_MAX(count_events(b), 1)];
 }
 
 static bool has_rows(const struct browser *b, size_t index)
@@ -90,7 +90,7 @@ static void show_code(struct browser *b, struct map_symbol code)
 {
 	struct dt_error error;
 	struct page *page = code_page__new(b->how.profile, &b->sources, evsel_at(b, b->list->event),
-					   &code, !b->how.hides_source, &error);
+					   b->how.zoom, &code, !b->how.hides_source, &error);
 
 	if (!page) {
 		tell(b, "", error.message);
@@ -190,7 +190,7 @@ static void rebuild(struct browser *b)
 static bool zoom_key(struct browser *b, int key)
 {
 	const struct row *row = page__current(b->list);
-	struct zoom *zoom = &b->how.profile->zoom, own = row ? row->zoom : (struct zoom){ 0 };
+	struct zoom *zoom = &b->how.zoom, own = row ? row->zoom : (struct zoom){ 0 };
 
 	if (key == 'd')
 		zoom->dso = zoom->dso ? NULL : own.dso;
@@ -311,8 +311,8 @@ static void draw(struct browser *b)
 		screen__draw_text(&b->screen, help, "Press any key to go back");
 		return;
 	}
-	if (is_zoomed(&b->how.profile->zoom) && !b->is_typing)
-		add_zoom(&status, &b->how.profile->zoom);
+	if (is_zoomed(&b->how.zoom) && !b->is_typing)
+		add_zoom(&status, &b->how.zoom);
 	if (has_other_events(b) && !b->code && !b->is_typing && !b->message.length)
 		dt_text__add(&status, "Tab: next event   ");
 	dt_text__add(&status,
@@ -376,8 +376,6 @@ bool browse(const struct browsing *browsing, struct dt_error *error)
 	struct browser b = { .how = *browsing };
 	bool ok;
 
-	browsing->profile->options->progress = browsing->profile->session.file.progress =
-		(struct progress_hook){ 0 };
 	show_event(&b, 0, 1);
 	ok = screen__open(&b.screen, error);
 	if (ok) {

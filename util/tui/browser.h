@@ -24,7 +24,7 @@ struct feed {
 };
 
 struct browsing {
-	struct profile *profile;
+	const struct profile *profile;
 	/* Returns the list page of an event. */
 	struct page *(*build)(const struct browsing *browsing, struct evsel *evsel);
 	const void *context;
@@ -32,14 +32,15 @@ struct browsing {
 	enum shown_value value;
 	bool hides_source;
 	bool can_zoom;
+	struct zoom zoom;
 };
 
 bool browse(const struct browsing *browsing, struct dt_error *error);
 
 /* code-page.c: the function around `code`, with the cursor there. Returns NULL on an error. */
-struct page *code_page__new(struct profile *profile, struct source_cache *sources,
-			    struct evsel *evsel, const struct map_symbol *code, bool shows_source,
-			    struct dt_error *error);
+struct page *code_page__new(const struct profile *profile, struct source_cache *sources,
+			    struct evsel *evsel, struct zoom zoom, const struct map_symbol *code,
+			    bool shows_source, struct dt_error *error);
 /* Adds the source line to a ROW_SITE. */
-void row__add_source(struct row *row, struct page *page, struct profile *profile,
+void row__add_source(struct row *row, struct page *page, const struct profile *profile,
 		     struct source_cache *sources);

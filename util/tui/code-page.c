@@ -14,7 +14,7 @@ static void add_source(struct dt_text *text, const struct source_line *line)
 	dt_text__add_printable(text, source_line__shown(line) ? source_line__shown(line) : "");
 }
 
-void row__add_source(struct row *row, struct page *page, struct profile *profile,
+void row__add_source(struct row *row, struct page *page, const struct profile *profile,
 		     struct source_cache *sources)
 {
 	struct dt_text text = { 0 };
@@ -31,7 +31,7 @@ void row__add_source(struct row *row, struct page *page, struct profile *profile
 
 struct builder {
 	struct page *page;
-	struct profile *profile;
+	const struct profile *profile;
 	struct source_cache *sources; /* NULL to leave the source out */
 	struct source_line previous;
 	const struct type_hist *counts; /* NULL if the function has no samples now */
@@ -57,7 +57,7 @@ static struct row *add_line(struct builder *b, const struct dt_disasm_line *line
 	}
 	dt_text__printf(&text, "%6" PRIx64 ":  ", line->address - b->code.symbol->start);
 	add_instruction(&text, b->profile, b->code.dso, line->text);
-	if (add_access(&access, b->profile, query)) {
+	if (add_access(&access, query)) {
 		dt_text__pad(&text, ACCESS_COLUMN);
 		dt_text__printf(&text, " # %s", access.bytes);
 	}
@@ -71,9 +71,9 @@ static struct row *add_line(struct builder *b, const struct dt_disasm_line *line
 	return row;
 }
 
-struct page *code_page__new(struct profile *profile, struct source_cache *sources,
-			    struct evsel *evsel, const struct map_symbol *code, bool shows_source,
-			    struct dt_error *error)
+struct page *code_page__new(const struct profile *profile, struct source_cache *sources,
+			    struct evsel *evsel, struct zoom zoom, const struct map_symbol *code,
+			    bool shows_source, struct dt_error *error)
 {
 	struct builder b = { .profile = profile,
 			     .sources = shows_source ? sources : NULL,
@@ -84,8 +84,9 @@ struct page *code_page__new(struct profile *profile, struct source_cache *source
 	code_hists hists = { 0 };
 
 	if (annotation__build(&annotation, profile, code, error)) {
-		code_hists__build(&hists, profile,
-				  &(struct event_group){ .members = &evsel, .count = 1 });
+		code_hists__build(
+			&hists, profile,
+			&(struct event_group){ .members = &evsel, .count = 1, .zoom = zoom });
 		dt_vec_for_each(hist, &hists)
 			b.counts = hist->function.symbol == code->symbol ? &hist->counts : b.counts;
 		b.page = page__new(evsel->index, "Offset   Instruction", "%s  in %s, of event '%s'",

@@ -2,7 +2,7 @@
 /* What the browser shows: a tree of rows, each with its numbers and perhaps a place in the code. */
 #pragma once
 
-#include "profile/profile.h"
+#include "hist/hists.h"
 #include "view/type-layout.h"
 
 enum row_style {

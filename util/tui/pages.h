@@ -8,7 +8,7 @@
 /* Under the user's keys come the type, the field and the instruction. */
 void add_browser_keys(struct format *format);
 /* `feed` is NULL for a recording. */
-bool browse_rows(struct profile *profile, const struct format *format,
+bool browse_rows(const struct profile *profile, const struct format *format,
 		 const struct row_limits *limits, const struct feed *feed, struct dt_error *error);
 
 struct annotate_pages {
@@ -20,7 +20,7 @@ struct annotate_pages {
 };
 
 /* Sets `count` to the number of types or functions, and with none does not open. */
-bool browse_annotations(struct profile *profile, const struct annotate_pages *options,
+bool browse_annotations(const struct profile *profile, const struct annotate_pages *options,
 			size_t *count, struct dt_error *error);
 
 /* For both: an empty list page, and a row's place in the code if that can be disassembled. */

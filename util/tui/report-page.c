@@ -44,7 +44,7 @@ void add_browser_keys(struct format *format)
 static bool adds_to_type(const struct hist_entry *entry)
 {
 	const struct path *path = subject__path(entry->subject);
-	const struct dt_answer *answer = &entry->subject.location->query.answer;
+	const struct dt_answer *answer = &entry->subject.location->answer;
 
 	if (path->kind == DT_PATH_STACK)
 		return answer->type;
@@ -57,7 +57,7 @@ static bool describe(const struct hist_entry *entry, unsigned int level, struct 
 {
 	const struct columns *keys = &entry->hists->format->keys;
 	const struct location *location = entry->subject.location;
-	const char *field = location->query.answer.field;
+	const char *field = location->answer.field;
 
 	if (level && !strcmp(keys->at[level].key->name, "path") &&
 	    dt_starts_with(keys->at[level - 1].key->name, "type") && !adds_to_type(entry))
@@ -70,7 +70,7 @@ static bool describe(const struct hist_entry *entry, unsigned int level, struct 
 	}
 	if (!annotated_data_type__has_offsets(location->data_type))
 		return level + 1 == keys->count;
-	dt_text__printf(text, "+%#" PRIx64 " (", location->query.answer.offset);
+	dt_text__printf(text, "+%#" PRIx64 " (", location->answer.offset);
 	dt_text__add_printable(text, field ? field : "no field");
 	dt_text__add(text, ")");
 	return true;
@@ -147,7 +147,7 @@ static void add_level(struct page *page, struct row *parent, const struct hist_e
 static struct page *build(const struct browsing *browsing, struct evsel *evsel)
 {
 	const struct report_page *how = browsing->context;
-	struct event_group group = { .members = &evsel, .count = 1 };
+	struct event_group group = { .members = &evsel, .count = 1, .zoom = browsing->zoom };
 	struct dt_text heading = { 0 };
 	struct hists hists;
 	struct page *page;
@@ -165,7 +165,7 @@ static struct page *build(const struct browsing *browsing, struct evsel *evsel)
 	return page;
 }
 
-bool browse_rows(struct profile *profile, const struct format *format,
+bool browse_rows(const struct profile *profile, const struct format *format,
 		 const struct row_limits *limits, const struct feed *feed, struct dt_error *error)
 {
 	struct report_page how = { format, limits, feed != NULL };

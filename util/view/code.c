@@ -81,7 +81,7 @@ static void print_instruction(const struct code_view *view, const struct map_sym
 			  index + 1 < annotation->listing.lines.count ? line[1].address :
 									function->symbol->end);
 	add_instruction(&text, view->profile, function->dso, line->text);
-	if (add_access(&access, view->profile, &annotation->queries[index]))
+	if (add_access(&access, &annotation->queries[index]))
 		dt_text__printf(&text, "\t\t# data-type: %s", access.bytes);
 	if (source) {
 		dt_text__add(&text, " // ");
@@ -97,7 +97,8 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 		      const struct event_group *group, struct dt_error *error)
 {
 	struct dso *dso = hist->function.dso;
-	struct dt_debuginfo *info = dt_engine__debuginfo(view->profile->engine, dso->object);
+	struct dt_debuginfo *info =
+		dt_engine__debuginfo(view->profile->resolver->engine, dso->object);
 	int margin = shown_value__width(view->value) * (int)group->count;
 	struct source_line source, previous = { .path = "" };
 	struct annotation annotation;

@@ -15,7 +15,7 @@ struct code_options {
 struct code_view {
 	struct code_options options;
 	FILE *file;
-	struct profile *profile;
+	const struct profile *profile;
 	enum shown_value value;
 	bool shows_source;
 	struct source_cache sources;

@@ -12,7 +12,7 @@ static void print_side(FILE *file, const char *label, const struct usage *usage,
 {
 	struct dt_text line = { 0 };
 
-	dt_text__add_printable(&line, usage->profile->session.file.path);
+	dt_text__add_printable(&line, usage->profile->session->file.path);
 	dt_text__add(&line, ", ");
 	add_samples(&line, total.samples, &usage->weighing.events);
 	fprintf(file, "# %s: %s\n", label, line.bytes);

@@ -102,7 +102,7 @@ void add_evidence(struct dt_text *text, const struct explanation *explanation)
 
 static void print_paths(FILE *file, const struct explanation *e)
 {
-	const struct dt_path *path = e->answer.path;
+	const struct dt_path *path = e->answer.addressing ? &e->answer.addressing->path : NULL;
 
 	if (e->path->kind != DT_PATH_NO_MEMORY && e->path->kind != DT_PATH_STACK) {
 		fputs("\n   path: ", file);

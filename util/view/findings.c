@@ -214,7 +214,7 @@ void add_objects(struct dt_text *text, const struct objects *objects, const stru
 	dt_text__printf(text, "Seen: %" PRIu64 " object%s in %" PRIu64 " line%s. In use: ",
 			objects->nr_objects, plural(objects->nr_objects), objects->nr_lines,
 			plural(objects->nr_lines));
-	add_working_set(text, objects, &usage->profile->session.file);
+	add_working_set(text, objects, &usage->profile->session->file);
 	dt_text__add(text, ".");
 	add_levels(text, objects);
 	if (!is_whole)

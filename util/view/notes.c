@@ -18,7 +18,7 @@ const char *skid_note(const struct profile *profile, const struct event_group *g
 
 	for (unsigned int i = 0; i < group->count; i++)
 		late += group->members[i]->nr_late;
-	if (!late || !(profile->options->needs & NEED_TYPES) || profile->options->keeps_skid)
+	if (!late || !(profile->needs & NEED_TYPES) || profile->options->keeps_skid)
 		return NULL;
 	return "# Skid: inexact samples are attributed to the stalled instruction (--skid=off for the reported one)";
 }
@@ -39,7 +39,7 @@ static int compare_shortfalls(const void *left, const void *right)
 
 static bool is_for_want_of_dwarf(const struct location *location)
 {
-	return location->query.answer.verdict == DT_NO_CUINFO;
+	return location->answer.verdict == DT_NO_CUINFO;
 }
 
 static void add_shortfall(struct dt_table *by_dso, const struct location *location)
@@ -64,16 +64,15 @@ static char *explain_shortfall(const struct profile *profile, const struct short
 		[DT_OBSTACLE_SECTIONS] =
 			"its .dwo files have a section for each type, which cannot be read; build it without -fdebug-types-section",
 	};
-	const struct data_loc_info *query = &shortfall->heaviest->query;
 	struct dt_debuginfo *info;
 	struct dt_unit *unit;
 	const char *obstacle;
 
 	if (shortfall->dso->problem)
 		return dt_strdup(shortfall->dso->problem);
-	info = query->object ? dt_engine__debuginfo(profile->engine, query->object) : NULL;
-	unit = info ? dt_debuginfo__unit_of_code(info, query->ip) : NULL;
-	obstacle = info ? obstacles[dt_debuginfo__obstacle(info, unit)] : NULL;
+	info = dt_engine__debuginfo(profile->resolver->engine, shortfall->dso->object);
+	unit = dt_debuginfo__unit_of_code(info, shortfall->heaviest->sampled.address);
+	obstacle = obstacles[dt_debuginfo__obstacle(info, unit)];
 	if (obstacle)
 		return dt_strdup(obstacle);
 	if (!unit)
@@ -90,11 +89,11 @@ static char *explain_shortfall(const struct profile *profile, const struct short
 static void note_objects(struct notes *notes, const struct profile *profile)
 {
 	struct dt_table by_dso = DT_TABLE(struct shortfall, struct dso *);
-	bool has_types = profile->options->needs & NEED_TYPES;
+	bool has_types = profile->needs & NEED_TYPES;
 	unsigned int named = 0;
 	u64 total = 0;
 
-	profile_for_each(const struct location, location, &profile->locations) {
+	dt_vec_for_each(location, &profile->locations) {
 		const struct dso *dso = location->key.dso;
 
 		total += location->samples;
@@ -105,7 +104,7 @@ static void note_objects(struct notes *notes, const struct profile *profile)
 	}
 	if (by_dso.count)
 		qsort(by_dso.records, by_dso.count, sizeof(struct shortfall), compare_shortfalls);
-	profile_for_each(const struct shortfall, shortfall, &by_dso) {
+	dt_table_for_each(const struct shortfall, shortfall, &by_dso) {
 		const struct dso *dso = shortfall->dso;
 		double percent = percent_of(shortfall->samples, total);
 		char *why;
@@ -116,7 +115,7 @@ static void note_objects(struct notes *notes, const struct profile *profile)
 		why = explain_shortfall(profile, shortfall);
 		note(notes, "%.1f%% of samples%s%s are in %s: %s", percent,
 		     profile->options->is_one_of_several ? " of " : "",
-		     profile->options->is_one_of_several ? profile->session.file.path : "",
+		     profile->options->is_one_of_several ? profile->session->file.path : "",
 		     dso->short_name, why);
 		free(why);
 	}
@@ -125,11 +124,11 @@ static void note_objects(struct notes *notes, const struct profile *profile)
 
 static void note_btf(struct notes *notes, const struct profile *profile)
 {
-	const char *release = profile->session.file.release;
+	const char *release = profile->session->file.release;
 	const struct dso *named = NULL;
 	u64 total = 0, from_btf = 0;
 
-	profile_for_each(const struct location, location, &profile->locations) {
+	dt_vec_for_each(location, &profile->locations) {
 		const struct dso *dso = location->key.dso;
 
 		total += location->samples;
@@ -154,33 +153,34 @@ static void note_callers(struct notes *notes, const struct profile *profile)
 {
 	u64 total = 0, open = 0;
 
-	profile_for_each(const struct hit, hit, &profile->hits) {
-		const struct evsel *evsel = profile->session.file.evlist.evsels.at[hit->key.event];
+	dt_vec_for_each(hit, &profile->hits) {
+		const struct evsel *evsel = profile->session->file.evlist.evsels.at[hit->key.event];
 
 		/* Memory samples beside a timer are recorded without callers. */
-		if (profile__has_callers(profile) &&
+		if (session__has_callers(profile->session) &&
 		    !(evsel->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)))
 			continue;
 		total += hit->location ? hit->tally.samples : 0;
 		if (hit->location && hit__path(hit)->kind != DT_PATH_NO_MEMORY &&
-		    (profile__has_callers(profile) ? hit->key.is_cut_short :
-						     location__needs_callers(hit->location)))
+		    (session__has_callers(profile->session) ?
+			     hit->key.is_cut_short :
+			     dt_answer__needs_callers(&hit->location->answer)))
 			open += hit->tally.samples;
 	}
 	if (!open || (percent_of(open, total) < MIN_PERCENT && !profile->options->is_verbose))
 		return;
 	note(notes, "%.1f%% of samples are on data that their function was handed, which %s",
 	     percent_of(open, total),
-	     !profile__has_callers(profile) ?
+	     !session__has_callers(profile->session) ?
 		     "its callers could name; 'perf data-type record' records them, and so does -g" :
-	     profile__has_short_stacks(profile) ?
+	     session__has_short_stacks(profile->session) ?
 		     "callers further up could name; record with a larger --stack-size, such as 32768" :
 		     "callers that the chains lack could name; record with --call-graph dwarf");
 }
 
 static void note_trace(struct notes *notes, const struct profile *profile)
 {
-	const struct perf_file *file = &profile->session.file;
+	const struct perf_file *file = &profile->session->file;
 	struct dt_text input = { 0 };
 
 	add_shell_word(&input, profile->options->input);
@@ -202,7 +202,7 @@ void notes__add_size(struct notes *notes, u64 samples)
 
 void notes__collect(struct notes *notes, const struct profile *profile)
 {
-	const struct session *session = &profile->session;
+	const struct session *session = profile->session;
 	const char *path = session->file.path;
 
 	if (session__is_cut_short(session))
@@ -218,12 +218,12 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     "%s has %" PRIu64
 		     " samples of events that it does not describe; they are left out",
 		     path, session->unknown_samples);
-	if (profile->alloc_sites.count && !session->allocations.has_frees)
+	if (profile->counts->alloc_sites.count && !session->allocations.has_frees)
 		note(notes,
 		     "%s has allocations but no frees, so a name in parentheses may be of an object that was gone; also record kmem:kfree and kmem:kmem_cache_free",
 		     path);
-	if (session->allocations.all.count && profile->options->needs & NEED_TYPES &&
-	    !profile__has_addresses(profile))
+	if (session->allocations.all.count && profile->needs & NEED_TYPES &&
+	    !session__has_addresses(profile->session))
 		note(notes,
 		     "the kmem events of %s only name the data addresses of other samples, and it has none; record them with 'perf data-type record', beside a timer",
 		     path);
@@ -234,15 +234,15 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     path, profile->accesses.nr_added, profile->accesses.all.count);
 	if (session->file.has_hardware_trace)
 		note_trace(notes, profile);
-	if (profile->options->needs & NEED_TYPES && session->file.arch &&
+	if (profile->needs & NEED_TYPES && session->file.arch &&
 	    !dt_is_one_of(session->file.arch, DT_ARCH_UNAMES))
 		note(notes, "%s was recorded on %s, which is not supported; types need %s", path,
 		     session->file.arch, DT_ARCH_NAMES);
 	else
 		note_objects(notes, profile);
-	if (profile->options->needs & NEED_TYPES)
+	if (profile->needs & NEED_TYPES)
 		note_btf(notes, profile);
-	if (profile->options->needs & NEED_PATHS)
+	if (profile->needs & NEED_PATHS)
 		note_callers(notes, profile);
 }
 

@@ -47,7 +47,7 @@ void progress__update(void *context, const char *what, u64 done, u64 total)
 	if (done == total && progress->shown) {
 		fputs("\r\033[K", stderr);
 		progress->shown = 0;
-	} else if (done < total && now - progress->started > PATIENCE_MS &&
+	} else if (done < total && !progress->is_off && now - progress->started > PATIENCE_MS &&
 		   now - progress->shown > REFRESH_MS) {
 		fprintf(stderr, "\r%s: %.0f%%", what, percent_of(done, total));
 		progress->shown = now;

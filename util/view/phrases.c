@@ -46,7 +46,7 @@ void add_code_place(struct dt_text *text, const struct map_symbol *span)
 }
 
 /* Disassembly in process has bare addresses, where objdump adds the symbol. */
-static void add_target(struct dt_text *text, struct profile *profile, struct dso *dso,
+static void add_target(struct dt_text *text, const struct profile *profile, struct dso *dso,
 		       const char *instruction)
 {
 	const char *word = instruction + strlen(instruction);
@@ -64,15 +64,16 @@ static void add_target(struct dt_text *text, struct profile *profile, struct dso
 	if (!symbol || address < 0x100)
 		return;
 	dt_text__add(text, " <");
-	dt_text__add_printable(text, symbol == dso__symbol(dso, address) ?
-					     profile__map_symbol(profile, dso, address).name :
-					     symbol->name);
+	dt_text__add_printable(text,
+			       symbol == dso__symbol(dso, address) ?
+				       resolver__map_symbol(profile->resolver, dso, address).name :
+				       symbol->name);
 	if (address != symbol->start)
 		dt_text__printf(text, "+0x%" PRIx64, address - symbol->start);
 	dt_text__add(text, ">");
 }
 
-void add_instruction(struct dt_text *text, struct profile *profile, struct dso *dso,
+void add_instruction(struct dt_text *text, const struct profile *profile, struct dso *dso,
 		     const char *instruction)
 {
 	char *spaced = dt_strdup(instruction);
@@ -94,8 +95,7 @@ static void add_offset(struct dt_text *text, u64 offset, const char *field)
 	}
 }
 
-bool add_access(struct dt_text *text, const struct profile *profile,
-		const struct data_loc_info *line)
+bool add_access(struct dt_text *text, const struct data_loc_info *line)
 {
 	const struct dt_answer *answer = &line->answer;
 
@@ -104,8 +104,8 @@ bool add_access(struct dt_text *text, const struct profile *profile,
 		return false;
 	dt_text__add_printable(text, answer->type ? dt_type__name(answer->type) :
 				     answer->verdict == DT_STACK_CANARY ?
-						    profile->stack_canary.name :
-						    profile->stack_operation.name);
+						    stack_canary_type.name :
+						    stack_operation_type.name);
 	if (answer->type)
 		add_offset(text, answer->offset, answer->field);
 	return true;
@@ -125,12 +125,12 @@ void add_accessor(struct dt_text *text, struct accessor accessor)
 		dt_text__add_printable(text, thread__comm(accessor.thread, UINT64_MAX));
 }
 
-static struct dt_debuginfo *debuginfo_of(struct profile *profile, const struct dso *dso)
+static struct dt_debuginfo *debuginfo_of(const struct profile *profile, const struct dso *dso)
 {
-	return dt_engine__sources(profile__engine(profile), dso->object);
+	return dt_engine__sources(resolver__engine(profile->resolver), dso->object);
 }
 
-bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
+bool find_source(struct source_cache *cache, const struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line)
 {
 	return dso && dso->object &&
@@ -139,7 +139,7 @@ bool find_source(struct source_cache *cache, struct profile *profile, const stru
 		       dt_debuginfo__position_of_code(debuginfo_of(profile, dso), address), line);
 }
 
-bool find_own_source(struct source_cache *cache, struct profile *profile,
+bool find_own_source(struct source_cache *cache, const struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line)
 {
 	return map_symbol__has_code(code) &&

@@ -16,20 +16,19 @@ void add_samples(struct dt_text *text, u64 samples, const struct event_group *ev
 /* `func+0x1c`, or the address where there is no symbol. */
 void add_code_place(struct dt_text *text, const struct map_symbol *span);
 /* The instruction, with the symbol that it names. */
-void add_instruction(struct dt_text *text, struct profile *profile, struct dso *dso,
+void add_instruction(struct dt_text *text, const struct profile *profile, struct dso *dso,
 		     const char *instruction);
 /* `struct rq +0x8 (nr_running)`. Adds nothing, and is false, unless the line's own access is known.
  */
-bool add_access(struct dt_text *text, const struct profile *profile,
-		const struct data_loc_info *line);
+bool add_access(struct dt_text *text, const struct data_loc_info *line);
 void add_field(struct dt_text *text, const struct field_usage *field);
 void add_accessor(struct dt_text *text, struct accessor accessor);
 
-bool find_source(struct source_cache *cache, struct profile *profile, const struct dso *dso,
+bool find_source(struct source_cache *cache, const struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line);
 
 /* The same, but for code that was inlined from a library, the user's line that calls it. */
-bool find_own_source(struct source_cache *cache, struct profile *profile,
+bool find_own_source(struct source_cache *cache, const struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line);
 /* Its name without parameters, or its object's in brackets. */
 void add_function(struct dt_text *text, const struct map_symbol *code);

@@ -60,7 +60,7 @@ static void print_heading(FILE *file, const struct hists *hists,
 	fputs("#\n", file);
 }
 
-void print_report(FILE *file, struct profile *profile, const struct format *format,
+void print_report(FILE *file, const struct profile *profile, const struct format *format,
 		  struct report_options *options)
 {
 	bool is_quiet = options->table.is_quiet;
@@ -69,7 +69,7 @@ void print_report(FILE *file, struct profile *profile, const struct format *form
 	elide_columns(file, &profile->options->filter, format, &options->table);
 	if (!is_quiet)
 		fprintf(file, "#\n# Total Lost Samples: %" PRIu64 "\n#\n",
-			profile->session.lost_samples);
+			profile->session->lost_samples);
 	profile__group_events(profile, options->grouping, options->skips_empty, &groups);
 	dt_vec_for_each(group, &groups) {
 		struct hists hists;

@@ -11,5 +11,5 @@ struct report_options {
 	const char *sort_order; /* shown in memory mode */
 };
 
-void print_report(FILE *file, struct profile *profile, const struct format *format,
+void print_report(FILE *file, const struct profile *profile, const struct format *format,
 		  struct report_options *options);

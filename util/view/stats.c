@@ -41,8 +41,8 @@ void print_type_stats(FILE *file, const struct profile *profile)
 	struct verdict_count by_verdict[DT_VERDICTS] = { { 0 } }, tracked = { 0 };
 	u64 total = 0, good = 0, bad = 0;
 
-	profile_for_each(const struct location, location, &profile->locations) {
-		const struct dt_answer *answer = &location->query.answer;
+	dt_vec_for_each(location, &profile->locations) {
+		const struct dt_answer *answer = &location->answer;
 
 		if (!location->samples)
 			continue;
@@ -86,8 +86,8 @@ void print_insn_stats(FILE *file, const struct profile *profile)
 	struct dt_table by_name = DT_TABLE(struct mnemonic_stat, u64);
 	u64 good = 0, bad = 0;
 
-	profile_for_each(const struct location, location, &profile->locations) {
-		const struct dt_answer *answer = &location->query.answer;
+	dt_vec_for_each(location, &profile->locations) {
+		const struct dt_answer *answer = &location->answer;
 		u64 hash = dt_hash_text(0, answer->mnemonic);
 		struct mnemonic_stat *stat;
 
@@ -106,7 +106,7 @@ void print_insn_stats(FILE *file, const struct profile *profile)
 	fputs("Annotate Instruction stats\n", file);
 	print_totals(file, good + bad, good, bad);
 	fprintf(file, "\n  %-20s: %5s %5s\n" RULE, "Name/opcode", "Good", "Bad");
-	profile_for_each(const struct mnemonic_stat, stat, &by_name) {
+	dt_table_for_each(const struct mnemonic_stat, stat, &by_name) {
 		fputs("  ", file);
 		print_name(file, stat->name);
 		fprintf(file, "%*s: %5" PRIu64 " %5" PRIu64 "\n", 20 - (int)strlen(stat->name), "",

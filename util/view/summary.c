@@ -18,7 +18,7 @@
 
 struct printer {
 	const struct review *review;
-	struct profile *profile;
+	const struct profile *profile;
 	struct source_cache sources;
 	struct dt_map remedies; /* that were shown, by the hash of their words */
 };
@@ -90,7 +90,7 @@ static void add_heading(struct printer *p, struct dt_text *screen)
 
 	add_samples(&line, usage->samples, &weighing->events);
 	dt_text__add(&line, " in ");
-	dt_text__add_printable(&line, p->profile->session.file.path);
+	dt_text__add_printable(&line, p->profile->session->file.path);
 	for (unsigned int i = 0; i < weighing->memory.count; i++)
 		beside += weighing->memory.members[i]->nr_samples;
 	if (beside)

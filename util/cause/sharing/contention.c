@@ -192,7 +192,7 @@ static void note_near_miss(struct judge *j, const struct access *first, const st
 	    first->time > end[-1].time || second->time > second[-1].time || !x->location ||
 	    !y->location || hit__path(x) != hit__path(y) || x->key.thread == y->key.thread ||
 	    (x->key.cpu == y->key.cpu && x->key.cpu != ANY_CPU) ||
-	    !(x->location->query.answer.writes || x->location->query.answer.updates))
+	    !(x->location->answer.writes || dt_answer__addressing(&x->location->answer)->updates))
 		return;
 	own = usage__in_object(j->usage, x);
 	their = usage__in_object(j->usage, y);

@@ -50,7 +50,7 @@ static u64 window_of(const struct line *line, const struct access *access)
 {
 	const struct hit *hit = hit_of(line, access);
 	const struct evsel *evsel =
-		line->usage->profile->session.file.evlist.evsels.at[hit->key.event];
+		line->usage->profile->session->file.evlist.evsels.at[hit->key.event];
 	bool is_timer = evsel__is_timer(evsel);
 
 	if (!is_timer && evsel__frequency(evsel))
@@ -99,9 +99,9 @@ void interleaving__init(struct interleaving *interleaving, const struct usage *u
 								    sizeof(exact_weight)) };
 	dt_vec_for_each(access, &profile->accesses.all)
 		nr_accesses[access->hit]++;
-	profile_for_each(const struct hit, hit, &profile->hits) {
+	dt_vec_for_each(hit, &profile->hits) {
 		const struct field_usage *field = usage__field_of(usage, hit);
-		size_t index = dt_table__index(&profile->hits, hit);
+		size_t index = hit - profile->hits.at;
 		struct unplaced *unplaced = dt_table__findnew(&fields, &field);
 
 		if (!field)
@@ -115,12 +115,12 @@ void interleaving__init(struct interleaving *interleaving, const struct usage *u
 				profile__sum_of(profile, hit).weight / hit->tally.samples /
 				profile->accesses.all.count * profile->accesses.nr_added;
 	}
-	profile_for_each(const struct hit, hit, &profile->hits) {
+	dt_vec_for_each(hit, &profile->hits) {
 		const struct field_usage *field = usage__field_of(usage, hit);
 		const struct unplaced *unplaced = dt_table__findnew(&fields, &field);
 
 		if (usage__is_weightless(usage, hit) && unplaced->nr_accesses)
-			interleaving->weights[dt_table__index(&profile->hits, hit)] =
+			interleaving->weights[hit - profile->hits.at] =
 				unplaced->weight / unplaced->nr_accesses;
 	}
 	dt_table__free(&fields);
@@ -190,7 +190,7 @@ static void meet_without_turns(const struct line *line, unsigned int a, unsigned
 {
 	struct interleaving *interleaving = line->interleaving;
 	const struct line_range *x = &interleaving->ranges[a], *y = &interleaving->ranges[b];
-	bool is_timed = line->usage->profile->session.is_timed;
+	bool is_timed = line->usage->profile->session->is_timed;
 
 	for (size_t i = 0; i < DT_MIN(x->uses.count, MAX_USES); i++) {
 		for (size_t j = 0; j < DT_MIN(y->uses.count, MAX_USES); j++) {
@@ -219,7 +219,7 @@ bool interleaving__read(struct interleaving *interleaving, const struct usage *u
 			const struct access *first, const struct access *end)
 {
 	struct line line = { interleaving, usage, first, end };
-	bool is_timed = usage->profile->session.is_timed, has_turns, needs_no_turns;
+	bool is_timed = usage->profile->session->is_timed, has_turns, needs_no_turns;
 	const struct access *last = NULL;
 	unsigned int before = MAX_LINE_RANGES;
 

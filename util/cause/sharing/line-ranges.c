@@ -12,7 +12,7 @@ struct accessor hit__accessor(const struct hit *hit, bool is_kernel)
 
 const struct dt_symbol *hit__variable(const struct hit *hit)
 {
-	u64 address = hit->location->query.answer.data_address;
+	u64 address = hit->location->answer.data_address;
 
 	return address ? dt_symtab__find(&hit->location->key.dso->object->data, address) : NULL;
 }
@@ -43,16 +43,16 @@ static bool is_heavier(const struct usage *usage, const struct hit *a, const str
 void line_range__add(struct line_range *range, const struct usage *usage, const struct hit *hit,
 		     struct accessor accessor, struct hit_tally tally, exact_weight weight)
 {
-	const struct dt_answer *answer = &hit->location->query.answer;
+	const struct dt_answer *answer = &hit->location->answer;
 	struct hit part = { hit->key, tally, hit->location };
 	struct sample_sum sum = profile__sum_of(usage->profile, &part);
 
 	sum.weight = weight;
-	if (answer->updates || data_source__is_store(hit->key.data_src))
+	if (dt_answer__addressing(answer)->updates || data_source__is_store(hit->key.data_src))
 		sum.writes = sum.samples;
 	if (!range->variable && hit__variable(hit))
-		range->variable = profile__symbol_name(usage->profile, hit->location->key.dso,
-						       hit__variable(hit));
+		range->variable = resolver__symbol_name(usage->profile->resolver,
+							hit->location->key.dso, hit__variable(hit));
 	range->size = DT_MAX(range->size, DT_MAX(answer->size, 1));
 	sample_sum__add(&range->sum, sum);
 	if (data_source__is_hitm(hit->key.data_src))
@@ -67,7 +67,7 @@ static void gather_hit(struct dt_table *ranges, const struct usage *usage, const
 		       struct field_usage *field)
 {
 	const struct location *location = hit->location;
-	const struct dt_answer *answer = &location->query.answer;
+	const struct dt_answer *answer = &location->answer;
 	const struct dt_symbol *variable = hit__variable(hit);
 	bool is_kernel = location->key.level == 'k';
 	exact_weight weight =
@@ -121,7 +121,7 @@ static void sort_by_group(struct dt_table *ranges)
 	struct dt_table groups = DT_TABLE(struct group_key, struct group_key);
 	DT_VEC(struct ranked_range) ranked = { 0 };
 
-	profile_for_each(struct line_range, range, ranges) {
+	dt_table_for_each(struct line_range, range, ranges) {
 		struct group_key key = { range->key.space, range->key.is_line, range->key.group };
 
 		line_range__sort_uses(range);
@@ -140,7 +140,7 @@ static void sort_by_group(struct dt_table *ranges)
 void line_ranges__gather(struct dt_table *ranges, const struct usage *usage)
 {
 	*ranges = DT_TABLE(struct line_range, struct line_range_key);
-	profile_for_each(const struct hit, hit, &usage->profile->hits) {
+	dt_vec_for_each(hit, &usage->profile->hits) {
 		struct field_usage *field = usage__field_of(usage, hit);
 
 		if (field)
@@ -151,7 +151,7 @@ void line_ranges__gather(struct dt_table *ranges, const struct usage *usage)
 
 void line_ranges__free(struct dt_table *ranges)
 {
-	profile_for_each(struct line_range, range, ranges)
+	dt_table_for_each(struct line_range, range, ranges)
 		dt_vec__free(&range->uses);
 	dt_table__free(ranges);
 }

@@ -22,7 +22,7 @@ static size_t count_accessors(const struct dt_table *ranges)
 	struct dt_map seen = { 0 };
 	size_t count;
 
-	profile_for_each(struct line_range, range, ranges) {
+	dt_table_for_each(struct line_range, range, ranges) {
 		dt_vec_for_each(use, &range->uses)
 			dt_map__set(&seen, (u64)use->accessor.id * 2 + !use->accessor.thread,
 				    range);
@@ -54,7 +54,7 @@ void sharing__build(struct sharing *sharing, const struct usage *usage)
 	else
 		sharing__find_suspects(sharing, usage, &ranges, &joiner);
 	joiner__finish(&joiner, sharing);
-	profile_for_each(const struct line_range, range, &ranges)
+	dt_table_for_each(const struct line_range, range, &ranges)
 		note_sole_writer(sharing, range);
 	sharing->nr_accessors = count_accessors(&ranges);
 	line_ranges__free(&ranges);

@@ -126,7 +126,6 @@ void dt_function__answer(const struct dt_function *fn, u32 index, struct dt_answ
 
 	*answer = (struct dt_answer){
 		.address = insn->address,
-		.block = fn->refs[index].block,
 		.size = insn->size,
 		.reads = insn->flags & DT_READS,
 		.writes = insn->flags & DT_WRITES,

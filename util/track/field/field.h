@@ -2,7 +2,7 @@
 /* From the object that was chosen to the type, offset and field that an answer shows. */
 #pragma once
 
-#include "annotate-data.h"
+#include "answer/answer.h"
 #include "track/infer/choose.h"
 
 void dt_function__describe(const struct dt_function *fn, u32 insn, const struct dt_choice *choice,

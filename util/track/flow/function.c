@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/flow/function.h"
 
-#include "track/flow/address-expr.h"
-#include "track/flow/nulls.h"
-#include "track/guess/interprocedural.h"
-
 /* The first range holds the entry; others are such as the .cold part. */
 static void find_ranges(struct dt_function *fn, const struct dt_symbol *symbol, u64 address)
 {
@@ -55,28 +51,6 @@ bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 		return false;
 	dt_function__order_blocks(fn);
 	return true;
-}
-
-bool dt_function__follow(struct dt_function *fn)
-{
-	fn->is_folded = dt_function__is_folded(fn);
-	dt_function__scan_frame(fn);
-	if (!dt_function__name_values(fn))
-		return false;
-	dt_function__find_nulls(fn);
-	dt_function__collect_facts(fn);
-	if (!dt_function__knows_variables(fn))
-		dt_function__ask_neighbours(fn);
-	dt_function__solve(fn);
-	if (fn->wants_address_exprs)
-		dt_function__find_address_exprs(fn);
-	return true;
-}
-
-bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
-			  const struct dt_symbol *symbol, struct dt_error *error)
-{
-	return dt_function__outline(fn, setting, symbol, error) && dt_function__follow(fn);
 }
 
 void dt_function__free(struct dt_function *fn)

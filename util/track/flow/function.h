@@ -146,6 +146,8 @@ struct dt_call {
 	u32 insn;
 	bool is_final;	  /* never returns */
 	bool is_selected; /* the dynamic linker picks its code */
+	bool is_vague;	  /* its arguments are solved for the callee, whose prototype does not type
+			     them */
 	const char *name;
 	struct dt_type *callee; /* or NULL */
 	u64 entry;		/* where its code starts, or 0 */
@@ -242,14 +244,9 @@ struct dt_function {
 	struct dt_arena arena;
 };
 
-/* function.c. The symbol is that of any part of the function.
- */
-bool dt_function__analyse(struct dt_function *fn, struct dt_setting setting,
-			  const struct dt_symbol *symbol, struct dt_error *error);
-/* Its two halves. The first does for the instructions that touch no memory. */
+/* function.c. The outline is enough for the instructions that touch no memory. */
 bool dt_function__outline(struct dt_function *fn, struct dt_setting setting,
 			  const struct dt_symbol *symbol, struct dt_error *error);
-bool dt_function__follow(struct dt_function *fn);
 void dt_function__free(struct dt_function *fn);
 
 /* decode.c */
@@ -257,9 +254,6 @@ bool dt_function__decode(struct dt_function *fn, struct dt_error *error);
 /* The instruction that starts at the address, or DT_NONE; and the first at or after it. */
 u32 dt_function__insn_at(const struct dt_function *fn, u64 address);
 u32 dt_function__insn_from(const struct dt_function *fn, u64 address);
-
-/* folded.c */
-bool dt_function__is_folded(const struct dt_function *fn);
 
 /* scopes.c */
 void dt_function__read_scopes(struct dt_function *fn);
@@ -277,11 +271,9 @@ u32 *dt_function__find_loops(const struct dt_function *fn);
  * if they are surely its entries in order; else DT_NONE. */
 u32 dt_function__jump_targets(struct dt_function *fn, u32 jump, dt_indexes *targets);
 
-/* frame.c, values.c, facts.c, numbers.c and solve.c */
+/* frame.c and values.c */
 void dt_function__scan_frame(struct dt_function *fn);
 bool dt_function__name_values(struct dt_function *fn);
-void dt_function__collect_facts(struct dt_function *fn);
-void dt_function__solve(struct dt_function *fn);
 
 static inline struct dt_node *dt_function__node(const struct dt_function *fn, u32 index)
 {

@@ -80,7 +80,7 @@ enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn)
 	return pattern_of(fn, fn->refs[insn].address.node, &budget);
 }
 
-static void add_address_loads(const struct dt_function *fn, u32 index, struct dt_answer *answer,
+static void add_address_loads(const struct dt_function *fn, u32 index, u32 insn, s16 *loads,
 			      int *budget)
 {
 	const struct dt_node *node = dt_function__node(fn, index);
@@ -92,23 +92,22 @@ static void add_address_loads(const struct dt_function *fn, u32 index, struct dt
 	if (node->kind != DT_NODE_LOAD) {
 		for (u32 i = 0; i < DT_MIN(dt_node__count_operands(fn, node), BUDGET); i++) {
 			if (dt_node__operand(fn, node, i) != index)
-				add_address_loads(fn, dt_node__operand(fn, node, i), answer,
+				add_address_loads(fn, dt_node__operand(fn, node, i), insn, loads,
 						  budget);
 		}
 		return;
 	}
-	distance = (s64)(fn->program.insns.at[node->where].address - answer->address);
-	while (at < DT_MAX_ADDRESS_LOADS && answer->address_loads[at] &&
-	       answer->address_loads[at] != distance)
+	distance = (s64)(fn->program.insns.at[node->where].address -
+			 fn->program.insns.at[insn].address);
+	while (at < DT_MAX_ADDRESS_LOADS && loads[at] && loads[at] != distance)
 		at++;
 	if (at < DT_MAX_ADDRESS_LOADS && distance == (s16)distance)
-		answer->address_loads[at] = (s16)distance;
+		loads[at] = (s16)distance;
 }
 
-void dt_function__find_address_loads(const struct dt_function *fn, u32 insn,
-				     struct dt_answer *answer)
+void dt_function__find_address_loads(const struct dt_function *fn, u32 insn, s16 *loads)
 {
 	int budget = BUDGET;
 
-	add_address_loads(fn, fn->refs[insn].address.node, answer, &budget);
+	add_address_loads(fn, fn->refs[insn].address.node, insn, loads, &budget);
 }

@@ -2,10 +2,9 @@
 /* How an access moves through memory, by the definitions that its address comes from. */
 #pragma once
 
-#include "annotate-data.h"
+#include "answer/answer.h"
 #include "track/flow/function.h"
 
 enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn);
-/* Fills the address loads of the answer for the instruction. */
-void dt_function__find_address_loads(const struct dt_function *fn, u32 insn,
-				     struct dt_answer *answer);
+/* Fills the address_loads of a dt_addressing. */
+void dt_function__find_address_loads(const struct dt_function *fn, u32 insn, s16 *loads);

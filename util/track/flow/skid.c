@@ -1,11 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/*
- * Which instruction a sample is about. Documentation/skid.txt has the experiments.
- *
- * An interrupt waits for the oldest instruction to retire, and then reports the next one. So the
- * time belongs to the instruction that ran just before the reported one, where that can be known.
- */
-#include "track/field/answer.h"
+#include "track/flow/skid.h"
 
 /* Jumps that are passed on the way back. Each more is a weaker guess at what stalled. */
 #define MAX_JUMPS_BACK 3

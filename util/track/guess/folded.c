@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Linkers and gcc keep one copy of functions that have the same code, whatever their types. */
-#include "track/flow/function.h"
+#include "track/guess/analyse.h"
 
 #include <ctype.h>
 

@@ -2,6 +2,7 @@
 #include "track/guess/interprocedural.h"
 
 #include "track/flow/nulls.h"
+#include "track/guess/analyse.h"
 #include "track/infer/facts.h"
 #include "track/infer/meet.h"
 

@@ -2,7 +2,7 @@
 /* Decides between the things that an address may point to. */
 #pragma once
 
-#include "annotate-data.h"
+#include "answer/verdict.h"
 #include "track/infer/place.h"
 
 struct dt_choice {

@@ -4,7 +4,6 @@
 #include "track/flow/location.h"
 #include "track/flow/nulls.h"
 #include "track/flow/values.h"
-#include "track/guess/dynamic-types.h"
 
 /* Keeps the cost of an access bounded in a huge function. */
 #define MAX_FACTS_OF_A_NODE 4096
@@ -282,16 +281,16 @@ static void add_own_facts(struct dt_function *fn)
 	}
 }
 
-void dt_function__collect_facts(struct dt_function *fn)
+void dt_function__add_declared_facts(struct dt_function *fn)
 {
-	if (!fn->type && dt_function__knows_variables(fn))
-		return;
 	if (fn->location_ranges.count)
 		add_variable_facts(fn);
 	if (fn->type)
 		add_own_facts(fn);
-	if (fn->language->has_runtime_types)
-		dt_function__add_dynamic_types(fn);
+}
+
+void dt_function__add_call_facts(struct dt_function *fn)
+{
 	dt_vec_for_each(call, &fn->calls) {
 		if (call->callee)
 			dt_function__add_argument_facts(fn, call, call->callee);

@@ -24,3 +24,8 @@ const struct dt_signature *dt_function__signature(const struct dt_function *fn,
 						  const struct dt_call *call);
 void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_call *call,
 				     struct dt_type *callee);
+
+/* Adds what the variables and the prototype of the function say. */
+void dt_function__add_declared_facts(struct dt_function *fn);
+/* Adds what the prototypes of its callees say. */
+void dt_function__add_call_facts(struct dt_function *fn);

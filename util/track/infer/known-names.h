@@ -10,5 +10,3 @@ dt_rules dt_function__guess_global(const struct dt_function *fn, u64 address,
 /* What the number at the end of the path points to, once its flags are cleared; or NULL. */
 struct dt_type *dt_function__tagged_pointee(const struct dt_function *fn,
 					    const struct dt_member_chain *chain, dt_rules *rules);
-/* Adds facts on sums such as skb_shinfo()'s. The loads are solved. */
-void dt_function__add_known_sums(struct dt_function *fn);

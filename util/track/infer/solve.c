@@ -1,27 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/*
- * Works out what the loads, calls and merges of a function point to, again and again until
- * nothing changes. A merge leaves out inputs that are not solved yet, so `p = p->next` in a loop
- * keeps its type. Then the uses of values add facts, and what those change is solved again.
- */
+#include "track/infer/solve.h"
+
 #include "track/flow/strides.h"
 #include "track/flow/values.h"
-#include "track/guess/enclosing-struct.h"
-#include "track/guess/interprocedural.h"
-#include "track/guess/stack-objects.h"
 #include "track/infer/arrays.h"
 #include "track/infer/derive.h"
 #include "track/infer/facts.h"
-#include "track/infer/known-names.h"
 #include "track/infer/meet.h"
 
 /* Of the types of one value. Unions of many pointers have more, and are too vague to use. */
 #define MAX_DERIVED 12
 /* A node that changes more often than this in one round is given up as unknown. */
 #define MAX_CHANGES 8
-/* What is loaded from one holder may lie in another. Each round costs a pass over the function. */
-#define HOLDER_ROUNDS 2
-
 static void need(struct dt_function *fn, u32 index, dt_indexes *needed)
 {
 	if (!dt_function__node(fn, index)->is_needed)
@@ -47,9 +37,7 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 			need(fn, call->stacked[i].node, needed);
 		if (fn->wants_arguments)
 			need(fn, dt_ref__find_result(fn, fn->refs[call->insn].call).node, needed);
-		for (u32 i = 0;
-		     (fn->wants_arguments || (fn->is_summarised && dt_call__is_vague(fn, call))) &&
-		     i < DT_ARG_REGISTERS;
+		for (u32 i = 0; (fn->wants_arguments || call->is_vague) && i < DT_ARG_REGISTERS;
 		     i++)
 			need(fn, call->args[i].node, needed);
 	}
@@ -132,9 +120,9 @@ static bool solve_node(struct dt_function *fn, u32 index)
 	return true;
 }
 
-static void solve_round(struct dt_function *fn, const dt_indexes *needed)
+void dt_function__solve(struct dt_function *fn)
 {
-	dt_vec_for_each(index, needed) {
+	dt_vec_for_each(index, &fn->solved) {
 		struct dt_node *node = dt_function__node(fn, *index);
 
 		node->changes = 0;
@@ -144,7 +132,7 @@ static void solve_round(struct dt_function *fn, const dt_indexes *needed)
 	}
 	for (bool changed = true; changed;) {
 		changed = false;
-		dt_vec_for_each(index, needed)
+		dt_vec_for_each(index, &fn->solved)
 			changed |= solve_node(fn, *index);
 	}
 }
@@ -180,7 +168,7 @@ static void add_flow_facts(struct dt_function *fn, u32 index)
 	}
 }
 
-static void add_use_facts(struct dt_function *fn)
+void dt_function__add_use_facts(struct dt_function *fn)
 {
 	struct dt_pointers pointees;
 
@@ -204,30 +192,13 @@ static void add_use_facts(struct dt_function *fn)
 		if (callee)
 			dt_function__add_argument_facts(fn, call, callee);
 	}
-	dt_function__contest_stack_objects(fn);
 }
 
-void dt_function__solve(struct dt_function *fn)
+void dt_function__start_solving(struct dt_function *fn)
 {
-	dt_indexes needed = { 0 };
-
-	find_needed(fn, &needed);
-	dt_function__solve_numbers(fn, &needed);
+	find_needed(fn, &fn->solved);
+	dt_function__solve_numbers(fn, &fn->solved);
 	for (u32 i = (u32)fn->nodes.count; i--;)
 		add_flow_facts(fn, i);
 	dt_function__find_declared_arrays(fn);
-	dt_function__contest_stack_objects(fn);
-	solve_round(fn, &needed);
-	dt_function__find_indexed_arrays(fn);
-	dt_function__add_known_sums(fn);
-	add_use_facts(fn);
-	solve_round(fn, &needed);
-	if (dt_function__knows_variables(fn) && dt_function__ask_neighbours(fn))
-		solve_round(fn, &needed);
-	for (int i = 0; i < HOLDER_ROUNDS && dt_function__find_holders(fn); i++) {
-		add_use_facts(fn);
-		solve_round(fn, &needed);
-	}
-	dt_function__find_indexed_arrays(fn);
-	fn->solved = needed;
 }

@@ -2,7 +2,7 @@
 /* A function's calls as plain data, for a host that fills the holes of its callees' paths. */
 #pragma once
 
-#include "annotate-data.h"
+#include "answer/query.h"
 #include "track/path/solve.h"
 
 /* The call that has a byte at the address, with what it passes; or NULL. */

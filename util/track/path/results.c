@@ -3,6 +3,7 @@
 
 #include "track/flow/nulls.h"
 #include "track/flow/values.h"
+#include "track/guess/analyse.h"
 
 /* A larger function is no accessor, and would cost more than the few names that it gives. */
 #define MAX_CALLEE_SIZE 1024

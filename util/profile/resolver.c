@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "profile/resolver.h"
+
+#include "symbol/demangle.h"
+
+const char *resolver__symbol_name(struct resolver *resolver, const struct dso *dso,
+				  const struct dt_symbol *symbol)
+{
+	const char *name = symbol->name;
+	char *plain;
+
+	if (resolver->options->keeps_mangling || name[0] != '_' ||
+	    (dso__is_kernel(dso) && name[1] != 'R'))
+		return name;
+	name = dt_map__get(&resolver->names, (uintptr_t)symbol);
+	if (!name) {
+		plain = demangle(symbol->name);
+		name = plain ? dt_arena__strndup(&resolver->arena, plain, SIZE_MAX) : symbol->name;
+		dt_map__set(&resolver->names, (uintptr_t)symbol, (void *)name);
+		free(plain);
+	}
+	return name;
+}
+
+struct map_symbol resolver__map_symbol(struct resolver *resolver, struct dso *dso, u64 address)
+{
+	const struct dt_symbol *symbol = dso__symbol(dso, address);
+
+	return (struct map_symbol){ dso, symbol,
+				    symbol ? resolver__symbol_name(resolver, dso, symbol) : NULL,
+				    address };
+}
+
+static void forward_progress(void *context, size_t done, size_t total)
+{
+	const struct profile_options *options = ((struct resolver *)context)->options;
+
+	progress_hook__call(&options->progress, "Finding data types", done, total);
+}
+
+static const struct dt_object *find_library(void *context, const struct dt_object *object,
+					    size_t nth)
+{
+	struct resolver *resolver = context;
+
+	dt_vec_for_each(dso, &resolver->session->machine.dsos) {
+		if ((*dso)->kind != DSO_USER || !dt_object__needs(object, (*dso)->short_name))
+			continue;
+		dso__load(*dso, &resolver->options->search);
+		if ((*dso)->object && (*dso)->object->debug && !nth--)
+			return (*dso)->object;
+	}
+	/* A library may derive from a class of the program that loads it. */
+	dt_vec_for_each(dso, &resolver->session->machine.dsos) {
+		if ((*dso)->kind != DSO_USER || strstr((*dso)->short_name, ".so") ||
+		    !strstr(dt_basename(object->path), ".so"))
+			continue;
+		dso__load(*dso, &resolver->options->search);
+		if ((*dso)->object && (*dso)->object->debug &&
+		    dt_object__needs((*dso)->object, dt_basename(object->path)) && !nth--)
+			return (*dso)->object;
+	}
+	return NULL;
+}
+
+struct dt_engine *resolver__engine(struct resolver *resolver)
+{
+	struct dt_engine_setup setup = {
+		.disassembler = dt_disassembler__choose(resolver->options->objdump),
+		.threads = resolver->options->threads,
+		.store = resolver->options->search.store,
+		.progress = forward_progress,
+		.library = find_library,
+		.context = resolver,
+	};
+
+	if (!resolver->engine)
+		resolver->engine = dt_engine__new(&setup);
+	return resolver->engine;
+}
+
+bool resolver__ask(struct resolver *resolver, struct data_loc_info **queries, size_t count,
+		   struct dt_error *error)
+{
+	bool ok = dt_engine__resolve(resolver__engine(resolver), queries, count, error);
+
+	forward_progress(resolver, count, count);
+	return ok;
+}
+
+void resolver__free(struct resolver *resolver)
+{
+	dt_engine__delete(resolver->engine);
+	dt_map__free(&resolver->names);
+	dt_map__free(&resolver->paths);
+	dt_arena__free(&resolver->arena);
+}
