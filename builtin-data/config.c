@@ -69,13 +69,13 @@ static bool read_setting(char *line, const char **section, const char *path)
 /* As in perf, another user's file is passed over, since it may name programs to run. */
 static void read_file(const char *path)
 {
-	struct line_reader reader = { 0 };
+	struct lines reader = { 0 };
 	const char *section = "";
 	struct stat status;
 
 	if (!stat(path, &status) && (!status.st_uid || status.st_uid == geteuid()))
-		reader.file = open_regular(path);
-	for (char *line; (line = line_reader__next(&reader));) {
+		reader = lines__read(open_regular(path));
+	for (char *line; (line = lines__next(&reader));) {
 		if (!read_setting(line, &section, path))
 			print_message("line %" PRIu64
 				      " of %s is left out; write '[section]' or 'name = value'",
@@ -83,7 +83,7 @@ static void read_file(const char *path)
 	}
 	if (reader.is_binary)
 		print_message("%s " NOT_TEXT, path);
-	line_reader__close(&reader);
+	free(reader.text);
 }
 
 static bool is_false(const char *value)

@@ -4,7 +4,6 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "input.h"
-#include "layout/suggestion-queue.h"
 #include "source/patch.h"
 #include "view/next-command.h"
 #include "view/notes.h"
@@ -56,15 +55,14 @@ static int parse_options(struct layout *l, int argc, char **argv)
 static void print_text(const struct layout *l, const struct review *review)
 {
 	struct layout_view view = { .file = stdout, .review = review };
-	struct suggestion_queue queue = { &review->advisor, .types = &review->types };
 
 	dt_vec_for_each(type, &review->types) {
 		if (l->suggests)
-			layout_view__print_suggestion(&view, *type, suggestion_queue__next(&queue));
+			layout_view__print_suggestion(&view, *type,
+						      review__suggestion(review, type));
 		else
 			layout_view__print_listing(&view, *type);
 	}
-	suggestion_queue__free(&queue);
 	if (review->nr_left_out && !l->input.options.is_quiet)
 		printf("/* Types left out: %zu. Name one, or raise --entries. */\n",
 		       review->nr_left_out);
@@ -123,13 +121,10 @@ static bool show(struct layout *l, const struct profile *profile, enum output ou
 			      review__find_causes :
 			      review__select)(&review, profile, &l->review, error) &&
 		     (output != OUTPUT_JSON ||
-		      usage__read_code(&review.usage, &review.types, error));
+		      usage__read_code(&review.seen.usage, &review.types, error));
 	if (ok && output == OUTPUT_JSON) {
-		struct suggestion_queue queue = { &review.advisor, .types = &review.types };
-
 		document = json_document("layout", profile);
-		json_put_layouts(document, &review, l->suggests ? &queue : NULL, NULL);
-		suggestion_queue__free(&queue);
+		json_put_layouts(document, &review, l->suggests, NULL);
 		ok = !l->patches || show_patch(l, &review, document, error);
 		if (ok)
 			json_print(stdout, document);

@@ -70,13 +70,13 @@ static void end_with_perf(void)
 {
 	pid_t parent = getppid();
 	char *link = dt_format("/proc/%d/comm", parent);
-	struct line_reader reader = { .file = open_regular(link) };
-	const char *name = line_reader__next(&reader);
+	struct lines reader = lines__read(open_regular(link));
+	const char *name = lines__next(&reader);
 
 	if (name && (!strcmp(name, "perf") || dt_starts_with(name, "perf_")) &&
 	    !prctl(PR_SET_PDEATHSIG, SIGTERM) && getppid() != parent)
 		raise(SIGTERM);
-	line_reader__close(&reader);
+	free(reader.text);
 	free(link);
 }
 

@@ -12,14 +12,6 @@
 /* getopt_long() returns FIRST_CODE + 2 * the row's index, plus 1 for the --no- form. */
 #define FIRST_CODE 256
 
-/* What was short for one of these stays so, whatever option is added. */
-#define FIRST_OPTIONS                                                                                                                   \
-	"all-cpus branch-stack call-graph children code-with-type column-widths comms cpu data-type delay demangle dsos entries "       \
-	"event field-separator fields force freq group header header-only help hierarchy html ignore-vmlinux input insn-stat inverted " \
-	"iterations jobs json kallsyms mem-mode objdump old-symfs old-vmlinux part-writes percent-limit percentage pid pprof quiet "    \
-	"show-nr-samples show-total-period skid skip-empty skip-missing sort source stdio stdio-color suggest symbol symbols symfs "    \
-	"tid time tui type type-profile type-stat verbose vmlinux zero"
-
 struct parser {
 	const struct command_line *line;
 	DT_VEC(const struct option_spec *) specs;
@@ -27,8 +19,6 @@ struct parser {
 	struct dt_text shorts;
 	struct dt_arena arena;
 };
-
-static struct dt_arena spellings; /* of words whose values the commands keep */
 
 static bool is_switch(const struct option_spec *spec)
 {
@@ -139,32 +129,6 @@ static int complain(const struct parser *parser, int code, char **argv)
 	return EXIT_USAGE;
 }
 
-static bool is_one_of_the_first(const struct parser *parser, const struct option *option)
-{
-	const struct option_spec *spec = option->val == 'h' ? NULL : find_spec(parser, option->val);
-
-	return !spec || (spec->kind != OPTION_IGNORED && dt_is_one_of(spec->name, FIRST_OPTIONS) &&
-			 (is_switch(spec) || option->val % 2 == 0));
-}
-
-/* Spells an ambiguous word out, if it is short for only one of the first options. */
-static bool spell_out(const struct parser *parser, char **word)
-{
-	size_t length = strcspn(*word, "="), count = 0;
-	const char *meant = NULL;
-
-	dt_vec_for_each(option, &parser->longs) {
-		if (length > 2 && option->name && !strncmp(option->name, *word + 2, length - 2) &&
-		    is_one_of_the_first(parser, option)) {
-			meant = option->name;
-			count++;
-		}
-	}
-	if (count == 1)
-		*word = dt_arena__format(&spellings, "--%s%s", meant, *word + length);
-	return count == 1;
-}
-
 static void apply_settings(const struct parser *parser, const struct option_setting *wanted)
 {
 	for (; wanted && wanted->key; wanted++) {
@@ -195,10 +159,6 @@ static int read_options(struct parser *parser, const char *usage, int argc, char
 		if (code == 'h') {
 			print_help(parser, usage);
 			return EXIT_SUCCESS;
-		}
-		if (code == '?' && !optopt && spell_out(parser, &argv[optind - 1])) {
-			optind--;
-			continue;
 		}
 		if (!spec)
 			return complain(parser, code, argv);

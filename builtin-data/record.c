@@ -6,8 +6,8 @@
 #include "live/run-perf.h"
 #include "live/workload.h"
 #include "symbol/find-files.h"
+#include "view/next-command.h"
 #include "view/output.h"
-#include "view/troubles.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -41,7 +41,7 @@ static bool run(void *command, struct dt_error *error)
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("summary", profile);
 		json_put_summary(document, &review, s->most_paths ? s->most_paths : SIZE_MAX, NULL);
-		json_put_sharing(document, &review.sharing, &review.usage, NULL);
+		json_put_sharing(document, &review.seen.sharing, &review.seen.usage, NULL);
 		json_print(stdout, document);
 	} else if (ok) {
 		print_summary(stdout, &review, s->most_paths);

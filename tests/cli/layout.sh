@@ -54,13 +54,13 @@ run layout --suggest either
 has 'It is a union'
 
 run layout --suggest --part-writes config
-has 'pairs that need parting +1 +0$'
+has 'pairs of members in false sharing +1 +0$'
 has 'long int hits; +/\* +(6[4-9]|[7-9][0-9]|1[0-9][0-9]) '
 
 # Each loop of a function is a use of its own: here each touches two lines, not four.
 synthesize "$PWD/shapes" 'filling+0*40' 'summing+0*40'
 run layout --suggest cell
-has 'lines that a use touches +2 +1$'
+has 'cache lines that a loop or function touches +2 +1$'
 
 # Objects that start 48 bytes into a line: the hot members must not straddle the next.
 synthesize --memory "$PWD/shapes" 'use_slot+0*40:pebs-l1,addr=0x10030' 'use_slot+0*40:pebs-l1,addr=0x100b0'

@@ -42,7 +42,7 @@ each report changes_nothing <<'END'
 --objdump objdump|--percent-type global-hits|--prefix /|--prefix-strip 0|--pretty raw|--raw-trace|--samples 3
 --show-on-off-events|--show-ref-call-graph|--skip-empty|--source|--no-source|--stdio|--stdio-color|--stdio-color always
 --stitch-lbr|--symfs /|--symfs /,hierarchy|--symfs .,flat|--time-quantum 1s|--unwind-style libdw|--no-tui|--no-branch-stack
---no-latency|--no-threads|--so type,typeoff|--ca=graph|--inp perf.data|--skid=auto --no-verb
+--no-latency|--no-threads|--sor type,typeoff|--call=graph|--inp perf.data|--skid=auto --no-verb
 END
 each report is_refused <<'END'
 -b|--branch-history|--total-cycles|-D|--stats|--tasks|--mmaps|-p main|-T|--threads|--ignore-callees main|--latency

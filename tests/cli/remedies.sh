@@ -62,7 +62,7 @@ has 'Most of the time is not spent on data'
 
 summarize "$(at reset stos)*100" # that is no write to `length` alone
 run layout --suggest reply
-has 'lines that a use touches +16$'
+has 'cache lines that a loop or function touches +16$'
 
 need g++
 cat >empty.cc <<'END'
@@ -75,5 +75,5 @@ g++ -std=c++20 -O2 -g -fcf-protection=none -o kinds empty.cc
 summarize 'both+0*60'
 run layout --suggest Arena
 has '\[\[no_unique_address\]\] .*Heap source;'
-has 'lines that a use touches +2 +1$'
+has 'cache lines that a loop or function touches +2 +1$'
 has 'without seeing the source'

@@ -44,9 +44,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	char *text = dt_format("%.*s", (int)size, (const char *)data);
 
-	analyse(&dt_arch_x86_64, text, size);
-	analyse(&dt_arch_arm64, text, size);
-	analyse(&dt_arch_powerpc, text, size);
+	analyse(dt_arch__of_uname("x86_64"), text, size);
+	analyse(dt_arch__of_uname("aarch64"), text, size);
+	analyse(dt_arch__of_uname("ppc64le"), text, size);
 	free(text);
 	return 0;
 }

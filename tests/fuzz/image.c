@@ -52,7 +52,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	struct kallsyms list = { .path = dt_strdup("list") };
 
 	kallsyms__parse(&list, file);
-	fclose(file);
 	as_image(data, size, &list);
 	as_memory(data, size, &list);
 	kallsyms__free(&list);

@@ -82,7 +82,7 @@ static struct dt_insn lower(const char *line)
 	dt_listing__parse(&listing, line);
 	dt_vec__add(&program.insns, insn);
 	if (listing.lines.count)
-		dt_arch_x86_64.lower(listing.lines.at, &program);
+		dt_arch__of_uname("x86_64")->lower(listing.lines.at, &program);
 	insn = program.insns.at[0];
 	dt_vec__free(&program.insns);
 	dt_vec__free(&program.ops);

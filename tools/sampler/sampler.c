@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * usage: perf-data-type-sampler FREQUENCY now|exec context|plain [PID...]
+ * usage: perf-data-type-sampler FREQUENCY now|exec REGISTERS [PID...]
  *
  * Samples those processes, or the whole system, with the timer, which alone has the registers and
  * the stack of its own moment on every machine. It writes perf's records to the standard output:
  * first the event's attr, then all that the kernel sends. It ends when the processes do.
+ * REGISTERS is a mask in hex. With 0, samples have neither registers nor a stack.
  *
  * libperf is GPL-2.0-only and libopcodes GPL-3.0, so this is a program of its own.
  */
@@ -31,17 +32,6 @@
 #define SWEEP_MS 50
 #define MAX_THREADS 65536
 #define MAX_ATTEMPTS 5 /* a thread may end between being listed and being opened */
-
-/* The general registers and the instruction pointer, by perf's numbers. */
-#if defined(__x86_64__)
-#define REGISTERS 0xff01ff
-#elif defined(__aarch64__)
-#define REGISTERS 0x1ffffffff
-#elif defined(__powerpc64__)
-#define REGISTERS 0x11ffffffff
-#else
-#define REGISTERS 0
-#endif
 
 #ifdef SANITIZED
 /* libperf never lets go of an event's lists of CPUs and threads. */
@@ -124,11 +114,11 @@ static int open_in_any_way(struct perf_evlist **evlist, struct perf_event_attr *
 
 /* The registers give data addresses, and with the top of the stack and the kernel's chain, callers.
  */
-static void ask_for_context(struct perf_event_attr *attr)
+static void ask_for_context(struct perf_event_attr *attr, unsigned long long registers)
 {
 	attr->sample_type |= PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER |
 			     PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_INTR;
-	attr->sample_regs_user = attr->sample_regs_intr = REGISTERS;
+	attr->sample_regs_user = attr->sample_regs_intr = registers;
 	attr->sample_stack_user = STACK_SIZE;
 	attr->exclude_callchain_user = 1;
 }
@@ -212,8 +202,8 @@ int main(int argc, char **argv)
 	attr.sample_freq = strtoull(argv[1], NULL, 10);
 	attr.enable_on_exec = !strcmp(argv[2], "exec");
 	attr.inherit = argc > 4;
-	if (REGISTERS && !strcmp(argv[3], "context"))
-		ask_for_context(&attr);
+	if (strcmp(argv[3], "0") != 0)
+		ask_for_context(&attr, strtoull(argv[3], NULL, 16));
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	if (!getrlimit(RLIMIT_NOFILE, &files))
 		setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });

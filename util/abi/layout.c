@@ -86,7 +86,7 @@ u64 type_alignment(struct dt_map *alignments, struct dt_type *type)
 	return find_alignment(alignments, type, 0);
 }
 
-u64 abi_member__place(const struct abi_layout_member *m, u64 after)
+u64 abi_member__place(const struct abi_member *m, u64 after)
 {
 	u64 unit = m->alignment * 8;
 
@@ -96,13 +96,13 @@ u64 abi_member__place(const struct abi_layout_member *m, u64 after)
 	return dt_align(after, unit);
 }
 
-static struct abi_layout_member read_member(struct abi_layout *abi, struct dt_map *alignments,
-					    struct dt_member *member, int depth)
+static struct abi_member read_member(struct abi_layout *abi, struct dt_map *alignments,
+				     struct dt_member *member, int depth)
 {
-	struct abi_layout_member m = { .member = member,
-				       .owner = abi->body,
-				       .type = dt_member__type(abi->body, member),
-				       .start = member->offset * 8 + member->first_bit };
+	struct abi_member m = { .member = member,
+				.owner = abi->body,
+				.type = dt_member__type(abi->body, member),
+				.start = member->offset * 8 + member->first_bit };
 	struct dt_member_form form = dt_member__form(abi->body, member);
 	u64 natural = raise_if_atomic(dt_member__declared(abi->body, member),
 				      find_alignment(alignments, m.type, depth));
@@ -198,7 +198,7 @@ void abi_layout__free(struct abi_layout *abi)
 	dt_vec__free(&abi->members);
 }
 
-bool abi_member__is_open(const struct abi_layout_member *member)
+bool abi_member__is_open(const struct abi_member *member)
 {
 	struct dt_type *type = member->type;
 
@@ -238,7 +238,7 @@ void abi_layout__fold_empty_members(struct abi_layout *abi)
 					     !is_empty(other->type, 0);
 	}
 	for (size_t i = abi->members.count; i--;) {
-		struct abi_layout_member *m = &abi->members.at[i];
+		struct abi_member *m = &abi->members.at[i];
 
 		if (m->has_no_address) {
 			m->width = 0;

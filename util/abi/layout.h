@@ -8,7 +8,7 @@
 
 #include "types/type.h"
 
-struct abi_layout_member {
+struct abi_member {
 	struct dt_member *member;
 	struct dt_type *owner, *type;
 	u64 start, width; /* in bits */
@@ -21,7 +21,7 @@ struct abi_layout_member {
 
 struct abi_layout {
 	struct dt_type *body;
-	DT_VEC(struct abi_layout_member) members;
+	DT_VEC(struct abi_member) members;
 	u64 size, alignment;
 	bool is_packed, is_aligned_by_hand;
 };
@@ -35,11 +35,11 @@ void abi_layout__free(struct abi_layout *abi);
 u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 
 /* The bit at which a compiler puts the member, if the one before ends at bit `after`. */
-u64 abi_member__place(const struct abi_layout_member *member, u64 after);
+u64 abi_member__place(const struct abi_member *member, u64 after);
 /* Whether it is, or ends with, an array that may be longer than declared. */
-bool abi_member__is_open(const struct abi_layout_member *member);
+bool abi_member__is_open(const struct abi_member *member);
 
-static inline u64 abi_member__end(const struct abi_layout_member *member)
+static inline u64 abi_member__end(const struct abi_member *member)
 {
 	return member->start + member->width;
 }

@@ -2,7 +2,8 @@
 /* How a calling convention passes a value of one type. */
 #pragma once
 
-#include "abi/convention.h"
+#include "arch/arch.h"
+#include "types/language.h"
 #include "types/type.h"
 
 struct dt_passed {
@@ -15,3 +16,10 @@ struct dt_passed {
 
 struct dt_passed dt_convention__pass(const struct dt_convention *convention, struct dt_type *type,
 				     bool is_result);
+
+/* `language` may be NULL. */
+static inline const struct dt_convention *dt_convention__of(const struct dt_arch *arch,
+							    const struct dt_language *language)
+{
+	return language == &dt_language_go ? &arch->go_convention : &arch->convention;
+}

@@ -2,7 +2,7 @@
 /* Which of a function's argument registers carry pointers, by a calling convention. */
 #pragma once
 
-#include "abi/convention.h"
+#include "abi/passing.h"
 #include "types/type.h"
 
 struct dt_signature {

@@ -15,15 +15,15 @@
 
 /* How a value is known. */
 enum dt_link_kind {
-	/* Roots. */
+	/* Roots. The analysis ranks its facts in this order. */
 	DT_FROM_VARIABLE,  /* the variable `name` holds it */
 	DT_FROM_PLACE,	   /* it is the address of that variable */
 	DT_FROM_SPILL,	   /* it is where that variable is kept for a while */
 	DT_FROM_PARAMETER, /* it is the argument in register `reg`, by the prototype */
 	DT_FROM_CALLERS,   /* the callers pass it in register `reg` */
 	DT_FROM_CALLEE,	   /* the function `name` returned it, and made it of this type */
-	DT_FROM_HOLDING,   /* the function touches such a struct around it */
 	DT_FROM_TESTING,   /* the code has compared its type with this one */
+	DT_FROM_HOLDING,   /* the function touches such a struct around it */
 	DT_FROM_PASSING,   /* it is passed to the function `name` */
 	DT_FROM_STORING,
 	DT_FROM_RETURNING,

@@ -6,7 +6,8 @@
 
 bool dt_event__is_late(const struct dt_event *event, bool is_memory)
 {
-	const struct dt_arch *arch = event->arch ? event->arch : &dt_arch_x86_64;
+	static const struct dt_arch unknown = { .has_precise_events = true };
+	const struct dt_arch *arch = event->arch ? event->arch : &unknown;
 
 	switch (event->type) {
 	case PERF_TYPE_SOFTWARE:
@@ -19,8 +20,7 @@ bool dt_event__is_late(const struct dt_event *event, bool is_memory)
 	default:
 		if (event->precise_ip && arch->has_precise_events)
 			return event->precise_ip == 1; /* Intel's PEBS is then off by just one */
-		/* What perf decodes from SPE is exact, also where it is no access. */
-		if (arch == &dt_arch_arm64 && event->has_latencies && !event->has_frequency)
+		if (arch->has_exact_traces && event->has_latencies && !event->has_frequency)
 			return false;
 		/* Arm SPE, AMD IBS and probes name the very instruction, but do not mark their
 		 * samples. */

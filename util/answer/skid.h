@@ -10,7 +10,7 @@ struct dt_event {
 	u64 config, period;
 	unsigned int precise_ip;
 	bool has_frequency, has_latencies;
-	const struct dt_arch *arch; /* of the recorded machine; NULL counts as x86-64 */
+	const struct dt_arch *arch; /* of the recorded machine; or NULL */
 };
 
 /* For a sample that is not marked as exact. `is_memory`: its data source names a load or store. */

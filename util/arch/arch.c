@@ -3,6 +3,9 @@
 
 #include <elf.h>
 
+extern const struct dt_arch dt_arch_x86_64, dt_arch_arm64, dt_arch_powerpc;
+const char dt_arch_names[] = "x86-64, arm64 or powerpc64le";
+
 static const struct machine {
 	u16 number;
 	const char *name;
@@ -39,11 +42,20 @@ const struct dt_arch *dt_arch__find(u16 machine)
 
 const struct dt_arch *dt_arch__of_uname(const char *name)
 {
-	if (!name || !dt_is_one_of(name, DT_ARCH_UNAMES))
-		return NULL;
-	return name[0] == 'x' ? &dt_arch_x86_64 :
-	       name[0] == 'a' ? &dt_arch_arm64 :
-				&dt_arch_powerpc;
+	for (size_t i = 0; name && i < DT_COUNT(machines); i++) {
+		if (machines[i].arch && dt_is_one_of(name, machines[i].arch->unames))
+			return machines[i].arch;
+	}
+	return NULL;
+}
+
+u64 dt_arch__sampled_mask(const struct dt_arch *arch)
+{
+	u64 mask = (u64)1 << arch->sampled_ip | (u64)1 << arch->sampled_link;
+
+	for (u8 reg = 0; reg < arch->nr_sampled; reg++)
+		mask |= (u64)1 << dt_arch__sampled_number(arch, reg);
+	return mask;
 }
 
 const char *dt_arch__machine_name(u16 machine)

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * All that the engine knows of an architecture: its registers, its relocations, and how to lower
- * its instructions. A new one fills a dt_arch, and gets a row in arch.c and in abi/convention.c.
+ * All that the engine knows of an architecture: its registers, calls and relocations, and how to
+ * lower its instructions. A new one fills a dt_arch, and gets a row in arch.c.
  */
 #pragma once
 
-#include "arch/insn.h"
+#include "arch/convention.h"
 #include "arch/listing.h"
 
 enum dt_relocation {
@@ -68,8 +68,11 @@ static inline u64 dt_low_bits(u64 count)
 
 struct dt_arch {
 	const char *name;
+	const char *unames; /* a list */
 	const char *bfd_name;
 	const char *objdump;
+	const char *comment_marks; /* each starts what a disassembler adds after the operands */
+	bool needs_objdump;	   /* perf's own disassembly gives no text for it */
 	u16 machine;
 
 	const char *const *reg_names; /* DT_SCRATCH of them */
@@ -79,8 +82,16 @@ struct dt_arch {
 	 * address. */
 	const u8 *sampled_regs; /* by ours; NULL if they are the same */
 	u8 nr_sampled, sampled_ip, sampled_link;
+	const char
+		*sampling_option; /* that asks perf for those, and for no vector or PMU registers */
+	u8 dwarf_ip;		  /* where unwind tables use the instruction pointer; else 0 */
+	bool signs_return_addresses;
+	bool has_link_in_chains; /* the kernel's call chains have the link register */
+	u16 cache_line;		 /* of its usual CPUs; 0 for 64 */
+	struct dt_convention convention, go_convention;
 	s32 entry_cfa; /* the CFA less the stack pointer, at a function's entry */
 
+	bool has_exact_traces; /* what perf decodes from one is exact, also where it is no access */
 	bool has_precise_events;    /* elsewhere the kernel takes `:pp`, and ignores it */
 	bool watches_before_access; /* a watchpoint stops its instruction; elsewhere it follows it
 				     */
@@ -89,6 +100,13 @@ struct dt_arch {
 	s32 tls_start;	   /* else it starts this far from it */
 	s32 user_canary;   /* from the thread pointer; 0 if it is a variable */
 	s32 kernel_canary; /* in per-CPU data that starts at address 0 */
+
+	/* What the kernel does to a module's sections of code, as symbol/module-text.c has to. */
+	enum {
+		DT_MODULES_PACKED,
+		DT_MODULES_MAY_GROW,
+		DT_MODULES_GET_PLT
+	} modules;
 
 	/* Fills the program's last instruction, whose address and length are set. */
 	void (*lower)(const struct dt_disasm_line *line, struct dt_program *program);
@@ -116,14 +134,11 @@ struct dt_arch {
 			    struct dt_jump_table *table);
 };
 
-extern const struct dt_arch dt_arch_x86_64, dt_arch_arm64, dt_arch_powerpc;
-
-#define DT_ARCH_UNAMES "x86_64 aarch64 arm64 ppc64le"
-#define DT_ARCH_NAMES "x86-64, arm64 or powerpc64le"
+extern const char dt_arch_names[]; /* of those that are supported, for a message */
 
 /* NULL for an architecture that is not supported. */
 const struct dt_arch *dt_arch__find(u16 machine);
-/* The same by what uname says. That may be NULL. */
+/* `name` is what uname says, or NULL. */
 const struct dt_arch *dt_arch__of_uname(const char *name);
 const char *dt_arch__machine_name(u16 machine);
 
@@ -131,6 +146,9 @@ static inline u8 dt_arch__sampled_number(const struct dt_arch *arch, u8 reg)
 {
 	return arch->sampled_regs ? arch->sampled_regs[reg] : reg;
 }
+
+/* A bit for each register that a sample is to have, by perf's numbers. */
+u64 dt_arch__sampled_mask(const struct dt_arch *arch);
 
 /* Mnemonics are rows of a table, sorted by name, whose first member is the name. */
 const void *dt_arch__find_mnemonic(const char *name, const void *rows, size_t count, size_t size);

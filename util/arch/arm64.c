@@ -150,10 +150,14 @@ static void shape_table(const struct dt_disasm_line *lines, size_t jump,
 	}
 }
 
+#define TEMPORARIES (DT_BIT(16) | DT_BIT(17) | DT_BIT(27) | DT_BIT(30))
+
 const struct dt_arch dt_arch_arm64 = {
 	.name = "arm64",
+	.unames = "aarch64 arm64",
 	.bfd_name = "aarch64",
 	.objdump = "aarch64-linux-gnu-objdump",
+	.comment_marks = "/<",
 	.machine = EM_AARCH64,
 	.reg_names = reg_names,
 	.nr_sampled = 32,
@@ -163,6 +167,29 @@ const struct dt_arch dt_arch_arm64 = {
 	.fp = DT_ARM64_FP,
 	.watches_before_access = true,
 	.tls_start = 16,
+.sampling_option = "--intr-regs",
+.signs_return_addresses = true,
+.has_exact_traces = true,
+.modules = DT_MODULES_GET_PLT,
+.convention = {
+		.rules = DT_ABI_AAPCS,
+		.results = { 0, 1 },
+		.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
+		.nr_args = 8,
+		.result_address = 8,
+		.caller_saved = 0x4007ffff, /* x0 to x18, and x30 */
+		.may_be_kept = 0x4fffe,	    /* x1 to x15, and x18 */
+},
+.go_convention = {
+		.rules = DT_ABI_GO,
+		.results = { 0, 1 },
+		.args = { 0, 1, 2, 3, 4, 5, 6, 7 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.self = 28,
+		.caller_saved = 0x4fffffff, /* x0 to x27, and x30 */
+.helper_clobbers = { 0, DT_BIT(25) | TEMPORARIES, DT_BIT(20) | TEMPORARIES, DT_BIT(20) | DT_BIT(21) | DT_BIT(26) | TEMPORARIES },
+},
 	.lower = dt_arm64__lower,
 	.bit_op = dt_arm64__bit_op,
 	.relocation = relocation,

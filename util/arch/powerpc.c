@@ -270,10 +270,15 @@ static const char *const reg_names[DT_SCRATCH] = {
 	"r22", "r23", "r24", "r25", "r26", "r27", "r28", "r29", "r30", "r31",
 };
 
+#define TEMPORARIES (DT_BIT(2) | DT_BIT(12) | DT_BIT(31))
+#define R18_TO_R29 (DT_BIT(30) - DT_BIT(18))
+
 const struct dt_arch dt_arch_powerpc = {
 	.name = "powerpc64le",
+	.unames = "ppc64le",
 	.bfd_name = "powerpc:common64",
 	.objdump = "powerpc64le-linux-gnu-objdump",
+	.comment_marks = "/<",
 	.machine = EM_PPC64,
 	.reg_names = reg_names,
 	.nr_sampled = 32,
@@ -285,6 +290,30 @@ const struct dt_arch dt_arch_powerpc = {
 	.fp = FP,
 	.tls_start = -0x7000,
 	.user_canary = -0x7010,
+.sampling_option = "--intr-regs=r0,r1,r2,r3,r4,r5,r6,r7,r8,r9,r10,r11,r12,r13,r14,r15,r16,r17,r18,r19,r20,r21,r22,r23,r24,r25,r26,r27,r28,r29,r30,r31,nip",
+.needs_objdump = true,
+.has_link_in_chains = true,
+.cache_line = 128,
+.modules = DT_MODULES_MAY_GROW,
+.convention = {
+		.rules = DT_ABI_ELFV2,
+		.first_stacked = 96,
+		.results = { 3, 4 },
+		.args = { 3, 4, 5, 6, 7, 8, 9, 10 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.caller_saved = 0x1ffd, /* r0, the count register, and r3 to r12 */
+},
+.go_convention = {
+		.rules = DT_ABI_GO,
+		.results = { 3, 4 },
+		.args = { 3, 4, 5, 6, 7, 8, 9, 10 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.self = 30,
+		.caller_saved = 0xbfffdffd, /* all but r1, r13 and r30 */
+.helper_clobbers = { 0, DT_BIT(11) | R18_TO_R29 | TEMPORARIES, DT_BIT(20) | TEMPORARIES, DT_BIT(5) | DT_BIT(20) | DT_BIT(21) | TEMPORARIES },
+},
 	.lower = lower,
 	.relocation = relocation,
 };

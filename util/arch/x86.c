@@ -108,8 +108,10 @@ static bool feature_test(const u8 code[32], u64 address, u64 targets[2])
 
 const struct dt_arch dt_arch_x86_64 = {
 	.name = "x86-64",
+	.unames = "x86_64",
 	.bfd_name = "i386:x86-64",
 	.objdump = "x86_64-linux-gnu-objdump",
+	.comment_marks = "#<",
 	.machine = EM_X86_64,
 	.reg_names = reg_names,
 	.sp = DT_X86_SP,
@@ -122,6 +124,29 @@ const struct dt_arch dt_arch_x86_64 = {
 	.tls_below = true,
 	.user_canary = 0x28,
 	.kernel_canary = 0x28,
+.sampling_option = "--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,r8,r9,r10,r11,r12,r13,r14,r15",
+.dwarf_ip = 16,
+.convention = {
+		.rules = DT_ABI_SYSV,
+		.results = { DT_X86_AX, DT_X86_DX },
+		.args = { DT_X86_DI, DT_X86_SI, DT_X86_DX, DT_X86_CX, DT_X86_R8, DT_X86_R9 },
+		.nr_args = 6,
+		.result_address = DT_NO_REG,
+		.caller_saved = 0xffff0f37, /* all but %rbx, %rbp, %rsp and %r12 to %r15 */
+		.may_be_kept = 0xf36,
+},
+.go_convention = {
+		/* Go's ABIInternal. Its ninth and further arguments are not followed. */
+		.rules = DT_ABI_GO,
+		.results = { DT_X86_AX, DT_X86_BX },
+		.args = { DT_X86_AX, DT_X86_BX, DT_X86_CX, DT_X86_DI, DT_X86_SI, DT_X86_R8,
+			  DT_X86_R9, 10 },
+		.nr_args = 8,
+		.result_address = DT_NO_REG,
+		.self = 14,
+		.caller_saved = 0xffffbf3f, /* all but %rbp, %rsp and %r14 */
+.helper_clobbers = { 0, DT_BIT(11), DT_BIT(5), DT_BIT(4) | DT_BIT(5) | DT_BIT(16) },
+},
 	.lower = dt_x86__lower,
 	.bit_op = dt_x86__bit_op,
 	.relocation = relocation,

@@ -107,3 +107,8 @@ static inline double percent_of(u64 part, u64 whole)
 
 /* Whether `name` is one of the words in a list that spaces divide. */
 bool dt_is_one_of(const char *name, const char *words);
+
+static inline u64 dt_gcd(u64 a, u64 b)
+{
+	return b ? dt_gcd(b, a % b) : a;
+}

@@ -69,3 +69,11 @@ static inline u32 dt_table__number(struct dt_table *table, const void *key)
 #define dt_table_for_each(type, item, table)        \
 	for (type *item = (type *)(table)->records; \
 	     item && item < (type *)(table)->records + (table)->count; item++)
+
+/* After this, the table is only a list: no look-up works. */
+static inline void dt_table__sort(struct dt_table *table,
+				  int (*compare)(const void *, const void *))
+{
+	if (table->count)
+		qsort(table->records, table->count, table->record_size, compare);
+}

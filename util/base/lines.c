@@ -5,32 +5,31 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-char *line_reader__next(struct line_reader *reader)
+struct lines lines__read(FILE *file)
 {
-	size_t length = 0;
-	int byte;
+	struct lines lines = { 0 };
+	ssize_t size = file ? getdelim(&lines.text, &(size_t){ 0 }, 0, file) : 0;
 
-	if (!reader->file || reader->is_binary)
-		return NULL;
-	while ((byte = getc_unlocked(reader->file)) > 0 && byte != '\n' && byte != '\r') {
-		if (length < MAX_LINE - 1)
-			reader->line[length++] = (char)byte;
+	lines.has_failed = !file || ferror(file);
+	if (file)
+		fclose(file);
+	if (size > 0) {
+		lines.is_binary = !lines.text[size - 1];
+		lines.next = lines.text + (dt_starts_with(lines.text, BYTE_ORDER_MARK) ? 3 : 0);
 	}
-	reader->line[length] = 0;
-	reader->is_binary = !byte;
-	if (!byte || (byte == EOF && !length))
-		return NULL;
-	if (byte == '\r' && (byte = getc_unlocked(reader->file)) != '\n')
-		ungetc(byte, reader->file);
-	return reader->line +
-	       (!reader->number++ && dt_starts_with(reader->line, BYTE_ORDER_MARK) ? 3 : 0);
+	return lines;
 }
 
-void line_reader__close(struct line_reader *reader)
+char *lines__next(struct lines *lines)
 {
-	if (reader->file)
-		fclose(reader->file);
-	reader->file = NULL;
+	char *line = lines->next, *end = line ? line + strcspn(line, "\r\n") : NULL;
+
+	if (!line || (!*end && (end == line || lines->is_binary)))
+		return NULL;
+	lines->next = end + (dt_starts_with(end, "\r\n") ? 2 : *end != 0);
+	lines->number++;
+	*end = 0;
+	return line;
 }
 
 FILE *open_regular(const char *path)

@@ -77,7 +77,7 @@ static bool read_code(void *unused, const struct dt_code *code, struct dt_listin
 
 	(void)unused;
 	if (question && !object->is_module && !(object->is_kernel && object->btf) &&
-	    code->arch->machine != EM_PPC64) {
+	    !code->arch->needs_objdump) {
 		dt_lock__take(&bridge.perf_lock);
 		has_lines =
 			question->read_lines(question->context, code->address, code->size, listing);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "cache/database.h"
+#include "object/file.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -23,21 +24,6 @@ static bool may_add_to(const char *folder)
 	       (status.st_uid == geteuid() || status.st_mode & (S_IWGRP | S_IWOTH));
 }
 
-static void make_folders(char *path)
-{
-	char *slash = strrchr(path, '/');
-	bool may_add;
-
-	if (!slash || !access(path, F_OK))
-		return;
-	*slash = 0;
-	make_folders(path);
-	may_add = may_add_to(*path ? path : "/");
-	*slash = '/';
-	if (may_add)
-		mkdir(path, S_IRWXU);
-}
-
 char *make_cache_file(void)
 {
 	const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
@@ -50,8 +36,8 @@ char *make_cache_file(void)
 		folder = dt_format("%s/.cache/perf-data-type", home);
 	else
 		return NULL;
-	make_folders(folder);
 	path = dt_format("%s/answers.sqlite", folder);
+	dt_make_folders_for(path, may_add_to);
 	ok = is_own(folder, S_IFDIR);
 	/* Closing a descriptor of the file would drop SQLite's locks, so none is opened. */
 	if (ok)

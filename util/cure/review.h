@@ -2,7 +2,7 @@
 /* All that `layout` and the page say of a profile's types, built in the right order. */
 #pragma once
 
-#include "cause/diagnosis.h"
+#include "cure/cure.h"
 
 struct review_options {
 	struct usage_options usage;
@@ -12,25 +12,27 @@ struct review_options {
 };
 
 struct review {
-	struct usage usage;
-	struct path_usages paths; /* if the profile has them */
-	struct object_counts object_counts;
-	struct sharing sharing;
+	struct observations seen;
 	type_usages types; /* those that the options pick */
 	size_t nr_left_out;
 	double percent_limit;
 	struct advisor advisor;
+	struct suggestions suggestions;
 };
 
 /* Fills only the usage and the types, for a listing. Free the review even if this fails. */
 bool review__select(struct review *review, const struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
-/* The same, the paths and findings, and what a diagnosis needs. The profile was loaded with
+/* Also finds the paths and findings, and all that a cure needs. The profile was loaded with
  * SHARING_NEEDS. */
 bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error);
-/* The same, and all that advice needs. */
+/* Also reads the code of all the types, for their suggestions. */
 bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
-struct diagnosis review__diagnose(const struct review *review, const struct path_usage *path);
+/* The caller frees the words. */
+struct cure review__cure(const struct review *review, const struct path_usage *path);
+/* `type` points into the review's types. */
+const struct suggestion *review__suggestion(const struct review *review,
+					    struct type_usage *const *type);
 void review__free(struct review *review);

@@ -5,7 +5,6 @@
 #include "dwarf/dwarf-aux.h"
 
 #define MAX_TERMS 4
-#define X86_64_RIP 16
 
 struct known_rule {
 	u64 address;
@@ -67,7 +66,7 @@ static bool combine(u8 atom, struct term *a, struct term b)
 static struct term term_of_register(const struct dt_frames *frames, u64 reg, u64 offset,
 				    u64 address)
 {
-	if (frames->object->arch->machine == EM_X86_64 && reg == X86_64_RIP)
+	if (reg && reg == frames->object->arch->dwarf_ip)
 		return (struct term){ (s64)(address + offset), DT_NO_REG, false };
 	return (struct term){ (s64)offset, reg < DT_SCRATCH ? (u8)reg : DT_SCRATCH, false };
 }

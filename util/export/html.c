@@ -35,19 +35,17 @@ static void put_summary(void *context)
 {
 	struct contents *c = context;
 
-	json_put_sharing(c->document, &c->review->sharing, &c->review->usage, &c->budget);
+	json_put_sharing(c->document, &c->review->seen.sharing, &c->review->seen.usage, &c->budget);
 	json_put_summary(c->document, c->review, SIZE_MAX, &c->budget);
 }
 
 static void add_profile(struct dt_text *page, const struct review *review, struct budget budget)
 {
-	struct contents c = { review, budget, json_document("layout", review->usage.profile) };
-	struct suggestion_queue suggestion = { &review->advisor, .types = &review->types };
+	struct contents c = { review, budget, json_document("layout", review->seen.usage.profile) };
 	struct dt_text json = { 0 };
 
-	suggestion_queue__start(&suggestion, put_summary, &c);
-	json_put_layouts(c.document, review, &suggestion, &c.budget);
-	suggestion_queue__free(&suggestion);
+	advisor__search(&review->advisor, review->types.at, review->types.count, put_summary, &c);
+	json_put_layouts(c.document, review, true, &c.budget);
 	budget__put_note(&c.budget, json_object_object_get(c.document, "missing"));
 	json_finish(c.document, &json);
 	for (const char *at = dt_text__get(&json); *at;) {
@@ -66,12 +64,12 @@ bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,
 	struct budget budget = { .total = most_bytes - DT_MIN(most_bytes, RESERVED) };
 
 	while (review->types.count &&
-	       !budget__admits(&budget, usage__percent(&review->usage,
+	       !budget__admits(&budget, usage__percent(&review->seen.usage,
 						       (*dt_vec__last(&review->types))->sum))) {
 		review->types.count--;
 		budget.left_out[BUDGET_LAYOUTS]++;
 	}
-	if (!usage__read_code(&review->usage, &review->types, error))
+	if (!usage__read_code(&review->seen.usage, &review->types, error))
 		return false;
 	dt_text__printf(
 		page,

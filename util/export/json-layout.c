@@ -78,7 +78,7 @@ static void put_fields(struct writer *w, json_object *fields, const struct listi
 	}
 }
 
-static json_object *put_member(json_object *members, const struct abi_layout_member *m, u64 start)
+static json_object *put_member(json_object *members, const struct abi_member *m, u64 start)
 {
 	json_object *object = json_put_object(members, NULL);
 
@@ -155,14 +155,13 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 
 /* Returns false if the page has no room for it. */
 static bool add_layout(struct writer *w, json_object *layouts, const struct review *review,
-		       const struct type_usage *type, struct suggestion_queue *suggestion)
+		       struct type_usage *const *type, bool suggests)
 {
 	json_object *object = json_object_new_object();
 
-	put_layout(w, object, type, object_counts__of(&review->object_counts, type));
-	if (suggestion)
-		put_suggestion(json_put_object(object, "advice"),
-			       suggestion_queue__next(suggestion));
+	put_layout(w, object, *type, object_counts__of(&review->seen.object_counts, *type));
+	if (suggests)
+		put_suggestion(json_put_object(object, "advice"), review__suggestion(review, type));
 	return budget__add(w->budget, BUDGET_LAYOUTS, layouts, object);
 }
 
@@ -176,25 +175,25 @@ static void add_name(struct writer *w, json_object *others, const struct type_us
 		w->budget->left_out[BUDGET_NAMES]++;
 }
 
-void json_put_layouts(json_object *document, const struct review *review,
-		      struct suggestion_queue *suggestion, struct budget *budget)
+void json_put_layouts(json_object *document, const struct review *review, bool suggests,
+		      struct budget *budget)
 {
 	json_object *layouts = json_put_array(document, "layouts"),
 		    *others = json_put_array(document, "other_types");
-	struct writer w = { .usage = &review->usage, .budget = budget };
+	struct writer w = { .usage = &review->seen.usage, .budget = budget };
 	struct dt_map shown = { 0 };
 	unsigned int misfits = 0;
 
-	json_put_metric(document, &review->usage);
+	json_put_metric(document, &review->seen.usage);
 	dt_vec_for_each(type, &review->types) {
-		if (misfits < MAX_MISFITS && add_layout(&w, layouts, review, *type, suggestion))
+		if (misfits < MAX_MISFITS && add_layout(&w, layouts, review, type, suggests))
 			dt_map__set(&shown, (uintptr_t)*type, *type);
 		else
 			misfits++;
 	}
 	if (budget)
 		budget->left_out[BUDGET_LAYOUTS] += misfits;
-	dt_vec_for_each(type, &review->usage.types) {
+	dt_vec_for_each(type, &review->seen.usage.types) {
 		if (!dt_map__get(&shown, (uintptr_t)*type) &&
 		    (!budget || usage__percent(w.usage, (*type)->sum) >= review->percent_limit))
 			add_name(&w, others, *type);
@@ -270,7 +269,6 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 		[GROUNDS_ADDRESS] = "address",
 		[GROUNDS_HITM] = "hitm"
 	};
-	static const char *const cures[CURES] = { "part", "pad", "align", "separate", "split" };
 	json_object *findings = json_put_array(document, "findings");
 	struct writer w = { .usage = usage };
 
@@ -278,16 +276,15 @@ void json_put_sharing(json_object *document, const struct sharing *sharing,
 	json_put_flag(document, "has_hitm", sharing->has_hitm);
 	dt_vec_for_each(finding, &sharing->findings) {
 		json_object *object = json_object_new_object(), *fields;
-		struct dt_text cure = { 0 };
+		struct cure cure = cure__of_finding(finding, usage);
 
 		json_put_name(object, "kind", kinds[finding->kind]);
 		json_put_name(object, "evidence", grounds[finding->grounds]);
 		json_put_flag(object, "is_suspect", finding__is_suspect(finding));
 		json_put_name(object, "title", finding__title(finding));
 		json_put_name(object, "why", finding__grounds(finding));
-		add_cure(&cure, finding, usage);
-		json_put_text(object, "fix", &cure);
-		json_put_name(object, "cure", cures[finding->cure.kind]);
+		json_put_text(object, "fix", &cure.words);
+		json_put_name(object, "cure", cure.kind->name);
 		json_put_sum(object, usage, finding->sum);
 		json_put_count(object, "hitm", finding->hitms);
 		json_put_count(object, "lines", finding->nr_lines);

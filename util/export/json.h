@@ -9,7 +9,6 @@
 #include "export/budget.h"
 #include "hist/code-hist.h"
 #include "hist/difference.h"
-#include "layout/suggestion-queue.h"
 #include "profile/explanation.h"
 #include "view/report.h"
 #include "view/source.h"
@@ -75,8 +74,8 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 /* json-layout.c */
 /* `suggestion` is for the review's types, or NULL. A `budget` is that of a page, else NULL. A page
  * does not even name the types below the review's limit. */
-void json_put_layouts(json_object *document, const struct review *review,
-		      struct suggestion_queue *suggestion, struct budget *budget);
+void json_put_layouts(json_object *document, const struct review *review, bool suggests,
+		      struct budget *budget);
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage, struct budget *budget);
 struct patch;

@@ -232,3 +232,23 @@ bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_e
 	dt_table__free(&functions);
 	return ok;
 }
+
+u64 type_usage__used_bytes(const struct type_usage *type)
+{
+	u64 used = 0, end = 0;
+	u32 heaviest = 0;
+
+	for (u32 user = 0; user < type->users.count; user++)
+		heaviest = type->users.at[user] > type->users.at[heaviest] ? user : heaviest;
+	for (const struct touch *next;; end = next->offset + next->size) {
+		next = NULL;
+		dt_vec_for_each(touch, &type->touches)
+			next = touch->user == heaviest && touch->offset + touch->size > end &&
+					       (!next || touch->offset < next->offset) ?
+				       touch :
+				       next;
+		if (!next)
+			return used;
+		used += next->offset + next->size - DT_MAX(next->offset, end);
+	}
+}

@@ -144,17 +144,8 @@ static u64 find_stride(numbers *gaps, u64 size)
 	u64 stride = 0, fitting = 0;
 
 	dt_vec__sort_by_key(gaps);
-	for (size_t i = 0; i < gaps->count; i++) {
-		u64 a = stride, b = gaps->at[i];
-
-		while (b) {
-			u64 rest = a % b;
-
-			a = b;
-			b = rest;
-		}
-		stride = a >= size ? a : stride;
-	}
+	dt_vec_for_each(gap, gaps)
+		stride = dt_gcd(stride, *gap) >= size ? dt_gcd(stride, *gap) : stride;
 	dt_vec_for_each(gap, gaps)
 		fitting += stride && *gap % stride == 0;
 	return fitting * 10 >= gaps->count * 9 ? stride : 0;

@@ -77,3 +77,47 @@ void path_usages__free(struct path_usages *paths)
 		dt_vec__free(&path->sites);
 	dt_vec__free(&paths->all);
 }
+
+static void add_to_function(struct dt_table *functions, const struct map_symbol *code, size_t path,
+			    struct sample_sum sum)
+{
+	struct function_usage *function = dt_table__findnew(functions, &code->name);
+
+	if (!function->parts.count || dt_vec__last(&function->parts)->path != path)
+		dt_vec__add(&function->parts, (struct function_part){ .path = path, .code = code });
+	sample_sum__add(&function->sum, sum);
+	sample_sum__add(&dt_vec__last(&function->parts)->sum, sum);
+}
+
+static int compare_parts(const void *left, const void *right)
+{
+	return DT_COMPARE(((const struct function_part *)right)->sum.weight,
+			  ((const struct function_part *)left)->sum.weight);
+}
+
+static int compare_functions(const void *left, const void *right)
+{
+	return DT_COMPARE(((const struct function_usage *)right)->sum.weight,
+			  ((const struct function_usage *)left)->sum.weight);
+}
+
+struct dt_table paths__by_function(const path_list *paths)
+{
+	struct dt_table functions = DT_TABLE(struct function_usage, const char *);
+
+	for (size_t i = 0; i < paths->count; i++) {
+		dt_vec_for_each(site, &paths->at[i]->sites) {
+			const struct map_symbol *own = &site->location->blamed,
+						*call = site->naming_call;
+
+			if (own->symbol)
+				add_to_function(&functions, own, i, site->sum);
+			if (call && call->symbol && call->symbol != own->symbol)
+				add_to_function(&functions, call, i, site->sum);
+		}
+	}
+	dt_table_for_each(struct function_usage, function, &functions)
+		dt_vec__sort(&function->parts, compare_parts);
+	dt_table__sort(&functions, compare_functions);
+	return functions;
+}

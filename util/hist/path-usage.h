@@ -38,6 +38,24 @@ struct path_usages {
 void path_usages__build(struct path_usages *paths, const struct usage *usage);
 void path_usages__free(struct path_usages *paths);
 
+typedef DT_VEC(const struct path_usage *) path_list;
+
+struct function_part {
+	struct sample_sum sum;
+	size_t path;		       /* an index into the list */
+	const struct map_symbol *code; /* the heaviest instruction */
+};
+
+/* The data that a function touches. A call that named some data touches it too. */
+struct function_usage {
+	const char *name; /* the key */
+	struct sample_sum sum;
+	DT_VEC(struct function_part) parts;
+};
+
+/* The functions, and the parts of each, are the heaviest first. The caller frees both. */
+struct dt_table paths__by_function(const path_list *paths);
+
 static inline enum share path__share(const struct path *path)
 {
 	return path->kind >= DT_PATH_LOCAL     ? SHARE_NAMED :

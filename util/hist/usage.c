@@ -2,7 +2,7 @@
 #include "hist/usage.h"
 
 /* The field that a location counts for, and the offset of the access itself. */
-struct placement {
+struct located_field {
 	struct field_usage *field; /* NULL if it is left out */
 	u64 offset;
 	bool is_known;
@@ -61,7 +61,8 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 	return field;
 }
 
-static struct placement *placement_of(const struct usage *usage, const struct location *location)
+static struct located_field *placement_of(const struct usage *usage,
+					  const struct location *location)
 {
 	return &usage->by_location[location - usage->profile->locations.at];
 }
@@ -144,9 +145,9 @@ struct placing {
 	struct dt_map fields;
 };
 
-static const struct placement *span(struct placing *placing, const struct location *location)
+static const struct located_field *span(struct placing *placing, const struct location *location)
 {
-	struct placement *placement = placement_of(placing->usage, location);
+	struct located_field *placement = placement_of(placing->usage, location);
 
 	if (!placement->is_known)
 		placement->field =
@@ -160,7 +161,7 @@ static bool identify_site(void *context, struct subject subject, unsigned int ke
 			  struct identity *identity)
 {
 	const struct location *location = subject.location;
-	const struct placement *placement = span(context, location);
+	const struct located_field *placement = span(context, location);
 
 	if (!placement->field)
 		return false;
@@ -264,4 +265,36 @@ void usage__free(struct usage *usage)
 	dt_vec__free(&usage->types);
 	dt_map__free(&usage->by_key);
 	dt_arena__free(&usage->arena);
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+	const struct site *a = left, *b = right;
+
+	return a->sum.weight != b->sum.weight ?
+		       DT_COMPARE(b->sum.weight, a->sum.weight) :
+		       DT_COMPARE(a->location->blamed.address, b->location->blamed.address);
+}
+
+site_list field_usage__by_line(const struct field_usage *field, const struct profile *profile)
+{
+	struct dt_table keys = DT_TABLE(u64, u64);
+	site_list lines = { 0 };
+
+	dt_vec_for_each(site, &field->sites) {
+		const struct map_symbol *code = &site->location->blamed;
+		struct dt_position at =
+			resolver__position(profile->resolver, code->dso, code->address);
+		u64 key = dt_hash_text(dt_hash_mix((uintptr_t)code->symbol, (u64)at.line),
+				       at.file ? at.file : "");
+		size_t number = dt_table__number(&keys, &key);
+
+		if (number > lines.count)
+			dt_vec__add(&lines, *site);
+		else
+			sample_sum__add(&lines.at[number - 1].sum, site->sum);
+	}
+	dt_vec__sort(&lines, compare_lines);
+	dt_table__free(&keys);
+	return lines;
 }

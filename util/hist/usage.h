@@ -15,12 +15,14 @@ struct site {
 	const struct dt_block_accesses *block_accesses; /* after usage__read_code(); or NULL */
 };
 
+typedef DT_VEC(struct site) site_list;
+
 struct field_usage {
 	struct type_usage *owner;
 	struct field_span span;
 	const char *name; /* NULL where the type has no fields */
 	struct sample_sum sum;
-	DT_VEC(struct site) sites; /* the heaviest first */
+	site_list sites; /* the heaviest first */
 };
 
 /* An instruction of a sampled function that touches a type, whether or not it was sampled. */
@@ -60,7 +62,7 @@ struct usage {
 	u64 samples;   /* of the events that count */
 	double weight; /* the same */
 	u32 line_size;
-	struct placement *by_location;
+	struct located_field *by_location;
 	struct dt_map by_key;
 	struct dt_arena arena;
 };
@@ -81,6 +83,11 @@ void usage__select(const struct usage *usage, double percent_limit, type_usages 
  * them. */
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
 
+/* One site for each source line of each function, the heaviest first. The caller frees them. */
+site_list field_usage__by_line(const struct field_usage *field, const struct profile *profile);
+/* How many bytes of one object the loop that spends most on it touches; 0 until its code is read.
+ */
+u64 type_usage__used_bytes(const struct type_usage *type);
 /* Of the samples that start in [start, end). */
 struct sample_sum type_usage__sum(const struct type_usage *type, u64 start, u64 end);
 

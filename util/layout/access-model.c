@@ -8,8 +8,7 @@
 #define WRITTEN_SHARE 0.10 /* of its presence, for a run to count as written */
 #define MIN_PHASE_SHARE 0.02
 
-static bool continues_run(const struct abi_layout_member *previous,
-			  const struct abi_layout_member *m)
+static bool continues_run(const struct abi_member *previous, const struct abi_member *m)
 {
 	return !previous->width || (previous->member->bits && m->member->bits &&
 				    abi_member__place(m, abi_member__end(previous)) == m->start);
@@ -17,11 +16,11 @@ static bool continues_run(const struct abi_layout_member *previous,
 
 static void make_runs(struct access_model *d, u32 *run_of)
 {
-	const struct abi_layout_member *members = d->abi->members.at,
-				       *last = dt_vec__last(&d->abi->members);
+	const struct abi_member *members = d->abi->members.at,
+				*last = dt_vec__last(&d->abi->members);
 
 	for (u32 i = 0; i < d->abi->members.count; i++) {
-		const struct abi_layout_member *m = &members[i];
+		const struct abi_member *m = &members[i];
 		struct run *run;
 
 		if (!i || !(continues_run(m - 1, m) ||
@@ -60,7 +59,7 @@ static int compare_uses(const void *left, const void *right)
 static void split_touch(struct access_model *d, const struct touch *touch, const u32 *run_of)
 {
 	for (u32 i = 0; i < d->abi->members.count; i++) {
-		const struct abi_layout_member *m = &d->abi->members.at[i];
+		const struct abi_member *m = &d->abi->members.at[i];
 		u64 start = DT_MAX(m->start / 8, touch->offset);
 		u64 end = DT_MIN(dt_align(abi_member__end(m), 8) / 8, touch->offset + touch->size);
 
@@ -129,7 +128,7 @@ static double own_weight(const struct type_usage *type, u64 offset)
 
 static void note_hot_use(struct access_model *d, const struct member_use *use, struct run *run)
 {
-	const struct abi_layout_member *members = d->abi->members.at;
+	const struct abi_member *members = d->abi->members.at;
 	u64 start = members[use->member].start / 8 + use->offset - members[run->first].start / 8;
 
 	run->is_hot = true;

@@ -43,7 +43,7 @@ static u64 try_run(const struct builder *b, const struct run *run, u64 at, u64 *
 	u64 bit = at * 8;
 
 	for (u32 i = run->first; i < run->first + run->count; i++) {
-		const struct abi_layout_member *m = &b->model->abi->members.at[i];
+		const struct abi_member *m = &b->model->abi->members.at[i];
 
 		bit = abi_member__place(m, bit);
 		if (starts)
@@ -123,7 +123,7 @@ static u64 least_start(const struct builder *b, struct step step)
 static void place_head(struct builder *b)
 {
 	const struct access_model *d = b->model;
-	const struct abi_layout_member *members = d->abi->members.at;
+	const struct abi_member *members = d->abi->members.at;
 
 	for (u32 i = 0; i < d->nr_head; i++) {
 		const struct run *run = &d->runs.at[i];

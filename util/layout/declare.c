@@ -162,8 +162,8 @@ static void add_gap(struct dt_text *text, u64 start, u64 end, int indent)
 	}
 }
 
-static void declare_member(struct speller *s, struct dt_text *text,
-			   const struct abi_layout_member *m, int indent, int depth);
+static void declare_member(struct speller *s, struct dt_text *text, const struct abi_member *m,
+			   int indent, int depth);
 
 static void add_members(struct speller *s, struct dt_text *text, const struct declaration *d,
 			struct dt_type *type)
@@ -306,8 +306,8 @@ static void declare(struct speller *s, struct dt_text *text, struct dt_qualified
 	dt_text__free(&d->declarator);
 }
 
-static void declare_member(struct speller *s, struct dt_text *text,
-			   const struct abi_layout_member *m, int indent, int depth)
+static void declare_member(struct speller *s, struct dt_text *text, const struct abi_member *m,
+			   int indent, int depth)
 {
 	struct declaration d = { .owner = m->owner,
 				 .member = m->member,
@@ -325,7 +325,7 @@ static void declare_member(struct speller *s, struct dt_text *text,
 }
 
 void speller__declare(struct speller *speller, struct dt_text *text,
-		      const struct abi_layout_member *member, int indent)
+		      const struct abi_member *member, int indent)
 {
 	speller->steps = 0;
 	declare_member(speller, text, member, indent, 0);

@@ -17,7 +17,7 @@ struct speller {
 
 /* Adds such as `const char *names[4][2];`, made printable. Further lines get `indent` tabs. */
 void speller__declare(struct speller *speller, struct dt_text *text,
-		      const struct abi_layout_member *member, int indent);
+		      const struct abi_member *member, int indent);
 /* Adds what comes before the members, from `struct` to `{`, and after them, from `}` to `;`. */
 void speller__open(struct speller *speller, struct dt_text *text, const struct abi_layout *abi);
 void speller__close(struct speller *speller, struct dt_text *text, const struct abi_layout *abi);

@@ -48,7 +48,7 @@ static void write_padding(struct writer *w, u64 size)
 
 static void write_member(struct writer *w, const struct run *run, u32 index)
 {
-	const struct abi_layout_member *m = &w->model->abi->members.at[index];
+	const struct abi_member *m = &w->model->abi->members.at[index];
 	u64 start = w->arrangement->starts[index];
 	u64 line = (start / 8 + w->model->phases.at[0].offset) / w->model->line_size;
 	struct dt_text *code = &w->suggestion->code;

@@ -12,7 +12,7 @@ static const char *keep(struct listing *listing, struct dt_text *text)
 }
 
 static const char *declaration_of(struct listing *listing, struct speller *speller,
-				  const struct abi_layout_member *m)
+				  const struct abi_member *m)
 {
 	struct dt_text text = { 0 };
 

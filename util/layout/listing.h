@@ -6,7 +6,7 @@
 #include "hist/usage.h"
 
 struct listed_member {
-	const struct abi_layout_member *member;
+	const struct abi_member *member;
 	const char *declaration; /* on one line, and printable */
 	u64 offset, size;
 	u64 hole_bits; /* after it; 0 for the last */

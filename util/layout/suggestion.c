@@ -183,7 +183,7 @@ static u64 check_new_size(struct suggestion *a, const struct access_model *d,
 
 static void add_cautions(struct suggestion *a, const struct access_model *d)
 {
-	const struct abi_layout_member *first = d->abi->members.at;
+	const struct abi_member *first = d->abi->members.at;
 
 	if (d->type->sum.samples < FEW_SAMPLES)
 		say(a, warnings,

@@ -11,7 +11,7 @@ enum suggestion_verdict {
 };
 
 struct suggested_member {
-	const struct abi_layout_member *member;
+	const struct abi_member *member;
 	u64 start;   /* in bits */
 	u64 padding; /* the bytes to declare before it */
 };
@@ -38,6 +38,10 @@ struct advisor {
 	const struct usage *usage; /* after usage__read_code() */
 	const struct sharing *sharing;
 	int parts_writes; /* 1 for always, -1 for never, 0 where the type is shared */
+	struct suggestions {
+		struct dt_map by_type;
+		DT_VEC(struct suggestion *) all;
+	} * made; /* without constraints */
 };
 
 /* `constraints` is NULL where the source was not read. */
@@ -51,3 +55,14 @@ void suggestion__conclude(struct suggestion *suggestion);
 /* The ABI layout that constraints are numbered by. Returns why its order cannot change, or NULL. */
 const char *suggestion__read_abi(struct abi_layout *abi, struct dt_type *type);
 void suggestion__free(struct suggestion *suggestion);
+
+/*
+ * advisor.c. Makes the missing suggestions for the first hundred or so of these types, on all
+ * threads. One thread first does `work`, unless that is NULL; it may read types.
+ */
+void advisor__search(const struct advisor *advisor, struct type_usage *const *types, size_t count,
+		     void (*work)(void *context), void *context);
+/* The suggestion for the first type. If that is missing, the others are searched beside it. */
+const struct suggestion *advisor__suggestion(const struct advisor *advisor,
+					     struct type_usage *const *types, size_t count);
+void suggestions__free(struct suggestions *suggestions);

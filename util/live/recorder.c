@@ -4,12 +4,12 @@
 #include "live/memory-events.h"
 #include "live/run-perf.h"
 #include "proc/descendants.h"
+#include "proc/this-machine.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #define NO_UNIT (-1)
@@ -36,25 +36,6 @@ static const struct method methods[] = {
 };
 
 static const struct method as_given = { "given", "the events that you gave", NO_UNIT, NULL };
-
-static const struct dt_arch *this_arch(void)
-{
-	struct utsname machine;
-
-	return uname(&machine) ? NULL : dt_arch__of_uname(machine.machine);
-}
-
-/* perf's own default has vector or PMU registers too, which a timer cannot give. */
-static const char *option_for_registers(void)
-{
-	const struct dt_arch *arch = this_arch();
-
-	if (arch == &dt_arch_x86_64)
-		return "--intr-regs=ax,bx,cx,dx,si,di,bp,sp,ip,r8,r9,r10,r11,r12,r13,r14,r15";
-	if (arch == &dt_arch_powerpc)
-		return "--intr-regs=r0,r1,r2,r3,r4,r5,r6,r7,r8,r9,r10,r11,r12,r13,r14,r15,r16,r17,r18,r19,r20,r21,r22,r23,r24,r25,r26,r27,r28,r29,r30,r31,nip";
-	return arch ? "--intr-regs" : NULL;
-}
 
 /* Whether the kernel refuses such an event to this user. */
 static bool is_forbidden(struct perf_event_attr attr)
@@ -127,7 +108,7 @@ static void add_fields(struct recorder *recorder)
 	if ((recorder->added.stack || options->has_chains) && needs_user_chains())
 		add_word(recorder, "--user-callchains");
 	if (recorder->added.intr_regs)
-		add_word(recorder, option_for_registers());
+		add_word(recorder, this_arch()->sampling_option);
 	if (recorder->events || (recorder->is_reduced && !options->refuses_registers))
 		add_word(recorder, "--data");
 	if (recorder->events)
@@ -146,8 +127,8 @@ static void plan(struct recorder *recorder, bool may_grow_ring)
 	recorder->is_decoded = recorder->method->unit == MEMORY_SPE;
 	recorder->is_reduced =
 		!recorder->is_decoded && !options->has_trace && !options->unreduced_by;
-	has_context = recorder->is_reduced && !options->refuses_registers &&
-		      option_for_registers() && (has_time_event(recorder) || !recorder->events);
+	has_context = recorder->is_reduced && !options->refuses_registers && this_arch() &&
+		      (has_time_event(recorder) || !recorder->events);
 	recorder->size = choose_sample_size(options, may_grow_ring);
 	if (!has_context)
 		recorder->size = (struct sample_size){

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "live/sampler.h"
 
+#include "proc/this-machine.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -36,7 +38,10 @@ static int spawn(struct sampler *sampler, const struct sampling *sampling, int o
 	dt_vec__add(&words, find_program(&arena));
 	dt_vec__add(&words, dt_arena__format(&arena, "%zu", sampling->frequency));
 	dt_vec__add(&words, sampling->waits_for_exec ? "exec" : "now");
-	dt_vec__add(&words, sampling->refuses_registers ? "plain" : "context");
+	dt_vec__add(&words, dt_arena__format(&arena, "%" PRIx64,
+					     sampling->refuses_registers || !this_arch() ?
+						     0 :
+						     dt_arch__sampled_mask(this_arch())));
 	dt_vec_for_each(pid, &sampling->pids)
 		dt_vec__add(&words, dt_arena__format(&arena, "%d", *pid));
 	dt_vec__add(&words, NULL);

@@ -94,7 +94,7 @@ static void unpack(struct dt_packed_section *s)
 	if (s->is_damaged)
 		memset(s->bytes, 0, s->size);
 	s->is_done = true;
-	dt_suggest(s->packed, s->packed_size, MADV_DONTNEED);
+	dt_advise(s->packed, s->packed_size, MADV_DONTNEED);
 }
 
 /* The largest section takes longer than all others, so a second thread fetches pages ahead of it.
@@ -105,7 +105,7 @@ static void run_job(void *context, size_t job, unsigned int worker)
 
 	(void)worker;
 	if (job == 1)
-		dt_suggest(sections[0]->bytes, sections[0]->size, DT_POPULATE_WRITE);
+		dt_advise(sections[0]->bytes, sections[0]->size, DT_POPULATE_WRITE);
 	else
 		unpack(sections[job ? job - 1 : 0]);
 }
@@ -124,7 +124,7 @@ bool dt_elf__unpack(struct dt_elf *file, unsigned int parts, unsigned int thread
 			dt_vec__add(&wanted, section);
 	}
 	dt_vec_for_each(section, &wanted)
-		dt_suggest((*section)->bytes, (*section)->size, MADV_HUGEPAGE);
+		dt_advise((*section)->bytes, (*section)->size, MADV_HUGEPAGE);
 	if (wanted.count)
 		dt_parallel(wanted.at[0]->size < HUGE_PAGE ? 1 : threads, wanted.count + 1, run_job,
 			    wanted.at);

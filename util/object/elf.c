@@ -185,7 +185,7 @@ void dt_elf__drop_pages(struct dt_elf *file)
 	size_t size = 0;
 	char *bytes = elf_rawfile(file->elf, &size);
 
-	dt_suggest(bytes, size, MADV_DONTNEED);
+	dt_advise(bytes, size, MADV_DONTNEED);
 }
 
 void dt_elf__close(struct dt_elf *file)

@@ -89,11 +89,26 @@ void *dt_read_file(const char *path, size_t *size, struct dt_error *error)
 	return bytes;
 }
 
-void dt_suggest(void *bytes, size_t size, int suggestion)
+void dt_advise(void *bytes, size_t size, int advice)
 {
 	u64 page = (u64)getpagesize(),
 	    skipped = dt_align((uintptr_t)bytes, page) - (uintptr_t)bytes;
 
 	if (size >= 64 * page)
-		madvise((u8 *)bytes + skipped, (size - skipped) / page * page, suggestion);
+		madvise((u8 *)bytes + skipped, (size - skipped) / page * page, advice);
+}
+
+void dt_make_folders_for(const char *path, bool (*may_add_to)(const char *folder))
+{
+	const char *slash = strrchr(path, '/');
+	char *folder = dt_format("%.*s", slash ? (int)(slash - path) : 0, path),
+	     *parent = dt_format("%.*s", (int)(dt_basename(folder) - folder), folder);
+
+	if (*folder && access(folder, F_OK)) {
+		dt_make_folders_for(folder, may_add_to);
+		if (!may_add_to || may_add_to(parent))
+			mkdir(folder, S_IRWXU);
+	}
+	free(folder);
+	free(parent);
 }

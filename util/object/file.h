@@ -10,6 +10,8 @@
 int dt_open_file(const char *path, u64 *size, struct dt_error *error);
 /* The whole of one, from malloc(); or NULL. */
 void *dt_read_file(const char *path, size_t *size, struct dt_error *error);
+/* Makes the missing folders above it, for this user alone. `may_add_to` may be NULL. */
+void dt_make_folders_for(const char *path, bool (*may_add_to)(const char *folder));
 /* Changes when the file is written or replaced; 0 if there is none. */
 u64 dt_file_stamp(const char *path);
 /* False unless all of the bytes are there. */
@@ -17,7 +19,7 @@ bool dt_read_at(int fd, u64 offset, void *bytes, size_t size);
 
 #define DT_POPULATE_WRITE 23 /* MADV_POPULATE_WRITE, which older headers lack */
 /* Calls madvise() for the whole pages in some bytes, if they are many. */
-void dt_suggest(void *bytes, size_t size, int suggestion);
+void dt_advise(void *bytes, size_t size, int advice);
 
 /* In nanoseconds; 0 if the file system does not tell. With "" for a path, it is of the descriptor.
  */

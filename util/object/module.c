@@ -58,7 +58,7 @@ static void relocate_section(const struct dt_arch *arch, Elf_Scn *relocations, E
 	if (!entries || !target || !target->d_buf || target->d_type != ELF_T_BYTE ||
 	    !gelf_getshdr(section, &header))
 		return;
-	dt_suggest(target->d_buf, target->d_size, DT_POPULATE_WRITE);
+	dt_advise(target->d_buf, target->d_size, DT_POPULATE_WRITE);
 	for (int i = 0; gelf_getrela(entries, i, &entry); i++) {
 		if (GELF_R_SYM(entry.r_info) < count)
 			apply(arch, &entry, addresses[GELF_R_SYM(entry.r_info)], target,

@@ -147,7 +147,7 @@ static void load_table(struct dt_object *object, const struct dt_elf *file, u32 
 		start = dt_object__symbol_address(object, file, &symbol, i);
 		if (type == STT_NOTYPE && !object->is_module && !strcmp(name, "_text"))
 			object->text_start = start;
-		if (file->header.e_machine == EM_PPC64 && !strcmp(name, ".TOC."))
+		if (object->arch && object->arch->toc && !strcmp(name, ".TOC."))
 			object->toc = start;
 		if (type == STT_NOTYPE &&
 		    (kind == CODE ? !is_shown_label(name, &symbol) : name[0] == '$'))

@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "abi/convention.h"
+#include "abi/passing.h"
 #include "types/member-chain.h"
 
 /* A later kind says more. */

@@ -138,15 +138,13 @@ static void add_map(void *machine, s32 pid, const struct mapping *mapping)
 
 static void read_name(struct machine *machine, s32 pid, s32 tid)
 {
-	FILE *file = open_formatted(dt_format("/proc/%d/task/%d/comm", pid, tid));
-	char name[MAX_LINE];
+	struct lines comm =
+		lines__read(open_formatted(dt_format("/proc/%d/task/%d/comm", pid, tid)));
+	const char *name = lines__next(&comm);
 
-	if (file && fgets(name, sizeof(name), file)) {
-		name[strcspn(name, "\n")] = 0;
+	if (name)
 		machine__rename(machine, pid, tid, name, false, 0);
-	}
-	if (file)
-		fclose(file);
+	free(comm.text);
 }
 
 void session__read_process(struct session *session, s32 pid)
@@ -167,4 +165,11 @@ void session__read_process(struct session *session, s32 pid)
 	if (folder)
 		closedir(folder);
 	free(path);
+}
+
+const struct dt_arch *this_arch(void)
+{
+	struct utsname machine;
+
+	return uname(&machine) ? NULL : dt_arch__of_uname(machine.machine);
 }

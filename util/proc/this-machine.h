@@ -10,3 +10,6 @@ void session__read_this_kernel(struct session *session);
 void session__read_process(struct session *session, s32 pid);
 /* A part of the first, for a list in the form of /proc/modules. */
 void machine__read_modules(struct machine *machine, const char *list_path, const char *release);
+
+/* NULL if it is not supported. */
+const struct dt_arch *this_arch(void);

@@ -13,14 +13,14 @@
 
 static bool add_lines(struct name_list *list, const char *path, struct dt_error *error)
 {
-	struct line_reader reader = { .file = fopen(path, "re") };
+	struct lines reader = lines__read(fopen(path, "re"));
 	bool ok;
 
-	for (const char *line; (line = line_reader__next(&reader));)
+	for (const char *line; (line = lines__next(&reader));)
 		dt_vec__add(&list->names, dt_strdup(line));
-	ok = (reader.file && !ferror(reader.file)) ||
+	ok = !reader.has_failed ||
 	     dt_fail(error, "cannot open the list of names %s: %s", path, strerror(errno));
-	line_reader__close(&reader);
+	free(reader.text);
 	return ok && (!reader.is_binary || dt_fail(error, "%s " NOT_TEXT, path));
 }
 

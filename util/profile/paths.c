@@ -44,7 +44,7 @@ static const struct {
 	[MADE_AT_RUN_TIME] = { "(unknown: JIT or BPF code)",
 			       "The code was made at run time, and has no debug info." },
 	[OTHER_ARCHITECTURE] = { "(unknown: other architecture)",
-				 "The code is not for " DT_ARCH_NAMES "." },
+				 "The code is for an architecture that is not supported." },
 	[NO_MEMORY] = { "(no memory access)",
 			"The instruction computes or branches. No layout makes it faster." },
 	[STACK] = { "(stack)",

@@ -16,9 +16,7 @@ static void add_locations(struct draft *draft, const struct counts *counts,
 		if (counts->needs & NEED_PATHS)
 			location.path = resolver__path_of_answer(resolver, &location.answer);
 		if (counts->needs & NEED_LINES && map_symbol__has_code(code))
-			location.line = dt_debuginfo__position_of_code(
-				dt_engine__sources(resolver__engine(resolver), code->dso->object),
-				code->address);
+			location.line = resolver__position(resolver, code->dso, code->address);
 		dt_vec__add(&draft->locations, location);
 	}
 }

@@ -88,6 +88,15 @@ bool resolver__ask(struct resolver *resolver, struct data_loc_info **queries, si
 	return ok;
 }
 
+struct dt_position resolver__position(struct resolver *resolver, const struct dso *dso, u64 address)
+{
+	return dso && dso->object ?
+		       dt_debuginfo__position_of_code(
+			       dt_engine__sources(resolver__engine(resolver), dso->object),
+			       address) :
+		       (struct dt_position){ 0 };
+}
+
 void resolver__free(struct resolver *resolver)
 {
 	dt_engine__delete(resolver->engine);

@@ -53,6 +53,10 @@ const char *resolver__symbol_name(struct resolver *resolver, const struct dso *d
 				  const struct dt_symbol *symbol);
 struct map_symbol resolver__map_symbol(struct resolver *resolver, struct dso *dso, u64 address);
 
+/* The source line of an instruction. `dso` may be NULL. */
+struct dt_position resolver__position(struct resolver *resolver, const struct dso *dso,
+				      u64 address);
+
 /* paths.c. `verdict` is the reason, if the path is unknown. */
 const struct path *resolver__path(struct resolver *resolver, const struct dt_path *traced,
 				  enum dt_verdict verdict);

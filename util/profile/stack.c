@@ -170,7 +170,7 @@ static void mend_first_caller(const struct sample_context *at, struct dt_cursor 
 		return;
 	is_in_register = own.level == '.' && find_rule(at, at->sample->ip, &rule) &&
 			 rule.return_address.is_unchanged;
-	if (arch->machine == EM_PPC64) {
+	if (arch->has_link_in_chains) {
 		link = dt_cursor__u64(chain);
 		if (is_in_register)
 			dt_cursor__u64(chain);

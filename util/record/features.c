@@ -151,6 +151,8 @@ void perf_file__choose_caches(struct perf_file *file, u32 cpu)
 
 bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_cursor data)
 {
+	const struct dt_arch *arch;
+
 	if (!dt_cursor__left(&data))
 		return true;
 	switch (feature) {
@@ -176,8 +178,9 @@ bool perf_file__read_feature(struct perf_file *file, u64 feature, struct dt_curs
 		break;
 	case FEATURE_ARCH:
 		read_string(&data, &file->arch);
-		if (!file->has_cache_line && dt_starts_with(file->arch, "ppc64"))
-			file->cache_line = POWER_CACHE_LINE;
+		arch = dt_arch__of_uname(file->arch);
+		if (!file->has_cache_line && arch && arch->cache_line)
+			file->cache_line = arch->cache_line;
 		break;
 	case FEATURE_EVENT_DESC:
 		read_event_names(file, &data);

@@ -12,7 +12,6 @@
 #include <time.h>
 
 #define DEFAULT_CACHE_LINE 64 /* where a recording does not say */
-#define POWER_CACHE_LINE 128
 #define MIN_CACHE_LINE 16
 #define MAX_CACHE_LINE 256
 #define MAX_CACHE_LEVELS 4

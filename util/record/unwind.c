@@ -67,7 +67,7 @@ u64 unwind_source__code_address(struct unwind_source source, const struct dt_arc
 				struct dt_frame_rule *rule)
 {
 	static const u8 address_bits[] = { 64, 48, 47, 42, 39 };
-	size_t count = arch && arch->machine == EM_AARCH64 ? DT_COUNT(address_bits) : 1;
+	size_t count = arch && arch->signs_return_addresses ? DT_COUNT(address_bits) : 1;
 
 	for (size_t i = 0; word && i < count; i++) {
 		u64 address = word & dt_low_bits(address_bits[i]);

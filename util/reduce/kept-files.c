@@ -18,17 +18,6 @@
 
 static const char *const parts[] = { "elf", "debug" };
 
-static void make_folders_for(const char *path)
-{
-	char *folder = dt_strdup(path);
-
-	for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = 0;
-		mkdir(folder, 0700);
-	}
-	free(folder);
-}
-
 /* The date stays, since it shows whether a source file was edited after the build. */
 static bool copy_file(const char *from, const char *to)
 {
@@ -37,7 +26,7 @@ static bool copy_file(const char *from, const char *to)
 	struct stat status;
 	bool ok;
 
-	make_folders_for(to);
+	dt_make_folders_for(to, NULL);
 	ok = in >= 0 && !fstat(in, &status) && new_file__open(&out, to) &&
 	     copy_bytes(in, out.fd, UINT64_MAX) &&
 	     !futimens(out.fd, (struct timespec[]){ status.st_atim, status.st_mtim }) &&
@@ -63,7 +52,7 @@ static bool link_folder(const char *group, const char *id)
 	char *link = link_of(id), *target = dt_format("../../%s/%s", group, id);
 	bool ok;
 
-	make_folders_for(link);
+	dt_make_folders_for(link, NULL);
 	unlink(link);
 	ok = !symlink(target, link) || errno == EEXIST;
 	free(target);
@@ -101,7 +90,7 @@ static const char *add_part(struct kept_files *kept, const char *folder, const c
 	if (kept->added + (u64)status.st_size > kept->limit)
 		return TOO_LARGE;
 	path = dt_format("%s/%s", folder, part);
-	make_folders_for(path);
+	dt_make_folders_for(path, NULL);
 	unlink(path);
 	if (!copy_file(file->path, path))
 		failure = strerror(errno);
@@ -171,7 +160,7 @@ void keep_vdso(const struct dt_elf *vdso)
 	const char *bytes = elf_rawfile(vdso->elf, &size);
 
 	if (path)
-		make_folders_for(path);
+		dt_make_folders_for(path, NULL);
 	if (path && new_file__open(&file, path) && write_all(file.fd, bytes, size) &&
 	    new_file__name(&file, path, NULL))
 		link_folder("[vdso]", id);

@@ -2,12 +2,6 @@
 /* Go's runtime. */
 #include "runtime/runtime.h"
 
-#define BIT(reg) ((u64)1 << (reg))
-#define ARM64_TEMPORARIES (BIT(16) | BIT(17) | BIT(27) | BIT(30))
-/* r12, r31, and the count register, which has the place of r2. */
-#define POWERPC_TEMPORARIES (BIT(2) | BIT(12) | BIT(31))
-#define POWERPC_R18_TO_R29 (BIT(30) - BIT(18))
-
 static enum dt_word word_at(const struct dt_object *object, enum dt_base base, s64 address)
 {
 	(void)object;
@@ -39,14 +33,11 @@ static const struct dt_typed_call typed_calls[] = {
 };
 
 static const struct dt_helper helpers[] = {
-	{ "runtime.gcWriteBarrier", BIT(11), BIT(25) | ARM64_TEMPORARIES,
-	  BIT(11) | POWERPC_R18_TO_R29 | POWERPC_TEMPORARIES },
-	{ "runtime.duffzero", BIT(5), BIT(20) | ARM64_TEMPORARIES, BIT(20) | POWERPC_TEMPORARIES },
-	{ "runtime.duffcopy", BIT(4) | BIT(5) | BIT(16),
-	  BIT(20) | BIT(21) | BIT(26) | ARM64_TEMPORARIES,
-	  BIT(5) | BIT(20) | BIT(21) | POWERPC_TEMPORARIES },
+	{ "runtime.gcWriteBarrier", DT_HELPER_WRITE_BARRIER },
+	{ "runtime.duffzero", DT_HELPER_ZERO },
+	{ "runtime.duffcopy", DT_HELPER_COPY },
 	/* The caller saves and restores its own arguments around it. */
-	{ "runtime.morestack", 0, 0, 0 },
+	{ "runtime.morestack", DT_HELPER_KEEPS_ALL },
 	{ 0 },
 };
 

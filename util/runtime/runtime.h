@@ -57,10 +57,9 @@ struct dt_typed_call {
 	bool gives_element; /* of that type, which is a map */
 };
 
-/* A helper that keeps all registers but these, which are by architecture. */
 struct dt_helper {
 	const char *prefix;
-	u64 x86_64, arm64, powerpc;
+	enum dt_helper_kind kind;
 };
 
 struct dt_runtime {

@@ -146,7 +146,7 @@ static u32 find_member(const struct abi_layout *abi, const struct source_field *
 {
 	u32 index = 0;
 
-	for (const struct abi_layout_member *m = abi->members.at; index < abi->members.count;
+	for (const struct abi_member *m = abi->members.at; index < abi->members.count;
 	     index++, m++) {
 		if (!m->is_implicit &&
 		    !strcmp(m->member->name ? m->member->name : "", field->name) &&

@@ -23,8 +23,8 @@ struct patcher {
 
 static bool is_contended(const struct review *review, const struct type_usage *type)
 {
-	return sharing__is_shared(&review->sharing, type) ||
-	       sharing__between_objects(&review->sharing, type->type);
+	return sharing__is_shared(&review->seen.sharing, type) ||
+	       sharing__between_objects(&review->seen.sharing, type->type);
 }
 
 /* Such as the C library. */
@@ -64,33 +64,31 @@ static const char *locate(struct patcher *p, struct target *t)
 			"a diff cannot name %s from the current folder; run this from a folder above it",
 			t->file->path);
 	if (source_path__state(t->file->path, position, object,
-			       &p->review->usage.profile->options->search) != SOURCE_AS_BUILT)
+			       &p->review->seen.usage.profile->options->search) != SOURCE_AS_BUILT)
 		return keep(p, "%s has changed since the build; build and record again",
 			    t->file->name);
 	return NULL;
 }
 
-/* Returns why it is not worth a change, or NULL. What has no gain when all may move has none with
- * less. */
-static const char *find_no_gain(struct patcher *p, const struct type_usage *type)
+/* Returns why it is not worth a change, or NULL. If the search without constraints gains nothing,
+ * the source need not be parsed. */
+static const char *find_no_gain(struct patcher *p, struct type_usage *type)
 {
-	const struct objects *objects = object_counts__of(&p->review->object_counts, type);
+	const struct objects *objects = object_counts__of(&p->review->seen.object_counts, type);
 	const char *reason = NULL;
-	struct suggestion suggestion;
+	const struct suggestion *suggestion = advisor__suggestion(&p->review->advisor, &type, 1);
 
-	suggestion__build(&suggestion, &p->review->advisor, type, NULL);
-	if (suggestion.verdict != SUGGESTION_REORDER)
-		reason = keep(p, "%s", suggestion.summary);
-	else if (!p->review->usage.options.type_name && !is_contended(p->review, type) &&
+	if (suggestion->verdict != SUGGESTION_REORDER)
+		reason = keep(p, "%s", suggestion->summary);
+	else if (!p->review->seen.usage.options.type_name && !is_contended(p->review, type) &&
 		 p->review->advisor.parts_writes <= 0 && objects &&
-		 objects__fit_first_cache(objects, &p->review->usage.profile->session->file))
+		 objects__fit_first_cache(objects, &p->review->seen.usage.profile->session->file))
 		reason =
 			"Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
-	suggestion__free(&suggestion);
 	return reason;
 }
 
-static void add_target(struct patcher *p, const struct type_usage *type)
+static void add_target(struct patcher *p, struct type_usage *type)
 {
 	struct survey *survey = &p->source.survey;
 	struct target t = { .usage = type,
@@ -99,10 +97,10 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 	const char *reason;
 
 	if (survey->targets.count == MAX_TARGETS ||
-	    (is_installed(type->dso) && !p->review->usage.options.type_name) ||
-	    (!p->review->usage.options.type_name && p->review->percent_limit <= 0 &&
+	    (is_installed(type->dso) && !p->review->seen.usage.options.type_name) ||
+	    (!p->review->seen.usage.options.type_name && p->review->percent_limit <= 0 &&
 	     (type->sum.samples < MIN_SAMPLES ||
-	      usage__percent(&p->review->usage, type->sum) < MIN_PERCENT)))
+	      usage__percent(&p->review->seen.usage, type->sum) < MIN_PERCENT)))
 		return;
 	reason = find_no_gain(p, type);
 	if (reason) {
@@ -119,7 +117,8 @@ static void add_target(struct patcher *p, const struct type_usage *type)
 
 static void add_variables(struct patcher *p, const struct finding *finding)
 {
-	for (size_t i = 0; finding->cure.kind == CURE_SEPARATE && i < finding->fields.count; i++) {
+	for (size_t i = 0; finding->placement.kind == PLACED_BY_CHANCE && i < finding->fields.count;
+	     i++) {
 		const char *name = finding->fields.at[i].variable;
 
 		dt_vec_for_each(known, &p->source.survey.variables)
@@ -203,7 +202,7 @@ static struct patched plan_variable(struct patcher *p, const struct lone_variabl
 		};
 	source_file__put(place.file, &p->source.survey.files, VARIABLES_BIT,
 			 (struct span){ place.offset, place.offset },
-			 keep(p, "__attribute__((aligned(%u))) ", p->review->usage.line_size));
+			 keep(p, "__attribute__((aligned(%u))) ", p->review->seen.usage.line_size));
 	p->changed |= VARIABLES_BIT;
 	return (struct patched){
 		.name = variable->name,
@@ -269,10 +268,11 @@ static bool make_patch(struct patcher *p, const char *flags, struct dt_error *er
 	dt_vec_for_each(type, &p->review->types)
 		add_target(p, *type);
 	for (size_t i = 0;
-	     !p->review->usage.options.type_name && i < p->review->sharing.findings.count; i++)
-		add_variables(p, &p->review->sharing.findings.at[i]);
+	     !p->review->seen.usage.options.type_name && i < p->review->seen.sharing.findings.count;
+	     i++)
+		add_variables(p, &p->review->seen.sharing.findings.at[i]);
 	if (has_work(survey)) {
-		dt_vec_for_each(dso, &p->review->usage.profile->session->machine.dsos) {
+		dt_vec_for_each(dso, &p->review->seen.usage.profile->session->machine.dsos) {
 			if ((*dso)->object && !is_installed(*dso))
 				add_units(p, (*dso)->object);
 		}
@@ -302,7 +302,7 @@ bool patch__build(struct patch *patch, const struct review *review, const char *
 {
 	struct patcher p = { .patch = patch,
 			     .review = review,
-			     .source.threads = review->usage.profile->options->threads };
+			     .source.threads = review->seen.usage.profile->options->threads };
 	bool ok;
 
 	*patch = (struct patch){ 0 };

@@ -101,7 +101,7 @@ static void check_object(struct dso *dso, const struct search *search,
 			    dt_format("%s is for %s%s, which is not supported; types need %s",
 				      object->path,
 				      header->e_ident[EI_DATA] == ELFDATA2MSB ? "big-endian " : "",
-				      dt_arch__machine_name(header->e_machine), DT_ARCH_NAMES));
+				      dt_arch__machine_name(header->e_machine), dt_arch_names));
 	} else if (warning->message[0]) {
 		set_problem(dso, dt_format("%s; install its debug info again", warning->message));
 	} else if (!object->debug && !object->btf) {

@@ -6,9 +6,9 @@
 void dso__read_jit_map(struct dso *dso, const struct search *search)
 {
 	char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path);
-	struct line_reader reader = { .file = open_regular(path) };
+	struct lines reader = lines__read(open_regular(path));
 
-	for (char *line, *rest; (line = line_reader__next(&reader));) {
+	for (char *line, *rest; (line = lines__next(&reader));) {
 		u64 start = strtoull(line, &rest, 16), size = strtoull(rest, &rest, 16);
 
 		rest += strspn(rest, BLANKS);
@@ -17,12 +17,12 @@ void dso__read_jit_map(struct dso *dso, const struct search *search)
 				    (struct dt_symbol){ .start = start,
 							.end = start + size,
 							.name = dt_arena__strndup(&dso->arena, rest,
-										  SIZE_MAX) });
+										  MAX_LINE) });
 	}
 	dt_symtab__finish(&dso->listed, false);
 	if (reader.is_binary)
 		dso->problem = dt_format("%s " NOT_TEXT, path);
 	dso->is_suspect = reader.is_binary;
-	line_reader__close(&reader);
+	free(reader.text);
 	free(path);
 }

@@ -11,10 +11,10 @@
 /* A line is: address, type letter, name, and [module] for one in a module. */
 void kallsyms__parse(struct kallsyms *list, FILE *file)
 {
-	struct line_reader reader = { .file = file };
+	struct lines reader = lines__read(file);
 	const char *last_module = "";
 
-	for (char *line, *rest, *place; (line = line_reader__next(&reader));) {
+	for (char *line, *rest, *place; (line = lines__next(&reader));) {
 		u64 address = strtoull(line, &rest, 16);
 		const char *type = strtok_r(rest, BLANKS, &place),
 			   *name = strtok_r(NULL, BLANKS, &place);
@@ -30,6 +30,7 @@ void kallsyms__parse(struct kallsyms *list, FILE *file)
 					      dt_arena__strndup(&list->arena, name, MAX_LINE),
 					      module ? last_module : NULL, type[0] });
 	}
+	free(reader.text);
 	if (reader.is_binary)
 		list->nr_addresses = 0;
 	list->flaw =
@@ -44,10 +45,8 @@ void kallsyms__parse(struct kallsyms *list, FILE *file)
 static bool read_opened(struct kallsyms *list, char *path, FILE *file)
 {
 	*list = (struct kallsyms){ .path = path };
-	if (file) {
+	if (file)
 		kallsyms__parse(list, file);
-		fclose(file);
-	}
 	if (!list->nr_addresses)
 		kallsyms__free(list);
 	return list->nr_addresses;

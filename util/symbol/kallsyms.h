@@ -21,6 +21,7 @@ struct kallsyms {
 	struct dt_arena arena;
 };
 
+/* Closes the file. */
 void kallsyms__parse(struct kallsyms *list, FILE *file);
 /* These leave the list empty and return false if there is no file with addresses. */
 bool kallsyms__read(struct kallsyms *list, const char *path);

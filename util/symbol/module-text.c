@@ -95,13 +95,14 @@ static void grow(const struct loader *loader, const char *release, const char *n
 
 bool dso__has_movable_text(const struct dso *dso)
 {
-	return dso->text_parts.count && dso->object->arch != &dt_arch_x86_64;
+	return dso->text_parts.count &&
+	       (!dso->object->arch || dso->object->arch->modules != DT_MODULES_PACKED);
 }
 
 void dso__place_module_text(struct dso *module, const struct search *search)
 {
 	struct loader loader = { module->object->code, .has_adrp_erratum = search->is_cortex_a53 };
-	bool is_arm64 = module->object->arch == &dt_arch_arm64;
+	bool gets_plt = module->object->arch && module->object->arch->modules == DT_MODULES_GET_PLT;
 	Elf_Scn *section = NULL;
 	size_t count = 0;
 	GElf_Shdr header;
@@ -111,12 +112,12 @@ void dso__place_module_text(struct dso *module, const struct search *search)
 	if (!loader.file || !module->object->is_module || elf_getshdrnum(loader.file->elf, &count))
 		return;
 	loader.alignments = dt_zalloc(count, sizeof(*loader.alignments));
-	if (is_arm64)
+	if (gets_plt)
 		count_all_stubs(&loader);
 	while ((section = dt_elf__next_section(loader.file, section, &header, &name))) {
 		u64 size = header.sh_size;
 
-		if (is_arm64)
+		if (gets_plt)
 			grow(&loader, search->release, name, &header);
 		if (!is_lasting_text(&header, name))
 			continue;

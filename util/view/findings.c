@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/findings.h"
 
-#define MAX_FIELDS 3
 /* Of the samples, for a place in a line to be where objects start. */
 #define USUAL_START 0.9
 /* Half of the samples are on a few objects if those are one in this many. */
@@ -34,109 +33,6 @@ const char *finding__grounds(const struct finding *finding)
 	if (finding->kind == SHARING_UNCLEAR)
 		return "Loads found the line modified in another CPU's cache (HITM), but the write was not sampled, or too seldom to name it.";
 	return grounds[finding->grounds];
-}
-
-static const char *name_of(const struct finding_field *shared)
-{
-	return shared->variable && shared->path->kind != DT_PATH_MEMBER ? shared->variable :
-									  shared->path->name;
-}
-
-static const struct finding_field *next_field(const struct finding *finding,
-					      const struct finding_field *after)
-{
-	const struct finding_field *next = NULL;
-
-	dt_vec_for_each(shared, &finding->fields) {
-		bool is_later = !after || shared->sum.weight < after->sum.weight ||
-				(shared->sum.weight == after->sum.weight && shared > after);
-
-		if (is_later && (!next || shared->sum.weight > next->sum.weight))
-			next = shared;
-	}
-	return next;
-}
-
-void add_fields(struct dt_text *text, const struct finding *finding)
-{
-	size_t count = DT_MIN(finding->fields.count, MAX_FIELDS);
-	const struct finding_field *shared = NULL;
-
-	for (size_t i = 0; i < count; i++) {
-		shared = next_field(finding, shared);
-		dt_text__add(text, !i ? "" : i + 1 == finding->fields.count ? " and " : ", ");
-		dt_text__add_printable(text, name_of(shared));
-		if (shared->variable && name_of(shared) != shared->variable) {
-			dt_text__add(text, " of ");
-			dt_text__add_printable(text, shared->variable);
-		}
-	}
-	if (count < finding->fields.count)
-		dt_text__printf(text, " and %zu more", finding->fields.count - count);
-}
-
-static void add_subject(struct dt_text *text, const struct finding *finding)
-{
-	struct dt_text name = { 0 };
-
-	if (!finding->cure.type) {
-		dt_text__add(text, "element of ");
-		add_fields(text, finding);
-		return;
-	}
-	dt_text__add_shortened(&name, dt_type__name(finding->cure.type));
-	dt_text__add_printable(text, dt_text__get(&name));
-	dt_text__free(&name);
-}
-
-static bool is_on_lock(const struct finding *finding)
-{
-	const struct finding_field *shared = next_field(finding, NULL);
-
-	return shared->heaviest->key.naming_call || strcasestr(shared->path->name, "lock") ||
-	       strcasestr(shared->path->name, "mutex");
-}
-
-void add_cure(struct dt_text *text, const struct finding *finding, const struct usage *usage)
-{
-	const struct cure *cure = &finding->cure;
-
-	if (finding->kind == SHARING_UNCLEAR) {
-		dt_text__add(text, "Record stores too, and all CPUs.");
-	} else if (cure->kind == CURE_SPLIT) {
-		dt_text__add(text, "Split ");
-		add_fields(text, finding);
-		dt_text__add(
-			text,
-			is_on_lock(finding) ?
-				": one for each part of the data, or take it less often. Padding will not help." :
-				": give each thread or CPU a copy and add them up, or write it less often. Padding will not help.");
-	} else if (cure->kind == CURE_PART) {
-		dt_text__add(text, "Put ");
-		add_fields(text, finding);
-		dt_text__add(text, " in different lines; 'layout --patch' makes that change.");
-	} else if (cure->kind == CURE_SEPARATE) {
-		dt_text__add(text, "These only happen to lie side by side. Give each of ");
-		add_fields(text, finding);
-		dt_text__printf(text, " a line of its own: align it to %u bytes.",
-				usage->line_size);
-	} else if (cure->kind == CURE_PAD) {
-		dt_text__add(text, "These are neighbouring objects. Pad each ");
-		add_subject(text, finding);
-		dt_text__printf(text,
-				" from %" PRIu64 " to %" PRIu64
-				" bytes, and align it and its allocation to %u.",
-				cure->size, dt_align(cure->size, usage->line_size),
-				usage->line_size);
-	} else {
-		dt_text__add(text, "These are neighbouring objects. Each ");
-		add_subject(text, finding);
-		dt_text__printf(
-			text,
-			" is whole lines, but starts at byte %" PRIu64
-			" of one. Align the allocation to %u bytes, as aligned_alloc() does.",
-			cure->start, usage->line_size);
-	}
 }
 
 void add_bytes(struct dt_text *text, u64 bytes)

@@ -6,12 +6,9 @@
 #include "cause/sharing/sharing.h"
 #include "hist/objects.h"
 
-/* What a finding is called, why it is thought so, and what helps. */
+/* What a finding is called, and why it is thought so. */
 const char *finding__title(const struct finding *finding);
 const char *finding__grounds(const struct finding *finding);
-void add_cure(struct dt_text *text, const struct finding *finding, const struct usage *usage);
-/* Its paths, the heaviest first. */
-void add_fields(struct dt_text *text, const struct finding *finding);
 
 const char *memory_level__name(enum memory_level level);
 /* Such as `48 KiB`. */

@@ -5,14 +5,13 @@
 #include "view/findings.h"
 #include "view/output.h"
 #include "view/phrases.h"
-#include "view/troubles.h"
 
 #define COMMENT_WIDTH 92
 #define MIN_WIDTH 32
 #define MAX_WIDTH 56
 /* Without -v: the fields and the places in the code that are named. */
 #define MIN_FIELD_PERCENT 1.0
-#define MAX_PLACES 3
+#define MAX_LINES_SHOWN 3
 
 struct printer {
 	struct layout_view *view;
@@ -53,45 +52,45 @@ void print_paragraph(FILE *file, const char *label, const char *sentences)
 bool layout_view__print_objects(const struct layout_view *view, const struct type_usage *type,
 				const char *before)
 {
-	const struct objects *objects = object_counts__of(&view->review->object_counts, type);
+	const struct objects *objects = object_counts__of(&view->review->seen.object_counts, type);
 	struct dt_text text = { 0 };
 
 	if (!objects)
 		return false;
-	add_objects(&text, objects, &view->review->usage, true);
+	add_objects(&text, objects, &view->review->seen.usage, true);
 	fputs(before, view->file);
 	print_paragraph(view->file, "", text.bytes);
 	dt_text__free(&text);
 	return true;
 }
 
-void layout_view__print_remedy(struct layout_view *view, const struct type_usage *type,
-			       const char *before, const char *after)
+void layout_view__print_cure(struct layout_view *view, const struct type_usage *type,
+			     const char *before, const char *after)
 {
 	const struct review *review = view->review;
 	struct dt_text text = { 0 };
 	struct source_line line;
 
-	for (size_t i = 0;
-	     i < review->paths.all.count && !text.length &&
-	     usage__percent(&review->usage, review->paths.all.at[i].sum) >= MIN_REMEDY_PERCENT;
+	for (size_t i = 0; i < review->seen.paths.all.count && !text.length &&
+			   usage__percent(&review->seen.usage, review->seen.paths.all.at[i].sum) >=
+				   MIN_CAUSE_PERCENT;
 	     i++) {
-		const struct path_usage *path = &review->paths.all.at[i];
-		struct diagnosis diagnosis = path_usage__struct(path, &review->usage) == type ?
-						     review__diagnose(review, path) :
-						     (struct diagnosis){ 0 };
+		const struct path_usage *path = &review->seen.paths.all.at[i];
+		struct cure cure = path_usage__struct(path, &review->seen.usage) == type ?
+					   review__cure(review, path) :
+					   (struct cure){ 0 };
 
-		if (!diagnosis.remedy)
+		if (!cure.kind)
 			continue;
 		dt_text__add_printable(&text, path->path->name);
-		if (find_own_source(&view->sources, review->usage.profile,
-				    path_site__code(diagnosis.site), &line)) {
+		if (find_own_source(&view->sources, review->seen.usage.profile,
+				    path_site__code(cure.diagnosis.site), &line)) {
 			dt_text__add(&text, " at ");
 			dt_text__add_printable(&text, dt_basename(line.path));
 			dt_text__printf(&text, ":%d", line.number);
 		}
-		dt_text__add(&text, ": ");
-		add_remedy(&text, &diagnosis);
+		dt_text__printf(&text, ": %s", cure.words.bytes);
+		dt_text__free(&cure.words);
 		fputs(before, view->file);
 		print_paragraph(view->file, "", text.bytes);
 		fputs(after, view->file);
@@ -105,8 +104,8 @@ void layout_view__print_title(const struct layout_view *view, const struct type_
 	fputs(" in ", view->file);
 	print_in_comment(view->file, type->dso->path);
 	fprintf(view->file, ": %.2f%%%s, %" PRIu64 " samples",
-		usage__percent(&view->review->usage, type->sum),
-		view->review->usage.weighing.metric == METRIC_LATENCY ? " of the latency" : "",
+		usage__percent(&view->review->seen.usage, type->sum),
+		view->review->seen.usage.weighing.metric == METRIC_LATENCY ? " of the latency" : "",
 		type->sum.samples);
 }
 
@@ -128,7 +127,7 @@ static void print_numbers(const struct printer *p, u64 offset, u64 size, struct 
 
 static void print_boundary(struct printer *p, u64 offset)
 {
-	u64 size = p->view->review->usage.line_size, line = offset / size;
+	u64 size = p->view->review->seen.usage.line_size, line = offset / size;
 	FILE *file = p->view->file;
 	struct sample_sum sum;
 
@@ -202,54 +201,26 @@ static void print_members(struct printer *p)
 		listing->hole_bits / 8, listing->padding);
 }
 
-/* The instructions of one source line of one function. */
-struct code_place {
-	const struct map_symbol *code;
+static void print_line(struct layout_view *view, const struct site *site)
+{
+	const struct map_symbol *code = &site->location->blamed;
+	FILE *file = view->file;
 	struct source_line source;
-	struct sample_sum sum;
-};
 
-typedef DT_VEC(struct code_place) code_places;
-
-static int compare_places(const void *left, const void *right)
-{
-	const struct code_place *a = left, *b = right;
-
-	return a->sum.weight != b->sum.weight ? DT_COMPARE(b->sum.weight, a->sum.weight) :
-						DT_COMPARE(a->code->address, b->code->address);
-}
-
-static void add_place(struct layout_view *view, code_places *places, const struct site *site)
-{
-	struct code_place added = { .code = &site->location->blamed, .sum = site->sum };
-
-	if (!find_source(&view->sources, view->review->usage.profile, added.code->dso,
-			 added.code->address, &added.source))
-		added.source = (struct source_line){ 0 };
-	dt_vec_for_each(span, places) {
-		if (span->code->symbol == added.code->symbol &&
-		    span->source.path == added.source.path &&
-		    span->source.number == added.source.number) {
-			sample_sum__add(&span->sum, site->sum);
-			return;
-		}
-	}
-	dt_vec__add(places, added);
-}
-
-static void print_place(FILE *file, const struct code_place *span)
-{
-	fprintf(file, " * %8" PRIu64 " %8" PRIu64 "    ", sample_sum__reads(span->sum),
-		span->sum.writes);
-	print_in_comment(file, span->code->name ? span->code->name : "[unknown]");
-	if (span->source.path) {
+	if (!find_source(&view->sources, view->review->seen.usage.profile, code->dso, code->address,
+			 &source))
+		source = (struct source_line){ 0 };
+	fprintf(file, " * %8" PRIu64 " %8" PRIu64 "    ", sample_sum__reads(site->sum),
+		site->sum.writes);
+	print_in_comment(file, code->name ? code->name : "[unknown]");
+	if (source.path) {
 		fputs("  ", file);
-		print_in_comment(file, dt_basename(span->source.path));
-		fprintf(file, ":%d", span->source.number);
+		print_in_comment(file, dt_basename(source.path));
+		fprintf(file, ":%d", source.number);
 	}
-	if (source_line__shown(&span->source)) {
+	if (source_line__shown(&source)) {
 		fputs("  ", file);
-		print_in_comment(file, source_line__shown(&span->source));
+		print_in_comment(file, source_line__shown(&source));
 	}
 	fputc('\n', file);
 }
@@ -265,7 +236,7 @@ static int compare_weights(const void *left, const void *right)
 
 static void print_users(struct layout_view *view, const struct type_usage *type)
 {
-	bool is_verbose = view->review->usage.profile->options->is_verbose;
+	bool is_verbose = view->review->seen.usage.profile->options->is_verbose;
 	DT_VEC(struct field_usage *) fields = { 0 };
 
 	dt_vec_for_each(field, &type->fields) {
@@ -276,18 +247,15 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 	dt_vec__sort(&fields, compare_weights);
 	fputs("/*\n *    reads   writes  field, and the code that touches it most\n", view->file);
 	dt_vec_for_each(field, &fields) {
-		code_places places = { 0 };
+		site_list lines = field_usage__by_line(*field, view->review->seen.usage.profile);
 
 		fprintf(view->file, " * %8" PRIu64 " %8" PRIu64 "  ",
 			sample_sum__reads((*field)->sum), (*field)->sum.writes);
 		print_in_comment(view->file, (*field)->name ? (*field)->name : "(no field)");
 		fprintf(view->file, " +%" PRIu64 "\n", (*field)->span.offset);
-		dt_vec_for_each(site, &(*field)->sites)
-			add_place(view, &places, site);
-		dt_vec__sort(&places, compare_places);
-		for (size_t i = 0; i < places.count && (is_verbose || i < MAX_PLACES); i++)
-			print_place(view->file, &places.at[i]);
-		dt_vec__free(&places);
+		for (size_t i = 0; i < lines.count && (is_verbose || i < MAX_LINES_SHOWN); i++)
+			print_line(view, &lines.at[i]);
+		dt_vec__free(&lines);
 	}
 	fputs(" */\n", view->file);
 	dt_vec__free(&fields);
@@ -297,7 +265,7 @@ void layout_view__print_listing(struct layout_view *view, const struct type_usag
 {
 	struct printer p = { .view = view, .width = MIN_WIDTH, .line = UINT64_MAX };
 
-	listing__build(&p.listing, type, view->review->usage.line_size);
+	listing__build(&p.listing, type, view->review->seen.usage.line_size);
 	fputs("/* ", view->file);
 	layout_view__print_title(view, type);
 	fputs(" */\n", view->file);
@@ -305,7 +273,7 @@ void layout_view__print_listing(struct layout_view *view, const struct type_usag
 		print_members(&p);
 	if (layout_view__print_objects(view, type, "/*\n"))
 		fputs(" */\n", view->file);
-	layout_view__print_remedy(view, type, "/*\n", " */\n");
+	layout_view__print_cure(view, type, "/*\n", " */\n");
 	print_users(view, type);
 	fputc('\n', view->file);
 	listing__free(&p.listing);

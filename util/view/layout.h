@@ -18,8 +18,8 @@ void layout_view__print_listing(struct layout_view *view, const struct type_usag
 void layout_view__print_suggestion(struct layout_view *view, const struct type_usage *type,
 				   const struct suggestion *suggestion);
 /* That of the heaviest path in the type, if it has one. */
-void layout_view__print_remedy(struct layout_view *view, const struct type_usage *type,
-			       const char *before, const char *after);
+void layout_view__print_cure(struct layout_view *view, const struct type_usage *type,
+			     const char *before, const char *after);
 /* The line that names the type, its object and its weight, for inside a C comment. */
 void layout_view__print_title(const struct layout_view *view, const struct type_usage *type);
 /* Text from an input, which must not end the comment that it is in. */

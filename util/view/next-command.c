@@ -107,3 +107,27 @@ void add_command(struct dt_text *text, const struct profile_options *options, co
 {
 	add_command_for_path(text, options, words, NULL);
 }
+
+void add_next_command(struct dt_text *text, const struct cure *cure, size_t most)
+{
+	const struct profile_options *options = cure->diagnosis.usage->profile->options;
+	const char *command = cure->kind ? cure->kind->command : "layout --suggest";
+	const struct type_usage *type = command ? cure->diagnosis.type : NULL;
+	const char *name = type ? type->name : cure->diagnosis.path->path->name;
+	struct dt_text word = { 0 };
+
+	if (type && dso__is_kernel(type->dso) && dt_ends_with(command, "--patch"))
+		command = "layout --suggest";
+	name += type && dt_starts_with(name, "struct ") ? strlen("struct ") : 0;
+	add_shell_word(&word, name);
+	/* A name that needs escapes is of more use in a list than in a command. */
+	if (word.length > most || !dt_is_printable(name) || *name == '-') {
+		add_command(text, options, type ? command : "report -H -s path,srcline");
+	} else if (type) {
+		add_command(text, options, command);
+		dt_text__add(text, word.bytes);
+	} else {
+		add_command_for_path(text, options, "report -s srcline,caller", name);
+	}
+	dt_text__free(&word);
+}

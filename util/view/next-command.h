@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "profile/profile.h"
+#include "cure/cure.h"
 
 /* `perf data-type`, the words, and those options. */
 void add_command(struct dt_text *text, const struct profile_options *options, const char *words);
@@ -15,3 +15,6 @@ void add_command_for_path(struct dt_text *text, const struct profile_options *op
 			  const char *words, const char *path);
 /* A space, and any bytes as one word. */
 void add_shell_word(struct dt_text *text, const char *word);
+
+/* The command that goes on from a path's cure. If a name is longer than `most`, it does without. */
+void add_next_command(struct dt_text *text, const struct cure *cure, size_t most);

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/notes.h"
 
+#include "hist/coverage.h"
 #include "view/next-command.h"
 #include "view/output.h"
-
-#include <linux/perf_event.h>
 
 #define MAX_OBJECTS_NAMED 2
 #define MIN_PERCENT 1.0
@@ -21,34 +20,6 @@ const char *skid_note(const struct profile *profile, const struct event_group *g
 	if (!late || !(profile->needs & NEED_TYPES) || profile->options->keeps_skid)
 		return NULL;
 	return "# Skid: inexact samples are attributed to the stalled instruction (--skid=off for the reported one)";
-}
-
-struct shortfall {
-	const struct dso *dso;
-	u64 samples;
-	const struct location *heaviest;
-};
-
-static int compare_shortfalls(const void *left, const void *right)
-{
-	const struct shortfall *a = left, *b = right;
-
-	return a->samples != b->samples ? DT_COMPARE(b->samples, a->samples) :
-					  strcmp(a->dso->path, b->dso->path);
-}
-
-static bool is_for_want_of_dwarf(const struct location *location)
-{
-	return location->answer.verdict == DT_NO_CUINFO;
-}
-
-static void add_shortfall(struct dt_table *by_dso, const struct location *location)
-{
-	struct shortfall *shortfall = dt_table__findnew(by_dso, &location->key.dso);
-
-	shortfall->samples += location->samples;
-	if (!shortfall->heaviest || location->samples > shortfall->heaviest->samples)
-		shortfall->heaviest = location;
 }
 
 /* From malloc(). */
@@ -86,27 +57,14 @@ static char *explain_shortfall(const struct profile *profile, const struct short
 		"its debug info has line numbers and no types, as from -g1 or -gline-tables-only; build it with -g, or in Rust with debug = 2");
 }
 
-static void note_objects(struct notes *notes, const struct profile *profile)
+static void note_objects(struct notes *notes, const struct profile *profile,
+			 const struct coverage *coverage)
 {
-	struct dt_table by_dso = DT_TABLE(struct shortfall, struct dso *);
-	bool has_types = profile->needs & NEED_TYPES;
 	unsigned int named = 0;
-	u64 total = 0;
 
-	dt_vec_for_each(location, &profile->locations) {
-		const struct dso *dso = location->key.dso;
-
-		total += location->samples;
-		if (dso && location->samples &&
-		    (has_types ? dso->problem || is_for_want_of_dwarf(location) :
-				 dso->is_suspect && !dso->object))
-			add_shortfall(&by_dso, location);
-	}
-	if (by_dso.count)
-		qsort(by_dso.records, by_dso.count, sizeof(struct shortfall), compare_shortfalls);
-	dt_table_for_each(const struct shortfall, shortfall, &by_dso) {
+	dt_table_for_each(const struct shortfall, shortfall, &coverage->shortfalls) {
 		const struct dso *dso = shortfall->dso;
-		double percent = percent_of(shortfall->samples, total);
+		double percent = percent_of(shortfall->samples, coverage->samples);
 		char *why;
 
 		if (!profile->options->is_verbose && !dso->is_suspect &&
@@ -119,29 +77,20 @@ static void note_objects(struct notes *notes, const struct profile *profile)
 		     dso->short_name, why);
 		free(why);
 	}
-	dt_table__free(&by_dso);
 }
 
-static void note_btf(struct notes *notes, const struct profile *profile)
+static void note_btf(struct notes *notes, const struct profile *profile,
+		     const struct coverage *coverage)
 {
 	const char *release = profile->session->file.release;
-	const struct dso *named = NULL;
-	u64 total = 0, from_btf = 0;
+	const struct dso *named = coverage->btf_dso;
+	double percent = percent_of(coverage->from_btf, coverage->samples);
 
-	dt_vec_for_each(location, &profile->locations) {
-		const struct dso *dso = location->key.dso;
-
-		total += location->samples;
-		if (location->samples && dso && dso->object && dso->object->btf) {
-			from_btf += location->samples;
-			named = named && named->kind == DSO_KERNEL ? named : dso;
-		}
-	}
-	if (!named || (percent_of(from_btf, total) < MIN_PERCENT && !profile->options->is_verbose))
+	if (!named || (percent < MIN_PERCENT && !profile->options->is_verbose))
 		return;
 	note(notes,
 	     "the types for %.1f%% of samples are from BTF (%s), which has no variables or source lines; %s%s%s would add those, and so type globals, list walks and casts",
-	     percent_of(from_btf, total), named->btf->path,
+	     percent, named->btf->path,
 	     dso__is_kernel(named) ? "the kernel's debug package (Debian: linux-image-" : "DWARF",
 	     !dso__is_kernel(named) ? "" :
 	     release		    ? release :
@@ -149,28 +98,15 @@ static void note_btf(struct notes *notes, const struct profile *profile)
 	     dso__is_kernel(named) ? "-dbg)" : "");
 }
 
-static void note_callers(struct notes *notes, const struct profile *profile)
+static void note_callers(struct notes *notes, const struct profile *profile,
+			 const struct coverage *coverage)
 {
-	u64 total = 0, open = 0;
+	double percent = percent_of(coverage->lack_callers, coverage->could_have_callers);
 
-	dt_vec_for_each(hit, &profile->hits) {
-		const struct evsel *evsel = profile->session->file.evlist.evsels.at[hit->key.event];
-
-		/* Memory samples beside a timer are recorded without callers. */
-		if (session__has_callers(profile->session) &&
-		    !(evsel->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)))
-			continue;
-		total += hit->location ? hit->tally.samples : 0;
-		if (hit->location && hit__path(hit)->kind != DT_PATH_NO_MEMORY &&
-		    (session__has_callers(profile->session) ?
-			     hit->key.is_cut_short :
-			     dt_answer__needs_callers(&hit->location->answer)))
-			open += hit->tally.samples;
-	}
-	if (!open || (percent_of(open, total) < MIN_PERCENT && !profile->options->is_verbose))
+	if (!coverage->lack_callers || (percent < MIN_PERCENT && !profile->options->is_verbose))
 		return;
 	note(notes, "%.1f%% of samples are on data that their function was handed, which %s",
-	     percent_of(open, total),
+	     percent,
 	     !session__has_callers(profile->session) ?
 		     "its callers could name; 'perf data-type record' records them, and so does -g" :
 	     session__has_short_stacks(profile->session) ?
@@ -204,6 +140,7 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 {
 	const struct session *session = profile->session;
 	const char *path = session->file.path;
+	struct coverage coverage = profile__coverage(profile);
 
 	if (session__is_cut_short(session))
 		note(notes,
@@ -235,15 +172,16 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 	if (session->file.has_hardware_trace)
 		note_trace(notes, profile);
 	if (profile->needs & NEED_TYPES && session->file.arch &&
-	    !dt_is_one_of(session->file.arch, DT_ARCH_UNAMES))
+	    !dt_arch__of_uname(session->file.arch))
 		note(notes, "%s was recorded on %s, which is not supported; types need %s", path,
-		     session->file.arch, DT_ARCH_NAMES);
+		     session->file.arch, dt_arch_names);
 	else
-		note_objects(notes, profile);
+		note_objects(notes, profile, &coverage);
 	if (profile->needs & NEED_TYPES)
-		note_btf(notes, profile);
+		note_btf(notes, profile, &coverage);
 	if (profile->needs & NEED_PATHS)
-		note_callers(notes, profile);
+		note_callers(notes, profile, &coverage);
+	dt_table__free(&coverage.shortfalls);
 }
 
 void notes__free(struct notes *notes)

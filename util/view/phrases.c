@@ -125,18 +125,12 @@ void add_accessor(struct dt_text *text, struct accessor accessor)
 		dt_text__add_printable(text, thread__comm(accessor.thread, UINT64_MAX));
 }
 
-static struct dt_debuginfo *debuginfo_of(const struct profile *profile, const struct dso *dso)
-{
-	return dt_engine__sources(resolver__engine(profile->resolver), dso->object);
-}
-
 bool find_source(struct source_cache *cache, const struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line)
 {
 	return dso && dso->object &&
-	       source_cache__find(
-		       cache, profile->options, dso->object,
-		       dt_debuginfo__position_of_code(debuginfo_of(profile, dso), address), line);
+	       source_cache__find(cache, profile->options, dso->object,
+				  resolver__position(profile->resolver, dso, address), line);
 }
 
 bool find_own_source(struct source_cache *cache, const struct profile *profile,
@@ -145,7 +139,9 @@ bool find_own_source(struct source_cache *cache, const struct profile *profile,
 	return map_symbol__has_code(code) &&
 	       source_cache__find(cache, profile->options, code->dso->object,
 				  dt_debuginfo__own_position_of_code(
-					  debuginfo_of(profile, code->dso), code->address),
+					  dt_engine__sources(resolver__engine(profile->resolver),
+							     code->dso->object),
+					  code->address),
 				  line);
 }
 

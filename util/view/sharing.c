@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/sharing.h"
 
+#include "cure/cure.h"
 #include "view/findings.h"
 #include "view/output.h"
 #include "view/phrases.h"
@@ -75,7 +76,7 @@ static void print_field(struct printer *p, const struct finding_field *shared)
 
 static void print_finding(struct printer *p, const struct finding *finding)
 {
-	struct dt_text cure = { 0 };
+	struct cure cure = cure__of_finding(finding, p->usage);
 
 	fprintf(p->file, "%s: %.2f%%, %" PRIu64 " samples", finding__title(finding),
 		usage__percent(p->usage, finding->sum), finding->sum.samples);
@@ -85,9 +86,8 @@ static void print_finding(struct printer *p, const struct finding *finding)
 	fprintf(p->file, "\n     Reads   Writes%s  Field\n", p->shows_hitm ? "     HITM" : "");
 	dt_vec_for_each(shared, &finding->fields)
 		print_field(p, shared);
-	add_cure(&cure, finding, p->usage);
-	fprintf(p->file, "  Why: %s\n  Fix: %s\n\n", finding__grounds(finding), cure.bytes);
-	dt_text__free(&cure);
+	fprintf(p->file, "  Why: %s\n  Fix: %s\n\n", finding__grounds(finding), cure.words.bytes);
+	dt_text__free(&cure.words);
 }
 
 static void print_heading(FILE *file, const struct sharing *sharing, const struct usage *usage)

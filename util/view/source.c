@@ -18,22 +18,22 @@ struct source_text {
 static void read_lines(struct source_cache *cache, const char *path, struct source_text *source)
 {
 	DT_VEC(const char *) lines = { 0 };
-	struct line_reader reader = { 0 };
+	struct lines reader = { 0 };
 	struct stat status;
 
 	if (!stat(path, &status) && status.st_size && status.st_size <= MAX_SOURCE_SIZE)
-		reader.file = open_regular(path);
-	for (char *line; (line = line_reader__next(&reader));) {
+		reader = lines__read(open_regular(path));
+	for (char *line; (line = lines__next(&reader));) {
 		char *start = line + strspn(line, " \t");
 
 		for (char *tab = start; (tab = strchr(tab, '\t'));)
 			*tab = ' ';
-		dt_vec__add(&lines, dt_arena__strndup(&cache->arena, start, SIZE_MAX));
+		dt_vec__add(&lines, dt_arena__strndup(&cache->arena, start, MAX_LINE));
 	}
 	source->lines = dt_arena__copy(&cache->arena, lines.at, lines.count, sizeof(*lines.at));
 	source->count = lines.count;
 	dt_vec__free(&lines);
-	line_reader__close(&reader);
+	free(reader.text);
 }
 
 /* As objdump's --prefix and --prefix-strip do. */

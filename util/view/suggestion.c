@@ -5,7 +5,7 @@
 static void print_row(FILE *file, const struct suggestion *suggestion, const char *label,
 		      double before, double after)
 {
-	fprintf(file, " *     %-26s %8.*f", label, before == (double)(u64)before ? 0 : 2, before);
+	fprintf(file, " *     %-43s %8.*f", label, before == (double)(u64)before ? 0 : 2, before);
 	if (suggestion->verdict == SUGGESTION_REORDER)
 		fprintf(file, " %8.*f", after == (double)(u64)after ? 0 : 2, after);
 	fputc('\n', file);
@@ -15,20 +15,15 @@ static void print_cost(FILE *file, const struct suggestion *suggestion)
 {
 	const struct layout_cost *before = &suggestion->before, *after = &suggestion->after;
 
-	fprintf(file, " *\n *     %-26s %s\n", "",
+	fprintf(file, " *\n *     %-43s %s\n", "",
 		suggestion->verdict == SUGGESTION_REORDER ? "  before    after" : "     now");
 	print_row(file, suggestion, "size in bytes", (double)before->size, (double)after->size);
 	print_row(file, suggestion, "hot cache lines", before->hot_lines, after->hot_lines);
-	print_row(file, suggestion, "lines that a use touches", before->lines_per_use,
-		  after->lines_per_use);
+	print_row(file, suggestion, "cache lines that a loop or function touches",
+		  before->lines_per_use, after->lines_per_use);
 	if (before->clashes)
-		print_row(file, suggestion, "pairs that need parting", before->clashes,
+		print_row(file, suggestion, "pairs of members in false sharing", before->clashes,
 			  after->clashes);
-	fputs(" *     A use is one loop, or the rest of one function. Lines are per object.\n",
-	      file);
-	if (before->clashes)
-		fputs(" *     A pair needs parting if one member is written, and slows down the other's readers.\n",
-		      file);
 	if (suggestion->warnings.count || suggestion->notes.count)
 		fputs(" *\n", file);
 }
@@ -45,7 +40,7 @@ void layout_view__print_suggestion(struct layout_view *view, const struct type_u
 	if (suggestion->verdict == SUGGESTION_REORDER || suggestion->before.hot_lines > 0)
 		print_cost(file, suggestion);
 	layout_view__print_objects(view, type, "");
-	layout_view__print_remedy(view, type, "", "");
+	layout_view__print_cure(view, type, "", "");
 	dt_vec_for_each(warning, &suggestion->warnings)
 		print_paragraph(file, "Warning: ", *warning);
 	dt_vec_for_each(note, &suggestion->notes)

@@ -2,9 +2,9 @@
 #include "view/summary.h"
 
 #include "view/findings.h"
+#include "view/next-command.h"
 #include "view/notes.h"
 #include "view/phrases.h"
-#include "view/troubles.h"
 
 #define WIDTH 100
 /* Of 40, one is left for the command and one for the prompt. */
@@ -20,7 +20,7 @@ struct printer {
 	const struct review *review;
 	const struct profile *profile;
 	struct source_cache sources;
-	struct dt_map remedies; /* that were shown, by the hash of their words */
+	struct dt_map cures; /* that were shown, by the hash of their words */
 };
 
 static size_t count_lines(const struct dt_text *text)
@@ -83,7 +83,7 @@ static void drop_arguments(struct dt_text *name)
 static void add_heading(struct printer *p, struct dt_text *screen)
 {
 	static const char *const names[SHARES] = { "named data", "stack", "no memory", "unknown" };
-	const struct usage *usage = &p->review->usage;
+	const struct usage *usage = &p->review->seen.usage;
 	const struct weighing *weighing = &usage->weighing;
 	struct dt_text line = { 0 };
 	u64 beside = 0;
@@ -99,13 +99,13 @@ static void add_heading(struct printer *p, struct dt_text *screen)
 	dt_text__printf(screen, "%s:", metric__heading(weighing->metric));
 	for (enum share share = 0; share < SHARES; share++)
 		dt_text__printf(screen, "%s %.1f%% %s", share ? "," : "",
-				usage__percent(usage, p->review->paths.shares[share]),
+				usage__percent(usage, p->review->seen.paths.shares[share]),
 				names[share]);
 	dt_text__add(screen, "\n");
 	if (weighing->metric != METRIC_TIME)
 		add_wrapped(screen, "", metric__caveat(weighing->metric));
-	else if (usage__percent(usage, p->review->paths.shares[SHARE_NO_MEMORY]) +
-			 usage__percent(usage, p->review->paths.shares[SHARE_STACK]) >=
+	else if (usage__percent(usage, p->review->seen.paths.shares[SHARE_NO_MEMORY]) +
+			 usage__percent(usage, p->review->seen.paths.shares[SHARE_STACK]) >=
 		 MOSTLY)
 		dt_text__add(
 			screen,
@@ -187,21 +187,21 @@ static void add_command_lines(struct dt_text *screen, struct dt_text *command)
 
 static void add_findings(struct printer *p, struct dt_text *screen)
 {
-	const struct sharing *sharing = &p->review->sharing;
+	const struct sharing *sharing = &p->review->seen.sharing;
 	struct dt_text line = { 0 };
 
 	for (size_t i = 0; i < DT_MIN(sharing->findings.count, MAX_FINDINGS); i++) {
 		const struct finding *finding = &sharing->findings.at[i];
+		struct cure cure = cure__of_finding(finding, &p->review->seen.usage);
 
 		dt_text__printf(&line, "%s, %.1f%%: ", finding__title(finding),
-				usage__percent(&p->review->usage, finding->sum));
-		add_fields(&line, finding);
+				usage__percent(&p->review->seen.usage, finding->sum));
+		add_finding_fields(&line, finding);
 		dt_text__add(screen, "\n");
 		add_line(p, screen, &line);
-		add_cure(&line, finding, &p->review->usage);
-		dt_text__cut(&line, (size_t)3 * (WIDTH - 2 * MARGIN));
-		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
-		dt_text__free(&line);
+		dt_text__cut(&cure.words, (size_t)3 * (WIDTH - 2 * MARGIN));
+		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&cure.words));
+		dt_text__free(&cure.words);
 	}
 	if (sharing->findings.count) {
 		add_command(&line, p->profile->options, "sharing");
@@ -209,53 +209,43 @@ static void add_findings(struct printer *p, struct dt_text *screen)
 	}
 }
 
-static void add_remedy_lines(struct printer *p, struct dt_text *screen,
-			     const struct diagnosis *diagnosis)
+static void add_cure(struct printer *p, struct dt_text *screen, const struct cure *cure)
 {
-	struct dt_text words = { 0 };
-	u64 key;
+	u64 key = dt_hash_text((uintptr_t)cure->subject, dt_text__get(&cure->words));
 
-	add_remedy(&words, diagnosis);
-	key = dt_hash_text(diagnosis->remedy == REMEDY_PREFETCH ?
-				   (uintptr_t)diagnosis->links->path :
-				   (uintptr_t)diagnosis->type,
-			   dt_text__get(&words));
-	if (diagnosis->remedy > REMEDY_SHARING && dt_map__get(&p->remedies, key))
-		add_wrapped(screen, MARGIN_TEXT, "Its cause and cure are above.");
-	else
-		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&words));
-	dt_map__set(&p->remedies, key, p);
-	dt_text__free(&words);
+	add_wrapped(screen, MARGIN_TEXT,
+		    cure->subject && dt_map__get(&p->cures, key) ? "Its cause and cure are above." :
+								   dt_text__get(&cure->words));
+	dt_map__set(&p->cures, key, p);
 }
 
 static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
 {
-	const struct objects *objects = object_counts__of(&p->review->object_counts, path->path);
-	struct diagnosis diagnosis = review__diagnose(p->review, path);
+	struct cure cure = review__cure(p->review, path);
 	struct dt_text line = { 0 }, counts = { 0 };
 
 	dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
 			sample_sum__reads(path->sum), path->sum.writes);
-	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->usage, path->sum));
+	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->seen.usage, path->sum));
 	add_path_name(p, &line, path->path, WIDTH - MARGIN - counts.length);
 	dt_text__printf(screen, "%s%s\n", line.bytes, counts.bytes);
 	dt_text__free(&counts);
 	dt_text__cut(&line, 0);
 	dt_text__add(&line, MARGIN_TEXT);
-	add_code(p, &line, diagnosis.site);
+	add_code(p, &line, cure.diagnosis.site);
 	add_line(p, screen, &line);
-	/* A chain of several loads is shown with its remedy. */
-	if (diagnosis.remedy != REMEDY_PREFETCH || diagnosis.nr_links < 2)
-		add_trouble(&line, &diagnosis);
-	add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
-	dt_text__cut(&line, 0);
-	if (objects && objects->samples >= FEW_ADDRESSES) {
-		add_objects(&line, objects, &p->review->usage, p->profile->options->is_verbose);
+	/* A chain of several loads is shown with its cure. */
+	if (!cure.chain[1])
+		add_wrapped(screen, MARGIN_TEXT, pattern__sentence(cure.diagnosis.pattern));
+	if (diagnosis__has_addresses(&cure.diagnosis)) {
+		add_objects(&line, cure.diagnosis.objects, &p->review->seen.usage,
+			    p->profile->options->is_verbose);
 		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
 		dt_text__cut(&line, 0);
 	}
-	add_remedy_lines(p, screen, &diagnosis);
-	add_next_command(&line, p->profile, path, &diagnosis,
+	add_cure(p, screen, &cure);
+	dt_text__free(&cure.words);
+	add_next_command(&line, &cure,
 			 p->profile->options->is_verbose ? SIZE_MAX :
 							   WIDTH - MARGIN - strlen("$  \\"));
 	add_command_lines(screen, &line);
@@ -265,13 +255,13 @@ static void add_paths(struct printer *p, struct dt_text *screen, size_t room, si
 {
 	size_t shown = 0;
 
-	dt_vec_for_each(path, &p->review->paths.all) {
+	dt_vec_for_each(path, &p->review->seen.paths.all) {
 		size_t length = screen->length;
 
 		if (path__share(path->path) != SHARE_NAMED)
 			continue;
 		if (most ? shown == most :
-			   shown && usage__percent(&p->review->usage, path->sum) < MIN_PERCENT)
+			   shown && usage__percent(&p->review->seen.usage, path->sum) < MIN_PERCENT)
 			break;
 		add_path(p, screen, path);
 		if (shown++ && !most && count_lines(screen) > room) {
@@ -287,7 +277,7 @@ static void add_notes(struct printer *p, struct dt_text *screen)
 {
 	struct notes notes = { 0 };
 
-	notes__add_size(&notes, p->review->usage.samples);
+	notes__add_size(&notes, p->review->seen.usage.samples);
 	notes__collect(&notes, p->profile);
 	dt_text__add(screen, notes.all.count ? "\nWhat is missing:\n" : "");
 	dt_vec_for_each(note, &notes.all) {
@@ -308,7 +298,7 @@ static void add_notes(struct printer *p, struct dt_text *screen)
 
 void print_summary(FILE *file, const struct review *review, size_t most_paths)
 {
-	struct printer p = { .review = review, .profile = review->usage.profile };
+	struct printer p = { .review = review, .profile = review->seen.usage.profile };
 	struct dt_text screen = { 0 }, end = { 0 };
 
 	if (!p.profile->options->is_quiet)
@@ -320,5 +310,5 @@ void print_summary(FILE *file, const struct review *review, size_t most_paths)
 	dt_text__free(&screen);
 	dt_text__free(&end);
 	source_cache__free(&p.sources);
-	dt_map__free(&p.remedies);
+	dt_map__free(&p.cures);
 }

@@ -102,50 +102,53 @@ static bool is_true_sharing(const struct judge *j, unsigned int index)
 
 /* An index hides where its struct starts. The other range's object either has the element, or is a
  * neighbour. */
-static enum cure_kind beside_array(const struct line_range *element, u64 other_start)
+static enum placement_kind beside_array(const struct line_range *element, u64 other_start)
 {
 	const struct field_span *span = &element->key.field->span;
 
 	return element->key.address - other_start - span->array_start < span->array_size ?
-		       CURE_PART :
-		       CURE_PAD;
+		       PLACED_IN_ONE_OBJECT :
+		       PLACED_IN_NEIGHBOURS;
 }
 
-static struct cure find_cure(const struct judge *j, const struct line_range *a,
-			     const struct line_range *b)
+static struct placement find_placement(const struct judge *j, const struct line_range *a,
+				       const struct line_range *b)
 {
 	struct in_object own = usage__in_object(j->usage, a->heaviest),
 			 their = usage__in_object(j->usage, b->heaviest);
 	u64 line = j->usage->line_size, start = a->key.address - own.offset;
-	struct cure cure = { CURE_SEPARATE, own.type, own.size, start % line };
+	struct placement placement = { PLACED_BY_CHANCE, own.type, own.size, start % line };
 	bool is_one_type = a->key.field->owner == b->key.field->owner && a->key.field->name;
 
 	if (a->key.tag != b->key.tag && a->key.tag && b->key.tag)
-		return cure;
+		return placement;
 	if (own.is_element && !their.is_element)
-		return find_cure(j, b, a);
+		return find_placement(j, b, a);
 	if (own.type && their.type ?
 		    dt_type__merge_key(own.type) == dt_type__merge_key(their.type) :
 		    a->path == b->path)
-		cure.kind = start == b->key.address - their.offset ? CURE_PART : CURE_PAD;
+		placement.kind = start == b->key.address - their.offset ? PLACED_IN_ONE_OBJECT :
+									  PLACED_IN_NEIGHBOURS;
 	else if (is_one_type)
-		cure.kind = own.is_element ? CURE_PART : beside_array(b, start);
-	if (cure.kind == CURE_PAD && !(own.size % line))
-		cure.kind = CURE_ALIGN;
-	return cure;
+		placement.kind = own.is_element ? PLACED_IN_ONE_OBJECT : beside_array(b, start);
+	if (placement.kind == PLACED_IN_NEIGHBOURS && !(own.size % line))
+		placement.kind = PLACED_IN_MISALIGNED;
+	return placement;
 }
 
 static void pair(struct judge *j, enum sharing_kind kind, unsigned int a, unsigned int b)
 {
 	struct line_range *own = &j->interleaving.ranges[a], *other = &j->interleaving.ranges[b];
-	struct pairing pairing = {
-		kind,  GROUNDS_ADDRESS,	       own,
-		other, { .kind = CURE_SPLIT }, DT_MAX(j->interleaving.meetings[a][b], 1)
-	};
+	struct pairing pairing = { kind,
+				   GROUNDS_ADDRESS,
+				   own,
+				   other,
+				   { .kind = PLACED_IN_SAME_BYTES },
+				   DT_MAX(j->interleaving.meetings[a][b], 1) };
 
 	if (kind == SHARING_FALSE)
-		pairing.cure = find_cure(j, own, other);
-	if (pairing.cure.kind == CURE_PART || kind == SHARING_TRUE)
+		pairing.placement = find_placement(j, own, other);
+	if (pairing.placement.kind == PLACED_IN_ONE_OBJECT || kind == SHARING_TRUE)
 		dt_map__set(&j->sharing->shared_types, (uintptr_t)own->key.field->owner,
 			    own->key.field);
 	joiner__pair(j->joiner, &pairing);

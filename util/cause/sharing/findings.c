@@ -13,8 +13,8 @@ struct node {
 	size_t parent;
 	struct finding_field shared;
 	enum grounds grounds;
-	struct cure cures[CURES];
-	u64 votes[CURES], total_votes[CURES]; /* the second in a root */
+	struct placement placements[PLACEMENTS];
+	u64 votes[PLACEMENTS], total_votes[PLACEMENTS]; /* the second in a root */
 	u64 nr_lines;
 	struct line_range_key last; /* for counting lines; those of one come together */
 	size_t finding;		    /* 1 + its index, in a root */
@@ -86,8 +86,8 @@ void joiner__pair(struct joiner *joiner, const struct pairing *p)
 	size_t first = count_range(joiner, p->kind, p->grounds, p->a),
 	       second = count_range(joiner, p->kind, p->grounds, p->b);
 
-	node_at(joiner, first)->cures[p->cure.kind] = p->cure;
-	node_at(joiner, first)->votes[p->cure.kind] += p->count;
+	node_at(joiner, first)->placements[p->placement.kind] = p->placement;
+	node_at(joiner, first)->votes[p->placement.kind] += p->count;
 	node_at(joiner, root_of(joiner, second))->parent = root_of(joiner, first);
 }
 
@@ -115,13 +115,13 @@ static int compare_findings(const void *left, const void *right)
 				    compare_fields(a->fields.at, b->fields.at);
 }
 
-static void take_cure(struct finding *finding, struct node *root, const struct node *node)
+static void take_placement(struct finding *finding, struct node *root, const struct node *node)
 {
-	for (enum cure_kind kind = 0; kind < CURES; kind++) {
+	for (enum placement_kind kind = 0; kind < PLACEMENTS; kind++) {
 		root->total_votes[kind] += node->votes[kind];
 		if (node->votes[kind] &&
-		    root->total_votes[kind] >= root->total_votes[finding->cure.kind])
-			finding->cure = node->cures[kind];
+		    root->total_votes[kind] >= root->total_votes[finding->placement.kind])
+			finding->placement = node->placements[kind];
 	}
 }
 
@@ -143,7 +143,7 @@ void joiner__finish(struct joiner *joiner, struct sharing *sharing)
 						  node->grounds);
 		finding->nr_lines = DT_MAX(finding->nr_lines, node->nr_lines);
 		finding->hitms += node->shared.hitms;
-		take_cure(finding, root, node);
+		take_placement(finding, root, node);
 		sample_sum__add(&finding->sum, node->shared.sum);
 		dt_vec__add(&finding->fields, node->shared);
 	}

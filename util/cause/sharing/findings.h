@@ -13,8 +13,8 @@ struct pairing {
 	enum sharing_kind kind;
 	enum grounds grounds;
 	struct line_range *a, *b;
-	struct cure cure;
-	u64 count; /* how often they were seen to; the cure of the most wins */
+	struct placement placement;
+	u64 count; /* how often they were seen to; the placement of the most wins */
 };
 
 void joiner__init(struct joiner *joiner);

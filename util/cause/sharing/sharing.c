@@ -63,10 +63,12 @@ void sharing__build(struct sharing *sharing, const struct usage *usage)
 const struct finding *sharing__between_objects(const struct sharing *sharing, struct dt_type *type)
 {
 	dt_vec_for_each(finding, &sharing->findings) {
-		const struct cure *cure = &finding->cure;
+		const struct placement *placement = &finding->placement;
 
-		if ((cure->kind == CURE_PAD || cure->kind == CURE_ALIGN) && cure->type &&
-		    dt_type__merge_key(cure->type) == dt_type__merge_key(type))
+		if ((placement->kind == PLACED_IN_NEIGHBOURS ||
+		     placement->kind == PLACED_IN_MISALIGNED) &&
+		    placement->type &&
+		    dt_type__merge_key(placement->type) == dt_type__merge_key(type))
 			return finding;
 	}
 	return NULL;

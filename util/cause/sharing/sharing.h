@@ -30,17 +30,18 @@ enum grounds {
 	GROUNDS_HITM,
 };
 
-enum cure_kind {
-	CURE_PART,  /* two members of one object */
-	CURE_PAD,   /* neighbours in an array or on the heap, which are smaller than their lines */
-	CURE_ALIGN, /* they are whole lines, but start in the middle of one */
-	CURE_SEPARATE, /* globals, or objects of different kinds */
-	CURE_SPLIT,    /* the same bytes */
-	CURES,
+/* How the bytes that contend lie to each other. */
+enum placement_kind {
+	PLACED_IN_ONE_OBJECT,
+	PLACED_IN_NEIGHBOURS, /* in an array or on the heap, which are smaller than their lines */
+	PLACED_IN_MISALIGNED, /* neighbours that are whole lines, but start in the middle of one */
+	PLACED_BY_CHANCE,     /* globals, or objects of different kinds */
+	PLACED_IN_SAME_BYTES,
+	PLACEMENTS,
 };
 
-struct cure {
-	enum cure_kind kind;
+struct placement {
+	enum placement_kind kind;
 	struct dt_type *type; /* of the objects, or NULL */
 	u64 size, start;      /* theirs, and where in a line one starts */
 };
@@ -59,7 +60,7 @@ struct finding_field {
 struct finding {
 	enum sharing_kind kind;
 	enum grounds grounds;
-	struct cure cure;
+	struct placement placement;
 	struct sample_sum sum;
 	u64 hitms;
 	u64 nr_lines; /* 0 without addresses */
@@ -97,6 +98,13 @@ bool sharing__is_shared(const struct sharing *sharing, const struct type_usage *
 const struct finding *sharing__between_objects(const struct sharing *sharing, struct dt_type *type);
 /* Equal for fields that one and the same thread writes; 0 where several do, or none. */
 u64 sharing__sole_writer(const struct sharing *sharing, const struct field_usage *field);
+
+/* names.c. The heaviest field after this one, which may be NULL; and printable names for them, and
+ * for their objects. */
+const struct finding_field *finding__next_field(const struct finding *finding,
+						const struct finding_field *after);
+void add_finding_fields(struct dt_text *text, const struct finding *finding);
+void add_finding_objects(struct dt_text *text, const struct finding *finding);
 
 static inline bool finding__is_suspect(const struct finding *finding)
 {

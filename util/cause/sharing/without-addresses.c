@@ -116,10 +116,10 @@ static void judge_pair(struct judge *j, struct line_range *written, struct line_
 	     (!written->key.field->name && written != used) ||
 	     (pairing.kind == SHARING_FALSE && !may_share_line(j, written, used))))
 		return;
-	pairing.cure.kind = pairing.kind == SHARING_TRUE ? CURE_SPLIT :
-			    may_be_one_object(written, used) && written->key.field->name ?
-							   CURE_PART :
-							   CURE_SEPARATE;
+	pairing.placement.kind = pairing.kind == SHARING_TRUE ? PLACED_IN_SAME_BYTES :
+				 may_be_one_object(written, used) && written->key.field->name ?
+								PLACED_IN_ONE_OBJECT :
+								PLACED_BY_CHANCE;
 	joiner__pair(j->joiner, &pairing);
 }
 

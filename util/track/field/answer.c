@@ -60,7 +60,7 @@ static bool is_doubtful_on_stack(const struct dt_function *fn, u32 insn,
 	       dt_function__may_be_opaque(
 		       fn, fn->refs[insn].address, insn, choice->owner.type,
 		       inner->rules & DT_BY(STACK_OBJECT) && inner->pointer->fact != DT_NONE &&
-			       fn->facts.at[inner->pointer->fact].kind != DT_FACT_OBJECT);
+			       fn->facts.at[inner->pointer->fact].kind != DT_FROM_PLACE);
 }
 
 static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_answer *answer)

@@ -22,7 +22,7 @@ struct tracer {
 static const char *instruction_text(const struct dt_function *fn, u32 insn)
 {
 	const struct dt_disasm_line *line = &fn->listing.lines.at[fn->refs[insn].line];
-	size_t length = strcspn(line->operands, fn->arch->machine == EM_X86_64 ? "#<" : "/<");
+	size_t length = strcspn(line->operands, fn->arch->comment_marks);
 
 	while (length && line->operands[length - 1] == ' ')
 		length--;
@@ -40,23 +40,15 @@ static const char *callee_name(const struct dt_function *fn, u32 insn)
 static void describe_fact(const struct dt_function *fn, const struct dt_pointer *pointer,
 			  struct dt_link *link)
 {
-	static const u8 sources[] = {
-		[DT_FACT_VARIABLE] = DT_FROM_VARIABLE, [DT_FACT_OBJECT] = DT_FROM_PLACE,
-		[DT_FACT_SPILL] = DT_FROM_SPILL,       [DT_FACT_PARAMETER] = DT_FROM_PARAMETER,
-		[DT_FACT_ARGUMENT] = DT_FROM_PASSING,  [DT_FACT_STORE] = DT_FROM_STORING,
-		[DT_FACT_RETURN] = DT_FROM_RETURNING,  [DT_FACT_FLOW] = DT_FROM_FLOW,
-		[DT_FACT_CALLERS] = DT_FROM_CALLERS,   [DT_FACT_CALLEE] = DT_FROM_CALLEE,
-		[DT_FACT_HOLDER] = DT_FROM_HOLDING,    [DT_FACT_TESTED] = DT_FROM_TESTING,
-	};
 	const struct dt_fact *fact = &fn->facts.at[pointer->fact];
 
-	link->source = sources[fact->kind];
+	link->source = fact->kind;
 	link->address = fn->program.insns.at[fact->from].address;
 	if (fact->variable != DT_NONE)
 		link->name = dt_locals__name(fn->locals, fact->variable);
-	else if (fact->kind == DT_FACT_ARGUMENT || fact->kind == DT_FACT_CALLEE)
+	else if (fact->kind == DT_FROM_PASSING || fact->kind == DT_FROM_CALLEE)
 		link->name = callee_name(fn, fact->from);
-	else if (fact->kind == DT_FACT_PARAMETER || fact->kind == DT_FACT_CALLERS)
+	else if (fact->kind == DT_FROM_PARAMETER || fact->kind == DT_FROM_CALLERS)
 		link->reg = (u8)dt_function__node(fn, pointer->node)->a;
 }
 

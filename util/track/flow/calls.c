@@ -124,27 +124,13 @@ static u64 local_clobbers(const struct dt_function *fn, const struct dt_call *ca
 	return fn->language->has_loose_convention ? convention->caller_saved : clobbers;
 }
 
-static u64 clobbers_of(const struct dt_helper *helper, const struct dt_function *fn)
-{
-	switch (fn->arch->machine) {
-	case EM_X86_64:
-		return helper->x86_64;
-	case EM_AARCH64:
-		return helper->arm64;
-	case EM_PPC64:
-		return helper->powerpc;
-	default:
-		return fn->convention->caller_saved;
-	}
-}
-
 static void apply_helper(const struct dt_function *fn, struct dt_call *call)
 {
 	for (const struct dt_helper *helper = fn->runtime->helpers; helper && helper->prefix;
 	     helper++) {
 		if (!dt_starts_with(call->name, helper->prefix))
 			continue;
-		call->clobbers = clobbers_of(helper, fn);
+		call->clobbers = fn->convention->helper_clobbers[helper->kind];
 		call->callee = NULL;
 	}
 }

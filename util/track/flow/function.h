@@ -18,8 +18,8 @@
  */
 #pragma once
 
-#include "abi/convention.h"
-#include "answer/rules.h"
+#include "abi/passing.h"
+#include "answer/evidence.h"
 #include "disasm/disassembler.h"
 #include "runtime/runtime.h"
 #include "types/locals.h"
@@ -94,21 +94,6 @@ struct dt_node {
 	bool is_needed, has_number, is_void;
 };
 
-enum dt_fact_kind {
-	DT_FACT_VARIABLE,  /* a variable holds the pointer */
-	DT_FACT_OBJECT,	   /* a variable lives at the address, for all of its scope */
-	DT_FACT_SPILL,	   /* a variable is kept at the address for a while */
-	DT_FACT_PARAMETER, /* the prototype says that the function is given the pointer */
-	DT_FACT_CALLERS,   /* its callers pass such a pointer */
-	DT_FACT_CALLEE,	   /* the function that returned it made it so */
-	DT_FACT_TESTED,	   /* the code has just compared its type's record with this one's */
-	DT_FACT_HOLDER,	   /* what is around it fits only this type */
-	DT_FACT_ARGUMENT,  /* the pointer is passed to a function */
-	DT_FACT_STORE,	   /* it is stored in a field */
-	DT_FACT_RETURN,	   /* it is returned */
-	DT_FACT_FLOW,	   /* it becomes a variable where paths meet */
-};
-
 /* Over instructions [from, to), the node is (char *)&object + offset, for an object of the type. */
 struct dt_fact {
 	struct dt_type *type;
@@ -117,7 +102,7 @@ struct dt_fact {
 	u32 variable; /* DT_NONE if it is about none */
 	u32 next;
 	dt_rules rules;
-	u8 kind;
+	u8 kind;	   /* a dt_link_kind, up to DT_FROM_FLOW */
 	bool is_contested; /* it is about stack bytes that something else has at another time */
 };
 

@@ -61,13 +61,10 @@ struct dt_ref dt_ref__sum(struct dt_function *fn, struct dt_ref base, struct dt_
 			  s64 scale);
 struct dt_ref dt_ref__narrow(struct dt_function *fn, struct dt_ref ref);
 
-static inline u32 dt_gcd(u64 a, u64 b)
+/* A stride must fit a node's number. */
+static inline u32 dt_common_stride(u64 a, u64 b)
 {
-	while (b) {
-		u64 rest = a % b;
+	u64 divisor = dt_gcd(a, b);
 
-		a = b;
-		b = rest;
-	}
-	return a <= INT32_MAX ? (u32)a : 1;
+	return divisor <= INT32_MAX ? (u32)divisor : 1;
 }

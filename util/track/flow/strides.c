@@ -25,7 +25,8 @@ static struct dt_number number_at_depth(const struct dt_function *fn, u32 index,
 		a = number_at_depth(fn, node->a, depth + 1);
 		b = number_at_depth(fn, node->b, depth + 1);
 		return (struct dt_number){ dt_add(a.offset, dt_mul(b.offset, node->imm)),
-					   dt_gcd(a.stride, dt_abs(dt_mul(b.stride, node->imm))) };
+					   dt_common_stride(a.stride,
+							    dt_abs(dt_mul(b.stride, node->imm))) };
 	case DT_NODE_NARROW:
 		/* A constant added in 32 bits is the program's own, as in a[i - 1], not a member's
 		 * offset. */
@@ -35,9 +36,9 @@ static struct dt_number number_at_depth(const struct dt_function *fn, u32 index,
 			a.offset = (a.offset % a.stride + a.stride) % a.stride;
 		return a;
 	case DT_NODE_AND:
-		return (struct dt_number){ 0, node->imm ?
-						      dt_gcd((u64)node->imm & -(u64)node->imm, 0) :
-						      1 };
+		return (struct dt_number){
+			0, node->imm ? dt_common_stride((u64)node->imm & -(u64)node->imm, 0) : 1
+		};
 	default:
 		return anything;
 	}
@@ -64,8 +65,9 @@ static struct dt_number merge_inputs(struct dt_function *fn, const struct dt_nod
 			continue;
 		number.offset = dt_add(number.offset, input.offset);
 		if (has_any)
-			merged.stride = dt_gcd(dt_gcd(merged.stride, number.stride),
-					       dt_abs(dt_sub(merged.offset, number.offset)));
+			merged.stride =
+				dt_common_stride(dt_common_stride(merged.stride, number.stride),
+						 dt_abs(dt_sub(merged.offset, number.offset)));
 		else
 			merged = number;
 		/* Only a loop's start is a place to count from. */

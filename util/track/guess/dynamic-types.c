@@ -19,7 +19,7 @@ static void type_result(struct dt_function *fn, u32 index, const struct dt_typed
 	     depth++)
 		type = dt_type__target(type);
 	dt_function__add_fact(fn, dt_ref__result(fn, index, 0),
-			      dt_fact__at(call->insn, DT_FACT_CALLEE,
+			      dt_fact__at(call->insn, DT_FROM_CALLEE,
 					  known->gives_element ? dt_type__argument(type) : type,
 					  0));
 }
@@ -77,6 +77,6 @@ void dt_function__add_dynamic_types(struct dt_function *fn)
 		if (block->rank != DT_NONE && dt_function__condition(fn, block, &condition) &&
 		    condition.is_equal && (type = data_type(fn, condition.value)))
 			type_data(fn, &condition.word,
-				  dt_fact__at(block->first, DT_FACT_TESTED, type, 0));
+				  dt_fact__at(block->first, DT_FROM_TESTING, type, 0));
 	}
 }

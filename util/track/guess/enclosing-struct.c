@@ -285,7 +285,7 @@ static struct dt_type *pointee_of(const struct dt_function *fn, struct dt_ref wo
 	     next = fn->facts.at[next - 1].next) {
 		const struct dt_fact *fact = &fn->facts.at[next - 1];
 
-		if (fact->offset == -(s64)word.offset && fact->kind <= DT_FACT_ARGUMENT &&
+		if (fact->offset == -(s64)word.offset && fact->kind <= DT_FROM_PASSING &&
 		    dt_type__is_aggregate(fact->type) && dt_type__size(fact->type))
 			return fact->type;
 	}
@@ -317,7 +317,7 @@ static bool find_member(struct search *s, u32 node, u32 insn, struct dt_pointer 
 	dt_function__gather_but_globals(s->fn, (struct dt_ref){ node, 0 }, insn, &all);
 	for (struct dt_pointer *p = all.at; p < all.at + all.count; p++) {
 		p->type = dt_type__complete(p->type);
-		if (p->fact != DT_NONE && s->fn->facts.at[p->fact].kind == DT_FACT_HOLDER)
+		if (p->fact != DT_NONE && s->fn->facts.at[p->fact].kind == DT_FROM_HOLDING)
 			return false;
 		if (p->stride || p->flags & ~DT_STEPPED || !dt_type__is_aggregate(p->type) ||
 		    p->rules & DT_BY(UNION) || !dt_type__size(p->type))
@@ -361,10 +361,10 @@ static bool find_holder(struct dt_function *fn, const accesses *all, const struc
 	try_type(&s, member.type, member.offset, 0);
 	found = conclude(&s);
 	if (found.type) {
-		fact = dt_fact__at(insn, DT_FACT_HOLDER, found.type, member.rules | DT_BY(HOLDER));
+		fact = dt_fact__at(insn, DT_FROM_HOLDING, found.type, member.rules | DT_BY(HOLDER));
 	} else if (!s.is_cut && !s.nr_fitting && fits_as_array(&s, s.path[0])) {
 		found = s.path[0];
-		fact = dt_fact__at(insn, DT_FACT_HOLDER, found.type, member.rules | DT_BY(ARRAY));
+		fact = dt_fact__at(insn, DT_FROM_HOLDING, found.type, member.rules | DT_BY(ARRAY));
 	} else {
 		return false;
 	}

@@ -289,7 +289,7 @@ static void ask_callers(struct dt_function *fn)
 			narrow_to_parameter(&args[i].pointers);
 		add_facts(fn, dt_ref__entry(fn, fn->convention->args[i]), args[i].pointers.at,
 			  args[i].pointers.count,
-			  dt_fact__at(dt_function__insn_at(fn, fn->entry), DT_FACT_CALLERS, NULL,
+			  dt_fact__at(dt_function__insn_at(fn, fn->entry), DT_FROM_CALLERS, NULL,
 				      DT_BY(CALLERS)));
 	}
 	free(args);
@@ -300,13 +300,13 @@ static void ask_callee(struct dt_function *fn, u32 index)
 	const struct dt_call *call = &fn->calls.at[index];
 	const struct summary *callee =
 		summary_at(fn, call->entry, (struct dt_reach){ 0, fn->reach.callees - 1 });
-	struct dt_fact fact = dt_fact__at(call->insn, DT_FACT_ARGUMENT, NULL, DT_BY(CALLEE));
+	struct dt_fact fact = dt_fact__at(call->insn, DT_FROM_PASSING, NULL, DT_BY(CALLEE));
 
 	if (!callee)
 		return;
 	for (u32 i = 0; i < fn->convention->nr_args && !dt_function__knows_variables(fn); i++)
 		add_facts(fn, call->args[i], callee->args[i].at, callee->args[i].count, fact);
-	fact.kind = DT_FACT_CALLEE;
+	fact.kind = DT_FROM_CALLEE;
 	if (fn->program.insns.at[call->insn].flow == DT_FLOW_CALL)
 		add_facts(fn, dt_ref__result(fn, index, 0), callee->result.at, callee->result.count,
 			  fact);

@@ -55,7 +55,7 @@ static void try_sum(struct dt_function *fn, u32 sum, const struct dt_node *point
 			    (s64)other.offset - pointer->inputs[0].offset)
 			dt_function__add_fact(
 				fn, (struct dt_ref){ sum, 0 },
-				dt_fact__at(pointer->where, DT_FACT_HOLDER,
+				dt_fact__at(pointer->where, DT_FROM_HOLDING,
 					    dt_unit__struct_named(fn->unit, known->type),
 					    choice.rules | DT_BY(KNOWN_SUM)));
 	}

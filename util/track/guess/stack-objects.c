@@ -106,7 +106,7 @@ bool dt_function__may_be_opaque(const struct dt_function *fn, struct dt_ref addr
 		s64 offset = dt_add(fact->offset, address.offset);
 		struct dt_type *type;
 
-		if (fact->kind != DT_FACT_OBJECT || (u64)offset >= OPAQUE_SIZE ||
+		if (fact->kind != DT_FROM_PLACE || (u64)offset >= OPAQUE_SIZE ||
 		    fact->type == taken || !(is_unsure || (insn >= fact->from && insn < fact->to)))
 			continue;
 		type = dt_type__body(dt_type__complete(fact->type));

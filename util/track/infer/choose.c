@@ -105,7 +105,7 @@ static bool is_stored_in_disguise(const struct dt_function *fn, const struct pla
 		best->pointer->fact == DT_NONE ? NULL : &fn->facts.at[best->pointer->fact];
 
 	for (const struct dt_place *other = places->at;
-	     fact && fact->kind == DT_FACT_STORE && fact->offset &&
+	     fact && fact->kind == DT_FROM_STORING && fact->offset &&
 	     other < places->at + places->count;
 	     other++) {
 		if (has_fields(other) && !are_related(best, other))

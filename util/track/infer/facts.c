@@ -19,7 +19,7 @@ static bool is_said_before(const struct dt_function *fn, const struct dt_node *n
 	for (int tries = 0; next && fact->variable == DT_NONE && tries < 4 * MAX_ALIKE; tries++) {
 		const struct dt_fact *other = &fn->facts.at[next - 1];
 
-		if (other->kind == DT_FACT_FLOW && fact->kind == DT_FACT_FLOW &&
+		if (other->kind == DT_FROM_FLOW && fact->kind == DT_FROM_FLOW &&
 		    ++alike == MAX_ALIKE)
 			return true;
 		if (other->kind == fact->kind && other->type == fact->type &&
@@ -38,14 +38,14 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 	    node->nr_facts == MAX_FACTS_OF_A_NODE ||
 	    (pointer.node == DT_NODE_ZERO && dt_abs(pointer.offset) < DT_LOWEST_ADDRESS))
 		return DT_NONE;
-	if (fact.kind >= DT_FACT_ARGUMENT &&
+	if (fact.kind >= DT_FROM_PASSING &&
 	    dt_function__value_at(fn, pointer, fact.from).node != pointer.node)
 		return DT_NONE;
 	if (dt_type__is(fact.type, DT_TYPE_VOID)) {
 		node->is_void = true;
 		return DT_NONE;
 	}
-	if (fn->language->first_index && fact.kind != DT_FACT_OBJECT && !dt_type__size(fact.type))
+	if (fn->language->first_index && fact.kind != DT_FROM_PLACE && !dt_type__size(fact.type))
 		fact.type = dt_type__element(fact.type);
 	fact.offset = dt_sub(fact.offset, pointer.offset);
 	fact.next = node->facts;
@@ -72,7 +72,7 @@ void dt_function__add_argument_facts(struct dt_function *fn, const struct dt_cal
 
 	for (size_t i = 0; i < DT_COUNT(call->args); i++)
 		dt_function__add_fact(fn, call->args[i],
-				      dt_fact__at(call->insn, DT_FACT_ARGUMENT,
+				      dt_fact__at(call->insn, DT_FROM_PASSING,
 						  signature->pointees[i], DT_BY(PASSED)));
 }
 
@@ -153,7 +153,7 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 	active->summary = summary;
 	active->first_fact = (u32)fn->facts.count;
 	for (u32 i = 0; i < pieces.count; i++) {
-		fact.kind = DT_FACT_VARIABLE;
+		fact.kind = DT_FROM_VARIABLE;
 		fact.type = dt_type__pointee_at(type, pieces.at[i].offset);
 		dt_function__add_fact(fn, values[i], fact);
 		if (fact.type)
@@ -162,13 +162,13 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 			continue;
 		fact.kind = dt_ref__is_frame(fn, pieces.at[i].ref) &&
 					    !dt_type__is_aggregate(dt_type__element(type)) ?
-				    DT_FACT_SPILL :
-				    DT_FACT_OBJECT;
+				    DT_FROM_SPILL :
+				    DT_FROM_PLACE;
 		fact.type = type;
 		/* An array whose bounds are known only at run time is its elements. */
 		if (dt_type__is(type, DT_TYPE_ARRAY) && !dt_type__size(type) &&
 		    !dt_ref__is_frame(fn, pieces.at[i].ref)) {
-			fact.kind = DT_FACT_VARIABLE;
+			fact.kind = DT_FROM_VARIABLE;
 			fact.type = dt_type__element(type);
 		}
 		dt_function__add_fact(fn, pieces.at[i].ref, fact);
@@ -191,7 +191,7 @@ static void start_location(struct sweep *s, const struct dt_location_range *span
 							.from = (u32)span->from,
 							.to = span->to,
 							.variable = location->variable,
-							.kind = DT_FACT_OBJECT });
+							.kind = DT_FROM_PLACE });
 		return;
 	}
 	if (span->to <= insn) {
@@ -268,14 +268,14 @@ static void add_own_facts(struct dt_function *fn)
 		if (signature->pointees[i])
 			dt_function__add_fact(
 				fn, dt_ref__entry(fn, dt_convention__register(fn->convention, i)),
-				dt_fact__at(entry, DT_FACT_PARAMETER, signature->pointees[i], 0));
+				dt_fact__at(entry, DT_FROM_PARAMETER, signature->pointees[i], 0));
 	}
 	if (!dt_type__is(result, DT_TYPE_POINTER) || is_clone)
 		return;
 	for (u32 i = 0; i < fn->program.insns.count; i++) {
 		if (fn->program.insns.at[i].flow == DT_FLOW_RETURN)
 			dt_function__add_fact(fn, fn->refs[i].stored,
-					      dt_fact__at(i, DT_FACT_RETURN,
+					      dt_fact__at(i, DT_FROM_RETURNING,
 							  dt_type__pointee_at(result, 0),
 							  DT_BY(RETURNED)));
 	}

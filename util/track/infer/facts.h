@@ -6,7 +6,7 @@
 #include "track/flow/ref.h"
 
 /* A fact that is about no variable, and holds at one instruction. */
-static inline struct dt_fact dt_fact__at(u32 insn, enum dt_fact_kind kind, struct dt_type *type,
+static inline struct dt_fact dt_fact__at(u32 insn, enum dt_link_kind kind, struct dt_type *type,
 					 dt_rules rules)
 {
 	return (struct dt_fact){ .type = type,

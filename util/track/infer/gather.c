@@ -71,13 +71,13 @@ static bool comes_first(const struct dt_function *fn, u32 a, u32 b)
 static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fact)
 {
 	u32 last = fact->to > fact->from ? fact->to - 1 : fact->from;
-	enum dt_rank most = fact->kind <= DT_FACT_SPILL ? DT_RANK_ACTIVE :
-			    fact->kind == DT_FACT_FLOW	? DT_RANK_AFTER :
+	enum dt_rank most = fact->kind <= DT_FROM_SPILL ? DT_RANK_ACTIVE :
+			    fact->kind == DT_FROM_FLOW	? DT_RANK_AFTER :
 							  DT_RANK_BEFORE;
 
 	if (fact->rules & DT_BY(UNSET))
 		most = DT_RANK_ASIDE;
-	if ((g->insn >= fact->from && g->insn <= last) || fact->kind == DT_FACT_HOLDER)
+	if ((g->insn >= fact->from && g->insn <= last) || fact->kind == DT_FROM_HOLDING)
 		return most;
 	if (comes_first(g->fn, fact->from, g->insn) || comes_first(g->fn, last, g->insn))
 		return DT_MIN(most, DT_RANK_BEFORE);
@@ -117,7 +117,7 @@ static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact,
 {
 	if (pointer->rank == DT_RANK_ACTIVE)
 		return true;
-	if (fact->kind == DT_FACT_SPILL) {
+	if (fact->kind == DT_FROM_SPILL) {
 		pointer->rank = DT_RANK_DERIVED;
 		pointer->rules |= DT_BY(SPILL);
 		return g->insn + 1 == fact->from &&
@@ -126,7 +126,7 @@ static bool rank_in_frame(const struct gathering *g, const struct dt_fact *fact,
 	if (fact->is_contested &&
 	    (pointer->rank == DT_RANK_ASIDE || !is_close(g->fn, g->insn, fact)))
 		return false;
-	pointer->rank = fact->kind == DT_FACT_OBJECT   ? DT_RANK_AFTER :
+	pointer->rank = fact->kind == DT_FROM_PLACE    ? DT_RANK_AFTER :
 			is_close(g->fn, g->insn, fact) ? DT_RANK_BEFORE :
 							 DT_RANK_ASIDE;
 	if (pointer->rank != DT_RANK_BEFORE)
@@ -151,21 +151,22 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 		};
 
 		/* That an `int *` is passed on says nothing of the bytes around that int. */
-		if (is_shared || fact->kind == DT_FACT_OBJECT ||
-		    (fact->kind >= DT_FACT_ARGUMENT && fact->offset &&
+		if (is_shared || fact->kind == DT_FROM_PLACE ||
+		    (fact->kind >= DT_FROM_PASSING && fact->offset &&
 		     !dt_type__is_aggregate(fact->type))) {
 			if (!is_near(fact->type, pointer.offset, rest.stride))
 				continue;
 			pointer.flags = DT_BOUNDED;
 		}
-		if (fact->kind == DT_FACT_HOLDER && fact->rules & DT_BY(ARRAY) && !pointer.stride) {
+		if (fact->kind == DT_FROM_HOLDING && fact->rules & DT_BY(ARRAY) &&
+		    !pointer.stride) {
 			pointer.stride = (u32)dt_type__size(fact->type);
 			pointer.flags = DT_STEPPED;
 		}
-		if (fact->kind == DT_FACT_TESTED && !comes_first(g->fn, fact->from, g->insn))
+		if (fact->kind == DT_FROM_TESTING && !comes_first(g->fn, fact->from, g->insn))
 			continue;
 		pointer.rank = rank_at(g, fact);
-		if (!is_shared && fact->kind < DT_FACT_PARAMETER && !fact->rules &&
+		if (!is_shared && fact->kind < DT_FROM_PARAMETER && !fact->rules &&
 		    pointer.rank < DT_RANK_BEFORE)
 			pointer.rules |= DT_BY(ELSEWHERE);
 		if (!dt_ref__is_frame(g->fn, (struct dt_ref){ index, 0 }) ||
@@ -249,7 +250,7 @@ static void gather_derived(struct gathering *g, u32 index, struct rest rest)
 			pointer.rank =
 				DT_RANK_ACTIVE; /* it outranks the class that it is added to */
 		} else if (rest.stride) {
-			pointer.stride = dt_gcd(pointer.stride, rest.stride);
+			pointer.stride = dt_common_stride(pointer.stride, rest.stride);
 			pointer.flags &= ~DT_STEPPED;
 		}
 		pointer.offset = dt_add(pointer.offset, rest.offset);
@@ -278,7 +279,7 @@ static void gather_term(struct gathering *g, u32 base, u32 other, s64 scale, str
 		rest.is_percpu = true;
 	} else if (other != DT_NODE_THREAD && !is_base_offset(dt_function__node(g->fn, base))) {
 		rest.offset = dt_add(rest.offset, dt_mul(number.offset, scale));
-		rest.stride = dt_gcd(rest.stride, dt_abs(dt_mul(number.stride, scale)));
+		rest.stride = dt_common_stride(rest.stride, dt_abs(dt_mul(number.stride, scale)));
 	}
 	gather_node(g, base, rest);
 }

@@ -82,7 +82,7 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 	*common = *a;
 	common->rank = DT_MIN(a->rank, b->rank);
 	common->rules = a->rules | b->rules;
-	common->stride = dt_gcd(a->stride, b->stride);
+	common->stride = dt_common_stride(a->stride, b->stride);
 	common->flags = a->flags & b->flags & (DT_BOUNDED | DT_NO_POINTER);
 	if ((!a->stride || a->flags & DT_STEPPED) && (!b->stride || b->flags & DT_STEPPED))
 		common->flags |= DT_STEPPED;
@@ -96,7 +96,7 @@ static bool agree(const struct dt_pointer *a, const struct dt_pointer *b, bool i
 
 		if (is_sure || is_loop) {
 			common->rules |= is_sure ? 0 : DT_BY(LOOP);
-			common->stride = dt_gcd(common->stride, distance);
+			common->stride = dt_common_stride(common->stride, distance);
 			return true;
 		}
 	}

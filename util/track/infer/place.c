@@ -163,7 +163,7 @@ static bool place_in_next_element(const struct dt_function *fn, const struct dt_
 
 	if (!dt_function__knows_variables(fn) || !dt_function__steps_through(fn, place->type) ||
 	    pointer->rank < DT_RANK_AFTER ||
-	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FACT_VARIABLE))
+	    (pointer->fact != DT_NONE && fn->facts.at[pointer->fact].kind > DT_FROM_VARIABLE))
 		return false;
 	/* A struct with an open end is in no array. */
 	if (dt_type__fit(place->type, (s64)size, (struct dt_touch){ 0 }))

@@ -158,7 +158,7 @@ static void add_flow_facts(struct dt_function *fn, u32 index)
 			continue;
 		for (u32 n = 0; n < dt_node__count_inputs(fn, node); n++) {
 			struct dt_ref input = dt_node__input(fn, node, n, &at);
-			struct dt_fact fact = dt_fact__at(at, DT_FACT_FLOW, pointer->type,
+			struct dt_fact fact = dt_fact__at(at, DT_FROM_FLOW, pointer->type,
 							  pointer->rules | DT_BY(FLOWS));
 
 			fact.offset = pointer->offset;
@@ -183,7 +183,7 @@ void dt_function__add_use_facts(struct dt_function *fn)
 		if (pointees.count == 1 && pointees.at[0].rank > DT_RANK_ASIDE &&
 		    !pointees.at[0].flags)
 			dt_function__add_fact(fn, refs->stored,
-					      dt_fact__at(i, DT_FACT_STORE, pointees.at[0].type,
+					      dt_fact__at(i, DT_FROM_STORING, pointees.at[0].type,
 							  pointees.at[0].rules | DT_BY(STORED)));
 	}
 	dt_vec_for_each(call, &fn->calls) {

@@ -70,7 +70,7 @@ static u32 first_named_at(const struct dt_function *fn, u32 node, u32 otherwise)
 	     next = fn->facts.at[next - 1].next) {
 		const struct dt_fact *fact = &fn->facts.at[next - 1];
 
-		if (fact->kind == DT_FACT_VARIABLE && !fact->rules && !fact->offset &&
+		if (fact->kind == DT_FROM_VARIABLE && !fact->rules && !fact->offset &&
 		    dt_type__is_aggregate(fact->type))
 			best = DT_MIN(best, (u64)dt_function__block_of(fn, fact->from)->rank << 32 |
 						    fact->from);

@@ -62,7 +62,7 @@ struct dt_path dt_function__stack_path(const struct dt_function *fn, const struc
 	if (variable != DT_NONE) {
 		path = path_of_variable(fn, variable);
 		/* A variable that only points there does not name it. */
-		if (fn->facts.at[pointer->fact].kind == DT_FACT_VARIABLE)
+		if (fn->facts.at[pointer->fact].kind == DT_FROM_VARIABLE)
 			path.text = NULL;
 	}
 	path.kind = DT_PATH_STACK;

@@ -2,9 +2,9 @@
 /* A calling convention: where arguments and results go, and what a call keeps. */
 #pragma once
 
-#include "arch/arch.h"
-#include "types/language.h"
+#include "arch/insn.h"
 
+#define DT_BIT(reg) ((u64)1 << (reg))
 #define DT_MAX_ARGS 8
 /* In a list of a call's arguments, the address for its result follows the others. */
 #define DT_RESULT_ADDRESS DT_MAX_ARGS
@@ -21,9 +21,16 @@ enum dt_psabi {
 	DT_ABI_GO,
 };
 
+/* Routines of Go's runtime that keep most registers. */
+enum dt_helper_kind {
+	DT_HELPER_KEEPS_ALL,
+	DT_HELPER_WRITE_BARRIER,
+	DT_HELPER_ZERO,
+	DT_HELPER_COPY,
+	DT_HELPERS,
+};
+
 struct dt_convention {
-	u16 machine;
-	const struct dt_language *language; /* NULL for the platform's own, which C follows */
 	u8 results[2];
 	u8 args[DT_MAX_ARGS], nr_args;
 	u8 result_address; /* where a result in memory goes; DT_NO_REG for the first argument */
@@ -31,14 +38,10 @@ struct dt_convention {
 	u8 first_stacked;  /* from the stack pointer at a call to the first argument that has no
 			      register */
 	enum dt_psabi rules;
-	u64 caller_saved;
+	u64 caller_saved, helper_clobbers[DT_HELPERS];
 	u64 may_be_kept; /* those of them that hold no first result, and so may outlast a local call
 			  */
 };
-
-/* `language` may be NULL. */
-const struct dt_convention *dt_convention__of(const struct dt_arch *arch,
-					      const struct dt_language *language);
 
 /* The register of a place in a list of arguments, or DT_NO_REG. */
 static inline u8 dt_convention__register(const struct dt_convention *convention, unsigned int place)

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* A new order without holes, for objects that are too many for the caches. */
+#include "cure/cure.h"
+
+static bool propose(struct cure *cure, const struct review *review)
+{
+	const struct suggestion *order = cure__new_order(cure, review);
+	double size = order ? (double)dt_type__size(cure->diagnosis.type->type) : 0;
+
+	if (!order || !diagnosis__is_far(&cure->diagnosis) ||
+	    !cure__saves(cure, size, (double)order->after.size))
+		return false;
+	dt_text__printf(
+		&cure->words,
+		"Its objects have holes. Reorder the members, to shrink each from %.0f bytes to %" PRIu64
+		".",
+		size, order->after.size);
+	return true;
+}
+
+const struct cure_kind cure_shrink = { "shrink", CAUSE_CACHE_MISS, propose, "layout --patch" };
