@@ -30,7 +30,7 @@ struct input {
 
 /* Parses the common options beside the command's own. Returns as command_line__parse() does. */
 int input__parse(struct input *input, struct command_line *line, int argc, char **argv);
-/* The same for a command that takes nothing but options. */
+/* Parses as input__parse() does, for a command that takes nothing but options. */
 int input__parse_options(struct input *input, struct command_line *line, int argc, char **argv);
 /* Keeps the samples of this function too, as -S does. The name must last. */
 void input__add_symbol(struct input *input, const char *name);

@@ -166,7 +166,7 @@ struct batch {
 	struct dt_error *error;
 };
 
-/* Of the tasks that are in the same function as the first. */
+/* It looks at the tasks that are in the same function as the first. */
 static bool needs_values(const struct dt_function *fn, const struct task *first,
 			 const struct task *end)
 {

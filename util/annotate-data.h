@@ -45,7 +45,7 @@ bool dt_engine__explain(struct dt_engine *engine, struct data_loc_info *query,
 
 /* The calling thread's view of an object's debug info, for use between calls of the above. */
 struct dt_debuginfo *dt_engine__debuginfo(struct dt_engine *engine, const struct dt_object *object);
-/* The same, for names and source lines only. These may come from the cache. */
+/* A view for names and source lines only. These may come from the cache. */
 struct dt_debuginfo *dt_engine__sources(struct dt_engine *engine, const struct dt_object *object);
 /* Gives the store the new answers, and what was read of their types and of the sources so far. */
 void dt_engine__save(struct dt_engine *engine);

@@ -10,7 +10,7 @@
 #define DT_RESULT_ADDRESS DT_MAX_ARGS
 #define DT_ARG_REGISTERS (DT_MAX_ARGS + 1)
 
-/* Of the words that a call passes on the stack, those that are followed. */
+/* How many of the words that a call passes on the stack are followed. */
 #define DT_MAX_STACKED 6
 
 /* Whose text says how a struct is passed. */

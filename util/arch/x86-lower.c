@@ -117,7 +117,8 @@ static void lower_string(struct lowering *l)
 {
 	char family = l->text.name[0];
 	bool writes_only = family == 's' && l->text.name[1] == 't';
-	/* Of a copy's two operands, the destination is the one that the code names as a field. */
+	/* A copy has two operands, and its destination is the one that the code names as a field.
+	 */
 	bool writes = writes_only || family == 'm';
 
 	touch(l, l->memory, writes ? DT_WRITES : DT_READS);

@@ -78,7 +78,7 @@ struct dt_cached_object *dt_cache__object(struct dt_cache *cache, const struct d
 	cached->cache = cache;
 	cached->object = object;
 	dt_map__set(&cache->by_object, (uintptr_t)object, cached);
-	/* Of two names for one file, the first speaks for both. */
+	/* Where one file has two names, the first speaks for both. */
 	cached->is_distrusted = dt_cache__object_stamped(cache, object->stamp);
 	if (!cached->is_distrusted)
 		dt_map__set(&cache->by_stamp, object->stamp, cached);

@@ -2,7 +2,7 @@
 /*
  * Keeps answers, and what the host read of their types, so that a later run opens no DWARF.
  *
- * The host never gets a reader's types from here. It gets those of a mirror (mirror.c), which
+ * The host never gets a reader's types from here. It gets those of loader.c, which
  * answers from the cache, and asks the reader for what that lacks. A new answer too is written
  * and read back, so the first run and the later ones go the same way.
  *

@@ -50,7 +50,7 @@ void dt_cached_object__add(struct dt_cached_object *cached, struct dt_entry_key 
 struct dt_debuginfo *dt_cached_object__reader(struct dt_cached_object *cached);
 struct dt_debuginfo *dt_cached_object__debuginfo(struct dt_cached_object *cached);
 
-/* mirror.c. Its index is a cached object. */
+/* loader.c. Its index is a cached object. */
 extern const struct dt_loader dt_cache_loader;
 struct dt_type *dt_cached_object__type(struct dt_cached_object *cached, u64 number);
 /* Keeps what any thread's reader has worked out of a type, which spares the caller's the same work.

@@ -37,7 +37,7 @@ static struct dt_type *real_type(const struct request *r)
 	return r->type ? r->type : r->reader->loader->type_at(r->reader, real_handle(r));
 }
 
-/* `serialise` asks the reader if the request has one, and then passes the result. */
+/* `serialise` asks the reader if the request has one, and then serialises the result. */
 static void ask(struct dt_debuginfo *info, enum dt_entry_kind kind, dt_serialiser *serialise,
 		struct request request)
 {

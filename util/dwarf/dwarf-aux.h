@@ -60,5 +60,5 @@ typedef DT_VEC(struct die_var_type) die_var_types;
 /* These pass over variables that have no fixed address. The second looks into blocks too. */
 void die_add_global_var(Dwarf_Die *die, u64 tls_base, die_var_types *variables);
 void die_collect_global_vars(Dwarf_Die *scope, u64 tls_base, die_var_types *variables);
-/* Of sorted variables, the last that starts at or before the address; or NULL. */
+/* The last variable that starts at or before the address, or NULL. The variables are sorted. */
 struct die_var_type *die_find_variable_by_addr(const die_var_types *variables, u64 address);

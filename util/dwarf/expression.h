@@ -31,5 +31,5 @@ struct dt_location_list dt_location_list__open(struct dt_debuginfo *info, Dwarf_
 /* Replaces `ops`. Returns false at the end, and at what cannot be read. */
 bool dt_location_list__next(struct dt_location_list *list, struct dt_range *code,
 			    dt_expression *ops);
-/* The same for an attribute that is one expression, and no list. */
+/* Reads an attribute that is one expression, and no list. */
 bool dt_location_list__sole(struct dt_location_list *list, dt_expression *ops);

@@ -2,7 +2,7 @@
 /* Names with their scopes, and those that DWARF leaves to the reader to make. */
 #include "dwarf/contents.h"
 
-/* Of templates in templates. Each level may multiply the length of a name. */
+/* How deeply templates in templates are spelled. Each level may multiply the length of a name. */
 #define MAX_ARGUMENT_DEPTH 24
 #define MAX_NAME 4096
 

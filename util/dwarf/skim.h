@@ -56,7 +56,7 @@ void dt_skimmer__free(struct dt_skimmer *skimmer);
  */
 bool dt_skimmer__next(struct dt_skimmer *skimmer, struct dt_skimmed *entry);
 void dt_skimmer__skip_children(struct dt_skimmer *skimmer, const struct dt_skimmed *entry);
-/* Of any entry of the unit. This leaves the skimmer as it is, so any thread may call it. */
+/* Reads any entry of the unit. This leaves the skimmer as it is, so any thread may call it. */
 void dt_skimmer__read_labels(const struct dt_skimmer *skimmer, const Dwarf_Die *die,
 			     struct dt_labels *labels);
 

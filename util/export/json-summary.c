@@ -6,7 +6,8 @@
 #include "view/notes.h"
 #include "view/phrases.h"
 
-/* Of a path's instructions. More are too light to matter, and make the page large. */
+/* How many of a path's instructions are listed. More are too light to matter, and make the page
+ * large. */
 #define MAX_SITES 32
 
 void json_put_path(json_object *object, const struct path *path)

@@ -46,8 +46,8 @@ struct difference {
 	unsigned int obstacles; /* a bit for each */
 	bool is_same_build;
 	bool has_same_events; /* so that the amounts can be compared */
-	/* Of the whole runs. IBS counts cycles, so there it is of time while the rows are of
-	 * latency. */
+	/* The ratio is of the whole runs. IBS counts cycles, so there it is of time while the rows
+	 * are of latency. */
 	bool has_ratio, is_noise;
 	enum metric quantity;
 	double ratio;

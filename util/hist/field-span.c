@@ -10,7 +10,7 @@ struct search_for_path {
 	struct dt_text name;
 };
 
-/* Of the ways through a union, the one that the engine named. */
+/* A union has several chains. This takes the one that the engine named. */
 static bool note_path(const struct dt_member_chain *chain, void *context)
 {
 	struct search_for_path *search = context;

@@ -8,7 +8,7 @@ struct field_span {
 	struct dt_type *type;
 	u64 offset, size; /* of the field */
 	u64 skew;	  /* how far into the field the access starts */
-	/* Of the outermost array around the field, whose index may be any; else 0. */
+	/* The outermost array around the field, whose index may be any; else 0. */
 	u64 array_start, array_size;
 };
 

@@ -505,7 +505,7 @@ SOURCE_KEY(lock)
 
 #define KEY(what) identify_##what, compare_##what, print_##what
 
-/* Of the keys that a short name could mean, the first is taken. */
+/* Where a short name could mean several keys, the first is taken. */
 static const struct sort_key keys[] = {
 	{ "pid", NULL, "    Pid:Command", NEED_THREAD, 0, KEY(thread), measure_thread },
 	{ "comm", NULL, "Command", NEED_COMM, 0, KEY(comm), measure_comm },

@@ -73,14 +73,14 @@ void usage__free(struct usage *usage);
 /* The field that a hit is on; NULL if it is left out. One that has only memory samples beside time
  * is in no list. */
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit);
-/* The same for a location that has hits of the events that count. */
+/* The field that a location is on. The location has hits of the events that count. */
 struct field_usage *usage__field_at(const struct usage *usage, const struct location *location);
-/* Of the access itself, in the type of that field. */
+/* The offset of the access itself, in the type of that field. */
 u64 usage__offset_at(const struct usage *usage, const struct location *location);
 /* The structs and unions, or else the named type, that reach this percentage. */
 void usage__select(const struct usage *usage, double percent_limit, type_usages *types);
-/* touches.c: fills the touches and block accesses of these types. It passes over those that have
- * them. */
+/* field-affinity.c: fills the touches and block accesses of these types. It passes over those that
+ * have them. */
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
 
 /* One site for each source line of each function, the heaviest first. The caller frees them. */
@@ -88,7 +88,7 @@ site_list field_usage__by_line(const struct field_usage *field, const struct pro
 /* How many bytes of one object the loop that spends most on it touches; 0 until its code is read.
  */
 u64 type_usage__used_bytes(const struct type_usage *type);
-/* Of the samples that start in [start, end). */
+/* The sum of the samples that start in [start, end). */
 struct sample_sum type_usage__sum(const struct type_usage *type, u64 start, u64 end);
 
 static inline double usage__percent(const struct usage *usage, struct sample_sum sum)

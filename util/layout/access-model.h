@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What the code asks of a struct's layout: which bytes of which members each user touches, and
- * which members must stay together or in place. figures.c says what a layout costs for it.
+ * which members must stay together or in place. cost.c says what a layout costs for it.
  */
 #pragma once
 

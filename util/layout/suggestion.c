@@ -226,7 +226,8 @@ static void align_to_lines(struct suggestion *a, struct access_model *d)
 	d->phases = (struct phases){ .at = { { 0, 1 } }, .count = 1 };
 }
 
-/* touches.c leaves them out, since each element is in a line of its own wherever the array is. */
+/* field-affinity.c leaves them out, since each element is in a line of its own wherever the array
+ * is. */
 static void describe_arrays(struct suggestion *a, const struct access_model *d)
 {
 	dt_vec_for_each(each, &d->type->fields) {

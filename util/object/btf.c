@@ -10,10 +10,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/*
- * Of the functions that BTF names, this share may lack a symbol, since kallsyms can leave out
- * .exit.text. Two releases of one series differ by less; only their sizes tell those apart.
- */
+/* This share of the functions that BTF names may lack a symbol, since kallsyms can leave out
+ * .exit.text. Two releases of one series differ by less; only their sizes tell those apart. */
 #define MAX_PERCENT_MISSING 1.0
 
 static u64 hash_of(const char *name)

@@ -22,5 +22,5 @@ void dt_image__close(struct dt_image *image);
 
 /* Whether its banner names this release, as `uname -r` prints it. */
 bool dt_image__has_release(const struct dt_image *image, const char *release);
-/* Of bare bytes: their BTF, which may be empty. */
+/* Finds the BTF in bare bytes. It may be empty. */
 struct dt_cursor dt_image__find_btf(const struct dt_image *image);

@@ -29,7 +29,7 @@ struct extent {
 	struct dt_member_chain chain;
 };
 
-/* Of the ways through a union, only one through the callee's own type is known to be meant. */
+/* A union has several chains, and only one through the callee's own type is known to be meant. */
 static bool note_way(const struct dt_member_chain *chain, void *context)
 {
 	struct extent *extent = context;

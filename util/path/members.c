@@ -80,7 +80,7 @@ bool dt_type__only_wraps(struct dt_type *type)
 	return wrapper_kind_of(type) == LIBRARY;
 }
 
-/* The innermost struct of the user's that the path goes into. One that it ends at comes second. */
+/* The innermost struct of the user's that the chain goes into. One that it ends at comes second. */
 static unsigned int find_owner(const struct dt_member_chain *chain)
 {
 	unsigned int own = NO_STEP, thin = NO_STEP;

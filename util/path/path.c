@@ -144,7 +144,8 @@ bool dt_path__unite(struct dt_path *path, const struct dt_path *other)
 		all.others[i] = theirs.others[i] = choices.names[first + i];
 	if (path->root.arguments && other->root.arguments && !dt_path__meet(&all, &theirs))
 		return false;
-	/* With a hole, the text stands in for all of them, and so cannot be that of one. */
+	/* With an argument root, the text stands in for all of them, and so cannot be that of one.
+	 */
 	all.text = first ? choices.names[0] : NULL;
 	all.kind = first ? DT_MAX(path->kind, other->kind) : DT_PATH_UNKNOWN;
 	all.owner = first && have_same_owner(path, other) ? path->owner : NULL;

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * How the code reached some data, in the words of its author. Users know it as a path; here that
- * word is taken by types/member-chain.h. A path starts at the nearest member of one of the user's
- *structs, at a global or at a local variable, and has a `[]` for each pointer or array on the way:
+ * How the code reached some data, in the words of its author. A path starts at the nearest member
+ * of one of the user's structs, at a global or at a local variable, and has a `[]` for each pointer
+ * or array on the way:
  *
  *	mov    0x8(%rdi),%rax		struct conn.inbox
  *	movzbl (%rax,%rdx),%eax		struct conn.inbox[]
  *
- * Where the way starts at an argument, the path has a hole, which a caller's call site can fill.
- * Texts last as long as the dt_debuginfo that they are made with.
+ * Where the way starts at an argument, the path has an argument root, and a caller's call site can
+ * complete it. Texts last as long as the dt_debuginfo that they are made with.
  */
 #pragma once
 
@@ -56,7 +56,7 @@ struct dt_argument_root {
 	s32 offset;
 	u32 size; /* of the access to that place; 0 if unknown */
 	bool has_offset;
-	u16 arguments;	 /* a bit for each; of several, the one that is a pointer. 0 for no hole */
+	u16 arguments;	 /* a bit for each; of several, the one that is a pointer. 0 for none */
 	bool needs_bulk; /* it counts only in a function such as strlen */
 	u8 nr_loads;
 	u8 loads[DT_MAX_LOADS]; /* the dt_wrapping of each pointer */
@@ -118,7 +118,7 @@ bool dt_member_chain__is_named(const struct dt_member_chain *chain);
 bool dt_path__trail(struct dt_debuginfo *info, struct dt_type *header, struct dt_path *path);
 bool dt_type__only_wraps(struct dt_type *type);
 
-/* route.c. To what the pointer at the end of a path points to. */
+/* path.c. To what the pointer at the end of a path points to. */
 struct dt_path dt_path__follow(struct dt_debuginfo *info, struct dt_path pointer);
 /* The path that is true of both, if there is one. */
 bool dt_path__meet(struct dt_path *path, const struct dt_path *other);
@@ -127,7 +127,7 @@ bool dt_path__meet(struct dt_path *path, const struct dt_path *other);
 bool dt_path__unite(struct dt_path *path, const struct dt_path *other);
 bool dt_path__same(const struct dt_path *a, const struct dt_path *b);
 
-/* holes.c. A callee's path as its caller sees it. That may have a hole again. */
+/* arguments.c. A callee's path as its caller sees it. That may start at an argument again. */
 struct dt_path dt_path__fill(struct dt_debuginfo *info, const struct dt_path *path,
 			     const struct dt_call_site *site);
 

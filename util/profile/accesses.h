@@ -23,9 +23,10 @@ struct accesses {
 	unsigned int halvings; /* of the share of slices that is kept */
 	u64 last_slice, run;
 	u64 nr_added;
-	/* Of the samples on instructions that touch memory. */
+	/* The samples on instructions that touch memory, and those of them that have an address. */
 	u64 nr_wanted, nr_found;
-	/* Of those whose event gives an address and whose registers do too. */
+	/* The samples whose event and registers both give an address, and those where the two
+	 * differ. */
 	u64 nr_checked, nr_differing;
 };
 

@@ -7,7 +7,7 @@
  *
  * But each sample of the first shows where the second went in that same pass. So such an
  * instruction gets accesses from the samples of those with the same base, at most as many as it has
- *samples.
+ * samples.
  */
 #include "profile/draft.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "profile/call-graph.h"
 
-/* Of the functions that one search looks into, and of those in a row. */
+/* How many functions one search looks into, and how many in a row. */
 #define BUDGET 48
 #define MAX_HIDDEN 3
 #define MAX_KNOWN_CALLERS 8

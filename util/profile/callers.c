@@ -6,8 +6,8 @@
 
 /* Wrappers go deeper than this only in recursion. */
 #define MAX_CALLERS 8
-/* Of distinct chains, and of their addresses. More means fewer rounds of questions, and more
- * memory. */
+/* How many distinct chains, and how many of their addresses, may wait. More means fewer rounds of
+ * questions, and more memory. */
 #define MAX_WAITING 8192
 #define MAX_WAITING_ACCESSES 65536
 

@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Builds a profile in stages. Each takes the results of the earlier ones as const:
- *
- *	session -> counts -> answers -> profile
+ * Builds a profile in stages: counts, answers, and then the profile itself. Each takes the results
+ * of the earlier ones as const.
  *
  * Callers and data addresses need a sample's answer while the sample is at hand. For them, an
- *earlier pass finds only the locations, and has those answered.
+ * earlier pass finds only the locations, and has those answered.
  */
 #pragma once
 

@@ -46,7 +46,7 @@ void allocations__finish(struct allocations *allocations)
 	}
 }
 
-/* Of the events [first, end), which share an address, the last one up to the time. */
+/* The last event up to the time. The events [first, end) share an address. */
 static const struct allocation *last_until(const struct allocation *first,
 					   const struct allocation *end, u64 time)
 {

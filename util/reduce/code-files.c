@@ -198,7 +198,7 @@ struct code_file *code_files__find(const struct code_files *files, const struct 
 	return dt_map__get(&files->by_name, name_key(mapping));
 }
 
-/* The same inode may hold another build by now, as after `cp`. */
+/* An inode may hold another build by now, as after `cp`. */
 static bool is_unchanged(const struct code_file *file)
 {
 	return file->dso->kind == DSO_VDSO ||

@@ -42,7 +42,8 @@ void processes__free(struct processes *processes);
 void process__map(struct process *process, const struct mapping *mapping, struct code_file *file);
 /* NULL if nothing is known to be mapped there. */
 const struct region *process__region(const struct process *process, u64 address);
-/* The same, but for code that a program has copied to huge pages, it is the program's own. */
+/* The region of some code. For code that a program has copied to huge pages, it is the program's
+ * own. */
 const struct region *process__code(const struct process *process, u64 address);
 /* Whether it can be an address of the process, and is not just a number that a register held. */
 bool process__may_have(const struct process *process, u64 address);

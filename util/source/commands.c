@@ -80,7 +80,7 @@ static void guess(struct command *command, struct source_files *files)
 /* The words that a command hands past the driver, with -Xclang, -Xpreprocessor or -Wp. */
 typedef DT_VEC(const char *) inner_words;
 
-/* Of those, it keeps the ones that say what the source means. The rest may write or load files. */
+/* It keeps the words that say what the source means. The rest may write or load files. */
 static void add_inner_words(struct command *command, const inner_words *inner)
 {
 	for (size_t i = 0; i < inner->count; i++) {

@@ -73,7 +73,7 @@ void read_braces(struct reader *reader, CXCursor list);
 void read_constructor(struct reader *reader, CXCursor constructor);
 void read_default_value(struct reader *reader, CXCursor field);
 void read_binding(struct reader *reader, CXCursor declaration);
-/* views.c */
+/* casts.c */
 void read_conversion(struct reader *reader, const struct node *node);
 void read_member_address(struct reader *reader, const struct node *node);
 void read_offsetof(struct reader *reader, const struct node *node);
@@ -81,7 +81,7 @@ void read_sizeof(struct reader *reader, const struct node *node);
 void read_record(struct reader *reader, CXCursor record);
 /* calls.c */
 void read_call(struct reader *reader, CXCursor call);
-/* unseen.c: the code that no unit has compiled. */
+/* uncompiled.c: the code that no unit has compiled. */
 void read_unseen(struct survey *survey, CXIndex index);
 
 #define IO_FUNCTIONS                                                                                      \

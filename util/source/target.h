@@ -67,10 +67,10 @@ struct target {
 
 /* `why` goes on from "file:line", as in "casts it to another type". */
 void target__refuse(struct target *target, struct source_location place, const char *why);
-/* Of the fields [first, end). */
+/* Pins the fields [first, end). */
 void target__pin(struct target *target, size_t first, size_t end, struct source_location place,
 		 const char *why);
-/* Of those that have any of the bytes [start, end). */
+/* Pins the fields that have any of the bytes [start, end). */
 void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_location place,
 		       const char *why);
 /* The two keep their order. */

@@ -8,5 +8,5 @@
 char *demangle(const char *name);
 /* A user may give the mangled name, or the shown one with or without its parameters. */
 bool symbol_has_name(const struct dt_symbol *symbol, const char *shown, const char *wanted);
-/* The same without parameters. */
+/* Demangles a name without its parameters. */
 char *demangle_briefly(const char *name);

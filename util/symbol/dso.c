@@ -266,7 +266,7 @@ const struct dt_symbol *dso__export(struct dso *dso, const char *name)
 {
 	if (dso->object && !dso->exports.count) {
 		dt_vec_for_each(symbol, &dso->object->functions.symbols) {
-			/* Of two versions of a name, the newer is the one that is selected. */
+			/* Where a name has two versions, the newer is the one that is selected. */
 			u64 key = dt_hash_bytes(0, symbol->name, strcspn(symbol->name, "@"));
 
 			if (symbol->binding != STB_LOCAL && !dt_ends_with(symbol->name, "@plt") &&

@@ -29,7 +29,7 @@ bool kallsyms__read(struct kallsyms *list, const char *path);
 bool kallsyms__find(struct kallsyms *list, const struct dso *kernel, const struct search *search);
 void kallsyms__free(struct kallsyms *list);
 
-/* Of one of the kernel's own symbols; 0 if there is none. */
+/* The address of one of the kernel's own symbols; 0 if there is none. */
 u64 kallsyms__address(const struct kallsyms *list, const char *name);
 struct dt_symbol kallsym__symbol(const struct kallsym *listed, struct dt_arena *arena);
 

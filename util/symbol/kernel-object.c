@@ -6,10 +6,8 @@
 /* The text is spot-checked in this many windows of a page. More would find smaller differences. */
 #define WINDOWS 64
 #define WINDOW_SIZE 4096
-/*
- * Of the calls and jumps out of a function, the share that must lead to a symbol's start. Jumps to
- * .cold parts do not, so the right list gives about 90% and another build's under 20%.
- */
+/* This share of the calls and jumps out of a function must lead to a symbol's start. Jumps to .cold
+ * parts do not, so the right list gives about 90% and another build's under 20%. */
 #define MIN_PERCENT_FITTING 50.0
 #define FEW_CALLS 8
 /* A module's last function has no next symbol to end at. */
@@ -204,7 +202,7 @@ struct dt_object *kernel_object__from_kcore(const struct dt_kcore *kcore, const 
 	return checked(object, list, error);
 }
 
-/* Of the kernel's symbols, a module needs those that it calls, and the data that we know. */
+/* A module needs the kernel's functions that it calls, and the data that we know. */
 static void add_imports(struct dt_object *object, const struct kallsyms *list)
 {
 	u64 percpu = kallsyms__address(list, "__per_cpu_start"),

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The address expressions (recipe.h) for a sample at any instruction of one function. They come
- * from the code alone, so `record` can use them on a stripped program, and reads no debug info
- * while it runs.
+ * The address expressions (answer/address-expr.h) for a sample at any instruction of one function.
+ * They come from the code alone, so `record` can use them on a stripped program, and reads no debug
+ * info while it runs.
  */
 #pragma once
 

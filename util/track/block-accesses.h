@@ -15,6 +15,6 @@ struct dt_block_cache {
 	bool *is_typed; /* by instruction */
 };
 
-/* Of the last instruction that starts at or before the address; or NULL. */
+/* The block of the last instruction that starts at or before the address; or NULL. */
 const struct dt_block_accesses *dt_block_cache__find(struct dt_block_cache *cache, u64 address);
 void dt_block_cache__free(struct dt_block_cache *cache);

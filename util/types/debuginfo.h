@@ -142,5 +142,6 @@ struct dt_position {
 typedef DT_VEC(struct dt_position) dt_positions;
 
 struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64 address);
-/* The same, but for what was inlined from a library's header, the line that calls it. */
+/* The position of some code. For what was inlined from a library's header, it is the line that
+ * calls it. */
 struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address);

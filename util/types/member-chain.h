@@ -27,7 +27,7 @@ struct dt_member_chain {
 	bool in_hole; /* the last step has no member at this byte */
 };
 
-/* Calls `visit` for each path, in the order of declaration, until it returns false. */
+/* Calls `visit` for each chain, in the order of declaration, until it returns false. */
 void dt_type__walk(struct dt_type *type, s64 offset,
 		   bool (*visit)(const struct dt_member_chain *chain, void *context),
 		   void *context);
@@ -49,7 +49,7 @@ struct dt_touch {
 };
 
 enum dt_fit dt_member_chain__fit(const struct dt_member_chain *chain, struct dt_touch touch);
-/* The best fit over all paths. */
+/* The best fit over all chains. */
 enum dt_fit dt_type__fit(struct dt_type *type, s64 offset, struct dt_touch touch);
 
 static inline const struct dt_step *dt_member_chain__leaf(const struct dt_member_chain *chain)
@@ -57,14 +57,14 @@ static inline const struct dt_step *dt_member_chain__leaf(const struct dt_member
 	return &chain->steps[chain->depth - 1];
 }
 
-/* Whether the path leads through an object of this type that starts here. */
+/* Whether the chain leads through an object of this type that starts here. */
 bool dt_member_chain__passes(const struct dt_member_chain *chain, struct dt_type *type, s64 start);
 /* Whether the byte at `offset` of `outer` is the byte at `inner_offset` of an `inner` in it. */
 bool dt_type__embeds(struct dt_type *outer, s64 offset, struct dt_type *inner, s64 inner_offset);
 
 /* What the word at this offset of a type points to, if it can only be one thing. */
 struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset);
-/* Of a path that ends in a pointer. A library may declare that as one to bytes. */
+/* What the pointer at the end of a chain points to. A library may declare it as one to bytes. */
 struct dt_type *dt_member_chain__pointee(const struct dt_member_chain *chain);
 
 /* Adds the members' names as in `lock.owners[].count` or `flags:3`. */

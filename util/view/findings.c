@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/findings.h"
 
-/* Of the samples, for a place in a line to be where objects start. */
+/* Objects are said to start at a place in a line if it has this share of the samples. */
 #define USUAL_START 0.9
 /* Half of the samples are on a few objects if those are one in this many. */
 #define FEW 10

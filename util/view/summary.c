@@ -7,7 +7,7 @@
 #include "view/phrases.h"
 
 #define WIDTH 100
-/* Of 40, one is left for the command and one for the prompt. */
+/* A screen has 40 lines. One is left for the command, and one for the prompt. */
 #define HEIGHT 38
 #define MARGIN 10
 #define MARGIN_TEXT "          "

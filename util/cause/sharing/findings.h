@@ -22,7 +22,7 @@ void joiner__pair(struct joiner *joiner, const struct pairing *pairing);
 /* Moves the findings to `sharing`, and frees the rest. */
 void joiner__finish(struct joiner *joiner, struct sharing *sharing);
 
-/* contention.c and suspects.c: the two ways to find pairs. */
+/* contention.c and without-addresses.c: the two ways to find pairs. */
 void sharing__judge_addresses(struct sharing *sharing, const struct usage *usage,
 			      struct joiner *joiner);
 void sharing__find_suspects(struct sharing *sharing, const struct usage *usage,

@@ -8,7 +8,7 @@
 
 #include "cause/sharing/line-ranges.h"
 
-/* Of a line. The samples of further ones are left out. */
+/* How many ranges of one line are judged. The samples of further ones are left out. */
 #define MAX_LINE_RANGES 32
 /* Chance puts a sample or two of different threads into many lines. */
 #define MIN_MEETINGS 3

@@ -4,7 +4,7 @@
  *
  * With data addresses that is seen (contention.c). Without, two threads may as well each have an
  * object of their own, so a pair of fields is a suspect only with a reason to think that they have
- * not (suspects.c).
+ * not (without-addresses.c).
  */
 #pragma once
 

@@ -46,7 +46,7 @@ static void note_doubt(struct naming *naming, const struct dt_member_chain *othe
 	}
 }
 
-/* Whether the code's index can only be into an array, and the path leads through such a one. */
+/* Whether the code's index can only be into an array, and the chain leads through such a one. */
 static bool suits_index(const struct dt_member_chain *chain, const struct dt_place *inner)
 {
 	u32 stride = inner->pointer->stride;
@@ -59,7 +59,7 @@ static bool suits_index(const struct dt_member_chain *chain, const struct dt_pla
 	return false;
 }
 
-/* Of a union's members, the one that the evidence leads through, then the one that suits best. */
+/* In a union, it takes the member that the evidence leads through, else the one that suits best. */
 static bool note_name(const struct dt_member_chain *chain, void *context)
 {
 	struct naming *naming = context;

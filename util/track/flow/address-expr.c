@@ -3,7 +3,7 @@
 
 #include "track/flow/values.h"
 
-/* Of definitions in a row that are undone. */
+/* How many instructions are undone to recover an overwritten register. */
 #define MAX_DEPTH 4
 /* In instructions, from a load to the store that makes it an update. */
 #define UPDATE_SPAN 24

@@ -18,7 +18,7 @@ struct dt_origin {
 	s64 number; /* that is added to it */
 };
 
-/* Of the register, or DT_IN_MEMORY, just before the instruction. */
+/* The origin of the register, or of DT_IN_MEMORY, just before the instruction. */
 struct dt_origin dt_function__trace(const struct dt_function *fn, u32 insn, u8 reg);
 
 struct dt_branch_condition {
@@ -31,6 +31,6 @@ struct dt_branch_condition {
 bool dt_function__condition(const struct dt_function *fn, const struct dt_block *block,
 			    struct dt_branch_condition *condition);
 
-/* Whether the variants of Rust enums on the path may be there. The path is to `address`. */
+/* Whether the variants of Rust enums on the chain may be there. The chain is to `address`. */
 bool dt_function__allows(const struct dt_function *fn, u32 insn, struct dt_ref address,
 			 const struct dt_member_chain *chain);

@@ -31,7 +31,7 @@ struct vote {
 	u32 weight;
 };
 
-struct survey {
+struct scan {
 	struct dt_function *fn;
 	struct dt_machine machine;
 	const struct dt_insn *insn;
@@ -40,7 +40,7 @@ struct survey {
 	struct dt_table votes;
 };
 
-static void vote_for_stack_pointer(struct survey *s, u32 weight)
+static void vote_for_stack_pointer(struct scan *s, u32 weight)
 {
 	struct dt_ref sp = s->machine.state[s->fn->arch->sp];
 	u64 key = dt_slot_key(sp);
@@ -52,7 +52,7 @@ static void vote_for_stack_pointer(struct survey *s, u32 weight)
 
 static void observe(void *context, const struct dt_op *op, struct dt_ref sum)
 {
-	struct survey *s = context;
+	struct scan *s = context;
 	struct dt_function *fn = s->fn;
 	u32 how = op->kind == DT_OP_LOAD ? LOADED : op->kind == DT_OP_STORE ? STORED : ADDRESSED;
 
@@ -88,7 +88,7 @@ static const struct dt_ref *best_way_in(const struct dt_function *fn, const stru
 	return best;
 }
 
-static void run_once(struct survey *s)
+static void run_once(struct scan *s)
 {
 	struct dt_function *fn = s->fn;
 
@@ -113,7 +113,7 @@ static void run_once(struct survey *s)
 	}
 }
 
-static void elect_stack_pointer(struct survey *s)
+static void elect_stack_pointer(struct scan *s)
 {
 	u32 best = 0;
 
@@ -128,7 +128,7 @@ static void elect_stack_pointer(struct survey *s)
 	}
 }
 
-static void find_objects(struct survey *s)
+static void find_objects(struct scan *s)
 {
 	struct dt_function *fn = s->fn;
 	struct dt_ref address;
@@ -154,7 +154,7 @@ static void find_objects(struct survey *s)
 	}
 }
 
-static void choose_slots(struct survey *s)
+static void choose_slots(struct scan *s)
 {
 	struct dt_function *fn = s->fn;
 	size_t most = DT_MIN(MAX_SLOTS, MAX_SLOT_STATES / fn->blocks.count);
@@ -187,7 +187,7 @@ static void choose_slots(struct survey *s)
 
 void dt_function__scan_frame(struct dt_function *fn)
 {
-	struct survey s = { .fn = fn, .votes = DT_TABLE(struct vote, u64) };
+	struct scan s = { .fn = fn, .votes = DT_TABLE(struct vote, u64) };
 
 	s.machine = (struct dt_machine){ .fn = fn, .observe = observe, .context = &s };
 	fn->width = DT_REGS;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/flow/nulls.h"
 
-/* Of the tests on the way to a block. More finds a few more NULLs, at a cost for each look-up. */
+/* How many tests on the way to a block are read. More finds a few more NULLs, at a cost for each
+ * look-up. */
 #define MAX_GUARDS 3
 
 /* What the conditional instruction goes by. */

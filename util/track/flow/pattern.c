@@ -3,7 +3,7 @@
 
 #include "track/flow/values.h"
 
-/* Of definitions that are looked at for one question. A walk of a tree needs about ten. */
+/* How many definitions are looked at for one question. A walk of a tree needs about ten. */
 #define BUDGET 48
 
 /* Whether the value comes from `origin`, through a load if `needs_load`. */

@@ -47,13 +47,13 @@ struct dt_ref dt_ref__number(struct dt_function *fn, s64 value);
 struct dt_ref dt_ref__address(struct dt_function *fn, u64 address);
 /* What a register held when the function was entered. */
 struct dt_ref dt_ref__entry(struct dt_function *fn, u8 reg);
-/* The same in a frozen function, for a register that holds an argument. */
+/* In a frozen function, the value that a register with an argument had on entry. */
 struct dt_ref dt_ref__find_entry(const struct dt_function *fn, u8 reg);
 
 /* The word at this offset of a call's result. */
 struct dt_ref dt_ref__result(struct dt_function *fn, u32 call, s64 offset);
 
-/* The same in a frozen function, for its first word. */
+/* In a frozen function, the first word of a call's result. */
 struct dt_ref dt_ref__find_result(const struct dt_function *fn, u32 call);
 /* Each of these gives DT_NO_REF if an operand is. */
 struct dt_ref dt_ref__offset(struct dt_function *fn, struct dt_ref ref, s64 offset);

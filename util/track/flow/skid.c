@@ -22,7 +22,7 @@ u32 dt_function__unfuse(const struct dt_function *fn, u32 insn)
 	return insn;
 }
 
-/* Of the ways into a block, those that a loop takes count before the one that enters it. */
+/* The ways into a block that a loop takes count before the one that enters the loop. */
 static u32 last_before_block(const struct dt_function *fn, const struct dt_block *block,
 			     enum dt_verdict *otherwise)
 {

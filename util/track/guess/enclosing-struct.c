@@ -10,7 +10,8 @@
 #define FEW_TRIED 64
 /* Functions on each side, which mostly come from the same source file. */
 #define NEARBY 12
-/* Of pairs of accesses to one field of two elements. With fewer, headers pass for arrays. */
+/* An array needs this many pairs of accesses to one field of two elements. With fewer, headers pass
+ * for arrays. */
 #define MIN_REPEATS 2
 /* These bound the time for one value. A search that meets the first two gives no answer. */
 #define MAX_FITTING 64

@@ -4,7 +4,8 @@
 #include "track/flow/strides.h"
 #include "track/infer/known-names.h"
 
-/* Of sums in sums. Each level doubles the work; real addresses have three terms at most. */
+/* How deeply nested additions are followed. Each level doubles the work; real addresses have three
+ * terms at most. */
 #define MAX_DEPTH 5
 /* In instructions. More types more temporaries, and more bytes that something else had by then. */
 #define MAX_TEMPORARY_SPAN 48

@@ -7,6 +7,6 @@
 /* For a global that has no type. Returns the rule that gave one, or 0. */
 dt_rules dt_function__guess_global(const struct dt_function *fn, u64 address,
 				   struct dt_global *global);
-/* What the number at the end of the path points to, once its flags are cleared; or NULL. */
+/* What the number at the end of the chain points to, once its flags are cleared; or NULL. */
 struct dt_type *dt_function__tagged_pointee(const struct dt_function *fn,
 					    const struct dt_member_chain *chain, dt_rules *rules);

@@ -4,7 +4,7 @@
 #include "track/flow/values.h"
 #include "track/infer/place.h"
 
-/* Of sums in sums; a deeper one counts as unrelated to its terms. */
+/* How deeply nested additions are followed. A deeper one counts as unrelated to its terms. */
 #define MAX_DEPTH 6
 /* Past this many inputs, repeats are passed over. That is faster, and loses what each path adds. */
 #define FEW_INPUTS 8

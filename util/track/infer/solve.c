@@ -8,7 +8,8 @@
 #include "track/infer/facts.h"
 #include "track/infer/meet.h"
 
-/* Of the types of one value. Unions of many pointers have more, and are too vague to use. */
+/* How many types one value may have. Unions of many pointers have more, and are too vague to use.
+ */
 #define MAX_DERIVED 12
 /* A node that changes more often than this in one round is given up as unknown. */
 #define MAX_CHANGES 8

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A function's calls as plain data, for a host that fills the holes of its callees' paths. */
+/* A function's calls as plain data, for a host that completes its callees' paths. */
 #pragma once
 
 #include "answer/query.h"

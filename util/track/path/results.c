@@ -7,7 +7,7 @@
 
 /* A larger function is no accessor, and would cost more than the few names that it gives. */
 #define MAX_CALLEE_SIZE 1024
-/* Of the values that one returned value is chosen from. */
+/* How many values one returned value may be chosen from. */
 #define BUDGET 64
 
 struct outlook {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/path/roots.h"
 
-/* Of the blocks in which the making of one value is sought. */
+/* In how many blocks the making of one value is sought. */
 #define MAX_BLOCKS 12
 
 struct dt_path dt_function__local_path(const struct dt_function *fn, const char *name, u32 variable)

@@ -24,5 +24,5 @@ bool dt_function__is_number(const struct dt_function *fn, const struct dt_node *
  */
 bool dt_function__trailing_path(const struct dt_function *fn, struct dt_ref address, u32 insn,
 				bool is_argument, struct dt_path *path);
-/* A hole, if the node is an argument. */
+/* Its bit in a dt_argument_root, if the node is an argument; else 0. */
 u16 dt_function__argument_bit(const struct dt_function *fn, const struct dt_node *node);

@@ -6,7 +6,7 @@
 #include "track/path/results.h"
 #include "track/path/roots.h"
 
-/* Of sums in sums. */
+/* How deeply nested additions are followed. */
 #define MAX_DEPTH 8
 /* A value whose terms change more often than this becomes a root of its own. */
 #define MAX_CHANGES 6

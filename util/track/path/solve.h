@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Finds the paths of a frozen function's accesses. Most end at once, at a member of the user's
- * struct. For the first that does not, it works out the terms (terms.h) of all values, again and
- * again until nothing changes. So no path depends on which others were asked for.
+ * struct. For the first that does not, it works out the terms (base-pointer.h) of all values, again
+ * and again until nothing changes. So no path depends on which others were asked for.
  */
 #pragma once
 
 #include "track/infer/choose.h"
 #include "track/path/base-pointer.h"
 
-/* Of calls whose arguments are the results of others. */
+/* How deeply calls are followed whose arguments are the results of others. */
 #define DT_MAX_CALLS 4
 
 /* It starts as { fn }. */
@@ -25,7 +25,8 @@ struct dt_path_solver {
 struct dt_path dt_path_solver__access(struct dt_path_solver *solver, u32 insn, bool is_typed);
 /*
  * For an instruction that touches no memory. All that a loop of strlen does is to go through its
- * string, wherever the samples fall. So this has the hole of the access before it in a loop.
+ * string, wherever the samples fall. So this has the argument root of the access before it in a
+ * loop.
  */
 struct dt_path dt_path_solver__nearby(struct dt_path_solver *solver, u32 insn);
 struct dt_argument dt_path_solver__argument(struct dt_path_solver *solver, struct dt_ref value,
