@@ -128,8 +128,14 @@ static void add_file(json_object *files, const char *file)
 	json_put_name(files, NULL, file);
 }
 
-static json_object *describe_function(const struct function_usage *function,
-				      const struct usage *usage, struct source_cache *sources)
+static int compare_parts(const void *left, const void *right)
+{
+	return DT_COMPARE(((const struct function_part *)right)->sum.weight,
+			  ((const struct function_part *)left)->sum.weight);
+}
+
+static json_object *describe_function(struct function_usage *function, const struct usage *usage,
+				      struct source_cache *sources)
 {
 	json_object *object = json_object_new_object(), *files, *paths;
 	struct source_line line;
@@ -138,12 +144,15 @@ static json_object *describe_function(const struct function_usage *function,
 	files = json_put_array(object, "files");
 	paths = json_put_array(object, "paths");
 	dt_vec_for_each(part, &function->parts) {
+		if (find_own_source(sources, usage->profile, part->code, &line))
+			add_file(files, line.path);
+	}
+	dt_vec__sort(&function->parts, compare_parts);
+	dt_vec_for_each(part, &function->parts) {
 		json_object *each = json_put_object(paths, NULL);
 
 		json_put_count(each, "path", part->path);
 		json_put_sum(each, usage, part->sum);
-		if (find_own_source(sources, usage->profile, part->code, &line))
-			add_file(files, line.path);
 	}
 	json_put_sum(object, usage, function->sum);
 	return object;

@@ -89,12 +89,6 @@ static void add_to_function(struct dt_table *functions, const struct map_symbol 
 	sample_sum__add(&dt_vec__last(&function->parts)->sum, sum);
 }
 
-static int compare_parts(const void *left, const void *right)
-{
-	return DT_COMPARE(((const struct function_part *)right)->sum.weight,
-			  ((const struct function_part *)left)->sum.weight);
-}
-
 static int compare_functions(const void *left, const void *right)
 {
 	return DT_COMPARE(((const struct function_usage *)right)->sum.weight,
@@ -116,8 +110,6 @@ struct dt_table paths__by_function(const path_list *paths)
 				add_to_function(&functions, call, i, site->sum);
 		}
 	}
-	dt_table_for_each(struct function_usage, function, &functions)
-		dt_vec__sort(&function->parts, compare_parts);
 	dt_table__sort(&functions, compare_functions);
 	return functions;
 }

@@ -53,7 +53,7 @@ struct function_usage {
 	DT_VEC(struct function_part) parts;
 };
 
-/* The functions, and the parts of each, are the heaviest first. The caller frees both. */
+/* The heaviest function is first. The caller frees the table, and the parts of each. */
 struct dt_table paths__by_function(const path_list *paths);
 
 static inline enum share path__share(const struct path *path)

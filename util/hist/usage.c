@@ -285,8 +285,9 @@ site_list field_usage__by_line(const struct field_usage *field, const struct pro
 		const struct map_symbol *code = &site->location->blamed;
 		struct dt_position at =
 			resolver__position(profile->resolver, code->dso, code->address);
-		u64 key = dt_hash_text(dt_hash_mix((uintptr_t)code->symbol, (u64)at.line),
-				       at.file ? at.file : "");
+		u64 key = dt_hash_text(
+			dt_hash_mix(dt_hash_mix(0, (uintptr_t)code->symbol), (u64)at.line),
+			at.file ? at.file : "");
 		size_t number = dt_table__number(&keys, &key);
 
 		if (number > lines.count)
