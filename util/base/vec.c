@@ -48,25 +48,16 @@ static u64 key_at(const char *array, size_t index, size_t size)
 	return *(const u64 *)(array + index * size);
 }
 
-/* Follows each cycle, so that there is no second copy of the array. */
-static void permute(char *array, struct keyed *order, size_t count, size_t size)
+/* Moves one word of all elements at a time, so that `spare` can be small, and no load waits for
+ * another. */
+static void permute(char *array, const struct keyed *order, u64 *spare, size_t count, size_t size)
 {
-	char *first = dt_realloc(NULL, 1, size);
-
-	for (size_t start = 0; start < count; start++) {
-		size_t at = start, from;
-
-		if (order[start].index == start)
-			continue;
-		memcpy(first, array + start * size, size);
-		for (; (from = order[at].index) != start; at = from) {
-			memcpy(array + at * size, array + from * size, size);
-			order[at].index = at;
-		}
-		memcpy(array + at * size, first, size);
-		order[at].index = at;
+	for (char *column = array; column < array + size; column += sizeof(*spare)) {
+		for (size_t i = 0; i < count; i++)
+			memcpy(&spare[i], column + order[i].index * size, sizeof(*spare));
+		for (size_t i = 0; i < count; i++)
+			memcpy(column + i * size, &spare[i], sizeof(*spare));
 	}
-	free(first);
 }
 
 void dt_sort_by_key(void *array, size_t count, size_t size)
@@ -88,6 +79,6 @@ void dt_sort_by_key(void *array, size_t count, size_t size)
 		insertion_sort(keys, count);
 	else
 		sorted = radix_sort(keys, keys + count, count, varying);
-	permute(array, sorted, count, size);
+	permute(array, sorted, (u64 *)(sorted == keys ? keys + count : keys), count, size);
 	free(keys);
 }

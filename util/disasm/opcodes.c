@@ -123,8 +123,8 @@ static size_t decode_one(disassembler_ftype decode, const struct dt_code *code, 
 	line->text[line->length] = 0;
 	if (!line->has_address && line->read_to == code->address + offset + (u64)length &&
 	    (u64)length <= code->size - offset)
-		dt_known__add(code->arch, code->bytes + offset, (size_t)length, code->size - offset,
-			      line->text);
+		dt_text_cache__add(code->arch, code->bytes + offset, (size_t)length,
+				   code->size - offset, line->text);
 	return (size_t)length;
 }
 
@@ -136,8 +136,8 @@ static void decode_all(disassembler_ftype decode, const struct dt_code *code,
 
 	disassemble_init_for_target(info);
 	for (u64 done = 0; done < code->size; done += length) {
-		const char *known =
-			dt_known__find(code->arch, code->bytes + done, code->size - done, &length);
+		const char *known = dt_text_cache__find(code->arch, code->bytes + done,
+							code->size - done, &length);
 
 		if (!known && !(length = decode_one(decode, code, done, info)))
 			break;

@@ -39,7 +39,8 @@ static struct slot *slot_of(u64 word, size_t length)
 	return &slots[dt_hash_mix(0, word >> 8 * (MAX_BYTES - length)) % SLOTS];
 }
 
-const char *dt_known__find(const struct dt_arch *arch, const u8 *bytes, size_t left, size_t *length)
+const char *dt_text_cache__find(const struct dt_arch *arch, const u8 *bytes, size_t left,
+				size_t *length)
 {
 	for (unsigned int seen = left < MAX_BYTES ? 0 : *lengths_of(bytes); seen;
 	     seen &= seen - 1) {
@@ -55,8 +56,8 @@ const char *dt_known__find(const struct dt_arch *arch, const u8 *bytes, size_t l
 	return NULL;
 }
 
-void dt_known__add(const struct dt_arch *arch, const u8 *bytes, size_t length, size_t left,
-		   const char *text)
+void dt_text_cache__add(const struct dt_arch *arch, const u8 *bytes, size_t length, size_t left,
+			const char *text)
 {
 	size_t size = strlen(text) + 1;
 	unsigned char none = 0;

@@ -4,16 +4,16 @@
 #include "profile/profile.h"
 #include "types/member-chain.h"
 
-struct search_for_path {
+struct chain_search {
 	const struct dt_answer *answer;
 	struct dt_member_chain chain;
 	struct dt_text name;
 };
 
 /* A union has several chains. This takes the one that the engine named. */
-static bool note_path(const struct dt_member_chain *chain, void *context)
+static bool note_chain(const struct dt_member_chain *chain, void *context)
 {
-	struct search_for_path *search = context;
+	struct chain_search *search = context;
 	const char *wanted = search->answer->field;
 	bool is_it;
 
@@ -25,7 +25,7 @@ static bool note_path(const struct dt_member_chain *chain, void *context)
 	return !is_it;
 }
 
-static bool start_path_at(struct dt_member_chain *chain, const char *inner)
+static bool start_chain_at(struct dt_member_chain *chain, const char *inner)
 {
 	unsigned int first = 0;
 
@@ -55,18 +55,18 @@ static void find_array(struct field_span *span, const struct dt_member_chain *ch
 bool field_span__find(struct field_span *span, const struct dt_answer *answer, const char *inner,
 		      struct dt_text *name)
 {
-	struct search_for_path search = { .answer = answer };
+	struct chain_search search = { .answer = answer };
 	struct dt_member_chain *chain = &search.chain;
 	const struct dt_step *leaf;
 
 	*span = (struct field_span){ .type = answer->type,
 				     .offset = answer->offset,
 				     .size = DT_MAX(answer->size, 1) };
-	dt_type__walk(answer->type, (s64)answer->offset, note_path, &search);
+	dt_type__walk(answer->type, (s64)answer->offset, note_chain, &search);
 	dt_text__free(&search.name);
 	if (!chain->depth)
 		return !inner || type_has_name(answer->type, inner);
-	if (inner && !start_path_at(chain, inner))
+	if (inner && !start_chain_at(chain, inner))
 		return false;
 	leaf = dt_member_chain__leaf(chain);
 	span->type = chain->steps[0].type;

@@ -61,15 +61,15 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 	return field;
 }
 
-static struct located_field *placement_of(const struct usage *usage,
-					  const struct location *location)
+static struct located_field *located_field_of(const struct usage *usage,
+					      const struct location *location)
 {
 	return &usage->by_location[location - usage->profile->locations.at];
 }
 
 struct field_usage *usage__field_at(const struct usage *usage, const struct location *location)
 {
-	return placement_of(usage, location)->field;
+	return located_field_of(usage, location)->field;
 }
 
 struct field_usage *usage__field_of(const struct usage *usage, const struct hit *hit)
@@ -82,7 +82,7 @@ struct field_usage *usage__field_of(const struct usage *usage, const struct hit 
 
 u64 usage__offset_at(const struct usage *usage, const struct location *location)
 {
-	return placement_of(usage, location)->offset;
+	return located_field_of(usage, location)->offset;
 }
 
 static void count_starts(struct usage *usage)
@@ -102,7 +102,7 @@ static void count_starts(struct usage *usage)
 	}
 }
 
-static int compare_places(const struct location *a, const struct location *b)
+static int compare_locations(const struct location *a, const struct location *b)
 {
 	int order = strcmp(a->key.dso ? a->key.dso->path : "", b->key.dso ? b->key.dso->path : "");
 
@@ -114,7 +114,7 @@ static int compare_sites(const void *left, const void *right)
 	const struct site *a = left, *b = right;
 	int order = DT_COMPARE(b->sum.weight, a->sum.weight);
 
-	return order ? order : compare_places(a->location, b->location);
+	return order ? order : compare_locations(a->location, b->location);
 }
 
 static int compare_fields(const void *left, const void *right)
@@ -145,15 +145,16 @@ struct placing {
 	struct dt_map fields;
 };
 
-static const struct located_field *span(struct placing *placing, const struct location *location)
+static const struct located_field *locate_field(struct placing *placing,
+						const struct location *location)
 {
-	struct located_field *placement = placement_of(placing->usage, location);
+	struct located_field *located = located_field_of(placing->usage, location);
 
-	if (!placement->is_known)
-		placement->field =
-			find_field(placing->usage, &placing->fields, location, &placement->offset);
-	placement->is_known = true;
-	return placement;
+	if (!located->is_known)
+		located->field =
+			find_field(placing->usage, &placing->fields, location, &located->offset);
+	located->is_known = true;
+	return located;
 }
 
 /* By type, field and instruction. Samples at different addresses may be blamed on one. */
@@ -161,13 +162,13 @@ static bool identify_site(void *context, struct subject subject, unsigned int ke
 			  struct identity *identity)
 {
 	const struct location *location = subject.location;
-	const struct located_field *placement = span(context, location);
+	const struct located_field *located = locate_field(context, location);
 
-	if (!placement->field)
+	if (!located->field)
 		return false;
 	if (key < 2)
-		*identity = (struct identity){ { key ? (uintptr_t)placement->field :
-						       (uintptr_t)placement->field->owner } };
+		*identity = (struct identity){ { key ? (uintptr_t)located->field :
+						       (uintptr_t)located->field->owner } };
 	else
 		*identity = (struct identity){
 			{ location->key.dso ? (uintptr_t)location->key.dso->path : 0,
@@ -178,12 +179,13 @@ static bool identify_site(void *context, struct subject subject, unsigned int ke
 
 static void take_type(struct usage *usage, const struct hist_entry *row)
 {
-	struct type_usage *type = placement_of(usage, row->subject.location)->field->owner;
+	struct type_usage *type = located_field_of(usage, row->subject.location)->field->owner;
 
 	dt_vec__add(&usage->types, type);
 	type->sum = row->sum;
 	dt_vec_for_each(each, &row->below) {
-		struct field_usage *field = placement_of(usage, (*each)->subject.location)->field;
+		struct field_usage *field =
+			located_field_of(usage, (*each)->subject.location)->field;
 
 		dt_vec__add(&type->fields, field);
 		field->sum = (*each)->sum;
@@ -222,7 +224,7 @@ bool usage__build(struct usage *usage, const struct profile *profile,
 	hists__free(&sums);
 	dt_vec_for_each(hit, &profile->hits) {
 		if (hit->location && usage__is_weightless(usage, hit))
-			span(&placing, hit->location);
+			locate_field(&placing, hit->location);
 	}
 	dt_map__free(&placing.fields);
 	count_starts(usage);

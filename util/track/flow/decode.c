@@ -14,6 +14,7 @@ static bool disassemble(struct dt_function *fn, struct dt_range *range, struct d
 	};
 
 	range->end = range->start + code.size;
+	dt_vec__reserve(&fn->listing.lines, fn->listing.lines.count + code.size / 3);
 	return !code.size ||
 	       fn->disassembler->read(fn->disassembler->context, &code, &fn->listing, error);
 }
