@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-# `make help` lists the targets. Each folder's Build file lists its objects.
+# `make help` lists the targets. util/Build says which folders go into which program.
 
 VERSION := 0.1.0
 O ?= build
@@ -10,7 +10,7 @@ all: $(O)/perf-data-type $(O)/shim/perf ## Build the program and the shim
 
 include tools/build/features.mk
 
-include builtin-data/Build util/Build
+include util/Build
 
 ALL_CPPFLAGS = -D_GNU_SOURCE -iquote util -DVERSION='"$(VERSION)"' $(FEATURES) $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wmissing-prototypes $(CFLAGS) $(EXTRA_CFLAGS)

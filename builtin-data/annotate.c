@@ -173,7 +173,7 @@ static bool show_groups(struct annotate *a, const struct profile *profile, json_
 			size_t *count, struct dt_error *error)
 {
 	json_object *json = document ? json_put_array(document, "groups") : NULL;
-	event_groups groups = { 0 };
+	DT_SCOPED event_groups groups = { 0 };
 	bool ok = true;
 
 	profile__group_events(profile,
@@ -193,7 +193,6 @@ static bool show_groups(struct annotate *a, const struct profile *profile, json_
 		if (a->shows_code && ok)
 			ok = show_code(a, profile, group, count, error);
 	}
-	dt_vec__free(&groups);
 	return ok;
 }
 
@@ -231,13 +230,12 @@ static bool show(struct annotate *a, const struct profile *profile, size_t *coun
 static bool fail_for_symbol(const struct profile *profile, const char *name, struct dt_error *error)
 {
 	struct profile_options wider = *profile->options;
-	struct dt_text command = { 0 };
+	DT_SCOPED_TEXT command = { 0 };
 
 	wider.repeated.count--; /* the last is that of the name */
 	add_command(&command, &wider, "report -s sym");
 	dt_error__set(error, "no sample of %s is in a function named '%s'; this lists them: %s",
 		      profile->session->file.path, name, command.bytes);
-	dt_text__free(&command);
 	return false;
 }
 

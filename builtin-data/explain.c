@@ -31,14 +31,13 @@ static bool run(void *command, struct dt_error *error)
 		input__open(&e->input, error) ?
 			profile_loader__load(&e->input.loader, NEED_SYMBOLS, error) :
 			NULL;
-	explanations all = { 0 };
+	DT_SCOPED explanations all = { 0 };
 	bool ok = profile;
 
 	for (int i = 0; ok && i < e->line.nr_operands; i++)
 		ok = explanations__add(&all, profile->resolver, e->line.operands[i], error);
 	if (ok)
 		show(&all, profile, e->input.is_json);
-	dt_vec__free(&all);
 	return ok;
 }
 

@@ -71,11 +71,10 @@ static void print_text(const struct layout *l, const struct review *review)
 
 static void propose(const struct profile_options *options, const char *reason, const char *words)
 {
-	struct dt_text command = { 0 };
+	DT_SCOPED_TEXT command = { 0 };
 
 	add_command(&command, options, words);
 	print_message("%s: %s", reason, command.bytes);
-	dt_text__free(&command);
 }
 
 /* The standard output has only the diff, so that it can go straight to `patch`. */
@@ -136,12 +135,11 @@ static bool show(struct layout *l, const struct profile *profile, enum output ou
 		print_text(l, &review);
 	}
 	if (ok && !review.types.count && !l->input.options.is_quiet) {
-		char *reason =
+		DT_SCOPED char *reason =
 			dt_format("no struct of %s has enough samples; to see what they touch",
 				  profile->session->file.path);
 
 		propose(&l->input.options, reason, "report");
-		free(reason);
 	}
 	review__free(&review);
 	return ok;

@@ -69,7 +69,7 @@ static void go_on(int number)
 static void end_with_perf(void)
 {
 	pid_t parent = getppid();
-	char *link = dt_format("/proc/%d/comm", parent);
+	DT_SCOPED char *link = dt_format("/proc/%d/comm", parent);
 	struct lines reader = lines__read(open_regular(link));
 	const char *name = lines__next(&reader);
 
@@ -77,7 +77,6 @@ static void end_with_perf(void)
 	    !prctl(PR_SET_PDEATHSIG, SIGTERM) && getppid() != parent)
 		raise(SIGTERM);
 	free(reader.text);
-	free(link);
 }
 
 static void set_up_process(void)

@@ -46,14 +46,13 @@ static void print_warnings(const struct recorder *recorder)
 {
 	for (const char *at = dt_text__get(&recorder->warnings);
 	     *at && !dt_starts_with(at, " Usage:");) {
-		char *line = dt_format("%.*s", (int)strcspn(at, "\n"), at);
+		DT_SCOPED char *line = dt_format("%.*s", (int)strcspn(at, "\n"), at);
 
 		if (*line && !dt_starts_with(line, "[ perf record:")) {
 			print_name(stderr, line);
 			fputc('\n', stderr);
 		}
 		at += strlen(line) + !!at[strlen(line)];
-		free(line);
 	}
 }
 
@@ -122,7 +121,7 @@ static void print_losses(const struct recording *recording)
 
 static void print_result(const struct recording *recording, const struct record_options *options)
 {
-	struct dt_text command = { 0 };
+	DT_SCOPED_TEXT command = { 0 };
 
 	print_losses(recording);
 	if (options->is_quiet)
@@ -138,12 +137,11 @@ static void print_result(const struct recording *recording, const struct record_
 		return;
 	add_command(&command, &(struct profile_options){ .input = options->output }, "summary");
 	print_message("to see which data costs the time: %s", command.bytes);
-	dt_text__free(&command);
 }
 
 static int record(struct recorder *recorder, int argc, char **argv)
 {
-	char **command_line = dt_zalloc((size_t)argc + 2, sizeof(*command_line));
+	DT_SCOPED char **command_line = dt_zalloc((size_t)argc + 2, sizeof(*command_line));
 	struct recording recording;
 	struct dt_error error;
 	int status = -1;
@@ -159,7 +157,6 @@ static int record(struct recorder *recorder, int argc, char **argv)
 	if (recording.is_saved)
 		print_result(&recording, recorder->options);
 	recording__free(&recording);
-	free(command_line);
 	return status < 0 ? EXIT_FAILURE : status;
 }
 

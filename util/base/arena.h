@@ -17,3 +17,4 @@ void *dt_arena__copy(struct dt_arena *arena, const void *from, size_t count, siz
 char *dt_arena__strndup(struct dt_arena *arena, const char *text, size_t length);
 char *dt_arena__format(struct dt_arena *arena, const char *format, ...) DT_PRINTF(2);
 void dt_arena__free(struct dt_arena *arena);
+#define DT_SCOPED_ARENA __attribute__((cleanup(dt_arena__free))) struct dt_arena

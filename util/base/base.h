@@ -112,3 +112,14 @@ static inline u64 dt_gcd(u64 a, u64 b)
 {
 	return b ? dt_gcd(b, a % b) : a;
 }
+
+/* For a local pointer from malloc(), or a DT_VEC, that is freed when its scope ends. */
+#define DT_SCOPED __attribute__((cleanup(dt_free_first_pointer)))
+
+static inline void dt_free_first_pointer(void *variable)
+{
+	void *pointer;
+
+	memcpy(&pointer, variable, sizeof(pointer));
+	free(pointer);
+}

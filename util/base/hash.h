@@ -33,6 +33,7 @@ void dt_map__set(struct dt_map *map, u64 key, void *value);
 /* The one copy of a text among those in the map; a new one is made in the arena. */
 const char *dt_map__intern(struct dt_map *map, struct dt_arena *arena, const char *text);
 void dt_map__free(struct dt_map *map);
+#define DT_SCOPED_MAP __attribute__((cleanup(dt_map__free))) struct dt_map
 
 struct dt_table {
 	char *records;
@@ -48,6 +49,7 @@ struct dt_table {
 void *dt_table__findnew(struct dt_table *table, const void *key) __attribute__((returns_nonnull));
 void *dt_table__find(const struct dt_table *table, const void *key);
 void dt_table__free(struct dt_table *table);
+#define DT_SCOPED_TABLE __attribute__((cleanup(dt_table__free))) struct dt_table
 
 static inline void *dt_table__at(const struct dt_table *table, size_t index)
 {

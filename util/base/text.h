@@ -31,3 +31,4 @@ void dt_text__pad(struct dt_text *text, size_t length);
 /* Shortens the text to at most this length, between characters. */
 void dt_text__cut(struct dt_text *text, size_t length);
 void dt_text__free(struct dt_text *text);
+#define DT_SCOPED_TEXT __attribute__((cleanup(dt_text__free))) struct dt_text

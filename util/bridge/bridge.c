@@ -161,7 +161,7 @@ static const struct dt_symbol *find_place(const struct dt_bridge_question *quest
 static void prepare(void *unused)
 {
 	size_t first = bridge.prepared.count;
-	DT_VEC(struct data_loc_info *) queries = { 0 };
+	DT_SCOPED DT_VEC(struct data_loc_info *) queries = { 0 };
 	struct dt_error error;
 	struct place place;
 
@@ -186,7 +186,6 @@ static void prepare(void *unused)
 		dt_vec_for_each(query, &queries)
 			(*query)->object = NULL;
 	}
-	dt_vec__free(&queries);
 }
 
 static const struct data_loc_info *find_query(const struct place *place,

@@ -238,10 +238,9 @@ void dt_cached_object__add(struct dt_cached_object *cached, struct dt_entry_key 
 /* Those of the object and, in turn, of its libraries. Returns false if any is distrusted. */
 static bool add_dependencies(struct dt_cached_object *own, struct dt_text *row)
 {
-	struct dt_map seen = { 0 };
-	cached_objects reached = { 0 };
+	DT_SCOPED_MAP seen = { 0 };
+	DT_SCOPED cached_objects reached = { 0 };
 	size_t done = 0;
-	bool ok;
 
 	dt_vec__add(&reached, own);
 	dt_map__set(&seen, (uintptr_t)own->object, own);
@@ -262,17 +261,14 @@ static bool add_dependencies(struct dt_cached_object *own, struct dt_text *row)
 		}
 	}
 	dt_text__add_bytes(row, (char *)&(struct dependency){ 0 }, sizeof(struct dependency));
-	ok = done == reached.count;
-	dt_map__free(&seen);
-	dt_vec__free(&reached);
-	return ok;
+	return done == reached.count;
 }
 
 static void save_part(struct dt_cached_object *cached, enum dt_cached_part part)
 {
 	struct dt_cached_entries *entries = &cached->parts[part];
 	bool replaces_all = entries->nr_rows >= MAX_ROWS;
-	struct dt_text row = { 0 };
+	DT_SCOPED_TEXT row = { 0 };
 
 	if (entries->nr_saved < entries->lasting.count && add_dependencies(cached, &row)) {
 		for (size_t i = replaces_all ? 0 : entries->nr_saved; i < entries->lasting.count;
@@ -289,7 +285,6 @@ static void save_part(struct dt_cached_object *cached, enum dt_cached_part part)
 		entries->nr_saved = entries->lasting.count;
 		entries->nr_rows = replaces_all ? 1 : entries->nr_rows + 1;
 	}
-	dt_text__free(&row);
 }
 
 void dt_cache__save(struct dt_cache *cache)

@@ -249,7 +249,7 @@ static void insert_row(struct database *d, const struct pending_write *pending_w
 	u64 key = dt_hash_mix(d->version, pending_write->key);
 	sqlite3_stmt *insert;
 	size_t size = 0;
-	u8 *chunk = d->status ? NULL : pack(key, &pending_write->row, &size);
+	DT_SCOPED u8 *chunk = d->status ? NULL : pack(key, &pending_write->row, &size);
 
 	if (chunk && size < d->limit &&
 	    pending_write->row.length <=
@@ -263,7 +263,6 @@ static void insert_row(struct database *d, const struct pending_write *pending_w
 		run(d, "INSERT OR REPLACE INTO uses VALUES(?1, ?2)", key, (u64)time(NULL));
 		trim(d, key);
 	}
-	free(chunk);
 }
 
 static pending_writes take_pending_writes(struct database *d)

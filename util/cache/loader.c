@@ -170,7 +170,7 @@ static void serialise_members(struct dt_codec *codec, void *request)
 {
 	struct request *r = request;
 	struct listed_members *listed = r->result;
-	dt_member_list real = { 0 };
+	DT_SCOPED dt_member_list real = { 0 };
 
 	if (r->reader) {
 		r->reader->loader->members(real_type(r), &real);
@@ -181,7 +181,6 @@ static void serialise_members(struct dt_codec *codec, void *request)
 	}
 	dt_codec__plain(codec, listed);
 	dt_codec__array(codec, &listed->at, listed->count, sizeof(*listed->at), serialise_member);
-	dt_vec__free(&real);
 }
 
 static void members(struct dt_type *body, dt_member_list *all)

@@ -20,7 +20,7 @@ bool review__select(struct review *review, const struct profile *profile,
 
 static bool read_hottest(struct review *review, struct dt_error *error)
 {
-	type_usages hottest = { 0 };
+	DT_SCOPED type_usages hottest = { 0 };
 	bool ok;
 
 	dt_vec_for_each(path, &review->seen.paths.all) {
@@ -32,7 +32,6 @@ static bool read_hottest(struct review *review, struct dt_error *error)
 	ok = !hottest.count || usage__read_code(&review->seen.usage, &hottest, error);
 	if (ok)
 		advisor__search(&review->advisor, hottest.at, hottest.count, NULL, NULL);
-	dt_vec__free(&hottest);
 	return ok;
 }
 

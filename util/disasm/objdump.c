@@ -86,7 +86,7 @@ static void read_lines(int fd, struct dt_listing *listing)
 {
 	FILE *output = fdopen(fd, "r");
 	size_t capacity = 0;
-	char *line = NULL;
+	DT_SCOPED char *line = NULL;
 
 	if (!output) {
 		close(fd);
@@ -94,7 +94,6 @@ static void read_lines(int fd, struct dt_listing *listing)
 	}
 	while (getline(&line, &capacity, output) > 0)
 		dt_listing__parse(listing, line);
-	free(line);
 	fclose(output);
 }
 

@@ -171,7 +171,7 @@ static void add_plain_name(struct dt_cu *cu, u32 entry, const char *own, struct 
 static void read_definitions(struct dt_cu *cu, dt_definitions *definitions)
 {
 	struct prefix prefix = { 0 };
-	struct dt_text whole = { 0 };
+	DT_SCOPED_TEXT whole = { 0 };
 
 	dt_vec_for_each(entry, &cu->contents->structs) {
 		Dwarf_Die die = dt_cu__die(cu, *entry);
@@ -196,7 +196,6 @@ static void read_definitions(struct dt_cu *cu, dt_definitions *definitions)
 						 size, *entry });
 	}
 	dt_text__free(&prefix.text);
-	dt_text__free(&whole);
 }
 
 static bool find_first_member(Dwarf_Die *type, Dwarf_Die *first)

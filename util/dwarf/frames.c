@@ -131,7 +131,7 @@ static struct dt_frame_value find_saved(const struct dt_frames *frames, Dwarf_Fr
 static struct dt_frame_rule read_rule(struct dt_frames *frames, u64 address)
 {
 	struct dt_frame_rule rule = DT_NO_FRAME_RULE;
-	Dwarf_Frame *frame = find_frame(frames, address);
+	DT_SCOPED Dwarf_Frame *frame = find_frame(frames, address);
 	int column = frame ? dwarf_frame_info(frame, NULL, NULL, &rule.is_signal) : -1;
 	size_t count;
 	Dwarf_Op *ops;
@@ -141,7 +141,6 @@ static struct dt_frame_rule read_rule(struct dt_frames *frames, u64 address)
 		rule.return_address = find_saved(frames, frame, column, address);
 		rule.fp = find_saved(frames, frame, frames->object->arch->fp, address);
 	}
-	free(frame);
 	return rule;
 }
 

@@ -46,7 +46,7 @@ void *dt_index__new(void)
 
 void dt_index__delete(void *shared)
 {
-	struct dt_index *index = shared;
+	DT_SCOPED struct dt_index *index = shared;
 
 	dt_vec__free(&index->units);
 	dt_vec__free(&index->listed_code);
@@ -59,7 +59,6 @@ void dt_index__delete(void *shared)
 	}
 	dt_vec__free(&index->contents);
 	dt_map__free(&index->by_unit);
-	free(index);
 }
 
 /* Each thread maps a .dwo file for itself, so those units are not shared. */
@@ -300,7 +299,7 @@ u64 dt_reader__unit_number(struct dt_debuginfo *info, u64 address)
 /* These two are called without the lock, and return with it. `unit` may be NULL. */
 static void note_data(struct dt_index *index, struct dt_cu *unit, u64 offset)
 {
-	die_var_types variables = { 0 };
+	DT_SCOPED die_var_types variables = { 0 };
 
 	if (unit)
 		dt_cu__list_variables(unit, &variables);
@@ -310,12 +309,11 @@ static void note_data(struct dt_index *index, struct dt_cu *unit, u64 offset)
 			    (struct owner){ variable->address, variable->address + 1, offset });
 	if (index->data_scan.finished + 1 == index->units.count)
 		dt_vec__sort_by_key(&index->data);
-	dt_vec__free(&variables);
 }
 
 static void note_types(struct dt_index *index, struct dt_cu *unit, u64 offset)
 {
-	dt_definitions all = { 0 };
+	DT_SCOPED dt_definitions all = { 0 };
 
 	if (unit)
 		dt_cu__list_definitions(unit, &all);
@@ -330,7 +328,6 @@ static void note_types(struct dt_index *index, struct dt_cu *unit, u64 offset)
 		}
 		known->is_known = true;
 	}
-	dt_vec__free(&all);
 }
 
 static void scan_units(struct dt_debuginfo *info, struct scan *scan,

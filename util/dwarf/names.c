@@ -133,11 +133,8 @@ void dt_cu__add_scoped_name(struct dt_cu *cu, Dwarf_Die *die, struct dt_text *na
 
 const char *dt_cu__scoped_name(struct dt_cu *cu, Dwarf_Die *die)
 {
-	struct dt_text name = { 0 };
-	const char *result;
+	DT_SCOPED_TEXT name = { 0 };
 
 	qualify(cu, die, &name, 0);
-	result = dt_arena__strndup(&cu->unit.info->arena, dt_text__get(&name), name.length);
-	dt_text__free(&name);
-	return result;
+	return dt_arena__strndup(&cu->unit.info->arena, dt_text__get(&name), name.length);
 }

@@ -46,7 +46,8 @@ static bool has_unmerged_sections(struct dt_cu *skeleton)
 	Dwarf_Attribute attribute;
 	const char *folder =
 		dwarf_formstring(dwarf_attr(&skeleton->die, DW_AT_comp_dir, &attribute));
-	char *path = folder && dwo[0] != '/' ? dt_format("%s/%s", folder, dwo) : dt_strdup(dwo);
+	DT_SCOPED char *path =
+		folder && dwo[0] != '/' ? dt_format("%s/%s", folder, dwo) : dt_strdup(dwo);
 	struct dt_error ignored;
 	struct dt_elf *file = dt_elf__open(path, &ignored);
 	unsigned int count = 0;
@@ -55,7 +56,6 @@ static bool has_unmerged_sections(struct dt_cu *skeleton)
 	for (Elf_Scn *at = NULL; file && (at = dt_elf__next_section(file, at, &header, &name));)
 		count += !strcmp(name, ".debug_info.dwo");
 	dt_elf__close(file);
-	free(path);
 	return count > 1;
 }
 

@@ -125,8 +125,8 @@ Dwarf_Die dt_cu__variable(struct dt_cu *cu, u64 address, enum dt_cu_part part, u
 
 Dwarf_Die dt_cu__declaration(struct dt_cu *cu, const char *name)
 {
-	DT_VEC(struct dt_cu *) queue = { 0 };
-	struct dt_map seen = { 0 };
+	DT_SCOPED DT_VEC(struct dt_cu *) queue = { 0 };
+	DT_SCOPED_MAP seen = { 0 };
 	Dwarf_Die found;
 
 	for (size_t next = 0;; cu = queue.at[next++]) {
@@ -145,8 +145,6 @@ Dwarf_Die dt_cu__declaration(struct dt_cu *cu, const char *name)
 		if (found.addr || next == queue.count)
 			break;
 	}
-	dt_vec__free(&queue);
-	dt_map__free(&seen);
 	return found;
 }
 

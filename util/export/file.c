@@ -97,13 +97,12 @@ static char *follow_links(const char *path)
 
 	for (int i = 0;
 	     name && i < MAX_LINKS && (length = readlink(name, target, sizeof(target))) > 0; i++) {
-		char *link = name;
+		DT_SCOPED char *link = name;
 		int folder = target[0] == '/' ? 0 : (int)(dt_basename(link) - link);
 
 		name = is_descriptor(link) ?
 			       NULL :
 			       dt_format("%.*s%.*s", folder, link, (int)length, target);
-		free(link);
 	}
 	return name;
 }

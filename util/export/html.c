@@ -42,7 +42,7 @@ static void put_summary(void *context)
 static void add_profile(struct dt_text *page, const struct review *review, struct budget budget)
 {
 	struct contents c = { review, budget, json_document("layout", review->seen.usage.profile) };
-	struct dt_text json = { 0 };
+	DT_SCOPED_TEXT json = { 0 };
 
 	advisor__search(&review->advisor, review->types.at, review->types.count, put_summary, &c);
 	json_put_layouts(c.document, review, true, &c.budget);
@@ -55,7 +55,6 @@ static void add_profile(struct dt_text *page, const struct review *review, struc
 		dt_text__add(page, at[length] ? ESCAPED_BRACKET : "");
 		at += length + (at[length] != 0);
 	}
-	dt_text__free(&json);
 }
 
 bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,

@@ -181,7 +181,7 @@ void json_put_layouts(json_object *document, const struct review *review, bool s
 	json_object *layouts = json_put_array(document, "layouts"),
 		    *others = json_put_array(document, "other_types");
 	struct writer w = { .usage = &review->seen.usage, .budget = budget };
-	struct dt_map shown = { 0 };
+	DT_SCOPED_MAP shown = { 0 };
 	unsigned int misfits = 0;
 
 	json_put_metric(document, &review->seen.usage);
@@ -198,7 +198,6 @@ void json_put_layouts(json_object *document, const struct review *review, bool s
 		    (!budget || usage__percent(w.usage, (*type)->sum) >= review->percent_limit))
 			add_name(&w, others, *type);
 	}
-	dt_map__free(&shown);
 	source_cache__free(&w.sources);
 }
 

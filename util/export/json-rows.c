@@ -125,7 +125,7 @@ void json_put_report(json_object *document, const struct profile *profile,
 		     const struct format *format, const struct report_options *options)
 {
 	json_object *array = json_put_array(document, "groups");
-	event_groups groups = { 0 };
+	DT_SCOPED event_groups groups = { 0 };
 
 	profile__group_events(profile, options->grouping, options->skips_empty, &groups);
 	dt_vec_for_each(group, &groups) {
@@ -135,5 +135,4 @@ void json_put_report(json_object *document, const struct profile *profile,
 		put_level(json_put_group(array, group), &hists.root, 0, &options->table.limits);
 		hists__free(&hists);
 	}
-	dt_vec__free(&groups);
 }

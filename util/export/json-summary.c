@@ -162,7 +162,7 @@ static void put_functions(json_object *array, const struct usage *usage,
 			  struct source_cache *sources, const path_list *paths,
 			  struct budget *budget)
 {
-	struct dt_table functions = paths__by_function(paths);
+	DT_SCOPED_TABLE functions = paths__by_function(paths);
 	size_t left = functions.count;
 
 	dt_table_for_each(struct function_usage, function, &functions) {
@@ -175,7 +175,6 @@ static void put_functions(json_object *array, const struct usage *usage,
 		}
 		dt_vec__free(&function->parts);
 	}
-	dt_table__free(&functions);
 }
 
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths,

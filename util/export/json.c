@@ -168,9 +168,8 @@ void json_finish(json_object *document, struct dt_text *text)
 
 void json_print(FILE *file, json_object *document)
 {
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 
 	json_finish(document, &text);
 	fprintf(file, "%s\n", text.bytes);
-	dt_text__free(&text);
 }

@@ -176,10 +176,9 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 					      "[unknown]",
 			       source.path, source.number));
 	if (field->name) {
-		char *name = dt_format("%s.%s", field->owner->name, field->name);
+		DT_SCOPED char *name = dt_format("%s.%s", field->owner->name, field->name);
 
 		add_number(&message, SAMPLE_LOCATION, location_of(b, name, "", 0));
-		free(name);
 	}
 	add_number(&message, SAMPLE_LOCATION, location_of(b, field->owner->name, "", 0));
 	add_number(&message, SAMPLE_VALUE, site->sum.samples);

@@ -41,7 +41,7 @@ static void add_chain(struct chain_tree *tree, const struct hist_entry *entry,
 		      const struct hit *hit, bool starts_at_caller)
 {
 	const struct profile *profile = entry->hists->profile;
-	DT_VEC(const struct map_symbol *) frames = { 0 };
+	DT_SCOPED DT_VEC(const struct map_symbol *) frames = { 0 };
 	struct chain_node *node = &tree->root;
 	size_t own;
 
@@ -61,7 +61,6 @@ static void add_chain(struct chain_tree *tree, const struct hist_entry *entry,
 		node->period += hit->tally.period;
 		node->samples += hit->tally.samples;
 	}
-	dt_vec__free(&frames);
 }
 
 static int compare_through(const void *left, const void *right)

@@ -186,8 +186,8 @@ static bool read_blocks(const struct profile *profile, const struct dt_table *fu
 		struct data_loc_info query;
 		struct sampled *instruction;
 	};
-	DT_VEC(struct question) questions = { 0 };
-	DT_VEC(struct data_loc_info *) queries = { 0 };
+	DT_SCOPED DT_VEC(struct question) questions = { 0 };
+	DT_SCOPED DT_VEC(struct data_loc_info *) queries = { 0 };
 	bool ok;
 
 	dt_table_for_each(struct function, function, functions) {
@@ -208,14 +208,12 @@ static bool read_blocks(const struct profile *profile, const struct dt_table *fu
 	ok = resolver__ask(profile->resolver, queries.at, queries.count, error);
 	dt_vec_for_each(question, &questions)
 		question->instruction->block_accesses = question->query.block_accesses;
-	dt_vec__free(&questions);
-	dt_vec__free(&queries);
 	return ok;
 }
 
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error)
 {
-	struct dt_table functions = DT_TABLE(struct function, struct dt_symbol *);
+	DT_SCOPED_TABLE functions = DT_TABLE(struct function, struct dt_symbol *);
 	struct hists sums;
 	bool ok;
 
@@ -229,7 +227,6 @@ bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_e
 		dt_vec__free(&function->instructions);
 	}
 	hists__free(&sums);
-	dt_table__free(&functions);
 	return ok;
 }
 

@@ -42,7 +42,7 @@ static bool add_named(struct columns *columns, const char *name, const char *opt
 		      struct dt_error *error)
 {
 	struct column column = { NUMBER_NONE, sort_key__find(name) };
-	struct dt_text known = { 0 };
+	DT_SCOPED_TEXT known = { 0 };
 
 	for (enum number number = NUMBER_PERIOD; !column.key && number > NUMBER_NONE; number--) {
 		if (!strncasecmp(name, number_names[number], strlen(name)))
@@ -56,7 +56,6 @@ static bool add_named(struct columns *columns, const char *name, const char *opt
 	dt_error__set(error, "%s %s key '%s'; the keys are overhead, sample, period, %s",
 		      dt_is_one_of(name, PERFS_OTHER_KEYS) ? "no support for perf's" : "unknown",
 		      option, name, dt_text__get(&known));
-	dt_text__free(&known);
 	return false;
 }
 

@@ -6,8 +6,7 @@
 static const char *group_name(const struct profile *profile, const struct event_group *group,
 			      const struct evsel *leader, bool is_forced)
 {
-	struct dt_text name = { 0 };
-	const char *result;
+	DT_SCOPED_TEXT name = { 0 };
 
 	if (!is_forced)
 		dt_text__printf(&name, "%s { ",
@@ -18,9 +17,7 @@ static const char *group_name(const struct profile *profile, const struct event_
 	for (unsigned int i = 0; i < group->count; i++)
 		dt_text__printf(&name, "%s%s", i ? ", " : "", group->members[i]->name);
 	dt_text__add(&name, is_forced ? "" : " }");
-	result = dt_arena__strndup(&profile->resolver->arena, dt_text__get(&name), name.length);
-	dt_text__free(&name);
-	return result;
+	return dt_arena__strndup(&profile->resolver->arena, dt_text__get(&name), name.length);
 }
 
 void profile__group_events(const struct profile *profile, enum grouping grouping, bool skips_empty,

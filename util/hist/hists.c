@@ -91,7 +91,7 @@ bool hist_entry__is_shown(const struct hist_entry *entry, size_t rank,
 void hist_entry__add_key(const struct hist_entry *entry, const struct sort_key *key,
 			 bool is_verbose, struct dt_text *text)
 {
-	struct dt_text padded = { 0 };
+	DT_SCOPED_TEXT padded = { 0 };
 	struct cell cell = { &padded,
 			     key->measure ? key->measure(entry->subject, is_verbose) :
 					    MAX_UNMEASURED,
@@ -105,5 +105,4 @@ void hist_entry__add_key(const struct hist_entry *entry, const struct sort_key *
 	while (padded.length > start && padded.bytes[padded.length - 1] == ' ')
 		padded.length--;
 	dt_text__add_bytes(text, dt_text__get(&padded) + start, padded.length - start);
-	dt_text__free(&padded);
 }

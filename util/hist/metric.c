@@ -15,7 +15,7 @@ static bool is_candidate(const struct evsel *evsel, const char *wanted)
 bool profile__check_event(const struct profile *profile, struct dt_error *error)
 {
 	const struct perf_file *file = &profile->session->file;
-	struct dt_text names = { 0 };
+	DT_SCOPED_TEXT names = { 0 };
 	bool is_found = !profile->options->event;
 
 	dt_vec_for_each(evsel, &file->evlist.evsels) {
@@ -25,7 +25,6 @@ bool profile__check_event(const struct profile *profile, struct dt_error *error)
 	if (!is_found)
 		dt_error__set(error, "%s has no event '%s'; give --event one of: %s", file->path,
 			      profile->options->event, dt_text__get(&names));
-	dt_text__free(&names);
 	return is_found;
 }
 

@@ -155,7 +155,7 @@ static void count_objects(struct group *group)
 {
 	const struct seen *end = group->seen.at + group->seen.count;
 	struct objects *objects = &group->objects;
-	numbers counts = { 0 }, gaps = { 0 };
+	DT_SCOPED numbers counts = { 0 }, gaps = { 0 };
 	u64 covered = 0;
 
 	dt_vec__sort_by_key(&group->seen);
@@ -178,8 +178,6 @@ static void count_objects(struct group *group)
 	dt_vec__sort_by_key(&counts);
 	while (covered * 2 < objects->samples && objects->nr_hottest < counts.count)
 		covered += counts.at[counts.count - ++objects->nr_hottest];
-	dt_vec__free(&counts);
-	dt_vec__free(&gaps);
 }
 
 static void finish(struct group *group, const struct usage *usage)
@@ -208,7 +206,7 @@ void object_counts__take(struct object_counts *object_counts, const struct usage
 {
 	const struct profile *profile = usage->profile;
 	struct line_latencies line = { .end = profile->accesses.all.at };
-	DT_VEC(struct group *) groups = { 0 };
+	DT_SCOPED DT_VEC(struct group *) groups = { 0 };
 
 	dt_vec_for_each(access, &profile->accesses.all) {
 		const struct hit *hit = profile__hit_of(profile, access);
@@ -239,7 +237,6 @@ void object_counts__take(struct object_counts *object_counts, const struct usage
 	}
 	dt_vec_for_each(group, &groups)
 		finish(*group, usage);
-	dt_vec__free(&groups);
 }
 
 const struct objects *object_counts__of(const struct object_counts *object_counts,

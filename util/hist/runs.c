@@ -135,7 +135,7 @@ struct file_samples {
 /* Code that was made at run time has no build, and says nothing either way. */
 static bool has_only_files_of(const struct usage *own, const struct usage *other)
 {
-	struct dt_table files = DT_TABLE(struct file_samples, struct dso *);
+	DT_SCOPED_TABLE files = DT_TABLE(struct file_samples, struct dso *);
 	u64 same = 0, changed = 0;
 
 	dt_vec_for_each(hit, &own->profile->hits) {
@@ -150,7 +150,6 @@ static bool has_only_files_of(const struct usage *own, const struct usage *other
 		if (file->dso->kind == DSO_USER || file->dso->build_id.size)
 			*(has_file(other, file->dso) ? &same : &changed) += file->samples;
 	}
-	dt_table__free(&files);
 	return same && changed * 100 <= (same + changed) * NEGLIGIBLE;
 }
 

@@ -23,12 +23,11 @@ static void print_name(const struct cell *cell, const char *name, int width, boo
 
 static int printed_length(const char *name)
 {
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 	size_t length;
 
 	dt_text__add_printable(&text, name);
 	length = text.length;
-	dt_text__free(&text);
 	return (int)DT_MIN(length, UINT16_MAX);
 }
 
@@ -36,6 +35,24 @@ static const struct dt_answer *answer_of(struct subject s)
 {
 	return &s.location->answer;
 }
+
+/* The keys whose rows go by one number, with the least first. */
+#define NUMBER_KEY(what, number)                                      \
+	static struct identity identify_##what(struct subject s)      \
+	{                                                             \
+		return ID((u64)(number));                             \
+	}                                                             \
+	static int compare_##what(struct subject a, struct subject b) \
+	{                                                             \
+		return DT_COMPARE((s64)identify_##what(a).words[0],   \
+				  (s64)identify_##what(b).words[0]);  \
+	}
+
+NUMBER_KEY(rules, answer_of(s)->rules)
+NUMBER_KEY(thread, s.hit->thread->tid)
+NUMBER_KEY(process, s.hit->thread->pid)
+NUMBER_KEY(cpu, s.hit->cpu)
+NUMBER_KEY(weight, s.hit->weight ^ INT64_MAX) /* which turns the order around */
 
 static struct identity identify_type(struct subject s)
 {
@@ -106,16 +123,6 @@ static void print_line(struct subject s, const struct cell *cell)
 	dt_text__printf(cell->text, ": cache-line %" PRIu64, s.location->cache_line);
 }
 
-static struct identity identify_rules(struct subject s)
-{
-	return ID(answer_of(s)->rules);
-}
-
-static int compare_rules(struct subject a, struct subject b)
-{
-	return DT_COMPARE(answer_of(a)->rules, answer_of(b)->rules);
-}
-
 static void print_rules(struct subject s, const struct cell *cell)
 {
 	size_t start = cell->text->length;
@@ -127,14 +134,11 @@ static void print_rules(struct subject s, const struct cell *cell)
 
 static int measure_rules(struct subject s, bool is_verbose)
 {
-	struct dt_text names = { 0 };
-	int width;
+	DT_SCOPED_TEXT names = { 0 };
 
 	(void)is_verbose;
 	dt_rules__add_names(answer_of(s)->rules, &names);
-	width = (int)names.length;
-	dt_text__free(&names);
-	return width;
+	return (int)names.length;
 }
 
 static struct identity identify_path(struct subject s)
@@ -398,16 +402,6 @@ static int measure_comm(struct subject s, bool is_verbose)
 	return printed_length(s.hit->comm);
 }
 
-static struct identity identify_thread(struct subject s)
-{
-	return ID((u32)s.hit->thread->tid);
-}
-
-static int compare_thread(struct subject a, struct subject b)
-{
-	return DT_COMPARE(a.hit->thread->tid, b.hit->thread->tid);
-}
-
 static void print_task(const struct cell *cell, s32 id, const struct thread *thread)
 {
 	dt_text__printf(cell->text, "%7d:", id);
@@ -425,16 +419,6 @@ static int measure_thread(struct subject s, bool is_verbose)
 	return PID_WIDTH + printed_length(thread__comm(s.hit->thread, UINT64_MAX));
 }
 
-static struct identity identify_process(struct subject s)
-{
-	return ID((u32)s.hit->thread->pid);
-}
-
-static int compare_process(struct subject a, struct subject b)
-{
-	return DT_COMPARE(a.hit->thread->pid, b.hit->thread->pid);
-}
-
 static void print_process(struct subject s, const struct cell *cell)
 {
 	print_task(cell, s.hit->thread->pid, s.hit->thread->leader);
@@ -446,29 +430,9 @@ static int measure_process(struct subject s, bool is_verbose)
 	return PID_WIDTH + printed_length(thread__comm(s.hit->thread->leader, UINT64_MAX));
 }
 
-static struct identity identify_cpu(struct subject s)
-{
-	return ID((u32)s.hit->cpu);
-}
-
-static int compare_cpu(struct subject a, struct subject b)
-{
-	return DT_COMPARE(a.hit->cpu, b.hit->cpu);
-}
-
 static void print_cpu(struct subject s, const struct cell *cell)
 {
 	dt_text__printf(cell->text, "%*.*d", cell->width, cell->width, s.hit->cpu);
-}
-
-static struct identity identify_weight(struct subject s)
-{
-	return ID(s.hit->weight);
-}
-
-static int compare_weight(struct subject a, struct subject b)
-{
-	return DT_COMPARE(b.hit->weight, a.hit->weight);
 }
 
 static void print_local_weight(struct subject s, const struct cell *cell)

@@ -35,7 +35,7 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 	struct field_span span = { .offset = answer->offset, .size = DT_MAX(answer->size, 1) };
 	const char *inner = usage->options.type_name;
 	struct field_usage *field = NULL;
-	struct dt_text name = { 0 };
+	DT_SCOPED_TEXT name = { 0 };
 	struct type_usage *type;
 	u64 key;
 
@@ -57,7 +57,6 @@ static struct field_usage *find_field(struct usage *usage, struct dt_map *fields
 			dt_map__set(fields, key, field);
 		}
 	}
-	dt_text__free(&name);
 	return field;
 }
 
@@ -280,7 +279,7 @@ static int compare_lines(const void *left, const void *right)
 
 site_list field_usage__by_line(const struct field_usage *field, const struct profile *profile)
 {
-	struct dt_table keys = DT_TABLE(u64, u64);
+	DT_SCOPED_TABLE keys = DT_TABLE(u64, u64);
 	site_list lines = { 0 };
 
 	dt_vec_for_each(site, &field->sites) {
@@ -298,6 +297,5 @@ site_list field_usage__by_line(const struct field_usage *field, const struct pro
 			sample_sum__add(&lines.at[number - 1].sum, site->sum);
 	}
 	dt_vec__sort(&lines, compare_lines);
-	dt_table__free(&keys);
 	return lines;
 }

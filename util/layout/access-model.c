@@ -138,7 +138,7 @@ static void note_hot_use(struct access_model *d, const struct member_use *use, s
 
 static void weigh_runs(struct access_model *d)
 {
-	struct dt_table all = DT_TABLE(struct bytes, struct bytes_key);
+	DT_SCOPED_TABLE all = DT_TABLE(struct bytes, struct bytes_key);
 	double most_presence = 0, most_weight = 0;
 
 	dt_vec_for_each(field, &d->type->fields)
@@ -168,7 +168,6 @@ static void weigh_runs(struct access_model *d)
 		if (use->is_hot)
 			note_hot_use(d, use, run);
 	}
-	dt_table__free(&all);
 }
 
 static u64 group_of(const struct access_model *d, const struct run *run,
@@ -221,7 +220,7 @@ void access_model__build(struct access_model *model, const struct abi_layout *ab
 			 const struct type_usage *type, const struct sharing *sharing,
 			 const struct constraints *constraints, u64 line_size)
 {
-	u32 *run_of = dt_zalloc(abi->members.count, sizeof(*run_of));
+	DT_SCOPED u32 *run_of = dt_zalloc(abi->members.count, sizeof(*run_of));
 
 	*model = (struct access_model){
 		.type = type, .abi = abi, .constraints = constraints, .line_size = line_size
@@ -232,7 +231,6 @@ void access_model__build(struct access_model *model, const struct abi_layout *ab
 	dt_vec_for_each(run, &model->runs)
 		run->group = group_of(model, run, sharing);
 	find_phases(model);
-	free(run_of);
 }
 
 void access_model__free(struct access_model *model)

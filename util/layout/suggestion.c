@@ -122,7 +122,7 @@ static void choose_parting(struct suggestion *a, const struct advisor *advisor,
 
 static void describe_phases(struct suggestion *a, const struct access_model *d)
 {
-	struct dt_text list = { 0 };
+	DT_SCOPED_TEXT list = { 0 };
 
 	for (unsigned int i = 0; i < d->phases.count; i++)
 		dt_text__printf(&list, "%s%" PRIu64 " (%.0f%%)", i ? ", " : "",
@@ -133,7 +133,6 @@ static void describe_phases(struct suggestion *a, const struct access_model *d)
 	else if (d->abi->alignment < d->line_size)
 		say(a, notes,
 		    "The samples have no data addresses, so each object is taken to start a line.");
-	dt_text__free(&list);
 }
 
 /* Objects of this size in a row start at multiples of this, in their lines. */
@@ -243,12 +242,11 @@ static void describe_arrays(struct suggestion *a, const struct access_model *d)
 
 static void measure_present(struct suggestion *a, const struct access_model *d)
 {
-	u64 *starts = dt_zalloc(a->abi.members.count, sizeof(*starts));
+	DT_SCOPED u64 *starts = dt_zalloc(a->abi.members.count, sizeof(*starts));
 
 	for (size_t i = 0; i < a->abi.members.count; i++)
 		starts[i] = a->abi.members.at[i].start;
 	a->before = access_model__cost(d, &d->phases, starts, a->abi.size);
-	free(starts);
 }
 
 static void suggest(struct suggestion *a, struct access_model *d, bool has_neighbours)

@@ -10,12 +10,10 @@
 static bool has_file(const char *pmu, const char *name)
 {
 	const char *sysfs = getenv("SYSFS_PATH"); /* as for perf */
-	char *path =
+	DT_SCOPED char *path =
 		dt_format("%s/bus/event_source/devices/%s/%s", sysfs ? sysfs : "/sys", pmu, name);
-	bool has = !access(path, F_OK);
 
-	free(path);
-	return has;
+	return !access(path, F_OK);
 }
 
 /* From Sapphire Rapids on, the loads need a leader of their own. */

@@ -22,7 +22,7 @@ static bool is_standard_output(const char *path)
 static bool open_stream(struct record_output *output, struct dt_error *error)
 {
 	const char *path = output->options->output;
-	char *spool = dt_format("%s/perf.data", temporary_folder());
+	DT_SCOPED char *spool = dt_format("%s/perf.data", temporary_folder());
 	bool ok;
 
 	if (is_standard_output(path)) {
@@ -41,19 +41,16 @@ static bool open_stream(struct record_output *output, struct dt_error *error)
 		     dt_fail(error,
 			     "cannot make a file in %s: %s; set TMPDIR to a folder with room",
 			     temporary_folder(), strerror(errno));
-	free(spool);
 	return ok;
 }
 
 /* perf's own recordings with --kcore or --threads are folders. */
 static bool is_other_folder(const char *path)
 {
-	char *inner = dt_format("%s/data", path);
+	DT_SCOPED char *inner = dt_format("%s/data", path);
 	struct stat status;
-	bool is = !stat(path, &status) && S_ISDIR(status.st_mode) && access(inner, F_OK);
 
-	free(inner);
-	return is;
+	return !stat(path, &status) && S_ISDIR(status.st_mode) && access(inner, F_OK);
 }
 
 bool record_output__open(struct record_output *output, const struct record_options *options,
@@ -109,14 +106,11 @@ static bool save_beside_kcore(struct record_output *output, struct dt_error *err
 	const char *const words[] = { "perf",		"record", "--kcore", "--no-buildid",
 				      "--no-bpf-event", "-e",	  "dummy",   "-o",
 				      output->path,	"--",	  "true",    NULL };
-	char *data = dt_format("%s/data", output->path);
-	struct dt_text ignored = { 0 };
-	bool ok = !run_perf_silently(words, &ignored, error) &&
-		  new_file__name(&output->file, data, NULL);
+	DT_SCOPED char *data = dt_format("%s/data", output->path);
+	DT_SCOPED_TEXT ignored = { 0 };
 
-	dt_text__free(&ignored);
-	free(data);
-	return ok;
+	return !run_perf_silently(words, &ignored, error) &&
+	       new_file__name(&output->file, data, NULL);
 }
 
 /* It leaves whatever perf does not put in such a folder. */

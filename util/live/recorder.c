@@ -165,7 +165,7 @@ static bool has_right_events(const struct recorder *recorder)
 static bool passes_trial(struct recorder *recorder, struct dt_error *error)
 {
 	int fd = memfd_create("perf.data", MFD_CLOEXEC);
-	char *path = path_for_perf(fd);
+	DT_SCOPED char *path = path_for_perf(fd);
 	const char *const ending[] = { "--no-buildid", "--no-bpf-event", "-o", path,
 				       "--",	       "true",		 NULL };
 	struct dt_error ignored;
@@ -186,7 +186,6 @@ static bool passes_trial(struct recorder *recorder, struct dt_error *error)
 		has_right_events(recorder) &&
 		(!recorder->is_decoded || decode_trace(path, "/dev/null", &recorder->warnings));
 	close(fd);
-	free(path);
 	return works;
 }
 
@@ -276,7 +275,7 @@ static bool find_method(struct recorder *recorder, struct dt_error *error)
 	const char *lack = recorder->options->memory == MEMORY_OFF ?
 				   NULL :
 				   "this machine gives no memory samples";
-	struct dt_text of_timer = { 0 };
+	DT_SCOPED_TEXT of_timer = { 0 };
 	bool works = false;
 
 	for (size_t i = 0; i < DT_COUNT(methods) && !works && !error->message[0]; i++) {
@@ -297,7 +296,6 @@ static bool find_method(struct recorder *recorder, struct dt_error *error)
 	}
 	if (!works && !error->message[0] && recorder->options->memory == MEMORY_ONLY)
 		dt_error__set(error, "%s; leave out --memory-samples=only", lack);
-	dt_text__free(&of_timer);
 	return works;
 }
 
@@ -327,7 +325,7 @@ bool recorder__make_command(struct recorder *recorder, const char *output, const
 			    struct dt_error *error)
 {
 	const struct record_options *options = recorder->options;
-	struct dt_text pids = { 0 };
+	DT_SCOPED_TEXT pids = { 0 };
 
 	if (options->pids && !list_processes(&pids, options->pids, !options->has_no_heirs, error))
 		return false;
@@ -355,7 +353,6 @@ bool recorder__make_command(struct recorder *recorder, const char *output, const
 	for (char **word = options->command; *word; word++)
 		add_word(recorder, *word);
 	add_word(recorder, NULL);
-	dt_text__free(&pids);
 	return true;
 }
 

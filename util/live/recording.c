@@ -23,15 +23,14 @@
 static bool make_command(struct recording *recording, struct dt_error *error)
 {
 	struct recorder *recorder = recording->recorder;
-	char *raw = path_for_perf(recording->raw), *control = path_for_perf(recording->control[0]);
+	DT_SCOPED char *raw = path_for_perf(recording->raw),
+		       *control = path_for_perf(recording->control[0]);
 	bool is_own_file = recorder->is_reduced || recorder->is_decoded,
 	     ok = recorder__make_command(
 		     recorder, is_own_file ? raw : recorder->options->output,
 		     recorder->is_reduced && !recorder->options->has_control ? control : NULL,
 		     error);
 
-	free(raw);
-	free(control);
 	return ok;
 }
 
@@ -205,9 +204,9 @@ static bool is_false_start(const struct recording *recording, int status)
 
 static bool decode(struct recording *recording, struct dt_error *error)
 {
-	char *trace = path_for_perf(recording->raw),
-	     *samples = path_for_perf(recording->output.file.fd);
-	struct dt_text messages = { 0 };
+	DT_SCOPED char *trace = path_for_perf(recording->raw),
+		       *samples = path_for_perf(recording->output.file.fd);
+	DT_SCOPED_TEXT messages = { 0 };
 	bool ok = decode_trace(trace, samples, &messages);
 
 	/* The trace is then saved as it is. */
@@ -220,9 +219,6 @@ static bool decode(struct recording *recording, struct dt_error *error)
 			error,
 			"the trace in %s was not decoded; to try again: perf inject --itrace=M -i %s -o samples.data",
 			recording->output.path, recording->output.path);
-	dt_text__free(&messages);
-	free(trace);
-	free(samples);
 	return !error->message[0];
 }
 

@@ -31,8 +31,8 @@ static int spawn(struct sampler *sampler, const struct sampling *sampling, int o
 		 int complaints)
 {
 	posix_spawn_file_actions_t actions;
-	DT_VEC(const char *) words = { 0 };
-	struct dt_arena arena = { 0 };
+	DT_SCOPED DT_VEC(const char *) words = { 0 };
+	DT_SCOPED_ARENA arena = { 0 };
 	int cause;
 
 	dt_vec__add(&words, find_program(&arena));
@@ -51,8 +51,6 @@ static int spawn(struct sampler *sampler, const struct sampling *sampling, int o
 	cause = posix_spawnp(&sampler->pid, words.at[0], &actions, NULL, (char **)words.at,
 			     environ);
 	posix_spawn_file_actions_destroy(&actions);
-	dt_vec__free(&words);
-	dt_arena__free(&arena);
 	return cause;
 }
 

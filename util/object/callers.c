@@ -29,7 +29,7 @@ static void scan_section(const struct dt_object *object, const struct dt_section
 
 static void fill(const struct dt_object *object, dt_direct_calls *calls)
 {
-	struct dt_map starts = { 0 };
+	DT_SCOPED_MAP starts = { 0 };
 
 	dt_vec_for_each(symbol, &object->functions.symbols) {
 		if (symbol->binding == STB_LOCAL)
@@ -40,7 +40,6 @@ static void fill(const struct dt_object *object, dt_direct_calls *calls)
 			scan_section(object, section, &starts, calls);
 	}
 	dt_vec__sort_by_key(calls);
-	dt_map__free(&starts);
 }
 
 size_t dt_object__callers(const struct dt_object *object, u64 function,

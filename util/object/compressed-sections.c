@@ -113,7 +113,7 @@ static void run_job(void *context, size_t job, unsigned int worker)
 bool dt_elf__unpack(struct dt_elf *file, unsigned int parts, unsigned int threads,
 		    struct dt_error *error)
 {
-	DT_VEC(struct dt_packed_section *) wanted = { 0 };
+	DT_SCOPED DT_VEC(struct dt_packed_section *) wanted = { 0 };
 	const char *damaged = NULL;
 
 	if (!file->packed.all.count)
@@ -133,7 +133,6 @@ bool dt_elf__unpack(struct dt_elf *file, unsigned int parts, unsigned int thread
 			damaged = section->name;
 	}
 	dt_lock__release(&file->packed.lock);
-	dt_vec__free(&wanted);
 	return !damaged || dt_fail(error, "cannot decompress %s of %s: it is cut short or damaged",
 				   damaged, file->path);
 }

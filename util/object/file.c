@@ -101,14 +101,12 @@ void dt_advise(void *bytes, size_t size, int advice)
 void dt_make_folders_for(const char *path, bool (*may_add_to)(const char *folder))
 {
 	const char *slash = strrchr(path, '/');
-	char *folder = dt_format("%.*s", slash ? (int)(slash - path) : 0, path),
-	     *parent = dt_format("%.*s", (int)(dt_basename(folder) - folder), folder);
+	DT_SCOPED char *folder = dt_format("%.*s", slash ? (int)(slash - path) : 0, path),
+		       *parent = dt_format("%.*s", (int)(dt_basename(folder) - folder), folder);
 
 	if (*folder && access(folder, F_OK)) {
 		dt_make_folders_for(folder, may_add_to);
 		if (!may_add_to || may_add_to(parent))
 			mkdir(folder, S_IRWXU);
 	}
-	free(folder);
-	free(parent);
 }

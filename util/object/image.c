@@ -140,13 +140,11 @@ void dt_image__close(struct dt_image *image)
 
 bool dt_image__has_release(const struct dt_image *image, const char *release)
 {
-	char *banner = dt_format("Linux version %s (", release);
+	DT_SCOPED char *banner = dt_format("Linux version %s (", release);
 	size_t size = image->size;
 	const void *bytes = image->elf ? elf_rawfile(image->elf->elf, &size) : (void *)image->bytes;
-	bool found = bytes && memmem(bytes, size, banner, strlen(banner));
 
-	free(banner);
-	return found;
+	return bytes && memmem(bytes, size, banner, strlen(banner));
 }
 
 /* A header is: magic, version, flags, its own size, then the extents of the types and strings. */

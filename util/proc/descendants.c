@@ -61,9 +61,9 @@ static void list_all(children *all)
 bool list_processes(struct dt_text *text, const char *pids, bool takes_descendants,
 		    struct dt_error *error)
 {
-	DT_VEC(s32) found = { 0 };
-	struct dt_map seen = { 0 };
-	children all = { 0 };
+	DT_SCOPED DT_VEC(s32) found = { 0 };
+	DT_SCOPED_MAP seen = { 0 };
+	DT_SCOPED children all = { 0 };
 	size_t nr_named;
 	char *end;
 
@@ -95,8 +95,5 @@ bool list_processes(struct dt_text *text, const char *pids, bool takes_descendan
 		     at < all.count && all.at[at].parent == (u64)pid; at++)
 			dt_vec__add(&found, all.at[at].pid);
 	}
-	dt_vec__free(&found);
-	dt_vec__free(&all);
-	dt_map__free(&seen);
 	return true;
 }

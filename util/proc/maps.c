@@ -7,7 +7,7 @@ void read_process_maps(s32 pid,
 		       void (*visit)(void *context, s32 pid, const struct mapping *mapping),
 		       void *context)
 {
-	char *path = dt_format("/proc/%d/maps", pid);
+	DT_SCOPED char *path = dt_format("/proc/%d/maps", pid);
 	FILE *file = fopen(path, "re");
 	char line[MAX_LINE], permissions[8];
 
@@ -34,5 +34,4 @@ void read_process_maps(s32 pid,
 	}
 	if (file)
 		fclose(file);
-	free(path);
 }

@@ -89,7 +89,7 @@ void machine__read_modules(struct machine *machine, const char *list_path, const
 	}
 	dt_vec__sort_by_key(&modules);
 	dt_vec_for_each(module, &modules) {
-		char *path = find_module_file(list, release, module->name);
+		DT_SCOPED char *path = find_module_file(list, release, module->name);
 
 		machine__map_kernel(
 			machine,
@@ -99,7 +99,6 @@ void machine__read_modules(struct machine *machine, const char *list_path, const
 					   .build_id = read_build_id(dt_format(
 						   "/sys/module/%s/notes/.note.gnu.build-id",
 						   module->name)) });
-		free(path);
 	}
 	dt_vec__free(&modules);
 	if (file)
@@ -149,7 +148,7 @@ static void read_name(struct machine *machine, s32 pid, s32 tid)
 
 void session__read_process(struct session *session, s32 pid)
 {
-	char *path = pid ? dt_format("/proc/%d/task", pid) : dt_strdup("/proc");
+	DT_SCOPED char *path = pid ? dt_format("/proc/%d/task", pid) : dt_strdup("/proc");
 	DIR *folder = opendir(path);
 
 	if (pid)
@@ -164,7 +163,6 @@ void session__read_process(struct session *session, s32 pid)
 	}
 	if (folder)
 		closedir(folder);
-	free(path);
 }
 
 const struct dt_arch *this_arch(void)

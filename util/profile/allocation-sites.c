@@ -45,7 +45,7 @@ void draft__name_alloc_sites(struct draft *draft, const struct counts *counts,
 {
 	struct annotated_data_type *types =
 		dt_arena__alloc(draft->arena, counts->alloc_sites.count, sizeof(*types));
-	struct dt_table copies = DT_TABLE(struct copy_key, struct copy_key);
+	DT_SCOPED_TABLE copies = DT_TABLE(struct copy_key, struct copy_key);
 	size_t *numbers = dt_zalloc(draft->hits.count, sizeof(*numbers)),
 	       nr_originals = draft->locations.count;
 
@@ -70,6 +70,5 @@ void draft__name_alloc_sites(struct draft *draft, const struct counts *counts,
 	for (size_t i = 0; i < draft->hits.count; i++)
 		draft->hits.at[i].location =
 			numbers[i] ? &draft->locations.at[numbers[i] - 1] : NULL;
-	dt_table__free(&copies);
 	free(numbers);
 }

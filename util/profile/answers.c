@@ -22,7 +22,7 @@ static bool load_kallsyms(struct resolver *resolver, const struct loading *loadi
 			  struct dt_error *error)
 {
 	struct dso *kernel = resolver->session->machine.kernel;
-	DT_VEC(struct dso *) modules = { 0 };
+	DT_SCOPED DT_VEC(struct dso *) modules = { 0 };
 	bool lacks_kernel =
 		kernel && kernel->is_loaded && !kernel->object && !kernel->listed.symbols.count;
 	bool ok = true;
@@ -33,7 +33,6 @@ static bool load_kallsyms(struct resolver *resolver, const struct loading *loadi
 	}
 	if (kernel && (modules.count || (lacks_kernel && loading->dsos.count)))
 		ok = kallsyms__load(kernel, modules.at, modules.count, loading->search, error);
-	dt_vec__free(&modules);
 	return ok;
 }
 

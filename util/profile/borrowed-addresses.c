@@ -47,7 +47,7 @@ static struct base_group *group_of(struct dt_table *groups, const struct draft *
 static void find_hits_without_address(struct dt_table *groups, const struct draft *draft,
 				      const struct accesses *accesses)
 {
-	bool *has_access = dt_zalloc(draft->hits.count, sizeof(*has_access));
+	DT_SCOPED bool *has_access = dt_zalloc(draft->hits.count, sizeof(*has_access));
 	struct base_key key;
 	struct base_group *group;
 
@@ -62,7 +62,6 @@ static void find_hits_without_address(struct dt_table *groups, const struct draf
 		dt_vec__add(&group->without_address, i);
 		group->wanted += hit->tally.samples * accesses->all.count / accesses->nr_added;
 	}
-	free(has_access);
 }
 
 static struct access borrow(const struct draft *draft, struct access access,
@@ -79,7 +78,7 @@ static struct access borrow(const struct draft *draft, struct access access,
 
 void draft__borrow_addresses(const struct draft *draft, struct accesses *accesses)
 {
-	struct dt_table groups = DT_TABLE(struct base_group, struct base_key);
+	DT_SCOPED_TABLE groups = DT_TABLE(struct base_group, struct base_key);
 	size_t count = accesses->all.count;
 	struct base_group *group;
 
@@ -101,5 +100,4 @@ void draft__borrow_addresses(const struct draft *draft, struct accesses *accesse
 	accesses->nr_added = accesses->nr_added * accesses->all.count / count;
 	dt_table_for_each(struct base_group, each, &groups)
 		dt_vec__free(&each->without_address);
-	dt_table__free(&groups);
 }

@@ -193,7 +193,7 @@ bool counts__add_locations(struct counts *counts, struct resolver *resolver, str
 
 void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned int eighths)
 {
-	struct dt_table old = counts->hits;
+	DT_SCOPED_TABLE old = counts->hits;
 
 	counts->hits = DT_TABLE(struct counted_hit, struct hit_key);
 	dt_vec_for_each(evsel, &evlist->evsels) {
@@ -211,7 +211,6 @@ void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned 
 			    evlist->evsels.at[hit->key.event]->total_period / FORGOTTEN_BELOW)
 			*(struct counted_hit *)dt_table__findnew(&counts->hits, &hit->key) = *hit;
 	}
-	dt_table__free(&old);
 }
 
 void counts__free(struct counts *counts)

@@ -38,7 +38,7 @@ static void choose_spelling(struct annotated_data_type *data_type)
 
 void draft__merge_types(struct draft *draft)
 {
-	struct dt_map by_identity = { 0 };
+	DT_SCOPED_MAP by_identity = { 0 };
 
 	dt_vec_for_each(location, &draft->locations) {
 		const struct dt_answer *answer = &location->answer;
@@ -59,7 +59,6 @@ void draft__merge_types(struct draft *draft)
 		choose_spelling(found);
 		location->data_type = found;
 	}
-	dt_map__free(&by_identity);
 }
 
 static bool is_named(struct dt_type *type, const char *wanted)

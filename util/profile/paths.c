@@ -72,12 +72,11 @@ static enum reason reason_for(const struct dt_path *traced, enum dt_verdict verd
 static void add_demangled(struct dt_text *text, const char *name)
 {
 	size_t length = strcspn(name, "[.(@");
-	char *symbol = dt_format("%.*s", (int)length, name), *plain = demangle_briefly(symbol);
+	DT_SCOPED char *symbol = dt_format("%.*s", (int)length, name),
+		       *plain = demangle_briefly(symbol);
 
 	dt_text__add(text, plain ? plain : symbol);
 	dt_text__add(text, name + length);
-	free(symbol);
-	free(plain);
 }
 
 static void add_whole_name(struct dt_text *text, const struct dt_path *traced,
@@ -97,7 +96,7 @@ static void add_whole_name(struct dt_text *text, const struct dt_path *traced,
 const struct path *resolver__path(struct resolver *resolver, const struct dt_path *traced,
 				  enum dt_verdict verdict)
 {
-	struct dt_text whole = { 0 }, brief = { 0 };
+	DT_SCOPED_TEXT whole = { 0 }, brief = { 0 };
 	struct path *path;
 	u64 key;
 
@@ -117,8 +116,6 @@ const struct path *resolver__path(struct resolver *resolver, const struct dt_pat
 		};
 		dt_map__set(&resolver->paths, key, path);
 	}
-	dt_text__free(&whole);
-	dt_text__free(&brief);
 	return path;
 }
 

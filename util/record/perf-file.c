@@ -66,19 +66,17 @@ bool perf_file__read_tracing_data(struct perf_file *file, u64 offset, u64 size)
 {
 	struct dt_cursor cursor;
 	struct dt_error ignored; /* the stream's reader tells of a cut */
-	void *bytes =
+	DT_SCOPED void *bytes =
 		load(file, (struct extent){ offset, size }, "tracing data", &cursor, &ignored);
-	bool ok = !bytes || tracepoints__parse(&file->tracepoints, cursor);
 
-	free(bytes);
-	return ok;
+	return !bytes || tracepoints__parse(&file->tracepoints, cursor);
 }
 
 static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_size,
 		       struct dt_error *error)
 {
 	struct dt_cursor entries, ids;
-	void *bytes = load(file, extent, "list of events", &entries, error);
+	DT_SCOPED void *bytes = load(file, extent, "list of events", &entries, error);
 	bool ok = bytes != NULL;
 	u64 id_bytes = 0;
 
@@ -101,7 +99,6 @@ static bool read_attrs(struct perf_file *file, struct extent extent, u64 entry_s
 				      entry_size - 16 },
 				    { id_memory, id_extent.size } });
 	}
-	free(bytes);
 	return ok;
 }
 

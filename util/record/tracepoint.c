@@ -116,7 +116,7 @@ static bool sift_format(struct dt_text *sifted, const char *format)
 
 static bool parse_format(tracepoints *all, const char *system, struct dt_cursor bytes)
 {
-	struct dt_text format = { 0 }, sifted = { 0 };
+	DT_SCOPED_TEXT format = { 0 }, sifted = { 0 };
 	const struct known_tracepoint *what;
 	bool ok;
 
@@ -133,8 +133,6 @@ static bool parse_format(tracepoints *all, const char *system, struct dt_cursor 
 		     add_event(all, what, event);
 		tep_free(tep);
 	}
-	dt_text__free(&format);
-	dt_text__free(&sifted);
 	return ok;
 }
 

@@ -172,7 +172,7 @@ static void delete_file(struct code_files *files, struct code_file *file)
 static void trace(const struct code_files *files, struct code_file *file)
 {
 	struct provenance provenance = { 0 };
-	char *path = dso__plain_path(file->dso);
+	DT_SCOPED char *path = dso__plain_path(file->dso);
 	struct stat status;
 
 	if (file->dso->kind == DSO_USER)
@@ -184,7 +184,6 @@ static void trace(const struct code_files *files, struct code_file *file)
 			&file->own.arena, provenance.path ? provenance.path : path, SIZE_MAX);
 	file->version = version_at(file->found_at);
 	provenance__free(&provenance);
-	free(path);
 }
 
 static void enter(struct code_files *files, struct code_file *file)

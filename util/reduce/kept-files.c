@@ -49,22 +49,18 @@ static char *link_of(const char *id)
 
 static bool link_folder(const char *group, const char *id)
 {
-	char *link = link_of(id), *target = dt_format("../../%s/%s", group, id);
-	bool ok;
+	DT_SCOPED char *link = link_of(id), *target = dt_format("../../%s/%s", group, id);
 
 	dt_make_folders_for(link, NULL);
 	unlink(link);
-	ok = !symlink(target, link) || errno == EEXIST;
-	free(target);
-	free(link);
-	return ok;
+	return !symlink(target, link) || errno == EEXIST;
 }
 
 /* Stripping keeps the build id, and perf's own hard link changes with the file that it was made of.
  */
 static bool has_copy(const char *folder, const char *part, const struct dt_elf *file, u32 checksum)
 {
-	char *path = dt_format("%s/%s", folder, part);
+	DT_SCOPED char *path = dt_format("%s/%s", folder, part);
 	struct dt_error ignored;
 	struct dt_elf *copy = dt_elf__open(path, &ignored);
 	bool has = copy && dt_build_id__equal(&copy->build_id, &file->build_id) &&
@@ -72,7 +68,6 @@ static bool has_copy(const char *folder, const char *part, const struct dt_elf *
 		   (!checksum || dt_elf__checksum(copy) == checksum);
 
 	dt_elf__close(copy);
-	free(path);
 	return has;
 }
 
@@ -110,7 +105,7 @@ const char *kept_files__add(struct kept_files *kept, const struct dt_elf *code,
 			    const struct dt_elf *debug, u32 checksum)
 {
 	char id[DT_BUILD_ID_TEXT], *folder = kept_folder(&code->build_id, checksum);
-	char *link = checksum ? NULL : link_of(dt_build_id__format(&code->build_id, id));
+	DT_SCOPED char *link = checksum ? NULL : link_of(dt_build_id__format(&code->build_id, id));
 	const char *failure = NULL;
 
 	/* perf may have the build in a folder of its own. */
@@ -123,7 +118,6 @@ const char *kept_files__add(struct kept_files *kept, const struct dt_elf *code,
 			failure = add_part(kept, folder, parts[1], debug, 0);
 	}
 	utimensat(AT_FDCWD, folder, NULL, 0);
-	free(link);
 	free(folder);
 	return failure;
 }
@@ -180,40 +174,37 @@ static u64 room_of(const char *folder)
 	u64 size = 0;
 
 	for (size_t i = 0; i < DT_COUNT(parts); i++) {
-		char *path = dt_format("%s/%s", folder, parts[i]);
+		DT_SCOPED char *path = dt_format("%s/%s", folder, parts[i]);
 		struct stat status;
 
 		if (!stat(path, &status) && status.st_nlink == 1)
 			size += (u64)status.st_size;
-		free(path);
 	}
 	return size;
 }
 
 static bool remove_build(const char *folder)
 {
-	char *link = link_of(dt_basename(folder));
+	DT_SCOPED char *link = link_of(dt_basename(folder));
 	bool ok;
 
 	for (size_t i = 0; i < DT_COUNT(parts); i++) {
-		char *path = dt_format("%s/%s", folder, parts[i]);
+		DT_SCOPED char *path = dt_format("%s/%s", folder, parts[i]);
 
 		unlink(path);
-		free(path);
 	}
 	ok = !rmdir(folder);
 	if (access(link, F_OK))
 		unlink(link);
-	free(link);
 	return ok;
 }
 
 /* Each build has a folder. Plain files there are the copies of earlier versions, and stay. */
 size_t kept_files__prune(const struct kept_files *kept)
 {
-	char *cache = build_id_cache(), *top = dt_format("%s/" KEPT_FILES, cache);
-	DT_VEC(struct kept_build) builds = { 0 };
-	struct dt_arena names = { 0 };
+	DT_SCOPED char *cache = build_id_cache(), *top = dt_format("%s/" KEPT_FILES, cache);
+	DT_SCOPED DT_VEC(struct kept_build) builds = { 0 };
+	DT_SCOPED_ARENA names = { 0 };
 	DIR *listing = opendir(top);
 	size_t removed = 0;
 	u64 total = 0;
@@ -238,9 +229,5 @@ size_t kept_files__prune(const struct kept_files *kept)
 	}
 	if (listing)
 		closedir(listing);
-	dt_vec__free(&builds);
-	dt_arena__free(&names);
-	free(top);
-	free(cache);
 	return removed;
 }

@@ -15,14 +15,13 @@ static char *temporary_name(const char *path)
 
 bool new_file__open(struct new_file *file, const char *path)
 {
-	char *folder = dt_format("%.*s.", (int)(dt_basename(path) - path), path);
+	DT_SCOPED char *folder = dt_format("%.*s.", (int)(dt_basename(path) - path), path);
 
 	*file = (struct new_file){ open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600), NULL };
 	if (file->fd < 0 && errno == EOPNOTSUPP) {
 		file->temporary = temporary_name(path);
 		file->fd = open(file->temporary, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
 	}
-	free(folder);
 	return file->fd >= 0;
 }
 

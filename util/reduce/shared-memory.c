@@ -59,7 +59,7 @@ static void write_mapping(const struct follower *f, const struct mapping *mappin
 		PROT_READ | (mapping->is_writable ? PROT_WRITE : 0),
 		mapping->shared_file ? MAP_SHARED : MAP_PRIVATE,
 	};
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 
 	dt_text__add_bytes(&text, (const char *)&record, sizeof(record));
 	dt_text__add(&text, mapping->path);
@@ -68,7 +68,6 @@ static void write_mapping(const struct follower *f, const struct mapping *mappin
 	record.header.size = (u16)text.length;
 	memcpy(text.bytes, &record.header, sizeof(record.header));
 	writer__add(f->writer, text.bytes, text.length);
-	dt_text__free(&text);
 }
 
 static bool is_same_file(const struct region *region, const struct mapping *mapping)

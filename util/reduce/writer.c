@@ -215,7 +215,7 @@ static void put_features(struct writer *writer, const struct writer_facts *facts
 			 u64 bits[FEATURE_WORDS])
 {
 	struct dt_text sections = { 0 }, *table = &writer->pending;
-	DT_VEC(u64) starts = { 0 };
+	DT_SCOPED DT_VEC(u64) starts = { 0 };
 
 	for (u64 feature = 0; feature < (u64)FEATURE_WORDS * 64; feature++) {
 		u64 start = sections.length;
@@ -234,7 +234,6 @@ static void put_features(struct writer *writer, const struct writer_facts *facts
 	put(writer, table);
 	put(writer, &sections);
 	dt_text__free(&sections);
-	dt_vec__free(&starts);
 }
 
 void writer__add_marks(struct writer *writer, u16 marks)
@@ -319,7 +318,7 @@ static void add_feature_record(struct dt_text *text, const struct raw_feature *f
 bool perf_file__write_as_stream(const struct perf_file *file, int fd)
 {
 	const struct perf_part *data = &file->parts.at[0];
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 	bool ok = true;
 
 	dt_text__add(&text, "PERFILE2");
@@ -336,6 +335,5 @@ bool perf_file__write_as_stream(const struct perf_file *file, int fd)
 	ok = ok && write_all(fd, text.bytes, text.length) &&
 	     lseek(file->fd, (off_t)data->start, SEEK_SET) >= 0 &&
 	     copy_bytes(file->fd, fd, data->end - data->start);
-	dt_text__free(&text);
 	return ok;
 }

@@ -162,7 +162,7 @@ static void note_blind_write(struct reader *r, const struct source_args *args)
 void read_call(struct reader *r, CXCursor call)
 {
 	struct source_args args = { .call = call };
-	struct dt_arena arena = { 0 };
+	DT_SCOPED_ARENA arena = { 0 };
 
 	args.name = string__keep(cx.getCursorSpelling(call), &arena);
 	for (int i = 0; i < cx.Cursor_getNumArguments(call); i++) {
@@ -193,5 +193,4 @@ void read_call(struct reader *r, CXCursor call)
 		read_allocation(r, t, &args);
 	}
 	dt_vec__free(&args.all);
-	dt_arena__free(&arena);
 }

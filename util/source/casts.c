@@ -12,13 +12,12 @@ static void pin_head(struct reader *r, struct target *t, u64 size, CXCursor curs
 /* Without the padding at its end. */
 static u64 used_size(CXType type)
 {
-	cursors fields = type__fields(type);
+	DT_SCOPED cursors fields = type__fields(type);
 	u64 size = fields.count ? 0 : type__size(type);
 
 	dt_vec_for_each(field, &fields)
 		size = DT_MAX(size, (u64)cx.Cursor_getOffsetOfField(*field) / 8 +
 					    DT_MAX(type__size(cursor__type(*field)), 1));
-	dt_vec__free(&fields);
 	return size;
 }
 
@@ -101,15 +100,14 @@ static bool is_raw(CXType type)
 
 static bool is_member_of_union(CXType member, CXType holder)
 {
-	cursors fields = cx.getTypeDeclaration(holder).kind == CXCursor_UnionDecl ?
-				 type__fields(holder) :
-				 (cursors){ 0 };
+	DT_SCOPED cursors fields = cx.getTypeDeclaration(holder).kind == CXCursor_UnionDecl ?
+					   type__fields(holder) :
+					   (cursors){ 0 };
 	bool is_member = false;
 
 	dt_vec_for_each(field, &fields)
 		is_member |= member.kind == CXType_Record &&
 			     type__hash(cursor__type(*field)) == type__hash(member);
-	dt_vec__free(&fields);
 	return is_member;
 }
 
@@ -264,7 +262,7 @@ void read_sizeof(struct reader *r, const struct node *node)
  */
 static u32 count_common(const struct target *t, CXType other, bool by_name)
 {
-	cursors fields = type__fields(other);
+	DT_SCOPED cursors fields = type__fields(other);
 	u32 count = 0;
 
 	for (; count < DT_MIN(fields.count, t->fields.count); count++) {
@@ -275,7 +273,6 @@ static u32 count_common(const struct target *t, CXType other, bool by_name)
 		    (by_name && !cursor__is_named(fields.at[count], own->name)))
 			break;
 	}
-	dt_vec__free(&fields);
 	return count;
 }
 
@@ -304,7 +301,7 @@ void read_record(struct reader *r, CXCursor record)
 {
 	CXType type = cursor__type(record);
 	struct target *own = reader__target(r, type);
-	cursors fields = type__fields(type);
+	DT_SCOPED cursors fields = type__fields(type);
 
 	if (record.kind == CXCursor_UnionDecl)
 		read_union(r, record, &fields);
@@ -318,5 +315,4 @@ void read_record(struct reader *r, CXCursor record)
 			t->alike = reader__place(r, record);
 		}
 	}
-	dt_vec__free(&fields);
 }

@@ -60,10 +60,9 @@ cursors cursor__children(CXCursor cursor)
 
 static CXCursor end_child(CXCursor cursor, bool is_last)
 {
-	cursors all = cursor__children(cursor);
+	DT_SCOPED cursors all = cursor__children(cursor);
 	CXCursor child = all.count ? all.at[is_last ? all.count - 1 : 0] : cx.getNullCursor();
 
-	dt_vec__free(&all);
 	return child;
 }
 

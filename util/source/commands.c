@@ -116,7 +116,7 @@ static void add_listed_words(struct command *command, CXCompileCommand entry,
 			     struct dt_arena *arena)
 {
 	unsigned int count = cx.CompileCommand_getNumArgs(entry);
-	inner_words inner = { 0 };
+	DT_SCOPED inner_words inner = { 0 };
 
 	for (unsigned int i = 1; i < count; i++) {
 		const char *word = word_of(entry, i, arena);
@@ -139,7 +139,6 @@ static void add_listed_words(struct command *command, CXCompileCommand entry,
 		}
 	}
 	add_inner_words(command, &inner);
-	dt_vec__free(&inner);
 }
 
 static void add_entry(commands *all, struct source_files *files, CXCompileCommand entry)

@@ -77,8 +77,8 @@ static int run_diff(const struct source_file *file, int input, int output)
 {
 	/* patch reads a name up to a tab, or else up to a space. */
 	const char *end = strchr(file->name, ' ') ? "\t" : "";
-	char *old = dt_format("a/%s%s", file->name, end),
-	     *new = dt_format("b/%s%s", file->name, end);
+	DT_SCOPED char *old = dt_format("a/%s%s", file->name, end),
+		       *new = dt_format("b/%s%s", file->name, end);
 	const char *words[] = {
 		"diff", "-au", "--label", old, "--label", new, file->path, "-", NULL
 	};
@@ -94,8 +94,6 @@ static int run_diff(const struct source_file *file, int input, int output)
 	    (waitpid(pid, &status, 0) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > 1))
 		problem = EIO;
 	posix_spawn_file_actions_destroy(&actions);
-	free(old);
-	free(new);
 	return problem;
 }
 
@@ -104,7 +102,7 @@ bool source_file__add_diff(struct source_file *file, u64 owners, struct dt_text 
 {
 	int input = memfd_create("new", MFD_CLOEXEC), output = memfd_create("diff", MFD_CLOEXEC),
 	    problem;
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 	char bytes[BUFSIZ];
 	ssize_t count;
 
@@ -119,7 +117,6 @@ bool source_file__add_diff(struct source_file *file, u64 owners, struct dt_text 
 		dt_text__add_bytes(diff, bytes, (size_t)count);
 	close(input);
 	close(output);
-	dt_text__free(&text);
 	return !problem || dt_fail(error, "cannot run diff on %s: %s; is diffutils installed?",
 				   file->name, strerror(problem));
 }

@@ -7,7 +7,7 @@ struct source_file *source_files__find(struct source_files *files, const char *p
 {
 	struct source_file *file = dt_map__get(&files->by_path, dt_hash_text(0, path));
 	size_t length = strlen(files->folder) - !strcmp(files->folder, "/");
-	char *real = file ? NULL : realpath(path, NULL);
+	DT_SCOPED char *real = file ? NULL : realpath(path, NULL);
 
 	if (!real)
 		return file;
@@ -21,7 +21,6 @@ struct source_file *source_files__find(struct source_files *files, const char *p
 		dt_vec__add(&files->all, file);
 	}
 	dt_map__set(&files->by_path, dt_hash_text(0, path), file);
-	free(real);
 	return file;
 }
 

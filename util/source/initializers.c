@@ -131,7 +131,7 @@ static bool is_all_zero(const cursors *values)
 
 static bool has_flat_item(CXType type, const cursors *values)
 {
-	cursors fields = type__fields(type);
+	DT_SCOPED cursors fields = type__fields(type);
 	bool is_flat = false;
 	size_t next = 0;
 
@@ -154,7 +154,6 @@ static bool has_flat_item(CXType type, const cursors *values)
 						values->at[i]);
 		dt_vec__free(&parts);
 	}
-	dt_vec__free(&fields);
 	return is_flat;
 }
 
@@ -163,7 +162,7 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 {
 	struct source_location place = reader__start(r, list);
 	bool has_names = is_designated(values->at[0]), is_plain = values->count <= t->fields.count;
-	listed_fields items = { 0 };
+	DT_SCOPED listed_fields items = { 0 };
 
 	if (has_names && !r->is_cxx)
 		return;
@@ -188,7 +187,6 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 		t->constraints.forbids_padding |= t->is_cxx && !has_names;
 		add_list(t, place.file, &items, !t->is_cxx);
 	}
-	dt_vec__free(&items);
 }
 
 /* In a template, the braces may be for any struct that has no constructor. */
@@ -286,10 +284,11 @@ void read_default_value(struct reader *r, CXCursor field)
 void read_constructor(struct reader *r, CXCursor constructor)
 {
 	struct target *t = reader__target(r, cursor__type(cx.getCursorSemanticParent(constructor)));
-	cursors children = t ? cursor__children(constructor) : (cursors){ 0 }, values = { 0 };
+	DT_SCOPED cursors children = t ? cursor__children(constructor) : (cursors){ 0 },
+			  values = { 0 };
 	struct source_location place = reader__place(r, constructor);
 	bool is_editable = t && can_edit(r, place);
-	listed_fields items = { 0 };
+	DT_SCOPED listed_fields items = { 0 };
 	size_t field, token, close;
 
 	for (size_t i = 0; i + 1 < children.count; i++) {
@@ -320,9 +319,6 @@ void read_constructor(struct reader *r, CXCursor constructor)
 		target__order(t, items.at[i - 1].field, items.at[i].field);
 	if (is_editable && items.count > 1)
 		add_list(t, place.file, &items, false);
-	dt_vec__free(&items);
-	dt_vec__free(&values);
-	dt_vec__free(&children);
 }
 
 /* libclang has no kind for `auto [a, b]`, but names it so. */

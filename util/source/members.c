@@ -83,7 +83,7 @@ static size_t find_semicolon(const struct body *b, u32 offset)
 /* A struct or enum that a field's own declaration defines is part of that field. */
 static void find_others(struct body *b, CXCursor definition, const cursors *fields)
 {
-	cursors children = cursor__children(definition);
+	DT_SCOPED cursors children = cursor__children(definition);
 
 	dt_vec_for_each(child, &children) {
 		struct span span = span_of(b, *child);
@@ -107,7 +107,6 @@ static void find_others(struct body *b, CXCursor definition, const cursors *fiel
 			;
 		dt_vec__add(&b->others, (struct span){ span.start, end_of_line(b->file, last) });
 	}
-	dt_vec__free(&children);
 }
 
 /* Returns why it cannot move, or NULL. */
@@ -216,7 +215,7 @@ static bool read_fields(struct body *b, const cursors *fields)
 /* A member must stay after the one whose text defines a macro, type or name that it uses. */
 static void find_dependencies(struct body *b)
 {
-	struct dt_map definers = { 0 };
+	DT_SCOPED_MAP definers = { 0 };
 	struct target *t = b->target;
 
 	dt_vec_for_each(field, &t->fields) {
@@ -241,7 +240,6 @@ static void find_dependencies(struct body *b)
 				dt_map__set(&definers, token_hash(b->file, token), field);
 		}
 	}
-	dt_map__free(&definers);
 }
 
 static void find_texts(struct body *b, const cursors *fields)
@@ -293,7 +291,7 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 	bool is_as_built = type__size(cursor__type(definition)) == t->abi.size,
 	     is_first = !t->is_found;
 	const char *obstacle = is_first ? open_body(&b, definition) : NULL;
-	cursors fields = type__fields(cursor__type(definition));
+	DT_SCOPED cursors fields = type__fields(cursor__type(definition));
 
 	t->is_found = true;
 	t->is_cxx |= r->is_cxx;
@@ -310,7 +308,6 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 		find_texts(&b, &fields);
 		read_comments(t, token_at(t->file, span_of(&b, definition).start));
 	}
-	dt_vec__free(&fields);
 	dt_vec__free(&b.conditionals);
 	dt_vec__free(&b.others);
 }

@@ -169,8 +169,8 @@ static void align(struct target *t, u64 alignment)
 
 void target__rewrite(struct target *t, const struct suggestion *suggestion)
 {
-	u32 *order = dt_zalloc(t->fields.count, sizeof(*order));
-	u64 *paddings = dt_zalloc(t->fields.count + 1, sizeof(*paddings));
+	DT_SCOPED u32 *order = dt_zalloc(t->fields.count, sizeof(*order));
+	DT_SCOPED u64 *paddings = dt_zalloc(t->fields.count + 1, sizeof(*paddings));
 	size_t count = 0;
 
 	dt_vec_for_each(advised, &suggestion->members) {
@@ -186,6 +186,4 @@ void target__rewrite(struct target *t, const struct suggestion *suggestion)
 		rewrite_list(t, list, order, paddings);
 	if (suggestion->aligns)
 		align(t, suggestion->abi.alignment);
-	free(order);
-	free(paddings);
 }

@@ -8,7 +8,7 @@ struct walk {
 
 static void read_assembly(struct reader *r, const struct node *node)
 {
-	cursors operands = cursor__children(node->cursor);
+	DT_SCOPED cursors operands = cursor__children(node->cursor);
 
 	dt_vec_for_each(operand, &operands) {
 		CXType type = cursor__type(cursor__strip(*operand));
@@ -18,7 +18,6 @@ static void read_assembly(struct reader *r, const struct node *node)
 			target__refuse(t, reader__start(r, node->cursor),
 				       "hands it to assembly, which may know its offsets");
 	}
-	dt_vec__free(&operands);
 }
 
 static void read_variable(struct reader *r, CXCursor cursor)

@@ -81,11 +81,9 @@ static bool is_newer_than_recording(const struct dso *dso, const struct search *
 
 static bool has_unreadable_package(const struct dt_object *object)
 {
-	char *path = object->debug ? dt_format("%s.dwp", object->debug->path) : NULL;
-	bool has = path && strverscmp(dwfl_version(NULL), DWP_VERSION) < 0 && !access(path, F_OK);
+	DT_SCOPED char *path = object->debug ? dt_format("%s.dwp", object->debug->path) : NULL;
 
-	free(path);
-	return has;
+	return path && strverscmp(dwfl_version(NULL), DWP_VERSION) < 0 && !access(path, F_OK);
 }
 
 static void check_object(struct dso *dso, const struct search *search,

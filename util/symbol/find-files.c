@@ -157,13 +157,12 @@ static void try_debug_tree(struct finder *f, const char *path, int length)
 
 static void try_server(struct finder *f, enum debuginfod_part part)
 {
-	char *path = f->id.size && !f->search->skips_servers ?
-			     debuginfod__fetch(&f->id, part, f->search->shows_progress) :
-			     NULL;
+	DT_SCOPED char *path = f->id.size && !f->search->skips_servers ?
+				       debuginfod__fetch(&f->id, part, f->search->shows_progress) :
+				       NULL;
 
 	if (path)
 		try_path(f, "%s", path);
-	free(path);
 }
 
 static void find_debug_info(struct finder *f, const char *path)
@@ -177,7 +176,7 @@ static void find_debug_info(struct finder *f, const char *path)
 static void find_program(struct finder *f, const struct dso *dso)
 {
 	struct provenance provenance = { 0 };
-	char *path = dso__plain_path(dso), *copy = dso__copy_path(dso);
+	DT_SCOPED char *path = dso__plain_path(dso), *copy = dso__copy_path(dso);
 	const char *root = f->root;
 
 	if (path[0] == '/')
@@ -199,8 +198,6 @@ static void find_program(struct finder *f, const struct dso *dso)
 	find_debug_info(f, path);
 	f->root = root;
 	provenance__free(&provenance);
-	free(copy);
-	free(path);
 }
 
 static void find_module(struct finder *f, const char *path)
@@ -383,13 +380,12 @@ static bool check_kernel_file(const struct search *search, const char *path,
 bool search__check_vmlinux(const struct search *search, const struct dso *kernel,
 			   struct dt_error *error)
 {
-	char *in_symfs = search->symfs && access(search->vmlinux, F_OK) ?
-				 dt_format("%s/%s", search->symfs, search->vmlinux) :
-				 NULL;
+	DT_SCOPED char *in_symfs = search->symfs && access(search->vmlinux, F_OK) ?
+					   dt_format("%s/%s", search->symfs, search->vmlinux) :
+					   NULL;
 	struct dt_error cause;
 	bool ok = check_kernel_file(search, in_symfs ? in_symfs : search->vmlinux, kernel, &cause);
 
-	free(in_symfs);
 	return ok || dt_fail(error, "%s; give -k the vmlinux or vmlinuz of the recorded kernel",
 			     cause.message);
 }

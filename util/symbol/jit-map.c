@@ -5,7 +5,7 @@
 
 void dso__read_jit_map(struct dso *dso, const struct search *search)
 {
-	char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path);
+	DT_SCOPED char *path = dt_format("%s%s", search->symfs ? search->symfs : "", dso->path);
 	struct lines reader = lines__read(open_regular(path));
 
 	for (char *line, *rest; (line = lines__next(&reader));) {
@@ -24,5 +24,4 @@ void dso__read_jit_map(struct dso *dso, const struct search *search)
 		dso->problem = dt_format("%s " NOT_TEXT, path);
 	dso->is_suspect = reader.is_binary;
 	free(reader.text);
-	free(path);
 }

@@ -61,7 +61,7 @@ static void add_own_symbols(struct dt_object *object, const struct kallsyms *lis
 static bool calls_fit(const struct dt_object *object)
 {
 	const struct dt_section *text = dt_object__section(object, ".text");
-	dt_direct_calls calls = { 0 };
+	DT_SCOPED dt_direct_calls calls = { 0 };
 	u64 leaving = 0, fitting = 0;
 
 	if (!text || !text->bytes || !object->arch || !object->arch->find_calls)
@@ -78,7 +78,6 @@ static bool calls_fit(const struct dt_object *object)
 			fitting += target && target->start == call->target;
 		}
 	}
-	dt_vec__free(&calls);
 	return leaving < FEW_CALLS || percent_of(fitting, leaving) >= MIN_PERCENT_FITTING;
 }
 
@@ -208,7 +207,7 @@ static void add_imports(struct dt_object *object, const struct kallsyms *list)
 	u64 percpu = kallsyms__address(list, "__per_cpu_start"),
 	    percpu_end = kallsyms__address(list, "__per_cpu_end");
 	const struct dt_section *text = object->sections.at;
-	dt_direct_calls calls = { 0 };
+	DT_SCOPED dt_direct_calls calls = { 0 };
 
 	if (object->arch && object->arch->find_calls)
 		object->arch->find_calls(text->bytes, text->size, text->address, &calls);
@@ -230,7 +229,6 @@ static void add_imports(struct dt_object *object, const struct kallsyms *list)
 			symbol.end = next->address;
 		dt_vec__add(&object->data.symbols, symbol);
 	}
-	dt_vec__free(&calls);
 }
 
 struct dt_object *module_object__from_kcore(const struct dt_kcore *kcore, const char *path,
@@ -266,10 +264,9 @@ struct dt_build_id kernel_object__build_id(const struct dt_kcore *kcore,
 {
 	u64 start = kallsyms__address(list, "__start_notes"),
 	    end = kallsyms__address(list, "__stop_notes");
-	u8 *notes = dt_kcore__read(kcore, start, &end);
+	DT_SCOPED u8 *notes = dt_kcore__read(kcore, start, &end);
 	struct dt_build_id id = dt_build_id__from_notes(dt_cursor__new(notes, end - start, false));
 
-	free(notes);
 	return id;
 }
 

@@ -34,7 +34,7 @@ static bool needs_stub_for_adrp(struct loader *loader, size_t section, u64 offse
 
 static void count_stubs(struct loader *loader, Elf_Data *entries, size_t section)
 {
-	struct dt_map seen = { 0 };
+	DT_SCOPED_MAP seen = { 0 };
 	GElf_Rela entry;
 	GElf_Sym symbol;
 	u64 count = 0;
@@ -56,7 +56,6 @@ static void count_stubs(struct loader *loader, Elf_Data *entries, size_t section
 	if (loader->has_adrp_erratum)
 		count += (count + PAGE / STUB_SIZE - 1) / (PAGE / STUB_SIZE);
 	loader->nr_stubs += count;
-	dt_map__free(&seen);
 }
 
 static void count_all_stubs(struct loader *loader)
@@ -132,7 +131,7 @@ void dso__place_module_text(struct dso *module, const struct search *search)
 void dso__correct_module_text(struct dso *module, const struct kallsyms *list)
 {
 	static const struct dt_symbol ambiguous;
-	struct dt_map by_name = { 0 };
+	DT_SCOPED_MAP by_name = { 0 };
 
 	dt_vec_for_each(symbol, &module->object->functions.symbols) {
 		u64 key = dt_hash_text(0, symbol->name);
@@ -153,5 +152,4 @@ void dso__correct_module_text(struct dso *module, const struct kallsyms *list)
 					       (symbol->start - part->address);
 		}
 	}
-	dt_map__free(&by_name);
 }

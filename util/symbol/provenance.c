@@ -27,7 +27,7 @@ static void list_namespaces(pids *copy)
 	static struct dt_lock lock;
 	static u64 listed_at;
 	static pids known;
-	struct dt_map seen = { 0 };
+	DT_SCOPED_MAP seen = { 0 };
 	struct stat status;
 	glob_t all;
 
@@ -48,7 +48,6 @@ static void list_namespaces(pids *copy)
 	dt_vec_for_each(pid, &known)
 		dt_vec__add(copy, *pid);
 	dt_lock__release(&lock);
-	dt_map__free(&seen);
 }
 
 /* File systems give a deleted file's inode to the next one, with another generation. */
@@ -131,7 +130,7 @@ static void try_processes(const struct dso *dso, const struct search *search, co
 			  struct provenance *p)
 {
 	const struct process_map *live = &dso->lasting;
-	pids namespaces = { 0 };
+	DT_SCOPED pids namespaces = { 0 };
 
 	if (dso->held_path && try_file(dso, search, dt_strdup(dso->held_path), p))
 		return;
@@ -150,7 +149,6 @@ static void try_processes(const struct dso *dso, const struct search *search, co
 		if (!p->path && try_file(dso, search, dt_format("/proc/%d/root%s", *pid, path), p))
 			p->root = dt_format("/proc/%d/root", *pid);
 	}
-	dt_vec__free(&namespaces);
 }
 
 /* The file at the path is not known to be the one that ran. */
@@ -205,18 +203,17 @@ char *kept_folder(const struct dt_build_id *id, u32 checksum)
 static void trace_by_checksum(const struct dso *dso, const struct search *search, const char *path,
 			      struct provenance *provenance)
 {
-	char *folder = kept_folder(&dso->build_id, dso->checksum);
+	DT_SCOPED char *folder = kept_folder(&dso->build_id, dso->checksum);
 
 	if ((search->symfs || !try_file(dso, search, dt_strdup(path), provenance)) &&
 	    !try_file(dso, search, dt_format("%s/elf", folder), provenance) && !search->symfs &&
 	    !access(path, F_OK))
 		provenance->doubt = ELSEWHERE;
-	free(folder);
 }
 
 void dso__trace(const struct dso *dso, const struct search *search, struct provenance *provenance)
 {
-	char *path = dso__plain_path(dso), *copy = dso__copy_path(dso);
+	DT_SCOPED char *path = dso__plain_path(dso), *copy = dso__copy_path(dso);
 	bool is_here = search->is_this_machine && !search->symfs;
 	struct stat status;
 
@@ -243,8 +240,6 @@ void dso__trace(const struct dso *dso, const struct search *search, struct prove
 		if (!provenance->doubt && dso->shares_path)
 			provenance->doubt = SEVERAL;
 	}
-	free(copy);
-	free(path);
 }
 
 void provenance__free(struct provenance *provenance)

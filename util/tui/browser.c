@@ -305,7 +305,7 @@ static bool has_other_events(const struct browser *b)
 static void draw(struct browser *b)
 {
 	struct page *page = shown_page(b);
-	struct dt_text status = { 0 };
+	DT_SCOPED_TEXT status = { 0 };
 
 	if (b->shows_help) {
 		screen__draw_text(&b->screen, help, "Press any key to go back");
@@ -327,7 +327,6 @@ static void draw(struct browser *b)
 	     i < DT_MIN(page->top + screen__rows_per_page(&b->screen), page->visible.count); i++)
 		row__add_source(page->visible.at[i], page, b->how.profile, &b->sources);
 	screen__draw(&b->screen, page, b->how.value, status.bytes);
-	dt_text__free(&status);
 }
 
 /* Sets `is_changed` if there is something new to draw. */

@@ -6,7 +6,7 @@
 struct page *page__new(u32 event, const char *heading, const char *title_format, ...)
 {
 	struct page *page = dt_zalloc(1, sizeof(*page));
-	struct dt_text printable = { 0 };
+	DT_SCOPED_TEXT printable = { 0 };
 	va_list arguments;
 	char title[1024];
 
@@ -18,7 +18,6 @@ struct page *page__new(u32 event, const char *heading, const char *title_format,
 	page->heading = dt_arena__strndup(&page->arena, heading, SIZE_MAX);
 	page->event = event;
 	page->root.is_open = true;
-	dt_text__free(&printable);
 	return page;
 }
 

@@ -148,7 +148,7 @@ static struct page *build(const struct browsing *browsing, struct evsel *evsel)
 {
 	const struct report_page *how = browsing->context;
 	struct event_group group = { .members = &evsel, .count = 1, .zoom = browsing->zoom };
-	struct dt_text heading = { 0 };
+	DT_SCOPED_TEXT heading = { 0 };
 	struct hists hists;
 	struct page *page;
 
@@ -161,7 +161,6 @@ static struct page *build(const struct browsing *browsing, struct evsel *evsel)
 	hists__build(&hists, browsing->profile, how->format, &group, true);
 	add_level(page, &page->root, &hists.root, 0, how);
 	hists__free(&hists);
-	dt_text__free(&heading);
 	return page;
 }
 

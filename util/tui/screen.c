@@ -189,7 +189,7 @@ static void draw_row(int y, const struct page *page, const struct row *row, enum
 {
 	int colour = row->percent >= HOT_PERCENT ? HOT : row->percent >= WARM_PERCENT ? WARM : 0;
 	attr_t base = is_current ? A_REVERSE : A_NORMAL;
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 	int x;
 
 	dt_text__add(&text, !row->below.count ? " " : row->is_open ? "-" : "+");
@@ -210,13 +210,12 @@ static void draw_row(int y, const struct page *page, const struct row *row, enum
 		      (row->style == ROW_SOURCE && !is_current ? (attr_t)COLOR_PAIR(SOURCE) : 0)));
 	put_text(y, x + 2, text.bytes, page->left);
 	attrset(A_NORMAL);
-	dt_text__free(&text);
 }
 
 void screen__draw(struct screen *screen, const struct page *page, enum shown_value value,
 		  const char *status)
 {
-	char *heading = dt_format("%13s  %s", shown_value__header(value), page->heading);
+	DT_SCOPED char *heading = dt_format("%13s  %s", shown_value__header(value), page->heading);
 
 	erase();
 	put_bar(0, page->title);
@@ -229,7 +228,6 @@ void screen__draw(struct screen *screen, const struct page *page, enum shown_val
 			 page->top + i == page->cursor);
 	put_bar(LINES - 1, status);
 	refresh();
-	free(heading);
 }
 
 void screen__draw_text(struct screen *screen, const char *const *texts, const char *status)

@@ -169,13 +169,12 @@ static bool is_of_library(const char *file)
 struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address)
 {
 	struct dt_position position = dt_debuginfo__position_of_code(info, address);
-	dt_positions calls = { 0 };
+	DT_SCOPED dt_positions calls = { 0 };
 
 	if (position.file && is_of_library(position.file) && info->loader->inlined_calls)
 		info->loader->inlined_calls(info, address, &calls);
 	for (size_t i = calls.count; i-- && is_of_library(position.file);)
 		position = calls.at[i].file ? calls.at[i] : position;
-	dt_vec__free(&calls);
 	return position;
 }
 

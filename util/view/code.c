@@ -14,7 +14,7 @@ static const char *shown_path(const struct code_view *view, const char *path)
 static void print_heading(const struct code_view *view, const struct code_hist *hist,
 			  const struct event_group *group)
 {
-	struct dt_text line = { 0 };
+	DT_SCOPED_TEXT line = { 0 };
 	u64 samples = 0;
 
 	for (unsigned int i = 0; i < group->count; i++)
@@ -32,7 +32,6 @@ static void print_heading(const struct code_view *view, const struct code_hist *
 	for (size_t i = 0; i < line.length + 7; i++)
 		fputc('-', view->file);
 	fputc('\n', view->file);
-	dt_text__free(&line);
 }
 
 /* Returns whether it has samples. */
@@ -74,7 +73,7 @@ static void print_instruction(const struct code_view *view, const struct map_sym
 			      const struct source_line *source)
 {
 	const struct dt_disasm_line *line = &annotation->listing.lines.at[index];
-	struct dt_text text = { 0 }, access = { 0 };
+	DT_SCOPED_TEXT text = { 0 }, access = { 0 };
 
 	if (view->options.shows_bytes)
 		add_bytes(&text, function->dso, line->address,
@@ -89,8 +88,6 @@ static void print_instruction(const struct code_view *view, const struct map_sym
 		dt_text__printf(&text, ":%d", source->number);
 	}
 	fprintf(view->file, " :   %" PRIx64 ":   %s\n", line->address, dt_text__get(&text));
-	dt_text__free(&text);
-	dt_text__free(&access);
 }
 
 bool code_view__print(struct code_view *view, const struct code_hist *hist,

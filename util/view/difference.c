@@ -10,13 +10,12 @@
 static void print_side(FILE *file, const char *label, const struct usage *usage,
 		       struct measure total)
 {
-	struct dt_text line = { 0 };
+	DT_SCOPED_TEXT line = { 0 };
 
 	dt_text__add_printable(&line, usage->profile->session->file.path);
 	dt_text__add(&line, ", ");
 	add_samples(&line, total.samples, &usage->weighing.events);
 	fprintf(file, "# %s: %s\n", label, line.bytes);
-	dt_text__free(&line);
 }
 
 static void print_ratio(FILE *file, const struct difference *d, const struct measure sides[SIDES],
@@ -73,12 +72,11 @@ static void print_noise(FILE *file, const struct difference *d, const struct cha
 
 static void print_verdict(FILE *file, const struct difference *d)
 {
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 
 	add_verdict(&text, d);
 	for (char *rest = text.bytes; rest;)
 		fprintf(file, "# %s\n", strsep(&rest, "\n"));
-	dt_text__free(&text);
 }
 
 void print_difference(FILE *file, const struct difference *difference)

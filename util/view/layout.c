@@ -22,18 +22,17 @@ struct printer {
 
 void print_in_comment(FILE *file, const char *text)
 {
-	struct dt_text printable = { 0 };
+	DT_SCOPED_TEXT printable = { 0 };
 
 	dt_text__add_printable(&printable, text);
 	for (const char *at = dt_text__get(&printable); *at; at++)
 		fprintf(file, dt_starts_with(at, "*/") || dt_starts_with(at, "/*") ? "%c " : "%c",
 			*at);
-	dt_text__free(&printable);
 }
 
 void print_paragraph(FILE *file, const char *label, const char *sentences)
 {
-	char *text = dt_format("%s%s", label, sentences);
+	DT_SCOPED char *text = dt_format("%s%s", label, sentences);
 
 	for (char *line = text, *next; *line; line = next) {
 		char *space =
@@ -46,21 +45,19 @@ void print_paragraph(FILE *file, const char *label, const char *sentences)
 		print_in_comment(file, line);
 		fputc('\n', file);
 	}
-	free(text);
 }
 
 bool layout_view__print_objects(const struct layout_view *view, const struct type_usage *type,
 				const char *before)
 {
 	const struct objects *objects = object_counts__of(&view->review->seen.object_counts, type);
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 
 	if (!objects)
 		return false;
 	add_objects(&text, objects, &view->review->seen.usage, true);
 	fputs(before, view->file);
 	print_paragraph(view->file, "", text.bytes);
-	dt_text__free(&text);
 	return true;
 }
 
@@ -68,7 +65,7 @@ void layout_view__print_cure(struct layout_view *view, const struct type_usage *
 			     const char *before, const char *after)
 {
 	const struct review *review = view->review;
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 	struct source_line line;
 
 	for (size_t i = 0; i < review->seen.paths.all.count && !text.length &&
@@ -95,7 +92,6 @@ void layout_view__print_cure(struct layout_view *view, const struct type_usage *
 		print_paragraph(view->file, "", text.bytes);
 		fputs(after, view->file);
 	}
-	dt_text__free(&text);
 }
 
 void layout_view__print_title(const struct layout_view *view, const struct type_usage *type)
@@ -158,7 +154,7 @@ static void print_inner_fields(struct printer *p, const struct listed_member *li
 
 	dt_vec_for_each(each, &p->listing.type->fields) {
 		const struct field_usage *field = *each;
-		struct dt_text name = { 0 };
+		DT_SCOPED_TEXT name = { 0 };
 
 		if (listing__member_of(&p->listing, field) != listed ||
 		    (own && field->name && dt_starts_with(field->name, own) &&
@@ -170,7 +166,6 @@ static void print_inner_fields(struct printer *p, const struct listed_member *li
 		print_in_comment(p->view->file, dt_text__get(&name));
 		fprintf(p->view->file, "%*s", DT_MAX(p->width - 1 - (int)name.length, 1), "");
 		print_numbers(p, field->span.offset, field->span.size, field->sum);
-		dt_text__free(&name);
 	}
 }
 
@@ -237,7 +232,7 @@ static int compare_weights(const void *left, const void *right)
 static void print_users(struct layout_view *view, const struct type_usage *type)
 {
 	bool is_verbose = view->review->seen.usage.profile->options->is_verbose;
-	DT_VEC(struct field_usage *) fields = { 0 };
+	DT_SCOPED DT_VEC(struct field_usage *) fields = { 0 };
 
 	dt_vec_for_each(field, &type->fields) {
 		if (is_verbose || 100 * sample_sum__weight((*field)->sum) >=
@@ -247,7 +242,8 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 	dt_vec__sort(&fields, compare_weights);
 	fputs("/*\n *    reads   writes  field, and the code that touches it most\n", view->file);
 	dt_vec_for_each(field, &fields) {
-		site_list lines = field_usage__by_line(*field, view->review->seen.usage.profile);
+		DT_SCOPED site_list lines =
+			field_usage__by_line(*field, view->review->seen.usage.profile);
 
 		fprintf(view->file, " * %8" PRIu64 " %8" PRIu64 "  ",
 			sample_sum__reads((*field)->sum), (*field)->sum.writes);
@@ -255,10 +251,8 @@ static void print_users(struct layout_view *view, const struct type_usage *type)
 		fprintf(view->file, " +%" PRIu64 "\n", (*field)->span.offset);
 		for (size_t i = 0; i < lines.count && (is_verbose || i < MAX_LINES_SHOWN); i++)
 			print_line(view, &lines.at[i]);
-		dt_vec__free(&lines);
 	}
 	fputs(" */\n", view->file);
-	dt_vec__free(&fields);
 }
 
 void layout_view__print_listing(struct layout_view *view, const struct type_usage *type)

@@ -46,20 +46,19 @@ void add_shell_word(struct dt_text *text, const char *word)
 static void add_build_id_cache(struct dt_text *text)
 {
 	const char *home = getenv("HOME");
-	char *chosen = build_id_cache(), *usual = dt_format("%s/.debug", home ? home : ".");
+	DT_SCOPED char *chosen = build_id_cache(),
+		       *usual = dt_format("%s/.debug", home ? home : ".");
 
 	if (strcmp(chosen, usual) != 0) {
 		dt_text__add(text, " --buildid-dir");
 		add_shell_word(text, chosen);
 	}
-	free(usual);
-	free(chosen);
 }
 
 /* A file that the shell opened for us has a name. A pipe must be given again. */
 static void add_standard_input(struct dt_text *text, const struct profile_options *options)
 {
-	char *path = realpath("/proc/self/fd/0", NULL);
+	DT_SCOPED char *path = realpath("/proc/self/fd/0", NULL);
 	struct stat opened, named;
 	bool has_name = path && !fstat(STDIN_FILENO, &opened) && S_ISREG(opened.st_mode) &&
 			!stat(path, &named) && named.st_dev == opened.st_dev &&
@@ -69,7 +68,6 @@ static void add_standard_input(struct dt_text *text, const struct profile_option
 	add_shell_word(text, has_name ? path : "-");
 	if (has_name && !options->force && named.st_uid && named.st_uid != geteuid())
 		dt_text__add(text, " -f");
-	free(path);
 }
 
 static void add_given(struct dt_text *text, const struct given_option *option)
@@ -114,7 +112,7 @@ void add_next_command(struct dt_text *text, const struct cure *cure, size_t most
 	const char *command = cure->kind ? cure->kind->command : "layout --suggest";
 	const struct type_usage *type = command ? cure->diagnosis.type : NULL;
 	const char *name = type ? type->name : cure->diagnosis.path->path->name;
-	struct dt_text word = { 0 };
+	DT_SCOPED_TEXT word = { 0 };
 
 	if (type && dso__is_kernel(type->dso) && dt_ends_with(command, "--patch"))
 		command = "layout --suggest";
@@ -129,5 +127,4 @@ void add_next_command(struct dt_text *text, const struct cure *cure, size_t most
 	} else {
 		add_command_for_path(text, options, "report -s srcline,caller", name);
 	}
-	dt_text__free(&word);
 }

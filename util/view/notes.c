@@ -117,14 +117,13 @@ static void note_callers(struct notes *notes, const struct profile *profile,
 static void note_trace(struct notes *notes, const struct profile *profile)
 {
 	const struct perf_file *file = &profile->session->file;
-	struct dt_text input = { 0 };
+	DT_SCOPED_TEXT input = { 0 };
 
 	add_shell_word(&input, profile->options->input);
 	note(notes,
 	     "%s holds a hardware trace, which is left out; to decode it: perf inject %s%s -i%s -o samples.data",
 	     file->path, evlist__decoding_option(&file->evlist),
 	     profile->options->force ? " -f" : "", input.bytes);
-	dt_text__free(&input);
 }
 
 void notes__add_size(struct notes *notes, u64 samples)

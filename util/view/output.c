@@ -11,11 +11,10 @@
 
 void print_name(FILE *file, const char *name)
 {
-	struct dt_text text = { 0 };
+	DT_SCOPED_TEXT text = { 0 };
 
 	dt_text__add_printable(&text, name);
 	fputs(dt_text__get(&text), file);
-	dt_text__free(&text);
 }
 
 void print_message(const char *format, ...)

@@ -76,13 +76,12 @@ static void add_target(struct dt_text *text, const struct profile *profile, stru
 void add_instruction(struct dt_text *text, const struct profile *profile, struct dso *dso,
 		     const char *instruction)
 {
-	char *spaced = dt_strdup(instruction);
+	DT_SCOPED char *spaced = dt_strdup(instruction);
 
 	for (char *tab = spaced; (tab = strchr(tab, '\t'));)
 		*tab = ' ';
 	dt_text__add_printable(text, spaced);
 	add_target(text, profile, dso, spaced);
-	free(spaced);
 }
 
 static void add_offset(struct dt_text *text, u64 offset, const char *field)
@@ -147,16 +146,14 @@ bool find_own_source(struct source_cache *cache, const struct profile *profile,
 
 void add_function(struct dt_text *text, const struct map_symbol *code)
 {
-	char *bare = code->symbol && code->name != code->symbol->name ?
-			     demangle_briefly(code->symbol->name) :
-			     NULL;
-	struct dt_text brief = { 0 };
+	DT_SCOPED char *bare = code->symbol && code->name != code->symbol->name ?
+				       demangle_briefly(code->symbol->name) :
+				       NULL;
+	DT_SCOPED_TEXT brief = { 0 };
 
 	if (code->symbol)
 		dt_text__add_shortened(&brief, bare ? bare : code->name);
 	else
 		dt_text__printf(&brief, "[%s]", code->dso ? code->dso->short_name : "unknown");
 	dt_text__add_printable(text, dt_text__get(&brief));
-	dt_text__free(&brief);
-	free(bare);
 }

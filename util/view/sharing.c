@@ -49,7 +49,7 @@ static bool is_told_by_path(const struct finding_field *shared)
 
 static void print_field(struct printer *p, const struct finding_field *shared)
 {
-	struct dt_text line = { 0 };
+	DT_SCOPED_TEXT line = { 0 };
 	int margin;
 
 	dt_text__printf(&line, "  %8" PRIu64 " %8" PRIu64, sample_sum__reads(shared->sum),
@@ -71,7 +71,6 @@ static void print_field(struct printer *p, const struct finding_field *shared)
 	dt_text__printf(&line, "\n%*s  ", margin, "");
 	add_users(p, &line, shared);
 	fprintf(p->file, "%s\n", line.bytes);
-	dt_text__free(&line);
 }
 
 static void print_finding(struct printer *p, const struct finding *finding)

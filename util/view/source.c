@@ -17,7 +17,7 @@ struct source_text {
 
 static void read_lines(struct source_cache *cache, const char *path, struct source_text *source)
 {
-	DT_VEC(const char *) lines = { 0 };
+	DT_SCOPED DT_VEC(const char *) lines = { 0 };
 	struct lines reader = { 0 };
 	struct stat status;
 
@@ -32,7 +32,6 @@ static void read_lines(struct source_cache *cache, const char *path, struct sour
 	}
 	source->lines = dt_arena__copy(&cache->arena, lines.at, lines.count, sizeof(*lines.at));
 	source->count = lines.count;
-	dt_vec__free(&lines);
 	free(reader.text);
 }
 

@@ -43,7 +43,7 @@ void print_type_stats(FILE *file, const struct profile *profile)
 void print_insn_stats(FILE *file, const struct profile *profile)
 {
 	struct mnemonic_count all;
-	struct dt_table by_name = profile__count_mnemonics(profile, &all);
+	DT_SCOPED_TABLE by_name = profile__count_mnemonics(profile, &all);
 
 	fputs("Annotate Instruction stats\n", file);
 	print_totals(file, all.good + all.bad, all.good, all.bad);
@@ -55,5 +55,4 @@ void print_insn_stats(FILE *file, const struct profile *profile)
 			stat->good, stat->bad);
 	}
 	fputc('\n', file);
-	dt_table__free(&by_name);
 }

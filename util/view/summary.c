@@ -51,7 +51,7 @@ static void add_wrapped(struct dt_text *screen, const char *label, const char *w
 	size_t margin = strlen(label);
 
 	for (const char *at = words; *at; at += strspn(at, " "), label = "") {
-		struct dt_text part = { 0 };
+		DT_SCOPED_TEXT part = { 0 };
 		const char *space;
 
 		dt_text__add(&part, at);
@@ -60,7 +60,6 @@ static void add_wrapped(struct dt_text *screen, const char *label, const char *w
 			dt_text__cut(&part, (size_t)(space - part.bytes));
 		dt_text__printf(screen, "%-*s%s\n", (int)margin, label, part.bytes);
 		at += part.length;
-		dt_text__free(&part);
 	}
 }
 
@@ -146,7 +145,7 @@ static void add_code(struct printer *p, struct dt_text *line, const struct path_
 static void add_path_name(struct printer *p, struct dt_text *line, const struct path *path,
 			  size_t room)
 {
-	struct dt_text name = { 0 };
+	DT_SCOPED_TEXT name = { 0 };
 	const char *start;
 
 	dt_text__add_printable(&name,
@@ -160,7 +159,6 @@ static void add_path_name(struct printer *p, struct dt_text *line, const struct 
 			start++;
 	}
 	dt_text__add(line, start);
-	dt_text__free(&name);
 }
 
 /* A command that is too long goes on in the next line, at a word that is not in quotes. It empties
@@ -299,7 +297,7 @@ static void add_notes(struct printer *p, struct dt_text *screen)
 void print_summary(FILE *file, const struct review *review, size_t most_paths)
 {
 	struct printer p = { .review = review, .profile = review->seen.usage.profile };
-	struct dt_text screen = { 0 }, end = { 0 };
+	DT_SCOPED_TEXT screen = { 0 }, end = { 0 };
 
 	if (!p.profile->options->is_quiet)
 		add_notes(&p, &end);
@@ -307,8 +305,6 @@ void print_summary(FILE *file, const struct review *review, size_t most_paths)
 	add_findings(&p, &screen);
 	add_paths(&p, &screen, HEIGHT - DT_MIN(HEIGHT, count_lines(&end)), most_paths);
 	fprintf(file, "%s%s", screen.bytes, dt_text__get(&end));
-	dt_text__free(&screen);
-	dt_text__free(&end);
 	source_cache__free(&p.sources);
 	dt_map__free(&p.cures);
 }

@@ -92,8 +92,8 @@ struct unplaced {
 void interleaving__init(struct interleaving *interleaving, const struct usage *usage)
 {
 	const struct profile *profile = usage->profile;
-	struct dt_table fields = DT_TABLE(struct unplaced, struct field_usage *);
-	u64 *nr_accesses = dt_zalloc(profile->hits.count, sizeof(*nr_accesses));
+	DT_SCOPED_TABLE fields = DT_TABLE(struct unplaced, struct field_usage *);
+	DT_SCOPED u64 *nr_accesses = dt_zalloc(profile->hits.count, sizeof(*nr_accesses));
 
 	*interleaving = (struct interleaving){ .weights = dt_zalloc(profile->hits.count,
 								    sizeof(exact_weight)) };
@@ -123,8 +123,6 @@ void interleaving__init(struct interleaving *interleaving, const struct usage *u
 			interleaving->weights[hit - profile->hits.at] =
 				unplaced->weight / unplaced->nr_accesses;
 	}
-	dt_table__free(&fields);
-	free(nr_accesses);
 }
 
 /* A memory sample beside time has no callers, and so may know the same data by another path. */

@@ -118,8 +118,8 @@ struct ranked_range {
 
 static void sort_by_group(struct dt_table *ranges)
 {
-	struct dt_table groups = DT_TABLE(struct group_key, struct group_key);
-	DT_VEC(struct ranked_range) ranked = { 0 };
+	DT_SCOPED_TABLE groups = DT_TABLE(struct group_key, struct group_key);
+	DT_SCOPED DT_VEC(struct ranked_range) ranked = { 0 };
 
 	dt_table_for_each(struct line_range, range, ranges) {
 		struct group_key key = { range->key.space, range->key.is_line, range->key.group };
@@ -133,8 +133,6 @@ static void sort_by_group(struct dt_table *ranges)
 	dt_vec__sort_by_key(&ranked);
 	for (size_t i = 0; i < ranked.count; i++)
 		*(struct line_range *)dt_table__at(ranges, i) = ranked.at[i].range;
-	dt_vec__free(&ranked);
-	dt_table__free(&groups);
 }
 
 void line_ranges__gather(struct dt_table *ranges, const struct usage *usage)

@@ -45,7 +45,7 @@ void add_finding_fields(struct dt_text *text, const struct finding *finding)
 
 void add_finding_objects(struct dt_text *text, const struct finding *finding)
 {
-	struct dt_text name = { 0 };
+	DT_SCOPED_TEXT name = { 0 };
 
 	if (!finding->placement.type) {
 		dt_text__add(text, "element of ");
@@ -54,5 +54,4 @@ void add_finding_objects(struct dt_text *text, const struct finding *finding)
 	}
 	dt_text__add_shortened(&name, dt_type__name(finding->placement.type));
 	dt_text__add_printable(text, dt_text__get(&name));
-	dt_text__free(&name);
 }

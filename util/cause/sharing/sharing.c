@@ -19,7 +19,7 @@ static void note_sole_writer(struct sharing *sharing, const struct line_range *r
 
 static size_t count_accessors(const struct dt_table *ranges)
 {
-	struct dt_map seen = { 0 };
+	DT_SCOPED_MAP seen = { 0 };
 	size_t count;
 
 	dt_table_for_each(struct line_range, range, ranges) {
@@ -28,7 +28,6 @@ static size_t count_accessors(const struct dt_table *ranges)
 				    range);
 	}
 	count = seen.count;
-	dt_map__free(&seen);
 	return count;
 }
 

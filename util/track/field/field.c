@@ -135,7 +135,7 @@ static void name_field(struct naming *naming, struct dt_answer *answer)
 	struct dt_member_chain *chain = &naming->chain;
 	struct dt_step *leaf = &chain->steps[chain->depth - 1];
 	unsigned int first = first_shown_step(chain, naming->choice->inner.type);
-	struct dt_text name = { 0 };
+	DT_SCOPED_TEXT name = { 0 };
 
 	if (leaf->member && leaf->member->bits) {
 		struct dt_member *meant = dt_function__bit_field(fn, naming->insn, chain);
@@ -155,7 +155,6 @@ static void name_field(struct naming *naming, struct dt_answer *answer)
 		dt_text__add(&name, name.length ? ".(some variant)" : "(some variant)");
 	if (name.length)
 		answer->field = dt_arena__strndup(&fn->info->arena, name.bytes, name.length);
-	dt_text__free(&name);
 }
 
 void dt_function__describe(const struct dt_function *fn, u32 insn, const struct dt_choice *choice,

@@ -78,7 +78,7 @@ static void add_table_edges(struct builder *b, u32 jump, const dt_indexes *targe
 static void add_jump_edges(struct builder *b)
 {
 	struct dt_function *fn = b->fn;
-	dt_indexes targets = { 0 };
+	DT_SCOPED dt_indexes targets = { 0 };
 	u32 load;
 
 	for (u32 i = 0; i < fn->program.insns.count && b->edges.count < MAX_EDGES; i++) {
@@ -97,14 +97,13 @@ static void add_jump_edges(struct builder *b)
 			dt_vec__add(&b->cases, (struct table_case){ targets.at[n], n, load });
 		add_table_edges(b, i, &targets);
 	}
-	dt_vec__free(&targets);
 }
 
 static void add_hidden_edges(struct builder *b, const struct dt_range *range)
 {
 	const struct dt_function *fn = b->fn;
 	const struct dt_object *object = fn->object;
-	dt_landing_pads pads = { 0 };
+	DT_SCOPED dt_landing_pads pads = { 0 };
 
 	for (size_t i = dt_vec__count_up_to(&object->hidden_edges, range->start - 1);
 	     i < object->hidden_edges.count && object->hidden_edges.at[i].from < range->end; i++)
@@ -120,7 +119,6 @@ static void add_hidden_edges(struct builder *b, const struct dt_range *range)
 				add_edge(b, i, dt_function__insn_at(fn, pad->pad));
 		}
 	}
-	dt_vec__free(&pads);
 }
 
 static bool falls_through(const struct builder *b, u32 i)

@@ -7,7 +7,7 @@
 /* Adds to fn->order, in post-order, the blocks that the root reaches and none before it did. */
 static void visit_from(struct dt_function *fn, u32 root, u32 *next_succ)
 {
-	dt_indexes stack = { 0 };
+	DT_SCOPED dt_indexes stack = { 0 };
 
 	fn->blocks.at[root].is_root = true;
 	fn->blocks.at[root].rank = VISITED;
@@ -27,7 +27,6 @@ static void visit_from(struct dt_function *fn, u32 root, u32 *next_succ)
 			dt_vec__add(&stack, next);
 		}
 	}
-	dt_vec__free(&stack);
 }
 
 static bool is_filler(const struct dt_function *fn, const struct dt_block *block)

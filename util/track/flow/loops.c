@@ -21,7 +21,7 @@ static void add_preds(const struct dt_function *fn, u32 index, u32 header, u32 *
 u32 *dt_function__find_loops(const struct dt_function *fn)
 {
 	u32 *loops = dt_zalloc(fn->blocks.count, sizeof(*loops));
-	dt_indexes todo = { 0 };
+	DT_SCOPED dt_indexes todo = { 0 };
 
 	dt_vec_for_each(header, &fn->order) {
 		if (!loops[*header])
@@ -29,6 +29,5 @@ u32 *dt_function__find_loops(const struct dt_function *fn)
 		while (todo.count)
 			add_preds(fn, todo.at[--todo.count], *header, loops, &todo);
 	}
-	dt_vec__free(&todo);
 	return loops;
 }

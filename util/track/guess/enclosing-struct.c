@@ -240,7 +240,7 @@ static bool fits_as_array(const struct search *s, struct step element)
 static void try_type(struct search *s, struct dt_type *type, s64 at, int depth)
 {
 	s64 size = (s64)dt_type__size(type);
-	dt_holders holders = { 0 };
+	DT_SCOPED dt_holders holders = { 0 };
 	bool holds_all = true;
 
 	s->path[depth] = (struct step){ type, at };
@@ -264,7 +264,6 @@ static void try_type(struct search *s, struct dt_type *type, s64 at, int depth)
 	s->tries_left -= holders.count;
 	for (size_t i = 0; i < holders.count && !s->is_cut; i++)
 		try_type(s, holders.at[i].type, dt_add(at, (s64)holders.at[i].offset), depth + 1);
-	dt_vec__free(&holders);
 }
 
 static void add_clue(struct search *s, struct clue clue)
@@ -375,7 +374,7 @@ static bool find_holder(struct dt_function *fn, const accesses *all, const struc
 
 bool dt_function__find_holders(struct dt_function *fn)
 {
-	accesses all = { 0 };
+	DT_SCOPED accesses all = { 0 };
 	bool found = false;
 
 	if (!fn->unit || !fn->unit->lists_all_holders)
@@ -391,6 +390,5 @@ bool dt_function__find_holders(struct dt_function *fn)
 		end = dt_vec__count_up_to(&all, all.at[first].node);
 		found |= find_holder(fn, &all, &all.at[first], all.at + end);
 	}
-	dt_vec__free(&all);
 	return found;
 }

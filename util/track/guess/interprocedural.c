@@ -272,7 +272,7 @@ static void ask_callers(struct dt_function *fn)
 {
 	const struct dt_direct_call *calls;
 	size_t count = dt_object__callers(fn->object, fn->entry, &calls);
-	struct agreement *args = dt_zalloc(DT_MAX_ARGS, sizeof(*args));
+	DT_SCOPED struct agreement *args = dt_zalloc(DT_MAX_ARGS, sizeof(*args));
 
 	for (size_t i = 0; i < count && i < MAX_CALLERS; i++) {
 		if (dt_function__insn_at(fn, calls[i].address) == DT_NONE)
@@ -292,7 +292,6 @@ static void ask_callers(struct dt_function *fn)
 			  dt_fact__at(dt_function__insn_at(fn, fn->entry), DT_FROM_CALLERS, NULL,
 				      DT_BY(CALLERS)));
 	}
-	free(args);
 }
 
 static void ask_callee(struct dt_function *fn, u32 index)

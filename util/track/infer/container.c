@@ -53,7 +53,7 @@ static void search_members(struct search *s, struct dt_type *type, s64 start, in
 
 static void search_heirs(struct search *s, struct dt_type *type, int depth)
 {
-	dt_holders heirs = { 0 };
+	DT_SCOPED dt_holders heirs = { 0 };
 
 	dt_unit__holders(s->fn->unit, type, SIZE_MAX, &heirs);
 	for (size_t i = 0; i < heirs.count && s->budget; i++) {
@@ -61,7 +61,6 @@ static void search_heirs(struct search *s, struct dt_type *type, int depth)
 		if (!try_container(s, heirs.at[i].type, 0) && depth < MAX_DEPTH)
 			search_heirs(s, heirs.at[i].type, depth + 1);
 	}
-	dt_vec__free(&heirs);
 }
 
 /* Whether the function has a variable of a template that was given the same first argument. */
@@ -94,7 +93,7 @@ static bool is_node_in_use(const struct dt_function *fn, struct dt_type *node)
  */
 static void search_nodes(struct search *s, struct dt_type *link, int depth)
 {
-	dt_holders heirs = { 0 };
+	DT_SCOPED dt_holders heirs = { 0 };
 
 	dt_unit__holders(s->fn->unit, link, SIZE_MAX, &heirs);
 	dt_vec_for_each(heir, &heirs) {
@@ -105,7 +104,6 @@ static void search_nodes(struct search *s, struct dt_type *link, int depth)
 		    s->budget && s->budget--)
 			search_nodes(s, heir->type, depth + 1);
 	}
-	dt_vec__free(&heirs);
 }
 
 static bool is_link(struct dt_type *type)

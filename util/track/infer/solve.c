@@ -28,7 +28,7 @@ struct position {
 /* The nodes with a definition that some address depends on, in the order of the code. */
 static void find_needed(struct dt_function *fn, dt_indexes *needed)
 {
-	DT_VEC(struct position) positions = { 0 };
+	DT_SCOPED DT_VEC(struct position) positions = { 0 };
 
 	for (u32 i = 0; i < fn->program.insns.count; i++)
 		need(fn, fn->refs[i].address.node, needed);
@@ -66,7 +66,6 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 	needed->count = 0;
 	dt_vec_for_each(position, &positions)
 		dt_vec__add(needed, position->node);
-	dt_vec__free(&positions);
 }
 
 static bool is_stale(const struct dt_function *fn, const struct dt_node *node)

@@ -19,7 +19,7 @@ struct outlook {
 
 static void look_ahead(struct outlook *o, u32 first)
 {
-	dt_indexes todo = { 0 };
+	DT_SCOPED dt_indexes todo = { 0 };
 
 	o->is_ahead[first] = true;
 	dt_vec__add(&todo, first);
@@ -40,7 +40,6 @@ static void look_ahead(struct outlook *o, u32 first)
 			o->is_ahead[next] = true;
 		}
 	}
-	dt_vec__free(&todo);
 }
 
 /* Whether the value is also in this word of the frame: that of a variable whose address is taken.
@@ -78,8 +77,7 @@ static bool is_it(const struct outlook *o, u32 index)
 	const struct dt_node *node = dt_function__node(o->fn, index);
 	const struct dt_call *call =
 		node->kind == DT_NODE_RESULT ? &o->fn->calls.at[node->a] : NULL;
-	dt_indexes seen = { 0 };
-	bool is_kept;
+	DT_SCOPED dt_indexes seen = { 0 };
 
 	if (index == o->node)
 		return true;
@@ -87,10 +85,8 @@ static bool is_it(const struct outlook *o, u32 index)
 		return call->name &&
 		       dt_is_one_of(call->name, o->fn->runtime->return_first_argument) &&
 		       dt_ref__equal(call->args[0], (struct dt_ref){ o->node, 0 });
-	is_kept = node->kind == DT_NODE_LOAD && dt_ref__is_frame(o->fn, node->inputs[0]) &&
-		  is_kept_at(o->fn, (struct dt_ref){ o->node, 0 }, node->inputs[0], &seen);
-	dt_vec__free(&seen);
-	return is_kept;
+	return node->kind == DT_NODE_LOAD && dt_ref__is_frame(o->fn, node->inputs[0]) &&
+	       is_kept_at(o->fn, (struct dt_ref){ o->node, 0 }, node->inputs[0], &seen);
 }
 
 static bool is_it_or_nothing(struct outlook *o, struct dt_ref value)
