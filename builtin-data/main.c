@@ -4,11 +4,13 @@
 #include "builtin.h"
 #include "cache/database.h"
 #include "config.h"
+#include "object/file.h"
 #include "view/output.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -79,6 +81,24 @@ static void end_with_perf(void)
 	free(reader.text);
 }
 
+/* Each function's analysis frees what the next one allocates, so pages are kept. Huge ones save a
+ * tenth of a short run. */
+static void set_up_heap(void)
+{
+#ifdef M_TRIM_THRESHOLD
+	char *start = sbrk(0);
+	void *volatile first;
+
+	mallopt(M_TRIM_THRESHOLD, 128 << 20);
+	mallopt(M_MMAP_THRESHOLD, 32 << 20);
+	mallopt(M_TOP_PAD, 64 << 20);
+	first = malloc(1 << 20);
+	free(first);
+	mallopt(M_TOP_PAD, 1 << 20);
+	dt_advise(start, (size_t)((char *)sbrk(0) - start), MADV_HUGEPAGE);
+#endif
+}
+
 static void set_up_process(void)
 {
 	static char buffer[1 << 16];
@@ -90,12 +110,7 @@ static void set_up_process(void)
 	if (signal(SIGINT, end_on_signal) == SIG_IGN)
 		signal(SIGINT, SIG_IGN);
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
-#ifdef M_TRIM_THRESHOLD
-	/* Each function's analysis frees what the next one allocates. Keep those pages. */
-	mallopt(M_TRIM_THRESHOLD, 64 << 20);
-	mallopt(M_MMAP_THRESHOLD, 4 << 20);
-	mallopt(M_TOP_PAD, 1 << 20);
-#endif
+	set_up_heap();
 }
 
 static int run(int argc, char **argv)

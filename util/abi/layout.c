@@ -86,16 +86,6 @@ u64 type_alignment(struct dt_map *alignments, struct dt_type *type)
 	return find_alignment(alignments, type, 0);
 }
 
-u64 abi_member__place(const struct abi_member *m, u64 after)
-{
-	u64 unit = m->alignment * 8;
-
-	if (m->member->bits && !m->is_aligned_by_hand &&
-	    after % unit + m->width <= dt_type__size(m->type) * 8)
-		return after;
-	return dt_align(after, unit);
-}
-
 static struct abi_member read_member(struct abi_layout *abi, struct dt_map *alignments,
 				     struct dt_member *member, int depth)
 {

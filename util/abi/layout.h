@@ -34,8 +34,6 @@ void abi_layout__fold_empty_members(struct abi_layout *abi);
 void abi_layout__free(struct abi_layout *abi);
 u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 
-/* The bit at which a compiler puts the member, if the one before ends at bit `after`. */
-u64 abi_member__place(const struct abi_member *member, u64 after);
 /* Whether it is, or ends with, an array that may be longer than declared. */
 bool abi_member__is_open(const struct abi_member *member);
 
@@ -51,4 +49,15 @@ static inline u64 first_offset_apart(u64 end, u64 alignment, u64 line_size)
 	u64 step = DT_MIN(alignment, line_size);
 
 	return dt_align(end, step) + line_size - step;
+}
+
+/* The bit at which a compiler puts the member, if the one before ends at bit `after`. */
+static inline u64 abi_member__place(const struct abi_member *m, u64 after)
+{
+	u64 unit = m->alignment * 8;
+
+	if (m->member->bits && !m->is_aligned_by_hand &&
+	    after % unit + m->width <= dt_type__size(m->type) * 8)
+		return after;
+	return dt_align(after, unit);
 }

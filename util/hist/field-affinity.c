@@ -214,11 +214,12 @@ static bool read_blocks(const struct profile *profile, const struct dt_table *fu
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error)
 {
 	DT_SCOPED_TABLE functions = DT_TABLE(struct function, struct dt_symbol *);
-	struct hists sums;
 	bool ok;
 
-	hists__sum_by_instruction(&sums, usage->profile, &usage->weighing.events);
-	list_functions(&functions, &sums, types);
+	if (!usage->by_instruction.profile)
+		hists__sum_by_instruction(&usage->by_instruction, usage->profile,
+					  &usage->weighing.events);
+	list_functions(&functions, &usage->by_instruction, types);
 	ok = read_blocks(usage->profile, &functions, error);
 	dt_table_for_each(struct function, function, &functions) {
 		if (ok)
@@ -226,7 +227,6 @@ bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_e
 		dt_vec__free(&function->sites);
 		dt_vec__free(&function->instructions);
 	}
-	hists__free(&sums);
 	return ok;
 }
 

@@ -264,6 +264,7 @@ void usage__free(struct usage *usage)
 		dt_vec__free(&(*type)->touches);
 	}
 	dt_vec__free(&usage->types);
+	hists__free(&usage->by_instruction);
 	dt_map__free(&usage->by_key);
 	dt_arena__free(&usage->arena);
 }

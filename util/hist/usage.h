@@ -63,6 +63,7 @@ struct usage {
 	double weight; /* the same */
 	u32 line_size;
 	struct located_field *by_location;
+	struct hists by_instruction; /* after usage__read_code() */
 	struct dt_map by_key;
 	struct dt_arena arena;
 };
