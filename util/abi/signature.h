@@ -2,7 +2,6 @@
 /* Which of a function's argument registers carry pointers, by a calling convention. */
 #pragma once
 
-#include "abi/passing.h"
 #include "types/type.h"
 
 struct dt_signature {

@@ -105,7 +105,7 @@ enum memory_level data_source__served_by(u64 source)
 {
 	enum memory_level level = find_level(source);
 
-	if (!data_source__is_access(source))
+	if (!(source & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE)))
 		return LEVEL_UNKNOWN;
 	if (data_source__is_hitm(source))
 		return LEVEL_HITM;
@@ -159,9 +159,4 @@ struct source_name data_source__lock(u64 source)
 bool data_source__is_store(u64 source)
 {
 	return source & PERF_MEM_OP_STORE;
-}
-
-bool data_source__is_access(u64 source)
-{
-	return source & (PERF_MEM_OP_LOAD | PERF_MEM_OP_STORE);
 }

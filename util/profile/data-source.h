@@ -30,5 +30,3 @@ struct source_name data_source__lock(u64 source);
 /* Whether the data came from another CPU's modified line. Arm's "peer" does not say that. */
 bool data_source__is_hitm(u64 source);
 bool data_source__is_store(u64 source);
-/* Whether the sample says that it is of a load or a store. */
-bool data_source__is_access(u64 source);

@@ -137,19 +137,15 @@ void evlist__free(struct evlist *evlist)
 	dt_map__free(&evlist->by_id);
 }
 
-bool evlist__has_spe(const struct evlist *evlist)
+/* Without the M, each load that Arm's SPE traced is a sample of up to four events, or perf refuses.
+ */
+const char *evlist__decoding_option(const struct evlist *evlist)
 {
 	dt_vec_for_each(evsel, &evlist->evsels) {
 		if ((*evsel)->name && dt_starts_with((*evsel)->name, "arm_spe"))
-			return true;
+			return "--itrace=M";
 	}
-	return false;
-}
-
-/* Without the M, each load is a sample of up to four events, or perf refuses. */
-const char *evlist__decoding_option(const struct evlist *evlist)
-{
-	return evlist__has_spe(evlist) ? "--itrace=M" : "--itrace";
+	return "--itrace";
 }
 
 bool evsel__has_sample_ids(const struct evsel *evsel)

@@ -56,9 +56,7 @@ void evlist__name_events(struct evlist *evlist);
 /* Takes the body of a PERF_RECORD_THROTTLE. */
 void evlist__note_throttle(struct evlist *evlist, struct dt_cursor body);
 void evlist__free(struct evlist *evlist);
-/* Whether an event is of Arm's SPE, which gives a trace in place of samples. */
-bool evlist__has_spe(const struct evlist *evlist);
-/* The option of `perf inject` that turns its trace into samples. */
+/* The option of `perf inject` that turns a trace into samples. */
 const char *evlist__decoding_option(const struct evlist *evlist);
 
 bool evsel__has_sample_ids(const struct evsel *evsel);

@@ -9,8 +9,6 @@
 #include "record/evsel.h"
 #include "record/tracepoint.h"
 
-#include <time.h>
-
 #define DEFAULT_CACHE_LINE 64 /* where a recording does not say */
 #define MIN_CACHE_LINE 16
 #define MAX_CACHE_LINE 256

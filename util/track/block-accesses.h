@@ -2,7 +2,6 @@
 /* Finds the block accesses of a function's instructions, with each block answered once. */
 #pragma once
 
-#include "answer/answer.h"
 #include "track/flow/function.h"
 
 /* Starts with only `fn` and `symbol` set. What it finds lasts as long as the function's

@@ -2,7 +2,6 @@
 #include "types/member-chain.h"
 
 #include "types/class.h"
-#include "types/debuginfo.h"
 
 /* Unions in unions multiply the chains. Real types have a few dozen at most. */
 #define MAX_STEPS 4096

@@ -3,7 +3,6 @@
 
 #include "layout/listing.h"
 #include "view/findings.h"
-#include "view/output.h"
 #include "view/phrases.h"
 
 #define COMMENT_WIDTH 92

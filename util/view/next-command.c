@@ -80,8 +80,8 @@ static void add_given(struct dt_text *text, const struct given_option *option)
 		add_shell_word(text, option->value);
 }
 
-void add_command_for_path(struct dt_text *text, const struct profile_options *options,
-			  const char *words, const char *path)
+static void add_command_for_path(struct dt_text *text, const struct profile_options *options,
+				 const char *words, const char *path)
 {
 	dt_text__add(text, "perf");
 	add_build_id_cache(text);

@@ -10,9 +10,6 @@
 
 /* `perf data-type`, the words, and those options. */
 void add_command(struct dt_text *text, const struct profile_options *options, const char *words);
-/* Adds such a command, narrowed to one path. */
-void add_command_for_path(struct dt_text *text, const struct profile_options *options,
-			  const char *words, const char *path);
 /* A space, and any bytes as one word. */
 void add_shell_word(struct dt_text *text, const char *word);
 

@@ -4,7 +4,6 @@
 #include "object/file.h"
 
 #include <stdarg.h>
-#include <time.h>
 
 #define PATIENCE_MS 500
 #define REFRESH_MS 100

@@ -4,7 +4,6 @@
 #include "base/lines.h"
 #include "source/original.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 #define MAX_SOURCE_SIZE (64 << 20)

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/table.h"
 
-#include "view/output.h"
-
 #define INDENT 3 /* for each level of a hierarchy */
 #define PERCENT_WIDTH 8
 #define COUNT_WIDTH 12

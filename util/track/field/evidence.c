@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/field/evidence.h"
 
-#include "track/field/answer.h"
 #include "track/flow/values.h"
 
 /* These keep the whole evidence to a screen or two. A chain that is longer loses its root. */

@@ -73,6 +73,11 @@ struct dt_number {
 	u32 stride;
 };
 
+struct dt_progress {
+	u32 solved_at, changed_at; /* by a clock; 0 for never */
+	u8 changes;
+};
+
 struct dt_node {
 	union {
 		struct dt_node_key key;
@@ -89,8 +94,8 @@ struct dt_node {
 
 	struct dt_number number;
 	struct dt_pointer *pointers; /* what follows from the definition */
-	u32 solved_at, changed_at;   /* by the function's clock; 0 for never */
-	u8 nr_pointers, changes;
+	struct dt_progress progress;
+	u8 nr_pointers;
 	bool is_needed, has_number, is_void;
 };
 

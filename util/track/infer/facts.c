@@ -54,7 +54,7 @@ u32 dt_function__add_fact(struct dt_function *fn, struct dt_ref pointer, struct 
 	dt_vec__add(&fn->facts, fact);
 	node->facts = (u32)fn->facts.count;
 	node->nr_facts++;
-	node->changed_at = ++fn->clock;
+	node->progress.changed_at = ++fn->clock;
 	return node->facts - 1;
 }
 

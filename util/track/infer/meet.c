@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/infer/meet.h"
 
+#include "track/flow/fixed-point.h"
 #include "track/flow/values.h"
 #include "track/infer/place.h"
 
@@ -12,23 +13,6 @@
 #define SEEN_INPUTS 32
 /* NULL, and the error codes that the kernel passes as pointers. */
 #define MAX_NON_POINTER 4095
-
-static u32 last_change(const struct dt_function *fn, u32 index, int depth)
-{
-	const struct dt_node *node = dt_function__node(fn, index);
-	u32 a, b;
-
-	if (node->kind != DT_NODE_SUM || depth == MAX_DEPTH)
-		return node->kind >= DT_NODE_AND && !node->solved_at ? DT_NONE : node->changed_at;
-	a = last_change(fn, node->a, depth + 1);
-	b = last_change(fn, node->b, depth + 1);
-	return DT_MAX(DT_MAX(a, b), node->changed_at);
-}
-
-u32 dt_function__last_change(const struct dt_function *fn, u32 node)
-{
-	return last_change(fn, node, 0);
-}
 
 struct inner_search {
 	const struct dt_pointer *other;
@@ -169,6 +153,7 @@ static void assume_on_all_paths(struct dt_pointers *agreed)
 
 bool dt_function__meet(const struct dt_function *fn, u32 index, struct dt_pointers *agreed)
 {
+	const struct dt_problem types = dt_problem__of_types(fn);
 	const struct dt_node *node = dt_function__node(fn, index);
 	struct dt_ref seen[SEEN_INPUTS] = { 0 };
 	struct dt_pointers found;
@@ -183,7 +168,7 @@ bool dt_function__meet(const struct dt_function *fn, u32 index, struct dt_pointe
 			struct dt_ref input = dt_node__input(fn, node, i, &at);
 
 			if (steps_from(fn, input.node, index, 0) != is_loop ||
-			    dt_function__last_change(fn, input.node) == DT_NONE ||
+			    dt_problem__last_change(&types, input.node, 0) == DT_NONE ||
 			    (input.node == index && !input.offset) || (is_loop && !has_any))
 				continue;
 			if (input.node == DT_NODE_ZERO && dt_ref__constant(fn, input, &value) &&

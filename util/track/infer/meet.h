@@ -10,6 +10,3 @@ bool dt_function__meet(const struct dt_function *fn, u32 node, struct dt_pointer
 /* Leaves in `agreed` what holds for a value that may come from either set. */
 void dt_pointers__intersect(const struct dt_function *fn, struct dt_pointers *agreed,
 			    const struct dt_pointers *other, bool is_loop);
-
-/* The latest changed_at of the nodes that a value is made of; DT_NONE if one is not solved yet. */
-u32 dt_function__last_change(const struct dt_function *fn, u32 node);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/infer/solve.h"
 
+#include "track/flow/fixed-point.h"
 #include "track/flow/strides.h"
 #include "track/flow/values.h"
 #include "track/infer/arrays.h"
@@ -11,8 +12,7 @@
 /* How many types one value may have. Unions of many pointers have more, and are too vague to use.
  */
 #define MAX_DERIVED 12
-/* A node that changes more often than this in one round is given up as unknown. */
-#define MAX_CHANGES 8
+
 static void need(struct dt_function *fn, u32 index, dt_indexes *needed)
 {
 	if (!dt_function__node(fn, index)->is_needed)
@@ -68,17 +68,6 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 		dt_vec__add(needed, position->node);
 }
 
-static bool is_stale(const struct dt_function *fn, const struct dt_node *node)
-{
-	for (u32 n = 0; node->solved_at && n < dt_node__count_operands(fn, node); n++) {
-		u32 change = dt_function__last_change(fn, dt_node__operand(fn, node, n));
-
-		if (change != DT_NONE && change > node->solved_at)
-			return true;
-	}
-	return !node->solved_at;
-}
-
 static bool is_unchanged(const struct dt_node *node, const struct dt_pointers *derived)
 {
 	for (u32 i = 0; i < derived->count && i < node->nr_pointers; i++) {
@@ -88,31 +77,29 @@ static bool is_unchanged(const struct dt_node *node, const struct dt_pointers *d
 		    a->rank != b->rank || a->flags != b->flags || a->vtable_of != b->vtable_of)
 			return false;
 	}
-	return node->solved_at && derived->count == node->nr_pointers;
+	return node->progress.solved_at && derived->count == node->nr_pointers;
 }
 
-/* Returns whether it changed. */
-static bool solve_node(struct dt_function *fn, u32 index)
+static bool solve_node(void *function, u32 index)
 {
+	struct dt_function *fn = function;
 	struct dt_node *node = dt_function__node(fn, index);
 	struct dt_pointers derived;
 	bool changed;
 
-	if (node->changes > MAX_CHANGES || !is_stale(fn, node))
-		return false;
 	if (!dt_function__derive(fn, index, &derived))
 		return false;
 	derived.count = DT_MIN(derived.count, MAX_DERIVED);
 	changed = !is_unchanged(node, &derived);
-	node->solved_at = ++fn->clock;
+	node->progress.solved_at = ++fn->clock;
 	node->is_void |= derived.is_void;
 	for (u32 i = 0; !changed && i < derived.count; i++)
 		node->pointers[i].rules = derived.at[i].rules;
 	if (!changed)
 		return false;
-	if (++node->changes > MAX_CHANGES)
+	if (++node->progress.changes > DT_MAX_CHANGES)
 		derived.count = 0;
-	node->changed_at = ++fn->clock;
+	node->progress.changed_at = ++fn->clock;
 	node->nr_pointers = (u8)derived.count;
 	node->pointers = derived.count ? dt_arena__copy(&fn->arena, derived.at, derived.count,
 							sizeof(*derived.at)) :
@@ -125,16 +112,12 @@ void dt_function__solve(struct dt_function *fn)
 	dt_vec_for_each(index, &fn->solved) {
 		struct dt_node *node = dt_function__node(fn, *index);
 
-		node->changes = 0;
+		node->progress.changes = 0;
 		/* A loop that settled on "unknown" would keep itself there. */
 		if (!node->nr_pointers)
-			node->solved_at = 0;
+			node->progress.solved_at = 0;
 	}
-	for (bool changed = true; changed;) {
-		changed = false;
-		dt_vec_for_each(index, &fn->solved)
-			changed |= solve_node(fn, *index);
-	}
+	dt_problem__solve(dt_problem__of_types(fn), solve_node, fn);
 }
 
 /* A value that a variable holds after a merge was meant to have its type before. */

@@ -2,14 +2,13 @@
 #include "track/path/solve.h"
 
 #include "track/field/field.h"
+#include "track/flow/fixed-point.h"
 #include "track/flow/values.h"
 #include "track/path/results.h"
 #include "track/path/roots.h"
 
 /* How deeply nested additions are followed. */
 #define MAX_DEPTH 8
-/* A value whose terms change more often than this becomes a root of its own. */
-#define MAX_CHANGES 6
 /* A mask that clears more low bits than a page has gives another object. */
 #define MAX_ALIGNMENT 4096
 /* NULL, and the error codes that the kernel passes as pointers. */
@@ -18,8 +17,7 @@
 struct dt_value {
 	struct dt_terms *terms; /* NULL until it is worked out */
 	u32 store; /* 1 + the first instruction that stores it outside the frame, or 0 */
-	u32 changed_at, solved_at;
-	u8 changes;
+	struct dt_progress progress;
 };
 
 /* An address that is being taken apart. */
@@ -407,48 +405,22 @@ static struct dt_terms define(struct dt_path_solver *solver, u32 index)
 	}
 }
 
-static u32 last_change(const struct dt_path_solver *solver, u32 index, int depth)
+/* A value that is given up becomes a root of its own. */
+static bool solve_value(void *path_solver, u32 index)
 {
-	const struct dt_node *node = dt_function__node(solver->fn, index);
-	u32 a, b;
-
-	if (node->kind != DT_NODE_SUM || depth == MAX_DEPTH)
-		return solver->values[index].changed_at;
-	a = last_change(solver, node->a, depth + 1);
-	b = last_change(solver, node->b, depth + 1);
-	return DT_MAX(a, b);
-}
-
-static bool is_stale(const struct dt_path_solver *solver, u32 index)
-{
-	const struct dt_function *fn = solver->fn;
-	const struct dt_value *value = &solver->values[index];
-
-	for (u32 i = 0;
-	     value->solved_at && i < dt_node__count_operands(fn, dt_function__node(fn, index));
-	     i++) {
-		if (last_change(solver, dt_node__operand(fn, dt_function__node(fn, index), i), 0) >
-		    value->solved_at)
-			return value->changes <= MAX_CHANGES;
-	}
-	return !value->solved_at;
-}
-
-/* Returns whether it changed. */
-static bool solve_value(struct dt_path_solver *solver, u32 index, u32 *clock)
-{
+	struct dt_path_solver *solver = path_solver;
 	struct dt_value *value = &solver->values[index];
 	struct dt_terms terms = define(solver, index);
 
-	value->solved_at = ++*clock;
+	value->progress.solved_at = ++solver->clock;
 	if (terms.is_pending || (value->terms && dt_terms__equal(value->terms, &terms)))
 		return false;
 	if (terms.is_lost)
-		value->changes = MAX_CHANGES;
-	if (++value->changes > MAX_CHANGES)
+		value->progress.changes = DT_MAX_CHANGES;
+	if (++value->progress.changes > DT_MAX_CHANGES)
 		terms = root_terms(solver, index);
 	value->terms = dt_arena__copy(&solver->arena, &terms, 1, sizeof(terms));
-	value->changed_at = ++*clock;
+	value->progress.changed_at = ++solver->clock;
 	return true;
 }
 
@@ -483,17 +455,14 @@ static void find_stores(struct dt_path_solver *solver)
 static void solve(struct dt_path_solver *solver)
 {
 	const struct dt_function *fn = solver->fn;
-	u32 clock = 0;
 
 	if (solver->values)
 		return;
 	solver->values = dt_arena__alloc(&solver->arena, fn->nodes.count, sizeof(*solver->values));
 	find_stores(solver);
-	for (bool changed = true; changed;) {
-		changed = false;
-		dt_vec_for_each(index, &fn->solved)
-			changed |= is_stale(solver, *index) && solve_value(solver, *index, &clock);
-	}
+	dt_problem__solve(
+		(struct dt_problem){ fn, &solver->values->progress, sizeof(*solver->values) },
+		solve_value, solver);
 }
 
 struct dt_path dt_path_solver__access(struct dt_path_solver *solver, u32 insn, bool is_typed)

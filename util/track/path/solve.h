@@ -18,6 +18,7 @@ struct dt_path_solver {
 	struct dt_value *values; /* by node */
 	u32 *loops;
 	unsigned int depth; /* of the calls that are being looked into */
+	u32 clock;
 	struct dt_arena arena;
 };
 
