@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static const struct command {
@@ -82,15 +83,18 @@ static void end_with_perf(void)
 }
 
 /* Each function's analysis frees what the next one allocates, so pages are kept. Huge ones save a
- * tenth of a short run. */
+ * tenth of a short run, but take address space that a limit may not leave. */
 static void set_up_heap(void)
 {
 #ifdef M_TRIM_THRESHOLD
 	char *start = sbrk(0);
 	void *volatile first;
+	struct rlimit space;
 
 	mallopt(M_TRIM_THRESHOLD, 128 << 20);
 	mallopt(M_MMAP_THRESHOLD, 32 << 20);
+	if (getrlimit(RLIMIT_AS, &space) || space.rlim_cur != RLIM_INFINITY)
+		return;
 	mallopt(M_TOP_PAD, 64 << 20);
 	first = malloc(1 << 20);
 	free(first);

@@ -46,6 +46,13 @@ synthesize "$PWD/cycle" get+0
 run annotate --type-stat
 has '1 : bad_offset'
 
+# Under a limit on the address space, it reserves no heap ahead of need. It opens the FIFO once that is set up.
+mkfifo late
+(ulimit -v $((1 << 37)) && exec "$DT" report --stdio -i late >/dev/null 2>&1) &
+{ heap=$(awk '/\[heap\]/ { getline; size += $2 } END { print size + 0 }' "/proc/$!/smaps"); } >late
+wait $! || true
+((heap < 16000)) || fail "it has reserved $heap kB of heap under 'ulimit -v'"
+
 # More libraries than a process may have files open.
 echo 'struct job { long id, count; }; void set(struct job *job) { job->count = 1; }' | gcc -O2 -g -shared -fPIC -xc -o 0.so -
 for i in {1..99}; do cp 0.so "$i.so"; done
