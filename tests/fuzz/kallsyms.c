@@ -19,7 +19,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		if (!found || found->start != symbol->start)
 			abort();
 	}
-	fclose(file);
 	kallsyms__free(&list);
 	dso__unload(&kernel);
 	dso__unload(&module);
