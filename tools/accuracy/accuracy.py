@@ -1,6 +1,7 @@
 """Grades data-type profilers against what the compiler meant. Documentation/measurements.txt has the method."""
 import argparse
 import bisect
+import os
 import re
 import shlex
 import subprocess
@@ -9,7 +10,9 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from labels import Labels, build_with_clang, build_with_gcc, output_of
+from floor import ALL, Scores, find_faults
+from kernel import build_kernel
+from labels import Labels, build_with_clang, build_with_gcc, output_of, tool_of
 from package import fetch, pick
 
 SYNTHESIZE = Path(__file__).resolve().parents[2] / "tests/workloads/synthesize.py"
@@ -30,8 +33,9 @@ def by_symbol(labels: Labels, program: Path) -> dict[str, str]:
     return named
 
 
-def ask(perf: str, *arguments: str) -> str:
-    return subprocess.run([perf, *arguments, "--stdio"], capture_output=True, text=True, errors="replace", check=True).stdout
+def ask(command: list[str], *arguments: str) -> str:
+    """The command is a perf, and the options that name its input."""
+    return subprocess.run([command[0], *arguments, *command[1:], "--stdio"], capture_output=True, text=True, errors="replace", check=True).stdout
 
 
 def read_layouts(text: str) -> dict[str, list[Member]]:
@@ -59,63 +63,104 @@ def grade(answer: str, field: str, layouts: dict[str, list[Member]]) -> str:
     return "vague" if parts[3] == "no field" or any(m[2].endswith("[]") and "[]" not in parts[3] for m in there) else "wrong"
 
 
-def read_rules(perf: str, recording: str) -> dict[str, list[str]]:
+def read_column(command: list[str], key: str) -> dict[str, str]:
+    report = ask(command, "report", "--no-demangle", "-s", f"symoff,{key}", "-t", ";", "-w", "10,900,900")
+    return dict(re.findall(r"; *\[[.k]\] (\S+) *; *(.*?) *$", report, re.M))
+
+
+def read_rules(command: list[str]) -> dict[str, list[str]]:
     """The rules behind each answer. Upstream perf has no such key."""
     try:
-        report = ask(perf, "report", "-i", recording, "--no-demangle", "-s", "symoff,rules", "-t", ";", "-w", "10,300,900")
+        return {place: names.split(",") for place, names in read_column(command, "rules").items() if re.fullmatch(r"[a-z][a-z,-]*", names)}
     except subprocess.CalledProcessError:
         return {}
-    return {place: re.findall(r"[a-z-]+", names) for place, names in re.findall(r"; *\[\.\] (\S+) *; *([a-z][a-z,-]*) *$", report, re.M)}
 
 
-def measure(perf: str, recording: str, fields: dict[str, str], listed: str) -> str:
-    report = ask(perf, "report", "-i", recording, "--no-demangle", "-s", "symoff,typeoff", "-t", ";", "-w", "10,300,900")
-    answers = dict(re.findall(r"; *\[\.\] (\S+) *;(.*?) *$", report, re.M))
-    layouts = read_layouts(ask(perf, "annotate", "-i", recording, "--data-type"))
-    rules = read_rules(perf, recording)
-    counts: Counter[str] = Counter()
-    by_rule: dict[str, Counter[str]] = defaultdict(Counter)
+def measure(command: list[str], fields: dict[str, str], listed: str) -> Scores:
+    answers = read_column(command, "typeoff")
+    layouts = read_layouts(ask(command, "annotate", "--data-type"))
+    rules = read_rules(command)
+    scores: Scores = defaultdict(Counter)
     for place, field in fields.items():
-        verdict = grade(answers.get(place, ""), field, layouts)
-        counts[verdict] += 1
-        for rule in rules.get(place, []):
-            by_rule[rule][verdict] += 1
+        verdict = grade(answers.get(place, ""), field.rpartition(".")[2], layouts)
+        for row in (ALL, *rules.get(place, [])):
+            scores[row][verdict] += 1
         if verdict == listed:
             print(f"{place}: {field} was meant, not {answers.get(place)}")
-    totals = "  ".join(f"{name} {100 * counts[name] / len(fields):5.2f}" for name in GRADES)
-    rows = [f"    by {rule:16} {sum(grades.values()):6} answers {grades['wrong']:5} wrong" for rule, grades in sorted(by_rule.items())]
-    return "\n".join([f"{totals}  {Path(perf).name}", *rows])
+    return scores
 
 
-def main() -> int:
+def show(label: str, perf: str, scores: Scores) -> None:
+    total = scores[ALL].total()
+    shares = "  ".join(f"{name} {100 * scores[ALL][name] / total:5.2f}" for name in GRADES)
+    print(f"{label:40} {total:6} accesses  {shares}  {Path(perf).name}")
+    if len(scores) > 1:
+        for row, grades in sorted(scores.items()):
+            print(f"    {row:16} {grades.total():6} answers {grades['right']:6} right {grades['wrong']:5} wrong")
+    sys.stdout.flush()
+
+
+def build(options: argparse.Namespace, program: Path) -> Labels:
+    compiler, *flags = shlex.split(options.build)
+    if options.kernel:
+        return build_kernel(compiler, options.kernel, options.cache, program)
+    sources = options.sources
+    if options.package:
+        sources, needed = pick(fetch(options.package, options.cache, options.sha256), compiler, flags)
+        flags += needed
+    if not sources:
+        raise SystemExit(f"{options.label}: there is no source that compiles; the package may need its build dependencies")
+    return (build_with_clang if "clang" in compiler else build_with_gcc)(compiler, flags, sources, program)
+
+
+def replace_dwarf_with_btf(compiler: str, program: Path) -> None:
+    types = program.with_name("btf")
+    output_of("pahole", f"--btf_encode_detached={types}", str(program))
+    output_of(tool_of(compiler, "objcopy"), "--strip-debug", f"--add-section=.BTF={types}", str(program))
+
+
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", required=True, help="a compiler and its flags")
     parser.add_argument("--label", default="", help="what to call the build")
     parser.add_argument("--perf", action="append", required=True, help="a program to grade; may be repeated")
     parser.add_argument("--list", choices=GRADES, default="", help="print the answers of one grade")
     parser.add_argument("--package", help="a Debian source package, in place of the sources")
+    parser.add_argument("--sha256", default="", help="what the package's upstream tarball must have")
+    parser.add_argument("--kernel", type=Path, help="a tarball of Linux, in place of the sources")
+    parser.add_argument("--btf", action="store_true", help="then grade the first program again, with BTF in place of DWARF")
     parser.add_argument("--cache", type=Path, default=Path("packages"), help="where packages are unpacked")
+    parser.add_argument("--floor", type=Path, help="fail if a count is outside this file's bounds for the compiler")
     parser.add_argument("sources", nargs="*")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+def main() -> int:
+    options = parse_options()
+    compiler = shlex.split(options.build)[0]
     with tempfile.TemporaryDirectory() as folder:
         program, recording, places = Path(folder, "program"), f"{folder}/perf.data", Path(folder, "places")
-        compiler, *flags = shlex.split(options.build)
-        if options.package:
-            options.sources, needed = pick(fetch(options.package, options.cache), compiler, flags)
-            flags += needed
-        if not options.sources:
-            print(f"{options.label}: there is no source that compiles; the package may need its build dependencies", file=sys.stderr)
-            return 1
-        builder = build_with_clang if "clang" in compiler else build_with_gcc
-        fields = by_symbol(builder(compiler, flags, options.sources, program), program)
+        fields = by_symbol(build(options, program), program)
         if not fields:
-            print(f"{options.label}: the compiler labelled no access; clang needs -O1 or more", file=sys.stderr)
-            return 1
+            raise SystemExit(f"{options.label}: the compiler labelled no access; clang needs -O1 or more")
         places.write_text("\n".join(fields))
-        output_of(sys.executable, str(SYNTHESIZE), "--output", recording, str(program), f"@{places}")
-        for perf in options.perf:
-            print(f"{options.label:40} {len(fields):6} accesses  {measure(perf, recording, fields, options.list)}", flush=True)
-    return 0
+        is_kernel = bool(options.kernel)
+        output_of(sys.executable, str(SYNTHESIZE), "--output", recording, *["--kernel"] * is_kernel, str(program), f"@{places}")
+
+        def judge(perf: str, suffix: str) -> list[str]:
+            # The engine must not be graded by what it cached, and both forms of the program have one build ID.
+            os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=folder)
+            scores = measure([perf, "-i", recording, *["-k", str(program)] * is_kernel], fields, options.list)
+            show(options.label + suffix, perf, scores)
+            return find_faults(options.floor, compiler + suffix, scores) if options.floor else []
+
+        faults = [fault for perf in options.perf for fault in judge(perf, "")]
+        if options.btf:
+            replace_dwarf_with_btf(compiler, program)
+            faults += judge(options.perf[0], "+BTF")
+    for fault in faults:
+        print(fault, file=sys.stderr)
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

@@ -1,67 +1,54 @@
 """Builds a program so that the compiler says which field each instruction means.
 
-gcc's -fverbose-asm names a memory operand's source expression in a comment. Run as `as`, this file
-notes those on their way to the assembler. clang's IR has alias metadata with the struct and offset
-of each access; giving each access a line number of its own carries that to the instructions.
-Neither changes the code.
+gcc's labels come from assembler.py. clang's IR has alias metadata with the struct and offset of each
+access; giving each access a line number of its own carries that to the instructions. Neither changes the code.
 """
-import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
 
-Labels = dict[int, str]  # from an instruction's address to the name of a field
+Labels = dict[int, str]  # from an instruction's address to a field, as `a` or `a.b`
 
+ASSEMBLER = Path(__file__).resolve().with_name("assembler.py")
 LINK = ["-nostartfiles", "-Wl,--unresolved-symbols=ignore-all,--export-dynamic,-e,0"]
 FIRST_LINE = 1_000_000
 MEMORY_OPERAND = re.compile(r"\(%(?!rip)|\(,%|\[(x\d|sp)|\(%rip\)|\(r\d+\)")
-FIELD = re.compile(r"(?:->|\.)([A-Za-z_]\w*)(?:\[[^][]*\])*$")
 
 
 def output_of(*command: str) -> str:
     return subprocess.check_output(command, text=True, errors="replace")
 
 
-def field_of(line: str) -> str:
-    """`movq 8(%rdi), %rax  # p_2(D)->size, _1` means `size`."""
-    code, mark, comment = re.split(r"(\t#|\t//) ", line + "\t# ", maxsplit=1)
-    if not code.startswith("\t") or code.startswith(("\t.", "\tlea")) or not MEMORY_OPERAND.search(code):
-        return ""
-    operands = comment.removesuffix("\t# ").split(", ")
-    fields = [m[1] for operand in operands if "->" in operand or "]." in operand if (m := FIELD.search(operand.rstrip(",")))]
-    # A register's comment may name the field that it was loaded from, so only one name will do.
-    is_register_named = len(operands) > 1 and not re.search(r"^\t(mov|ld|st)", code)
-    return fields[0] if len(fields) == 1 and not is_register_named and names_memory(code, operands) else ""
+def tool_of(compiler: str, name: str) -> str:
+    return output_of(compiler, f"-print-prog-name={name}").strip()
 
 
-def names_memory(code: str, comments: list[str]) -> bool:
-    """Whether the comment that names a field stands in the memory operand's place."""
-    operands = re.split(r", (?![^[(]*[])])", code.split(None, 1)[1])
-    return any(MEMORY_OPERAND.search(operand) and FIELD.search(comment.rstrip(",")) for operand, comment in zip(operands, comments))
+def labelling_flags(compiler: str, folder: Path) -> list[str]:
+    """Puts an `as` in the folder, and gives the flags with which gcc uses it."""
+    real = shutil.which(tool_of(compiler, "as")) or "as"
+    wrapper = folder / "as"
+    wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([sys.executable, "-S", str(ASSEMBLER), real])} "$@"\n')
+    wrapper.chmod(0o755)
+    return ["-dP", f"-B{folder}/"]
 
 
-def assemble() -> int:
-    command = [os.environ["REAL_AS"], *sys.argv[1:-1]]
-    lines = []
-    for number, line in enumerate(Path(sys.argv[-1]).read_text("latin-1").splitlines()):
-        if field := field_of(line):
-            lines += [f".Lmeant{number}:", '.pushsection .meant,"?"', f".quad .Lmeant{number}", f'.asciz "{field}"', ".popsection"]
-        lines.append(line)
-    return subprocess.run(command, input="\n".join([*lines, ""]).encode("latin-1")).returncode
+def take_labels(compiler: str, linked: Path, program: Path) -> Labels:
+    """Writes the program without the section that holds them."""
+    table = program.with_name("meant")
+    if " .meant " not in output_of("readelf", "-SW", str(linked)):
+        return {}
+    output_of(tool_of(compiler, "objcopy"), f"--dump-section=.meant={table}", "--remove-section=.meant", str(linked), str(program))
+    return {int.from_bytes(m[1], "little"): m[2].decode() for m in re.finditer(rb"(?s)(.{8})([\w.]+)\0", table.read_bytes())}
 
 
 def build_with_gcc(compiler: str, flags: list[str], sources: list[str], program: Path) -> Labels:
-    wrapper = program.with_name("as")
-    wrapper.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{Path(__file__).resolve()}" "$@"\n')
-    wrapper.chmod(0o755)
-    environment = {**os.environ, "REAL_AS": output_of(compiler, "-print-prog-name=as").strip()}
-    subprocess.run([compiler, "-g", "-w", "-fverbose-asm", f"-B{program.parent}/", *flags, *sources, *LINK, "-o", str(program)],
-                   env=environment, check=True)
-    table = program.with_name("meant")
-    output_of(output_of(compiler, "-print-prog-name=objcopy").strip(), f"--dump-section=.meant={table}", str(program), os.devnull)
-    return {int.from_bytes(m[1], "little"): m[2].decode() for m in re.finditer(rb"(?s)(.{8})(\w+)\0", table.read_bytes())}
+    linked = program.with_name("linked")
+    subprocess.run([compiler, "-g", "-w", *labelling_flags(compiler, program.parent), *flags, *sources, *LINK, "-o", str(linked)], check=True)
+    return take_labels(compiler, linked, program)
 
 
 class Metadata:
@@ -131,7 +118,3 @@ def build_with_clang(compiler: str, flags: list[str], sources: list[str], progra
             found[line].append(int(code[1], 16))
     # A reload or a spill takes its neighbour's line, and then it is not clear which is the access.
     return {addresses[0]: fields[line - FIRST_LINE] for line, addresses in found.items() if len(addresses) == 1}
-
-
-if __name__ == "__main__":
-    sys.exit(assemble())

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Grades answers against what the compiler meant. Documentation/measurements.txt has the method and the figures.
+
+SRC ?= $(wildcard util/*.c util/*/*.c util/*/*/*.c)
+SRC_FLAGS ?= $(if $(PKG),,-D_GNU_SOURCE -iquote util $(FEATURES))
+BUILDS ?= 'gcc -O2' 'clang -O2'
+KERNEL_TARBALL ?= /usr/src/linux-source-6.12.tar.xz
+KERNEL_CC ?= gcc
+
+UNTUNED = libpng1.6 bzip2 brotli mujs tcc libyaml xxhash libdeflate lz4 box2d libjsoncpp
+TUNED = lua5.4 sqlite3 leveldb
+
+GRADE = python3 -B tools/accuracy/accuracy.py --cache $(O)/packages $(LIST:%=--list %) --perf $(O)/perf-data-type
+PEERS = $(PERF:%=--perf %)
+
+# $(call grade_builds,NAME,OPTIONS)
+grade_builds = for build in $(BUILDS); do $(GRADE) --build "$$build $(SRC_FLAGS)" --label "$(1) $$build" $(2) || exit; done
+grade_packages = for package in $(1); do $(call grade_builds,$$package,--package $$package $(PEERS)); done
+
+accuracy: all ## Grade answers against the compiler's: PKG=debian-sources or SRC=files, SRC_FLAGS=... BUILDS=... PERF=path
+	$(Q)$(if $(PKG),$(call grade_packages,$(PKG)),$(call grade_builds,,$(PEERS) $(SRC)))
+
+accuracy-untuned: PKG = $(UNTUNED)
+accuracy-untuned: all ## The same on the programs that no rule was made for
+	$(Q)$(call grade_packages,$(PKG))
+
+accuracy-tuned: PKG = $(TUNED)
+accuracy-tuned: all ## The same on Lua, SQLite and LevelDB
+	$(Q)$(call grade_packages,$(PKG))
+
+accuracy-kernel: all ## The same on a small Linux, with DWARF and with BTF: KERNEL_TARBALL=file KERNEL_CC=a-gcc PERF=path
+	$(Q)$(GRADE) --build $(KERNEL_CC) --kernel $(KERNEL_TARBALL) --label Linux --btf $(PEERS)
+
+# Lua 5.4.4, as upstream released it.
+FLOOR = --floor tools/accuracy/floor.txt --package lua5.4 --sha256 164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61
+
+accuracy-floor: all ## Fail if the answers for Lua are worse than tools/accuracy/floor.txt allows
+	$(Q)status=0; \
+	$(GRADE) $(FLOOR) --build 'gcc -O2' --label gcc --btf || status=1; \
+	$(GRADE) $(FLOOR) --build 'clang -O2' --label clang || status=1; \
+	exit $$status
+
+.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-kernel accuracy-floor
