@@ -6,14 +6,14 @@ O ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 
-all: $(O)/perf-data-type $(O)/shim/perf ## Build the program and the shim
+all: $(O)/perf-data-type $(O)/shim/perf ## Build the program and the shim; WERROR=1 makes warnings errors
 
 include tools/build/features.mk
 
 include util/Build
 
 ALL_CPPFLAGS = -D_GNU_SOURCE -iquote util -DVERSION='"$(VERSION)"' $(FEATURES) $(CPPFLAGS)
-ALL_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wmissing-prototypes $(CFLAGS) $(EXTRA_CFLAGS)
+ALL_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wmissing-prototypes $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS) $(EXTRA_CFLAGS)
 ENGINE_LIBS := -ldw -lelf -lbpf -lz -ldeflate -llzma -lzstd -llz4
 LIBS = $(ENGINE_LIBS) $(OPCODES_LIBS) -liberty -ltraceevent -ljson-c -lsqlite3 -lncursesw -ltinfo -lm -ldl
 LIBRARY_OBJECTS = $(addprefix $(O)/,$(engine-y) $(host-y))
@@ -73,10 +73,13 @@ TEST_PROGRAMS = $(basename $(notdir $(wildcard tests/unit/*.c))) properties.run
 test: all $(O)/perf-engine.o $(TEST_PROGRAMS:%=$(O)/tests/%) ## Run the tests; T=pattern picks some
 	$(Q)tests/run $(O) '$(T)'
 
-# A finding must not look like the exit status of a refusal.
-test-sanitized: ## Run them under AddressSanitizer and UndefinedBehaviorSanitizer
-	$(Q)ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(MAKE) test O=$(O)/sanitized \
-		EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=address,undefined -fno-sanitize-recover=all'
+# One build serves the sanitized tests and the fuzzers. A finding must not look like the exit status of a refusal.
+SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+SANITIZED_BUILD = O=$(O)/sanitized CC=clang \
+	EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+
+test-sanitized: ## Run them under clang's AddressSanitizer and UndefinedBehaviorSanitizer
+	$(Q)$(SANITIZER_OPTIONS) $(MAKE) test $(SANITIZED_BUILD)
 
 bench: all ## Time and memory beside a perf, cold and warm: DATA=recording PERF=path ARGS='-k vmlinux' RUNS=7 ALSO=programs
 	$(if $(DATA),,$(error name a recording, as in: make bench DATA=perf.data PERF=/usr/bin/perf))
@@ -87,14 +90,6 @@ bench-growth: all ## Time the commands with ten times the samples, threads, obje
 
 bench-layout: all ## Time two bundled workloads before and after the order that `layout --suggest` prints
 	$(Q)tools/bench-layout $(O)
-
-SRC ?= $(if $(PKG),,$(wildcard util/*.c util/*/*.c util/*/*/*.c))
-SRC_FLAGS ?= $(if $(PKG),,-D_GNU_SOURCE -iquote util $(FEATURES))
-BUILDS ?= 'gcc -O2' 'clang -O2'
-
-accuracy: all ## Grade answers against the compiler's: PKG=debian-source or SRC=files, SRC_FLAGS=... BUILDS=... PERF=path
-	$(Q)for build in $(BUILDS); do python3 -B tools/accuracy/accuracy.py --build "$$build $(SRC_FLAGS)" \
-		--label "$(PKG) $$build" $(PKG:%=--package % --cache $(O)/packages) $(LIST:%=--list %) --perf $(O)/perf-data-type $(PERF:%=--perf %) $(SRC) || exit; done
 
 check-addresses: all ## Hold addresses from registers against those of faults and watchpoints: COMMAND='program arguments'
 	$(Q)tools/check-addresses $(O)/perf-data-type $(COMMAND)
@@ -110,11 +105,10 @@ fuzz/%: $(O)/tests/fuzz-%
 	$(Q)tests/fuzz/run $(O) $(FUZZ_SECONDS) $* || { tail -n 40 $(O)/$*.log; exit 1; }
 	@tail -n 1 $(O)/$*.log | sed 's/^/$*: /'
 
-fuzz: ## Run libFuzzer on the parsers: FUZZ=targets FUZZ_SECONDS=each; -j runs them together
-	$(Q)$(MAKE) $(FUZZ:%=fuzz/%) O=$(O)/fuzz CC=clang \
-		EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+fuzz: ## Run libFuzzer on the parsers: FUZZ=targets FUZZ_SECONDS=each SEED=n; -j runs them together
+	$(Q)$(SANITIZER_OPTIONS) $(MAKE) $(FUZZ:%=fuzz/%) $(SANITIZED_BUILD)
 
-include tools/build/sampler.mk tools/build/lint.mk tools/build/install.mk
+include tools/build/sampler.mk tools/build/accuracy.mk tools/build/lint.mk tools/build/install.mk
 
 clean: ## Remove all that was built
 	rm -rf $(O)
@@ -127,4 +121,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all perf demo test test-sanitized bench bench-growth bench-layout accuracy check-addresses fuzz clean help FORCE
+.PHONY: all perf demo test test-sanitized bench bench-growth bench-layout check-addresses fuzz clean help FORCE

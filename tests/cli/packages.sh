@@ -4,19 +4,27 @@
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
 need asciidoctor dpkg-deb dpkg-shlibdeps
-[ -z "${ASAN_OPTIONS:-}" ] || skip "it builds its own copy, without sanitizers"
+[ -z "${ASAN_OPTIONS:-}" ] || skip "a package is made without sanitizers"
 unset MAKEFLAGS MAKELEVEL O T
 compile fields fields
 synthesize "$PWD/fields" 'set_total+0*7'
 
-make -s -C "$lib/../../.." dist O="$PWD/dist"
+top=$lib/../../..
+make -s -C "$top" dist O="$PWD/dist"
 tar -xf dist/perf-data-type-*.tar.gz
 mv perf-data-type-* source
-make -s -C source "-j$(nproc)" CFLAGS=-O0 deb install-shim DESTDIR="$PWD/staged" PREFIX=/opt/x >/dev/null
+for part in Makefile builtin-data tools util; do
+	diff -r -x __pycache__ "$top/$part" "source/$part" || fail "the tarball's $part is not the checkout's"
+done
+
+# As the sources are the same, so would the objects be. make compiles them anew if the flags differ.
+mkdir source/build
+cp -a "$BUILD"/{flags,builtin-data,tools,util} source/build/
+make -s -C source "-j$(nproc)" deb install-shim DESTDIR="$PWD/staged" PREFIX=/opt/x >/dev/null
 dpkg-deb -x source/build/*.deb unpacked
 
 touch staged/opt/x/perf
-make -s -C source CFLAGS=-O0 install-shim DESTDIR="$PWD/staged" PREFIX=/opt/x SHIMDIR=/opt/x 2>err && fail "it replaced a real perf"
+make -s -C source install-shim DESTDIR="$PWD/staged" PREFIX=/opt/x SHIMDIR=/opt/x 2>err && fail "it replaced a real perf"
 last=install-shim
 has 'is a real perf' err
 rm -r source

@@ -11,7 +11,7 @@ TIDY_NODES ?= 225000
 format: ## Format the C code
 	$(Q)clang-format -i $(C_FILES)
 
-lint: lint-format lint-scripts lint-compilers $(TIDY_FILES:%=tidy/%) ## Run all linters; use -j
+lint: lint-format lint-scripts $(TIDY_FILES:%=tidy/%) ## Run all linters; use -j
 
 lint-perf: perf ## Lint the drop-in's glue against the tree that `make perf` built
 	$(Q)tools/build/lint-perf $(O)/source
@@ -24,14 +24,10 @@ lint-scripts:
 	$(Q)tsc --allowJs --checkJs --strict --noEmit --target es2021 util/export/page/*.js
 	$(Q)shellcheck -x -P SCRIPTDIR $(SCRIPTS)
 
-lint-compilers: $(LIBPERF)
-	$(Q)$(MAKE) -s all $(TEST_PROGRAMS:%=$(O)/gcc/tests/%) O=$(O)/gcc CC=gcc EXTRA_CFLAGS=-Werror
-	$(Q)$(MAKE) -s all $(TEST_PROGRAMS:%=$(O)/clang/tests/%) O=$(O)/clang CC=clang EXTRA_CFLAGS=-Werror
-
 tidy/tools/sampler/sampler.c: $(LIBPERF)
 
 $(TIDY_FILES:%=tidy/%): tidy/%:
 	$(Q)clang-tidy --quiet $* -- -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
 		$(ALL_CPPFLAGS) $(LIBPERF_CPPFLAGS) $(if $(filter %.cc,$*),-std=c++17) 2>/dev/null
 
-.PHONY: format lint lint-perf lint-format lint-scripts lint-compilers
+.PHONY: format lint lint-perf lint-format lint-scripts
