@@ -198,7 +198,7 @@ class Writer:
 
 
 def map_kernel(writer, options):
-    addresses = {name: address + KASLR for name, address in symbols(options.object).items()}
+    addresses = {name: address + options.kaslr for name, address in symbols(options.object).items()}
     start = min(a for a in addresses.values() if a >> 63)
     writer.mmap(1, start, 1 << 24, addresses["_text"], "[kernel.kallsyms]_text")
     if options.module:
@@ -236,6 +236,7 @@ def main():
     parser.add_argument("--comm", default="program")
     parser.add_argument("--mapped-as", help="the path that the program had")
     parser.add_argument("--caches-of", help="a list of CPUs that have caches twice as large")
+    parser.add_argument("--kaslr", type=int, default=KASLR, help="how far the kernel was moved")
     parser.add_argument("--module")
     parser.add_argument("--arch")
     parser.add_argument("--library", help="also mapped, and never sampled")

@@ -145,7 +145,7 @@ def main() -> int:
             raise SystemExit(f"{options.label}: the compiler labelled no access; clang needs -O1 or more")
         places.write_text("\n".join(fields))
         is_kernel = bool(options.kernel)
-        output_of(sys.executable, str(SYNTHESIZE), "--output", recording, *["--kernel"] * is_kernel, str(program), f"@{places}")
+        output_of(sys.executable, str(SYNTHESIZE), "--output", recording, *["--kernel", "--kaslr=0"] * is_kernel, str(program), f"@{places}")
 
         def judge(perf: str, suffix: str) -> list[str]:
             # The engine must not be graded by what it cached, and both forms of the program have one build ID.

@@ -28,6 +28,13 @@ accuracy-tuned: PKG = $(TUNED)
 accuracy-tuned: all ## The same on Lua, SQLite and LevelDB
 	$(Q)$(call grade_packages,$(PKG))
 
+accuracy-builds: PKG = lua5.4
+accuracy-builds: BUILDS = 'gcc -O0' 'gcc -O3' 'gcc -Os' 'gcc -O2 -flto' 'gcc -O2 -gdwarf-4' 'gcc -O2 -gsplit-dwarf' \
+	'clang -O3' 'clang -Os' 'clang -O2 -flto -fuse-ld=lld' 'aarch64-linux-gnu-gcc -O2' \
+	'clang -O2 --target=aarch64-linux-gnu' 'clang -O2 --target=powerpc64le-linux-gnu'
+accuracy-builds: all ## The same on Lua, with other flags and for other architectures
+	$(Q)$(call grade_packages,$(PKG))
+
 accuracy-kernel: all ## The same on a small Linux, with DWARF and with BTF: KERNEL_TARBALL=file KERNEL_CC=a-gcc PERF=path
 	$(Q)$(GRADE) --build $(KERNEL_CC) --kernel $(KERNEL_TARBALL) --label Linux --btf $(PEERS)
 
@@ -40,4 +47,4 @@ accuracy-floor: all ## Fail if the answers for Lua are worse than tools/accuracy
 	$(GRADE) $(FLOOR) --build 'clang -O2' --label clang || status=1; \
 	exit $$status
 
-.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-kernel accuracy-floor
+.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-floor
