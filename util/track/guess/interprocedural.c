@@ -208,7 +208,7 @@ static void add_facts(struct dt_function *fn, struct dt_ref value, const struct 
 {
 	dt_rules rules = fact.rules;
 
-	for (const struct dt_pointer *pointer = all; pointer < all + count; pointer++) {
+	for (const struct dt_pointer *pointer = all; count && pointer < all + count; pointer++) {
 		fact.type = pointer->type;
 		fact.offset = pointer->offset;
 		fact.rules = rules | pointer->rules;
