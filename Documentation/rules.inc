@@ -48,3 +48,5 @@ header::
 	What lies before a pointer to bytes is in the only struct that ends with such bytes and has a field there.
 known-sum::
 	The address is the sum of two members that is known to lead to this struct, as in `skb_shinfo()`.
+decoded::
+	The inlined function that clears the pointer's tag returns this type.

@@ -64,6 +64,30 @@ CASE int through_global(long i)
 	return HIDE(dictionary[i]); // => path dictionary[]
 }
 
+struct pattern {
+	char *text;
+	long flags;
+};
+struct value {
+	union {
+		struct value *right;
+		struct pattern *patterns[2];
+		struct node **buckets;
+	} as;
+	long size;
+};
+
+CASE long through_union(struct value *table, long i)
+{
+	struct node *node = table->as.buckets[i]; // => path struct value.as.buckets[]
+
+	__asm__ volatile(""
+			 :
+			 : "r"(node)
+			 : "memory");
+	return node->key;
+}
+
 CASE int parse(const char *buffer, long i)
 {
 	return HIDE(buffer[i]); // => path parse():buffer[]

@@ -35,6 +35,64 @@ CASE long hits(const Cache<std::vector<std::string>> &cache)
 	return cache.hits; // => path Cache<std::vector<std::string>>.hits
 }
 
+template <typename T>
+class Array
+{
+	T *items;
+	long length;
+
+      public:
+	explicit Array(long count)
+	    : items(new T[count]), length(count)
+	{
+		__asm__ volatile(""
+				 :
+				 : "r"(items)
+				 : "memory");
+	}
+	~Array()
+	{
+		delete[] items;
+	}
+	T operator[](long i) const
+	{
+		return HIDE(items[i]); // => path Search.scores[]
+	}
+};
+
+struct Search {
+	long steps;
+	Array<short> scores;
+};
+
+CASE short score(const Search &search, long i)
+{
+	return search.scores[i];
+}
+
+struct Shorts {
+	short *first;
+	explicit Shorts(long count)
+	    : first(new short[count])
+	{
+		__asm__ volatile(""
+				 :
+				 : "r"(first)
+				 : "memory");
+	}
+	short operator[](long i) const
+	{
+		return first[i]; // => path local_buffers():late[]
+	}
+};
+
+CASE short local_buffers(long count, long i)
+{
+	Shorts early(count), late(2 * count);
+
+	return late[i];
+}
+
 int main()
 {
 	return 0;

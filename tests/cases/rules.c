@@ -99,6 +99,16 @@ CASE void union_member(struct worker *worker)
 	CODE(I("mov 16(%%rdi),%%rax") AT("mov 8(%%rax),%%rax", "struct job +0x8 (cost) by union-member"));
 }
 
+static inline struct header *as_header(struct job *job)
+{
+	return (struct header *)((unsigned long)job & ~1UL);
+}
+
+CASE long decoded(struct job *job)
+{
+	return as_header(job)->time; // => struct header +0x8 (time) by decoded
+}
+
 CASE void tag_bits(struct worker *worker)
 {
 	CODE(I("mov 8(%%rdi),%%rax") I("and $-4,%%rax") AT("mov 8(%%rax),%%rax", "struct job +0x8 (cost) by tag-bits"));

@@ -126,6 +126,26 @@ CASE void stray_code(struct tree *tree)
 	     I("add $24,%%rsp"));
 }
 
+struct reader {
+	char *block, *file;
+	long size;
+};
+struct flags {
+	unsigned a : 3, b : 9, c : 20;
+};
+
+__asm__(".local tally.7\n.comm tally.7,64");
+
+CASE void copies(long di, long si, struct reader *reader, struct leaf *leaf, struct flags *flags)
+{
+	CODE(AT("movups (%%rcx),%%xmm0", "path struct leaf.*")
+	     AT("movups (%%rdx),%%xmm0", "path struct reader.block")
+	     AT("movd (%%r8),%%xmm0", "path struct flags.(bit-fields)")
+	     AT("mov tally.7(%%rip),%%eax", "path tally")
+	     I("mov 8(%%rdx),%%rsi") I("mov (%%rdx),%%rdi")
+	     AT("rep movsb", "path struct reader.block[] or struct reader.file[]"));
+}
+
 CASE void strings(long di, long si, struct tree *to, struct leaf *from)
 {
 	CODE(I("lea 0x18(%%rdx),%%rdi") I("mov %%rcx,%%rsi")

@@ -59,6 +59,13 @@ APART int use_other(struct pair *p) { other(p->right); return 1; }
 APART int use_both(struct pair *p) { poke(p->left); poke(p->right); return 1; }
 struct tally { char hits, misses; } tally;
 APART int count_both(struct tally *t) { poke(&t->hits); poke(&t->misses); return 1; }
+struct pair spare;
+APART void on_done(void *bytes) { poke(spare.right); }
+APART void handle(void *bytes) { ((char *)bytes)[2] = 1; }
+APART void pass_on(void *bytes) { handle(bytes); }
+APART int call_back(struct pair *p, void (*hook)(void *)) { hook(p->left); return 1; }
+APART long *own_or_spare(long *own) { return *own ? own : (long *)spare.left; }
+APART long read_either(struct pair *p) { return own_or_spare((long *)p->right)[5]; }
 int main(void) { return 0; }
 END
 
@@ -88,6 +95,15 @@ for key in stack calls; do
 	lacks 'struct pair'
 	named 7 'poke\(\):bytes\[\]'
 done
+
+# A call through a pointer may have gone to a function that jumped on with another argument.
+paths "poke+0*3,stack=$(call_in call_back 1)" "handle+0*2,stack=$(call_in call_back 1)"
+named 3 'poke\(\):bytes\[\]'
+named 2 'struct pair.left\[\]'
+
+# A function returns its argument, or something else.
+paths "$(call_in read_either 1)*3"
+named 3 'struct pair.left\[\] or struct pair.right\[\]'
 
 # perf's `--call-graph fp,defer` has the frames in a later record.
 paths --defer "poke+0*3,chain=$(call_in use_left 1)" "poke+0*2,chain=$(call_in use_right 1)"

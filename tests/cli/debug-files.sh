@@ -58,6 +58,8 @@ cp whole "$program"
 cp whole twin
 dwz -m common.debug -M ../common.debug "$program" twin
 typed
+run report -s path
+has '% +struct account.total'
 rm common.debug
 untyped
 has 'needs the shared debug file ../common.debug' err

@@ -18,6 +18,7 @@ fits
 has '^Where the samples fell: [89][0-9]\.[0-9]% named data, .* stack, .* no memory, .* unknown'
 has '% +struct conn.wrapped\[\] +\(reads: 0, writes: 150\)'
 has 'in poke_last at callers.c:[0-9]+, through poke'
+has '^ +at callers.c:[0-9]+: .*bytes.*= 1'
 has 'Runs of bytes'
 sed -e :a -e '/\\$/N; s/\\\n//; ta' out | sed -n 's/^ *\$ perf data-type //p' >commands
 [ "$(wc -l <commands)" -ge 4 ] || fail "it names too few commands: $(cat out)"
@@ -49,3 +50,42 @@ python3 -c 'import json; d = json.load(open("out")); print(*(p["path"] for p in 
 has '^table<script<int>, long int>.count count_keys$' listed
 run report -s path
 has '45.00% +\(unknown: JIT or BPF code\)'
+
+# A hot instruction is shown whether or not its data has a name.
+cat >hot.c <<'END'
+struct job { long id, count; };
+long counted(struct job *job) { return job->count; }
+int untraced(long number) { return *(int *)(number * number); }
+int main(void) { return 0; }
+END
+[ "$(uname -m)" = x86_64 ] || exit 0
+gcc -O2 -g -fcf-protection=none -o hot hot.c
+synthesize "$PWD/hot" 'untraced+4*80' 'counted+0*18' 'untraced+0*2'
+run summary
+fits
+grep -A2 -m1 '%  ' out >first
+has '80.0%  \(unknown: pointer not traced\)' first
+has 'in untraced at hot.c:3: int untraced' first
+has 'Size: 4' first
+has '18.0%  struct job.count'
+lacks ' 2.0%  '
+
+# The line is in the user's loop: not in an accessor, and not at the call of a function with a loop.
+cat >lines.c <<'END'
+struct node { struct node *next; long key; };
+static inline long key_of(const struct node *node) { return node->key; }
+static inline long total(const struct node *node)
+{
+	long sum = 0;
+	for (; node; node = node->next)
+		sum += key_of(node);
+	return sum;
+}
+long twice(const struct node *list) { return 2 * total(list); }
+int main(void) { return 0; }
+END
+gcc -O2 -g -fcf-protection=none -o lines lines.c
+synthesize "$PWD/lines" "twice+$(objdump -d --no-show-raw-insn --disassemble=twice lines |
+	awk '/>:$/ { start = "0x" $1 } /0x8\(%rdi\)/ { sub(":", "", $1); print "0x" $1 "-" start }' | { read -r sum && echo $((sum)); })*9"
+run summary
+has 'in twice at lines.c:7: sum \+= key_of'

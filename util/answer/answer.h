@@ -34,6 +34,7 @@ struct dt_addressing {
 	s32 base_offset;
 	/* The loads that the address waits for, in bytes from the access; 0 after the last. */
 	s16 address_loads[DT_MAX_ADDRESS_LOADS];
+	u16 to_latch; /* bytes to the branch that closes a short loop around it; else 0 */
 	u8 pattern;
 	bool updates; /* it loads what the code then changes and stores again */
 };

@@ -48,6 +48,8 @@ static const struct {
 			     "what lies before a pointer to bytes is in the only struct that ends with such bytes and has a field there" },
 	[DT_RULE_KNOWN_SUM] = { "known-sum",
 				"the address is the sum of two members that is known to lead to this struct, as in skb_shinfo()" },
+	[DT_RULE_DECODED] = { "decoded",
+			      "the inlined function that clears the pointer's tag returns this type" },
 };
 
 const char *dt_rule__name(enum dt_rule rule)

@@ -34,6 +34,7 @@ struct dt_jump_table {
 struct dt_direct_call {
 	u64 target; /* the sort key */
 	u64 address;
+	bool is_jump;
 };
 
 typedef DT_VEC(struct dt_direct_call) dt_direct_calls;
@@ -121,8 +122,8 @@ struct dt_arch {
 	/* The GOT slot that the PLT entry in these 16 bytes jumps through, or 0. */
 	u64 (*plt_slot)(const u8 entry[16], u64 address);
 	/*
-	 * Appends the direct calls and long jumps in these bytes, without disassembling them. Where
-	 * instructions vary in length, it also finds some that are not there.
+	 * Appends the direct calls and unconditional jumps in these bytes, without disassembling
+	 * them. Where instructions vary in length, it also finds some that are not there.
 	 */
 	void (*find_calls)(const u8 *bytes, u64 size, u64 address, dt_direct_calls *calls);
 	/* Whether these bytes may compute the target's address other than to call it. */

@@ -118,7 +118,7 @@ static void find_calls(const u8 *bytes, u64 size, u64 address, dt_direct_calls *
 		if ((insn & 0x7c000000) == 0x14000000)
 			dt_vec__add(calls, (struct dt_direct_call){
 						   address + (u64)((s64)((u64)insn << 38) >> 36),
-						   address });
+						   address, !(insn >> 31) });
 	}
 }
 

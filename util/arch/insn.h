@@ -72,6 +72,7 @@ enum dt_insn_flag {
 	DT_PATCHED = 1 << 12,	   /* other instructions stand in its bytes when it runs */
 	DT_SCATTERS = 1 << 13, /* `memory` is only where it starts counting from, as for a gather */
 	DT_NARROW_INDEX = 1 << 14, /* only the low half of `memory.index` counts */
+	DT_COPIES = 1 << 15,	   /* it repeats, and reads from the address in `via` */
 };
 
 /* What an instruction has to do with a test of a register against 0. */

@@ -123,7 +123,8 @@ static void lower_string(struct lowering *l)
 
 	touch(l, l->memory, writes ? DT_WRITES : DT_READS);
 	if (l->text.repeats) {
-		l->insn->flags |= DT_REPEATS;
+		l->insn->flags |= DT_REPEATS | (family == 'm' ? DT_COPIES : 0);
+		l->insn->via = family == 'm' ? DT_X86_SI : l->insn->via;
 		l->insn->size = 0;
 		dt_program__clobber(l->program, DT_X86_CX);
 	}

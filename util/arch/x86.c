@@ -74,11 +74,15 @@ static u64 plt_slot(const u8 entry[16], u64 address)
 
 static void find_calls(const u8 *bytes, u64 size, u64 address, dt_direct_calls *calls)
 {
-	for (u64 at = 0; at + 5 <= size; at++) {
-		if ((bytes[at] & 0xfe) == 0xe8)
+	for (u64 at = 0; at + 2 <= size; at++) {
+		if ((bytes[at] & 0xfe) == 0xe8 && at + 5 <= size)
 			dt_vec__add(calls,
 				    (struct dt_direct_call){ displaced(bytes + at, 5, address + at),
-							     address + at });
+							     address + at, bytes[at] == 0xe9 });
+		else if (bytes[at] == 0xeb) /* a short jump reaches the next function */
+			dt_vec__add(calls, (struct dt_direct_call){ address + at + 2 +
+									    (u64)(s8)bytes[at + 1],
+								    address + at, true });
 	}
 }
 

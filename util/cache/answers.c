@@ -13,6 +13,7 @@ static void serialise_path(struct dt_codec *codec, void *path)
 		       PLAIN(root.has_offset),
 		       PLAIN(root.arguments),
 		       PLAIN(root.needs_bulk),
+		       PLAIN(root.is_copy),
 		       PLAIN(root.nr_loads),
 		       { PLAIN(root.loads[0]) } },
 		     PLAIN(kind), PLAIN(wrapping), PLAIN(delay), PLAIN(is_bulk),
@@ -23,7 +24,7 @@ static void serialise_addressing(struct dt_codec *codec, void *addressing)
 {
 	EVERY_MEMBER(struct dt_addressing, addressing, STRUCT(path, serialise_path), PLAIN(block),
 		     PLAIN(base_id), PLAIN(base_offset), { PLAIN(address_loads[0]) },
-		     PLAIN(pattern), PLAIN(updates));
+		     PLAIN(to_latch), PLAIN(pattern), PLAIN(updates));
 }
 
 static void serialise_link(struct dt_codec *codec, void *link)

@@ -94,11 +94,12 @@ static void serialise_type(struct dt_codec *codec, void *request)
 
 	EVERY_MEMBER(struct dt_type, type, NOT_KEPT(info), STRUCT(unit, serialise_unit),
 		     NOT_KEPT(handle), TEXT(tag), COPIED(kind), COPIED(flavour), COPIED(is_float),
-		     COPIED(is_declaration), NOT_KEPT(is_storage), COPIED(overlaps), COPIED(count),
-		     COPIED(has_size), NOT_KEPT(has_members), NOT_KEPT(target_qualifiers),
-		     NOT_KEPT(wrapper_kind), NOT_KEPT(nr_members), COPIED(size), COPIED(identity),
-		     NOT_KEPT(target), NOT_KEPT(body), NOT_KEPT(pointer), NOT_KEPT(members),
-		     NOT_KEPT(name), TEXT(scoped_name), { NOT_KEPT(prototype) }, NOT_KEPT(form));
+		     COPIED(is_declaration), NOT_KEPT(is_storage), COPIED(overlaps),
+		     NOT_KEPT(has_subscript), COPIED(count), COPIED(has_size),
+		     NOT_KEPT(has_members), NOT_KEPT(target_qualifiers), NOT_KEPT(wrapper_kind),
+		     NOT_KEPT(nr_members), COPIED(size), COPIED(identity), NOT_KEPT(target),
+		     NOT_KEPT(body), NOT_KEPT(pointer), NOT_KEPT(members), NOT_KEPT(name),
+		     TEXT(scoped_name), { NOT_KEPT(prototype) }, NOT_KEPT(form));
 }
 
 struct dt_type *dt_cached_object__type(struct dt_cached_object *cached, u64 number)
@@ -156,7 +157,7 @@ static struct dt_qualified target(struct dt_type *type)
 struct listed_members {
 	struct dt_member *at;
 	size_t count;
-	bool overlaps;
+	bool overlaps, has_subscript;
 };
 
 static void serialise_member(struct dt_codec *codec, void *member)
@@ -177,7 +178,8 @@ static void serialise_members(struct dt_codec *codec, void *request)
 		dt_vec_for_each(member, &real)
 			member->handle = handle_with(
 				r->reader->loader->number_of(r->reader, member->handle));
-		*listed = (struct listed_members){ real.at, real.count, real_type(r)->overlaps };
+		*listed = (struct listed_members){ real.at, real.count, real_type(r)->overlaps,
+						   real_type(r)->has_subscript };
 	}
 	dt_codec__plain(codec, listed);
 	dt_codec__array(codec, &listed->at, listed->count, sizeof(*listed->at), serialise_member);
@@ -189,6 +191,7 @@ static void members(struct dt_type *body, dt_member_list *all)
 
 	ask_of_type(body, DT_ENTRY_MEMBERS, serialise_members, &listed);
 	body->overlaps |= listed.overlaps;
+	body->has_subscript = listed.has_subscript;
 	for (size_t i = 0; i < listed.count; i++)
 		dt_vec__add(all, listed.at[i]);
 }
@@ -398,22 +401,28 @@ static struct dt_position position_of_code(struct dt_debuginfo *info, u64 addres
 	return found;
 }
 
+static void serialise_inlined_call(struct dt_codec *codec, void *call)
+{
+	EVERY_MEMBER(struct dt_inlined_call, call, STRUCT(position, serialise_file), PLAIN(size),
+		     PLAIN(start));
+}
+
 static void serialise_inlined_calls(struct dt_codec *codec, void *request)
 {
 	struct request *r = request;
-	dt_positions real = { 0 }, *calls = r->result;
+	dt_inlined_calls real = { 0 }, *calls = r->result;
 
 	if (r->reader)
 		r->reader->loader->inlined_calls(r->reader, r->number, &real);
 	dt_codec__plain(codec, &real.count);
-	dt_codec__array(codec, &real.at, real.count, sizeof(*real.at), serialise_file);
+	dt_codec__array(codec, &real.at, real.count, sizeof(*real.at), serialise_inlined_call);
 	for (size_t i = 0; !codec->writes && real.at && i < real.count; i++)
 		dt_vec__add(calls, real.at[i]);
 	if (codec->writes)
 		dt_vec__free(&real);
 }
 
-static void inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls)
+static void inlined_calls(struct dt_debuginfo *info, u64 address, dt_inlined_calls *calls)
 {
 	ask(info, DT_ENTRY_INLINED_CALLS, serialise_inlined_calls,
 	    (struct request){ address, .result = calls });

@@ -36,15 +36,34 @@ struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address)
 static struct dt_position position_of_call(struct dt_cu *cu, Dwarf_Die *inlined)
 {
 	struct dt_position found = file_of(cu->unit.info, inlined, DW_AT_call_file);
-	u64 line;
+	u64 line, column;
 
 	if (!found.file || !die_get_attr_udata(inlined, DW_AT_call_line, &line) || !line)
 		return (struct dt_position){ 0 };
 	found.line = (int)line;
+	found.column = die_get_attr_udata(inlined, DW_AT_call_column, &column) ? (int)column : 0;
 	return found;
 }
 
-void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls)
+static struct dt_inlined_call describe_call(struct dt_cu *cu, Dwarf_Die *inlined, Dwarf_Die *caller)
+{
+	const char *name = dwarf_diename(inlined), *outer = dwarf_diename(caller);
+	struct dt_inlined_call call = { .position = position_of_call(cu, inlined) };
+	Dwarf_Addr base, start, end;
+	int line;
+
+	/* gcc may split a function, and inline one part into the other, at no call in the source.
+	 */
+	if (name && name == outer && !dwarf_decl_line(inlined, &line) && line == call.position.line)
+		call.position = (struct dt_position){ 0 };
+	for (ptrdiff_t at = 0; (at = die_get_ranges(inlined, at, &base, &start, &end)) > 0;) {
+		call.start = call.size ? call.start : start;
+		call.size += (u32)(end - start);
+	}
+	return call;
+}
+
+void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_inlined_calls *calls)
 {
 	struct dt_cu *cu = dt_reader__unit_of_code(info, address);
 	Dwarf_Die scope = cu ? die_find_realfunc(cu, address) : DIE_NONE, child;
@@ -59,7 +78,7 @@ void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_position
 				(tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) &&
 				die_has_pc(&child, address);
 			if (is_deeper && tag == DW_TAG_inlined_subroutine)
-				dt_vec__add(calls, position_of_call(cu, &child));
+				dt_vec__add(calls, describe_call(cu, &child, &scope));
 			if (is_deeper)
 				break;
 		}

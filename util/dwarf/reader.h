@@ -23,6 +23,7 @@ struct dt_reader {
 	struct dt_map skeletons;	  /* by split unit, since libdw leads only the other way */
 	DT_VEC(struct dt_record) records; /* of Go's types */
 	bool has_records;
+	const struct dt_language *shared_language; /* of units that name none; found on first use */
 };
 
 static inline struct dt_reader *dt_reader__of(const struct dt_debuginfo *info)
@@ -80,7 +81,7 @@ bool dt_dwarf__global_at(struct dt_debuginfo *info, struct dt_unit *unit, u64 ad
 /* lines.c: */
 struct dt_position dt_dwarf__position(struct dt_debuginfo *info, struct dt_handle handle);
 struct dt_position cu_find_lineinfo(struct dt_debuginfo *info, u64 address);
-void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_positions *calls);
+void dt_dwarf__inlined_calls(struct dt_debuginfo *info, u64 address, dt_inlined_calls *calls);
 /* obstacles.c: */
 enum dt_obstacle dt_dwarf__obstacle(struct dt_debuginfo *info, struct dt_unit *unit);
 /* locals.c: */

@@ -181,6 +181,10 @@ static void read_members(struct dt_type *type, dt_member_list *members, Dwarf_Di
 		} else if ((tag == DW_TAG_variant_part || tag == DW_TAG_variant) && depth < 2) {
 			type->overlaps = true;
 			read_members(type, members, &die, depth + 1);
+		} else if (tag == DW_TAG_subprogram && !type->has_subscript) {
+			const char *name = dwarf_diename(&die);
+
+			type->has_subscript = name && !strcmp(name, "operator[]");
 		}
 	}
 }

@@ -54,6 +54,25 @@ static bool is_from_clang(Dwarf_Die *unit)
 	return producer && strstr(producer, "clang");
 }
 
+/* What dwz has moved into a unit of its own has no language. In a program of C alone, it is C. */
+static const struct dt_language *shared_language(struct dt_reader *reader)
+{
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+	u8 kind;
+
+	while (!reader->shared_language) {
+		const struct dt_language *language;
+
+		if (dwarf_get_units(reader->dwarf, unit, &unit, NULL, &kind, &die, NULL))
+			return reader->shared_language = &dt_language_c;
+		language = die_get_language(&die);
+		if (kind != DW_UT_partial && language != &dt_language_c && !language->is_assembly)
+			reader->shared_language = &dt_language_unnamed;
+	}
+	return reader->shared_language;
+}
+
 static struct dt_cu *new_unit(struct dt_debuginfo *info, Dwarf_Die *die)
 {
 	struct dt_cu *cu = dt_arena__alloc(&info->arena, 1, sizeof(*cu));
@@ -67,6 +86,9 @@ static struct dt_cu *new_unit(struct dt_debuginfo *info, Dwarf_Die *die)
 	if (dwarf_diecu(die, &cu->die, NULL, NULL)) {
 		dwarf_cu_info(die->cu, &version, NULL, NULL, NULL, NULL, NULL, NULL);
 		cu->unit.language = die_get_language(&cu->die);
+		if (cu->unit.language == &dt_language_unnamed &&
+		    dwarf_tag(&cu->die) == DW_TAG_partial_unit)
+			cu->unit.language = shared_language(dt_reader__of(info));
 		cu->unit.name = dwarf_diename(&cu->die);
 		cu->unit.missing_file = dwarf_haschildren(&cu->die) > 0 && cu->unit.name ?
 						NULL :

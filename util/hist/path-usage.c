@@ -78,6 +78,34 @@ void path_usages__free(struct path_usages *paths)
 	dt_vec__free(&paths->all);
 }
 
+static int compare_unnamed(const void *left, const void *right)
+{
+	const struct path_site *a = ((const struct unnamed_site *)left)->site,
+			       *b = ((const struct unnamed_site *)right)->site;
+
+	return a->sum.weight != b->sum.weight ?
+		       DT_COMPARE(b->sum.weight, a->sum.weight) :
+		       DT_COMPARE(a->location->blamed.address, b->location->blamed.address);
+}
+
+unnamed_sites path_usages__unnamed(const struct path_usages *paths, const struct usage *usage,
+				   double least_percent)
+{
+	unnamed_sites found = { 0 };
+
+	dt_vec_for_each(path, &paths->all) {
+		if (path__share(path->path) == SHARE_NAMED)
+			continue;
+		dt_vec_for_each(site, &path->sites) {
+			if (site->location->blamed.symbol &&
+			    usage__percent(usage, site->sum) >= least_percent)
+				dt_vec__add(&found, (struct unnamed_site){ path->path, site });
+		}
+	}
+	dt_vec__sort(&found, compare_unnamed);
+	return found;
+}
+
 static void add_to_function(struct dt_table *functions, const struct map_symbol *code, size_t path,
 			    struct sample_sum sum)
 {

@@ -38,6 +38,17 @@ struct path_usages {
 void path_usages__build(struct path_usages *paths, const struct usage *usage);
 void path_usages__free(struct path_usages *paths);
 
+struct unnamed_site {
+	const struct path *path; /* one in parentheses */
+	const struct path_site *site;
+};
+
+typedef DT_VEC(struct unnamed_site) unnamed_sites;
+
+/* The instructions with at least that share whose data has no name, the heaviest first. */
+unnamed_sites path_usages__unnamed(const struct path_usages *paths, const struct usage *usage,
+				   double least_percent);
+
 typedef DT_VEC(const struct path_usage *) path_list;
 
 struct function_part {

@@ -19,8 +19,10 @@ static void scan_section(const struct dt_object *object, const struct dt_section
 					 DT_MIN(CHUNK + MAX_CALL, section->size - at),
 					 section->address + at, calls);
 		for (size_t i = first; i < calls->count; i++) {
-			if (calls->at[i].address < section->address + at + CHUNK &&
-			    dt_map__get(starts, calls->at[i].target))
+			const struct dt_symbol *target = dt_map__get(starts, calls->at[i].target);
+
+			if (calls->at[i].address < section->address + at + CHUNK && target &&
+			    (target->binding == STB_LOCAL || calls->at[i].is_jump))
 				calls->at[kept++] = calls->at[i];
 		}
 		calls->count = kept;
@@ -31,10 +33,8 @@ static void fill(const struct dt_object *object, dt_direct_calls *calls)
 {
 	DT_SCOPED_MAP starts = { 0 };
 
-	dt_vec_for_each(symbol, &object->functions.symbols) {
-		if (symbol->binding == STB_LOCAL)
-			dt_map__set(&starts, symbol->start, symbol);
-	}
+	dt_vec_for_each(symbol, &object->functions.symbols)
+		dt_map__set(&starts, symbol->start, symbol);
 	dt_vec_for_each(section, &object->sections) {
 		if (section->flags & SHF_EXECINSTR && section->bytes && object->arch->find_calls)
 			scan_section(object, section, &starts, calls);

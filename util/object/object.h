@@ -123,8 +123,8 @@ bool dt_object__read_pointer(const struct dt_object *object, u64 address, u64 *v
 bool dt_object__address(const struct dt_object *object, u64 offset, u64 *address);
 
 /*
- * The places that seem to call or jump to a static function, by a scan of all the code. Some may be
- * in the middle of an instruction. Returns their number.
+ * The places that seem to jump to a function, or to call a static one, by a scan of all the code.
+ * Some may be in the middle of an instruction. Returns their number.
  */
 size_t dt_object__callers(const struct dt_object *object, u64 function,
 			  const struct dt_direct_call **first);

@@ -126,12 +126,27 @@ static bool unite_with_others(struct dt_path *path, const struct dt_path *callee
 	return dt_path__unite(path, &others);
 }
 
+static struct dt_path fill_copy(struct dt_debuginfo *info, const struct dt_path *callee,
+				const struct dt_call_site *site)
+{
+	u16 first = callee->root.arguments & -callee->root.arguments;
+	struct dt_path one = { .root.arguments = first },
+		       other = { .root.arguments = callee->root.arguments ^ first },
+		       both = dt_path__of_copy(dt_path__fill(info, &one, site),
+					       dt_path__fill(info, &other, site));
+
+	both.is_bulk = true;
+	return both;
+}
+
 struct dt_path dt_path__fill(struct dt_debuginfo *info, const struct dt_path *callee,
 			     const struct dt_call_site *site)
 {
 	const struct dt_argument *argument = pick_argument(&callee->root, site);
 	struct dt_path path = { 0 };
 
+	if (callee->root.is_copy && !callee->root.needs_bulk)
+		return fill_copy(info, callee, site);
 	if (callee->root.needs_bulk && !site->is_bulk)
 		return (struct dt_path){ .kind = DT_PATH_NO_MEMORY };
 	if (argument)

@@ -4,6 +4,7 @@
 #include "runtime/runtime.h"
 
 #define NO_STEP DT_MAX_NESTING
+#define MAX_BASES 8
 
 /* How good a start a type is for a path. */
 enum wrapper_kind {
@@ -50,6 +51,43 @@ static bool is_link(struct dt_type *body)
 	return true;
 }
 
+struct buffer {
+	struct dt_type *element; /* that its pointers lead to */
+	bool has_subscript, has_more;
+};
+
+static void survey_buffer(struct dt_type *body, struct buffer *buffer, int depth)
+{
+	struct dt_member *members = dt_type__members(body);
+
+	buffer->has_subscript |= body->has_subscript;
+	buffer->has_more |= depth == MAX_BASES;
+	for (u32 i = 0; i < body->nr_members && !buffer->has_more; i++) {
+		struct dt_type *type = dt_type__body(dt_member__type(body, &members[i]));
+
+		if (members[i].is_base) {
+			survey_buffer(type, buffer, depth + 1);
+		} else if (type->kind == DT_TYPE_POINTER) {
+			buffer->has_more = buffer->element &&
+					   !dt_type__same(buffer->element, dt_type__target(type));
+			buffer->element = dt_type__target(type);
+		} else {
+			buffer->has_more = type->kind == DT_TYPE_SCALAR ? type->is_float :
+									  dt_type__size(type) > 1;
+		}
+	}
+}
+
+/* A class that is indexed like an array, and has only pointers into one buffer and its sizes. */
+static bool only_holds_buffer(struct dt_type *body)
+{
+	struct buffer buffer = { 0 };
+
+	if (dt_type__language(body)->has_classes)
+		survey_buffer(body, &buffer, 0);
+	return buffer.has_subscript && buffer.element && !buffer.has_more;
+}
+
 static enum wrapper_kind judge(struct dt_type *type)
 {
 	struct dt_type *body = dt_type__body(type);
@@ -59,7 +97,8 @@ static enum wrapper_kind judge(struct dt_type *type)
 	if (!name)
 		return NAMELESS;
 	if (has_prefix_among(name, language->wrappers) ||
-	    has_prefix_among(name, dt_runtime__of(body->info->object, language)->wrappers))
+	    has_prefix_among(name, dt_runtime__of(body->info->object, language)->wrappers) ||
+	    only_holds_buffer(body))
 		return LIBRARY;
 	dt_type__members(body);
 	return body->overlaps || body->nr_members == 1 || is_link(body) ? THIN : OWN;
@@ -84,10 +123,14 @@ bool dt_type__only_wraps(struct dt_type *type)
 static unsigned int find_owner(const struct dt_member_chain *chain)
 {
 	unsigned int own = NO_STEP, thin = NO_STEP;
+	enum wrapper_kind wrapper_kind = NAMELESS;
 
 	for (unsigned int i = 0; i < chain->depth; i++) {
-		enum wrapper_kind wrapper_kind = wrapper_kind_of(chain->steps[i].type);
+		const struct dt_member *member = chain->steps[i].member;
 
+		/* A container's base class is part of it. */
+		if (wrapper_kind != LIBRARY || !member || !member->is_base)
+			wrapper_kind = wrapper_kind_of(chain->steps[i].type);
 		if (i + 1 == chain->depth && (own != NO_STEP || thin != NO_STEP))
 			break;
 		if (wrapper_kind == OWN)

@@ -74,8 +74,8 @@ bool dt_path__meet(struct dt_path *path, const struct dt_path *other)
 	const struct dt_argument_root *theirs = &other->root;
 	struct dt_argument_root *root = &path->root;
 
-	if (root->arguments != theirs->arguments || !root->nr_loads != !theirs->nr_loads ||
-	    !have_same_others(path, other))
+	if (root->arguments != theirs->arguments || root->is_copy != theirs->is_copy ||
+	    !root->nr_loads != !theirs->nr_loads || !have_same_others(path, other))
 		return false;
 	if (!meet_texts(path, other)) {
 		if (!root->arguments &&

@@ -58,6 +58,7 @@ struct dt_argument_root {
 	bool has_offset;
 	u16 arguments;	 /* a bit for each; of several, the one that is a pointer. 0 for none */
 	bool needs_bulk; /* it counts only in a function such as strlen */
+	bool is_copy;	 /* it has two arguments, and touches both */
 	u8 nr_loads;
 	u8 loads[DT_MAX_LOADS]; /* the dt_wrapping of each pointer */
 };
@@ -126,6 +127,9 @@ bool dt_path__meet(struct dt_path *path, const struct dt_path *other);
  * many. */
 bool dt_path__unite(struct dt_path *path, const struct dt_path *other);
 bool dt_path__same(const struct dt_path *a, const struct dt_path *b);
+
+/* copies.c. The path of one instruction that copies between two. */
+struct dt_path dt_path__of_copy(struct dt_path a, struct dt_path b);
 
 /* arguments.c. A callee's path as its caller sees it. That may start at an argument again. */
 struct dt_path dt_path__fill(struct dt_debuginfo *info, const struct dt_path *path,

@@ -165,6 +165,7 @@ static void take_answer(struct resolver *resolver, struct answered_location *loc
 		location->blamed = resolver__map_symbol(resolver, location->sampled.dso,
 							query->answer.address);
 	}
+	location->blamed.to_latch = dt_answer__addressing(&query->answer)->to_latch;
 }
 
 static bool find_types(struct answers *answers, const struct counts *counts,

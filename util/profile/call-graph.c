@@ -113,20 +113,6 @@ static struct caller_path stop(int state)
 	return (struct caller_path){ .state = state };
 }
 
-/* A call through a pointer may have gone to a function that jumped on, with other arguments. */
-static struct caller_path cross_pointer(struct search_for_callee *s,
-					const struct dt_call_site *site)
-{
-	const struct dt_calls *own = calls_of(s->graph, s->callee);
-
-	if (!own)
-		return stop(CALLER_PATH_WAITS);
-	if (!site->prototype || !own->prototype || dt_is_clone(s->callee.symbol->name) ||
-	    !has_same_parameters(site->prototype, own->prototype))
-		return stop(CALLER_PATH_UNSURE);
-	return (struct caller_path){ .state = CALLER_PATH_FOUND, .path = *s->path };
-}
-
 /* Several ways count only if they agree. */
 static void merge(struct caller_path *all, const struct caller_path *one)
 {
@@ -159,6 +145,64 @@ static bool add_arguments(struct search_for_callee *s, struct code_ref place,
 
 static struct caller_path cross_call(struct search_for_callee *s, struct dso *dso,
 				     const struct dt_call_site *site, int depth, bool may_skip);
+
+/*
+ * A call through a pointer may also have gone to a function that jumped to the callee, with other
+ * arguments. Gives what all such ways agree on.
+ */
+static struct caller_path cross_jumps(struct search_for_callee *s, struct dt_type *prototype,
+				      int depth)
+{
+	struct dso *dso = s->callee.dso;
+	struct caller_path all = stop(CALLER_PATH_NONE), one;
+	const struct dt_direct_call *jumps;
+	size_t count = dt_object__callers(dso->object, s->callee.symbol->start, &jumps);
+
+	for (size_t i = 0; i < count; i++) {
+		struct function_ref from = { dso,
+					     dt_object__function(dso->object, jumps[i].address) };
+		const struct dt_calls *calls;
+
+		if (!jumps[i].is_jump || !from.symbol || from.symbol == s->callee.symbol)
+			continue;
+		if (depth == MAX_HIDDEN || --s->budget < 0)
+			return stop(CALLER_PATH_UNSURE);
+		calls = calls_of(s->graph, from);
+		all = calls ? all : stop(CALLER_PATH_WAITS);
+		for (u32 n = 0; calls && n < calls->count; n++) {
+			struct search_for_callee further = { s->graph, from, &one.path, s->budget };
+			struct caller_path before;
+
+			if (calls->sites[n].address != jumps[i].address)
+				continue;
+			one = cross_call(s, dso, &calls->sites[n], depth + 1, false);
+			before = one.state == CALLER_PATH_FOUND ?
+					 cross_jumps(&further, prototype, depth + 1) :
+					 one;
+			s->budget = further.budget;
+			merge(&all, &before);
+			if (!calls->prototype || has_same_parameters(prototype, calls->prototype))
+				merge(&all, &one);
+		}
+	}
+	return all;
+}
+
+static struct caller_path cross_pointer(struct search_for_callee *s,
+					const struct dt_call_site *site)
+{
+	const struct dt_calls *own = calls_of(s->graph, s->callee);
+	struct caller_path direct = { .state = CALLER_PATH_FOUND, .path = *s->path }, others;
+
+	if (!own)
+		return stop(CALLER_PATH_WAITS);
+	if (!site->prototype || !own->prototype || dt_is_clone(s->callee.symbol->name) ||
+	    !has_same_parameters(site->prototype, own->prototype))
+		return stop(CALLER_PATH_UNSURE);
+	others = s->path->root.arguments ? cross_jumps(s, site->prototype, 0) : direct;
+	merge(&direct, &others);
+	return direct;
+}
 
 /* Through a function that is in no frame of the chain. The first such has the frame that was found.
  */

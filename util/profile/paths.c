@@ -85,7 +85,7 @@ static void add_whole_name(struct dt_text *text, const struct dt_path *traced,
 	add_demangled(text, traced->kind < DT_PATH_LOCAL ?
 				    reasons[reason_for(traced, verdict)].name :
 				    traced->text);
-	for (int i = 0; traced->kind >= DT_PATH_GLOBAL && !traced->root.arguments &&
+	for (int i = 0; traced->kind >= DT_PATH_LOCAL && !traced->root.arguments &&
 			i < DT_MAX_OTHERS && traced->others[i];
 	     i++) {
 		dt_text__add(text, " or ");

@@ -28,7 +28,7 @@ struct map_symbol resolver__map_symbol(struct resolver *resolver, struct dso *ds
 
 	return (struct map_symbol){ dso, symbol,
 				    symbol ? resolver__symbol_name(resolver, dso, symbol) : NULL,
-				    address };
+				    address, 0 };
 }
 
 static void forward_progress(void *context, size_t done, size_t total)

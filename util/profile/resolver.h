@@ -20,6 +20,7 @@ struct map_symbol {
 	const struct dt_symbol *symbol; /* or NULL */
 	const char *name;		/* the symbol's, demangled */
 	u64 address;			/* comparable with the symbol's */
+	u16 to_latch;			/* as in a dt_addressing, where that is known */
 };
 
 static inline bool map_symbol__has_code(const struct map_symbol *ms)

@@ -78,6 +78,7 @@ void dt_answer__find_path(struct dt_answer *answer, struct dt_path_solver *solve
 		found->base_offset = fn->refs[insn].address.offset;
 		found->updates = dt_function__updates(fn, insn);
 	}
+	found->to_latch = insn == DT_NONE ? 0 : dt_function__distance_to_latch(fn, insn);
 	answer->addressing = found;
 }
 

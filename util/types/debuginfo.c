@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "types/loader.h"
 
+/* An inlined call with no more bytes of code than this is an accessor or its like. */
+#define MAX_HELPER_SIZE 48
+
 struct dt_debuginfo *dt_debuginfo__new(const struct dt_object *object,
 				       const struct dt_loader *loader, void *index,
 				       struct dt_neighbours neighbours)
@@ -158,23 +161,35 @@ struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64
 	return info->loader->position_of_code(info, address);
 }
 
-static bool is_of_library(const char *file)
+bool dt_is_library_source(const char *file)
 {
 	return !file || dt_starts_with(file, "/rustc/") || strstr(file, "/usr/include/") ||
 	       strstr(file, "/include/c++/") || strstr(file, "/lib/gcc/") ||
 	       strstr(file, "include/asm") || strstr(file, "include/linux/") ||
-	       strstr(file, "/src/sync/");
+	       (dt_ends_with(file, ".go") &&
+		(strstr(file, "/src/sync/") || strstr(file, "/src/runtime/") ||
+		 strstr(file, "/src/internal/runtime/")));
 }
 
-struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address)
+struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address,
+						      u64 latch)
 {
 	struct dt_position position = dt_debuginfo__position_of_code(info, address);
-	DT_SCOPED dt_positions calls = { 0 };
+	DT_SCOPED dt_inlined_calls calls = { 0 }, around_latch = { 0 };
 
-	if (position.file && is_of_library(position.file) && info->loader->inlined_calls)
+	if (position.file && info->loader->inlined_calls)
 		info->loader->inlined_calls(info, address, &calls);
-	for (size_t i = calls.count; i-- && is_of_library(position.file);)
-		position = calls.at[i].file ? calls.at[i] : position;
+	if (calls.count && latch)
+		info->loader->inlined_calls(info, latch, &around_latch);
+	for (size_t i = calls.count; i--;) {
+		bool has_loop =
+			i < around_latch.count && around_latch.at[i].start == calls.at[i].start;
+
+		if (!dt_is_library_source(position.file) &&
+		    (has_loop || calls.at[i].size > MAX_HELPER_SIZE))
+			break;
+		position = calls.at[i].position.file ? calls.at[i].position : position;
+	}
 	return position;
 }
 

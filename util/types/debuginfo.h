@@ -139,9 +139,22 @@ struct dt_position {
 	int line, column;
 };
 
-typedef DT_VEC(struct dt_position) dt_positions;
+struct dt_inlined_call {
+	struct dt_position position; /* in the caller */
+	u32 size;		     /* of the code that it became */
+	u64 start;		     /* of the first part of that */
+};
+
+typedef DT_VEC(struct dt_inlined_call) dt_inlined_calls;
 
 struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64 address);
-/* The position of some code. For what was inlined from a library's header, it is the line that
- * calls it. */
-struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address);
+/* Whether a source file, which may be NULL, is part of a language's library or a kernel's headers.
+ */
+bool dt_is_library_source(const char *file);
+/*
+ * Where its author would change some code. For what was inlined from a library, or from a short
+ * function, that is the line that calls it. A function stays if it has the `latch` of the loop
+ * around the code, which is 0 for none.
+ */
+struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info, u64 address,
+						      u64 latch);

@@ -55,7 +55,7 @@ struct dt_loader {
 	struct dt_position (*position)(struct dt_debuginfo *info, struct dt_handle handle);
 	struct dt_position (*position_of_code)(struct dt_debuginfo *info, u64 address);
 	/* Appends those around the address, the outermost first. */
-	void (*inlined_calls)(struct dt_debuginfo *info, u64 address, dt_positions *calls);
+	void (*inlined_calls)(struct dt_debuginfo *info, u64 address, dt_inlined_calls *calls);
 	void (*entry_registers)(struct dt_type *function, u64 entry,
 				struct dt_type *types[DT_REGS]);
 	void (*locals)(struct dt_type *function, bool wants_numbers, struct dt_locals *locals);

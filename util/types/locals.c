@@ -44,16 +44,38 @@ u32 dt_locals__scope_code(struct dt_locals *locals, u32 index, const struct dt_r
 	return scope->nr_ranges;
 }
 
-bool dt_locals__in_scope(struct dt_locals *locals, u32 variable, u64 address)
+static bool has_code_at(struct dt_locals *locals, u32 scope, u64 address)
 {
 	const struct dt_range *ranges;
-	u32 count = dt_locals__scope_code(locals, locals->variables.at[variable].scope, &ranges);
+	u32 count = dt_locals__scope_code(locals, scope, &ranges);
 
 	for (u32 i = 0; i < count; i++) {
 		if (address >= ranges[i].start && address < ranges[i].end)
 			return true;
 	}
 	return false;
+}
+
+bool dt_locals__in_scope(struct dt_locals *locals, u32 variable, u64 address)
+{
+	return has_code_at(locals, locals->variables.at[variable].scope, address);
+}
+
+u32 dt_locals__scope_in(struct dt_locals *locals, u32 outer, u64 address)
+{
+	const struct dt_scope *scopes = locals->scopes.at;
+
+	for (u32 i = outer + 1; i < locals->scopes.count && scopes[i].depth > scopes[outer].depth;
+	     i++) {
+		if (scopes[i].depth == scopes[outer].depth + 1 && has_code_at(locals, i, address))
+			return i;
+	}
+	return 0;
+}
+
+struct dt_type *dt_locals__result(const struct dt_locals *locals, u32 scope)
+{
+	return locals->info->loader->variable_type(locals->info, locals->scopes.at[scope].handle);
 }
 
 const char *dt_locals__name(const struct dt_locals *locals, u32 variable)
@@ -78,14 +100,13 @@ const char *dt_locals__function_name(const struct dt_locals *locals, u32 scope)
 
 const dt_types *dt_locals__pointees(struct dt_locals *locals)
 {
-	dt_vec_for_each(handle, &locals->declared) {
-		struct dt_type *type =
-			dt_type__body(locals->info->loader->variable_type(locals->info, *handle));
+	while (locals->nr_surveyed < locals->declared.count) {
+		struct dt_type *type = dt_type__body(locals->info->loader->variable_type(
+			locals->info, locals->declared.at[locals->nr_surveyed++]));
 
 		if (type->kind == DT_TYPE_POINTER && locals->pointees.count < MAX_POINTEES &&
 		    dt_type__is(dt_type__target(type), DT_TYPE_STRUCT))
 			dt_types__add_once(&locals->pointees, dt_type__target(type));
 	}
-	locals->declared.count = 0;
 	return &locals->pointees;
 }

@@ -71,6 +71,7 @@ struct dt_locals {
 	/* Filled on first use. */
 	dt_ranges scope_code;
 	dt_types pointees;
+	size_t nr_surveyed; /* of the declared ones, for that */
 };
 
 /*
@@ -83,8 +84,21 @@ void dt_locals__delete(struct dt_locals *locals);
 /* Returns the number of ranges. They last until the next call. */
 u32 dt_locals__scope_code(struct dt_locals *locals, u32 scope, const struct dt_range **ranges);
 bool dt_locals__in_scope(struct dt_locals *locals, u32 variable, u64 address);
+/* The scope directly in `outer` that has code at the address, or 0. */
+u32 dt_locals__scope_in(struct dt_locals *locals, u32 outer, u64 address);
+/* What an inlined call returns. For a block, that is void. */
+struct dt_type *dt_locals__result(const struct dt_locals *locals, u32 scope);
 const char *dt_locals__name(const struct dt_locals *locals, u32 variable);
 /* The name of the function, inlined or not, that a scope is part of; or NULL. */
 const char *dt_locals__function_name(const struct dt_locals *locals, u32 scope);
 /* The structs that the declared variables point to, each once. */
 const dt_types *dt_locals__pointees(struct dt_locals *locals);
+
+struct dt_constructed {
+	const char *name; /* NULL if there is none */
+	struct dt_type *type;
+	u32 scope;
+};
+
+/* constructed.c. The outermost variable whose constructor was inlined around the address. */
+struct dt_constructed dt_locals__constructed_at(struct dt_locals *locals, u64 address);

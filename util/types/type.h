@@ -80,10 +80,11 @@ struct dt_type {
 	u8 kind, flavour;
 	bool is_float;
 	bool is_declaration;
-	bool is_storage; /* it is declared as bytes, and its one member is what a library keeps
-			    there */
-	bool overlaps;	 /* its members share bytes, as a union's or a Rust enum's do */
-	u64 count;	 /* an array's elements; 0 if unknown */
+	bool is_storage;    /* it is declared as bytes, and its one member is what a library keeps
+			       there */
+	bool overlaps;	    /* its members share bytes, as a union's or a Rust enum's do */
+	bool has_subscript; /* it declares operator[]; known once it has its members */
+	u64 count;	    /* an array's elements; 0 if unknown */
 
 	/* Filled on first use. */
 	bool has_size, has_members;

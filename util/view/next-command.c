@@ -114,7 +114,8 @@ void add_next_command(struct dt_text *text, const struct cure *cure, size_t most
 	const char *name = type ? type->name : cure->diagnosis.path->path->name;
 	DT_SCOPED_TEXT word = { 0 };
 
-	if (type && dso__is_kernel(type->dso) && dt_ends_with(command, "--patch"))
+	if (type && dt_ends_with(command, "--patch") &&
+	    (dso__is_kernel(type->dso) || !dt_type__language(dt_type__body(type->type))->syntax))
 		command = "layout --suggest";
 	name += type && dt_starts_with(name, "struct ") ? strlen("struct ") : 0;
 	add_shell_word(&word, name);

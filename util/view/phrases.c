@@ -140,7 +140,8 @@ bool find_own_source(struct source_cache *cache, const struct profile *profile,
 				  dt_debuginfo__own_position_of_code(
 					  dt_engine__sources(resolver__engine(profile->resolver),
 							     code->dso->object),
-					  code->address),
+					  code->address,
+					  code->to_latch ? code->address + code->to_latch : 0),
 				  line);
 }
 

@@ -14,6 +14,7 @@
 #define MAX_NOTE_LINES 9
 #define MAX_FINDINGS 2
 #define MIN_PERCENT 0.5
+#define HOT_PERCENT 3.0
 #define MOSTLY 70 /* percent */
 
 struct printer {
@@ -217,21 +218,63 @@ static void add_cure(struct printer *p, struct dt_text *screen, const struct cur
 	dt_map__set(&p->cures, key, p);
 }
 
+/* The call gave the data its name, but the loop that a user would change may be in the callee. */
+static void add_callee_line(struct printer *p, struct dt_text *screen, const struct path_site *site)
+{
+	const struct map_symbol *code = &site->location->blamed;
+	struct dt_text line = { 0 };
+	struct source_line source;
+
+	if (!site->naming_call || site->is_bulk || code->dso != site->naming_call->dso ||
+	    !find_own_source(&p->sources, p->profile, code, &source) || !source.text ||
+	    dt_is_library_source(source.path))
+		return;
+	dt_text__add(&line, MARGIN_TEXT "at ");
+	dt_text__add_printable(&line, dt_basename(source.path));
+	dt_text__printf(&line, ":%d: ", source.number);
+	dt_text__add_printable(&line, source.text);
+	add_line(p, screen, &line);
+}
+
+static void add_hottest(struct printer *p, struct dt_text *screen, const struct path *path,
+			struct sample_sum sum, const struct path_site *site)
+{
+	struct dt_text line = { 0 };
+	DT_SCOPED_TEXT counts = { 0 };
+
+	if (path->kind != DT_PATH_NO_MEMORY)
+		dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
+				sample_sum__reads(sum), sum.writes);
+	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->seen.usage, sum));
+	add_path_name(p, &line, path, WIDTH - MARGIN - counts.length);
+	dt_text__printf(screen, "%s%s\n", line.bytes, dt_text__get(&counts));
+	dt_text__cut(&line, 0);
+	dt_text__add(&line, MARGIN_TEXT);
+	add_code(p, &line, site);
+	add_line(p, screen, &line);
+	add_callee_line(p, screen, site);
+}
+
+static void add_unnamed(struct printer *p, struct dt_text *screen, const struct unnamed_site *hot)
+{
+	const struct dt_answer *answer = &hot->site->location->answer;
+	DT_SCOPED_TEXT words = { 0 };
+
+	add_hottest(p, screen, hot->path, hot->site->sum, hot->site);
+	if (hot->path->kind != DT_PATH_UNKNOWN || !(answer->reads || answer->writes))
+		return;
+	dt_text__add(&words, pattern__sentence(path_site__pattern(hot->site)));
+	if (answer->size)
+		dt_text__printf(&words, " Size: %u.", answer->size);
+	add_wrapped(screen, MARGIN_TEXT, words.bytes);
+}
+
 static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
 {
 	struct cure cure = review__cure(p->review, path);
-	struct dt_text line = { 0 }, counts = { 0 };
+	struct dt_text line = { 0 };
 
-	dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
-			sample_sum__reads(path->sum), path->sum.writes);
-	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->seen.usage, path->sum));
-	add_path_name(p, &line, path->path, WIDTH - MARGIN - counts.length);
-	dt_text__printf(screen, "%s%s\n", line.bytes, counts.bytes);
-	dt_text__free(&counts);
-	dt_text__cut(&line, 0);
-	dt_text__add(&line, MARGIN_TEXT);
-	add_code(p, &line, cure.diagnosis.site);
-	add_line(p, screen, &line);
+	add_hottest(p, screen, path->path, path->sum, cure.diagnosis.site);
 	/* A chain of several loads is shown with its cure. */
 	if (!cure.chain[1])
 		add_wrapped(screen, MARGIN_TEXT, pattern__sentence(cure.diagnosis.pattern));
@@ -249,26 +292,38 @@ static void add_path(struct printer *p, struct dt_text *screen, const struct pat
 	add_command_lines(screen, &line);
 }
 
+/* Named data and the hot instructions that have none, together by weight. */
 static void add_paths(struct printer *p, struct dt_text *screen, size_t room, size_t most)
 {
-	size_t shown = 0;
+	const struct usage *usage = &p->review->seen.usage;
+	const struct path_usages *paths = &p->review->seen.paths;
+	DT_SCOPED unnamed_sites unnamed =
+		most ? (unnamed_sites){ 0 } : path_usages__unnamed(paths, usage, HOT_PERCENT);
+	size_t next = 0, next_unnamed = 0, shown = 0, shown_named = 0;
 
-	dt_vec_for_each(path, &p->review->seen.paths.all) {
+	while (!most || shown < most) {
+		const struct unnamed_site *hot =
+			next_unnamed < unnamed.count ? &unnamed.at[next_unnamed] : NULL;
+		const struct path_usage *path;
 		size_t length = screen->length;
 
-		if (path__share(path->path) != SHARE_NAMED)
-			continue;
-		if (most ? shown == most :
-			   shown && usage__percent(&p->review->seen.usage, path->sum) < MIN_PERCENT)
+		while (next < paths->all.count &&
+		       path__share(paths->all.at[next].path) != SHARE_NAMED)
+			next++;
+		path = next < paths->all.count ? &paths->all.at[next] : NULL;
+		if (hot && (!path || hot->site->sum.weight > path->sum.weight)) {
+			add_unnamed(p, screen, &unnamed.at[next_unnamed++]);
+		} else if (path && (most || !shown_named++ ||
+				    usage__percent(usage, path->sum) >= MIN_PERCENT)) {
+			add_path(p, screen, &paths->all.at[next++]);
+		} else {
 			break;
-		add_path(p, screen, path);
+		}
 		if (shown++ && !most && count_lines(screen) > room) {
 			dt_text__cut(screen, length);
 			break;
 		}
 	}
-	if (!shown)
-		dt_text__add(screen, "\nNo sample is on data that has a name.\n");
 }
 
 static void add_notes(struct printer *p, struct dt_text *screen)
@@ -303,6 +358,8 @@ void print_summary(FILE *file, const struct review *review, size_t most_paths)
 		add_notes(&p, &end);
 	add_heading(&p, &screen);
 	add_findings(&p, &screen);
+	if (!review->seen.paths.shares[SHARE_NAMED].samples)
+		dt_text__add(&screen, "\nNo sample is on data that has a name.\n");
 	add_paths(&p, &screen, HEIGHT - DT_MIN(HEIGHT, count_lines(&end)), most_paths);
 	fprintf(file, "%s%s", screen.bytes, dt_text__get(&end));
 	source_cache__free(&p.sources);

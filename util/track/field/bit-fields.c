@@ -158,14 +158,22 @@ struct dt_member *dt_function__bit_field(const struct dt_function *fn, u32 insn,
 	const struct dt_step *leaf = dt_member_chain__leaf(chain), *owner = leaf - 1;
 	struct dt_member *members = dt_type__members(owner->type);
 	struct dt_type *body = dt_type__body(owner->type);
-	u64 meant = body->overlaps ? 0 : bits_meant(fn, insn);
+	u64 all = dt_low_bits((u64)8 * fn->program.insns.at[insn].size),
+	    meant = body->overlaps ? 0 : bits_meant(fn, insn);
+	bool is_told = meant && meant != all;
+	struct dt_member *found = NULL;
 
-	for (struct dt_member *m = members; meant && m < members + body->nr_members; m++) {
+	for (struct dt_member *m = members; !body->overlaps && m < members + body->nr_members;
+	     m++) {
 		s64 distance = owner->start + (s64)m->offset - chain->offset;
 
-		if (m->bits && dt_abs(distance) <= DT_POINTER_SIZE &&
-		    meant & shifted(dt_low_bits(m->bits), (int)distance * 8 + m->first_bit))
-			return m;
+		if (!m->bits || dt_abs(distance) > DT_POINTER_SIZE ||
+		    !((is_told ? meant : all) &
+		      shifted(dt_low_bits(m->bits), (int)distance * 8 + m->first_bit)))
+			continue;
+		if (is_told || found)
+			return is_told ? m : NULL;
+		found = m;
 	}
-	return leaf->member;
+	return found ? found : leaf->member;
 }

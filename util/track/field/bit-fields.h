@@ -4,6 +4,6 @@
 
 #include "track/flow/function.h"
 
-/* For a path that ends in a bit-field. Returns that one where the code does not tell. */
+/* For a path that ends in a bit-field. NULL if the word has several, and the code does not tell. */
 struct dt_member *dt_function__bit_field(const struct dt_function *fn, u32 insn,
 					 const struct dt_member_chain *chain);

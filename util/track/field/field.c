@@ -4,6 +4,7 @@
 #include "track/field/bit-fields.h"
 #include "track/field/evidence.h"
 #include "track/flow/conditions.h"
+#include "track/infer/uses.h"
 
 struct naming {
 	const struct dt_function *fn;
@@ -59,6 +60,18 @@ static bool suits_index(const struct dt_member_chain *chain, const struct dt_pla
 	return false;
 }
 
+/* Whether it is one of a union's pointers, and the code uses the word as just such a one. */
+static bool suits_use(const struct naming *naming, const struct dt_member_chain *chain)
+{
+	bool is_in_union = false;
+
+	for (unsigned int i = 0; i + 1 < chain->depth; i++)
+		is_in_union |= dt_type__is(chain->steps[i].type, DT_TYPE_UNION);
+	return is_in_union && dt_type__is(dt_member_chain__leaf(chain)->type, DT_TYPE_POINTER) &&
+	       dt_function__loads_pointer_to(naming->fn, naming->insn, naming->address,
+					     dt_member_chain__pointee(chain));
+}
+
 /* In a union, it takes the member that the evidence leads through, else the one that suits best. */
 static bool note_name(const struct dt_member_chain *chain, void *context)
 {
@@ -74,6 +87,7 @@ static bool note_name(const struct dt_member_chain *chain, void *context)
 			     dt_member_chain__leaf(chain)->member->role == DT_DISCRIMINANT &&
 			     naming->touch.size < DT_POINTER_SIZE);
 	merit = merit * 2 + suits_index(chain, inner);
+	merit = merit * 2 + suits_use(naming, chain);
 	if (!dt_function__allows(naming->fn, naming->insn, naming->address, chain))
 		merit = 0;
 	if (merit == naming->best)
@@ -140,9 +154,9 @@ static void name_field(struct naming *naming, struct dt_answer *answer)
 	if (leaf->member && leaf->member->bits) {
 		struct dt_member *meant = dt_function__bit_field(fn, naming->insn, chain);
 
-		if (meant != leaf->member)
+		if (meant && meant != leaf->member)
 			answer->offset = (u64)leaf[-1].start + meant->offset;
-		leaf->member = meant;
+		leaf->member = meant ? meant : leaf->member;
 	}
 	if (naming->unsure_from > first)
 		chain->depth = naming->unsure_from;
@@ -196,10 +210,26 @@ static bool has_name(const struct dt_step *step)
 	return step->member && step->member->name;
 }
 
+/* One move of all the members of a struct is about none of them. */
+static unsigned int depth_of_access(const struct dt_member_chain *chain, u64 size)
+{
+	for (unsigned int i = 0;
+	     size > dt_type__size(dt_member_chain__leaf(chain)->type) && i < chain->depth; i++) {
+		const struct dt_step *step = &chain->steps[i];
+
+		if (step->start == chain->offset && dt_type__size(step->type) == size &&
+		    dt_type__is(step->type, DT_TYPE_STRUCT) &&
+		    dt_type__body(step->type)->nr_members > 1)
+			return i + 1;
+	}
+	return chain->depth;
+}
+
 bool dt_function__find_member(const struct dt_function *fn, u32 insn, struct dt_ref address,
 			      const struct dt_choice *choice, bool is_pointer,
 			      struct dt_member_chain *chain)
 {
+	static struct dt_member several_bit_fields = { .name = "(bit-fields)" };
 	struct naming naming;
 	struct dt_step *leaf;
 
@@ -215,13 +245,14 @@ bool dt_function__find_member(const struct dt_function *fn, u32 insn, struct dt_
 	if (naming.best < 0)
 		return false;
 	leaf = &naming.chain.steps[naming.chain.depth - 1];
-	if (!is_pointer && leaf->member && leaf->member->bits)
-		leaf->member = dt_function__bit_field(fn, insn, &naming.chain);
-	chain->depth = naming.chain.depth;
+	if (!is_pointer && leaf->member && leaf->member->bits &&
+	    !(leaf->member = dt_function__bit_field(fn, insn, &naming.chain)))
+		leaf->member = &several_bit_fields;
+	chain->depth = depth_of_access(&naming.chain, naming.touch.size);
 	/* A union with no name leaves nothing to stop at. */
 	if (naming.parts_at &&
 	    (naming.unsure_from || has_name(&naming.chain.steps[naming.parts_at - 1])))
-		chain->depth = naming.parts_at;
+		chain->depth = DT_MIN(chain->depth, naming.parts_at);
 	chain->offset = naming.chain.offset;
 	chain->in_hole = naming.chain.in_hole;
 	memcpy(chain->steps, naming.chain.steps, chain->depth * sizeof(*chain->steps));

@@ -26,7 +26,7 @@ static u64 register_bit(u8 reg)
 
 static u64 registers_read(const struct dt_program *program, const struct dt_insn *insn)
 {
-	u64 reads = insn->flags & DT_INDIRECT ? register_bit(insn->via) : 0;
+	u64 reads = insn->flags & (DT_INDIRECT | DT_COPIES) ? register_bit(insn->via) : 0;
 
 	reads |= register_bit(insn->tested);
 	if (dt_insn__touches_memory(insn))

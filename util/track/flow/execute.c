@@ -348,6 +348,8 @@ void dt_machine__execute(struct dt_machine *m, u32 index)
 
 	if (dt_insn__touches_memory(insn))
 		refs->address = evaluate(m, &insn->memory);
+	if (insn->flags & DT_COPIES)
+		refs->source = m->state[insn->via];
 	for (u32 i = 0; i < insn->nr_ops; i++)
 		execute_op(m, index, i, &fn->program.ops.at[insn->first_op + i]);
 	if (insn->tested < DT_REGS)

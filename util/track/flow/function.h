@@ -151,6 +151,7 @@ struct dt_call {
 struct dt_insn_refs {
 	struct dt_ref address; /* of the memory that it touches */
 	struct dt_ref stored;  /* the word that it stores there, or that it returns */
+	struct dt_ref source;  /* the address that it copies from */
 	struct dt_ref tested;  /* the value that it compares with 0, or that it goes by */
 	u64 reads;	       /* registers */
 	u32 block;

@@ -5,6 +5,8 @@
 
 /* How many definitions are looked at for one question. A walk of a tree needs about ten. */
 #define BUDGET 48
+/* In instructions. */
+#define SHORT_LOOP 32
 
 /* Whether the value comes from `origin`, through a load if `needs_load`. */
 static bool comes_from(const struct dt_function *fn, u32 index, u32 origin, bool needs_load,
@@ -67,6 +69,18 @@ static enum dt_pattern pattern_of(const struct dt_function *fn, u32 index, int *
 	a = pattern_of(fn, node->a, budget);
 	b = pattern_of(fn, node->b, budget);
 	return DT_MAX(DT_MAX(a, b), DT_PATTERN_INDEXED);
+}
+
+u16 dt_function__distance_to_latch(const struct dt_function *fn, u32 insn)
+{
+	const struct dt_insn *insns = fn->program.insns.at;
+
+	for (u32 i = insn; i < DT_MIN(insn + SHORT_LOOP, fn->program.insns.count); i++) {
+		if (insns[i].flow == DT_FLOW_BRANCH && insns[i].target <= insns[insn].address &&
+		    insns[i].address - insns[insn].address < UINT16_MAX)
+			return (u16)(insns[i].address + insns[i].length - 1 - insns[insn].address);
+	}
+	return 0;
 }
 
 enum dt_pattern dt_function__pattern(const struct dt_function *fn, u32 insn)

@@ -3,6 +3,7 @@
 
 #include "track/flow/address-expr.h"
 #include "track/flow/nulls.h"
+#include "track/guess/decoded-pointers.h"
 #include "track/guess/dynamic-types.h"
 #include "track/guess/enclosing-struct.h"
 #include "track/guess/interprocedural.h"
@@ -21,6 +22,7 @@ static void collect_facts(struct dt_function *fn)
 	if (fn->language->has_runtime_types)
 		dt_function__add_dynamic_types(fn);
 	dt_function__add_call_facts(fn);
+	dt_function__add_decoded_pointers(fn);
 }
 
 static void solve_with_uses(struct dt_function *fn)

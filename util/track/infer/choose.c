@@ -2,6 +2,7 @@
 #include "track/infer/choose.h"
 
 #include "track/infer/container.h"
+#include "track/infer/uses.h"
 
 struct places {
 	struct dt_place at[DT_MAX_POINTERS];
@@ -219,6 +220,30 @@ static void complete_types(const struct dt_function *fn, struct dt_pointers *poi
 		pointers->at[i].type = dt_type__complete(pointers->at[i].type);
 }
 
+/* Of the pointers of a union, it keeps those that lead to what the loaded word is used as. */
+static void drop_other_members(const struct dt_function *fn, struct dt_ref address, u32 insn,
+			       struct dt_touch touch, struct dt_pointers *pointers)
+{
+	u32 members = 0, borne_out = 0, kept = 0;
+	struct dt_place place;
+
+	for (u32 i = 0; i < pointers->count && touch.size == DT_POINTER_SIZE; i++)
+		members |= (u32)(pointers->at[i].rules & DT_BY(UNION) &&
+				 pointers->at[i].rank == DT_RANK_ASIDE)
+			   << i;
+	for (u32 i = 0; i < pointers->count && members & (members - 1); i++)
+		borne_out |= (u32)(members >> i & 1 &&
+				   dt_pointer__place(fn, &pointers->at[i], touch, &place) &&
+				   dt_function__loads_pointer_of(fn, insn, address, place.type,
+								 place.offset))
+			     << i;
+	for (u32 i = 0; i < pointers->count && borne_out; i++) {
+		if (!((members & ~borne_out) >> i & 1))
+			pointers->at[kept++] = pointers->at[i];
+	}
+	pointers->count = borne_out ? kept : pointers->count;
+}
+
 static const struct dt_place *find_best(const struct dt_function *fn,
 					const struct dt_pointers *pointers, u32 insn,
 					struct dt_touch touch, struct places *places)
@@ -292,6 +317,7 @@ enum dt_verdict dt_function__choose(const struct dt_function *fn, struct dt_ref 
 
 	dt_function__gather(fn, address, insn, &choice->pointers);
 	complete_types(fn, &choice->pointers);
+	drop_other_members(fn, address, insn, touch, &choice->pointers);
 	best = find_best(fn, &choice->pointers, insn, touch, &places);
 	if (!best && add_containers(fn, &choice->pointers, touch, DT_RANK_BEFORE))
 		best = find_best(fn, &choice->pointers, insn, touch, &places);

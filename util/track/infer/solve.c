@@ -30,8 +30,10 @@ static void find_needed(struct dt_function *fn, dt_indexes *needed)
 {
 	DT_SCOPED DT_VEC(struct position) positions = { 0 };
 
-	for (u32 i = 0; i < fn->program.insns.count; i++)
+	for (u32 i = 0; i < fn->program.insns.count; i++) {
 		need(fn, fn->refs[i].address.node, needed);
+		need(fn, fn->refs[i].source.node, needed);
+	}
 	dt_vec_for_each(call, &fn->calls) {
 		need(fn, call->target.node, needed);
 		for (u32 i = 0; fn->wants_arguments && i < DT_MAX_STACKED; i++)

@@ -262,8 +262,11 @@ bool dt_path_solver__result_path(struct dt_path_solver *solver, const struct dt_
 	places[DT_CALL_RESULT] = callee->result;
 	found = dt_path__fill(fn->info, &(struct dt_path){ .root = place }, &site);
 	/* The callee's variables say no more than this function's. */
-	if (found.kind < DT_PATH_GLOBAL)
-		found = (struct dt_path){ .root = found.root, .in_container = found.in_container };
+	if (found.kind < DT_PATH_GLOBAL) {
+		found.kind = DT_PATH_UNKNOWN;
+		found.text = NULL;
+		found.wrapping = DT_UNTYPED;
+	}
 	for (u32 i = 0; i < DT_ARG_REGISTERS; i++) {
 		if (found.root.arguments >> i & 1)
 			places[i] = dt_path_solver__argument(solver, call->args[i], call->insn);

@@ -3,11 +3,12 @@
 
 /* In how many blocks the making of one value is sought. */
 #define MAX_BLOCKS 12
+#define ALLOCATORS \
+	"_Znwm _Znam _ZnwmSt11align_val_t _ZnamSt11align_val_t malloc calloc aligned_alloc"
 
-struct dt_path dt_function__local_path(const struct dt_function *fn, const char *name, u32 variable)
+struct dt_path dt_function__local_path(const struct dt_function *fn, const char *name, u32 scope)
 {
-	const char *function = dt_locals__function_name(
-		fn->locals, variable == DT_NONE ? 0 : dt_function__variable(fn, variable)->scope);
+	const char *function = dt_locals__function_name(fn->locals, scope);
 	const struct dt_symbol *symbol = dt_symtab__find(&fn->object->functions, fn->entry);
 	struct dt_text text = { 0 };
 
@@ -21,7 +22,8 @@ struct dt_path dt_function__local_path(const struct dt_function *fn, const char 
 
 static struct dt_path path_of_variable(const struct dt_function *fn, u32 variable)
 {
-	return dt_function__local_path(fn, dt_locals__name(fn->locals, variable), variable);
+	return dt_function__local_path(fn, dt_locals__name(fn->locals, variable),
+				       dt_function__variable(fn, variable)->scope);
 }
 
 static bool note_pointer(const struct dt_member_chain *chain, void *found)
@@ -32,15 +34,32 @@ static bool note_pointer(const struct dt_member_chain *chain, void *found)
 	return false;
 }
 
+/* What a container's inlined constructor allocates goes by the container's variable. */
+static struct dt_path path_of_buffer(const struct dt_function *fn, const struct dt_node *node)
+{
+	const struct dt_call *call = node->kind == DT_NODE_RESULT ? &fn->calls.at[node->a] : NULL;
+	struct dt_constructed variable = { 0 };
+	struct dt_path path;
+
+	if (call && call->name && fn->language->has_classes && dt_is_one_of(call->name, ALLOCATORS))
+		variable = dt_locals__constructed_at(fn->locals,
+						     fn->program.insns.at[call->insn].address);
+	if (!variable.name || !dt_type__only_wraps(variable.type))
+		return (struct dt_path){ 0 };
+	path = dt_function__local_path(fn, variable.name, variable.scope);
+	path.wrapping = DT_WRAPPED;
+	return dt_path__follow(fn->info, path);
+}
+
 struct dt_path dt_function__variable_path(const struct dt_function *fn, u32 index)
 {
 	const struct dt_node *node = dt_function__node(fn, index);
-	struct dt_path path;
+	struct dt_path path = path_of_buffer(fn, node);
 	struct dt_type *type;
 	struct dt_member_chain chain;
 
-	if (!node->variable)
-		return (struct dt_path){ 0 };
+	if (path.text || !node->variable)
+		return path;
 	path = path_of_variable(fn, node->variable - 1);
 	type = dt_function__variable(fn, node->variable - 1)->type;
 	chain.depth = 0;
@@ -81,6 +100,15 @@ static const char *global_name(const struct dt_choice *choice)
 	return NULL;
 }
 
+/* gcc adds a number to the name of a function's static variable, as in `table.59`. */
+static void add_variable_symbol(struct dt_text *text, const char *symbol)
+{
+	const char *dot = strchr(symbol, '.');
+	bool is_numbered = dot && dot > symbol && dot[1] && !dot[1 + strspn(dot + 1, "0123456789")];
+
+	dt_text__add_bytes(text, symbol, is_numbered ? (size_t)(dot - symbol) : strlen(symbol));
+}
+
 bool dt_function__global_path(const struct dt_function *fn, u64 address,
 			      const struct dt_choice *choice, bool is_indexed, struct dt_path *path)
 {
@@ -96,11 +124,12 @@ bool dt_function__global_path(const struct dt_function *fn, u64 address,
 		dt_text__printf(&text, "%s@got", slot->symbol);
 	} else if (symbol && address < DT_MAX(symbol->end, symbol->start + 1) && !is_indexed) {
 		/* With an index, the constant may as well lie before another array. */
-		dt_text__add(&text, symbol->name);
+		add_variable_symbol(&text, symbol->name);
 	} else if (symbol && address == symbol->start) {
-		dt_text__printf(&text, "%s[]", symbol->name);
+		add_variable_symbol(&text, symbol->name);
+		dt_text__add(&text, "[]");
 	} else if (section && !(section->flags & SHF_WRITE) && !symbol) {
-		*path = dt_function__local_path(fn, "(constants)", DT_NONE);
+		*path = dt_function__local_path(fn, "(constants)", 0);
 		return true;
 	} else {
 		*path = (struct dt_path){ 0 };

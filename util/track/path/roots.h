@@ -6,8 +6,7 @@
 #include "track/infer/choose.h"
 
 /* `parse():buffer`. The path is unknown if the variable has no name. */
-struct dt_path dt_function__local_path(const struct dt_function *fn, const char *name,
-				       u32 variable);
+struct dt_path dt_function__local_path(const struct dt_function *fn, const char *name, u32 scope);
 /* To what a value points to, by the variable that holds it. Unknown if there is none. */
 struct dt_path dt_function__variable_path(const struct dt_function *fn, u32 node);
 /* To the variable in the frame that the address is in. `choice` is NULL if it has no type. */

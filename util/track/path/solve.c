@@ -470,16 +470,21 @@ struct dt_path dt_path_solver__access(struct dt_path_solver *solver, u32 insn, b
 	const struct dt_function *fn = solver->fn;
 	struct access access = { fn->refs[insn].address, insn, NULL, false, false };
 	struct dt_choice choice;
-	struct dt_path path;
+	struct dt_path path, source;
 	struct dt_member_chain chain;
 
 	if (fn->refs[insn].is_table)
-		return dt_function__local_path(fn, "(jump table)", DT_NONE);
+		return dt_function__local_path(fn, "(jump table)", 0);
 	if (is_typed)
 		access.choice = choose(fn, access.address, insn,
 				       dt_insn__touch(&fn->program.insns.at[insn]), &choice);
 	path_of(solver, &access, &chain, &path);
-	return path;
+	if (!(fn->program.insns.at[insn].flags & DT_COPIES))
+		return path;
+	access.address = fn->refs[insn].source;
+	access.choice = choose(fn, access.address, insn, (struct dt_touch){ 0 }, &choice);
+	path_of(solver, &access, &chain, &source);
+	return dt_path__of_copy(path, source);
 }
 
 struct dt_path dt_path_solver__nearby(struct dt_path_solver *solver, u32 insn)
