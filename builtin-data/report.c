@@ -93,6 +93,8 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "draw call chains (default: graph,0.5,caller)", NULL },
 		{ 'G', "inverted", OPTION_FLAG, &r->is_inverted, NULL,
 		  "draw call chains from the caller", NULL },
+		{ 0, "inline", OPTION_FLAG, &r->input.options.shows_inlined, NULL,
+		  "add inlined functions to call chains and to --pprof", NULL },
 		{ 0, "children", OPTION_CHOICE, &r->children, NULL,
 		  "count callees under their callers", NULL },
 		{ 0, "mem-mode", OPTION_FLAG, &r->input.options.is_weighted, NULL,

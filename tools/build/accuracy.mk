@@ -38,6 +38,10 @@ accuracy-builds: all ## The same on Lua, with other flags and for other architec
 accuracy-kernel: all ## The same on a small Linux, with DWARF and with BTF: KERNEL_TARBALL=file KERNEL_CC=a-gcc PERF=path
 	$(Q)$(GRADE) --build $(KERNEL_CC) --kernel $(KERNEL_TARBALL) --label Linux --btf $(PEERS)
 
+accuracy-paths: BUILDS = 'gcc -O2' 'clang -O2' 'g++ -O2' 'clang++ -O2'
+accuracy-paths: all ## Hold the paths of generated programs against their addresses: BUILDS=... SEED=first SEEDS=count LIST=wrong
+	$(Q)python3 -B tools/accuracy/paths.py --perf $(O)/perf-data-type $(SEED:%=--first-seed %) $(SEEDS:%=--seeds %) $(LIST:%=--list) $(BUILDS)
+
 # Lua 5.4.4, as upstream released it.
 FLOOR = --floor tools/accuracy/floor.txt --package lua5.4 --sha256 164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61
 
@@ -47,4 +51,4 @@ accuracy-floor: all ## Fail if the answers for Lua are worse than tools/accuracy
 	$(GRADE) $(FLOOR) --build 'clang -O2' --label clang || status=1; \
 	exit $$status
 
-.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-floor
+.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-paths accuracy-floor

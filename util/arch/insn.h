@@ -33,7 +33,7 @@ struct dt_sum {
 enum dt_op_kind {
 	DT_OP_SET,     /* reg = sum */
 	DT_OP_NARROW,  /* reg = the low 32 bits of sum: a number, never a pointer */
-	DT_OP_AND,     /* reg = sum.base & sum.offset */
+	DT_OP_AND,     /* reg = sum.base & sum.offset; or & sum.index, if it has one */
 	DT_OP_SELECT,  /* reg = sum.base or sum.index */
 	DT_OP_INSERT,  /* reg = sum.base with the 16 bits at sum.scale replaced by sum.offset */
 	DT_OP_PRODUCT, /* reg = sum.base * sum.index */

@@ -245,6 +245,11 @@ static void lower_and(struct lowering *l)
 {
 	s64 mask = l->source->sum.offset;
 
+	if (is_general(l->source, 8) && is_general(l->target, 8)) {
+		emit(l, DT_OP_AND, l->target->reg,
+		     dt_sum__indexed(l->target->reg, l->source->reg, 1));
+		return;
+	}
 	if (l->source->kind != DT_X86_IMMEDIATE || l->target->kind != DT_X86_GENERAL) {
 		lower_update(l);
 		return;
@@ -270,6 +275,37 @@ static void lower_or(struct lowering *l)
 	}
 	emit(l, DT_OP_AND, reg, dt_sum__of(reg, ~bits));
 	emit(l, DT_OP_SET, reg, dt_sum__of(reg, bits));
+}
+
+/* The first lane stands for all, as it does in the pointers that a gather goes through. */
+static void lower_lanes(struct lowering *l)
+{
+	const struct dt_x86_operand *other = l->text.count > 2 ? &l->text.operands[1] : l->target;
+	u64 bits = (u64)l->source->sum.offset;
+
+	if (strstr(l->text.name, "padd") && holds_word(l->source) && holds_word(other))
+		emit(l, DT_OP_SET, l->target->reg, dt_sum__indexed(other->reg, l->source->reg, 1));
+	else if (l->source->kind == DT_X86_IMMEDIATE && bits < 31 && holds_word(other))
+		emit(l, DT_OP_SET, l->target->reg,
+		     dt_sum__indexed(DT_NO_REG, other->reg, 1 << bits));
+	else
+		lower_write(l);
+}
+
+/* It counts for element 0, unless it has no base, and so has a pointer in each lane. */
+static void lower_gather(struct lowering *l)
+{
+	const char *kind = strstr(l->text.name, "er");
+
+	for (unsigned int i = 0; i < l->text.count; i++) {
+		struct dt_sum *sum = &l->text.operands[i].sum;
+
+		if (l->text.operands[i].kind == DT_X86_MEMORY && sum->base == DT_NO_REG &&
+		    sum->scale == 1 && kind && kind[2] == 'q')
+			sum->base = sum->index;
+		sum->index = DT_NO_REG;
+	}
+	lower_write(l);
 }
 
 static void lower_xor(struct lowering *l)
@@ -481,12 +517,18 @@ static struct mnemonic classify_vector(const struct lowering *l, const char *nam
 	struct dt_x86_data data = dt_x86__vector_data(name, l->text.is_broadcast ? 0 : width);
 	struct mnemonic row = { name, lower_write, data.is_float ? DT_FLOAT : 0, 0, data.size };
 
-	if (dt_is_one_of(name, "movq movsd movaps movups movapd movupd movdqa movdqu movlps"))
+	if (dt_is_one_of(
+		    name,
+		    "movq movsd movaps movups movapd movupd movdqa movdqu movdqa64 movdqu64 movlps pbroadcastq"))
 		row.lower = lower_move;
+	else if (dt_is_one_of(name, "paddq psllq"))
+		row.lower = lower_lanes;
 	else if (strstr(name, "comis") || strstr(name, "test"))
 		row.lower = lower_read;
 	else if (strstr(name, "gather") || strstr(name, "scatter"))
-		row.size = dt_ends_with(name, "pd") || dt_ends_with(name, "q") ? 8 : 4;
+		row = (struct mnemonic){ name, lower_gather, row.flags, 0,
+					 dt_ends_with(name, "pd") || dt_ends_with(name, "q") ? 8 :
+											       4 };
 	else if (strstr(name, "stri"))
 		row = *find_row("pcmpistri");
 	return row;

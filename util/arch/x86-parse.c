@@ -101,8 +101,7 @@ static const char *parse_address_register(const char *text, u8 *reg)
 	if (*text != '%')
 		return text;
 	text = dt_x86__parse_register(text + 1, &part);
-	*reg = part.kind == DT_X86_VECTOR ? DT_NO_REG :
-					    part.reg; /* a gather counts for element 0 */
+	*reg = part.reg;
 	return text;
 }
 

@@ -16,6 +16,7 @@ void dt_contents__free(struct dt_contents *contents)
 	free(contents->defined.slots);
 	dt_vec__free(&contents->definitions);
 	dt_vec__free(&contents->heirs);
+	dt_vec__free(&contents->heads);
 	dt_vec__free(&contents->nested);
 }
 
@@ -209,6 +210,18 @@ static bool find_first_member(Dwarf_Die *type, Dwarf_Die *first)
 	return false;
 }
 
+static void read_heads(const struct dt_cu *cu, struct dt_contents *contents)
+{
+	dt_vec_for_each(entry, &contents->structs) {
+		Dwarf_Die die = dt_cu__die(cu, *entry), first;
+
+		if (find_first_member(&die, &first) && dwarf_diename(&first))
+			dt_vec__add(
+				&contents->heads,
+				(struct dt_heir){ dt_hash_text(0, dwarf_diename(&first)), *entry });
+	}
+}
+
 static void read_heirs(const struct dt_cu *cu, struct dt_contents *contents)
 {
 	dt_vec_for_each(entry, &contents->structs) {
@@ -266,6 +279,8 @@ static void read_part(struct dt_cu *cu, enum dt_cu_part part)
 		dt_cu__read_names(cu, contents);
 	} else if (part == DT_CU_HEIRS) {
 		read_heirs(cu, contents);
+	} else if (part == DT_CU_HEADS) {
+		read_heads(cu, contents);
 	} else if (part == DT_CU_DEFINITIONS) {
 		read_definitions(cu, &contents->definitions);
 		dt_vec__sort_by_key(&contents->definitions);

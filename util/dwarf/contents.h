@@ -54,7 +54,7 @@ struct dt_contents {
 	die_var_types statics;
 	struct dt_name_table declared, defined;
 	dt_definitions definitions;
-	DT_VEC(struct dt_heir) heirs;
+	DT_VEC(struct dt_heir) heirs, heads;
 	dt_placed_entries nested;
 };
 

@@ -48,7 +48,7 @@ static struct dt_position position_of_call(struct dt_cu *cu, Dwarf_Die *inlined)
 static struct dt_inlined_call describe_call(struct dt_cu *cu, Dwarf_Die *inlined, Dwarf_Die *caller)
 {
 	const char *name = dwarf_diename(inlined), *outer = dwarf_diename(caller);
-	struct dt_inlined_call call = { .position = position_of_call(cu, inlined) };
+	struct dt_inlined_call call = { .name = name, .position = position_of_call(cu, inlined) };
 	Dwarf_Addr base, start, end;
 	int line;
 

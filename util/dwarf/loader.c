@@ -15,14 +15,15 @@ static struct dt_unit *unit_of_code(struct dt_debuginfo *info, u64 address)
 	return cu ? &cu->unit : NULL;
 }
 
-/* With link-time optimisation, gcc leaves the types in other units. */
+/* With link-time optimisation, gcc leaves the types in other units. Go always does. */
 static bool has_types(struct dt_unit *unit)
 {
 	Dwarf_Die die;
 
 	if (dt_dwarf__obstacle(unit->info, unit))
 		return false;
-	if (unit->name && !strcmp(unit->name, "<artificial>"))
+	if (unit->language->has_runtime_types ||
+	    (unit->name && !strcmp(unit->name, "<artificial>")))
 		return true;
 	for (int end = dwarf_child(&dt_unit__cu(unit)->die, &die); !end;
 	     end = dwarf_siblingof(&die, &die)) {
@@ -171,6 +172,54 @@ static struct dt_type *type_at(struct dt_debuginfo *info, struct dt_handle handl
 	return die.addr ? die_as_type(info, &die) : info->void_type;
 }
 
+static void structs_that_start_with(struct dt_unit *unit, const char *member, dt_types *structs)
+{
+	struct dt_cu *cu = dt_unit__cu(unit);
+	u64 hash = dt_hash_text(0, member);
+
+	dt_vec_for_each(head, &dt_cu__read(cu, DT_CU_HEADS)->heads) {
+		Dwarf_Die die = dt_cu__die(cu, head->entry);
+
+		if (head->first == hash)
+			dt_vec__add(structs, die_as_type(unit->info, &die));
+	}
+}
+
+static bool is_of_type(Dwarf_Die die, const void *wanted)
+{
+	for (int depth = 0; depth < MAX_DIE_DEPTH && die_get_own_ref(&die, DW_AT_type, &die);
+	     depth++) {
+		if (die.addr == wanted)
+			return true;
+	}
+	return false;
+}
+
+static bool declares_with(Dwarf_Die *parent, const void *wanted, int depth)
+{
+	Dwarf_Die die;
+
+	die_for_each_child(&die, parent) {
+		int tag = dwarf_tag(&die);
+
+		if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ||
+		     tag == DW_TAG_member || tag == DW_TAG_subprogram) &&
+		    is_of_type(die, wanted))
+			return true;
+		/* What was inlined is declared where it is defined. */
+		if (die.addr != wanted && tag != DW_TAG_inlined_subroutine &&
+		    tag != DW_TAG_enumeration_type && depth < MAX_DIE_DEPTH &&
+		    declares_with(&die, wanted, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+static bool is_declared_with(struct dt_type *body)
+{
+	return declares_with(&dt_unit__cu(body->unit)->die, body->handle.entry, 0);
+}
+
 const struct dt_loader dt_dwarf_loader = {
 	.new_index = dt_index__new,
 	.delete_index = dt_index__delete,
@@ -190,6 +239,8 @@ const struct dt_loader dt_dwarf_loader = {
 	.argument = dt_dwarf__argument,
 	.described_at = dt_dwarf__described_at,
 	.structs = structs,
+	.structs_that_start_with = structs_that_start_with,
+	.is_declared_with = is_declared_with,
 	.twin = twin,
 	.members = dt_dwarf__members,
 	.member_type = type_behind,

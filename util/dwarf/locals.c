@@ -108,8 +108,14 @@ static void read_variable(struct collector *c, Dwarf_Die *die, u32 scope)
 	variable.type = die_get_type(locals->info, die).type;
 	variable.is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter;
 	variable.is_list = !is_expression(&location);
-	if (variable.is_list && !c->wants_numbers && dt_type__is(variable.type, DT_TYPE_SCALAR))
-		return;
+	if (dt_type__is(variable.type, DT_TYPE_SCALAR)) {
+		variable.is_encoded =
+			scope && variable.is_parameter &&
+			dt_type__size(variable.type) == DT_POINTER_SIZE &&
+			dt_type__is(dt_locals__result(locals, scope), DT_TYPE_POINTER);
+		if (variable.is_list && !c->wants_numbers && !variable.is_encoded)
+			return;
+	}
 	dt_vec__add(&locals->variables, variable);
 	list = dt_location_list__open(locals->info, die, &location);
 	if (!variable.is_list && dt_location_list__sole(&list, &c->ops)) {

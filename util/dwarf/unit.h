@@ -15,11 +15,13 @@ enum dt_cu_part {
 	DT_CU_DEFINITIONS = 8, /* structs, unions and classes by qualified name */
 	DT_CU_HEIRS = 16,      /* structs by their first member */
 	DT_CU_NESTED = 32,     /* functions inside functions */
+	DT_CU_HEADS = 64,      /* structs, with the name of their first member */
 };
 
 /* A struct whose first member, or base class, is a struct. */
 struct dt_heir {
-	u64 first; /* the address of that one's entry, as a sort key */
+	u64 first; /* the address of that one's entry, as a sort key. In DT_CU_HEADS, the hash of
+		      any first member's name. */
 	u32 entry;
 };
 

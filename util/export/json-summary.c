@@ -9,6 +9,8 @@
 /* How many of a path's instructions are listed. More are too light to matter, and make the page
  * large. */
 #define MAX_SITES 32
+/* A lighter one, unless it is the first, goes without the functions that it was inlined through. */
+#define MIN_INLINED_PERCENT 0.1
 
 void json_put_path(json_object *object, const struct path *path)
 {
@@ -64,6 +66,7 @@ static void put_sites(json_object *sites, const struct review *review, struct so
 {
 	for (size_t i = 0; i < DT_MIN(path->sites.count, MAX_SITES); i++) {
 		const struct path_site *site = &path->sites.at[i];
+		struct dt_text inlined = { 0 };
 		json_object *object;
 
 		if (i && !budget__admits(budget, usage__percent(&review->seen.usage, site->sum))) {
@@ -73,6 +76,11 @@ static void put_sites(json_object *sites, const struct review *review, struct so
 		object = json_put_object(sites, NULL);
 		put_code(object, review, sources, &site->location->blamed);
 		json_put_sum(object, &review->seen.usage, site->sum);
+		if (!i || usage__percent(&review->seen.usage, site->sum) >= MIN_INLINED_PERCENT)
+			add_inlined_chain(&inlined, review->seen.usage.profile,
+					  &site->location->blamed);
+		if (inlined.length)
+			json_put_text(object, "inlined", &inlined);
 		json_put_name(object, "type", site->location->data_type->name);
 		json_put_name(object, "field", site->location->answer.field);
 		if (site->naming_call)

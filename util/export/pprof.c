@@ -137,22 +137,62 @@ static u64 function_of(struct builder *b, const char *name, const char *file)
 	return id;
 }
 
-static u64 location_of(struct builder *b, const char *name, const char *file, int line_number)
+static void add_line(struct dt_text *location, u64 function, int number)
 {
-	struct pair place = { function_of(b, name, file), (u64)line_number };
-	struct dt_text message = { 0 }, line = { 0 };
+	struct dt_text line = { 0 };
+
+	add_number(&line, LINE_FUNCTION, function);
+	add_number(&line, LINE_NUMBER, (u64)number);
+	add_nested(location, LOCATION_LINE, &line);
+}
+
+/* Empties `lines`. */
+static u64 location_of_lines(struct builder *b, struct dt_text *lines)
+{
+	struct pair place = { dt_hash_bytes(0, lines->bytes, lines->length), lines->length };
 	bool is_new;
 	u64 id = number_pair(&b->locations, place, &is_new) + 1;
 
 	if (is_new) {
-		add_number(&line, LINE_FUNCTION, place.first);
-		add_number(&line, LINE_NUMBER, place.second);
-		add_number(&message, LOCATION_ID, id);
-		add_number(&message, LOCATION_MAPPING, THE_MAPPING);
-		add_nested(&message, LOCATION_LINE, &line);
-		add_nested(&b->profile, LOCATION, &message);
+		add_number(lines, LOCATION_ID, id);
+		add_number(lines, LOCATION_MAPPING, THE_MAPPING);
+		add_nested(&b->profile, LOCATION, lines);
 	}
+	dt_text__free(lines);
 	return id;
+}
+
+static u64 location_of(struct builder *b, const char *name)
+{
+	struct dt_text lines = { 0 };
+
+	add_line(&lines, function_of(b, name, ""), 0);
+	return location_of_lines(b, &lines);
+}
+
+static u64 location_of_code(struct builder *b, const struct map_symbol *code)
+{
+	const struct profile *profile = b->usage->profile;
+	struct inlined_frame own = { code->name, resolver__position(profile->resolver, code->dso,
+								    code->address) };
+	struct inlined_frames frames = profile->options->shows_inlined ?
+					       resolver__inlined_frames(profile->resolver, code) :
+					       (struct inlined_frames){ &own, 1 };
+	struct dt_text lines = { 0 };
+
+	if (!code->symbol)
+		return location_of(b, code->dso ? code->dso->short_name : "[unknown]");
+	for (const struct inlined_frame *frame = frames.at; frame < frames.at + frames.count;
+	     frame++) {
+		struct source_line source;
+
+		if (!code->dso->object ||
+		    !source_cache__find(&b->sources, profile->options, code->dso->object,
+					frame->position, &source))
+			source = (struct source_line){ .path = "" };
+		add_line(&lines, function_of(b, frame->name, source.path), source.number);
+	}
+	return location_of_lines(b, &lines);
 }
 
 /* The path is a label, so that the frames stay those of types. */
@@ -162,25 +202,16 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 	const struct dt_answer *answer = &site->location->answer;
 	const struct field_usage *field = usage__field_at(b->usage, site->location);
 	struct dt_text message = { 0 }, label = { 0 };
-	struct source_line source;
 
 	if (!field)
 		return;
-	if (!code->symbol ||
-	    !find_source(&b->sources, b->usage->profile, code->dso, code->address, &source))
-		source = (struct source_line){ .path = "" };
-	add_number(&message, SAMPLE_LOCATION,
-		   location_of(b,
-			       code->symbol ? code->name :
-			       code->dso    ? code->dso->short_name :
-					      "[unknown]",
-			       source.path, source.number));
+	add_number(&message, SAMPLE_LOCATION, location_of_code(b, code));
 	if (field->name) {
 		DT_SCOPED char *name = dt_format("%s.%s", field->owner->name, field->name);
 
-		add_number(&message, SAMPLE_LOCATION, location_of(b, name, "", 0));
+		add_number(&message, SAMPLE_LOCATION, location_of(b, name));
 	}
-	add_number(&message, SAMPLE_LOCATION, location_of(b, field->owner->name, "", 0));
+	add_number(&message, SAMPLE_LOCATION, location_of(b, field->owner->name));
 	add_number(&message, SAMPLE_VALUE, site->sum.samples);
 	add_number(&message, SAMPLE_VALUE, answer->reads ? sample_sum__reads(site->sum) : 0);
 	add_number(&message, SAMPLE_VALUE, site->sum.writes);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/chain-tree.h"
 
-static struct chain_node *step_to(struct chain_tree *tree, struct chain_node *parent,
-				  const struct map_symbol *function)
+#define INLINED " (inlined)"
+
+typedef DT_VEC(const struct map_symbol *) frame_list;
+
+static struct chain_node *find_node(struct chain_tree *tree, struct chain_node *parent,
+				    const struct map_symbol *function, u64 key)
 {
-	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)parent),
-			      function->symbol ? (uintptr_t)function->symbol : ~function->address);
 	struct chain_node *node = dt_map__get(&tree->by_key, key);
 
 	if (!node) {
@@ -18,6 +20,28 @@ static struct chain_node *step_to(struct chain_tree *tree, struct chain_node *pa
 		dt_vec__add(&tree->nodes, node);
 	}
 	return node;
+}
+
+static struct chain_node *step_to(struct chain_tree *tree, struct chain_node *parent,
+				  const struct map_symbol *function)
+{
+	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)parent),
+			      function->symbol ? (uintptr_t)function->symbol : ~function->address);
+
+	if (function->symbol && dt_ends_with(function->name, INLINED))
+		key = dt_hash_text(key, function->name);
+	return find_node(tree, parent, function, key);
+}
+
+static void add_inlined(struct chain_tree *tree, struct resolver *resolver, struct map_symbol code,
+			frame_list *frames)
+{
+	struct inlined_frames inlined = resolver__inlined_frames(resolver, &code);
+
+	for (size_t i = 0; i + 1 < inlined.count; i++) {
+		code.name = dt_arena__format(&tree->arena, "%s" INLINED, inlined.at[i].name);
+		dt_vec__add(frames, dt_arena__copy(&tree->arena, &code, 1, sizeof(code)));
+	}
 }
 
 /* Under the row of a caller, a chain is drawn from there on. Returns that frame's index. */
@@ -41,12 +65,22 @@ static void add_chain(struct chain_tree *tree, const struct hist_entry *entry,
 		      const struct hit *hit, bool starts_at_caller)
 {
 	const struct profile *profile = entry->hists->profile;
-	DT_SCOPED DT_VEC(const struct map_symbol *) frames = { 0 };
+	DT_SCOPED frame_list frames = { 0 };
+	u32 level = 0;
 	struct chain_node *node = &tree->root;
 	size_t own;
 
-	for (u32 frame = hit->key.chain; frame; frame = profile__frame(profile, frame)->caller)
-		dt_vec__add(&frames, &profile__frame_location(profile, frame)->sampled);
+	for (u32 frame = hit->key.chain; frame; frame = profile__frame(profile, frame)->caller) {
+		const struct location *location = profile__frame_location(profile, frame);
+		struct map_symbol code = location->sampled;
+
+		/* A caller's address is the one after its call. */
+		code.address -= level == location->key.level;
+		level = location->key.level;
+		if (profile->options->shows_inlined)
+			add_inlined(tree, profile->resolver, code, &frames);
+		dt_vec__add(&frames, &location->sampled);
+	}
 	own = own_frame(entry, frames.at, frames.count);
 	if (starts_at_caller) {
 		for (size_t i = own ? own + 1 : frames.count; i--;)

@@ -26,6 +26,11 @@ struct dt_path dt_path__follow(struct dt_debuginfo *info, struct dt_path path)
 	bool stays_inside = path.in_container && path.wrapping != DT_UNWRAPPED;
 	struct dt_argument_root *root = &path.root;
 
+	/* Pointers that have no type, one after the other, may lead anywhere. */
+	if (!stays_inside && path.wrapping == DT_UNTYPED && path.text && !root->arguments &&
+	    (count_brackets(path.text) >= DT_MAX_LOADS - 1 ||
+	     dt_ends_with(path.text, ".(contents)[]")))
+		return (struct dt_path){ 0 };
 	if (!stays_inside) {
 		if (root->arguments && root->nr_loads < DT_MAX_LOADS)
 			root->loads[root->nr_loads++] = path.wrapping;

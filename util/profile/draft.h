@@ -12,6 +12,8 @@ struct draft {
 };
 
 void draft__borrow_addresses(const struct draft *draft, struct accesses *accesses);
+/* The accesses are sorted. */
+void draft__name_aliases(struct draft *draft, const struct accesses *accesses);
 void draft__merge_types(struct draft *draft);
 void draft__name_alloc_sites(struct draft *draft, const struct counts *counts,
 			     struct resolver *resolver);

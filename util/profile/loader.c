@@ -108,6 +108,8 @@ bool profile_loader__open_live(struct profile_loader *loader, struct profile_opt
 static unsigned int all_needs(unsigned int needs, const struct session *session,
 			      const struct filter *filter)
 {
+	if (session__has_addresses(session) && (needs & NEED_PATHS || filter->paths.names.count))
+		needs |= NEED_ACCESSES;
 	if (session__has_registers(session) &&
 	    (needs & (NEED_ACCESSES | NEED_DATUM) ||
 	     (needs & NEED_TYPES && session->allocations.all.count)))

@@ -48,6 +48,7 @@ struct profile_options {
 	u32 cache_line; /* 0 for that of the recording */
 	bool force, keeps_skid, keeps_mangling, is_verbose, is_quiet;
 	bool unwinds_chains; /* a call graph also has the frames in a sample's copy of the stack */
+	bool shows_inlined;  /* call graphs and pprof have a frame for each inlined function */
 	bool is_one_of_several; /* so a note must name its recording */
 	bool is_weighted;	/* a sample counts as its weight, as in `perf mem` */
 	struct progress_hook progress;

@@ -97,6 +97,8 @@ void profile__build(struct profile *profile, const struct counts *counts,
 	add_locations(&draft, counts, answers, resolver);
 	add_hits(&draft, counts, answers);
 	profile->accesses = sort_accesses(&draft, counts, file->cache_line);
+	if (counts->needs & NEED_PATHS && profile->accesses.all.count)
+		draft__name_aliases(&draft, &profile->accesses);
 	draft__merge_types(&draft);
 	if (resolver->options->filter.paths.names.count)
 		filter_paths(&draft, &resolver->options->filter.paths);

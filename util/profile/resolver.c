@@ -97,10 +97,40 @@ struct dt_position resolver__position(struct resolver *resolver, const struct ds
 		       (struct dt_position){ 0 };
 }
 
+struct inlined_frames resolver__inlined_frames(struct resolver *resolver,
+					       const struct map_symbol *code)
+{
+	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)code->dso), code->address);
+	struct inlined_frames *frames = dt_map__get(&resolver->inlined, key);
+	DT_SCOPED dt_inlined_calls calls = { 0 };
+	struct inlined_frame *frame;
+
+	if (frames || !code->symbol)
+		return frames ? *frames : (struct inlined_frames){ 0 };
+	if (code->dso->object)
+		dt_debuginfo__inlined_calls(
+			dt_engine__sources(resolver__engine(resolver), code->dso->object),
+			code->address, &calls);
+	frames = dt_arena__alloc(&resolver->arena, 1, sizeof(*frames));
+	frames->at = frame = dt_arena__alloc(&resolver->arena, calls.count + 1, sizeof(*frame));
+	frame->position = resolver__position(resolver, code->dso, code->address);
+	for (size_t i = calls.count; i--;) {
+		if (!calls.at[i].name || !calls.at[i].position.file)
+			continue;
+		frame->name = calls.at[i].name;
+		(++frame)->position = calls.at[i].position;
+	}
+	frame->name = code->name;
+	frames->count = (size_t)(frame - frames->at) + 1;
+	dt_map__set(&resolver->inlined, key, frames);
+	return *frames;
+}
+
 void resolver__free(struct resolver *resolver)
 {
 	dt_engine__delete(resolver->engine);
 	dt_map__free(&resolver->names);
 	dt_map__free(&resolver->paths);
+	dt_map__free(&resolver->inlined);
 	dt_arena__free(&resolver->arena);
 }

@@ -41,7 +41,7 @@ struct resolver {
 	const struct profile_options *options;
 	struct session *session;
 	struct dt_engine *engine; /* NULL until it is needed */
-	struct dt_map names, paths;
+	struct dt_map names, paths, inlined;
 	struct dt_arena arena;
 };
 
@@ -57,6 +57,19 @@ struct map_symbol resolver__map_symbol(struct resolver *resolver, struct dso *ds
 /* The source line of an instruction. `dso` may be NULL. */
 struct dt_position resolver__position(struct resolver *resolver, const struct dso *dso,
 				      u64 address);
+
+/* The functions that were inlined around an instruction, the innermost first, and then its own. */
+struct inlined_frames {
+	const struct inlined_frame {
+		const char *name;
+		struct dt_position
+			position; /* of the instruction, or of the call of the frame before */
+	} * at;
+	size_t count; /* 0 if the code has no symbol */
+};
+
+struct inlined_frames resolver__inlined_frames(struct resolver *resolver,
+					       const struct map_symbol *code);
 
 /* paths.c. `verdict` is the reason, if the path is unknown. */
 const struct path *resolver__path(struct resolver *resolver, const struct dt_path *traced,

@@ -53,6 +53,13 @@ static enum dt_patch patch_at(const struct dt_object *object, struct dt_unit *un
 	return strcmp(name, "queued_spin_unlock") ? DT_PATCH_CALLS : DT_PATCH_UNLOCKS;
 }
 
+static const struct dt_region regions[] = {
+	{ "page_offset_base", DT_PAGE_CONTENTS },
+	{ "vmemmap_base", "struct page.*" },
+	{ "vmalloc_base", "struct vm_struct.addr[]" },
+	{ 0 },
+};
+
 static const struct dt_known_global globals[] = {
 	{ "boot_cpu_data", "cpuinfo_x86" },
 	{ "contig_page_data", "pglist_data" },
@@ -87,7 +94,10 @@ const struct dt_runtime dt_runtime_linux = {
 		"atomic_t atomic64_t local_t refcount_struct kref spinlock raw_spinlock qspinlock "
 		"rwlock_t qrwlock arch_spinlock_t mutex rt_mutex rw_semaphore semaphore optimistic_spin_queue seqcount* seqlock_t "
 		"lockref list_head hlist_* llist_* rb_node rb_root rb_root_cached wait_queue_head cpumask nodemask_t percpu_counter callback_head",
-	.bases = "page_offset_base vmemmap_base vmalloc_base",
+	.page_routines =
+		"clear_page clear_page_orig clear_page_rep clear_page_erms copy_page copy_page_regs",
+	.regions = regions,
+	.embeds_heads = true,
 	.self_type = "task_struct",
 	.self_name = "current",
 	.globals = globals,

@@ -40,6 +40,14 @@ struct dt_known_global {
 	const char *name, *type;
 };
 
+#define DT_PAGE_CONTENTS "struct page.(contents)[]"
+
+/* A global that is declared as a number and holds where a region starts, and the path of what is
+ * there. */
+struct dt_region {
+	const char *base, *path;
+};
+
 /* A member that is declared as a number, and holds a pointer to a struct and some flags. */
 struct dt_tagged_word {
 	const char *member, *pointee;
@@ -65,13 +73,16 @@ struct dt_helper {
 struct dt_runtime {
 	/* Lists of functions that compilers call without declaring them in the debug info. */
 	const char *never_return, *return_first_argument;
-	/* Globals that are declared as numbers, and hold where a region starts. May be NULL. */
-	const char *bases;
+	/* Functions that only go through the bytes of the page that they are given. May be NULL. */
+	const char *page_routines;
+	bool embeds_heads; /* structs that start alike hold a common one, and do not repeat its
+			      members */
 	/* Types that only wrap, as in a dt_language. */
 	const char *wrappers;
 	/* The struct that a register is reserved for, and what programmers call the pointer. */
 	const char *self_type, *self_name;
 	/* Each list ends with an empty row, or is NULL. */
+	const struct dt_region *regions;
 	const struct dt_known_global *globals;
 	const struct dt_tagged_word *tagged_words;
 	const struct dt_known_sum *sums;

@@ -20,8 +20,7 @@ void row__add_source(struct row *row, struct page *page, const struct profile *p
 	struct dt_text text = { 0 };
 	struct source_line line;
 
-	if (row->style == ROW_SITE &&
-	    find_source(sources, profile, row->code.dso, row->code.address, &line)) {
+	if (row->style == ROW_SITE && find_own_source(sources, profile, &row->code, &line)) {
 		add_source(&text, &line);
 		row->text = dt_arena__format(&page->arena, "%s  %s", row->text, text.bytes);
 		dt_text__free(&text);
@@ -49,7 +48,12 @@ static struct row *add_line(struct builder *b, const struct dt_disasm_line *line
 	if (b->sources &&
 	    find_source(b->sources, b->profile, b->code.dso, line->address, &source) &&
 	    (source.path != b->previous.path || source.number != b->previous.number)) {
+		DT_SCOPED_TEXT inlined = { 0 };
+
 		add_source(&text, &source);
+		add_inlined_chain(&inlined, b->profile, &b->code);
+		if (inlined.length)
+			dt_text__printf(&text, "  [%s]", inlined.bytes);
 		row = page__add(b->page, &b->page->root, &text, (struct tally){ 0 }, 0);
 		row->style = ROW_SOURCE;
 		row->code = b->code;

@@ -121,6 +121,20 @@ const dt_types *dt_unit__headers(struct dt_unit *unit)
 	return unit->headers;
 }
 
+void dt_unit__structs_that_start_with(struct dt_unit *unit, const char *member, dt_types *structs)
+{
+	if (unit->info->loader->structs_that_start_with)
+		unit->info->loader->structs_that_start_with(unit, member, structs);
+}
+
+bool dt_type__is_declared_with(struct dt_type *body)
+{
+	if (!body->has_sought_uses)
+		body->is_used = body->info->loader->is_declared_with(body);
+	body->has_sought_uses = true;
+	return body->is_used;
+}
+
 struct dt_type *dt_debuginfo__described_at(struct dt_debuginfo *info, u64 address)
 {
 	return info->loader->described_at ? info->loader->described_at(info, address) : NULL;
@@ -161,6 +175,12 @@ struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64
 	return info->loader->position_of_code(info, address);
 }
 
+void dt_debuginfo__inlined_calls(struct dt_debuginfo *info, u64 address, dt_inlined_calls *calls)
+{
+	if (info->loader && info->loader->inlined_calls)
+		info->loader->inlined_calls(info, address, calls);
+}
+
 bool dt_is_library_source(const char *file)
 {
 	return !file || dt_starts_with(file, "/rustc/") || strstr(file, "/usr/include/") ||
@@ -177,10 +197,10 @@ struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info,
 	struct dt_position position = dt_debuginfo__position_of_code(info, address);
 	DT_SCOPED dt_inlined_calls calls = { 0 }, around_latch = { 0 };
 
-	if (position.file && info->loader->inlined_calls)
-		info->loader->inlined_calls(info, address, &calls);
+	if (position.file)
+		dt_debuginfo__inlined_calls(info, address, &calls);
 	if (calls.count && latch)
-		info->loader->inlined_calls(info, latch, &around_latch);
+		dt_debuginfo__inlined_calls(info, latch, &around_latch);
 	for (size_t i = calls.count; i--;) {
 		bool has_loop =
 			i < around_latch.count && around_latch.at[i].start == calls.at[i].start;

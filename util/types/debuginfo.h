@@ -100,6 +100,11 @@ struct dt_type *dt_unit__struct_named(struct dt_unit *unit, const char *name);
 struct dt_type *dt_unit__twin(struct dt_unit *unit, const char *name);
 /* Its structs that end with an array of bytes of no stated length. */
 const dt_types *dt_unit__headers(struct dt_unit *unit);
+/* Appends those whose first member has this name. */
+void dt_unit__structs_that_start_with(struct dt_unit *unit, const char *member, dt_types *structs);
+/* Whether its unit has a variable, a result, or a member of another struct, that is or points to
+ * one. */
+bool dt_type__is_declared_with(struct dt_type *body);
 /* A type for the tables that compilers make of a switch, which no debug info describes. */
 struct dt_type *dt_debuginfo__jump_table(struct dt_debuginfo *info);
 /* The type whose record the language's runtime has at this address, or NULL. */
@@ -140,6 +145,7 @@ struct dt_position {
 };
 
 struct dt_inlined_call {
+	const char *name;	     /* of the function, or NULL */
 	struct dt_position position; /* in the caller */
 	u32 size;		     /* of the code that it became */
 	u64 start;		     /* of the first part of that */
@@ -148,6 +154,8 @@ struct dt_inlined_call {
 typedef DT_VEC(struct dt_inlined_call) dt_inlined_calls;
 
 struct dt_position dt_debuginfo__position_of_code(struct dt_debuginfo *info, u64 address);
+/* Appends those around the address, the outermost first. */
+void dt_debuginfo__inlined_calls(struct dt_debuginfo *info, u64 address, dt_inlined_calls *calls);
 /* Whether a source file, which may be NULL, is part of a language's library or a kernel's headers.
  */
 bool dt_is_library_source(const char *file);

@@ -48,6 +48,9 @@ struct dt_loader {
 	struct dt_type *(*argument)(struct dt_type *body);
 	struct dt_type *(*described_at)(struct dt_debuginfo *info, u64 address);
 	void (*structs)(struct dt_unit *unit, dt_types *structs);
+	void (*structs_that_start_with)(struct dt_unit *unit, const char *member,
+					dt_types *structs);
+	bool (*is_declared_with)(struct dt_type *body);
 	struct dt_type *(*twin)(struct dt_unit *unit, const char *name);
 	void (*class)(struct dt_type *body, struct dt_class *class);
 	void (*member_form)(struct dt_debuginfo *info, struct dt_handle member,

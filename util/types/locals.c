@@ -44,6 +44,17 @@ u32 dt_locals__scope_code(struct dt_locals *locals, u32 index, const struct dt_r
 	return scope->nr_ranges;
 }
 
+bool dt_locals__has_code(struct dt_locals *locals, u32 scope)
+{
+	const struct dt_range *ranges;
+
+	for (u32 n = dt_locals__scope_code(locals, scope, &ranges); n--;) {
+		if (ranges[n].start < ranges[n].end)
+			return true;
+	}
+	return false;
+}
+
 static bool has_code_at(struct dt_locals *locals, u32 scope, u64 address)
 {
 	const struct dt_range *ranges;
@@ -109,4 +120,14 @@ const dt_types *dt_locals__pointees(struct dt_locals *locals)
 			dt_types__add_once(&locals->pointees, dt_type__target(type));
 	}
 	return &locals->pointees;
+}
+
+bool dt_locals__locates_pointer_to(const struct dt_locals *locals, struct dt_type *type)
+{
+	dt_vec_for_each(variable, &locals->variables) {
+		if (dt_type__is(variable->type, DT_TYPE_POINTER) &&
+		    dt_type__same(dt_type__target(dt_type__body(variable->type)), type))
+			return true;
+	}
+	return false;
 }

@@ -47,7 +47,8 @@ struct dt_variable {
 	struct dt_type *type;
 	u32 scope;
 	bool is_parameter;
-	bool is_list; /* else one location stands for its whole scope */
+	bool is_encoded; /* it is a word that an inlined call takes, which returns a pointer */
+	bool is_list;	 /* else one location stands for its whole scope */
 };
 
 /* The function itself, a block or an inlined call. */
@@ -83,6 +84,7 @@ void dt_locals__delete(struct dt_locals *locals);
 
 /* Returns the number of ranges. They last until the next call. */
 u32 dt_locals__scope_code(struct dt_locals *locals, u32 scope, const struct dt_range **ranges);
+bool dt_locals__has_code(struct dt_locals *locals, u32 scope);
 bool dt_locals__in_scope(struct dt_locals *locals, u32 variable, u64 address);
 /* The scope directly in `outer` that has code at the address, or 0. */
 u32 dt_locals__scope_in(struct dt_locals *locals, u32 outer, u64 address);
@@ -93,6 +95,9 @@ const char *dt_locals__name(const struct dt_locals *locals, u32 variable);
 const char *dt_locals__function_name(const struct dt_locals *locals, u32 scope);
 /* The structs that the declared variables point to, each once. */
 const dt_types *dt_locals__pointees(struct dt_locals *locals);
+
+/* Whether a variable that has a location points to the type. */
+bool dt_locals__locates_pointer_to(const struct dt_locals *locals, struct dt_type *type);
 
 struct dt_constructed {
 	const char *name; /* NULL if there is none */

@@ -283,3 +283,28 @@ struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset)
 	dt_type__walk(type, offset, note_word, &word);
 	return word.paths == 1 ? word.pointee : NULL;
 }
+
+static bool leads_to(struct dt_type *from, struct dt_type *to, int loads, unsigned int *steps_left)
+{
+	struct dt_type *body = dt_type__body(dt_type__element(from));
+	struct dt_member *members = dt_type__is_aggregate(body) ? dt_type__members(body) : NULL;
+
+	if (!*steps_left)
+		return true;
+	--*steps_left;
+	if (body->kind == DT_TYPE_POINTER)
+		return dt_type__same(dt_type__target(body), to) ||
+		       (loads > 1 && leads_to(dt_type__target(body), to, loads - 1, steps_left));
+	for (u32 i = 0; members && i < body->nr_members; i++) {
+		if (leads_to(dt_member__type(body, &members[i]), to, loads, steps_left))
+			return true;
+	}
+	return false;
+}
+
+bool dt_type__leads_to(struct dt_type *from, struct dt_type *to)
+{
+	unsigned int steps_left = MAX_STEPS / 8;
+
+	return leads_to(from, to, 2, &steps_left);
+}

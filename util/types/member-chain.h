@@ -12,6 +12,8 @@
 #include "types/type.h"
 
 #define DT_MAX_NESTING 64
+/* How many tags the low bits of an aligned pointer can hold. */
+#define DT_LOW_TAGS 8
 
 struct dt_step {
 	struct dt_type *type;
@@ -67,5 +69,8 @@ struct dt_type *dt_type__pointee_at(struct dt_type *type, s64 offset);
 /* What the pointer at the end of a chain points to. A library may declare it as one to bytes. */
 struct dt_type *dt_member_chain__pointee(const struct dt_member_chain *chain);
 
+/* Whether a `from` holds a pointer to a `to`, or to something that does. It may say so wrongly of a
+ * large one. */
+bool dt_type__leads_to(struct dt_type *from, struct dt_type *to);
 /* Adds the members' names as in `lock.owners[].count` or `flags:3`. */
 void dt_member_chain__name(const struct dt_member_chain *chain, struct dt_text *name);

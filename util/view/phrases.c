@@ -158,3 +158,22 @@ void add_function(struct dt_text *text, const struct map_symbol *code)
 		dt_text__printf(&brief, "[%s]", code->dso ? code->dso->short_name : "unknown");
 	dt_text__add_printable(text, dt_text__get(&brief));
 }
+
+void add_inlined_chain(struct dt_text *text, const struct profile *profile,
+		       const struct map_symbol *code)
+{
+	struct inlined_frames frames = resolver__inlined_frames(profile->resolver, code);
+
+	for (size_t i = 0; frames.count > 1 && i < frames.count; i++) {
+		const struct dt_position *position = &frames.at[i].position;
+
+		dt_text__add(text, i ? " < " : "");
+		if (i + 1 < frames.count)
+			dt_text__add_printable(text, frames.at[i].name);
+		else
+			add_function(text, code);
+		dt_text__add(text, " at ");
+		dt_text__add_printable(text, position->file ? dt_basename(position->file) : "?");
+		dt_text__printf(text, ":%d", position->line);
+	}
+}

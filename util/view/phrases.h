@@ -31,4 +31,7 @@ bool find_source(struct source_cache *cache, const struct profile *profile, cons
 bool find_own_source(struct source_cache *cache, const struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line);
 /* Its name without parameters, or its object's in brackets. */
+/* As in "push at vec.h:12 < solve at main.cc:40". It adds nothing if the code was not inlined. */
+void add_inlined_chain(struct dt_text *text, const struct profile *profile,
+		       const struct map_symbol *code);
 void add_function(struct dt_text *text, const struct map_symbol *code);

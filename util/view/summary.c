@@ -253,6 +253,11 @@ static void add_hottest(struct printer *p, struct dt_text *screen, const struct 
 	add_code(p, &line, site);
 	add_line(p, screen, &line);
 	add_callee_line(p, screen, site);
+	if (p->profile->options->is_verbose)
+		add_inlined_chain(&line, p->profile, &site->location->blamed);
+	if (line.length)
+		dt_text__printf(screen, MARGIN_TEXT "Inlined: %s\n", line.bytes);
+	dt_text__free(&line);
 }
 
 static void add_unnamed(struct printer *p, struct dt_text *screen, const struct unnamed_site *hot)

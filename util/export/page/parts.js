@@ -22,7 +22,7 @@
  * @typedef {Heat & {type: string, path: string, field: ?string, offset?: number, variable: ?string, hitm: number,
  *                   users: {tid?: number, cpu?: number, thread?: string}[], site: CodePlace}} Party
  * @typedef {Heat & {title: string, why: string, fix: string, fields: Party[]}} Finding
- * @typedef {Heat & CodePlace & {type: string, field: ?string, named_at?: CodePlace}} PathSite
+ * @typedef {Heat & CodePlace & {type: string, field: ?string, inlined?: string, named_at?: CodePlace}} PathSite
  * @typedef {Heat & {path: string, full_path: string, kind: string, meaning?: string, diagnosis?: string,
  *                   remedy?: {text: string}, next?: string, objects?: Objects, sites: PathSite[]}} Path
  * @typedef {Heat & {name: string, files: string[], paths: (Heat & {path: number})[]}} Code

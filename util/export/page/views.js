@@ -21,7 +21,8 @@ function codeOf(site) {
 	const place = site.named_at ?? site;
 
 	return element("span", "", placeOf(place), ...(site.named_at ? [", through ", placeOf(site)] : []),
-		element("div", "faint", place.source ?? place.source_doubt ?? ""));
+		element("div", "faint", place.source ?? place.source_doubt ?? ""),
+		...(site.inlined ? [element("div", "faint", `Inlined: ${site.inlined}`)] : []));
 }
 
 /** @param {Finding} finding */

@@ -2,6 +2,7 @@
 #include "track/field/answer.h"
 
 #include "track/field/field.h"
+#include "track/guess/casts.h"
 #include "track/guess/stack-objects.h"
 
 static bool moves_canary(const struct dt_function *fn, u32 index)
@@ -63,6 +64,16 @@ static bool is_doubtful_on_stack(const struct dt_function *fn, u32 insn,
 			       fn->facts.at[inner->pointer->fact].kind != DT_FROM_PLACE);
 }
 
+/* Go's linker puts it in the unit of its package, which has no types of its own. */
+static bool is_go_assembly(const struct dt_function *fn)
+{
+	const char *file = fn->language->has_runtime_types && !fn->locals->variables.count ?
+				   dt_debuginfo__position_of_code(fn->info, fn->entry).file :
+				   NULL;
+
+	return file && dt_ends_with(file, ".s");
+}
+
 static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_answer *answer)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[index];
@@ -75,7 +86,8 @@ static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_
 		return DT_STACK_CANARY;
 	verdict = dt_function__choose(fn, fn->refs[index].address, index, dt_insn__touch(insn),
 				      &choice);
-	if (verdict == DT_TYPED && fn->is_folded && !choice.inner.pointer->global)
+	if (verdict == DT_TYPED && ((fn->is_folded && !choice.inner.pointer->global) ||
+				    dt_function__may_be_cast(fn, index, &choice)))
 		return DT_AMBIGUOUS;
 	if (verdict == DT_TYPED)
 		dt_function__describe(fn, index, &choice, answer);
@@ -95,7 +107,7 @@ static enum dt_verdict judge(const struct dt_function *fn, u32 index, struct dt_
 		return DT_STACK_OPERATION;
 	if (verdict != DT_NO_VAR)
 		return verdict;
-	if (fn->language->is_assembly)
+	if (fn->language->is_assembly || is_go_assembly(fn))
 		return DT_ASM_CODE;
 	if (fn->unit && !fn->locals->variables.count && !dt_unit__has_types(fn->unit))
 		return DT_NO_CUINFO;

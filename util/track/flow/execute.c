@@ -164,6 +164,19 @@ static struct dt_ref apply_mask(struct dt_machine *m, struct dt_node_key key, st
 	return define(m, key, value, DT_NO_REF);
 }
 
+/* A mask of more than 32 bits comes in a register. */
+static struct dt_ref apply_either(struct dt_machine *m, struct dt_node_key key, struct dt_ref a,
+				  struct dt_ref b)
+{
+	s64 mask;
+
+	if (dt_ref__constant(m->fn, b, &mask) && dt_ref__kind(m->fn, b) != DT_NODE_ADDRESS)
+		return apply_mask(m, key, a, mask);
+	if (dt_ref__constant(m->fn, a, &mask) && dt_ref__kind(m->fn, a) != DT_NODE_ADDRESS)
+		return apply_mask(m, key, b, mask);
+	return DT_NO_REF;
+}
+
 static struct dt_ref insert_bits(struct dt_machine *m, const struct dt_sum *sum)
 {
 	u64 field = (u64)0xffff << sum->scale;
@@ -202,9 +215,11 @@ static struct dt_ref result_of(struct dt_machine *m, u32 insn, u32 nth, const st
 		return dt_ref__narrow(m->fn, sum);
 	case DT_OP_AND:
 		key.kind = DT_NODE_AND;
-		return op->sum.base < DT_REGS ?
-			       apply_mask(m, key, state[op->sum.base], op->sum.offset) :
-			       DT_NO_REF;
+		if (op->sum.base >= DT_REGS)
+			return DT_NO_REF;
+		return op->sum.index < DT_REGS ?
+			       apply_either(m, key, state[op->sum.base], state[op->sum.index]) :
+			       apply_mask(m, key, state[op->sum.base], op->sum.offset);
 	case DT_OP_INSERT:
 		return op->sum.base < DT_REGS ? insert_bits(m, &op->sum) : DT_NO_REF;
 	case DT_OP_PRODUCT:

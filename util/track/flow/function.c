@@ -70,6 +70,7 @@ void dt_function__free(struct dt_function *fn)
 	free(fn->entries);
 	free(fn->exits);
 	dt_vec__free(&fn->facts);
+	dt_vec__free(&fn->encoded);
 	dt_vec__free(&fn->solved);
 	dt_map__free(&fn->array_types);
 	dt_map__free(&fn->address_exprs);

@@ -111,6 +111,12 @@ struct dt_fact {
 	bool is_contested; /* it is about stack bytes that something else has at another time */
 };
 
+/* A number that an inlined call is given, and may turn into the pointer that it returns. */
+struct dt_encoded {
+	struct dt_ref value;
+	u32 scope, insn;
+};
+
 /* A dt_location in terms of instructions. */
 struct dt_location_range {
 	u64 from; /* the sort key */
@@ -228,6 +234,7 @@ struct dt_function {
 	struct dt_ref body_sp, body_fp; /* between the prologue and the epilogue */
 
 	DT_VEC(struct dt_fact) facts;
+	DT_VEC(struct dt_encoded) encoded;
 	dt_indexes solved; /* the nodes with a definition that matter, in the order of the code */
 	struct dt_map address_exprs; /* by instruction */
 	struct dt_map array_types;   /* bodies of types that the function steps through */
@@ -334,4 +341,12 @@ static inline struct dt_ref dt_function__word_moved(const struct dt_function *fn
 static inline bool dt_block__dominates(const struct dt_block *a, const struct dt_block *b)
 {
 	return a->enter <= b->enter && b->leave <= a->leave;
+}
+
+/* Whether every path to instruction `b` has come to `a`. */
+static inline bool dt_function__comes_first(const struct dt_function *fn, u32 a, u32 b)
+{
+	if (fn->refs[a].block == fn->refs[b].block)
+		return a <= b;
+	return dt_block__dominates(dt_function__block_of(fn, a), dt_function__block_of(fn, b));
 }

@@ -45,6 +45,7 @@ static void infer_and_guess(struct dt_function *fn)
 	dt_function__solve(fn);
 	dt_function__find_indexed_arrays(fn);
 	dt_function__add_known_sums(fn);
+	dt_function__add_folded_decodings(fn);
 	solve_with_uses(fn);
 	if (dt_function__knows_variables(fn) && dt_function__ask_neighbours(fn))
 		dt_function__solve(fn);

@@ -132,7 +132,8 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 {
 	struct dt_function *fn = s->fn;
 	const struct dt_location *location = active->span->location;
-	struct dt_type *type = dt_function__variable(fn, location->variable)->type;
+	const struct dt_variable *variable = dt_function__variable(fn, location->variable);
+	struct dt_type *type = variable->type;
 	struct dt_fact fact = { .from = insn,
 				.to = active->span->to,
 				.variable = location->variable };
@@ -152,6 +153,8 @@ static void refresh(struct sweep *s, struct active *active, u32 insn)
 	close_facts(s, active, insn);
 	active->summary = summary;
 	active->first_fact = (u32)fn->facts.count;
+	if (variable->is_encoded && pieces.count == 1)
+		dt_vec__add(&fn->encoded, (struct dt_encoded){ values[0], variable->scope, insn });
 	for (u32 i = 0; i < pieces.count; i++) {
 		fact.kind = DT_FROM_VARIABLE;
 		fact.type = dt_type__pointee_at(type, pieces.at[i].offset);

@@ -62,13 +62,6 @@ void dt_pointers__add(const struct dt_function *fn, struct dt_pointers *set,
 		*worst = pointer;
 }
 
-static bool comes_first(const struct dt_function *fn, u32 a, u32 b)
-{
-	if (fn->refs[a].block == fn->refs[b].block)
-		return a <= b;
-	return dt_block__dominates(dt_function__block_of(fn, a), dt_function__block_of(fn, b));
-}
-
 static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fact)
 {
 	u32 last = fact->to > fact->from ? fact->to - 1 : fact->from;
@@ -80,9 +73,11 @@ static enum dt_rank rank_at(const struct gathering *g, const struct dt_fact *fac
 		most = DT_RANK_ASIDE;
 	if ((g->insn >= fact->from && g->insn <= last) || fact->kind == DT_FROM_HOLDING)
 		return most;
-	if (comes_first(g->fn, fact->from, g->insn) || comes_first(g->fn, last, g->insn))
+	if (dt_function__comes_first(g->fn, fact->from, g->insn) ||
+	    dt_function__comes_first(g->fn, last, g->insn))
 		return DT_MIN(most, DT_RANK_BEFORE);
-	if (comes_first(g->fn, g->insn, fact->from) || comes_first(g->fn, g->insn, last))
+	if (dt_function__comes_first(g->fn, g->insn, fact->from) ||
+	    dt_function__comes_first(g->fn, g->insn, last))
 		return DT_MIN(most, DT_RANK_AFTER);
 	return DT_RANK_ASIDE;
 }
@@ -109,7 +104,7 @@ static bool is_close(const struct dt_function *fn, u32 insn, const struct dt_fac
 		if (fn->program.insns.at[i].flow > DT_FLOW_BRANCH)
 			return false;
 	}
-	return comes_first(fn, first, last);
+	return dt_function__comes_first(fn, first, last);
 }
 
 /* Stack bytes are reused, so time matters more there. Returns false if the fact says nothing. */
@@ -164,7 +159,8 @@ static void gather_facts(struct gathering *g, u32 index, struct rest rest)
 			pointer.stride = (u32)dt_type__size(fact->type);
 			pointer.flags = DT_STEPPED;
 		}
-		if (fact->kind == DT_FROM_TESTING && !comes_first(g->fn, fact->from, g->insn))
+		if (fact->kind == DT_FROM_TESTING &&
+		    !dt_function__comes_first(g->fn, fact->from, g->insn))
 			continue;
 		pointer.rank = rank_at(g, fact);
 		if (!is_shared && fact->kind < DT_FROM_PARAMETER && !fact->rules &&

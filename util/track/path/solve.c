@@ -327,9 +327,14 @@ static struct dt_terms load_terms(struct dt_path_solver *solver, u32 index)
 	    dt_type__is(dt_member_chain__leaf(&chain)->type, DT_TYPE_SCALAR) &&
 	    dt_type__size(dt_member_chain__leaf(&chain)->type) == DT_POINTER_SIZE)
 		value_class = DT_COUNTS;
-	if (path.kind == DT_PATH_GLOBAL && fn->runtime->bases &&
-	    dt_is_one_of(path.text, fn->runtime->bases))
-		value_class = DT_POINTS;
+	for (const struct dt_region *region = fn->runtime->regions; region && region->base;
+	     region++) {
+		if (path.kind == DT_PATH_GLOBAL && !strcmp(path.text, region->base))
+			return one_term(
+				solver,
+				(struct dt_path){ .text = region->path, .kind = DT_PATH_GLOBAL },
+				index, DT_POINTS);
+	}
 	path = dt_path__follow(fn->info, path);
 	if (path.kind == DT_PATH_UNKNOWN && !path.root.arguments)
 		path = path_by_use(solver, index);
@@ -465,6 +470,16 @@ static void solve(struct dt_path_solver *solver)
 		solve_value, solver);
 }
 
+/* The kernel picks one of several versions at boot, so no call in its image leads there. */
+static bool is_page_routine(const struct dt_function *fn)
+{
+	const struct dt_symbol *symbol =
+		fn->runtime->page_routines ? dt_symtab__find(&fn->object->functions, fn->entry) :
+					     NULL;
+
+	return symbol && dt_is_one_of(symbol->name, fn->runtime->page_routines);
+}
+
 struct dt_path dt_path_solver__access(struct dt_path_solver *solver, u32 insn, bool is_typed)
 {
 	const struct dt_function *fn = solver->fn;
@@ -479,6 +494,10 @@ struct dt_path dt_path_solver__access(struct dt_path_solver *solver, u32 insn, b
 		access.choice = choose(fn, access.address, insn,
 				       dt_insn__touch(&fn->program.insns.at[insn]), &choice);
 	path_of(solver, &access, &chain, &path);
+	if (path.root.arguments && is_page_routine(fn))
+		return (struct dt_path){ .text = DT_PAGE_CONTENTS,
+					 .kind = DT_PATH_GLOBAL,
+					 .is_bulk = true };
 	if (!(fn->program.insns.at[insn].flags & DT_COPIES))
 		return path;
 	access.address = fn->refs[insn].source;
