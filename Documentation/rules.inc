@@ -13,7 +13,7 @@ unset-variable::
 union-member::
 	The pointer was loaded from a union that may hold others.
 tag-bits::
-	Clearing a pointer's low or top bits leaves the same object.
+	Taking a tag from a pointer's low or top bits leaves the same object.
 loop-step::
 	A pointer that a loop moves stays in its object.
 next-element::
@@ -49,4 +49,6 @@ header::
 known-sum::
 	The address is the sum of two members that is known to lead to this struct, as in `skb_shinfo()`.
 decoded::
-	The inlined function that clears the pointer's tag returns this type.
+	The inlined function that decodes the pointer returns this type.
+whole-object::
+	The code finds a virtual base without the vtable, so the object is of just this class.

@@ -197,3 +197,15 @@ CASE int cold_part(struct rq *rq)
 	}
 	return rq->nr_running;
 }
+
+unsigned long page_offset_base;
+
+CASE char direct_map(unsigned long frame)
+{
+	return *(char *)(page_offset_base + HIDE(frame << 12)); // => path struct page.(contents)[]
+}
+
+CASE void clear_page_erms(void *page)
+{
+	*(long *)page = 0; // => path struct page.(contents)[]
+}

@@ -98,6 +98,16 @@ CASE long divide(long a, long b)
 	return a / b; // => path (no memory access)
 }
 
+CASE long one_of_arrays(struct conn *conn, long i)
+{
+	short *at = conn->weights;
+	long sum = 0;
+
+	for (short *next = (short *)conn->inbox, *last; i--; last = at, at = next, next = last)
+		sum += HIDE(*at); // => path struct conn.inbox[] or struct conn.weights[]
+	return sum;
+}
+
 int main(void)
 {
 	return 0;

@@ -203,6 +203,23 @@ CASE long on_a_realigned_stack(void)
 	return HIDE(aligned.count); // => struct leaf +0x8 (count)
 }
 
+/* A vector of pointers goes by its first. */
+CASE void gather(struct leaf **leaves)
+{
+	CODE(I("vmovdqu (%%rdi),%%ymm1") AT("vpgatherqq %%ymm2,8(,%%ymm1,1),%%ymm0", "struct leaf +0x8 (count)"));
+}
+
+CASE void gather_of_sums(struct leaf *leaves)
+{
+	CODE(I("vmovq %%rdi,%%xmm3") I("vpbroadcastq %%xmm3,%%ymm3") I("vpsllq $4,%%ymm1,%%ymm1") I("vpaddq %%ymm3,%%ymm1,%%ymm1")
+	     AT("vpgatherqq %%ymm2,8(,%%ymm1,1),%%ymm0", "struct leaf +0x8 (count)"));
+}
+
+CASE void after_repeat(struct tree *tree)
+{
+	CODE(I("mov $1,%%ecx") I("rep stosq") AT("mov %%rax,(%%rdi)", "struct tree +0x8 (leaf)"));
+}
+
 int main(void)
 {
 	return 0;

@@ -89,3 +89,7 @@ synthesize "$PWD/lines" "twice+$(objdump -d --no-show-raw-insn --disassemble=twi
 	awk '/>:$/ { start = "0x" $1 } /0x8\(%rdi\)/ { sub(":", "", $1); print "0x" $1 "-" start }' | { read -r sum && echo $((sum)); })*9"
 run summary
 has 'in twice at lines.c:7: sum \+= key_of'
+run summary -v
+has 'Inlined: key_of at lines.c:2 < total at lines.c:7 < twice at lines.c:10'
+run summary --json
+has '"inlined":"key_of at lines.c:2 < total'

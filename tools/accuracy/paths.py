@@ -16,24 +16,48 @@ from programs import Generator
 
 # Paths of the C library's own data are not judged.
 GENERATED = re.compile(r"S\d+\.|table_|top\b|Array<")
-Objects = list[tuple[int, int, str]]
+Ranges = list[tuple[int, int]]
 
 
-def true_path(objects: Objects, address: int) -> str:
-    _, end, path = objects[bisect.bisect_right(objects, (address, sys.maxsize, "")) - 1]
-    return path if objects[0][0] <= address < end else "(no object)"
+class Memory:
+    """What a generated program told of its objects."""
+
+    def __init__(self, told: str) -> None:
+        self.named: dict[str, Ranges] = collections.defaultdict(list)
+        self.targets: dict[int, tuple[int, int]] = {}
+        for start, end, what in map(str.split, told.splitlines()):
+            if what.isdigit():
+                self.targets[int(what)] = int(start), int(end)
+            else:
+                self.named[what].append((int(start), int(end)))
+        self.leaves = sorted((start, end, path) for path, ranges in self.named.items() if not path.endswith("*") for start, end in ranges)
+
+    def best_path(self, address: int) -> str:
+        start, end, path = self.leaves[bisect.bisect_right(self.leaves, (address, sys.maxsize, "")) - 1]
+        return path if start <= address < end else "(no object)"
+
+    def ranges_of(self, path: str) -> Ranges:
+        if path in self.named:
+            return self.named[path]
+        if not path.endswith("[]"):
+            outer, _, member = path.rpartition(".")
+            holders = self.ranges_of(outer) if outer else []
+            return [(at, after) for at, after, name in self.leaves
+                    if name.removesuffix("[]").endswith(f".{member}") and any(start <= at < end for start, end in holders)]
+        holders = self.ranges_of(path.removesuffix("[]"))
+        # The elements of an array are where it is.
+        return [target for at, target in self.targets.items() if any(start <= at < end for start, end in holders)] or holders
+
+    def grade(self, path: str, address: int) -> str:
+        names = path.replace("struct ", "").split(" or ")
+        if not GENERATED.match(names[0]):
+            return "unnamed"
+        if self.best_path(address) in names:
+            return "right" if len(names) == 1 else "one of several"
+        return "vague" if any(start <= address < end for name in names for start, end in self.ranges_of(name)) else "wrong"
 
 
-def grade(path: str, truth: str) -> str:
-    names = path.replace("struct ", "").split(" or ")
-    if not GENERATED.match(names[0]):
-        return "unnamed"
-    is_right = any(name == truth or name + "[]" == truth and name.startswith("table_") or
-                   name.endswith(".*") and truth.startswith(name[:-1]) for name in names)
-    return "wrong" if not is_right else "right" if len(names) == 1 else "one of several"
-
-
-def measure(perf: str, build: str, seed: int, rounds: int, shows_faults: bool) -> collections.Counter[str]:
+def measure(perf: str, build: str, seed: int, rounds: int, listed: str) -> collections.Counter[str]:
     is_cxx = "++" in build
     counts: collections.Counter[str] = collections.Counter()
     with tempfile.TemporaryDirectory() as folder:
@@ -42,17 +66,18 @@ def measure(perf: str, build: str, seed: int, rounds: int, shows_faults: bool) -
         subprocess.run([*shlex.split(build), "-g", "-w", "-o", program, str(source)], check=True)
         told = subprocess.check_output([perf, "record", "-q", "-N", "-F", "10000", "-o", data, "--", program, str(rounds)], text=True)
         report = subprocess.check_output([perf, "report", "-q", "-i", data, "--no-cache", "--json", "-d", "program,libc.so.6", "-s", "sym,path,symbol_daddr"])
-    objects = sorted((int(start), int(end), path) for start, end, path in map(str.split, told.splitlines()))
+    memory = Memory(told)
+    globals_at = {path.removesuffix("[]"): start for start, _, path in memory.leaves}
     faults: collections.Counter[str] = collections.Counter()
     for row in json.loads(report)["groups"][0]["rows"]:
-        address = int((row["data_address"] or {}).get("address") or "0", 16)
-        truth = true_path(objects, address)
-        verdict = grade(row["path"], truth)
+        place = re.fullmatch(r"\[.\] (?:0x([0-9a-f]{16})|(.*)\+0x[0-9a-f]+)", row["symbol_daddr"])
+        address = 0 if not place else int(place[1], 16) if place[1] else globals_at.get(place[2], 0)
+        truth, verdict = memory.best_path(address), memory.grade(row["path"], address)
         if address and (truth != "(no object)" or verdict != "unnamed"):
             counts[verdict] += row["samples"][0]
-        if address and verdict == "wrong":
-            faults[f"{row['function']}: {row['path']}, which is {truth}"] += row["samples"][0]
-    for fault, samples in faults.most_common() if shows_faults else []:
+        if address and verdict == listed:
+            faults[f"{row['symbol']}: {row['path']}, which is {truth}"] += row["samples"][0]
+    for fault, samples in faults.most_common():
         print(f"seed {seed}: {samples} in {fault}")
     return counts
 
@@ -62,9 +87,9 @@ def main() -> int:
     parser.add_argument("--perf", required=True)
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--seeds", type=int, default=5)
-    parser.add_argument("--rounds", type=int, default=20000, help="how long each program runs")
+    parser.add_argument("--rounds", type=int, default=40000, help="how long each program runs")
     parser.add_argument("--most-wrong", type=float, default=0.5, help="fail above this percentage of the named samples")
-    parser.add_argument("--list", action="store_true", help="print each wrong path")
+    parser.add_argument("--list", default="", help="print the paths of this grade, such as wrong")
     parser.add_argument("builds", nargs="+", help="a compiler and its flags")
     options = parser.parse_args()
     status = 0
@@ -74,7 +99,7 @@ def main() -> int:
             counts += measure(options.perf, build, seed, options.rounds, options.list)
         named = counts.total() - counts["unnamed"]
         print(f"{build}: {counts.total()} samples on its objects, {100 * named / max(counts.total(), 1):.1f}% named. Of those:",
-              ", ".join(f"{100 * counts[verdict] / max(named, 1):.2f}% {verdict}" for verdict in ("right", "one of several", "wrong")))
+              ", ".join(f"{100 * counts[verdict] / max(named, 1):.2f}% {verdict}" for verdict in ("right", "one of several", "vague", "wrong")))
         status |= not named or 100 * counts["wrong"] > options.most_wrong * named
     return status
 

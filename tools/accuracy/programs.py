@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Seeded programs in C and C++. Each first prints where its objects are, and the one path that is true of each."""
+"""Seeded programs in C and C++. Each first prints where its objects are, the best path for each, and where its pointers lead."""
 import random
 from dataclasses import dataclass
 
@@ -18,6 +18,10 @@ HEAD = r"""
 static void tell(const void *at, long size, long guard, const char *path)
 {
 	printf("%lu %lu %s\n", (unsigned long)at - guard, (unsigned long)at + size + guard, path);
+}
+static void tell_pointer(const void *at, const void *target, long size)
+{
+	printf("%lu %lu %lu\n", (unsigned long)target, (unsigned long)target + size, (unsigned long)at);
 }
 static void *buffer(long size, const char *path)
 {
@@ -117,7 +121,7 @@ class Generator:
         return f"struct S{number} {{\n{members}}};\n"
 
     def fill(self, number: int) -> str:
-        lines = []
+        lines = [f'tell(o, sizeof(*o), 0, "S{number}.*");']
         for member in self.structs[number]:
             at, path, kind = f"o->{member.name}", f"S{number}.{member.name}", member.type
             make = f"new S{kind}[2]()" if self.is_cxx else f"calloc(2, sizeof(struct S{kind}))"
@@ -130,6 +134,10 @@ class Generator:
                           "several": f"{at} = {make}; fill{kind}({at}); fill{kind}({at} + 1);",
                           "embedded": f"fill{kind}(&{at});",
                           "unique": f"{at}.reset(new S{kind}()); fill{kind}({at}.get());"}.get(member.kind, ""))
+            if member.kind in ("buffer", "own", "vector", "pointer", "several", "unique"):
+                count = {"pointer": "1", "unique": "1", "several": "2", "vector": "(N + GUARD)"}.get(member.kind, "N")
+                first = f"*{at}" if member.kind == "unique" else f"{at}[0]"
+                lines.append(f"tell_pointer(&{at}, &{first}, {count} * sizeof({first}));")
         return f"APART void fill{number}(struct S{number} *o)\n{{\n" + "".join(f"\t{line}\n" for line in lines if line) + "}\n"
 
     def reach(self, root: int) -> tuple[str, int]:
@@ -176,6 +184,6 @@ class Generator:
             "int main(int count, char **words)\n{\n\tvolatile long s = 0;\n",
             *(f"\tstruct S{number} *o{number} = {make.format(number)};\n\tfill{number}(o{number});\n" for number in range(STRUCTS)),
             *(f'\ttell(table_{scalar}, sizeof(table_{scalar}), 0, "table_{scalar}[]");\n' for scalar in SCALARS),
-            '\ttop = o0;\n\ttell(&top, sizeof(top), 0, "top");\n\tfor (long i = atol(words[count - 1]); i--;) {\n',
+            '\ttop = o0;\n\ttell(&top, sizeof(top), 0, "top");\n\ttell_pointer(&top, top, sizeof(*top));\n\tfor (long i = atol(words[count - 1]); i--;) {\n',
             *(f"\t\ts += run{i}(o{root}, 100 + (i & 127));\n" for i, root in enumerate(roots)),
             "\t}\n}\n"])

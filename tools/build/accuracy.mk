@@ -40,7 +40,7 @@ accuracy-kernel: all ## The same on a small Linux, with DWARF and with BTF: KERN
 
 accuracy-paths: BUILDS = 'gcc -O2' 'clang -O2' 'g++ -O2' 'clang++ -O2'
 accuracy-paths: all ## Hold the paths of generated programs against their addresses: BUILDS=... SEED=first SEEDS=count LIST=wrong
-	$(Q)python3 -B tools/accuracy/paths.py --perf $(O)/perf-data-type $(SEED:%=--first-seed %) $(SEEDS:%=--seeds %) $(LIST:%=--list) $(BUILDS)
+	$(Q)python3 -B tools/accuracy/paths.py --perf $(O)/perf-data-type $(SEED:%=--first-seed %) $(SEEDS:%=--seeds %) $(LIST:%=--list %) $(BUILDS)
 
 # Lua 5.4.4, as upstream released it.
 FLOOR = --floor tools/accuracy/floor.txt --package lua5.4 --sha256 164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61

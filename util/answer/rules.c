@@ -15,7 +15,7 @@ static const struct {
 	[DT_RULE_UNION] = { "union-member",
 			    "the pointer was loaded from a union that may hold others" },
 	[DT_RULE_TAG] = { "tag-bits",
-			  "clearing a pointer's low or top bits leaves the same object" },
+			  "taking a tag from a pointer's low or top bits leaves the same object" },
 	[DT_RULE_LOOP] = { "loop-step", "a pointer that a loop moves stays in its object" },
 	[DT_RULE_NEXT_ELEMENT] = { "next-element",
 				   "what lies past the end is another element, as the function steps through such an array" },
@@ -49,7 +49,9 @@ static const struct {
 	[DT_RULE_KNOWN_SUM] = { "known-sum",
 				"the address is the sum of two members that is known to lead to this struct, as in skb_shinfo()" },
 	[DT_RULE_DECODED] = { "decoded",
-			      "the inlined function that clears the pointer's tag returns this type" },
+			      "the inlined function that decodes the pointer returns this type" },
+	[DT_RULE_WHOLE_OBJECT] = { "whole-object",
+				   "the code finds a virtual base without the vtable, so the object is of just this class" },
 };
 
 const char *dt_rule__name(enum dt_rule rule)
@@ -60,6 +62,12 @@ const char *dt_rule__name(enum dt_rule rule)
 const char *dt_rule__meaning(enum dt_rule rule)
 {
 	return all[rule].meaning;
+}
+
+bool dt_rules__are_stacked(dt_rules rules)
+{
+	return __builtin_popcount(rules & ~(DT_BY(PASSED) | DT_BY(RETURNED) | DT_BY(STORED) |
+					    DT_BY(SPILL) | DT_BY(GLOBAL_NAME))) > 1;
 }
 
 void dt_rules__add_names(dt_rules rules, struct dt_text *text)

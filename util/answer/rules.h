@@ -35,6 +35,7 @@ enum dt_rule {
 	DT_RULE_HEADER,
 	DT_RULE_KNOWN_SUM,
 	DT_RULE_DECODED,
+	DT_RULE_WHOLE_OBJECT,
 	DT_RULES,
 };
 
@@ -44,5 +45,8 @@ typedef u32 dt_rules;
 
 const char *dt_rule__name(enum dt_rule rule);
 const char *dt_rule__meaning(enum dt_rule rule);
+/* Whether a name rests on more than one guess. Those that only carry a declared type along do not
+ * count. */
+bool dt_rules__are_stacked(dt_rules rules);
 /* Adds their names, with commas between. */
 void dt_rules__add_names(dt_rules rules, struct dt_text *text);

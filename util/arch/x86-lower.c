@@ -116,28 +116,32 @@ static void lower_nothing(struct lowering *l)
 static void lower_string(struct lowering *l)
 {
 	char family = l->text.name[0];
-	bool writes_only = family == 's' && l->text.name[1] == 't';
 	/* A copy has two operands, and its destination is the one that the code names as a field.
 	 */
-	bool writes = writes_only || family == 'm';
+	bool writes = family == 'm' || (family == 's' && l->text.name[1] == 't');
+	u8 step = l->insn->size;
 
 	touch(l, l->memory, writes ? DT_WRITES : DT_READS);
 	if (l->text.repeats) {
 		l->insn->flags |= DT_REPEATS | (family == 'm' ? DT_COPIES : 0);
 		l->insn->via = family == 'm' ? DT_X86_SI : l->insn->via;
 		l->insn->size = 0;
-		dt_program__clobber(l->program, DT_X86_CX);
 	}
 	if (writes)
 		emit(l, DT_OP_STORE, DT_NO_REG, dt_sum__of(DT_X86_DI, 0));
 	for (unsigned int i = 0; i < l->text.count; i++) {
 		u8 pointer = l->text.operands[i].sum.base;
 
-		if (l->insn->size && pointer != DT_NO_REG)
-			emit(l, DT_OP_SET, pointer, dt_sum__of(pointer, l->insn->size));
-		else
+		/* A search may end anywhere. */
+		if (!step || pointer == DT_NO_REG || (l->text.repeats && !writes))
 			dt_program__clobber(l->program, pointer);
+		else
+			emit(l, DT_OP_SET, pointer,
+			     l->text.repeats ? dt_sum__indexed(pointer, DT_X86_CX, step) :
+					       dt_sum__of(pointer, step));
 	}
+	if (l->text.repeats)
+		dt_program__clobber(l->program, DT_X86_CX);
 	if (family == 'l')
 		dt_program__clobber(l->program, DT_X86_AX);
 }

@@ -98,6 +98,12 @@ struct coverage profile__coverage(const struct profile *profile)
 
 	dt_vec_for_each(location, &profile->locations) {
 		coverage.samples += location->samples;
+		if (location->samples && dt_rules__are_stacked(location->answer.rules)) {
+			coverage.guessed += location->samples;
+			if (!coverage.most_guessed ||
+			    location->samples > coverage.most_guessed->samples)
+				coverage.most_guessed = location;
+		}
 		if (location->samples && location->key.dso)
 			cover_location(&coverage, location, profile->needs & NEED_TYPES);
 	}

@@ -25,7 +25,9 @@ struct shortfall {
 };
 
 struct coverage {
-	u64 samples, from_btf, could_have_callers, lack_callers;
+	const struct location
+		*most_guessed; /* the heaviest of those whose type rests on stacked guesses */
+	u64 samples, guessed, from_btf, could_have_callers, lack_callers;
 	const struct dso *btf_dso; /* the kernel, if that is one of those with BTF */
 	struct dt_table shortfalls;
 };

@@ -57,7 +57,7 @@ static bool is_array_of_scalars(struct dt_type *type)
 static bool holds(const struct dt_step *step, const struct extent *extent)
 {
 	return (u64)(extent->start - step->start) + extent->length <= dt_type__size(step->type) ||
-	       (step->is_open && is_array_of_scalars(step->type));
+	       (step->is_open && is_array_of_scalars(step->type)) || dt_type__is_opaque(step->type);
 }
 
 /* With no length to go by: a buffer, else the largest part that starts there and has parts itself.

@@ -155,6 +155,18 @@ static void add_owner(struct dt_text *text, struct dt_type *type)
 				   dt_type__name(type));
 }
 
+/* A map or a channel is a pointer, to what is in other languages the container itself. */
+static bool is_go_map(struct dt_type *type)
+{
+	struct dt_type *body = dt_type__body(type),
+		       *target = body->kind == DT_TYPE_POINTER &&
+						 dt_type__language(body)->has_runtime_types ?
+					 dt_type__target(body) :
+					 NULL;
+
+	return target && dt_type__only_wraps(target);
+}
+
 /* Adds the members below a step, up to the first that only wraps. Returns whether there is one. */
 static bool add_members(struct dt_text *text, const struct dt_member_chain *chain,
 			unsigned int from)
@@ -173,7 +185,7 @@ static bool add_members(struct dt_text *text, const struct dt_member_chain *chai
 						   "_vptr" :
 						   step->member->name);
 		}
-		is_wrapped |= dt_type__only_wraps(step->type);
+		is_wrapped |= dt_type__only_wraps(step->type) || is_go_map(step->type);
 	}
 	return is_wrapped;
 }

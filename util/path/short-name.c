@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+#include <ctype.h>
+
 #include "path/path.h"
 
 #define MAX_DEPTH 32
@@ -56,6 +58,21 @@ static bool skip_parameters(struct dt_text *text, const char **at)
 	return true;
 }
 
+/* Go's names start with the package's import path, of which its author writes only the end. */
+static bool skip_folder(const struct dt_text *text, const char **at)
+{
+	const char *end = *at;
+
+	if (text->length && !strchr(" *[],", text->bytes[text->length - 1]))
+		return false;
+	while (isalnum((u8)*end) || (*end && strchr("._-~%", *end)))
+		end++;
+	if (end == *at || *end != '/' || !isalpha((u8)end[1]))
+		return false;
+	*at = end + 1;
+	return true;
+}
+
 static void close_list(struct dt_text *text)
 {
 	static const char string[] = "basic_string<char";
@@ -83,7 +100,7 @@ void dt_text__add_shortened(struct dt_text *text, const char *name)
 	unsigned int depth = 0;
 
 	for (const char *at = name; *at;) {
-		if (skip_unspoken(&at) || skip_parameters(text, &at))
+		if (skip_unspoken(&at) || skip_folder(text, &at) || skip_parameters(text, &at))
 			continue;
 		if (depth && (*at == ',' || *at == '>'))
 			end_argument(text, commas[depth]);

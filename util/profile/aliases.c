@@ -8,7 +8,7 @@
 /* In nanoseconds. Memory that was freed may be something else by then. */
 #define NEAR_IN_TIME 50000000
 /* How many accesses on each side are looked at. */
-#define WINDOW 16
+#define WINDOW 64
 #define MIN_MATCHES 5
 
 struct candidate {
@@ -27,23 +27,37 @@ static bool needs_name(const struct hit *hit)
 	       (hit__path(hit)->kind == DT_PATH_LOCAL || hit__path(hit)->kind == DT_PATH_UNKNOWN);
 }
 
-/* The accesses are by line, and then by time. */
-static const struct hit *find_named(const struct draft *draft, const struct accesses *accesses,
-				    size_t index)
+/* The nearest access in time, in one direction, that has the same address and a name; or NULL. They
+ * are by line, and then by time. */
+static const struct access *find_neighbour(const struct draft *draft,
+					   const struct accesses *accesses, size_t index, int step)
 {
 	const struct access *own = &accesses->all.at[index];
 
-	for (size_t step = 2; step < (size_t)2 * WINDOW; step++) {
-		size_t at = step % 2 ? index + step / 2 : index - step / 2;
-		const struct access *other =
-			at < accesses->all.count ? &accesses->all.at[at] : NULL;
+	for (size_t at = index + (size_t)step, left = WINDOW; at < accesses->all.count && left--;
+	     at += (size_t)step) {
+		const struct access *other = &accesses->all.at[at];
 
-		if (other && other->address == own->address && other->space == own->space &&
-		    dt_abs((s64)(other->time - own->time)) < NEAR_IN_TIME &&
+		if (other->address == own->address && other->space == own->space &&
 		    is_named(&draft->hits.at[other->hit]))
-			return &draft->hits.at[other->hit];
+			return other;
 	}
 	return NULL;
+}
+
+/* The bytes had that name just then, or both before and after. */
+static const struct hit *find_named(const struct draft *draft, const struct accesses *accesses,
+				    size_t index)
+{
+	const struct access *before = find_neighbour(draft, accesses, index, -1),
+			    *after = find_neighbour(draft, accesses, index, 1);
+	u64 time = accesses->all.at[index].time;
+
+	if (before && (time - before->time < NEAR_IN_TIME ||
+		       (after && hit__path(&draft->hits.at[before->hit]) ==
+					 hit__path(&draft->hits.at[after->hit]))))
+		return &draft->hits.at[before->hit];
+	return after && after->time - time < NEAR_IN_TIME ? &draft->hits.at[after->hit] : NULL;
 }
 
 void draft__name_aliases(struct draft *draft, const struct accesses *accesses)
@@ -67,9 +81,9 @@ void draft__name_aliases(struct draft *draft, const struct accesses *accesses)
 		const struct candidate *candidate = &candidates[i];
 		struct hit *hit = &draft->hits.at[i];
 
-		/* Nine in ten must bear it out, since one instruction may serve many owners. */
+		/* Three in four must bear it out, since one instruction may serve many owners. */
 		if (candidate->matches < MIN_MATCHES || candidate->mismatches ||
-		    candidate->matches * 10 < candidate->accesses * 9)
+		    candidate->matches * 4 < candidate->accesses * 3)
 			continue;
 		hit->key.path = hit__path(candidate->named);
 		hit->key.owner_offset =

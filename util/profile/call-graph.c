@@ -188,6 +188,19 @@ static struct caller_path cross_jumps(struct search_for_callee *s, struct dt_typ
 	return all;
 }
 
+static bool is_jumped_to(struct function_ref function)
+{
+	const struct dt_direct_call *calls;
+
+	for (size_t n = dt_object__callers(function.dso->object, function.symbol->start, &calls);
+	     n--;) {
+		if (calls[n].is_jump &&
+		    dt_object__function(function.dso->object, calls[n].address) != function.symbol)
+			return true;
+	}
+	return false;
+}
+
 static struct caller_path cross_pointer(struct search_for_callee *s,
 					const struct dt_call_site *site)
 {
@@ -196,6 +209,12 @@ static struct caller_path cross_pointer(struct search_for_callee *s,
 
 	if (!own)
 		return stop(CALLER_PATH_WAITS);
+	/* Go's only tail calls are in the wrappers of methods, which change nothing but the
+	 * receiver. */
+	if (own->prototype && dt_type__language(own->prototype)->has_runtime_types)
+		return s->path->root.arguments & 1 && is_jumped_to(s->callee) ?
+			       stop(CALLER_PATH_UNSURE) :
+			       direct;
 	if (!site->prototype || !own->prototype || dt_is_clone(s->callee.symbol->name) ||
 	    !has_same_parameters(site->prototype, own->prototype))
 		return stop(CALLER_PATH_UNSURE);

@@ -52,7 +52,8 @@ static bool descend_members(struct walk *walk, const struct dt_step *step, struc
 		bool is_open = step->is_open && (body->overlaps || i + 1 == body->nr_members);
 
 		if (at - member->offset < dt_member__size(body, member) ||
-		    (is_open && !member->bits))
+		    (is_open && !member->bits) ||
+		    (member->name && dt_type__is_opaque(dt_member__type(body, member))))
 			found |= descend(walk,
 					 (struct dt_step){ dt_member__type(body, member), member,
 							   step->start + (s64)member->offset,
@@ -61,10 +62,10 @@ static bool descend_members(struct walk *walk, const struct dt_step *step, struc
 	return found;
 }
 
-/* A member that is a whole object has its virtual base at a fixed place. */
+/* A whole object has its virtual base at a fixed place. The outermost one is taken for whole. */
 static bool descend_virtual_base(struct walk *walk, const struct dt_step *step)
 {
-	struct dt_member *base = step->member && !step->member->is_base &&
+	struct dt_member *base = !(step->member && step->member->is_base) &&
 						 dt_type__language(step->type)->has_classes ?
 					 dt_class__sole_virtual_base(step->type) :
 					 NULL;
@@ -86,6 +87,12 @@ static bool descend(struct walk *walk, struct dt_step step)
 	walk->chain.steps[walk->chain.depth++] = step;
 	if (body->kind == DT_TYPE_ARRAY) {
 		found = descend_array(walk, &step, body);
+	} else if (step.member && step.member->name && dt_type__is_opaque(body)) {
+		const struct dt_step *holder = &walk->chain.steps[walk->chain.depth - 2];
+
+		found = (u64)(walk->chain.offset - holder->start) < dt_type__size(holder->type);
+		if (found)
+			finish(walk, false);
 	} else if (dt_type__is_aggregate(body)) {
 		found = (is_inside && descend_virtual_base(walk, &step)) ||
 			descend_members(walk, &step, body);
@@ -118,6 +125,23 @@ void dt_type__walk(struct dt_type *type, s64 offset,
 	descend(&walk, (struct dt_step){ type, NULL, 0, true });
 }
 
+static bool note_sole(const struct dt_member_chain *chain, void *context)
+{
+	struct dt_member_chain *sole = context;
+	bool is_first = !sole->depth;
+
+	*sole = *chain;
+	sole->in_hole |= !is_first;
+	return is_first;
+}
+
+bool dt_type__sole_chain(struct dt_type *type, s64 offset, struct dt_member_chain *chain)
+{
+	chain->depth = 0;
+	dt_type__walk(type, offset, note_sole, chain);
+	return chain->depth && !chain->in_hole;
+}
+
 static bool is_open_array(const struct dt_step *step)
 {
 	return step->is_open && dt_type__is(step->type, DT_TYPE_ARRAY) &&
@@ -140,6 +164,8 @@ enum dt_fit dt_member_chain__fit(const struct dt_member_chain *chain, struct dt_
 
 	if (chain->in_hole)
 		return DT_FIT_NONE;
+	if (dt_type__is_opaque(leaf->type))
+		return DT_FIT_RAW;
 	if (leaf->member && leaf->member->bits)
 		return touch.size > DT_MAX(size, 4) ? DT_FIT_SPAN :
 		       touch.is_float		    ? DT_FIT_PART :

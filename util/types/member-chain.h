@@ -34,6 +34,9 @@ void dt_type__walk(struct dt_type *type, s64 offset,
 		   bool (*visit)(const struct dt_member_chain *chain, void *context),
 		   void *context);
 
+/* Returns false unless there is just one. */
+bool dt_type__sole_chain(struct dt_type *type, s64 offset, struct dt_member_chain *chain);
+
 /* How well an access suits the field that it starts in. */
 enum dt_fit {
 	DT_FIT_NONE, /* in padding, or across the end of a field or of the type */

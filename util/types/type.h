@@ -148,6 +148,13 @@ static inline bool dt_type__is_aggregate(struct dt_type *type)
 	return dt_type__is(type, DT_TYPE_STRUCT) || dt_type__is(type, DT_TYPE_UNION);
 }
 
+/* A class that is only declared, as the library's streams are. A member of it reaches up to the
+ * next. */
+static inline bool dt_type__is_opaque(struct dt_type *type)
+{
+	return dt_type__is_aggregate(type) && dt_type__body(type)->is_declaration;
+}
+
 /* The type itself, or for a bare declaration its definition from another unit or library. */
 struct dt_type *dt_type__complete(struct dt_type *type);
 /* What an array is of, through all arrays; any other type itself. */

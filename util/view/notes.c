@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/notes.h"
+#include "view/phrases.h"
 
 #include "hist/coverage.h"
 #include "view/next-command.h"
@@ -98,6 +99,20 @@ static void note_btf(struct notes *notes, const struct profile *profile,
 	     dso__is_kernel(named) ? "-dbg)" : "");
 }
 
+static void note_guesses(struct notes *notes, const struct profile *profile,
+			 const struct coverage *coverage)
+{
+	double percent = percent_of(coverage->guessed, coverage->samples);
+	DT_SCOPED_TEXT place = { 0 };
+
+	if (!coverage->most_guessed || (percent < MIN_PERCENT && !profile->options->is_verbose))
+		return;
+	add_code_place(&place, &coverage->most_guessed->blamed);
+	note(notes,
+	     "the types for %.1f%% of samples rest on several guesses, most of all %s at %s; 'perf data-type explain' shows them",
+	     percent, coverage->most_guessed->data_type->name, place.bytes);
+}
+
 static void note_callers(struct notes *notes, const struct profile *profile,
 			 const struct coverage *coverage)
 {
@@ -176,8 +191,10 @@ void notes__collect(struct notes *notes, const struct profile *profile)
 		     session->file.arch, dt_arch_names);
 	else
 		note_objects(notes, profile, &coverage);
-	if (profile->needs & NEED_TYPES)
+	if (profile->needs & NEED_TYPES) {
 		note_btf(notes, profile, &coverage);
+		note_guesses(notes, profile, &coverage);
+	}
 	if (profile->needs & NEED_PATHS)
 		note_callers(notes, profile, &coverage);
 	dt_table__free(&coverage.shortfalls);

@@ -242,6 +242,8 @@ static void add_hottest(struct printer *p, struct dt_text *screen, const struct 
 	struct dt_text line = { 0 };
 	DT_SCOPED_TEXT counts = { 0 };
 
+	if (path->kind >= DT_PATH_LOCAL && dt_rules__are_stacked(site->location->answer.rules))
+		dt_text__add(&counts, " (guessed)");
 	if (path->kind != DT_PATH_NO_MEMORY)
 		dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
 				sample_sum__reads(sum), sum.writes);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/infer/place.h"
+#include "types/class.h"
 
 #include "track/infer/arrays.h"
 
@@ -180,6 +181,17 @@ static bool place_in_next_element(const struct dt_function *fn, const struct dt_
 	return place->fit != DT_FIT_NONE && place->fit != DT_FIT_PART;
 }
 
+/* In an object of a derived class, something else would be there. */
+static bool is_in_virtual_base(const struct dt_place *place)
+{
+	const struct dt_member *base =
+		dt_type__language(place->type)->has_classes && dt_type__is_aggregate(place->type) ?
+			dt_class__sole_virtual_base(place->type) :
+			NULL;
+
+	return base && (u64)place->offset >= base->offset;
+}
+
 bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *pointer,
 		       struct dt_touch touch, struct dt_place *place)
 {
@@ -194,6 +206,10 @@ bool dt_pointer__place(const struct dt_function *fn, const struct dt_pointer *po
 	if (pointer->stride && !place_indexed(fn, pointer, place))
 		return false;
 	place->fit = dt_type__fit(place->type, place->offset, touch);
+	if (place->fit && !(pointer->flags & DT_BOUNDED) && is_in_virtual_base(place)) {
+		place->is_guess = true;
+		place->rules |= DT_BY(WHOLE_OBJECT);
+	}
 	/* What follows a header may be cells of another type. */
 	if ((place->is_guess || place->is_shifted) && place->fit == DT_FIT_PART)
 		return false;

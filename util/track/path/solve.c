@@ -341,13 +341,38 @@ static struct dt_terms load_terms(struct dt_path_solver *solver, u32 index)
 	return one_term(solver, path, index, value_class);
 }
 
+/* Where a pointer into a struct's array meets others, its struct is lost. So it takes the array's
+ * name first. */
+static struct dt_terms terms_of_input(struct dt_path_solver *solver, struct dt_ref input, u32 insn)
+{
+	const struct dt_function *fn = solver->fn;
+	struct dt_terms sum = terms_of(solver, input, insn);
+	struct dt_member_chain chain;
+	struct dt_choice choice;
+	u16 arguments;
+	const struct dt_term *base = dt_terms__base(&sum, &arguments);
+
+	if (!base || base->value_class != DT_POINTS ||
+	    !choose(fn, input, insn, (struct dt_touch){ 0 }, &choice) || choice.is_weak ||
+	    !dt_type__is_aggregate(choice.owner.type) ||
+	    !dt_type__sole_chain(choice.owner.type, choice.owner.offset, &chain) ||
+	    dt_member_chain__leaf(&chain)->member || !dt_member_chain__is_named(&chain))
+		return sum;
+	return one_term(solver, dt_path__enter(fn->info, *base->path, &chain, false), input.node,
+			DT_POINTS);
+}
+
 static struct dt_terms merge_terms(struct dt_path_solver *solver, u32 index)
 {
 	const struct dt_function *fn = solver->fn;
 	const struct dt_node *node = dt_function__node(fn, index);
 	struct dt_terms agreed = { .is_pending = true }, more, both;
 	struct dt_ref last = DT_NO_REF;
+	bool is_in_array = node->nr_pointers || node->facts;
 	u32 at;
+
+	for (u32 i = 0; i < node->nr_pointers; i++)
+		is_in_array &= !dt_type__is_aggregate(node->pointers[i].type);
 
 	for (u32 i = 0; i < dt_node__count_inputs(fn, node); i++) {
 		struct dt_ref input = dt_node__input(fn, node, i, &at);
@@ -356,7 +381,8 @@ static struct dt_terms merge_terms(struct dt_path_solver *solver, u32 index)
 		    (input.node == DT_NODE_ZERO && dt_abs(input.offset) <= MAX_NON_POINTER))
 			continue;
 		last = input;
-		more = terms_of(solver, input, at);
+		more = is_in_array ? terms_of_input(solver, input, at) :
+				     terms_of(solver, input, at);
 		both = agreed;
 		if (agreed.is_pending)
 			agreed = more;
