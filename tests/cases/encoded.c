@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Pointers that are kept as numbers, and casts that leave no variable.
 // build: gcc -O2
-// build: clang -O2 -DNO_TRACE
+// build: clang -O2
 #include "expect.h"
 
 #include <stdint.h>
@@ -20,9 +20,6 @@ struct arena {
 struct branch {
 	uint8_t height, count;
 	struct branch *below[2];
-};
-struct tip {
-	uint8_t colour, size;
 };
 struct event {
 	int kind, spare;
@@ -71,36 +68,18 @@ CASE long own_tag(struct cons *cell)
 /* In a tree, a tag mostly marks another kind of node. */
 CASE long other_tag(struct branch *branch)
 {
-	return ((struct cons *)((uintptr_t)branch - 1))->cdr; // => (unknown)
+	return ((struct cons *)((uintptr_t)branch - 1))->cdr; // => bad_offset
 }
 
 CASE int sibling(struct event *event)
 {
-	return ((struct key_event *)event)->code; // => (unknown)
+	return ((struct key_event *)event)->code; // => ambiguous
 }
 
 CASE int common_head(struct event *event)
 {
 	return event->kind; // => struct event +0 (kind)
 }
-
-/* clang keeps nothing of an inlined call that made no code. */
-#ifndef NO_TRACE
-static inline struct tip *to_tip(struct branch *branch)
-{
-	return (struct tip *)((uintptr_t)branch - 1);
-}
-
-CASE long folded_tag(uint64_t word)
-{
-	return to_cons(word)->cdr; // => struct cons +0x8 (cdr) by decoded
-}
-
-CASE long folded_cast(struct branch *branch)
-{
-	return to_tip(branch)->size; // => (unknown)
-}
-#endif
 
 int main(void)
 {

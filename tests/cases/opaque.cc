@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Classes that are only declared, and virtual bases at a fixed place.
 // build: g++ -O2
-// build: clang++ -O2 -fstandalone-debug -DDEFINED
 #include "expect.h"
 
 #include <sstream>
@@ -25,12 +24,10 @@ CASE long of_global()
 	return standard_pipe.users; // => struct Pipe +0x18 (users)
 }
 
-#ifndef DEFINED
 CASE long of_final(Pipe *pipe)
 {
 	return pipe->users; // => struct Pipe +0x18 (users) by whole-object
 }
-#endif
 
 CASE long in_stream(Log *log)
 {

@@ -150,7 +150,7 @@ CASE void strings(long di, long si, struct tree *to, struct leaf *from)
 {
 	CODE(I("lea 0x18(%%rdx),%%rdi") I("mov %%rcx,%%rsi")
 	     AT("rep stosl", "struct tree +0x18 (slots)")
-	     AT("mov (%%rdi),%%eax", "no_var")
+	     AT("mov (%%rdi),%%eax", "struct tree +0x18 (slots)")
 	     AT("lodsq", "struct leaf +0 (id)")
 	     AT("lodsq", "struct leaf +0x8 (count)"));
 }
@@ -215,9 +215,9 @@ CASE void gather_of_sums(struct leaf *leaves)
 	     AT("vpgatherqq %%ymm2,8(,%%ymm1,1),%%ymm0", "struct leaf +0x8 (count)"));
 }
 
-CASE void after_repeat(struct tree *tree)
+CASE void after_repeat(long di, struct tree *tree)
 {
-	CODE(I("mov $1,%%ecx") I("rep stosq") AT("mov %%rax,(%%rdi)", "struct tree +0x8 (leaf)"));
+	CODE(I("mov %%rsi,%%rdi") I("mov $1,%%ecx") I("rep stosq") AT("mov %%rax,(%%rdi)", "struct tree +0x8 (leaf)"));
 }
 
 int main(void)

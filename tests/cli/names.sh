@@ -49,12 +49,12 @@ struct job { long id, count; };
 void plain(struct job *job) { job->count = 1; }
 void stacked(struct job *jobs, long i)
 {
-	__asm__("shl $4,%%rsi; mov (%%rdi,%%rsi),%%rax; and $-4,%%rdi; mov 8(%%rdi,%%rsi,1),%%rax; mov 8(%%rdi,%%rcx,8),%%rax" ::: "rdi", "rsi", "rax");
+	__asm__("mov %%rdi,%%rdx; and $-4,%%rdx; mov 8(%%rdx,%%rcx,8),%%rax" ::: "rdx", "rax");
 }
 int main(void) { return 0; }
 END
 gcc -O2 -g -fcf-protection=none -o guess guess.c
-synthesize "$PWD/guess" 'stacked+17*60'
+synthesize "$PWD/guess" 'stacked+7*60'
 run summary
 has 'struct job.count \(guessed\)'
 has 'rest on several guesses'

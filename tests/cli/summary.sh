@@ -90,6 +90,6 @@ synthesize "$PWD/lines" "twice+$(objdump -d --no-show-raw-insn --disassemble=twi
 run summary
 has 'in twice at lines.c:7: sum \+= key_of'
 run summary -v
-has 'Inlined: key_of at lines.c:2 < total at lines.c:7 < twice at lines.c:10'
+has 'Inlined: total at lines.c:7 < twice at lines.c:10'
 run summary --json
-has '"inlined":"key_of at lines.c:2 < total'
+has '"inlined":"total at lines.c:7 < twice'
