@@ -45,18 +45,19 @@ go tool pprof -traces inlined.pb.gz >out
 has ' count \(inline\)$'
 
 cat >guess.c <<'END'
-struct job { long id, count; };
+struct job { long id, count; int loads[8]; };
+struct queue { struct job *first; };
 void plain(struct job *job) { job->count = 1; }
-void stacked(struct job *jobs, long i)
+void stacked(struct queue *queue, long i)
 {
-	__asm__("mov %%rdi,%%rdx; and $-4,%%rdx; mov 8(%%rdx,%%rcx,8),%%rax" ::: "rdx", "rax");
+	__asm__("mov (%%rdi),%%rdx; and $-4,%%rdx; mov 12(%%rdx,%%rsi,4),%%eax" ::: "rdx", "rax");
 }
 int main(void) { return 0; }
 END
 gcc -O2 -g -fcf-protection=none -o guess guess.c
 synthesize "$PWD/guess" 'stacked+7*60'
 run summary
-has 'struct job.count \(guessed\)'
+has 'struct job.loads.* \(guessed\)'
 has 'rest on several guesses'
 synthesize "$PWD/guess" 'plain+0*60'
 run summary
@@ -104,6 +105,7 @@ END
 run report -s path,sym
 has ' stock.Shelf.Labels\[\] +\[.\] cmpbody'
 has ' stock.Shelf.Counts\[\] +\[.\] runtime.mapassign'
+lacks 'struct \{'
 lacks 'with -g' err
 run report -s path -v
 has 'example.org/shop/stock.Shelf.Labels'

@@ -94,7 +94,8 @@ static enum wrapper_kind judge(struct dt_type *type)
 	const struct dt_language *language = dt_type__language(body);
 	const char *name = dt_type__scoped_name(type);
 
-	if (!name)
+	/* Go names a struct that has no name by its whole declaration. */
+	if (!name || dt_starts_with(name, "struct {"))
 		return NAMELESS;
 	if (has_prefix_among(name, language->wrappers) ||
 	    has_prefix_among(name, dt_runtime__of(body->info->object, language)->wrappers) ||

@@ -42,7 +42,8 @@ static const struct dt_helper helpers[] = {
 };
 
 const struct dt_runtime dt_runtime_go = {
-	.never_return = "runtime.gopanic runtime.throw runtime.fatal",
+	/* The compiler does not know that runtime.fatal never returns, and goes on after it. */
+	.never_return = "runtime.gopanic runtime.throw",
 	.return_first_argument = "",
 	.wrappers =
 		"runtime.hmap runtime.bmap runtime.hchan runtime.iface runtime.eface runtime.slice runtime.stringStruct runtime.mutex",
