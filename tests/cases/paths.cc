@@ -80,6 +80,10 @@ struct Shorts {
 				 : "r"(first)
 				 : "memory");
 	}
+	~Shorts()
+	{
+		delete[] first;
+	}
 	short operator[](long i) const
 	{
 		return first[i]; // => path local_buffers():late[]

@@ -7,7 +7,7 @@ top=$CASES/../..
 last=rules
 "$BUILD/tests/check-case" --rules >rules
 has '^container$' rules
-cat "$CASES"/*.c >cases
+cat "$CASES"/*.c "$CASES"/*.cc >cases
 while read -r rule; do
 	has "\) by ([a-z-]+,)*$rule(,|\"|$)" cases
 	has "^$rule::" "$top/Documentation/rules.inc"

@@ -292,7 +292,7 @@ site_list field_usage__by_line(const struct field_usage *field, const struct pro
 			at.file ? at.file : "");
 		size_t number = dt_table__number(&keys, &key);
 
-		if (number > lines.count)
+		if (!lines.at || number > lines.count)
 			dt_vec__add(&lines, *site);
 		else
 			sample_sum__add(&lines.at[number - 1].sum, site->sum);

@@ -27,12 +27,12 @@ static void add_hits(struct draft *draft, const struct counts *counts,
 	dt_vec__reserve(&draft->hits, counts->hits.count);
 	dt_table_for_each(const struct counted_hit, hit, &counts->hits) {
 		size_t at = hit->key.location - 1;
-		bool is_shown = answers->all.at[at].is_shown;
+		struct location *shown =
+			answers->all.at[at].is_shown ? &draft->locations.at[at] : NULL;
 
-		draft->locations.at[at].samples += is_shown ? hit->tally.samples : 0;
-		dt_vec__add(&draft->hits,
-			    (struct hit){ hit->key, hit->tally,
-					  is_shown ? &draft->locations.at[at] : NULL });
+		if (shown)
+			shown->samples += hit->tally.samples;
+		dt_vec__add(&draft->hits, (struct hit){ hit->key, hit->tally, shown });
 	}
 }
 
