@@ -146,6 +146,22 @@ CASE void copies(long di, long si, struct reader *reader, struct leaf *leaf, str
 	     AT("rep movsb", "path struct reader.block[] or struct reader.file[]"));
 }
 
+struct order {
+	long id, price, count, owner;
+};
+struct frame {
+	long number;
+	char pixels[504];
+};
+
+CASE void long_copies(struct frame *frame, struct order *whole, struct order *half)
+{
+	CODE(AT("movups (%%rsi),%%xmm0", "path struct order.*")
+	     AT("movups 16(%%rsi),%%xmm1", "path struct order.*")
+	     AT("movups 16(%%rdx),%%xmm2", "path struct order.count")
+	     AT("rep stosq", "path struct frame.*"));
+}
+
 CASE void strings(long di, long si, struct tree *to, struct leaf *from)
 {
 	CODE(I("lea 0x18(%%rdx),%%rdi") I("mov %%rcx,%%rsi")

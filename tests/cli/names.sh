@@ -5,7 +5,7 @@
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
 [ "$(uname -m)" = x86_64 ] || skip "its cases are for x86-64"
-need gcc go
+need gcc g++ go
 record_faults true
 
 # Each touch is a page fault. `late` gets the pointer in a way that no code shows.
@@ -63,6 +63,42 @@ synthesize "$PWD/guess" 'plain+0*60'
 run summary
 has 'struct job.count'
 lacks guess[e]
+
+# A timer's sample is on the instruction after the load, which is of another inlined function.
+cat >table.cc <<'END'
+#include <unordered_map>
+struct Ledger { std::unordered_map<long, long> accounts; long entries; };
+static inline long wait_for(const long *word) { return *(const volatile long *)word; }
+static inline long mix(long x) { return x * 6364136223846793005 + 1; }
+__attribute__((noipa)) void post(Ledger &ledger)
+{
+	for (long i = 0; i < 3000000; i++)
+		ledger.accounts[i * 7919 % 300007]++;
+}
+__attribute__((noipa)) long probe(const long *words)
+{
+	long x = 1;
+	for (int i = 0; i < 3000000; i++)
+		x = mix(x + wait_for(words + ((unsigned long)x >> 41)));
+	return x;
+}
+long words[1 << 23];
+int main()
+{
+	Ledger ledger;
+	for (long &word : words)
+		word = 2;
+	post(ledger);
+	probe(words);
+}
+END
+g++ -O2 -g -o table table.cc
+"$DT" record -q -N -- ./table
+run report -s path
+has ' Ledger.accounts\[\] *$'
+lacks 'accounts\[\]\[\]'
+run report -s sym --no-children --path 'words[]' -S probe -g folded,0,1,caller --inline
+has 'wait_for \(inlined\)$'
 
 mkdir -p shop/stock
 echo 'module example.org/shop' >shop/go.mod

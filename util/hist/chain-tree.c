@@ -77,6 +77,8 @@ static void add_chain(struct chain_tree *tree, const struct hist_entry *entry,
 		/* A caller's address is the one after its call. */
 		code.address -= level == location->key.level;
 		level = location->key.level;
+		if (frame == hit->key.chain && code.symbol == hit->location->blamed.symbol)
+			code.address = hit->location->blamed.address;
 		if (profile->options->shows_inlined)
 			add_inlined(tree, profile->resolver, code, &frames);
 		dt_vec__add(&frames, &location->sampled);

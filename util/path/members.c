@@ -240,6 +240,14 @@ static bool is_reached_link(const struct dt_path *object, const struct dt_member
 	       is_link(dt_type__body(type));
 }
 
+/* As the buckets of a hash table do. */
+static bool leads_to_node(const struct dt_member_chain *chain)
+{
+	struct dt_type *type = dt_type__body(dt_member_chain__leaf(chain)->type);
+
+	return type->kind == DT_TYPE_POINTER && dt_type__only_wraps(dt_type__target(type));
+}
+
 struct dt_path dt_path__enter(struct dt_debuginfo *info, struct dt_path path,
 			      const struct dt_member_chain *chain, bool is_indexed)
 {
@@ -249,7 +257,8 @@ struct dt_path dt_path__enter(struct dt_debuginfo *info, struct dt_path path,
 	if (owner != NO_STEP)
 		return enter_owner(info, path, chain, owner, is_indexed);
 	dt_text__add(&text, path.text ? path.text : "");
-	path.wrapping = is_reached_link(&path, chain) || add_members(&text, chain, 0) ?
+	path.wrapping = is_reached_link(&path, chain) || add_members(&text, chain, 0) ||
+					(path.in_container && leads_to_node(chain)) ?
 				DT_WRAPPED :
 				DT_UNWRAPPED;
 	path.text = path.text ? dt_path__keep(info, &text) : NULL;

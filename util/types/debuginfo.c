@@ -197,15 +197,15 @@ struct dt_position dt_debuginfo__own_position_of_code(struct dt_debuginfo *info,
 	struct dt_position position = dt_debuginfo__position_of_code(info, address);
 	DT_SCOPED dt_inlined_calls calls = { 0 }, around_latch = { 0 };
 
-	if (position.file)
-		dt_debuginfo__inlined_calls(info, address, &calls);
+	dt_debuginfo__inlined_calls(info, address, &calls);
 	if (calls.count && latch)
 		dt_debuginfo__inlined_calls(info, latch, &around_latch);
 	for (size_t i = calls.count; i--;) {
 		bool has_loop =
 			i < around_latch.count && around_latch.at[i].start == calls.at[i].start;
 
-		if (!dt_is_library_source(position.file) &&
+		/* clang gives no line to what it has merged from several. */
+		if (position.file && !dt_is_library_source(position.file) &&
 		    (has_loop || calls.at[i].size > MAX_HELPER_SIZE))
 			break;
 		position = calls.at[i].position.file ? calls.at[i].position : position;

@@ -6,6 +6,11 @@
 #include "track/flow/conditions.h"
 #include "track/infer/uses.h"
 
+/* In instructions on each side, for the moves that copy one struct. */
+#define MAX_MOVES 16
+/* In bytes. Compilers copy and clear less than this with plain moves. */
+#define MIN_STRING 64
+
 struct naming {
 	const struct dt_function *fn;
 	u32 insn;
@@ -210,14 +215,57 @@ static bool has_name(const struct dt_step *step)
 	return step->member && step->member->name;
 }
 
-/* One move of all the members of a struct is about none of them. */
-static unsigned int depth_of_access(const struct dt_member_chain *chain, u64 size)
+/* How far a run of moves in the block goes, up or down from this one, with no gap. */
+static s64 end_of_moves(const struct dt_function *fn, u32 insn, bool is_upward)
 {
-	for (unsigned int i = 0;
-	     size > dt_type__size(dt_member_chain__leaf(chain)->type) && i < chain->depth; i++) {
-		const struct dt_step *step = &chain->steps[i];
+	const struct dt_block *block = dt_function__block_of(fn, insn);
+	const struct dt_insn *insns = fn->program.insns.at;
+	struct dt_ref own = fn->refs[insn].address;
+	s64 end = own.offset + (is_upward ? insns[insn].size : 0), before;
 
-		if (step->start == chain->offset && dt_type__size(step->type) == size &&
+	do {
+		before = end;
+		for (u32 i = DT_MAX(block->first, insn - DT_MIN(insn, MAX_MOVES));
+		     i < DT_MIN(block->end, insn + MAX_MOVES); i++) {
+			s64 start = fn->refs[i].address.offset;
+
+			if (fn->refs[i].address.node == own.node && start <= end &&
+			    start + insns[i].size >= end &&
+			    !((insns[i].flags ^ insns[insn].flags) & (DT_READS | DT_WRITES)))
+				end = is_upward ? start + insns[i].size : start;
+		}
+	} while (end != before);
+	return end - own.offset;
+}
+
+/* A string instruction that starts in no array goes through a struct that is large enough. */
+static unsigned int depth_of_string(const struct dt_member_chain *chain)
+{
+	unsigned int depth = chain->depth;
+
+	while (depth > 1 && dt_type__size(chain->steps[depth - 1].type) < MIN_STRING)
+		depth--;
+	return dt_type__is(chain->steps[depth - 1].type, DT_TYPE_STRUCT) ? depth : chain->depth;
+}
+
+/* Wide moves of all the members of a struct are about none of them. */
+static unsigned int depth_of_access(const struct naming *naming)
+{
+	const struct dt_member_chain *chain = &naming->chain;
+	s64 start, end;
+
+	if (naming->fn->program.insns.at[naming->insn].flags & DT_REPEATS)
+		return depth_of_string(chain);
+	if (naming->touch.size <= dt_type__size(dt_member_chain__leaf(chain)->type))
+		return chain->depth;
+	start = chain->offset + end_of_moves(naming->fn, naming->insn, false);
+	end = chain->offset + end_of_moves(naming->fn, naming->insn, true);
+	for (unsigned int i = 0; i < chain->depth; i++) {
+		const struct dt_step *step = &chain->steps[i];
+		s64 step_end = step->start + (s64)dt_type__size(step->type);
+
+		if (step->start >= start && step_end <= end &&
+		    step_end >= chain->offset + naming->touch.size &&
 		    dt_type__is(step->type, DT_TYPE_STRUCT) &&
 		    dt_type__body(step->type)->nr_members > 1)
 			return i + 1;
@@ -248,7 +296,7 @@ bool dt_function__find_member(const struct dt_function *fn, u32 insn, struct dt_
 	if (!is_pointer && leaf->member && leaf->member->bits &&
 	    !(leaf->member = dt_function__bit_field(fn, insn, &naming.chain)))
 		leaf->member = &several_bit_fields;
-	chain->depth = depth_of_access(&naming.chain, naming.touch.size);
+	chain->depth = is_pointer ? naming.chain.depth : depth_of_access(&naming);
 	/* A union with no name leaves nothing to stop at. */
 	if (naming.parts_at &&
 	    (naming.unsure_from || has_name(&naming.chain.steps[naming.parts_at - 1])))
