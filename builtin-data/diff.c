@@ -14,14 +14,17 @@ struct diff {
 	struct profile_loader loaders[SIDES];
 	struct usage usages[SIDES];
 	const char *old_vmlinux, *old_symfs;
-	bool is_by_path;
+	struct observations seen[SIDES];
+	enum difference_key key;
 };
 
 static bool parse_sort(void *target, const char *value, struct dt_error *error)
 {
-	*(bool *)target = !strcmp(value, "path");
-	return dt_is_one_of(value, "type path") ||
-	       dt_fail(error, "diff cannot sort by '%s'; give type or path", value);
+	*(enum difference_key *)target = !strcmp(value, "path")	 ? DIFFERENCE_BY_PATH :
+					 !strcmp(value, "cause") ? DIFFERENCE_BY_CAUSE :
+								   DIFFERENCE_BY_TYPE;
+	return dt_is_one_of(value, "type path cause") ||
+	       dt_fail(error, "diff cannot sort by '%s'; give type, path or cause", value);
 }
 
 static int parse_options(struct diff *d, int argc, char **argv)
@@ -29,7 +32,7 @@ static int parse_options(struct diff *d, int argc, char **argv)
 	const struct option_spec options[] = {
 		{ 0, "percent-limit", OPTION_CALL, &d->percent_limit, "N",
 		  "leave out rows below this percentage in both", parse_percent },
-		{ 's', "sort", OPTION_CALL, &d->is_by_path, "type|path",
+		{ 's', "sort", OPTION_CALL, &d->key, "type|path|cause",
 		  "what to compare (default: type)", parse_sort },
 		{ 0, "old-vmlinux", OPTION_TEXT, &d->old_vmlinux, "FILE",
 		  "the kernel of OLD, if -k is only that of NEW", NULL },
@@ -56,6 +59,9 @@ static int parse_options(struct diff *d, int argc, char **argv)
 
 static bool load(struct diff *d, enum side side, struct dt_error *error)
 {
+	static const unsigned int needs[] = { [DIFFERENCE_BY_TYPE] = NEED_TYPES,
+					      [DIFFERENCE_BY_PATH] = NEED_PATHS,
+					      [DIFFERENCE_BY_CAUSE] = NEED_CAUSES };
 	struct profile_options *options = &d->options[side];
 	const struct profile *profile;
 
@@ -66,11 +72,16 @@ static bool load(struct diff *d, enum side side, struct dt_error *error)
 		options->search.vmlinux = d->old_vmlinux;
 	if (side == OLD && d->old_symfs)
 		options->search.symfs = d->old_symfs;
-	return profile_loader__open(&d->loaders[side], options, error) &&
-	       (profile = profile_loader__load(
-			&d->loaders[side], NEED_THREAD | (d->is_by_path ? NEED_PATHS : NEED_TYPES),
-			error)) &&
-	       usage__build(&d->usages[side], profile, &d->usage_options, error);
+	if (!profile_loader__open(&d->loaders[side], options, error) ||
+	    !(profile =
+		      profile_loader__load(&d->loaders[side], NEED_THREAD | needs[d->key], error)))
+		return false;
+	if (d->key == DIFFERENCE_BY_CAUSE) {
+		if (!observations__take(&d->seen[side], profile, &d->usage_options, error))
+			return false;
+		profile = &d->seen[side].with_causes;
+	}
+	return usage__build(&d->usages[side], profile, &d->usage_options, error);
 }
 
 static void show(const struct diff *d)
@@ -78,8 +89,7 @@ static void show(const struct diff *d)
 	struct difference difference;
 	json_object *document;
 
-	difference__build(&difference, &d->usages[OLD], &d->usages[NEW], d->is_by_path,
-			  d->percent_limit);
+	difference__build(&difference, &d->usages[OLD], &d->usages[NEW], d->key, d->percent_limit);
 	if (d->input.is_json) {
 		document = json_document("diff", d->usages[NEW].profile);
 		json_put_difference(document, &difference);
@@ -101,6 +111,7 @@ static bool run(void *command, struct dt_error *error)
 		show(d);
 	for (enum side side = OLD; side < SIDES; side++) {
 		usage__free(&d->usages[side]);
+		observations__free(&d->seen[side]);
 		finish_loader(&d->loaders[side]);
 	}
 	return ok;

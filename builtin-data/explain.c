@@ -4,16 +4,16 @@
 #include "input.h"
 #include "view/evidence.h"
 
-static void show(const explanations *all, const struct profile *profile, bool is_json)
+static void show(const explanations *all, const struct observations *seen, bool is_json)
 {
-	json_object *document = is_json ? json_document("explain", profile) : NULL;
+	json_object *document = is_json ? json_document("explain", seen->usage.profile) : NULL;
 	json_object *array = is_json ? json_put_array(document, "explanations") : NULL;
 
 	dt_vec_for_each(explanation, all) {
 		if (is_json)
-			json_put_explanation(array, explanation);
+			json_put_explanation(array, explanation, seen);
 		else
-			print_evidence(stdout, explanation);
+			print_evidence(stdout, explanation, seen);
 	}
 	if (is_json)
 		json_print(stdout, document);
@@ -29,7 +29,10 @@ static bool run(void *command, struct dt_error *error)
 	struct explain *e = command;
 	const struct profile *profile =
 		input__open(&e->input, error) ?
-			profile_loader__load(&e->input.loader, NEED_SYMBOLS, error) :
+			input__add_causes(
+				&e->input,
+				profile_loader__load(&e->input.loader, NEED_CAUSES, error),
+				NEED_CAUSES, error) :
 			NULL;
 	DT_SCOPED explanations all = { 0 };
 	bool ok = profile;
@@ -37,7 +40,7 @@ static bool run(void *command, struct dt_error *error)
 	for (int i = 0; ok && i < e->line.nr_operands; i++)
 		ok = explanations__add(&all, profile->resolver, e->line.operands[i], error);
 	if (ok)
-		show(&all, profile, e->input.is_json);
+		show(&all, &e->input.seen, e->input.is_json);
 	return ok;
 }
 

@@ -327,6 +327,7 @@ int input__run(struct input *input, int status, bool (*run)(void *command, struc
 
 	if (status < 0)
 		status = run(command, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	observations__free(&input->seen);
 	finish_loader(&input->loader);
 	database__wait();
 	filter__free(&input->options.filter);

@@ -22,6 +22,7 @@ struct input {
 	const char *tui_setting; /* perf's, which may turn the browser off; or NULL */
 	struct profile_options options;
 	struct profile_loader loader;
+	struct observations seen; /* for a format with the key `cause` */
 	struct progress progress;
 	const char *html, *pprof; /* or NULL */
 	size_t html_megabytes;
@@ -50,6 +51,11 @@ enum output input__output(const struct input *input, bool is_browsable);
  * NULL on an error. */
 const struct profile *input__load(struct input *input, unsigned int needs,
 				  const struct review_options *review, struct dt_error *error);
+
+/* The profile itself, or with NEED_CAUSES a copy that has them. That replaces the last. NULL on an
+ * error. */
+const struct profile *input__add_causes(struct input *input, const struct profile *profile,
+					unsigned int needs, struct dt_error *error);
 
 /* For option tables: a name_list. */
 bool parse_names(void *target, const char *value, struct dt_error *error);

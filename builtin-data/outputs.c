@@ -50,14 +50,14 @@ static bool write_pprof(const char *path, const struct profile *profile,
 			const struct usage_options *options, struct dt_error *error)
 {
 	struct dt_text bytes = { 0 };
-	struct usage usage;
-	bool ok = usage__build(&usage, profile, options, error);
+	struct observations seen;
+	bool ok = observations__take(&seen, profile, options, error);
 
 	if (ok) {
-		pprof__build(&bytes, &usage);
+		pprof__build(&bytes, &seen);
 		ok = write_file(profile, path, &bytes, error);
 	}
-	usage__free(&usage);
+	observations__free(&seen);
 	return ok;
 }
 
@@ -66,12 +66,23 @@ const struct profile *input__load(struct input *input, unsigned int needs,
 {
 	const struct profile *profile =
 		profile_loader__load(&input->loader,
-				     needs | (input->html ? SHARING_NEEDS | NEED_BLOCKS : 0) |
-					     (input->pprof ? NEED_PATHS : 0),
+				     needs | (input->html ? REVIEW_NEEDS | NEED_BLOCKS : 0) |
+					     (input->pprof ? NEED_CAUSES : 0),
 				     error);
 	bool ok = profile && profile__check_event(profile, error) &&
 		  (!input->html || write_html(input, profile, review, error)) &&
 		  (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
 
 	return ok ? profile : NULL;
+}
+
+const struct profile *input__add_causes(struct input *input, const struct profile *profile,
+					unsigned int needs, struct dt_error *error)
+{
+	if (!profile || !(needs & NEED_CAUSES))
+		return profile;
+	observations__free(&input->seen);
+	return observations__take(&input->seen, profile, &(struct usage_options){ 0 }, error) ?
+		       &input->seen.with_causes :
+		       NULL;
 }

@@ -276,7 +276,10 @@ static bool run(void *command, struct dt_error *error)
 			session->file.path);
 	if (output == OUTPUT_TUI)
 		add_browser_keys(format);
-	if (!r->shows_header_only && !input__load(&r->input, format->needs, &review, error))
+	if (!r->shows_header_only &&
+	    !(profile = input__add_causes(&r->input,
+					  input__load(&r->input, format->needs, &review, error),
+					  format->needs, error)))
 		return false;
 	r->input.progress.is_off = output == OUTPUT_TUI;
 	if (output == OUTPUT_TUI &&

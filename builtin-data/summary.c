@@ -14,7 +14,7 @@ static int parse_options(struct summary_command *s, int argc, char **argv)
 {
 	const struct option_spec options[] = {
 		{ 'E', "entries", OPTION_CALL, &s->most_paths, "N",
-		  "show this many paths (default: what fits one screen)", parse_count },
+		  "show this many rows (default: what fits one screen)", parse_count },
 		SYMBOLS_OPTION(&s->input),
 		{ 0 },
 	};
@@ -33,7 +33,7 @@ static bool run(void *command, struct dt_error *error)
 	bool ok;
 
 	if (!input__open(&s->input, error) ||
-	    !(profile = input__load(&s->input, SHARING_NEEDS, &s->review, error)))
+	    !(profile = input__load(&s->input, REVIEW_NEEDS, &s->review, error)))
 		return false;
 	if (output == OUTPUT_NONE)
 		return true;

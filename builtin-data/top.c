@@ -131,7 +131,9 @@ static int parse_options(struct top *t, int argc, char **argv)
 static bool load_batch(struct top *t, struct dt_error *error)
 {
 	return sampler__feed(&t->sampler, &t->input.loader.session, error) &&
-	       (t->profile = profile_loader__load(&t->input.loader, t->format.needs, error));
+	       (t->profile = input__add_causes(
+			&t->input, profile_loader__load(&t->input.loader, t->format.needs, error),
+			t->format.needs, error));
 }
 
 static bool start(struct top *t, enum output output, struct dt_error *error)

@@ -22,7 +22,9 @@ static bool has_type_key(const char *keys)
 	static const struct {
 		const char *name;
 		size_t shortest;
-	} ours[] = { { "typeoff", 2 }, { "typecln", 2 }, { "path", 3 }, { "caller", 5 } };
+	} ours[] = {
+		{ "typeoff", 2 }, { "typecln", 2 }, { "path", 3 }, { "caller", 5 }, { "cause", 3 }
+	};
 
 	while (keys && *(keys += strspn(keys, "+, {}"))) {
 		size_t length = strcspn(keys, ", {}");

@@ -8,6 +8,7 @@
 #include "answer/address-expr.h"
 #include "answer/block-accesses.h"
 #include "answer/evidence.h"
+#include "answer/surroundings.h"
 #include "answer/verdict.h"
 #include "path/path.h"
 
@@ -37,6 +38,7 @@ struct dt_addressing {
 	u16 to_latch; /* bytes to the branch that closes a short loop around it; else 0 */
 	u8 pattern;
 	bool updates; /* it loads what the code then changes and stores again */
+	struct dt_surroundings surroundings; /* of an instruction that touches memory */
 };
 
 struct dt_answer {

@@ -1,9 +1,51 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The accesses are taken to miss the first cache, since nothing shows that they do not. */
+/* The instruction stalls, on addresses that seldom repeat. */
 #include "cause/cause.h"
 
-bool cause_cache_miss(struct diagnosis *d, const struct observations *seen)
+static bool holds(const struct evidence *e, const struct observations *seen)
 {
 	(void)seen;
-	return diagnosis__depends_on_caches(d);
+	return e->stall == STALL_YES && e->reuse == REUSE_SELDOM;
 }
+
+void add_extent(struct dt_text *text, const struct evidence *e)
+{
+	u64 bytes = e->used ? e->used : e->footprint.span;
+
+	dt_text__add(text, e->used ? "about " :
+			   bytes   ? "addresses spread over " :
+				     "addresses that seldom repeat");
+	if (bytes)
+		add_bytes(text, bytes);
+	dt_text__add(text, e->used ? " of cache lines" : "");
+}
+
+static void add_levels(struct dt_text *text, const struct levels *levels)
+{
+	const char *separator = "Memory samples: ";
+
+	for (enum memory_level level = LEVEL_RAM; level; level--) {
+		if (!levels->served[level])
+			continue;
+		dt_text__printf(text, "%s%" PRIu64 " %s", separator, levels->served[level],
+				memory_level__name(level));
+		separator = ", ";
+	}
+	dt_text__add(text, ".");
+}
+
+static void add_grounds(struct dt_text *text, const struct evidence *e,
+			const struct observations *seen)
+{
+	if (e->levels.samples) {
+		add_levels(text, &e->levels);
+		return;
+	}
+	dt_text__add(text, "It stalls on ");
+	add_extent(text, e);
+	dt_text__add(text, e->used && e->used <= seen->evidences.hardware.second_cache ?
+				   ", which fit L2 but not L1." :
+				   ".");
+}
+
+const struct cause_kind cause_cache_miss = { "cache miss", true, holds, add_grounds };

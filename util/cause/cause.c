@@ -1,85 +1,106 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "cause/cause.h"
 
-static const struct {
-	const char *name, *sentence;
-} patterns[DT_PATTERNS] = {
-	[DT_PATTERN_FIXED] = { "direct",
-			       "Direct access: the code is handed the object, and touches it." },
-	[DT_PATTERN_LOADED] = { "pointer",
-				"Indirection: it is reached through a pointer that was just loaded." },
-	[DT_PATTERN_INDEXED] = { "lookup",
-				 "Look-up: the code computes an index, so the CPU cannot fetch ahead." },
-	[DT_PATTERN_SWEPT] = { "sweep", "Sweep: a loop goes through it in order." },
-	[DT_PATTERN_CHASED] = { "chain",
-				"Chain: each load waits for the one before, as along a list or down a tree." },
-	[DT_PATTERN_SWITCH] = { "switch",
-				"A switch: the cost is in jumps that are hard to predict. Layout will not help." },
-	[DT_PATTERN_BULK] = { "bulk",
-			      "Runs of bytes: it is copied, cleared or compared. Do less of that." },
-	[DT_PATTERN_ATOMIC] = { "atomic",
-				"Lock or atomic: that is slow by itself, and slower if threads contend." },
-};
-
-const char *pattern__name(enum dt_pattern pattern)
+const struct cause_kind *cause__kind(enum cause cause)
 {
-	return patterns[pattern].name;
+#define ADDRESS_OF(constant, kind) &(kind),
+	static const struct cause_kind *const kinds[] = { CAUSES(ADDRESS_OF) };
+
+	return kinds[cause];
 }
 
-const char *pattern__sentence(enum dt_pattern pattern)
+static enum cause find_cause(const struct evidence *e, const struct observations *seen)
 {
-	return patterns[pattern].sentence;
+	enum cause cause = 0;
+
+	if (e->key.event)
+		return evsel__cause(
+			seen->usage.profile->session->file.evlist.evsels.at[e->key.event - 1]);
+	while (!cause__kind(cause)->holds(e, seen))
+		cause++;
+	return cause;
 }
 
-enum dt_pattern path_site__pattern(const struct path_site *site)
+static bool read_stores(struct observations *seen, struct dt_error *error)
 {
-	const struct dt_answer *answer = &site->location->answer;
+	DT_SCOPED type_usages types = { 0 };
 
-	return answer->is_atomic ? DT_PATTERN_ATOMIC :
-	       site->is_bulk	 ? DT_PATTERN_BULK :
-				   dt_answer__addressing(answer)->pattern;
-}
+	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
+		struct type_usage *type = evidence__forwarded_type(e, &seen->usage);
 
-static void find_pattern(struct diagnosis *d)
-{
-	exact_weight weights[DT_PATTERNS] = { 0 };
-
-	dt_vec_for_each(site, &d->path->sites)
-		weights[path_site__pattern(site)] += site->sum.weight;
-	d->pattern = path_site__pattern(d->site);
-	for (enum dt_pattern pattern = 0; pattern < DT_PATTERNS; pattern++) {
-		if (weights[pattern] > weights[d->pattern])
-			d->pattern = pattern;
+		if (type)
+			dt_vec__add(&types, type);
 	}
-	while (path_site__pattern(d->site) != d->pattern)
-		d->site++;
+	return !types.count || usage__read_code(&seen->usage, &types, error);
 }
 
-struct type_usage *path_usage__struct(const struct path_usage *path, const struct usage *usage)
+bool observations__find_causes(struct observations *seen, struct dt_error *error)
 {
-	const struct field_usage *field = path->sites.at->naming_call || !path->path->owner ?
-						  NULL :
-						  usage__field_at(usage, path->sites.at->location);
-	struct dt_type *type = field ? field->owner->type : NULL;
+	const struct profile *profile = seen->usage.profile;
+	const char **names =
+		dt_arena__alloc(&seen->usage.arena, profile->hits.count + 1, sizeof(*names));
 
-	return type && dt_type__is_aggregate(type) && !dt_type__only_wraps(type) ? field->owner :
-										   NULL;
+	sharing__build(&seen->sharing, &seen->usage);
+	sharing__drop_small(&seen->sharing, &seen->usage, SHARING_PERCENT_LIMIT);
+	evidences__gather(&seen->evidences, &seen->usage, &seen->sharing);
+	if (!read_stores(seen, error))
+		return false;
+	dt_table_for_each(struct evidence, e, &seen->evidences.all) {
+		e->cause = find_cause(e, seen);
+		sample_sum__add(&seen->shares[e->cause], e->sum);
+	}
+	dt_vec_for_each(hit, &profile->hits)
+		names[hit - profile->hits.at] =
+			cause__kind(observations__of_hit(seen, hit)->cause)->name;
+	seen->with_causes = *profile;
+	seen->with_causes.causes = names;
+	return true;
 }
 
-bool diagnosis__depends_on_caches(const struct diagnosis *d)
+bool observations__take(struct observations *seen, const struct profile *profile,
+			const struct usage_options *options, struct dt_error *error)
 {
-	return d->pattern < DT_PATTERN_SWITCH &&
-	       usage__percent(d->usage, d->path->sum) >= MIN_CAUSE_PERCENT;
+	*seen = (struct observations){ 0 };
+	return usage__build(&seen->usage, profile, options, error) &&
+	       observations__find_causes(seen, error);
 }
 
-struct diagnosis diagnose(const struct path_usage *path, const struct observations *seen)
+void observations__free(struct observations *seen)
 {
-	struct diagnosis d = { &seen->usage, .path = path, .site = path->sites.at,
-			       .type = path_usage__struct(path, &seen->usage),
-			       .objects = object_counts__of(&seen->object_counts, path->path) };
+	evidences__free(&seen->evidences);
+	sharing__free(&seen->sharing);
+	usage__free(&seen->usage);
+}
 
-	find_pattern(&d);
-#define TRY_CAUSE(constant, function) d.cause = !d.cause && function(&d, seen) ? constant : d.cause;
-	CAUSES(TRY_CAUSE)
-	return d;
+struct sample_sum observations__waiting(const struct observations *seen)
+{
+	struct sample_sum sum = { 0 };
+
+	for (enum cause cause = 0; cause < NR_CAUSES; cause++) {
+		if (cause__kind(cause)->is_waiting)
+			sample_sum__add(&sum, seen->shares[cause]);
+	}
+	return sum;
+}
+
+void evidence__add_grounds(const struct evidence *e, struct dt_text *text,
+			   const struct observations *seen)
+{
+	if (e->key.event && e->cause != CAUSE_UNKNOWN)
+		dt_text__add(text, "That is what its event counts.");
+	else
+		cause__kind(e->cause)->add_grounds(text, e, seen);
+}
+
+const struct evidence *observations__at(const struct observations *seen,
+					const struct map_symbol *code)
+{
+	const struct evidence *found = NULL;
+
+	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
+		if (e->key.dso == code->dso && e->key.address == code->address &&
+		    e->sum.weight > (found ? found->sum.weight : 0))
+			found = e;
+	}
+	return found;
 }

@@ -1,9 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The objects fit in the first cache, so the time goes to work on them, and not to waiting. */
+/* The instruction runs often, or waits for a branch or a computation. */
 #include "cause/cause.h"
 
-bool cause_working(struct diagnosis *d, const struct observations *seen)
+/* A sweep that is not short of bandwidth finds its cache lines fetched. */
+static bool holds(const struct evidence *e, const struct observations *seen)
 {
-	return diagnosis__depends_on_caches(d) && diagnosis__has_addresses(d) &&
-	       objects__fit_first_cache(d->objects, &seen->usage.profile->session->file);
+	const struct dt_answer *answer = &e->location->answer;
+
+	if (!evidence__touches_memory(e))
+		return answer->verdict == DT_NO_MEM_OPS || answer->verdict == DT_STACK_OPERATION ||
+		       e->key.path->kind == DT_PATH_NO_MEMORY;
+	return e->stall == STALL_NO || e->reuse == REUSE_OFTEN ||
+	       evidence__surroundings(e)->is_slow ||
+	       (e->key.path->kind == DT_PATH_STACK && e->reuse != REUSE_SELDOM) ||
+	       (e->reuse == REUSE_SELDOM && evidence__streams(e, &seen->evidences.hardware) &&
+		!e->location->answer.repeats);
 }
+
+static void add_grounds(struct dt_text *text, const struct evidence *e,
+			const struct observations *seen)
+{
+	(void)seen;
+	if (!evidence__touches_memory(e))
+		dt_text__add(text, "It computes, branches or calls.");
+	else if (evidence__surroundings(e)->is_slow)
+		dt_text__add(text, "A division or a root is slow wherever its operand is.");
+	else if (e->stall == STALL_NO)
+		dt_text__add(text, "It runs often, and takes little longer than its neighbours.");
+	else if (e->reuse == REUSE_SELDOM)
+		dt_text__add(
+			text,
+			"It goes through memory in order, and the CPU has fetched that in time.");
+	else
+		dt_text__add(text, "The cache lines that it uses stay in L1.");
+}
+
+const struct cause_kind cause_working = { "(working)", false, holds, add_grounds };

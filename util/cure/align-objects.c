@@ -10,10 +10,10 @@ static bool propose(struct cure *cure, const struct review *review)
 	dt_text__add(&cure->words, "These are neighbouring objects. Each ");
 	add_finding_objects(&cure->words, cure->diagnosis.finding);
 	dt_text__printf(&cure->words,
-			" is whole lines, but starts at byte %" PRIu64
+			" is whole cache lines, but starts at byte %" PRIu64
 			" of one. Align the allocation to %u bytes, as aligned_alloc() does.",
 			cure->diagnosis.finding->placement.start, cure->diagnosis.usage->line_size);
 	return true;
 }
 
-const struct cure_kind cure_align_objects = { "align", CAUSE_SHARING, propose, NULL };
+const struct cure_kind cure_align_objects = { "align", FOR_SHARING, propose, NULL };

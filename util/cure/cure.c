@@ -1,28 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "cure/review.h"
 
-/* What a new layout must save of the lines, or of the size. */
+/* What a new layout must save of the cache lines, or of the size. */
 #define MIN_SAVING 0.2
 
 struct cure cure__find(struct diagnosis diagnosis, const struct review *review)
 {
 #define ADDRESS_OF(kind) &(kind),
 	static const struct cure_kind *const kinds[] = { CURES(ADDRESS_OF) };
-	struct cure cure = { .diagnosis = diagnosis,
-			     .is_gain_known = diagnosis.usage->weighing.metric == METRIC_TIME };
+	struct cure cure = { .diagnosis = diagnosis };
 
 	for (size_t i = 0; i < DT_COUNT(kinds) && !cure.kind; i++) {
-		if (kinds[i]->cause == diagnosis.cause && kinds[i]->propose(&cure, review))
+		if (kinds[i]->causes >> diagnosis.cause & 1 && kinds[i]->propose(&cure, review))
 			cure.kind = kinds[i];
 	}
-	if (cure.kind && cure.is_gain_known && cure.gain > 0)
-		dt_text__printf(&cure.words, " That saves at most %.0f%%.", cure.gain);
 	return cure;
 }
 
 struct cure cure__of_finding(const struct finding *finding, const struct usage *usage)
 {
-	return cure__find((struct diagnosis){ usage, CAUSE_SHARING, .finding = finding }, NULL);
+	return cure__find((struct diagnosis){ usage,
+					      finding->kind == SHARING_FALSE ? CAUSE_FALSE_SHARING :
+									       CAUSE_TRUE_SHARING,
+					      finding->sum, .finding = finding },
+			  NULL);
+}
+
+void cure__free(struct cure *cure)
+{
+	dt_text__free(&cure->words);
+	diagnosis__free(&cure->diagnosis);
 }
 
 bool cure__saves(struct cure *cure, double before, double after)
@@ -30,8 +37,6 @@ bool cure__saves(struct cure *cure, double before, double after)
 	if (before <= 0 || after > before * (1 - MIN_SAVING))
 		return false;
 	cure->subject = cure->diagnosis.type;
-	cure->gain = usage__percent(cure->diagnosis.usage, cure->diagnosis.type->sum) *
-		     (1 - after / before);
 	return true;
 }
 
@@ -47,5 +52,26 @@ const struct suggestion *cure__new_order(const struct cure *cure, const struct r
 
 bool cure__is_for(const struct cure *cure, enum placement_kind placement)
 {
-	return !cure->diagnosis.path && cure->diagnosis.finding->placement.kind == placement;
+	return cure->diagnosis.finding && cure->diagnosis.finding->placement.kind == placement;
+}
+
+bool cure__add_place(struct cure *cure, const char *prefix, const struct evidence *e, s32 distance)
+{
+	struct map_symbol code = e->location->blamed;
+	struct dt_position position;
+
+	code.address += (u64)(s64)distance;
+	code.to_latch = distance ? 0 : code.to_latch;
+	position = resolver__own_position(diagnosis__profile(&cure->diagnosis)->resolver, &code);
+	if (!position.file || dt_is_library_source(position.file))
+		return false;
+	dt_text__add(&cure->words, prefix);
+	dt_text__add_printable(&cure->words, dt_basename(position.file));
+	dt_text__printf(&cure->words, ":%d", position.line);
+	return true;
+}
+
+bool type_usage__can_be_patched(const struct type_usage *type)
+{
+	return !dso__is_kernel(type->dso) && dt_type__language(dt_type__body(type->type))->syntax;
 }

@@ -19,4 +19,4 @@ static bool propose(struct cure *cure, const struct review *review)
 	return true;
 }
 
-const struct cure_kind cure_pad_objects = { "pad", CAUSE_SHARING, propose, NULL };
+const struct cure_kind cure_pad_objects = { "pad", FOR_SHARING, propose, NULL };

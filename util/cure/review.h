@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* All that `layout` and the page say of a profile's types, built in the right order. */
+/* All that `summary`, `layout` and the page say of a profile, built in the right order. */
 #pragma once
 
 #include "cure/cure.h"
+
+#define REVIEW_NEEDS (NEED_CAUSES | NEED_CALLER)
 
 struct review_options {
 	struct usage_options usage;
@@ -13,6 +15,10 @@ struct review_options {
 
 struct review {
 	struct observations seen;
+	struct object_counts object_counts;
+	struct path_usages paths;
+	DT_VEC(struct cure) cures; /* one for each diagnosis, the heaviest first */
+	struct dt_map by_evidence;
 	type_usages types; /* those that the options pick */
 	size_t nr_left_out;
 	double percent_limit;
@@ -23,15 +29,17 @@ struct review {
 /* Fills only the usage and the types, for a listing. Free the review even if this fails. */
 bool review__select(struct review *review, const struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
-/* Also finds the paths and findings, and all that a cure needs. The profile was loaded with
- * SHARING_NEEDS. */
+/* Also finds the paths, the causes and their cures. The profile was loaded with
+ * REVIEW_NEEDS. */
 bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error);
 /* Also reads the code of all the types, for their suggestions. */
 bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
-/* The caller frees the words. */
-struct cure review__cure(const struct review *review, const struct path_usage *path);
+/* The cure of the path's heaviest instruction. */
+const struct cure *review__cure(const struct review *review, const struct path_usage *path);
+/* The cache misses that huge pages might make shorter. */
+struct sample_sum review__beyond_tlb(const struct review *review, const struct evidence **heaviest);
 /* `type` points into the review's types. */
 const struct suggestion *review__suggestion(const struct review *review,
 					    struct type_usage *const *type);

@@ -9,9 +9,9 @@ static bool propose(struct cure *cure, const struct review *review)
 		return false;
 	dt_text__add(&cure->words, "These only happen to lie side by side. Give each of ");
 	add_finding_fields(&cure->words, cure->diagnosis.finding);
-	dt_text__printf(&cure->words, " a line of its own: align it to %u bytes.",
+	dt_text__printf(&cure->words, " a cache line of its own: align it to %u bytes.",
 			cure->diagnosis.usage->line_size);
 	return true;
 }
 
-const struct cure_kind cure_separate_objects = { "separate", CAUSE_SHARING, propose, NULL };
+const struct cure_kind cure_separate_objects = { "separate", FOR_SHARING, propose, NULL };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* A new order without holes, for objects that are too many for the caches. */
+/* A new order without holes, so that a sweep has fewer bytes to go through. */
 #include "cure/cure.h"
 
 static bool propose(struct cure *cure, const struct review *review)
@@ -7,8 +7,7 @@ static bool propose(struct cure *cure, const struct review *review)
 	const struct suggestion *order = cure__new_order(cure, review);
 	double size = order ? (double)dt_type__size(cure->diagnosis.type->type) : 0;
 
-	if (!order || !diagnosis__is_far(&cure->diagnosis) ||
-	    !cure__saves(cure, size, (double)order->after.size))
+	if (!order || !cure__saves(cure, size, (double)order->after.size))
 		return false;
 	dt_text__printf(
 		&cure->words,
@@ -18,4 +17,4 @@ static bool propose(struct cure *cure, const struct review *review)
 	return true;
 }
 
-const struct cure_kind cure_shrink = { "shrink", CAUSE_CACHE_MISS, propose, "layout --patch" };
+const struct cure_kind cure_shrink = { "shrink", FOR(BANDWIDTH), propose, "layout --patch" };

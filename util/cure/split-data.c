@@ -31,4 +31,4 @@ static bool propose(struct cure *cure, const struct review *review)
 	return true;
 }
 
-const struct cure_kind cure_split_data = { "split", CAUSE_SHARING, propose, NULL };
+const struct cure_kind cure_split_data = { "split", FOR_SHARING, propose, NULL };

@@ -89,8 +89,10 @@ bool json_put_code_hist(json_object *functions, const struct profile *profile,
 	return ok;
 }
 
-void json_put_explanation(json_object *array, const struct explanation *explanation)
+void json_put_explanation(json_object *array, const struct explanation *explanation,
+			  const struct observations *seen)
 {
+	const struct evidence *e = observations__at(seen, &explanation->place);
 	json_object *object = json_put_object(array, NULL), *rules;
 	struct dt_text story = { 0 };
 
@@ -100,6 +102,11 @@ void json_put_explanation(json_object *array, const struct explanation *explanat
 	add_evidence(&story, explanation);
 	json_put(object, "evidence", json_object_new_string(dt_text__get(&story)));
 	dt_text__free(&story);
+	if (e) {
+		json_put_name(object, "cause", cause__kind(e->cause)->name);
+		evidence__add_grounds(e, &story, seen);
+		json_put_text(object, "grounds", &story);
+	}
 	rules = json_put_array(object, "rules");
 	for (enum dt_rule rule = 0; rule < DT_RULES; rule++) {
 		if (explanation->answer.rules >> rule & 1)

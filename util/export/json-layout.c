@@ -4,7 +4,7 @@
 
 #include "layout/listing.h"
 #include "source/patch.h"
-#include "view/findings.h"
+#include "view/objects.h"
 #include "view/phrases.h"
 
 #define MAX_EXCERPTS 4 /* of a field's sites; the rest have only their own instruction */
@@ -159,7 +159,7 @@ static bool add_layout(struct writer *w, json_object *layouts, const struct revi
 {
 	json_object *object = json_object_new_object();
 
-	put_layout(w, object, *type, object_counts__of(&review->seen.object_counts, *type));
+	put_layout(w, object, *type, object_counts__of(&review->object_counts, *type));
 	if (suggests)
 		put_suggestion(json_put_object(object, "advice"), review__suggestion(review, type));
 	return budget__add(w->budget, BUDGET_LAYOUTS, layouts, object);

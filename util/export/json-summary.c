@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What `summary` shows, with all the code under each path. */
 #include "export/json.h"
-#include "view/findings.h"
 #include "view/next-command.h"
 #include "view/notes.h"
+#include "view/objects.h"
 #include "view/phrases.h"
 
 /* How many of a path's instructions are listed. More are too light to matter, and make the page
@@ -83,6 +83,10 @@ static void put_sites(json_object *sites, const struct review *review, struct so
 			json_put_text(object, "inlined", &inlined);
 		json_put_name(object, "type", site->location->data_type->name);
 		json_put_name(object, "field", site->location->answer.field);
+		json_put_name(
+			object, "cause",
+			cause__kind(observations__of_hit(&review->seen, site->heaviest)->cause)
+				->name);
 		if (site->naming_call)
 			put_code(json_put_object(object, "named_at"), review, sources,
 				 site->naming_call);
@@ -98,7 +102,8 @@ static void put_path(json_object *object, const struct review *review, struct so
 		[DT_PATH_GLOBAL] = "global",   [DT_PATH_MEMBER] = "member"
 	};
 	struct dt_text text = { 0 };
-	struct cure cure;
+	const struct evidence *e;
+	const struct cure *cure;
 
 	json_put_path(object, path->path);
 	json_put_name(object, "kind", kinds[path->path->kind]);
@@ -109,21 +114,14 @@ static void put_path(json_object *object, const struct review *review, struct so
 	if (path__share(path->path) != SHARE_NAMED)
 		return;
 	cure = review__cure(review, path);
-	json_put_objects(object, cure.diagnosis.objects, &review->seen.usage);
-	json_put_name(object, "trouble", pattern__name(cure.diagnosis.pattern));
-	json_put_name(object, "diagnosis", pattern__sentence(cure.diagnosis.pattern));
-	if (cure.kind) {
-		json_object *remedy = json_put_object(object, "remedy"),
-			    *chain = json_put_array(remedy, "chain");
-
-		json_put_name(remedy, "kind", cure.kind->name);
-		if (cure.is_gain_known)
-			json_put_real(remedy, "most_gain", cure.gain);
-		json_put_text(remedy, "text", &cure.words);
-		for (const struct path **link = cure.chain; *link; link++)
-			json_put_name(chain, NULL, (*link)->full_name);
-	}
-	add_next_command(&text, &cure, SIZE_MAX);
+	e = observations__of_hit(&review->seen, path->sites.at->heaviest);
+	json_put_objects(object, object_counts__of(&review->object_counts, path->path),
+			 &review->seen.usage);
+	json_put_name(object, "cause", cause__kind(cure->diagnosis.cause)->name);
+	json_put_name(object, "trouble", pattern__name(evidence__pattern(e)));
+	json_put_name(object, "diagnosis", pattern__sentence(evidence__pattern(e)));
+	json_put_remedy(object, cure, &review->seen);
+	add_next_command(&text, cure, path->path, SIZE_MAX);
 	json_put_text(object, "next", &text);
 }
 
@@ -198,10 +196,11 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 	size_t count = 0;
 
 	json_put_metric(document, &review->seen.usage);
+	json_put_causes(document, review, &sources);
 	for (enum share share = 0; share < SHARES; share++)
 		json_put_sum(json_put_object(shares, names[share]), &review->seen.usage,
-			     review->seen.paths.shares[share]);
-	dt_vec_for_each(path, &review->seen.paths.all) {
+			     review->paths.shares[share]);
+	dt_vec_for_each(path, &review->paths.all) {
 		if (usage__percent(&review->seen.usage, path->sum) >= review->percent_limit &&
 		    (most_paths == SIZE_MAX ||
 		     (wanted.count < most_paths && path__share(path->path) == SHARE_NAMED)))

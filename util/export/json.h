@@ -60,7 +60,8 @@ void json_put_type_hist(json_object *types, const struct type_hist *hist);
 bool json_put_code_hist(json_object *functions, const struct profile *profile,
 			struct source_cache *sources, const struct code_hist *hist,
 			struct dt_error *error);
-void json_put_explanation(json_object *array, const struct explanation *explanation);
+void json_put_explanation(json_object *array, const struct explanation *explanation,
+			  const struct observations *seen);
 
 /* json-summary.c */
 void json_put_path(json_object *object, const struct path *path);
@@ -83,3 +84,8 @@ void json_put_patch(json_object *document, const struct patch *patch);
 
 /* json-difference.c */
 void json_put_difference(json_object *document, const struct difference *difference);
+
+/* json-causes.c */
+void json_put_causes(json_object *document, const struct review *review,
+		     struct source_cache *sources);
+void json_put_remedy(json_object *parent, const struct cure *cure, const struct observations *seen);

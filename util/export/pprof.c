@@ -65,6 +65,7 @@ struct pair {
 
 struct builder {
 	const struct usage *usage;
+	const struct observations *seen;
 	struct dt_text profile;
 	struct dt_table strings, functions, locations; /* each gives a pair its number */
 	struct source_cache sources;
@@ -195,13 +196,22 @@ static u64 location_of_code(struct builder *b, const struct map_symbol *code)
 	return location_of_lines(b, &lines);
 }
 
-/* The path is a label, so that the frames stay those of types. */
+static void add_label(struct builder *b, struct dt_text *sample, const char *key, const char *text)
+{
+	struct dt_text label = { 0 };
+
+	add_number(&label, LABEL_KEY, string_of(b, key));
+	add_number(&label, LABEL_TEXT, string_of(b, text));
+	add_nested(sample, SAMPLE_LABEL, &label);
+}
+
+/* The path and the cause are labels, so that the frames stay those of types. */
 static void add_sample(struct builder *b, const struct path *path, const struct path_site *site)
 {
 	const struct map_symbol *code = &site->location->blamed;
 	const struct dt_answer *answer = &site->location->answer;
 	const struct field_usage *field = usage__field_at(b->usage, site->location);
-	struct dt_text message = { 0 }, label = { 0 };
+	struct dt_text message = { 0 };
 
 	if (!field)
 		return;
@@ -219,9 +229,9 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 	if (b->usage->weighing.metric == METRIC_LATENCY)
 		add_number(&message, SAMPLE_VALUE,
 			   (u64)DT_MIN(usage__latency(b->usage, site->sum) + 0.5, 0x1p62));
-	add_number(&label, LABEL_KEY, string_of(b, "path"));
-	add_number(&label, LABEL_TEXT, string_of(b, path->name));
-	add_nested(&message, SAMPLE_LABEL, &label);
+	add_label(b, &message, "path", path->name);
+	add_label(b, &message, "cause",
+		  cause__kind(observations__of_hit(b->seen, site->heaviest)->cause)->name);
 	add_nested(&b->profile, SAMPLE, &message);
 }
 
@@ -269,14 +279,14 @@ static void add_gzipped(struct dt_text *out, const struct dt_text *plain)
 	deflateEnd(&stream);
 }
 
-void pprof__build(struct dt_text *bytes, const struct usage *usage)
+void pprof__build(struct dt_text *bytes, const struct observations *seen)
 {
-	struct builder b = { .usage = usage };
+	struct builder b = { .usage = &seen->usage, .seen = seen };
 	struct path_usages paths;
 
 	b.strings = b.functions = b.locations = DT_TABLE(struct pair, struct pair);
 	add_head(&b);
-	path_usages__build(&paths, usage);
+	path_usages__build(&paths, &seen->usage);
 	dt_vec_for_each(path, &paths.all) {
 		dt_vec_for_each(site, &path->sites)
 			add_sample(&b, path->path, site);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "hist/usage.h"
+#include "cause/cause.h"
 
 /* Adds the gzipped profile to `bytes`. */
-void pprof__build(struct dt_text *bytes, const struct usage *usage);
+void pprof__build(struct dt_text *bytes, const struct observations *seen);

@@ -99,6 +99,36 @@ static void add_paths(struct difference *d, struct dt_map *changes, enum side si
 	path_usages__free(&paths);
 }
 
+static bool identify_cause(void *unused, struct subject s, unsigned int key,
+			   struct identity *identity)
+{
+	(void)unused;
+	(void)key;
+	*identity = (struct identity){ { (uintptr_t)subject__cause(s) } };
+	return true;
+}
+
+static void add_causes(struct difference *d, struct dt_map *changes, enum side side)
+{
+	const struct usage *usage = d->sides[side];
+	struct hists sums;
+	bool is_new;
+
+	hists__sum(&sums, usage->profile, &usage->weighing.events,
+		   &(struct splitter){ .nr_keys = 1, .identify = identify_cause });
+	dt_vec_for_each(row, &sums.root.below) {
+		const char *name = subject__cause((*row)->subject);
+		struct change *change = find_change(d, changes, dt_hash_text(0, name), &is_new);
+
+		if (is_new)
+			dt_vec__add(&d->types, change);
+		change->name = name;
+		count(&change->sides[side], usage, (*row)->sum, 0);
+		count(&d->totals[side], usage, (*row)->sum, 0);
+	}
+	hists__free(&sums);
+}
+
 static double size_of_change(const struct change *change, bool by_amount)
 {
 	return fabs(by_amount ? change->sides[NEW].amount - change->sides[OLD].amount :
@@ -200,7 +230,7 @@ static enum verdict judge(const struct difference *d)
 }
 
 void difference__build(struct difference *difference, const struct usage *old,
-		       const struct usage *new, bool is_by_path, double percent_limit)
+		       const struct usage *new, enum difference_key key, double percent_limit)
 {
 	unsigned int obstacles = runs__find_obstacles(old, new);
 	struct dt_map changes = { 0 };
@@ -211,10 +241,11 @@ void difference__build(struct difference *difference, const struct usage *old,
 					   .has_same_events = old->samples && new->samples &&
 							      !(obstacles & (1u << OBSTACLE_EVENTS |
 									     1u << OBSTACLE_UNITS)),
-					   .is_by_path = is_by_path };
+					   .key = key };
 	for (enum side side = OLD; side < SIDES; side++) {
-		if (is_by_path) {
-			add_paths(difference, &changes, side);
+		if (key != DIFFERENCE_BY_TYPE) {
+			(key == DIFFERENCE_BY_PATH ? add_paths : add_causes)(difference, &changes,
+									     side);
 			continue;
 		}
 		dt_vec_for_each(type, &difference->sides[side]->types)

@@ -11,6 +11,13 @@ enum side {
 	SIDES
 };
 
+/* What makes a row. */
+enum difference_key {
+	DIFFERENCE_BY_TYPE,
+	DIFFERENCE_BY_PATH,
+	DIFFERENCE_BY_CAUSE, /* the usages are then of profiles that have causes */
+};
+
 struct measure {
 	bool is_sampled;
 	u64 samples, period;
@@ -52,14 +59,14 @@ struct difference {
 	enum metric quantity;
 	double ratio;
 	struct measure totals[SIDES];
-	bool is_by_path;
-	change_list types; /* or paths, which have no fields */
+	enum difference_key key;
+	change_list types; /* or paths or causes, which have no fields */
 	struct dt_arena arena;
 };
 
 /* A type or field that is below the percentage on both sides is left out. */
 void difference__build(struct difference *difference, const struct usage *old,
-		       const struct usage *new, bool is_by_path, double percent_limit);
+		       const struct usage *new, enum difference_key key, double percent_limit);
 void difference__free(struct difference *difference);
 
 /* Whether the two have too few samples to tell them apart. */

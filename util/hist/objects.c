@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "hist/objects.h"
 
-/* Lines that were hit just twice are what the estimate rests on. */
-#define MIN_REPEATS 5
 /* Objects further apart than this are in different arrays or heaps. */
 #define WIDEST_GAP (16 << 20)
 #define MAX_THREADS 64
@@ -40,9 +38,7 @@ struct group {
 	struct objects objects;
 	DT_VEC(struct seen) seen;
 	u64 starts[MAX_CACHE_LINE];
-	u64 once, twice, span;	   /* of lines */
-	const struct access *last; /* and how often its line was hit */
-	u64 repeats;
+	DT_VEC(const struct access *) accesses;
 	double latencies[MEMORY_LEVELS]; /* of all memory samples in its lines */
 };
 
@@ -85,13 +81,6 @@ static unsigned int find_nearest_cache(const double latencies[MEMORY_LEVELS])
 	return 1;
 }
 
-static void end_line(struct group *group)
-{
-	group->once += group->repeats == 1;
-	group->twice += group->repeats == 2;
-	group->repeats = 0;
-}
-
 /* The accesses come by line. */
 static void add_access(struct group *group, const struct usage *usage, const struct access *access,
 		       const struct in_object *span, const struct line_latencies *line)
@@ -99,20 +88,13 @@ static void add_access(struct group *group, const struct usage *usage, const str
 	const struct hit *hit = profile__hit_of(usage->profile, access);
 	struct objects *objects = &group->objects;
 
-	if (!group->last || !access__is_beside(group->last, access, usage->line_size)) {
-		u64 gap = group->last && group->last->space == access->space ?
-				  access->address - group->last->address :
-				  UINT64_MAX;
-
-		end_line(group);
-		objects->nr_lines++;
+	if (!group->accesses.count ||
+	    !access__is_beside(*dt_vec__last(&group->accesses), access, usage->line_size)) {
 		for (enum memory_level level = 0; level < MEMORY_LEVELS; level++)
 			group->latencies[level] += line->by_level[level];
-		group->span += gap < WIDEST_GAP ? DT_MAX(gap, usage->line_size) : usage->line_size;
 	}
 	objects->served[data_source__served_by(hit->key.data_src)]++;
-	group->repeats++;
-	group->last = access;
+	dt_vec__add(&group->accesses, access);
 	objects->size = !objects->samples++ || objects->size == span->size ? span->size : 0;
 	group->starts[(access->address - span->offset) % usage->line_size]++;
 	dt_vec__add(&group->seen, (struct seen){ access->address - span->offset, access->space,
@@ -183,22 +165,23 @@ static void count_objects(struct group *group)
 static void finish(struct group *group, const struct usage *usage)
 {
 	struct objects *objects = &group->objects;
-	u64 line_size = usage->line_size, unseen;
+	u64 line_size = usage->line_size;
+	struct footprint footprint = footprint__of(
+		(struct access_list){ group->accesses.at, group->accesses.count }, line_size);
 
-	end_line(group);
 	count_objects(group);
 	for (u32 i = 0; i < line_size; i++)
 		objects->start =
 			group->starts[i] > group->starts[objects->start] ? i : objects->start;
 	objects->start_share = (double)group->starts[objects->start] / (double)objects->samples;
-	/* Chao's estimator, as for the species that a survey has missed. */
-	unseen = group->once * (group->once - (group->once > 0)) / (2 * (group->twice + 1));
-	objects->working_set = DT_MIN((objects->nr_lines + unseen) * line_size, group->span);
-	objects->may_be_larger = group->twice < MIN_REPEATS &&
-				 group->once * 2 > objects->nr_lines && group->once >= MIN_REPEATS;
+	objects->nr_lines = footprint.nr_lines;
+	objects->working_set = footprint.used ? footprint.used : footprint.least_lines * line_size;
+	objects->may_be_larger = !footprint.used;
+	objects->span = footprint.span;
 	if (usage->weighing.metric != METRIC_COUNT)
 		objects->nearest_cache = find_nearest_cache(group->latencies);
 	dt_vec__free(&group->seen);
+	dt_vec__free(&group->accesses);
 }
 
 void object_counts__take(struct object_counts *object_counts, const struct usage *usage,
@@ -261,16 +244,4 @@ unsigned int objects__cache_level(const struct objects *objects, const struct pe
 											   0;
 	}
 	return 0;
-}
-
-bool objects__are_far(const struct objects *objects, const struct perf_file *file)
-{
-	u64 near = 0, far = 0;
-
-	for (enum memory_level level = LEVEL_L1; level < MEMORY_LEVELS; level++)
-		*(level < LEVEL_FAR_CACHE ? &near : &far) += objects->served[level];
-	if (far >= DT_MAX(near, FEW_ADDRESSES))
-		return true;
-	return objects->samples >= FEW_ADDRESSES && file->cache_sizes[1] &&
-	       (objects->may_be_larger || objects->working_set > file->cache_sizes[1]);
 }

@@ -2,11 +2,9 @@
 /* The objects behind a type's or a path's samples, as far as their data addresses show them. */
 #pragma once
 
+#include "hist/footprint.h"
 #include "hist/usage.h"
 #include "profile/data-source.h"
-
-/* Fewer samples than this say nothing of the objects. */
-#define FEW_ADDRESSES 30
 
 /* Where in its object a hit's access is. An element of an array counts as an object. */
 struct in_object {
@@ -29,8 +27,8 @@ struct objects {
 	u64 nr_shared;	  /* of the objects that more than one thread uses */
 	/* An estimate of the bytes of all lines that are used, also of those that no sample hit. */
 	u64 working_set;
-	bool may_be_larger; /* hardly a line was hit twice, so that is only the least that it can be
-			     */
+	bool may_be_larger;	   /* that is only the least that it can be */
+	u64 span;		   /* as in a footprint */
 	u64 served[MEMORY_LEVELS]; /* its samples, by their data source */
 	/* The nearest level of cache, from 1, that may hold its lines, by the memory samples in
 	 * them. 0 if the events show only some of the lines that are used, as page faults do. */
@@ -53,9 +51,6 @@ void object_counts__free(struct object_counts *object_counts);
 /* The first level of cache, from 1, that the objects would fit; 0 if none, or if that is not known.
  */
 unsigned int objects__cache_level(const struct objects *objects, const struct perf_file *file);
-
-/* Whether they are seen to come from beyond the second cache, or are too large for it. */
-bool objects__are_far(const struct objects *objects, const struct perf_file *file);
 
 static inline bool objects__fit_first_cache(const struct objects *objects,
 					    const struct perf_file *file)

@@ -14,10 +14,10 @@ static bool identify(void *unused, struct subject s, unsigned int key, struct id
 		*identity = (struct identity){ { key ? (uintptr_t)code_of(s)->symbol :
 						       (uintptr_t)subject__path(s) } };
 	else
-		*identity = (struct identity){
-			{ (uintptr_t)s.location->key.dso, s.location->blamed.address,
-			  s.hit->naming_call | (u64)s.location->alloc_site << 32 }
-		};
+		*identity = (struct identity){ { (uintptr_t)s.location->key.dso + s.hit->service,
+						 s.location->blamed.address,
+						 s.hit->naming_call | (u64)s.location->alloc_site
+									      << 32 } };
 	return true;
 }
 
@@ -51,7 +51,7 @@ static void add_path(struct path_usages *paths, struct hist_entry *row)
 				&added.sites,
 				(struct path_site){ s.location,
 						    profile__call(s.profile, s.hit->naming_call),
-						    (*site)->sum, s.hit->is_bulk });
+						    (*site)->sum, (*site)->heaviest });
 		}
 	}
 	sample_sum__add(&paths->shares[path__share(added.path)], added.sum);
@@ -76,34 +76,6 @@ void path_usages__free(struct path_usages *paths)
 	dt_vec_for_each(path, &paths->all)
 		dt_vec__free(&path->sites);
 	dt_vec__free(&paths->all);
-}
-
-static int compare_unnamed(const void *left, const void *right)
-{
-	const struct path_site *a = ((const struct unnamed_site *)left)->site,
-			       *b = ((const struct unnamed_site *)right)->site;
-
-	return a->sum.weight != b->sum.weight ?
-		       DT_COMPARE(b->sum.weight, a->sum.weight) :
-		       DT_COMPARE(a->location->blamed.address, b->location->blamed.address);
-}
-
-unnamed_sites path_usages__unnamed(const struct path_usages *paths, const struct usage *usage,
-				   double least_percent)
-{
-	unnamed_sites found = { 0 };
-
-	dt_vec_for_each(path, &paths->all) {
-		if (path__share(path->path) == SHARE_NAMED)
-			continue;
-		dt_vec_for_each(site, &path->sites) {
-			if (site->location->blamed.symbol &&
-			    usage__percent(usage, site->sum) >= least_percent)
-				dt_vec__add(&found, (struct unnamed_site){ path->path, site });
-		}
-	}
-	dt_vec__sort(&found, compare_unnamed);
-	return found;
 }
 
 static void add_to_function(struct dt_table *functions, const struct map_symbol *code, size_t path,

@@ -10,7 +10,7 @@ struct path_site {
 	const struct location *location;
 	const struct map_symbol *naming_call; /* NULL if it needed no caller */
 	struct sample_sum sum;
-	bool is_bulk;
+	const struct hit *heaviest;
 };
 
 struct path_usage {
@@ -38,17 +38,6 @@ struct path_usages {
 void path_usages__build(struct path_usages *paths, const struct usage *usage);
 void path_usages__free(struct path_usages *paths);
 
-struct unnamed_site {
-	const struct path *path; /* one in parentheses */
-	const struct path_site *site;
-};
-
-typedef DT_VEC(struct unnamed_site) unnamed_sites;
-
-/* The instructions with at least that share whose data has no name, the heaviest first. */
-unnamed_sites path_usages__unnamed(const struct path_usages *paths, const struct usage *usage,
-				   double least_percent);
-
 typedef DT_VEC(const struct path_usage *) path_list;
 
 struct function_part {
@@ -73,10 +62,4 @@ static inline enum share path__share(const struct path *path)
 	       path->kind == DT_PATH_STACK     ? SHARE_STACK :
 	       path->kind == DT_PATH_NO_MEMORY ? SHARE_NO_MEMORY :
 						 SHARE_UNKNOWN;
-}
-
-/* The code that its author would look at. */
-static inline const struct map_symbol *path_site__code(const struct path_site *site)
-{
-	return site->naming_call ? site->naming_call : &site->location->blamed;
 }

@@ -166,6 +166,27 @@ static int measure_path(struct subject s, bool is_verbose)
 	return printed_length(path_name(s, is_verbose));
 }
 
+static struct identity identify_cause(struct subject s)
+{
+	return ID((uintptr_t)subject__cause(s));
+}
+
+static int compare_cause(struct subject a, struct subject b)
+{
+	return strcmp(subject__cause(a), subject__cause(b));
+}
+
+static void print_cause(struct subject s, const struct cell *cell)
+{
+	print_name(cell, subject__cause(s), cell->width, false);
+}
+
+static int measure_cause(struct subject s, bool is_verbose)
+{
+	(void)is_verbose;
+	return (int)strlen(subject__cause(s));
+}
+
 /* The keys whose text is made anew for each use. */
 #define TEXT_KEY(what)                                                      \
 	static struct identity identify_##what(struct subject s)            \
@@ -495,6 +516,7 @@ static const struct sort_key keys[] = {
 	{ "path", NULL, "Data Path", NEED_TYPES | NEED_PATHS, 0, KEY(path), measure_path },
 	{ "srcline", NULL, "Source:Line", NEED_LINES, 0, KEY(source), measure_source },
 	{ "caller", NULL, "Caller", NEED_TYPES | NEED_CALLER, 0, KEY(caller), measure_caller },
+	{ "cause", NULL, "Cause", NEED_CAUSES, 0, KEY(cause), measure_cause },
 	{ "symbol_daddr", NULL, "Data Symbol", NEED_DATUM | NEED_BYTE, 0, KEY(byte), measure_byte },
 	{ "dcacheline", NULL, "Data Cacheline", NEED_DATUM, 0, KEY(data_line), measure_data_line },
 	{ "srcfile", NULL, "Source File", NEED_LINES, 0, KEY(source_file), measure_source_file },

@@ -19,6 +19,13 @@ static inline const struct path *subject__path(struct subject s)
 		       s.location->path;
 }
 
+/* The profile has causes. */
+static inline const char *subject__cause(struct subject s)
+{
+	return s.profile
+		->causes[dt_container_of(s.hit, const struct hit, key) - s.profile->hits.at];
+}
+
 struct cell {
 	struct dt_text *text;
 	int width;

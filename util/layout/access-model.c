@@ -6,7 +6,7 @@
 #define HOT_OWN_SHARE 0.15
 #define HOT_PRESENCE_SHARE 0.35
 #define WRITTEN_SHARE 0.10 /* of its presence, for a run to count as written */
-#define MIN_PHASE_SHARE 0.02
+#define MIN_LINE_START_SHARE 0.02
 
 static bool continues_run(const struct abi_member *previous, const struct abi_member *m)
 {
@@ -188,32 +188,34 @@ static u64 group_of(const struct access_model *d, const struct run *run,
 			    0);
 }
 
-static int compare_phases(const void *left, const void *right)
+static int compare_line_starts(const void *left, const void *right)
 {
-	const struct phase *a = left, *b = right;
+	const struct line_start *a = left, *b = right;
 
 	return a->share != b->share ? DT_COMPARE(b->share, a->share) :
 				      DT_COMPARE(a->offset, b->offset);
 }
 
-static void find_phases(struct access_model *d)
+static void find_line_starts(struct access_model *d)
 {
-	struct phase seen[MAX_CACHE_LINE];
-	struct phases *phases = &d->phases;
+	struct line_start seen[MAX_CACHE_LINE];
+	struct line_starts *line_starts = &d->line_starts;
 	double all = 0, kept = 0;
 
 	for (u64 i = 0; i < d->line_size; i++) {
-		seen[i] = (struct phase){ i, d->type->starts ? (double)d->type->starts[i] : !i };
+		seen[i] =
+			(struct line_start){ i, d->type->starts ? (double)d->type->starts[i] : !i };
 		all += seen[i].share;
 	}
-	qsort(seen, d->line_size, sizeof(*seen), compare_phases);
-	while (phases->count < MAX_PHASES &&
-	       (!phases->count || seen[phases->count].share >= MIN_PHASE_SHARE * all)) {
-		phases->at[phases->count] = seen[phases->count];
-		kept += seen[phases->count++].share;
+	qsort(seen, d->line_size, sizeof(*seen), compare_line_starts);
+	while (line_starts->count < MAX_LINE_STARTS &&
+	       (!line_starts->count ||
+		seen[line_starts->count].share >= MIN_LINE_START_SHARE * all)) {
+		line_starts->at[line_starts->count] = seen[line_starts->count];
+		kept += seen[line_starts->count++].share;
 	}
-	for (unsigned int i = 0; i < phases->count; i++)
-		phases->at[i].share /= kept;
+	for (unsigned int i = 0; i < line_starts->count; i++)
+		line_starts->at[i].share /= kept;
 }
 
 void access_model__build(struct access_model *model, const struct abi_layout *abi,
@@ -230,7 +232,7 @@ void access_model__build(struct access_model *model, const struct abi_layout *ab
 	weigh_runs(model);
 	dt_vec_for_each(run, &model->runs)
 		run->group = group_of(model, run, sharing);
-	find_phases(model);
+	find_line_starts(model);
 }
 
 void access_model__free(struct access_model *model)

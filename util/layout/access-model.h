@@ -9,7 +9,7 @@
 #include "cause/sharing/sharing.h"
 #include "layout/constraints.h"
 
-#define MAX_PHASES 8
+#define MAX_LINE_STARTS 8
 
 /* Members that move as one: a member with the markers of no size before it, or some bit-fields. */
 struct run {
@@ -32,13 +32,13 @@ struct member_use {
 };
 
 /* A place in a cache line at which objects start. */
-struct phase {
+struct line_start {
 	u64 offset;
 	double share;
 };
 
-struct phases {
-	struct phase at[MAX_PHASES]; /* the most common first */
+struct line_starts {
+	struct line_start at[MAX_LINE_STARTS]; /* the most common first */
 	unsigned int count;
 };
 
@@ -53,7 +53,7 @@ struct access_model {
 	const struct constraints *constraints; /* or NULL */
 	DT_VEC(struct member_use) uses;	       /* by user */
 	double weight;			       /* of the users that have any */
-	struct phases phases;
+	struct line_starts line_starts;
 	bool parts_groups; /* hot runs of different groups must not share a line */
 };
 
@@ -73,5 +73,6 @@ struct layout_cost {
 };
 
 /* For a layout of this size in which the members start at these bits. */
-struct layout_cost access_model__cost(const struct access_model *model, const struct phases *phases,
-				      const u64 *starts, u64 size);
+struct layout_cost access_model__cost(const struct access_model *model,
+				      const struct line_starts *line_starts, const u64 *starts,
+				      u64 size);

@@ -107,7 +107,7 @@ static u64 least_start(const struct builder *b, struct step step)
 {
 	const struct access_model *d = b->model;
 	u64 hot_start = step.run->is_hot ? step.run->hot_start : 0, least = b->out->end + hot_start;
-	u64 phase = d->phases.at[0].offset;
+	u64 line_start = d->line_starts.at[0].offset;
 
 	if (d->parts_groups && step.run->is_hot && b->last_hot &&
 	    b->last_hot->group != step.run->group) {
@@ -116,7 +116,7 @@ static u64 least_start(const struct builder *b, struct step step)
 		least = DT_MAX(least, first_offset_apart(end, d->abi->alignment, d->line_size));
 	}
 	if (step.starts_line)
-		least = dt_align(least + phase, d->line_size) - phase;
+		least = dt_align(least + line_start, d->line_size) - line_start;
 	return least - hot_start;
 }
 
@@ -185,9 +185,9 @@ static double build(struct builder *b, const struct plan *plan)
 	}
 	for (size_t i = d->runs.count - d->nr_tail; i < d->runs.count; i++)
 		place_run(b, &d->runs.at[i], 0);
-	out->cost = access_model__cost(d, &d->phases, out->starts,
+	out->cost = access_model__cost(d, &d->line_starts, out->starts,
 				       dt_align(out->end, d->abi->alignment));
-	b->work_left -= (s64)(d->runs.count + d->uses.count * d->phases.count + 16);
+	b->work_left -= (s64)(d->runs.count + d->uses.count * d->line_starts.count + 16);
 	out->nr_breaches = d->constraints ? count_breaches(d, out) : 0;
 	out->score = score_of(d, &out->cost) + BREACH_COST * out->nr_breaches;
 	return out->score;

@@ -33,19 +33,20 @@ static void touch_line(const struct access_model *d, const struct member_use *us
 	}
 }
 
-static void count_lines(const struct access_model *d, struct phase phase, const u64 *starts,
-			u64 size, struct layout_cost *cost)
+static void count_lines(const struct access_model *d, struct line_start line_start,
+			const u64 *starts, u64 size, struct layout_cost *cost)
 {
 	unsigned int shift = (unsigned int)__builtin_ctzll(d->line_size);
 	struct line lines[TRACKED_LINES];
 
 	memset(lines, 0, DT_MIN((size >> shift) + 2, TRACKED_LINES) * sizeof(*lines));
 	dt_vec_for_each(use, &d->uses) {
-		u64 start = phase.offset + starts[use->member] / 8 + use->offset;
+		u64 start = line_start.offset + starts[use->member] / 8 + use->offset;
 
 		for (u64 line = start >> shift;
-		     line <= DT_MIN(start + use->size - 1, size + phase.offset) >> shift; line++)
-			touch_line(d, use, &lines[line % TRACKED_LINES], phase.share, cost);
+		     line <= DT_MIN(start + use->size - 1, size + line_start.offset) >> shift;
+		     line++)
+			touch_line(d, use, &lines[line % TRACKED_LINES], line_start.share, cost);
 	}
 }
 
@@ -75,13 +76,14 @@ static void measure_hot_runs(const struct access_model *d, const u64 *starts,
 	cost->hot_span = last - DT_MIN(first, last);
 }
 
-struct layout_cost access_model__cost(const struct access_model *model, const struct phases *phases,
-				      const u64 *starts, u64 size)
+struct layout_cost access_model__cost(const struct access_model *model,
+				      const struct line_starts *line_starts, const u64 *starts,
+				      u64 size)
 {
 	struct layout_cost cost = { .size = size };
 
-	for (unsigned int i = 0; i < phases->count; i++)
-		count_lines(model, phases->at[i], starts, size, &cost);
+	for (unsigned int i = 0; i < line_starts->count; i++)
+		count_lines(model, line_starts->at[i], starts, size, &cost);
 	cost.lines_per_use = model->weight > 0 ? cost.lines_per_use / model->weight : 0;
 	measure_hot_runs(model, starts, &cost);
 	return cost;

@@ -50,7 +50,7 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 {
 	const struct abi_member *m = &w->model->abi->members.at[index];
 	u64 start = w->arrangement->starts[index];
-	u64 line = (start / 8 + w->model->phases.at[0].offset) / w->model->line_size;
+	u64 line = (start / 8 + w->model->line_starts.at[0].offset) / w->model->line_size;
 	struct dt_text *code = &w->suggestion->code;
 
 	dt_vec__add(&w->suggestion->members, (struct suggested_member){ m, start, w->padding });

@@ -120,13 +120,13 @@ static void choose_parting(struct suggestion *a, const struct advisor *advisor,
 		    "No sharing of it was seen, so written and read-mostly members are kept apart only where that costs no cache line; --part-writes always keeps them apart.");
 }
 
-static void describe_phases(struct suggestion *a, const struct access_model *d)
+static void describe_line_starts(struct suggestion *a, const struct access_model *d)
 {
 	DT_SCOPED_TEXT list = { 0 };
 
-	for (unsigned int i = 0; i < d->phases.count; i++)
+	for (unsigned int i = 0; i < d->line_starts.count; i++)
 		dt_text__printf(&list, "%s%" PRIu64 " (%.0f%%)", i ? ", " : "",
-				d->phases.at[i].offset, 100 * d->phases.at[i].share);
+				d->line_starts.at[i].offset, 100 * d->line_starts.at[i].share);
 	if (d->type->starts)
 		say(a, notes, "By the data addresses, objects start at these bytes of a line: %s.",
 		    dt_text__get(&list));
@@ -145,10 +145,10 @@ static u64 seen_stride(const struct access_model *d)
 {
 	u64 stride = stride_in_line(d->abi->size, d->line_size);
 
-	for (unsigned int i = 1; i < d->phases.count; i++)
-		stride = DT_MIN(stride,
-				stride_in_line(d->phases.at[i].offset - d->phases.at[0].offset,
-					       d->line_size));
+	for (unsigned int i = 1; i < d->line_starts.count; i++)
+		stride = DT_MIN(stride, stride_in_line(d->line_starts.at[i].offset -
+							       d->line_starts.at[0].offset,
+						       d->line_size));
 	return stride;
 }
 
@@ -158,17 +158,18 @@ static u64 check_new_size(struct suggestion *a, const struct access_model *d,
 {
 	u64 size = new->cost.size, before = seen_stride(d),
 	    after = stride_in_line(size, d->line_size);
-	struct phases drifted = { .count = (unsigned int)DT_MIN(d->line_size / after, MAX_PHASES) };
+	struct line_starts drifted = { .count = (unsigned int)DT_MIN(d->line_size / after,
+								     MAX_LINE_STARTS) };
 	bool pads;
 	double lines;
 
 	if (after >= before || d->nr_tail || (!d->type->starts && before < d->line_size))
 		return 0;
 	for (unsigned int i = 0; i < drifted.count; i++)
-		drifted.at[i] = (struct phase){
-			(d->phases.at[0].offset + i * d->line_size / drifted.count) % d->line_size,
-			1.0 / drifted.count
-		};
+		drifted.at[i] = (struct line_start){ (d->line_starts.at[0].offset +
+						      i * d->line_size / drifted.count) %
+							     d->line_size,
+						     1.0 / drifted.count };
 	lines = access_model__cost(d, &drifted, new->starts, size).lines_per_use;
 	pads = is_fewer(new->cost.lines_per_use, lines);
 	say(a, warnings,
@@ -222,7 +223,7 @@ static void align_to_lines(struct suggestion *a, struct access_model *d)
 	    d->line_size);
 	a->abi.alignment = DT_MAX(a->abi.alignment, d->line_size);
 	a->abi.is_aligned_by_hand = a->aligns = true;
-	d->phases = (struct phases){ .at = { { 0, 1 } }, .count = 1 };
+	d->line_starts = (struct line_starts){ .at = { { 0, 1 } }, .count = 1 };
 }
 
 /* field-affinity.c leaves them out, since each element is in a line of its own wherever the array
@@ -246,7 +247,7 @@ static void measure_present(struct suggestion *a, const struct access_model *d)
 
 	for (size_t i = 0; i < a->abi.members.count; i++)
 		starts[i] = a->abi.members.at[i].start;
-	a->before = access_model__cost(d, &d->phases, starts, a->abi.size);
+	a->before = access_model__cost(d, &d->line_starts, starts, a->abi.size);
 }
 
 static void suggest(struct suggestion *a, struct access_model *d, bool has_neighbours)
@@ -302,7 +303,7 @@ void suggestion__prepare(struct suggestion *suggestion, const struct advisor *ad
 	access_model__build(model, &suggestion->abi, type, advisor->sharing, constraints,
 			    advisor->usage->line_size);
 	describe_arrays(suggestion, model);
-	describe_phases(suggestion, model);
+	describe_line_starts(suggestion, model);
 	choose_parting(suggestion, advisor, model);
 	measure_present(suggestion, model);
 	suggestion->has_neighbours = sharing__between_objects(advisor->sharing, type->type);

@@ -18,6 +18,10 @@
 /* In nanoseconds. A command that ran for longer did some work, whatever its status. */
 #define MAX_FALSE_START 1000000000
 /* A recording with fewer tells nothing. */
+/* The kernel counts a process's time in ticks. */
+#define MIN_KERNEL_SECONDS 0.05
+/* What a page fault may take in a virtual machine, with the clearing and freeing of its page. */
+#define SLOW_FAULT_SECONDS 5e-6
 #define FEW_SAMPLES 100
 
 static bool make_command(struct recording *recording, struct dt_error *error)
@@ -143,16 +147,32 @@ static int find_killing_signal(const struct recording *recording, int status)
 		       number;
 }
 
-static void mark_ending(struct recording *recording, int status)
+static u16 marks_of_machine(void)
 {
-	u16 marks = 0;
+	return (u16)(DT_MIN(this_tlb_entries() / TLB_UNIT, EVENT_TLB_MASK) << EVENT_TLB_SHIFT |
+		     (has_transparent_huge_pages() ? 0 : EVENT_NO_HUGE_PAGES));
+}
+
+static u16 marks_of_kernel_time(const struct evlist *evlist, struct child_usage usage)
+{
+	if (!evlist__excludes_kernel(evlist) || usage.kernel < MIN_KERNEL_SECONDS)
+		return 0;
+	return (u16)((u32)DT_MIN(8 * usage.kernel / (usage.kernel + usage.user), EVENT_KERNEL_MASK)
+			     << EVENT_KERNEL_SHIFT |
+		     ((double)usage.faults * SLOW_FAULT_SECONDS >= usage.kernel ?
+			      EVENT_MANY_FAULTS :
+			      0));
+}
+
+static void mark_ending(struct recording *recording, int status, u16 marks)
+{
 
 	recording->killed_by = find_killing_signal(recording, status);
 	if (recording->killed_by || recording->is_full)
-		marks = EVENT_CUT_SHORT;
+		marks |= EVENT_CUT_SHORT;
 	else if (status && *recording->recorder->options->command)
-		marks = EVENT_COMMAND_FAILED |
-			(recording->reducer.nr_samples < FEW_SAMPLES ? EVENT_FALSE_START : 0);
+		marks |= EVENT_COMMAND_FAILED |
+			 (recording->reducer.nr_samples < FEW_SAMPLES ? EVENT_FALSE_START : 0);
 	if (marks && recording->reducer.has_started)
 		writer__add_marks(&recording->reducer.writer, marks);
 }
@@ -162,12 +182,13 @@ static int run_reduced(struct recording *recording, char *const *command_line,
 {
 	struct recorder *recorder = recording->recorder;
 	struct reducer *reducer = &recording->reducer;
+	struct child_usage usage = { 0 };
 	int status = 0;
 
 	sigaction(SIGBUS, &(struct sigaction){ .sa_sigaction = fill_page, .sa_flags = SA_SIGINFO },
 		  NULL);
 	for (int attempt = 1; !reducer->has_started; attempt++) {
-		status = run_perf(recorder->words.at, tick, recording, error);
+		status = run_perf(recorder->words.at, tick, recording, &usage, error);
 		if (recording->has_failed)
 			*error = recording->failure;
 		if (status < 0 || recording->has_failed ||
@@ -179,7 +200,8 @@ static int run_reduced(struct recording *recording, char *const *command_line,
 		if (!make_command(recording, error))
 			return -1;
 	}
-	mark_ending(recording, status);
+	mark_ending(recording, status,
+		    marks_of_machine() | marks_of_kernel_time(&reducer->header.evlist, usage));
 	if (reducer->writer.cause) {
 		dt_error__set(error, "cannot write %s: %s; give -o a file in a folder with room",
 			      recorder->options->output, strerror(reducer->writer.cause));
@@ -235,7 +257,7 @@ static int run_unreduced(struct recording *recording, struct dt_error *error)
 {
 	const struct recorder *recorder = recording->recorder;
 	u64 started = dt_clock(CLOCK_REALTIME_COARSE);
-	int status = run_perf(recorder->words.at, NULL, NULL, error);
+	int status = run_perf(recorder->words.at, NULL, NULL, NULL, error);
 
 	if (status < 0 ||
 	    !(recorder->is_decoded ? has_written(recording->raw, "", 0) :

@@ -94,8 +94,15 @@ static void pass_on(pid_t perf, const siginfo_t *signal)
 		kill(perf, signal->si_signo);
 }
 
+static bool is_running(pid_t child)
+{
+	siginfo_t ended = { 0 };
+
+	return !waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) && !ended.si_pid;
+}
+
 int run_perf(const char *const *words, bool (*tick)(void *context, pid_t perf), void *context,
-	     struct dt_error *error)
+	     struct child_usage *usage, struct dt_error *error)
 {
 	const struct timespec pause = { .tv_nsec = TICK_MS * 1000000L };
 	siginfo_t signal;
@@ -106,7 +113,7 @@ int run_perf(const char *const *words, bool (*tick)(void *context, pid_t perf), 
 	list_signals(&signals);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	perf = start_perf(words, -1, error);
-	while (perf > 0 && !waitpid(perf, &status, WNOHANG)) {
+	while (perf > 0 && is_running(perf)) {
 		if (tick && !tick(context, perf)) {
 			kill(perf, SIGTERM);
 			tick = NULL;
@@ -114,6 +121,10 @@ int run_perf(const char *const *words, bool (*tick)(void *context, pid_t perf), 
 		if (sigtimedwait(&signals, &signal, tick ? &pause : NULL) > 0)
 			pass_on(perf, &signal);
 	}
+	if (perf > 0 && usage)
+		*usage = read_child_usage(perf);
+	if (perf > 0)
+		waitpid(perf, &status, 0);
 	return perf < 0 ? -1 : as_shell_gives(status);
 }
 

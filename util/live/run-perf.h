@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "proc/pages.h"
 
 #include <sys/types.h>
 
@@ -16,9 +17,10 @@ int run_perf_silently(const char *const *words, struct dt_text *messages, struct
 /*
  * Passes signals on to it, and leaves them blocked, so that none cuts short the work that follows.
  * `tick` may be NULL. It is called every TICK_MS, and stops perf by returning false.
+ * `usage` may be NULL too. It gets what perf's command has used.
  */
 int run_perf(const char *const *words, bool (*tick)(void *context, pid_t perf), void *context,
-	     struct dt_error *error);
+	     struct child_usage *usage, struct dt_error *error);
 
 /* A path under which perf can open a descriptor that neither it nor its command inherits. From
  * malloc(). */

@@ -16,6 +16,7 @@ struct access {
 	u64 time;
 	u32 space; /* a process, such a file, or KERNEL_SPACE */
 	u32 hit;   /* an index */
+	u32 marks; /* of its sample */
 };
 
 struct accesses {

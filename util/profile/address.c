@@ -57,7 +57,10 @@ u64 sample_context__address(const struct sample_context *at)
 
 struct access sample_context__access(const struct sample_context *at, u64 address)
 {
-	struct access access = { .address = address, .time = at->when, .space = KERNEL_SPACE };
+	struct access access = { .address = address,
+				 .time = at->when,
+				 .space = KERNEL_SPACE,
+				 .marks = at->sample->marks };
 	const struct map *shared;
 
 	if (address >> 63)

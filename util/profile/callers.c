@@ -140,7 +140,8 @@ static int check_later_call(struct callers *callers, const struct chain_key *cha
 /* Returns false if it waits for the engine. */
 static bool walk(struct callers *callers, const struct chain_key *chain, struct hit_key *hit)
 {
-	const struct data_loc_info *query = answers__query(callers->answers, hit->location);
+	u32 location = hit->is_named_by_client ? hit->client : hit->location;
+	const struct data_loc_info *query = answers__query(callers->answers, location);
 	struct step_key key = { .path = &dt_answer__addressing(&query->answer)->path,
 				.may_skip = chain->may_skip };
 	const struct code_ref *frame = chain->frames;
@@ -149,11 +150,15 @@ static bool walk(struct callers *callers, const struct chain_key *chain, struct 
 	struct step step;
 	int state;
 
-	if (callers->counts->needs & NEED_CALLER && frame->dso)
+	if (callers->counts->needs & NEED_CALLER && frame->dso && !hit->is_named_by_client)
 		hit->caller = number_of_call(callers, *frame);
 	if (!query->object)
 		return true;
-	dso = callers->answers->all.at[hit->location - 1].sampled.dso;
+	dso = callers->answers->all.at[location - 1].sampled.dso;
+	if (hit->is_named_by_client) {
+		hit->path = resolver__path_of_answer(callers->graph.resolver, &query->answer);
+		naming_call = (struct code_ref){ dso, query->answer.address };
+	}
 	key.callee = dt_object__function(dso->object, query->answer.address);
 	/* The answer is then for the call in the first of the frames. */
 	frame += query->is_return;
@@ -227,7 +232,7 @@ static void count_waiting(struct callers *callers)
 	dt_vec_for_each(access, &callers->accesses) {
 		access->hit =
 			((struct waiting_chain *)dt_table__at(&callers->waiting, access->hit))->hit;
-		accesses__add(&callers->counts->accesses, *access);
+		counts__add_access(callers->counts, *access);
 	}
 	callers->accesses.count = 0;
 	dt_table__free(&callers->waiting);
@@ -258,8 +263,11 @@ void sample_context__count_with_callers(const struct sample_context *at, const s
 	struct stack stack;
 	u32 depth = 0;
 
-	sample_context__read_callers(
-		at, dt_answer__needs_callers(&at->query->answer) ? MAX_CALLERS : 1, &stack);
+	if (key->is_named_by_client)
+		sample_context__read_user_callers(at, MAX_CALLERS, &stack);
+	else
+		sample_context__read_callers(
+			at, dt_answer__needs_callers(&at->query->answer) ? MAX_CALLERS : 1, &stack);
 	while (depth < stack.count && find_call(&at->resolver->options->search,
 						&stack.frames[depth], &chain.frames[depth]))
 		depth++;
@@ -274,7 +282,7 @@ void sample_context__count_with_callers(const struct sample_context *at, const s
 		chain.global = datum.object ? datum : chain.global;
 	}
 	if (count_chain(callers, &chain, tally, &access.hit)) {
-		accesses__add(&callers->counts->accesses, access);
+		counts__add_access(callers->counts, access);
 		return;
 	}
 	waiting = dt_table__findnew(&callers->waiting, &chain);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "profile/address.h"
 #include "profile/callers.h"
+#include "profile/services.h"
 #include "record/tracepoint.h"
 
 #include <linux/perf_event.h>
@@ -18,6 +19,7 @@ void counts__init(struct counts *counts, unsigned int needs)
 		.data = DT_TABLE(struct datum, struct datum),
 		.spaces = DT_TABLE(u64, u64),
 		.calls = DT_TABLE(struct code_ref, struct code_ref),
+		.timeline = DT_TABLE(struct timed_samples, struct timed_key),
 	};
 }
 
@@ -86,6 +88,50 @@ u32 counts__add_hit(struct counts *counts, const struct hit_key *key, struct hit
 	return (u32)dt_table__index(&counts->hits, hit);
 }
 
+void counts__add_access(struct counts *counts, struct access access)
+{
+	accesses__add(access.marks & SAMPLE_HAS_NEXT ? &counts->next_steps : &counts->accesses,
+		      access);
+}
+
+/* Only the next pass can tell whether it has faulted, and then needs its answer. */
+static void locate_interrupted(const struct sample_context *at)
+{
+	struct location_key key = sample_context__interrupted(at);
+
+	if (key.dso)
+		((struct counted_location *)dt_table__findnew(&at->counts->locations, &key))
+			->is_sampled = true;
+}
+
+static void add_service(const struct sample_context *at, struct hit_key *key)
+{
+	const struct dt_path *own = &dt_answer__addressing(&at->query->answer)->path;
+	struct found_service found = sample_context__find_service(at);
+
+	key->service = found.service;
+	key->client =
+		found.client.dso ? dt_table__number(&at->counts->locations, &found.client) : 0;
+	key->is_named_by_client = found.is_access && own->kind == DT_PATH_UNKNOWN &&
+				  !own->root.arguments &&
+				  answers__query(at->answers, key->client)->object;
+}
+
+static void count_in_time(const struct sample_context *at, const struct hit_key *hit)
+{
+	const struct session *session = at->resolver->session;
+	struct timed_key key = { hit->location, hit->event, hit->service, 0 };
+	u64 time = at->sample->time;
+
+	if (session->last_time <= session->first_time || session->file.is_live)
+		return;
+	key.slice =
+		(u8)DT_MIN((time - DT_MIN(time, session->first_time)) /
+				   ((session->last_time - session->first_time) / TIME_SLICES + 1),
+			   TIME_SLICES - 1);
+	((struct timed_samples *)dt_table__findnew(&at->counts->timeline, &key))->samples++;
+}
+
 static void count_in_detail(const struct sample_context *at, struct hit_key *key, const char *comm,
 			    struct hit_tally tally)
 {
@@ -102,18 +148,27 @@ static void count_in_detail(const struct sample_context *at, struct hit_key *key
 	key->cpu = needs & NEED_CPU ? sample->cpu : 0;
 	if (needs & NEED_DATUM)
 		key->datum = sample_context__datum(at, address);
-	if (needs & NEED_ACCESSES && address && !sample->is_fetch)
+	if (at->answers->all.count &&
+	    (needs & NEED_CAUSES || (needs & NEED_PATHS && at->location.level == 'k')))
+		add_service(at, key);
+	if (needs & NEED_CAUSES)
+		count_in_time(at, key);
+	if (needs & NEED_CAUSES && sample->marks & SAMPLE_HAS_NEXT)
+		access = sample_context__access(at, (u64)(sample->marks >> SAMPLE_NEXT_SHIFT) *
+							    NEXT_UNIT);
+	else if (needs & NEED_ACCESSES && address && !sample->is_fetch && !key->is_named_by_client)
 		access = sample_context__access(at, address);
 	if (needs & NEED_CHAINS)
 		key->chain = count_chain(at);
 	if (needs & NEED_TYPES && address)
 		key->alloc_site = find_alloc_site(at, address);
-	if (needs & NEED_CALLER || dt_answer__needs_callers(&at->query->answer)) {
+	if (needs & NEED_CALLER || key->is_named_by_client ||
+	    dt_answer__needs_callers(&at->query->answer)) {
 		sample_context__count_with_callers(at, key, tally, access);
 		return;
 	}
 	access.hit = counts__add_hit(at->counts, key, tally);
-	accesses__add(&at->counts->accesses, access);
+	counts__add_access(at->counts, access);
 }
 
 /* As in `perf mem`, a sample with no latency counts as one cycle. */
@@ -171,6 +226,8 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	if (at->answers) {
 		at->query = answers__query(at->answers, key.location);
 		count_in_detail(at, &key, comm, tally);
+	} else if (at->location.level == 'k' && at->counts->needs & NEED_PATHS) {
+		locate_interrupted(at);
 	}
 }
 
@@ -191,9 +248,28 @@ bool counts__add_locations(struct counts *counts, struct resolver *resolver, str
 	return counts__add_samples(counts, NULL, resolver, error);
 }
 
+/* Keeps the latest. `numbers` has, for each old hit, 1 + its new index, or 0. */
+static void decay_accesses(struct accesses *accesses, const u32 *numbers, unsigned int eighths)
+{
+	size_t kept = 0;
+
+	for (size_t i = accesses->all.count - accesses->all.count * eighths / 8;
+	     i < accesses->all.count; i++) {
+		struct access access = accesses->all.at[i];
+
+		if (numbers[access.hit]) {
+			access.hit = numbers[access.hit] - 1;
+			accesses->all.at[kept++] = access;
+		}
+	}
+	accesses->all.count = kept;
+	accesses->nr_added = (u64)kept << accesses->halvings;
+}
+
 void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned int eighths)
 {
 	DT_SCOPED_TABLE old = counts->hits;
+	DT_SCOPED u32 *numbers = dt_zalloc(old.count + 1, sizeof(*numbers));
 
 	counts->hits = DT_TABLE(struct counted_hit, struct hit_key);
 	dt_vec_for_each(evsel, &evlist->evsels) {
@@ -209,19 +285,23 @@ void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned 
 		if (hit->tally.samples &&
 		    hit->tally.period >
 			    evlist->evsels.at[hit->key.event]->total_period / FORGOTTEN_BELOW)
-			*(struct counted_hit *)dt_table__findnew(&counts->hits, &hit->key) = *hit;
+			numbers[dt_table__index(&old, hit)] =
+				1 + counts__add_hit(counts, &hit->key, hit->tally);
 	}
+	decay_accesses(&counts->accesses, numbers, eighths);
+	decay_accesses(&counts->next_steps, numbers, eighths);
 }
 
 void counts__free(struct counts *counts)
 {
-	struct dt_table *tables[] = { &counts->locations,   &counts->hits, &counts->frames,
-				      &counts->alloc_sites, &counts->data, &counts->spaces,
-				      &counts->calls };
+	struct dt_table *tables[] = { &counts->locations,   &counts->hits,    &counts->frames,
+				      &counts->alloc_sites, &counts->data,    &counts->spaces,
+				      &counts->calls,	    &counts->timeline };
 
 	for (size_t i = 0; i < DT_COUNT(tables); i++)
 		dt_table__free(tables[i]);
 	dt_vec__free(&counts->accesses.all);
+	dt_vec__free(&counts->next_steps.all);
 	if (counts->callers)
 		callers__delete(counts->callers);
 }

@@ -44,6 +44,16 @@ struct datum {
 	u64 linked;			/* its address there */
 };
 
+/* What a sample's code does for the program's memory; see services.h. */
+enum service {
+	SERVICE_NONE,
+	SERVICE_FAULT,
+	SERVICE_UNMAP, /* the kernel takes memory back */
+	SERVICE_ALLOCATOR,
+	SERVICE_COLLECTOR,
+	SERVICES,
+};
+
 struct hit_key {
 	const struct thread *thread;
 	const char *comm;
@@ -58,6 +68,10 @@ struct hit_key {
 	u16 event;
 	bool is_bulk;	   /* as in its dt_path */
 	bool is_cut_short; /* more callers could have given a better path */
+	u32 client;	   /* the location that the service is for; or 0 */
+	u8 service;
+	bool is_named_by_client; /* that took a page fault, and its data stands for the kernel's */
+	u16 unused;		 /* a key has no padding */
 };
 
 struct hit_tally {
@@ -81,12 +95,28 @@ struct counted_hit {
 	struct hit_tally tally;
 };
 
+/* The samples of a location in one of the equal parts of a recording's time. */
+#define TIME_SLICES 64
+
+struct timed_key {
+	u32 location;
+	u16 event;
+	u8 service, slice;
+};
+
+struct timed_samples {
+	struct timed_key key;
+	u64 samples;
+};
+
 struct counts {
 	unsigned int needs;
 	struct dt_table locations, hits, frames, alloc_sites, data, spaces;
-	struct dt_table calls; /* that samples were taken under, each a code_ref */
+	struct dt_table calls;	  /* that samples were taken under, each a code_ref */
+	struct dt_table timeline; /* with NEED_CAUSES */
 	struct accesses accesses;
-	struct callers *callers; /* or NULL */
+	struct accesses next_steps; /* of the samples with SAMPLE_HAS_NEXT */
+	struct callers *callers;    /* or NULL */
 };
 
 struct answers;
@@ -101,6 +131,7 @@ bool counts__add_samples(struct counts *counts, const struct answers *answers,
 			 struct resolver *resolver, struct dt_error *error);
 /* Returns its index. */
 u32 counts__add_hit(struct counts *counts, const struct hit_key *key, struct hit_tally tally);
-/* Keeps this many eighths of the hits, and of the totals of their events. */
+void counts__add_access(struct counts *counts, struct access access);
+/* Keeps this many eighths of the hits, of the accesses, and of the totals of their events. */
 void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned int eighths);
 void counts__free(struct counts *counts);

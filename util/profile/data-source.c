@@ -4,6 +4,8 @@
 #include <linux/perf_event.h>
 #include <stdio.h>
 
+#define BLOCKED_SHIFT 40
+#define BLOCKED_BY_DATA 2
 #define HOPS_SHIFT 43
 /* In both the level's and the TLB's flags. */
 #define NOT_KNOWN 1
@@ -159,4 +161,29 @@ struct source_name data_source__lock(u64 source)
 bool data_source__is_store(u64 source)
 {
 	return source & PERF_MEM_OP_STORE;
+}
+
+/* Intel says "L2 miss" for that, and others "walker". */
+bool data_source__walks(u64 source)
+{
+	u64 flags = bits(source, PERF_MEM_TLB_SHIFT, 7);
+
+	return flags & PERF_MEM_TLB_WK || (flags & MISS && flags & PERF_MEM_TLB_L2);
+}
+
+bool data_source__is_blocked(u64 source)
+{
+	return bits(source, BLOCKED_SHIFT, 3) & BLOCKED_BY_DATA;
+}
+
+const char *memory_level__name(enum memory_level level)
+{
+	static const char *const names[MEMORY_LEVELS] = {
+		[LEVEL_L1] = "L1",     [LEVEL_L1_MISS] = "L1 miss",
+		[LEVEL_L2] = "L2",     [LEVEL_FAR_CACHE] = "far cache",
+		[LEVEL_HITM] = "HITM", [LEVEL_L3_MISS] = "L3 miss",
+		[LEVEL_RAM] = "RAM",
+	};
+
+	return names[level];
 }

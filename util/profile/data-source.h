@@ -30,3 +30,8 @@ struct source_name data_source__lock(u64 source);
 /* Whether the data came from another CPU's modified line. Arm's "peer" does not say that. */
 bool data_source__is_hitm(u64 source);
 bool data_source__is_store(u64 source);
+/* Whether its page was in no TLB. */
+bool data_source__walks(u64 source);
+/* Whether a load had to wait for a store that could not hand it the data. */
+bool data_source__is_blocked(u64 source);
+const char *memory_level__name(enum memory_level level);

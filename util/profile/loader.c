@@ -108,6 +108,8 @@ bool profile_loader__open_live(struct profile_loader *loader, struct profile_opt
 static unsigned int all_needs(unsigned int needs, const struct session *session,
 			      const struct filter *filter)
 {
+	if (needs & NEED_CAUSES)
+		needs |= NEED_PATHS | NEED_THREAD | NEED_CPU | NEED_DATA_SRC | NEED_ACCESSES;
 	if (session__has_addresses(session) && (needs & NEED_PATHS || filter->paths.names.count))
 		needs |= NEED_ACCESSES;
 	if (session__has_registers(session) &&
@@ -215,7 +217,7 @@ static bool count_and_answer(struct profile_loader *l, bool is_for_locations,
 
 static bool needs_answers_first(unsigned int needs, const struct session *session)
 {
-	return needs & (NEED_ADDRESS_EXPRS | NEED_DATUM) ||
+	return needs & (NEED_ADDRESS_EXPRS | NEED_DATUM | NEED_CAUSES) ||
 	       (needs & NEED_PATHS && session__has_callers(session));
 }
 

@@ -24,6 +24,7 @@ enum need {
 	NEED_ADDRESS_EXPRS =
 		1 << 14,       /* which the loader adds where addresses come from registers */
 	NEED_BLOCKS = 1 << 15, /* it only saves usage__read_code() a second analysis */
+	NEED_CAUSES = 1 << 16, /* services, the time line, and all else that cause/ goes by */
 };
 
 struct given_option {

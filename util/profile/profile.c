@@ -97,6 +97,9 @@ void profile__build(struct profile *profile, const struct counts *counts,
 	add_locations(&draft, counts, answers, resolver);
 	add_hits(&draft, counts, answers);
 	profile->accesses = sort_accesses(&draft, counts, file->cache_line);
+	dt_vec_for_each(access, &counts->next_steps.all)
+		dt_vec__add(&profile->next_steps.all, *access);
+	accesses__sort(&profile->next_steps, file->cache_line);
 	if (counts->needs & NEED_PATHS && profile->accesses.all.count)
 		draft__name_aliases(&draft, &profile->accesses);
 	draft__merge_types(&draft);
@@ -118,5 +121,6 @@ void profile__free(struct profile *profile)
 	free((void *)profile->locations.at);
 	free((void *)profile->hits.at);
 	dt_vec__free(&profile->accesses.all);
+	dt_vec__free(&profile->next_steps.all);
 	dt_arena__free(&profile->arena);
 }

@@ -55,7 +55,8 @@ struct profile {
 		size_t count;
 	} hits;
 	const struct map_symbol *calls;
-	struct accesses accesses;
+	struct accesses accesses, next_steps;
+	const char *const *causes;  /* by hit: its name. Only in the copy that cause/ makes */
 	const exact_weight *scales; /* by event: the weight of each unit of cost */
 	struct dt_arena arena;
 };

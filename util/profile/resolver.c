@@ -132,5 +132,15 @@ void resolver__free(struct resolver *resolver)
 	dt_map__free(&resolver->names);
 	dt_map__free(&resolver->paths);
 	dt_map__free(&resolver->inlined);
+	dt_map__free(&resolver->roles);
 	dt_arena__free(&resolver->arena);
+}
+
+struct dt_position resolver__own_position(struct resolver *resolver, const struct map_symbol *code)
+{
+	if (!map_symbol__has_code(code))
+		return (struct dt_position){ 0 };
+	return dt_debuginfo__own_position_of_code(
+		dt_engine__sources(resolver__engine(resolver), code->dso->object), code->address,
+		code->to_latch ? code->address + code->to_latch : 0);
 }

@@ -41,7 +41,7 @@ struct resolver {
 	const struct profile_options *options;
 	struct session *session;
 	struct dt_engine *engine; /* NULL until it is needed */
-	struct dt_map names, paths, inlined;
+	struct dt_map names, paths, inlined, roles;
 	struct dt_arena arena;
 };
 
@@ -57,6 +57,9 @@ struct map_symbol resolver__map_symbol(struct resolver *resolver, struct dso *ds
 /* The source line of an instruction. `dso` may be NULL. */
 struct dt_position resolver__position(struct resolver *resolver, const struct dso *dso,
 				      u64 address);
+
+/* The line that its author would change; see dt_debuginfo__own_position_of_code(). */
+struct dt_position resolver__own_position(struct resolver *resolver, const struct map_symbol *code);
 
 /* The functions that were inlined around an instruction, the innermost first, and then its own. */
 struct inlined_frames {

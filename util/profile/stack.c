@@ -208,3 +208,21 @@ void sample_context__read_callers(const struct sample_context *at, u32 most, str
 			add_frame(at, level, ip - 1, stack);
 	}
 }
+
+void sample_context__read_user_callers(const struct sample_context *at, u32 most,
+				       struct stack *stack)
+{
+	u32 first = 0, count = 0;
+
+	sample_context__read_chain(at, true, stack);
+	while (first < stack->count && stack->frames[first].level != '.')
+		first++;
+	for (u32 i = first + 1; i < stack->count && count < most; i++) {
+		stack->frames[count] = stack->frames[i];
+		stack->frames[count++].offset--;
+	}
+	stack->count = count;
+	stack->may_skip =
+		!(at->sample->evsel->marks & EVENT_UNWOUND) && !dt_cursor__left(&at->sample->stack);
+	stack->is_later = false;
+}

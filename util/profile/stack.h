@@ -36,3 +36,6 @@ struct stack {
 void sample_context__read_chain(const struct sample_context *at, bool unwinds, struct stack *stack);
 /* At most this many callers at the sample's own level, each by an address within its call. */
 void sample_context__read_callers(const struct sample_context *at, u32 most, struct stack *stack);
+/* The same for the user's code that a sample in the kernel has interrupted. */
+void sample_context__read_user_callers(const struct sample_context *at, u32 most,
+				       struct stack *stack);

@@ -214,3 +214,17 @@ bool evlist__has_mark(const struct evlist *evlist, enum event_mark mark)
 	}
 	return false;
 }
+
+u32 evlist__marked_number(const struct evlist *evlist, unsigned int shift, u32 mask)
+{
+	return evlist->evsels.count ? evlist->evsels.at[0]->marks >> shift & mask : 0;
+}
+
+bool evlist__excludes_kernel(const struct evlist *evlist)
+{
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		if (!((*evsel)->flags & EXCLUDE_KERNEL) && !evsel__is_dummy(*evsel))
+			return false;
+	}
+	return true;
+}

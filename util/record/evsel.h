@@ -77,3 +77,7 @@ unsigned int evsel__precision(const struct evsel *evsel);
 u64 evsel__excluded_modes(const struct evsel *evsel);
 
 bool evlist__has_mark(const struct evlist *evlist, enum event_mark mark);
+/* One of the numbers among the marks. */
+u32 evlist__marked_number(const struct evlist *evlist, unsigned int shift, u32 mask);
+/* Whether no event samples the kernel, as for a user who may not. */
+bool evlist__excludes_kernel(const struct evlist *evlist);

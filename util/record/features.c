@@ -107,9 +107,11 @@ static void read_caches(struct perf_file *file, struct dt_cursor *data)
 	dt_cursor__u32(data); /* version */
 	for (u32 left = dt_cursor__u32(data); left && !data->overrun; left--) {
 		u32 level = dt_cursor__u32(data), line = dt_cursor__u32(data);
+		u32 ways;
 		u64 bytes;
 
-		dt_cursor__take(data, 2, 4); /* sets, ways */
+		dt_cursor__u32(data); /* sets */
+		ways = dt_cursor__u32(data);
 		read_string(data, &kind);
 		read_string(data, &size);
 		read_string(data, &cpus);
@@ -118,7 +120,7 @@ static void read_caches(struct perf_file *file, struct dt_cursor *data)
 		bytes = strtoull(size, &unit, 10);
 		bytes <<= *unit == 'M' ? 20 : *unit == 'K' ? 10 : 0;
 		dt_vec__add(&file->caches,
-			    (struct recorded_cache){ level, bytes, dt_strdup(cpus) });
+			    (struct recorded_cache){ level, ways, bytes, dt_strdup(cpus) });
 		if (level == 1)
 			read_cache_line(file, line);
 	}
@@ -144,8 +146,10 @@ static bool lists_cpu(const char *list, u32 cpu)
 void perf_file__choose_caches(struct perf_file *file, u32 cpu)
 {
 	dt_vec_for_each(cache, &file->caches) {
-		if (!file->cache_sizes[cache->level - 1] || lists_cpu(cache->cpus, cpu))
-			file->cache_sizes[cache->level - 1] = cache->size;
+		if (file->cache_sizes[cache->level - 1] && !lists_cpu(cache->cpus, cpu))
+			continue;
+		file->cache_sizes[cache->level - 1] = cache->size;
+		file->first_cache_ways = cache->level == 1 ? cache->ways : file->first_cache_ways;
 	}
 }
 

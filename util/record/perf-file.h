@@ -80,7 +80,7 @@ struct raw_feature {
 
 /* A data cache of the recorded machine. */
 struct recorded_cache {
-	u32 level;
+	u32 level, ways;
 	u64 size;
 	char *cpus; /* that have it, as in 0-3,8 */
 };
@@ -126,6 +126,7 @@ struct perf_file {
 	DT_VEC(struct recorded_build_id) build_ids;
 	char *hostname, *release, *arch, *perf_version, *cpu_name, *cpu_id; /* each may be NULL */
 	u64 cache_sizes[MAX_CACHE_LEVELS]; /* of the data caches, from level 1; 0 where not known */
+	u32 first_cache_ways;		   /* 0 where not known */
 	u32 cache_line;			   /* in bytes; a power of two */
 	bool has_cache_line;		   /* else that is the usual one */
 };

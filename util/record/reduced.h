@@ -24,7 +24,18 @@ enum event_mark {
 	EVENT_COMMAND_FAILED = 1 << 3, /* or was stopped by a signal */
 	EVENT_FALSE_START =
 		1 << 4, /* it failed after only a few samples, as on a mistyped option */
+	EVENT_NO_HUGE_PAGES = 1 << 5, /* the machine's transparent ones were off */
+	/* Of a command whose time in the kernel was not sampled: page faults can explain that time.
+	 */
+	EVENT_MANY_FAULTS = 1 << 6,
 };
+
+/* Two numbers are among those marks. Each is 0 where it is not known. */
+#define EVENT_KERNEL_SHIFT 7 /* that time, in eighths of all the command's CPU time */
+#define EVENT_KERNEL_MASK 7
+#define EVENT_TLB_SHIFT 10 /* the entries of the largest data TLB, in units of TLB_UNIT */
+#define EVENT_TLB_MASK 31
+#define TLB_UNIT 256
 
 /*
  * The record of a mapping gets its file's build id. For a file that has none, the upper half of the
@@ -40,4 +51,15 @@ enum sample_mark {
 	SAMPLE_DIFFERS = 1 << 2,
 	/* The sample is on a function's first instruction, and its first caller has just called. */
 	SAMPLE_AT_ENTRY = 1 << 3,
+	/* What most of the mapping around the address was on, when that was last looked up. */
+	SAMPLE_ON_HUGE_PAGES = 1 << 4,
+	SAMPLE_ON_SMALL_PAGES = 1 << 5,
+	/*
+	 * The step along a list has overwritten its own address. In place of that, the upper bits
+	 * of the marks are the lower bits of the next step's address, counted in NEXT_UNIT bytes.
+	 */
+	SAMPLE_HAS_NEXT = 1 << 6,
 };
+
+#define SAMPLE_NEXT_SHIFT 7
+#define NEXT_UNIT 64

@@ -22,9 +22,14 @@ struct process *processes__find(struct processes *processes, s32 pid, u64 time)
 	return process;
 }
 
+/* In samples, between two readings of what a process has on huge pages. */
+#define MIN_PAGES_PAUSE 64
+#define MAX_PAGES_PAUSE 16384
+
 static void clear(struct process *process)
 {
 	dt_vec__free(&process->regions);
+	dt_vec__free(&process->resident);
 	*process = (struct process){ .pid = process->pid, .seen_at = process->seen_at };
 }
 
@@ -175,4 +180,22 @@ bool process__may_have(const struct process *process, u64 address)
 	return address > MAX_DISTANCE &&
 	       ((count && address - at[count - 1].end < MAX_DISTANCE) ||
 		(count < process->regions.count && at[count].start - address < MAX_DISTANCE));
+}
+
+u32 process__page_mark(struct process *process, u64 address)
+{
+	size_t count;
+
+	if (++process->samples >=
+	    process->resident_read_at +
+		    DT_MIN(DT_MAX(process->resident_read_at / 2, MIN_PAGES_PAUSE),
+			   MAX_PAGES_PAUSE)) {
+		process->resident_read_at = process->samples;
+		read_resident_ranges(process->pid, &process->resident);
+	}
+	count = dt_vec__count_up_to(&process->resident, address);
+	if (!count || address >= process->resident.at[count - 1].end)
+		return 0;
+	return process->resident.at[count - 1].is_huge ? SAMPLE_ON_HUGE_PAGES :
+							 SAMPLE_ON_SMALL_PAGES;
 }

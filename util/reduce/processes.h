@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "proc/pages.h"
 #include "reduce/code-files.h"
 
 /* No record tells of munmap(), so a region stays until another covers it. */
@@ -24,6 +25,9 @@ struct process {
 	bool shares_memory;    /* that it can write to */
 	u64 seen_at;	       /* by the recording's clock */
 	u64 read_at;	       /* when /proc was last asked for its maps, by the same */
+	resident_ranges resident;
+	u64 samples, resident_read_at; /* the samples with an address, and their count when it was
+					  read */
 };
 
 struct processes {
@@ -45,5 +49,7 @@ const struct region *process__region(const struct process *process, u64 address)
 /* The region of some code. For code that a program has copied to huge pages, it is the program's
  * own. */
 const struct region *process__code(const struct process *process, u64 address);
+/* Which of the marks for pages a sample with this data address gets, if any. */
+u32 process__page_mark(struct process *process, u64 address);
 /* Whether it can be an address of the process, and is not just a number that a register held. */
 bool process__may_have(const struct process *process, u64 address);

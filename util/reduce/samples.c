@@ -138,7 +138,11 @@ static void find_address(struct reduction *r, struct code_place place, bool is_l
 
 	if (!computed)
 		return;
-	if (sample->addr) {
+	if (row->is_next) {
+		if (!sample->addr && is_plausible(r, computed))
+			r->marks |= SAMPLE_HAS_NEXT | (u32)(computed / NEXT_UNIT)
+							      << SAMPLE_NEXT_SHIFT;
+	} else if (sample->addr) {
 		r->marks |= SAMPLE_CHECKED;
 		if (!perf_sample__agrees_with(sample, computed, row->size))
 			r->marks |= SAMPLE_DIFFERS;
@@ -250,7 +254,7 @@ static void rewrite(const struct reduction *r, const struct record *record)
 }
 
 u64 reduce_sample(struct sample_reducer *reducer, const struct record *record,
-		  const struct perf_sample *sample, const struct process *process)
+		  const struct perf_sample *sample, struct process *process)
 {
 	struct reduction r = { reducer, sample, process, .address = sample->addr };
 	bool is_late =
@@ -269,6 +273,8 @@ u64 reduce_sample(struct sample_reducer *reducer, const struct record *record,
 	if (place.file && marks & EVENT_COMPUTES_ADDRESSES && !sample->is_fetch &&
 	    perf_sample__has_timely_registers(sample, is_late))
 		find_address(&r, place, is_late);
+	if (r.address && sample->cpumode == PERF_RECORD_MISC_USER)
+		r.marks |= process__page_mark(process, r.address);
 	rewrite(&r, record);
 	return r.address;
 }

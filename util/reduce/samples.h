@@ -22,7 +22,7 @@ void reduce_event(const struct sample_reducer *reducer, const struct evsel *evse
 		  struct raw_bytes *attr);
 /* Returns the data address, or 0. */
 u64 reduce_sample(struct sample_reducer *reducer, const struct record *record,
-		  const struct perf_sample *sample, const struct process *process);
+		  const struct perf_sample *sample, struct process *process);
 /* For a record of type RECORD_CALLCHAIN_DEFERRED. */
 void reduce_deferred_chain(struct sample_reducer *reducer, const struct record *record,
 			   const struct process *process);

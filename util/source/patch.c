@@ -74,7 +74,7 @@ static const char *locate(struct patcher *p, struct target *t)
  * the source need not be parsed. */
 static const char *find_no_gain(struct patcher *p, struct type_usage *type)
 {
-	const struct objects *objects = object_counts__of(&p->review->seen.object_counts, type);
+	const struct objects *objects = object_counts__of(&p->review->object_counts, type);
 	const char *reason = NULL;
 	const struct suggestion *suggestion = advisor__suggestion(&p->review->advisor, &type, 1);
 

@@ -2,6 +2,7 @@
 #include "track/address-table.h"
 
 #include "track/flow/address-expr.h"
+#include "track/flow/pattern.h"
 #include "track/flow/skid.h"
 
 static u64 key_of(u64 address, enum dt_sample_position position)
@@ -9,13 +10,27 @@ static u64 key_of(u64 address, enum dt_sample_position position)
 	return address << 2 | position;
 }
 
+/* As `mov 8(%rax),%rax` does along a list. What it has loaded is where it goes next. */
+static bool steps_along_list(const struct dt_function *fn, u32 access, u32 sampled)
+{
+	const struct dt_insn *insn = &fn->program.insns.at[access];
+	const struct dt_op *op = dt_function__write_of(fn, access, insn->memory.base);
+
+	return sampled == access + 1 && op && op->kind == DT_OP_LOAD &&
+	       op->size == DT_POINTER_SIZE && insn->memory.index == DT_NO_REG &&
+	       !insn->memory.special && dt_function__pattern(fn, access) == DT_PATTERN_CHASED;
+}
+
 static void add_row(dt_address_table *table, const struct dt_function *fn, u32 access, u32 sampled,
 		    u64 key)
 {
 	struct dt_address_row row = { .key = key };
 
-	if (access == DT_NONE || !dt_insn__touches_memory(&fn->program.insns.at[access]) ||
-	    !dt_function__address_expr(fn, access, sampled, &row.expr))
+	if (access == DT_NONE || !dt_insn__touches_memory(&fn->program.insns.at[access]))
+		return;
+	row.is_next = !dt_function__address_expr(fn, access, sampled, &row.expr);
+	if (row.is_next && !(steps_along_list(fn, access, sampled) &&
+			     dt_function__address_expr(fn, access, access, &row.expr)))
 		return;
 	row.size = fn->program.insns.at[access].size;
 	dt_vec__add(table, row);

@@ -5,6 +5,7 @@
 #include "track/flow/address-expr.h"
 #include "track/flow/pattern.h"
 #include "track/flow/skid.h"
+#include "track/flow/surroundings.h"
 #include "track/path/call-sites.h"
 
 void dt_query__refuse(struct data_loc_info *query, enum dt_verdict verdict)
@@ -77,6 +78,11 @@ void dt_answer__find_path(struct dt_answer *answer, struct dt_path_solver *solve
 		found->base_id = dt_function__base_id(fn, insn);
 		found->base_offset = fn->refs[insn].address.offset;
 		found->updates = dt_function__updates(fn, insn);
+	}
+	if (insn != DT_NONE && dt_insn__touches_memory(&fn->program.insns.at[insn])) {
+		solver->nests = solver->nests ? solver->nests : dt_function__find_nests(fn);
+		found->surroundings = dt_function__surroundings(fn, solver->nests, insn);
+		found->pattern = found->surroundings.step ? DT_PATTERN_SWEPT : found->pattern;
 	}
 	found->to_latch = insn == DT_NONE ? 0 : dt_function__distance_to_latch(fn, insn);
 	answer->addressing = found;

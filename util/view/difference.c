@@ -81,6 +81,10 @@ static void print_verdict(FILE *file, const struct difference *d)
 
 void print_difference(FILE *file, const struct difference *difference)
 {
+	static const char *const headers[] = { [DIFFERENCE_BY_TYPE] = "Data Type / Field",
+					       [DIFFERENCE_BY_PATH] = "Data Path",
+					       [DIFFERENCE_BY_CAUSE] = "Cause" };
+
 	if (!difference->sides[NEW]->profile->options->is_quiet) {
 		print_verdict(file, difference);
 		print_side(file, "Old", difference->sides[OLD], difference->totals[OLD]);
@@ -99,7 +103,7 @@ void print_difference(FILE *file, const struct difference *difference)
 			"\n# \"Noise\" names the rows above it whose change these samples cannot tell from chance."
 			"\n#\n#      Old      New    Delta  Old smpl  New smpl    Ratio  %s\n"
 			"# ........ ........ ........ ......... ......... ........  .................\n#\n",
-			difference->is_by_path ? "Data Path" : "Data Type / Field");
+			headers[difference->key]);
 	}
 	dt_vec_for_each(type, &difference->types) {
 		print_change(file, difference, *type, false);

@@ -126,7 +126,26 @@ static void print_paths(FILE *file, const struct explanation *e)
 	}
 }
 
-void print_evidence(FILE *file, const struct explanation *explanation)
+static void print_cause(FILE *file, const struct evidence *e, const struct observations *seen)
+{
+	DT_SCOPED_TEXT grounds = { 0 };
+
+	evidence__add_grounds(e, &grounds, seen);
+	fprintf(file, "\n   cause: %s. %s\n   samples: %" PRIu64, cause__kind(e->cause)->name,
+		grounds.bytes, e->sum.samples);
+	if (e->stall_ratio > 0)
+		fprintf(file, ", at least %.1f times those of a neighbour that touches no memory",
+			e->stall_ratio);
+	if (e->footprint.samples)
+		fprintf(file, "\n   addresses: %" PRIu64 " in %" PRIu64 " cache lines%s",
+			e->footprint.samples, e->footprint.nr_lines,
+			e->accesses.count && e->accesses.count < e->footprint.samples ?
+				", with those of its path" :
+				"");
+}
+
+void print_evidence(FILE *file, const struct explanation *explanation,
+		    const struct observations *seen)
 {
 	const struct dt_answer *answer = &explanation->answer;
 	const struct dso *dso = explanation->place.dso;
@@ -158,5 +177,7 @@ void print_evidence(FILE *file, const struct explanation *explanation)
 		print_name(file, dso->problem);
 	}
 	print_paths(file, explanation);
+	if (observations__at(seen, &explanation->place))
+		print_cause(file, observations__at(seen, &explanation->place), seen);
 	fputs("\n\n", file);
 }

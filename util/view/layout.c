@@ -2,8 +2,11 @@
 #include "view/layout.h"
 
 #include "layout/listing.h"
-#include "view/findings.h"
+#include "view/diagnosis.h"
+#include "view/objects.h"
 #include "view/phrases.h"
+
+#define MIN_CURE_PERCENT 2.0
 
 #define COMMENT_WIDTH 92
 #define MIN_WIDTH 32
@@ -49,7 +52,7 @@ void print_paragraph(FILE *file, const char *label, const char *sentences)
 bool layout_view__print_objects(const struct layout_view *view, const struct type_usage *type,
 				const char *before)
 {
-	const struct objects *objects = object_counts__of(&view->review->seen.object_counts, type);
+	const struct objects *objects = object_counts__of(&view->review->object_counts, type);
 	DT_SCOPED_TEXT text = { 0 };
 
 	if (!objects)
@@ -67,26 +70,23 @@ void layout_view__print_cure(struct layout_view *view, const struct type_usage *
 	DT_SCOPED_TEXT text = { 0 };
 	struct source_line line;
 
-	for (size_t i = 0; i < review->seen.paths.all.count && !text.length &&
-			   usage__percent(&review->seen.usage, review->seen.paths.all.at[i].sum) >=
-				   MIN_CAUSE_PERCENT;
+	for (size_t i = 0; i < review->cures.count && !text.length &&
+			   diagnosis__percent(&review->cures.at[i].diagnosis) >= MIN_CURE_PERCENT;
 	     i++) {
-		const struct path_usage *path = &review->seen.paths.all.at[i];
-		struct cure cure = path_usage__struct(path, &review->seen.usage) == type ?
-					   review__cure(review, path) :
-					   (struct cure){ 0 };
+		const struct cure *cure = &review->cures.at[i];
 
-		if (!cure.kind)
+		if (!cure->kind || cure->diagnosis.type != type)
 			continue;
-		dt_text__add_printable(&text, path->path->name);
+		add_title(&text, &cure->diagnosis);
+		dt_text__add(&text, " on ");
+		dt_text__add_printable(&text, cure->diagnosis.paths.at->path->name);
 		if (find_own_source(&view->sources, review->seen.usage.profile,
-				    path_site__code(cure.diagnosis.site), &line)) {
+				    diagnosis__code(&cure->diagnosis).code, &line)) {
 			dt_text__add(&text, " at ");
 			dt_text__add_printable(&text, dt_basename(line.path));
 			dt_text__printf(&text, ":%d", line.number);
 		}
-		dt_text__printf(&text, ": %s", cure.words.bytes);
-		dt_text__free(&cure.words);
+		dt_text__printf(&text, ": %s", cure->words.bytes);
 		fputs(before, view->file);
 		print_paragraph(view->file, "", text.bytes);
 		fputs(after, view->file);

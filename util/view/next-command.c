@@ -106,16 +106,21 @@ void add_command(struct dt_text *text, const struct profile_options *options, co
 	add_command_for_path(text, options, words, NULL);
 }
 
-void add_next_command(struct dt_text *text, const struct cure *cure, size_t most)
+void add_next_command(struct dt_text *text, const struct cure *cure, const struct path *path,
+		      size_t most)
 {
-	const struct profile_options *options = cure->diagnosis.usage->profile->options;
-	const char *command = cure->kind ? cure->kind->command : "layout --suggest";
-	const struct type_usage *type = command ? cure->diagnosis.type : NULL;
-	const char *name = type ? type->name : cure->diagnosis.path->path->name;
+	const struct diagnosis *d = &cure->diagnosis;
+	const struct profile_options *options = diagnosis__profile(d)->options;
+	const char *command = cure->kind ? cure->kind->command : NULL, *name;
+	const struct type_usage *type = command ? d->type : NULL;
 	DT_SCOPED_TEXT word = { 0 };
 
-	if (type && dt_ends_with(command, "--patch") &&
-	    (dso__is_kernel(type->dso) || !dt_type__language(dt_type__body(type->type))->syntax))
+	if (!path && (d->finding || diagnosis__heaviest(d)->key.service)) {
+		add_command(text, options, d->finding ? "sharing" : "report -s cause,sym -g");
+		return;
+	}
+	name = type ? type->name : path ? path->name : d->paths.at->path->name;
+	if (type && dt_ends_with(command, "--patch") && !type_usage__can_be_patched(type))
 		command = "layout --suggest";
 	name += type && dt_starts_with(name, "struct ") ? strlen("struct ") : 0;
 	add_shell_word(&word, name);

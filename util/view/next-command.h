@@ -13,5 +13,7 @@ void add_command(struct dt_text *text, const struct profile_options *options, co
 /* A space, and any bytes as one word. */
 void add_shell_word(struct dt_text *text, const char *word);
 
-/* The command that goes on from a path's cure. If a name is longer than `most`, it does without. */
-void add_next_command(struct dt_text *text, const struct cure *cure, size_t most);
+/* The command that goes on from a cure, for one of its paths or for NULL. A name longer than `most`
+ * is left out. */
+void add_next_command(struct dt_text *text, const struct cure *cure, const struct path *path,
+		      size_t most);

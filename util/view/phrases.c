@@ -137,12 +137,7 @@ bool find_own_source(struct source_cache *cache, const struct profile *profile,
 {
 	return map_symbol__has_code(code) &&
 	       source_cache__find(cache, profile->options, code->dso->object,
-				  dt_debuginfo__own_position_of_code(
-					  dt_engine__sources(resolver__engine(profile->resolver),
-							     code->dso->object),
-					  code->address,
-					  code->to_latch ? code->address + code->to_latch : 0),
-				  line);
+				  resolver__own_position(profile->resolver, code), line);
 }
 
 void add_function(struct dt_text *text, const struct map_symbol *code)
@@ -176,4 +171,19 @@ void add_inlined_chain(struct dt_text *text, const struct profile *profile,
 		dt_text__add_printable(text, position->file ? dt_basename(position->file) : "?");
 		dt_text__printf(text, ":%d", position->line);
 	}
+}
+
+void drop_arguments(struct dt_text *name)
+{
+	size_t kept = 0, depth = 0;
+
+	for (size_t i = 0; i < name->length; i++) {
+		char letter = name->bytes[i];
+
+		depth -= letter == '>' && depth;
+		if (!depth)
+			name->bytes[kept++] = letter;
+		depth += letter == '<' && strchr(name->bytes + i, '>');
+	}
+	dt_text__cut(name, kept);
 }

@@ -30,8 +30,10 @@ bool find_source(struct source_cache *cache, const struct profile *profile, cons
 /* Finds the user's own line, as dt_debuginfo__own_position_of_code() does. */
 bool find_own_source(struct source_cache *cache, const struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line);
-/* Its name without parameters, or its object's in brackets. */
 /* As in "push at vec.h:12 < solve at main.cc:40". It adds nothing if the code was not inlined. */
 void add_inlined_chain(struct dt_text *text, const struct profile *profile,
 		       const struct map_symbol *code);
+/* Its name without parameters, or its object's in brackets. */
 void add_function(struct dt_text *text, const struct map_symbol *code);
+/* Turns `List<Key, Value>::Node` into `List<>::Node`. */
+void drop_arguments(struct dt_text *name);

@@ -2,7 +2,7 @@
 #include "view/sharing.h"
 
 #include "cure/cure.h"
-#include "view/findings.h"
+
 #include "view/output.h"
 #include "view/phrases.h"
 

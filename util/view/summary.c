@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/summary.h"
 
-#include "view/findings.h"
+#include "view/diagnosis.h"
 #include "view/next-command.h"
 #include "view/notes.h"
 #include "view/phrases.h"
@@ -9,19 +9,38 @@
 #define WIDTH 100
 /* A screen has 40 lines. One is left for the command, and one for the prompt. */
 #define HEIGHT 38
-#define MARGIN 10
-#define MARGIN_TEXT "          "
-#define MAX_NOTE_LINES 9
-#define MAX_FINDINGS 2
-#define MIN_PERCENT 0.5
+#define MARGIN 8
+#define MARGIN_TEXT "        "
+#define MIN_NOTE_LINES 3
+#define MAX_NOTE_LINES 10
+#define MAX_WORDS ((size_t)4 * (WIDTH - 2 * MARGIN))
+/* So many findings, and so many of the hot other rows, are shown before anything else gets room. */
+#define SURE_FINDINGS 6
+#define SURE_OTHERS 3
+#define MIN_PERCENT 1.0
 #define HOT_PERCENT 3.0
-#define MOSTLY 70 /* percent */
+
+typedef DT_VEC(const struct cure *) cure_list;
+
+/* How much is said of a row that is no finding. */
+enum detail {
+	DETAIL_NAME,
+	DETAIL_CODE,
+	DETAIL_GROUNDS,
+};
+
+/* The first so many of the two lists. */
+struct choice {
+	size_t nr_findings, nr_others;
+	enum detail detail;
+};
 
 struct printer {
 	const struct review *review;
 	const struct profile *profile;
 	struct source_cache sources;
-	struct dt_map cures; /* that were shown, by the hash of their words */
+	cure_list findings, others;
+	struct dt_text heading, ending;
 };
 
 static size_t count_lines(const struct dt_text *text)
@@ -64,57 +83,56 @@ static void add_wrapped(struct dt_text *screen, const char *label, const char *w
 	}
 }
 
-/* Turns `List<Key, Value>::Node` into `List<>::Node`. */
-static void drop_arguments(struct dt_text *name)
+/* It empties the words. */
+static void add_paragraph(struct dt_text *screen, const char *margin, struct dt_text *words)
 {
-	size_t kept = 0, depth = 0;
+	add_wrapped(screen, margin, dt_text__get(words));
+	dt_text__free(words);
+}
 
-	for (size_t i = 0; i < name->length; i++) {
-		char letter = name->bytes[i];
+static void add_shares_of_paths(struct printer *p, struct dt_text *screen)
+{
+	static const char *const names[SHARES] = { "named data", "stack", "no memory", "unknown" };
+	const struct usage *usage = &p->review->seen.usage;
 
-		depth -= letter == '>' && depth;
-		if (!depth)
-			name->bytes[kept++] = letter;
-		depth += letter == '<' && strchr(name->bytes + i, '>');
-	}
-	dt_text__cut(name, kept);
+	dt_text__printf(screen, "%s:", metric__heading(usage->weighing.metric));
+	for (enum share share = 0; share < SHARES; share++)
+		dt_text__printf(screen, "%s %.1f%% %s", share ? "," : "",
+				usage__percent(usage, p->review->paths.shares[share]),
+				names[share]);
+	dt_text__add(screen, "\n");
 }
 
 static void add_heading(struct printer *p, struct dt_text *screen)
 {
-	static const char *const names[SHARES] = { "named data", "stack", "no memory", "unknown" };
-	const struct usage *usage = &p->review->seen.usage;
-	const struct weighing *weighing = &usage->weighing;
+	const struct observations *seen = &p->review->seen;
+	const struct weighing *weighing = &seen->usage.weighing;
 	struct dt_text line = { 0 };
 	u64 beside = 0;
 
-	add_samples(&line, usage->samples, &weighing->events);
+	add_shares_of_causes(&line, seen);
+	add_paragraph(screen, "", &line);
+	dt_text__add(&line, "Percentages are of ");
+	add_samples(&line, seen->usage.samples, &weighing->events);
 	dt_text__add(&line, " in ");
 	dt_text__add_printable(&line, p->profile->session->file.path);
 	for (unsigned int i = 0; i < weighing->memory.count; i++)
 		beside += weighing->memory.members[i]->nr_samples;
 	if (beside)
-		dt_text__printf(&line, ", and %" PRIu64 " memory samples", beside);
-	add_line(p, screen, &line);
-	dt_text__printf(screen, "%s:", metric__heading(weighing->metric));
-	for (enum share share = 0; share < SHARES; share++)
-		dt_text__printf(screen, "%s %.1f%% %s", share ? "," : "",
-				usage__percent(usage, p->review->seen.paths.shares[share]),
-				names[share]);
-	dt_text__add(screen, "\n");
-	if (weighing->metric != METRIC_TIME)
-		add_wrapped(screen, "", metric__caveat(weighing->metric));
-	else if (usage__percent(usage, p->review->seen.paths.shares[SHARE_NO_MEMORY]) +
-			 usage__percent(usage, p->review->seen.paths.shares[SHARE_STACK]) >=
-		 MOSTLY)
-		dt_text__add(
-			screen,
-			"Most of the time is not spent on data, so no layout will help much. 'perf report' shows the code.\n");
+		dt_text__printf(&line, ", beside %" PRIu64 " memory samples", beside);
+	dt_text__add(&line, ". ");
+	add_total_size(&line, seen);
+	dt_text__add(&line, dt_ends_with(line.bytes, " ") ? "" : " ");
+	add_phases(&line, seen);
+	dt_text__cut(&line, line.length - dt_ends_with(line.bytes, " "));
+	add_paragraph(screen, "", &line);
+	if (p->profile->options->is_verbose)
+		add_shares_of_paths(p, screen);
 }
 
-static void add_code(struct printer *p, struct dt_text *line, const struct path_site *site)
+static void add_code(struct printer *p, struct dt_text *line, struct diagnosed_code place)
 {
-	const struct map_symbol *code = path_site__code(site);
+	const struct map_symbol *code = place.code;
 	struct source_line source;
 
 	dt_text__add(line, "in ");
@@ -133,33 +151,13 @@ static void add_code(struct printer *p, struct dt_text *line, const struct path_
 	} else {
 		source = (struct source_line){ 0 };
 	}
-	if (site->naming_call && site->location->blamed.symbol) {
+	if (place.callee) {
 		dt_text__add(line, ", through ");
-		add_function(line, &site->location->blamed);
+		add_function(line, place.callee);
 	} else if (source_line__shown(&source)) {
 		dt_text__add(line, ": ");
 		dt_text__add_printable(line, source_line__shown(&source));
 	}
-}
-
-/* The end of a path says most, so a long one loses its start. */
-static void add_path_name(struct printer *p, struct dt_text *line, const struct path *path,
-			  size_t room)
-{
-	DT_SCOPED_TEXT name = { 0 };
-	const char *start;
-
-	dt_text__add_printable(&name,
-			       p->profile->options->is_verbose ? path->full_name : path->name);
-	if (name.length > room && !p->profile->options->is_verbose)
-		drop_arguments(&name);
-	start = dt_text__get(&name);
-	if (name.length > room && !p->profile->options->is_verbose) {
-		dt_text__add(line, "...");
-		for (start += name.length - room + strlen("..."); (*start & 0xc0) == 0x80;)
-			start++;
-	}
-	dt_text__add(line, start);
 }
 
 /* A command that is too long goes on in the next line, at a word that is not in quotes. It empties
@@ -184,48 +182,14 @@ static void add_command_lines(struct dt_text *screen, struct dt_text *command)
 	dt_text__free(command);
 }
 
-static void add_findings(struct printer *p, struct dt_text *screen)
-{
-	const struct sharing *sharing = &p->review->seen.sharing;
-	struct dt_text line = { 0 };
-
-	for (size_t i = 0; i < DT_MIN(sharing->findings.count, MAX_FINDINGS); i++) {
-		const struct finding *finding = &sharing->findings.at[i];
-		struct cure cure = cure__of_finding(finding, &p->review->seen.usage);
-
-		dt_text__printf(&line, "%s, %.1f%%: ", finding__title(finding),
-				usage__percent(&p->review->seen.usage, finding->sum));
-		add_finding_fields(&line, finding);
-		dt_text__add(screen, "\n");
-		add_line(p, screen, &line);
-		dt_text__cut(&cure.words, (size_t)3 * (WIDTH - 2 * MARGIN));
-		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&cure.words));
-		dt_text__free(&cure.words);
-	}
-	if (sharing->findings.count) {
-		add_command(&line, p->profile->options, "sharing");
-		add_command_lines(screen, &line);
-	}
-}
-
-static void add_cure(struct printer *p, struct dt_text *screen, const struct cure *cure)
-{
-	u64 key = dt_hash_text((uintptr_t)cure->subject, dt_text__get(&cure->words));
-
-	add_wrapped(screen, MARGIN_TEXT,
-		    cure->subject && dt_map__get(&p->cures, key) ? "Its cause and cure are above." :
-								   dt_text__get(&cure->words));
-	dt_map__set(&p->cures, key, p);
-}
-
 /* The call gave the data its name, but the loop that a user would change may be in the callee. */
-static void add_callee_line(struct printer *p, struct dt_text *screen, const struct path_site *site)
+static void add_callee_line(struct printer *p, struct dt_text *screen, struct diagnosed_code place)
 {
-	const struct map_symbol *code = &site->location->blamed;
+	const struct map_symbol *code = place.callee;
 	struct dt_text line = { 0 };
 	struct source_line source;
 
-	if (!site->naming_call || site->is_bulk || code->dso != site->naming_call->dso ||
+	if (!code || place.is_bulk || code->dso != place.code->dso ||
 	    !find_own_source(&p->sources, p->profile, code, &source) || !source.text ||
 	    dt_is_library_source(source.path))
 		return;
@@ -236,139 +200,248 @@ static void add_callee_line(struct printer *p, struct dt_text *screen, const str
 	add_line(p, screen, &line);
 }
 
-static void add_hottest(struct printer *p, struct dt_text *screen, const struct path *path,
-			struct sample_sum sum, const struct path_site *site)
+static void add_place(struct printer *p, struct dt_text *screen, const struct diagnosis *d)
 {
+	struct diagnosed_code place = diagnosis__code(d);
 	struct dt_text line = { 0 };
-	DT_SCOPED_TEXT counts = { 0 };
 
-	if (path->kind >= DT_PATH_LOCAL && dt_rules__are_stacked(site->location->answer.rules))
-		dt_text__add(&counts, " (guessed)");
-	if (path->kind != DT_PATH_NO_MEMORY)
-		dt_text__printf(&counts, "  (reads: %" PRIu64 ", writes: %" PRIu64 ")",
-				sample_sum__reads(sum), sum.writes);
-	dt_text__printf(&line, "\n%7.1f%%  ", usage__percent(&p->review->seen.usage, sum));
-	add_path_name(p, &line, path, WIDTH - MARGIN - counts.length);
-	dt_text__printf(screen, "%s%s\n", line.bytes, dt_text__get(&counts));
-	dt_text__cut(&line, 0);
 	dt_text__add(&line, MARGIN_TEXT);
-	add_code(p, &line, site);
+	add_code(p, &line, place);
 	add_line(p, screen, &line);
-	add_callee_line(p, screen, site);
+	add_callee_line(p, screen, place);
 	if (p->profile->options->is_verbose)
-		add_inlined_chain(&line, p->profile, &site->location->blamed);
+		add_inlined_chain(&line, p->profile, place.callee ? place.callee : place.code);
 	if (line.length)
 		dt_text__printf(screen, MARGIN_TEXT "Inlined: %s\n", line.bytes);
 	dt_text__free(&line);
 }
 
-static void add_unnamed(struct printer *p, struct dt_text *screen, const struct unnamed_site *hot)
+/* What has no name at least has a pattern and a size. */
+static void add_remarks(struct dt_text *text, const struct diagnosis *d)
 {
-	const struct dt_answer *answer = &hot->site->location->answer;
-	DT_SCOPED_TEXT words = { 0 };
+	const struct evidence *e = diagnosis__heaviest(d);
 
-	add_hottest(p, screen, hot->path, hot->site->sum, hot->site);
-	if (hot->path->kind != DT_PATH_UNKNOWN || !(answer->reads || answer->writes))
+	if (!e || e->key.service)
 		return;
-	dt_text__add(&words, pattern__sentence(path_site__pattern(hot->site)));
-	if (answer->size)
-		dt_text__printf(&words, " Size: %u.", answer->size);
-	add_wrapped(screen, MARGIN_TEXT, words.bytes);
+	if (e->key.path->kind >= DT_PATH_LOCAL && dt_rules__are_stacked(e->location->answer.rules))
+		dt_text__add(text, " (guessed)");
+	if (e->key.path->kind != DT_PATH_UNKNOWN || !evidence__touches_memory(e))
+		return;
+	dt_text__printf(text, ", %s", pattern__name(evidence__pattern(e)));
+	if (e->location->answer.size)
+		dt_text__printf(text, " of %u bytes", e->location->answer.size);
 }
 
-static void add_path(struct printer *p, struct dt_text *screen, const struct path_usage *path)
+static void add_row(struct printer *p, struct dt_text *line, const struct cure *cure)
 {
-	struct cure cure = review__cure(p->review, path);
+	const struct diagnosis *d = &cure->diagnosis;
+	DT_SCOPED_TEXT end = { 0 };
+
+	dt_text__printf(line, "%5.1f%%  ", diagnosis__percent(d));
+	add_remarks(&end, d);
+	if (cause__is_finding(d->cause)) {
+		add_title(line, d);
+		dt_text__add(line, ": ");
+	} else {
+		dt_text__add(&end, "  ");
+		add_title(&end, d);
+	}
+	add_data(line, cure,
+		 p->profile->options->is_verbose ? SIZE_MAX : WIDTH - line->length - end.length);
+	dt_text__add(line, dt_text__get(&end));
+}
+
+/* Words that an earlier finding has are not said again. */
+static void add_finding(struct printer *p, struct dt_text *screen, const struct cure *cure,
+			struct dt_map *said)
+{
+	u64 key = dt_hash_text(0, dt_text__get(&cure->words));
 	struct dt_text line = { 0 };
 
-	add_hottest(p, screen, path->path, path->sum, cure.diagnosis.site);
-	/* A chain of several loads is shown with its cure. */
-	if (!cure.chain[1])
-		add_wrapped(screen, MARGIN_TEXT, pattern__sentence(cure.diagnosis.pattern));
-	if (diagnosis__has_addresses(&cure.diagnosis)) {
-		add_objects(&line, cure.diagnosis.objects, &p->review->seen.usage,
-			    p->profile->options->is_verbose);
-		add_wrapped(screen, MARGIN_TEXT, dt_text__get(&line));
-		dt_text__cut(&line, 0);
+	add_row(p, &line, cure);
+	add_line(p, screen, &line);
+	add_place(p, screen, &cure->diagnosis);
+	add_grounds(&line, &cure->diagnosis, &p->review->seen);
+	if (cure->words.length)
+		dt_text__printf(&line, " %s",
+				dt_map__get(said, key) ? "The cure is as above." :
+							 cure->words.bytes);
+	dt_map__set(said, key, p);
+	dt_text__cut(&line, p->profile->options->is_verbose ? line.length : MAX_WORDS);
+	add_paragraph(screen, MARGIN_TEXT, &line);
+	if (p->profile->options->is_verbose ||
+	    (cure->diagnosis.finding ? !dt_map__get(said, 0) : cure->kind && cure->kind->command)) {
+		add_next_command(&line, cure, NULL,
+				 p->profile->options->is_verbose ?
+					 SIZE_MAX :
+					 WIDTH - MARGIN - strlen("$  \\"));
+		add_command_lines(screen, &line);
 	}
-	add_cure(p, screen, &cure);
-	dt_text__free(&cure.words);
-	add_next_command(&line, &cure,
-			 p->profile->options->is_verbose ? SIZE_MAX :
-							   WIDTH - MARGIN - strlen("$  \\"));
-	add_command_lines(screen, &line);
+	if (cure->diagnosis.finding)
+		dt_map__set(said, 0, p);
 }
 
-/* Named data and the hot instructions that have none, together by weight. */
-static void add_paths(struct printer *p, struct dt_text *screen, size_t room, size_t most)
+static void add_other(struct printer *p, struct dt_text *screen, const struct cure *cure,
+		      enum detail detail)
 {
-	const struct usage *usage = &p->review->seen.usage;
-	const struct path_usages *paths = &p->review->seen.paths;
-	DT_SCOPED unnamed_sites unnamed =
-		most ? (unnamed_sites){ 0 } : path_usages__unnamed(paths, usage, HOT_PERCENT);
-	size_t next = 0, next_unnamed = 0, shown = 0, shown_named = 0;
+	struct dt_text line = { 0 };
 
-	while (!most || shown < most) {
-		const struct unnamed_site *hot =
-			next_unnamed < unnamed.count ? &unnamed.at[next_unnamed] : NULL;
-		const struct path_usage *path;
-		size_t length = screen->length;
+	add_row(p, &line, cure);
+	if (detail == DETAIL_NAME) {
+		dt_text__add(&line, " ");
+		add_code(p, &line, diagnosis__code(&cure->diagnosis));
+	}
+	add_line(p, screen, &line);
+	if (detail >= DETAIL_CODE)
+		add_place(p, screen, &cure->diagnosis);
+	if (detail == DETAIL_GROUNDS &&
+	    evidence__touches_memory(diagnosis__heaviest(&cure->diagnosis)))
+		add_grounds(&line, &cure->diagnosis, &p->review->seen);
+	add_paragraph(screen, MARGIN_TEXT, &line);
+}
 
-		while (next < paths->all.count &&
-		       path__share(paths->all.at[next].path) != SHARE_NAMED)
-			next++;
-		path = next < paths->all.count ? &paths->all.at[next] : NULL;
-		if (hot && (!path || hot->site->sum.weight > path->sum.weight)) {
-			add_unnamed(p, screen, &unnamed.at[next_unnamed++]);
-		} else if (path && (most || !shown_named++ ||
-				    usage__percent(usage, path->sum) >= MIN_PERCENT)) {
-			add_path(p, screen, &paths->all.at[next++]);
-		} else {
-			break;
-		}
-		if (shown++ && !most && count_lines(screen) > room) {
-			dt_text__cut(screen, length);
-			break;
+static struct dt_text make_screen(struct printer *p, struct choice choice)
+{
+	struct dt_text screen = { 0 };
+	DT_SCOPED_MAP said = { 0 };
+
+	dt_text__printf(&screen, "%s%s", p->heading.bytes, choice.nr_findings ? "\n" : "");
+	for (size_t i = 0; i < choice.nr_findings; i++)
+		add_finding(p, &screen, p->findings.at[i], &said);
+	dt_text__add(&screen, dt_text__get(&p->ending));
+	dt_text__add(&screen, choice.nr_others ? "\n" : "");
+	for (size_t i = 0; i < choice.nr_others; i++)
+		add_other(p, &screen, p->others.at[i], choice.detail);
+	if (!choice.nr_findings && !p->review->paths.shares[SHARE_NAMED].samples)
+		dt_text__add(&screen, "\nNo sample is on data that has a name.\n");
+	return screen;
+}
+
+static size_t height_of(struct printer *p, struct choice choice)
+{
+	DT_SCOPED_TEXT screen = make_screen(p, choice);
+
+	return count_lines(&screen);
+}
+
+/* One row more: the heavier of the next two. Returns false if there is none. */
+static bool grow(const struct printer *p, struct choice *choice)
+{
+	const struct cure *finding = choice->nr_findings < p->findings.count ?
+					     p->findings.at[choice->nr_findings] :
+					     NULL,
+			  *other = choice->nr_others < p->others.count ?
+					   p->others.at[choice->nr_others] :
+					   NULL;
+
+	if (finding && (!other || finding->diagnosis.sum.weight >= other->diagnosis.sum.weight))
+		choice->nr_findings++;
+	else if (other)
+		choice->nr_others++;
+	return finding || other;
+}
+
+static struct choice choose_least(struct printer *p)
+{
+	struct choice choice = { DT_MIN(p->findings.count, SURE_FINDINGS), 0, DETAIL_CODE };
+
+	while (choice.nr_others < DT_MIN(p->others.count, SURE_OTHERS) &&
+	       diagnosis__percent(&p->others.at[choice.nr_others]->diagnosis) >= HOT_PERCENT)
+		choice.nr_others++;
+	if (height_of(p, choice) > HEIGHT - MIN_NOTE_LINES)
+		choice.detail = DETAIL_NAME;
+	while (choice.nr_findings > 1 && height_of(p, choice) > HEIGHT - MIN_NOTE_LINES + 1)
+		choice.nr_findings--;
+	return choice;
+}
+
+static struct choice fill(struct printer *p, struct choice choice, size_t room)
+{
+	struct choice larger = choice;
+
+	while (grow(p, &larger) && height_of(p, larger) <= room)
+		choice = larger;
+	larger = choice;
+	larger.detail = DETAIL_GROUNDS;
+	return height_of(p, larger) <= room ? larger : choice;
+}
+
+/* A profile with no finding shows its heaviest data however light that is. */
+static void list_rows(struct printer *p, bool wants_all)
+{
+	bool has_named = false;
+
+	dt_vec_for_each(cure, &p->review->cures) {
+		const struct diagnosis *d = &cure->diagnosis;
+		const struct evidence *e = diagnosis__heaviest(d);
+		double percent = diagnosis__percent(d);
+
+		if (cause__is_finding(d->cause)) {
+			if (wants_all || percent >= MIN_PERCENT || d->finding)
+				dt_vec__add(&p->findings, cure);
+		} else if (e->key.path->kind >= DT_PATH_LOCAL) {
+			if (wants_all || percent >= MIN_PERCENT ||
+			    (!has_named && !p->findings.count))
+				dt_vec__add(&p->others, cure);
+			has_named = true;
+		} else if (!wants_all && percent >= HOT_PERCENT && e->location->blamed.symbol) {
+			dt_vec__add(&p->others, cure);
 		}
 	}
 }
 
-static void add_notes(struct printer *p, struct dt_text *screen)
+static void add_notes(struct printer *p, struct dt_text *screen, size_t room)
 {
 	struct notes notes = { 0 };
 
 	notes__add_size(&notes, p->review->seen.usage.samples);
 	notes__collect(&notes, p->profile);
-	dt_text__add(screen, notes.all.count ? "\nWhat is missing:\n" : "");
+	dt_text__add(screen, notes.all.count ? "\n" : "");
 	dt_vec_for_each(note, &notes.all) {
 		struct dt_text text = { 0 };
 		size_t length = screen->length;
+		bool is_last = note == dt_vec__last(&notes.all);
 
 		dt_text__add_printable(&text, *note);
-		add_wrapped(screen, "  - ", text.bytes);
-		dt_text__free(&text);
-		if (count_lines(screen) > MAX_NOTE_LINES + 1 && !p->profile->options->is_verbose) {
+		add_paragraph(screen, "Note:   ", &text);
+		if (count_lines(screen) + !is_last > room && !p->profile->options->is_verbose) {
 			dt_text__cut(screen, length);
-			dt_text__add(screen, "  - There is more; -v shows all.\n");
+			dt_text__add(
+				screen,
+				"Note:   Some things are missing; -v says which, and how to get them.\n");
 			break;
 		}
 	}
 	notes__free(&notes);
 }
 
-void print_summary(FILE *file, const struct review *review, size_t most_paths)
+void print_summary(FILE *file, const struct review *review, size_t most_rows)
 {
 	struct printer p = { .review = review, .profile = review->seen.usage.profile };
-	DT_SCOPED_TEXT screen = { 0 }, end = { 0 };
+	DT_SCOPED_TEXT screen = { 0 }, notes = { 0 };
+	struct choice choice = { .detail = DETAIL_GROUNDS };
+	struct dt_text hint = { 0 };
 
+	add_heading(&p, &p.heading);
+	add_huge_page_hint(&hint, review);
+	add_paragraph(&p.ending, "Also:   ", &hint);
+	list_rows(&p, most_rows);
+	if (!most_rows)
+		choice = choose_least(&p);
 	if (!p.profile->options->is_quiet)
-		add_notes(&p, &end);
-	add_heading(&p, &screen);
-	add_findings(&p, &screen);
-	if (!review->seen.paths.shares[SHARE_NAMED].samples)
-		dt_text__add(&screen, "\nNo sample is on data that has a name.\n");
-	add_paths(&p, &screen, HEIGHT - DT_MIN(HEIGHT, count_lines(&end)), most_paths);
-	fprintf(file, "%s%s", screen.bytes, dt_text__get(&end));
+		add_notes(&p, &notes,
+			  most_rows ? MAX_NOTE_LINES :
+				      DT_MIN(HEIGHT - DT_MIN(height_of(&p, choice), HEIGHT),
+					     MAX_NOTE_LINES));
+	if (!most_rows)
+		choice = fill(&p, choice, HEIGHT - DT_MIN(count_lines(&notes), HEIGHT));
+	while (choice.nr_findings + choice.nr_others < most_rows && grow(&p, &choice))
+		;
+	screen = make_screen(&p, choice);
+	fprintf(file, "%s%s", screen.bytes, dt_text__get(&notes));
 	source_cache__free(&p.sources);
-	dt_map__free(&p.cures);
+	dt_vec__free(&p.findings);
+	dt_vec__free(&p.others);
+	dt_text__free(&p.heading);
+	dt_text__free(&p.ending);
 }

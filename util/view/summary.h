@@ -6,5 +6,5 @@
 
 #include <stdio.h>
 
-/* `most_paths` is 0 for as many as fit. */
-void print_summary(FILE *file, const struct review *review, size_t most_paths);
+/* `most_rows` is 0 for as many as fit. */
+void print_summary(FILE *file, const struct review *review, size_t most_rows);

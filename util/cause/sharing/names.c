@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Names the data of a finding. */
+/* The words for a finding and its data. */
 #include "cause/sharing/sharing.h"
 
 #define MAX_FIELDS 3
@@ -54,4 +54,33 @@ void add_finding_objects(struct dt_text *text, const struct finding *finding)
 	}
 	dt_text__add_shortened(&name, dt_type__name(finding->placement.type));
 	dt_text__add_printable(text, dt_text__get(&name));
+}
+
+const char *finding__title(const struct finding *finding)
+{
+	static const char *const titles[SHARING_KINDS][2] = {
+		[SHARING_FALSE] = { "False sharing", "Suspected false sharing" },
+		[SHARING_TRUE] = { "True sharing", "Suspected true sharing" },
+		[SHARING_UNCLEAR] = { "Contention", "Suspected contention" },
+	};
+
+	return titles[finding->kind][finding__is_suspect(finding)];
+}
+
+const char *finding__grounds(const struct finding *finding)
+{
+	static const char *const grounds[] = {
+		[GROUNDS_DIVIDED] =
+			"Threads or CPUs that run at the same time use the type in different ways, as they would with one object between them.",
+		[GROUNDS_GLOBAL] =
+			"The code names these addresses, and the threads or CPUs ran at the same time.",
+		[GROUNDS_ADDRESS] =
+			"The data addresses are in one cache line, which different CPUs used at the same time while it was written.",
+		[GROUNDS_HITM] =
+			"The data addresses are in one cache line, and loads found it modified in another CPU's cache (HITM).",
+	};
+
+	if (finding->kind == SHARING_UNCLEAR)
+		return "Loads found the cache line modified in another CPU's cache (HITM), but the write was not sampled, or too seldom to name it.";
+	return grounds[finding->grounds];
 }

@@ -105,6 +105,9 @@ const struct finding_field *finding__next_field(const struct finding *finding,
 						const struct finding_field *after);
 void add_finding_fields(struct dt_text *text, const struct finding *finding);
 void add_finding_objects(struct dt_text *text, const struct finding *finding);
+/* What a finding is called, and why it is thought so. */
+const char *finding__title(const struct finding *finding);
+const char *finding__grounds(const struct finding *finding);
 
 static inline bool finding__is_suspect(const struct finding *finding)
 {

@@ -592,5 +592,6 @@ struct dt_argument dt_path_solver__argument(struct dt_path_solver *solver, struc
 void dt_path_solver__free(struct dt_path_solver *solver)
 {
 	free(solver->loops);
+	free(solver->nests);
 	dt_arena__free(&solver->arena);
 }

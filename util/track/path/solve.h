@@ -17,6 +17,7 @@ struct dt_path_solver {
 	const struct dt_function *fn;
 	struct dt_value *values; /* by node */
 	u32 *loops;
+	struct dt_nest *nests;
 	unsigned int depth; /* of the calls that are being looked into */
 	u32 clock;
 	struct dt_arena arena;

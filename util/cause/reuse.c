@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Whether the cache lines of an access can stay in the first cache, with all else that its loop
+ * touches. */
+#include "cause/evidence.h"
+
+#define FEW_MEMORY_SAMPLES 3
+/* So many addresses with no repeat are no chance, if they also lie far apart. */
+#define FEW_DISTINCT 4
+/* An access with fewer lines than one part in this many of the cache keeps them, whatever its loop
+ * does. */
+#define SMALL_PART 8
+/* Only heavier instructions are worth the search for a pitch. */
+#define MIN_PITCH_PERCENT 1.0
+
+struct group_key {
+	const void *owner; /* a path or an object */
+	u64 loop;
+};
+
+struct group {
+	struct group_key key;
+	bool is_measured;
+	struct footprint footprint;
+};
+
+/* All accesses, by path or by loop. */
+struct pool {
+	struct dt_table groups;
+	struct access_groups accesses;
+	struct group_key (*key_of)(const struct evidence *e);
+};
+
+static struct group_key key_of_path(const struct evidence *e)
+{
+	return (struct group_key){ e->key.path->kind >= DT_PATH_LOCAL ? e->key.path : NULL, 0 };
+}
+
+static struct group_key key_of_loop(const struct evidence *e)
+{
+	const struct dt_surroundings *around = evidence__surroundings(e);
+
+	return (struct group_key){ around->is_in_loop ? e->key.dso : NULL,
+				   e->key.address + (u64)(s64)around->loop };
+}
+
+static struct pool group_by(const struct evidences *evidences, const struct profile *profile,
+			    struct group_key (*key_of)(const struct evidence *e))
+{
+	struct pool pool = { DT_TABLE(struct group, struct group_key), .key_of = key_of };
+	DT_SCOPED u32 *group_of_hit = dt_zalloc(profile->hits.count + 1, sizeof(*group_of_hit));
+
+	dt_vec_for_each(hit, &profile->hits) {
+		struct group_key key = key_of(evidences__of_hit(evidences, profile, hit));
+
+		group_of_hit[hit - profile->hits.at] =
+			key.owner ? dt_table__number(&pool.groups, &key) : 0;
+	}
+	pool.accesses = access_groups__make(&profile->accesses, group_of_hit, pool.groups.count);
+	return pool;
+}
+
+static struct footprint footprint_of_group(struct pool *pool, const struct evidence *e,
+					   u64 line_size)
+{
+	struct group_key key = pool->key_of(e);
+	struct group *group = dt_table__find(&pool->groups, &key);
+
+	if (!group)
+		return (struct footprint){ 0 };
+	if (!group->is_measured)
+		group->footprint = footprint__of(
+			access_groups__at(&pool->accesses, dt_table__index(&pool->groups, group)),
+			line_size);
+	group->is_measured = true;
+	return group->footprint;
+}
+
+static bool repeats_much(const struct footprint *footprint)
+{
+	return footprint->samples && footprint->nr_lines * 2 <= footprint->samples;
+}
+
+static enum reuse judge(const struct evidence *e, const struct footprint *of_loop,
+			const struct hardware *hardware)
+{
+	const struct footprint *own = &e->footprint;
+	u64 room = hardware->first_cache / hardware->line,
+	    lines = own->hot_lines * DT_MAX(evidence__surroundings(e)->nr_lines, 1);
+
+	if (e->levels.samples >= FEW_MEMORY_SAMPLES || (e->levels.samples && !e->samples))
+		return e->levels.beyond_first * 2 > e->levels.latency ? REUSE_SELDOM : REUSE_OFTEN;
+	if (own->hot_lines * SMALL_PART >= room && DT_MAX(lines, of_loop->hot_lines) > room)
+		return REUSE_SELDOM;
+	if (own->samples >= FEW_DISTINCT && own->nr_repeated * SMALL_PART <= own->samples &&
+	    own->least_pages * 2 > own->least_lines &&
+	    own->last - own->first > hardware->second_cache)
+		return REUSE_SELDOM;
+	return repeats_much(own) || own->used ? REUSE_OFTEN : REUSE_UNKNOWN;
+}
+
+static u64 pitch_unit(const struct evidence *e, const struct usage *usage)
+{
+	const struct dt_surroundings *around = evidence__surroundings(e);
+
+	if (usage__percent(usage, e->sum) < MIN_PITCH_PERCENT ||
+	    (around->step && around->step != DT_VARIABLE_STEP) ||
+	    (!around->step &&
+	     (around->origin == DT_ORIGIN_AHEAD || around->origin == DT_ORIGIN_CARRIED)))
+		return 0;
+	return DT_MIN(DT_MAX(e->location->answer.size, 1), 4);
+}
+
+/* The kernel's data is no part of it. */
+static u64 find_total(const struct profile *profile, u64 line_size)
+{
+	DT_SCOPED DT_VEC(const struct access *) all = { 0 };
+
+	dt_vec_for_each(access, &profile->accesses.all) {
+		if (access->space != KERNEL_SPACE)
+			dt_vec__add(&all, access);
+	}
+	return footprint__of((struct access_list){ all.at, all.count }, line_size).span;
+}
+
+void evidences__find_reuse(struct evidences *evidences, const struct usage *usage)
+{
+	const struct profile *profile = usage->profile;
+	struct pool paths = group_by(evidences, profile, key_of_path),
+		    loops = group_by(evidences, profile, key_of_loop);
+	u64 line_size = evidences->hardware.line;
+
+	evidences->accesses =
+		access_groups__make(&profile->accesses, evidences->of_hit, evidences->all.count);
+	evidences->next_steps =
+		access_groups__make(&profile->next_steps, evidences->of_hit, evidences->all.count);
+	for (size_t i = 0; i < evidences->all.count; i++) {
+		struct evidence *e = dt_table__at(&evidences->all, i);
+		struct access_list steps = access_groups__at(&evidences->next_steps, i);
+		struct footprint of_loop;
+
+		if (e->stall == STALL_NO)
+			continue;
+		e->accesses = access_groups__at(&evidences->accesses, i);
+		e->footprint = footprint__of(steps.count > e->accesses.count ? steps : e->accesses,
+					     line_size);
+		if (e->footprint.samples >= FEW_ADDRESSES)
+			e->motion = motion__of(
+				profile, steps.count > e->accesses.count ? steps : e->accesses,
+				&e->footprint, pitch_unit(e, usage));
+		else if (!repeats_much(&e->footprint) &&
+			 footprint_of_group(&paths, e, line_size).samples > e->footprint.samples)
+			e->footprint = footprint_of_group(&paths, e, line_size);
+		of_loop = footprint_of_group(&loops, e, line_size);
+		e->reuse = judge(e, &of_loop, &evidences->hardware);
+		if (e->footprint.used && (of_loop.used || !of_loop.samples))
+			e->used = DT_MAX(e->footprint.used *
+						 DT_MAX(evidence__surroundings(e)->nr_lines, 1),
+					 of_loop.used);
+	}
+	evidences->span = find_total(profile, line_size);
+	dt_table__free(&paths.groups);
+	dt_table__free(&loops.groups);
+	access_groups__free(&paths.accesses);
+	access_groups__free(&loops.accesses);
+}

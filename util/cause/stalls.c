@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Holds the samples of each access against those of its neighbours. */
+#include "cause/evidence.h"
+
+/*
+ * An instruction that does not stall takes less than a cycle. A load from the first cache takes
+ * five, and more seem to go to it since others retire in its shadow.
+ */
+#define STALL_RATIO 20
+#define QUIET_RATIO 8
+/* Neighbours with no samples are taken to have this many, so that chance makes no stall. */
+#define PRIOR_SAMPLES 2
+
+struct instruction_key {
+	const struct dso *dso;
+	u64 address;
+};
+
+struct instruction {
+	struct instruction_key key;
+	u64 samples;
+	struct levels levels;
+};
+
+struct plain {
+	struct instruction_key key;
+	u64 total; /* the samples of this one and of all before it */
+};
+
+typedef DT_VEC(struct plain) plain_list;
+
+static int compare_keys(const void *left, const void *right)
+{
+	const struct instruction_key *a = left, *b = right;
+
+	return a->dso != b->dso ? DT_COMPARE((uintptr_t)a->dso, (uintptr_t)b->dso) :
+				  DT_COMPARE(a->address, b->address);
+}
+
+static u64 total_before(const plain_list *plain, struct instruction_key key)
+{
+	size_t low = 0, high = plain->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare_keys(&plain->at[middle].key, &key) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? plain->at[low - 1].total : 0;
+}
+
+static void add_memory_samples(struct levels *levels, const struct hit *hit)
+{
+	enum memory_level level = data_source__served_by(hit->key.data_src);
+	double latency = (double)hit->tally.cost * (double)hit->tally.samples /
+			 (double)DT_MAX(hit->tally.period, 1);
+
+	if (!level)
+		return;
+	levels->samples += hit->tally.samples;
+	levels->served[level] += hit->tally.samples;
+	levels->latency += latency;
+	levels->beyond_first += level > LEVEL_L1 ? latency : 0;
+	levels->beyond_second += level > LEVEL_L2 ? latency : 0;
+	levels->of_walks += data_source__walks(hit->key.data_src) ? latency : 0;
+	levels->of_blocks += data_source__is_blocked(hit->key.data_src) ? latency : 0;
+}
+
+/* In a short loop, it is enough to have far more than all the others together. */
+static void judge(struct evidence *e, u64 samples, const plain_list *plain)
+{
+	const struct dt_surroundings *around = evidence__surroundings(e);
+	u64 others = total_before(plain,
+				  (struct instruction_key){ e->key.dso,
+							    e->key.address + around->after + 1 }) -
+		     total_before(plain,
+				  (struct instruction_key){ e->key.dso,
+							    e->key.address - around->before }),
+	    scaled = samples * DT_MAX(around->nr_plain, 1);
+
+	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
+	if (e->stall_ratio >= STALL_RATIO ||
+	    (around->nr_plain < QUIET_RATIO && samples >= 3 * (others + PRIOR_SAMPLES)))
+		e->stall = STALL_YES;
+	else
+		e->stall = scaled >= QUIET_RATIO * others || samples >= others ? STALL_PERHAPS :
+										 STALL_NO;
+}
+
+void evidences__find_stalls(struct evidences *evidences, const struct profile *profile)
+{
+	DT_SCOPED_TABLE instructions = DT_TABLE(struct instruction, struct instruction_key);
+	DT_SCOPED plain_list plain = { 0 };
+	bool has_time = false;
+
+	dt_table_for_each(const struct evidence, e, &evidences->all) {
+		struct instruction *instruction = dt_table__findnew(&instructions, &e->key);
+
+		instruction->samples += e->samples;
+		has_time |= e->samples > 0;
+		if (!e->location->answer.reads && !e->location->answer.writes)
+			dt_vec__add(&plain, (struct plain){ instruction->key, e->samples });
+	}
+	dt_vec_for_each(hit, &profile->hits) {
+		if (hit->key.data_src)
+			add_memory_samples(&((struct instruction *)dt_table__findnew(
+						     &instructions,
+						     evidences__of_hit(evidences, profile, hit)))
+						    ->levels,
+					   hit);
+	}
+	dt_vec__sort(&plain, compare_keys);
+	for (size_t i = 1; i < plain.count; i++)
+		plain.at[i].total += plain.at[i - 1].total;
+	dt_table_for_each(struct evidence, e, &evidences->all) {
+		const struct instruction *instruction = dt_table__findnew(&instructions, &e->key);
+
+		e->levels = instruction->levels;
+		if (has_time && evidence__touches_memory(e))
+			judge(e, instruction->samples, &plain);
+		else if (!has_time && e->levels.samples)
+			e->stall = STALL_YES; /* the shares are of latency, which is all stall */
+	}
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * How early a loop knows an address. Nodes follow only words and sums, and an index is seldom that:
+ *
+ *	movslq (%rsi,%rax,4),%rdx	is no node
+ *	shr    %rdx
+ *	mov    (%rdi,%rdx,8),%rcx
+ *
+ * So where a node is opaque, this goes back through the instructions that set its register.
+ */
+#include "track/flow/address-expr.h"
+#include "track/flow/surroundings.h"
+#include "track/flow/values.h"
+
+/* How many definitions and blocks are looked at for one question. */
+#define BUDGET 96
+#define MAX_VARIABLES 8
+/* In instructions, within one block. */
+#define MAX_DISTANCE 64
+
+struct search {
+	const struct dt_function *fn;
+	const struct dt_nest *nests;
+	u32 loop;
+	int budget;
+	u32 variables[MAX_VARIABLES], nr_variables; /* of the loop, that are being looked into */
+};
+
+static const struct dt_found_origin outside = { DT_ORIGIN_CALLER, DT_NONE, false };
+
+static struct dt_found_origin origin_of(struct search *s, u32 index);
+
+static struct dt_found_origin computed_at(u32 insn)
+{
+	return (struct dt_found_origin){ DT_ORIGIN_COMPUTED, insn, false };
+}
+
+static struct dt_found_origin later_of(struct dt_found_origin a, struct dt_found_origin b)
+{
+	struct dt_found_origin later = b.origin > a.origin ? b : a;
+
+	later.is_own = a.is_own || b.is_own;
+	return later;
+}
+
+static struct dt_found_origin origin_of_load(struct search *s, u32 insn)
+{
+	struct dt_found_origin address = origin_of(s, s->fn->refs[insn].address.node);
+
+	if (address.is_own)
+		return (struct dt_found_origin){ DT_ORIGIN_CARRIED, insn, true };
+	if (address.origin == DT_ORIGIN_COUNTER)
+		return (struct dt_found_origin){ DT_ORIGIN_AHEAD, insn, false };
+	/* A counter may be kept in memory, as in queue[head++]. */
+	if (address.origin == DT_ORIGIN_CALLER && dt_function__updates(s->fn, insn))
+		return (struct dt_found_origin){ DT_ORIGIN_COUNTER, insn, false };
+	if (address.origin == DT_ORIGIN_CALLER &&
+	    dt_ref__is_frame(s->fn, s->fn->refs[insn].address))
+		return computed_at(insn);
+	return address;
+}
+
+static struct dt_found_origin origin_in_register(struct search *s, u32 block, u32 end, u8 reg);
+
+/* An operation that is not followed is taken to have its target among its operands. */
+static struct dt_found_origin origin_of_op(struct search *s, u32 insn, const struct dt_op *op)
+{
+	u32 block = s->fn->refs[insn].block;
+	struct dt_found_origin found;
+
+	if (s->fn->program.insns.at[insn].flags & DT_READS && op->kind != DT_OP_SET)
+		return origin_of_load(s, insn);
+	if (op->kind != DT_OP_CLOBBER)
+		return later_of(origin_in_register(s, block, insn, op->sum.base),
+				origin_in_register(s, block, insn, op->sum.index));
+	found = origin_in_register(s, block, insn, op->reg);
+	return found.is_own || found.origin == DT_ORIGIN_CALLER ?
+		       later_of(found, computed_at(insn)) :
+		       found;
+}
+
+static struct dt_found_origin origin_in_register(struct search *s, u32 index, u32 end, u8 reg)
+{
+	const struct dt_function *fn = s->fn;
+	const struct dt_block *block = &fn->blocks.at[index];
+	struct dt_found_origin found = outside;
+
+	if (reg >= DT_SCRATCH || !dt_nest__holds(s->nests, s->loop, index))
+		return outside;
+	if (--s->budget < 0)
+		return computed_at(DT_NONE);
+	for (u32 i = end; i-- > block->first;) {
+		const struct dt_op *op = dt_function__write_of(fn, i, reg);
+
+		if (end - i > MAX_DISTANCE || (fn->refs[i].call != DT_NONE &&
+					       fn->calls.at[fn->refs[i].call].clobbers >> reg & 1))
+			return computed_at(i);
+		if (op)
+			return origin_of_op(s, i, op);
+	}
+	if (dt_function__entry_state(fn, index)[reg].node)
+		return origin_of(s, dt_function__entry_state(fn, index)[reg].node);
+	if (index + 1 == s->loop)
+		return computed_at(block->first);
+	for (u32 i = 0; i < block->nr_preds; i++) {
+		u32 pred = fn->preds[block->first_pred + i];
+
+		if (fn->blocks.at[pred].rank < block->rank)
+			found = later_of(found,
+					 origin_in_register(s, pred, fn->blocks.at[pred].end, reg));
+	}
+	return found;
+}
+
+/* Of the loop's own variable, the values that come round count. Of an inner one, the first. */
+static struct dt_found_origin origin_of_merge(struct search *s, u32 index)
+{
+	const struct dt_function *fn = s->fn;
+	const struct dt_node *node = dt_function__node(fn, index);
+	u32 loop = node->kind == DT_NODE_PHI && s->nests[node->a].loop == node->a + 1 ?
+			   node->a + 1 :
+			   0,
+	    at;
+	struct dt_found_origin found = outside;
+	bool is_own = loop == s->loop;
+
+	for (u32 i = 0; i < s->nr_variables; i++) {
+		if (s->variables[i] == index)
+			return (struct dt_found_origin){ DT_ORIGIN_COUNTER, DT_NONE, true };
+	}
+	if (is_own && s->nr_variables == MAX_VARIABLES)
+		return computed_at(node->where);
+	if (is_own)
+		s->variables[s->nr_variables++] = index;
+	for (u32 i = 0; i < DT_MIN(dt_node__count_inputs(fn, node), BUDGET); i++) {
+		struct dt_ref input = dt_node__input(fn, node, i, &at);
+
+		if (!loop || dt_nest__holds(s->nests, loop, fn->refs[at].block) == is_own)
+			found = later_of(found, origin_of(s, input.node));
+	}
+	s->nr_variables -= is_own;
+	found.is_own &= s->nr_variables > 0;
+	return found;
+}
+
+static struct dt_found_origin origin_of(struct search *s, u32 index)
+{
+	const struct dt_function *fn = s->fn;
+	const struct dt_node *node = dt_function__node(fn, index);
+
+	if (--s->budget < 0)
+		return computed_at(DT_NONE);
+	if (node->kind == DT_NODE_SUM)
+		return later_of(origin_of(s, node->a), origin_of(s, node->b));
+	if (node->kind == DT_NODE_NARROW)
+		return origin_of(s, node->a);
+	if (!dt_node__is_made_in(fn, s->nests, s->loop, node))
+		return outside;
+	switch (node->kind) {
+	case DT_NODE_OPAQUE:
+		return origin_in_register(s, fn->refs[node->where].block, node->where, (u8)node->a);
+	case DT_NODE_AND:
+		return origin_of(s, node->inputs[0].node);
+	case DT_NODE_LOAD:
+		return node->inputs[1].node ? origin_of(s, node->inputs[1].node) :
+					      origin_of_load(s, node->where);
+	case DT_NODE_RESULT:
+		return computed_at(fn->calls.at[node->a].insn);
+	default:
+		return origin_of_merge(s, index);
+	}
+}
+
+struct dt_found_origin dt_function__origin(const struct dt_function *fn,
+					   const struct dt_nest *nests, u32 loop, u32 node)
+{
+	return origin_of(&(struct search){ fn, nests, loop, .budget = BUDGET }, node);
+}

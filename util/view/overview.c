@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What is said of a whole profile, before and after its findings. */
+#include "cause/phases.h"
+#include "view/diagnosis.h"
+#include "view/phrases.h"
+
+/* In percent of the profile. */
+#define LITTLE 10
+#define MUCH_UNKNOWN 25
+#define MIN_SHARE 1.0
+#define MAX_FUNCTION_NAME 32
+
+static double percent_of_cause(const struct observations *seen, enum cause cause)
+{
+	return usage__percent(&seen->usage, seen->shares[cause]);
+}
+
+static void add_other_shares(struct dt_text *text, const struct observations *seen)
+{
+	static const struct {
+		enum cause cause;
+		const char *words;
+	} others[] = { { CAUSE_PAGE_FAULT, "is in page faults" },
+		       { CAUSE_ALLOCATOR, "is in the allocator" },
+		       { CAUSE_WORKING, "is work" },
+		       { CAUSE_UNKNOWN, "is not known" } };
+
+	for (size_t i = 0; i < DT_COUNT(others); i++) {
+		if (percent_of_cause(seen, others[i].cause) >= MIN_SHARE)
+			dt_text__printf(text, ", %.0f%% %s",
+					percent_of_cause(seen, others[i].cause), others[i].words);
+	}
+	dt_text__add(text, ".");
+}
+
+/* A user who may not sample the kernel still has its time counted. */
+static bool add_hidden_time(struct dt_text *text, const struct evlist *evlist)
+{
+	u32 eighths = evlist__marked_number(evlist, EVENT_KERNEL_SHIFT, EVENT_KERNEL_MASK);
+
+	if (eighths)
+		dt_text__printf(
+			text,
+			" That leaves out the kernel, which had over %u%% of the CPU time%s; root can sample it.",
+			100 * eighths / 8,
+			evlist__has_mark(evlist, EVENT_MANY_FAULTS) ?
+				", and enough page faults to explain that" :
+				"");
+	return eighths;
+}
+
+void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
+{
+	double waiting = usage__percent(&seen->usage, observations__waiting(seen)),
+	       curable = waiting + percent_of_cause(seen, CAUSE_PAGE_FAULT) +
+			 percent_of_cause(seen, CAUSE_ALLOCATOR);
+
+	if (seen->usage.weighing.metric != METRIC_TIME) {
+		dt_text__add(text, metric__caveat(seen->usage.weighing.metric));
+		return;
+	}
+	dt_text__printf(text, "%.0f%% of the time waits for memory", waiting);
+	add_other_shares(text, seen);
+	if (add_hidden_time(text, &seen->usage.profile->session->file.evlist))
+		return;
+	if (curable < LITTLE && percent_of_cause(seen, CAUSE_UNKNOWN) < MUCH_UNKNOWN)
+		dt_text__add(
+			text,
+			" So there is little to gain from the data; 'perf report' shows the code.");
+	else if (percent_of_cause(seen, CAUSE_UNKNOWN) >= MUCH_UNKNOWN &&
+		 !session__has_addresses(seen->usage.profile->session))
+		dt_text__add(text,
+			     " Causes need data addresses, which 'perf data-type record' gives.");
+}
+
+void add_total_size(struct dt_text *text, const struct observations *seen)
+{
+	const u64 *sizes = seen->usage.profile->session->file.cache_sizes;
+
+	if (!seen->evidences.span)
+		return;
+	dt_text__add(text, "All sampled data is spread over ");
+	add_bytes(text, seen->evidences.span);
+	for (unsigned int i = 0; i < MAX_CACHE_LEVELS && sizes[i]; i++) {
+		dt_text__printf(text, i ? ", L%u " : ". L%u holds ", i + 1);
+		add_bytes(text, sizes[i]);
+	}
+	dt_text__add(text, ".");
+}
+
+void add_phases(struct dt_text *text, const struct observations *seen)
+{
+	struct phases phases = observations__phases(seen);
+
+	for (const struct phase *phase = phases.at; phase < phases.at + phases.count; phase++) {
+		DT_SCOPED_TEXT name = { 0 };
+
+		add_function(&name, phase->code);
+		drop_arguments(&name);
+		dt_text__cut(&name, MAX_FUNCTION_NAME);
+		dt_text__printf(text, "%s until %.*f s in %s (",
+				phase == phases.at ? "It has phases:" : ";",
+				phases.at[phases.count - 1].end < 2 ? 2 : 1, phase->end,
+				dt_text__get(&name));
+		if (phase->cause == CAUSE_PAGE_FAULT || phase->cause == CAUSE_ALLOCATOR)
+			dt_text__printf(text, "%s)", cause__kind(phase->cause)->name);
+		else
+			dt_text__printf(text, "%.0f%% waits)",
+					percent_of(phase->waiting, phase->samples));
+	}
+	dt_text__add(text, phases.count ? "." : "");
+}
+
+void add_huge_page_hint(struct dt_text *text, const struct review *review)
+{
+	const struct evidence *heaviest;
+	double percent = usage__percent(&review->seen.usage, review__beyond_tlb(review, &heaviest));
+
+	if (percent < LITTLE || !heaviest)
+		return;
+	dt_text__printf(
+		text,
+		"%.0f%% misses on more pages than the TLB holds, so huge pages may help too: ",
+		percent);
+	add_huge_page_advice(text, heaviest, review->seen.usage.profile);
+}
