@@ -40,8 +40,13 @@ bool evidence__streams(const struct evidence *e, const struct hardware *hardware
 	if (evidence__step(e) > MAX_STEP_LINES * hardware->line ||
 	    evidence__is_on_column(e, hardware))
 		return false;
-	if (e->motion.is_sequential || e->location->answer.repeats)
+	if (e->location->answer.repeats)
 		return true;
+	/* Objects that were allocated in order are in order too, but the CPU is not sure to foresee
+	 * that. */
+	if (e->motion.is_sequential)
+		return step || (step_of(e) == e->location->answer.size &&
+				evidence__surroundings(e)->origin != DT_ORIGIN_CARRIED);
 	/* A short run misses at its first element, wherever in a cache line that is. */
 	return step && step != DT_VARIABLE_STEP &&
 	       evidence__surroundings(e)->origin == DT_ORIGIN_COUNTER &&

@@ -2,10 +2,22 @@
 /* The instruction stalls, on addresses that seldom repeat. */
 #include "cause/cause.h"
 
+/* With no address to go by, only a miss explains a stall this long. Other causes reach about half
+ * of it. */
+#define LONG_STALL_RATIO 100
+
+/* A short loop may spend all of its time on one load that hits. */
+static bool stalls_long(const struct evidence *e)
+{
+	return e->reuse == REUSE_UNKNOWN && e->stall_ratio >= LONG_STALL_RATIO &&
+	       e->location->answer.reads && evidence__surroundings(e)->nr_plain >= SHORT_LOOP;
+}
+
 static bool holds(const struct evidence *e, const struct observations *seen)
 {
-	(void)seen;
-	return e->stall == STALL_YES && e->reuse == REUSE_SELDOM;
+	/* Where threads contend, it may as well be one of their cache lines. */
+	return (e->stall == STALL_YES && e->reuse == REUSE_SELDOM) ||
+	       (stalls_long(e) && !seen->sharing.findings.count);
 }
 
 void add_extent(struct dt_text *text, const struct evidence *e)
@@ -41,7 +53,13 @@ static void add_grounds(struct dt_text *text, const struct evidence *e,
 		add_levels(text, &e->levels);
 		return;
 	}
-	dt_text__add(text, "It stalls on ");
+	if (stalls_long(e)) {
+		dt_text__add(
+			text,
+			"This load stalls for far longer than one that hits. Its addresses are not known.");
+		return;
+	}
+	dt_text__add(text, "This access stalls on ");
 	add_extent(text, e);
 	dt_text__add(text, e->used && e->used <= seen->evidences.hardware.second_cache ?
 				   ", which fit L2 but not L1." :

@@ -19,6 +19,9 @@ struct hardware {
 	u32 tlb_entries;
 };
 
+/* A loop is short if it has fewer instructions than this that touch no memory. */
+#define SHORT_LOOP 8
+
 enum stall {
 	STALL_NO,
 	STALL_PERHAPS,

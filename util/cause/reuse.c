@@ -110,6 +110,36 @@ static u64 pitch_unit(const struct evidence *e, const struct usage *usage)
 	return DT_MIN(DT_MAX(e->location->answer.size, 1), 4);
 }
 
+static u64 key_of_code(const struct evidence *e, s64 distance)
+{
+	return dt_hash_mix(dt_hash_mix(e->key.naming_call, (uintptr_t)e->key.dso),
+			   e->key.address + (u64)distance);
+}
+
+/* An access that has no addresses goes where the samples of the load of its pointer went next. */
+static struct access_list find_loaded_addresses(const struct evidences *evidences,
+						const struct dt_map *loaders,
+						const struct evidence *e)
+{
+	const struct dt_addressing *addressing = dt_answer__addressing(&e->location->answer);
+	const struct evidence *loader =
+		addressing->pattern == DT_PATTERN_LOADED && addressing->address_loads[0] &&
+				!addressing->address_loads[1] ?
+			dt_map__get(loaders, key_of_code(e, addressing->address_loads[0])) :
+			NULL;
+
+	return loader ? access_groups__at(&evidences->next_steps,
+					  dt_table__index(&evidences->all, loader)) :
+			(struct access_list){ 0 };
+}
+
+/* Pointers that differ were in different words. */
+static bool loads_many_pointers(struct access_list loaded, const struct hardware *hardware)
+{
+	return footprint__of(loaded, hardware->line).hot_lines * DT_POINTER_SIZE >
+	       hardware->first_cache;
+}
+
 /* The kernel's data is no part of it. */
 static u64 find_total(const struct profile *profile, u64 line_size)
 {
@@ -128,30 +158,40 @@ void evidences__find_reuse(struct evidences *evidences, const struct usage *usag
 	struct pool paths = group_by(evidences, profile, key_of_path),
 		    loops = group_by(evidences, profile, key_of_loop);
 	u64 line_size = evidences->hardware.line;
+	DT_SCOPED_MAP loaders = { 0 };
 
 	evidences->accesses =
 		access_groups__make(&profile->accesses, evidences->of_hit, evidences->all.count);
 	evidences->next_steps =
 		access_groups__make(&profile->next_steps, evidences->of_hit, evidences->all.count);
+	dt_table_for_each(struct evidence, e, &evidences->all) {
+		if (access_groups__at(&evidences->next_steps, dt_table__index(&evidences->all, e))
+			    .count)
+			dt_map__set(&loaders, key_of_code(e, 0), e);
+	}
 	for (size_t i = 0; i < evidences->all.count; i++) {
 		struct evidence *e = dt_table__at(&evidences->all, i);
-		struct access_list steps = access_groups__at(&evidences->next_steps, i);
+		struct access_list steps = access_groups__at(&evidences->next_steps, i), own;
 		struct footprint of_loop;
 
 		if (e->stall == STALL_NO)
 			continue;
 		e->accesses = access_groups__at(&evidences->accesses, i);
-		e->footprint = footprint__of(steps.count > e->accesses.count ? steps : e->accesses,
-					     line_size);
+		own = steps.count > e->accesses.count && evidence__pattern(e) == DT_PATTERN_CHASED ?
+			      steps :
+			      e->accesses;
+		if (!own.count)
+			own = find_loaded_addresses(evidences, &loaders, e);
+		e->footprint = footprint__of(own, line_size);
 		if (e->footprint.samples >= FEW_ADDRESSES)
-			e->motion = motion__of(
-				profile, steps.count > e->accesses.count ? steps : e->accesses,
-				&e->footprint, pitch_unit(e, usage));
+			e->motion = motion__of(profile, own, &e->footprint, pitch_unit(e, usage));
 		else if (!repeats_much(&e->footprint) &&
 			 footprint_of_group(&paths, e, line_size).samples > e->footprint.samples)
 			e->footprint = footprint_of_group(&paths, e, line_size);
 		of_loop = footprint_of_group(&loops, e, line_size);
 		e->reuse = judge(e, &of_loop, &evidences->hardware);
+		if (e->reuse == REUSE_UNKNOWN && loads_many_pointers(steps, &evidences->hardware))
+			e->reuse = REUSE_SELDOM;
 		if (e->footprint.used && (of_loop.used || !of_loop.samples))
 			e->used = DT_MAX(e->footprint.used *
 						 DT_MAX(evidence__surroundings(e)->nr_lines, 1),

@@ -62,12 +62,12 @@ static void add_grounds(struct dt_text *text, const struct evidence *e,
 		dt_text__printf(
 			text,
 			"The inner loop steps by %" PRIu64
-			" bytes, so its cache lines fall in the same sets and evict each other.",
+			" bytes, so its cache lines conflict: they fall in the same sets and evict each other.",
 			evidence__step(e));
 	else
 		dt_text__printf(text,
-				"Its %" PRIu64 " cache lines fall in %" PRIu64 " of L1's %" PRIu64
-				" sets, which hold %u each, so they evict each other.",
+				"Its %" PRIu64 " cache lines conflict: they fall in %" PRIu64
+				" of L1's %" PRIu64 " sets, which hold %u each.",
 				e->footprint.used / hardware->line, count_used_sets(e, hardware),
 				count_all_sets(hardware), hardware->ways);
 }

@@ -6,8 +6,9 @@
  * An instruction that does not stall takes less than a cycle. A load from the first cache takes
  * five, and more seem to go to it since others retire in its shadow.
  */
-#define STALL_RATIO 20
-#define QUIET_RATIO 8
+#define STALL_RATIO 14
+#define QUIET_RATIO 6
+
 /* Neighbours with no samples are taken to have this many, so that chance makes no stall. */
 #define PRIOR_SAMPLES 2
 
@@ -83,7 +84,7 @@ static void judge(struct evidence *e, u64 samples, const plain_list *plain)
 
 	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
 	if (e->stall_ratio >= STALL_RATIO ||
-	    (around->nr_plain < QUIET_RATIO && samples >= 3 * (others + PRIOR_SAMPLES)))
+	    (around->nr_plain < SHORT_LOOP && samples >= 3 * (others + PRIOR_SAMPLES)))
 		e->stall = STALL_YES;
 	else
 		e->stall = scaled >= QUIET_RATIO * others || samples >= others ? STALL_PERHAPS :

@@ -46,12 +46,18 @@ const struct evidence *cure__find_chain(struct cure *cure)
 
 void cure__add_key_advice(struct cure *cure)
 {
-	for (const struct evidence *const *link = cure->chain; link[0] && link[1]; link++) {
-		const char *before = link[0]->key.path->name, *last = link[1]->key.path->name;
+	const struct evidence *const *last = cure->chain;
+	const char *name;
 
-		if (!link[2] && !dt_ends_with(before, "]") && dt_starts_with(last, before) &&
-		    !strcmp(last + strlen(before), "[]"))
-			dt_text__add(&cure->words,
-				     " Or keep the key, or its hash, beside its pointer.");
-	}
+	while (last[1])
+		last++;
+	name = (*last)->key.path->name;
+	if ((*last)->key.path->kind != DT_PATH_MEMBER || !dt_ends_with(name, "[]") ||
+	    strstr(name, "[]")[2])
+		return;
+	if (last > cure->chain ? evidence__pattern(*last) == DT_PATTERN_LOADED &&
+					 dt_starts_with(name, last[-1]->key.path->name) :
+				 (*last)->hit->key.is_bulk && (*last)->location->blamed.symbol &&
+					 strstr((*last)->location->blamed.name, "cmp"))
+		dt_text__add(&cure->words, " Or keep the key, or its hash, beside its pointer.");
 }

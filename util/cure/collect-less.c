@@ -8,7 +8,7 @@ static bool propose(struct cure *cure, const struct review *review)
 	if (cure->diagnosis.is_collector)
 		dt_text__add(
 			&cure->words,
-			"This is the garbage collector, which visits each object. Make it run less often, or make fewer objects.");
+			"This is the garbage collector. Make it run less often, or make fewer objects.");
 	return cure->diagnosis.is_collector;
 }
 

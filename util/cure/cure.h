@@ -67,7 +67,8 @@ bool type_usage__can_be_patched(const struct type_usage *type);
 
 /* chain.c. Fills the chain that the heaviest part is a link of, and returns its first link. */
 const struct evidence *cure__find_chain(struct cure *cure);
-/* Adds a sentence if the chain ends as in `struct entry.key` and then `struct entry.key[]`. */
+/* Adds a sentence if the chain ends as in `struct entry.key` and then `struct entry.key[]`, or
+ * compares that. */
 void cure__add_key_advice(struct cure *cure);
 
 /* huge-pages.c. Whether the access misses in far more small pages than the TLB holds. */

@@ -14,7 +14,7 @@ static bool propose(struct cure *cure, const struct review *review)
 	cure__add_place(cure, " of the loop at ", first, around->origin_loop);
 	dt_text__add(
 		&cure->words,
-		" needs the last, so there is nothing to look ahead to. Take fewer steps, keep the nodes together in the order of the walk, or interleave walks.");
+		" needs the last, so a walk has nothing to look ahead to. Prefetch where the next walk starts, or keep the nodes together.");
 	cure__add_key_advice(cure);
 	cure->subject = first->key.path;
 	return true;

@@ -39,19 +39,18 @@ static bool propose(struct cure *cure, const struct review *review)
 		add_loop(cure, "The loop", first);
 		dt_text__add(&cure->words, " can read later addresses");
 		cure__add_place(cure, " as it does at ", first, around->known_at);
-		dt_text__add(&cure->words, ". Prefetch for some 16 passes ahead.");
+		dt_text__add(&cure->words, ". Prefetch those of later passes.");
 	} else if (around->origin == DT_ORIGIN_COUNTER &&
 		   (!around->step || evidence__step(first) >= cure->diagnosis.usage->line_size ||
 		    around->step == DT_VARIABLE_STEP)) {
 		add_loop(cure, "The address follows from the counter of the loop", first);
-		dt_text__add(&cure->words, ". Prefetch for some 16 passes ahead.");
+		dt_text__add(&cure->words, ". Prefetch those of later passes.");
 	} else if (around->origin == DT_ORIGIN_COMPUTED) {
 		add_loop(cure, "The loop", first);
 		dt_text__add(&cure->words, " first knows the address");
 		cure__add_place(cure, " at ", first, around->known_at);
-		dt_text__add(
-			&cure->words,
-			". If later keys are known early, work out several there, and prefetch them.");
+		dt_text__add(&cure->words,
+			     ". Prefetch there for later passes, if their keys are known early.");
 	} else {
 		advise_caller(cure, first);
 	}

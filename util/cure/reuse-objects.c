@@ -12,8 +12,8 @@ static bool propose(struct cure *cure, const struct review *review)
 		&cure->words,
 		e->key.service == SERVICE_COLLECTOR ?
 			"Reuse the objects, or let the heap grow more between collections (GOGC)." :
-			"Reuse the objects: keep and clear them, reserve their room, or take them from a pool.");
-	dt_text__add(&cure->words, is_libc ? " Or link another allocator, such as mimalloc." : "");
+			"Reuse the objects, or reserve their room once.");
+	dt_text__add(&cure->words, is_libc ? " Or try another allocator, such as mimalloc." : "");
 	return true;
 }
 

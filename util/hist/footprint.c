@@ -21,10 +21,10 @@ typedef DT_VEC(u64) numbers;
 /* The cache lines or pages that were seen. */
 struct units {
 	numbers counts, gaps; /* of samples on each; and in bytes from each to the next */
-	u64 once, twice;
+	u64 samples, once, twice;
 };
 
-static struct units find_units(struct access_list accesses, u64 size)
+static struct units find_units(struct access_list accesses, u64 size, u64 line_size)
 {
 	struct units units = { 0 };
 	const struct access *start = NULL;
@@ -32,6 +32,11 @@ static struct units find_units(struct access_list accesses, u64 size)
 	for (size_t i = 0; i < accesses.count; i++) {
 		const struct access *access = accesses.at[i];
 
+		/* An address that another instruction has borrowed is no repeat. */
+		if (i && access->time == accesses.at[i - 1]->time &&
+		    access__is_beside(accesses.at[i - 1], access, line_size))
+			continue;
+		units.samples++;
 		if (start && access__is_beside(start, access, size)) {
 			(*dt_vec__last(&units.counts))++;
 			continue;
@@ -56,9 +61,9 @@ static u64 count_unseen(const struct units *units)
 }
 
 /* Of lines that are equally hot, the third that was luckiest has about half of the samples. */
-static u64 count_hot(struct units *lines, u64 samples)
+static u64 count_hot(struct units *lines)
 {
-	u64 covered = 0, count = 0;
+	u64 samples = lines->samples, covered = 0, count = 0;
 
 	dt_vec__sort_by_key(&lines->counts);
 	while (covered * 2 < samples && count < lines->counts.count - lines->once)
@@ -108,9 +113,9 @@ static void find_used(struct footprint *footprint, const struct units *lines, u6
 
 struct footprint footprint__of(struct access_list accesses, u64 line_size)
 {
-	struct units lines = find_units(accesses, line_size),
-		     pages = find_units(accesses, SMALL_PAGE);
-	struct footprint footprint = { accesses.count, lines.counts.count,
+	struct units lines = find_units(accesses, line_size, line_size),
+		     pages = find_units(accesses, SMALL_PAGE, line_size);
+	struct footprint footprint = { lines.samples, lines.counts.count,
 				       lines.counts.count + count_unseen(&lines),
 				       pages.counts.count + count_unseen(&pages),
 				       .nr_repeated = lines.counts.count - lines.once };
@@ -124,10 +129,9 @@ struct footprint footprint__of(struct access_list accesses, u64 line_size)
 			  find_span(&footprint, is_by_pages ? &pages : &lines,
 				    is_by_pages ? SMALL_PAGE : line_size),
 			  line_size);
-		footprint.hot_lines =
-			DT_MIN(count_hot(&lines, accesses.count), footprint.least_lines);
+		footprint.hot_lines = DT_MIN(count_hot(&lines), footprint.least_lines);
 	}
-	footprint.span = accesses.count >= FEW_ADDRESSES ? footprint.span : 0;
+	footprint.span = lines.samples >= FEW_ADDRESSES ? footprint.span : 0;
 	dt_vec__free(&lines.counts);
 	dt_vec__free(&lines.gaps);
 	dt_vec__free(&pages.counts);

@@ -55,8 +55,8 @@ enum sample_mark {
 	SAMPLE_ON_HUGE_PAGES = 1 << 4,
 	SAMPLE_ON_SMALL_PAGES = 1 << 5,
 	/*
-	 * The step along a list has overwritten its own address. In place of that, the upper bits
-	 * of the marks are the lower bits of the next step's address, counted in NEXT_UNIT bytes.
+	 * A load has overwritten its own address with another, as along a list. The upper bits of
+	 * the marks are the lower bits of that one, counted in NEXT_UNIT bytes.
 	 */
 	SAMPLE_HAS_NEXT = 1 << 6,
 };

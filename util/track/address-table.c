@@ -10,15 +10,19 @@ static u64 key_of(u64 address, enum dt_sample_position position)
 	return address << 2 | position;
 }
 
-/* As `mov 8(%rax),%rax` does along a list. What it has loaded is where it goes next. */
-static bool steps_along_list(const struct dt_function *fn, u32 access, u32 sampled)
+/* As `mov 8(%rax),%rax` does. That leaves no trace of its address, but of where the code goes next.
+ */
+static bool loads_next_pointer(const struct dt_function *fn, u32 access, u32 sampled)
 {
 	const struct dt_insn *insn = &fn->program.insns.at[access];
-	const struct dt_op *op = dt_function__write_of(fn, access, insn->memory.base);
 
-	return sampled == access + 1 && op && op->kind == DT_OP_LOAD &&
-	       op->size == DT_POINTER_SIZE && insn->memory.index == DT_NO_REG &&
-	       !insn->memory.special && dt_function__pattern(fn, access) == DT_PATTERN_CHASED;
+	return sampled == access + 1 &&
+	       (fn->refs[sampled].block == fn->refs[access].block ||
+		dt_function__block_of(fn, sampled)->nr_preds == 1 ||
+		dt_function__pattern(fn, access) == DT_PATTERN_CHASED) &&
+	       insn->nr_ops == 1 && fn->program.ops.at[insn->first_op].kind == DT_OP_LOAD &&
+	       insn->size == DT_POINTER_SIZE &&
+	       fn->program.ops.at[insn->first_op].reg < fn->arch->nr_sampled;
 }
 
 static void add_row(dt_address_table *table, const struct dt_function *fn, u32 access, u32 sampled,
@@ -29,9 +33,16 @@ static void add_row(dt_address_table *table, const struct dt_function *fn, u32 a
 	if (access == DT_NONE || !dt_insn__touches_memory(&fn->program.insns.at[access]))
 		return;
 	row.is_next = !dt_function__address_expr(fn, access, sampled, &row.expr);
-	if (row.is_next && !(steps_along_list(fn, access, sampled) &&
-			     dt_function__address_expr(fn, access, access, &row.expr)))
+	if (row.is_next && !loads_next_pointer(fn, access, sampled))
 		return;
+	if (row.is_next)
+		row.expr = (struct dt_address_expr){
+			{ { .scale = 1,
+			    .mask = UINT64_MAX,
+			    .reg = fn->program.ops.at[fn->program.insns.at[access].first_op]
+					   .reg } },
+			.count = 1
+		};
 	row.size = fn->program.insns.at[access].size;
 	dt_vec__add(table, row);
 }

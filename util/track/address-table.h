@@ -21,7 +21,7 @@ struct dt_address_row {
 	u64 key; /* of the address and the position */
 	struct dt_address_expr expr;
 	u8 size;      /* of the access; 0 if unknown */
-	bool is_next; /* it gives the address of the access in the next pass of its loop */
+	bool is_next; /* it gives the word that was loaded, which may be the next address */
 };
 
 typedef DT_VEC(struct dt_address_row) dt_address_table;

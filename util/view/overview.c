@@ -79,13 +79,13 @@ void add_total_size(struct dt_text *text, const struct observations *seen)
 
 	if (!seen->evidences.span)
 		return;
-	dt_text__add(text, "All sampled data is spread over ");
+	dt_text__add(text, "All data is spread over ");
 	add_bytes(text, seen->evidences.span);
-	for (unsigned int i = 0; i < MAX_CACHE_LEVELS && sizes[i]; i++) {
-		dt_text__printf(text, i ? ", L%u " : ". L%u holds ", i + 1);
+	for (unsigned int i = 1; i < MAX_CACHE_LEVELS && sizes[i]; i++) {
+		dt_text__printf(text, i > 1 ? ", L%u " : " (L%u holds ", i + 1);
 		add_bytes(text, sizes[i]);
 	}
-	dt_text__add(text, ".");
+	dt_text__add(text, sizes[1] ? ")." : ".");
 }
 
 void add_phases(struct dt_text *text, const struct observations *seen)
@@ -99,7 +99,7 @@ void add_phases(struct dt_text *text, const struct observations *seen)
 		drop_arguments(&name);
 		dt_text__cut(&name, MAX_FUNCTION_NAME);
 		dt_text__printf(text, "%s until %.*f s in %s (",
-				phase == phases.at ? "It has phases:" : ";",
+				phase == phases.at ? "Phases:" : ";",
 				phases.at[phases.count - 1].end < 2 ? 2 : 1, phase->end,
 				dt_text__get(&name));
 		if (phase->cause == CAUSE_PAGE_FAULT || phase->cause == CAUSE_ALLOCATOR)

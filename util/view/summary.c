@@ -111,8 +111,7 @@ static void add_heading(struct printer *p, struct dt_text *screen)
 	u64 beside = 0;
 
 	add_shares_of_causes(&line, seen);
-	add_paragraph(screen, "", &line);
-	dt_text__add(&line, "Percentages are of ");
+	dt_text__add(&line, " Percentages are of ");
 	add_samples(&line, seen->usage.samples, &weighing->events);
 	dt_text__add(&line, " in ");
 	dt_text__add_printable(&line, p->profile->session->file.path);

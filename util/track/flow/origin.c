@@ -27,6 +27,7 @@ struct search {
 };
 
 static const struct dt_found_origin outside = { DT_ORIGIN_CALLER, DT_NONE, false };
+static const struct dt_found_origin counter = { DT_ORIGIN_COUNTER, DT_NONE, true };
 
 static struct dt_found_origin origin_of(struct search *s, u32 index);
 
@@ -43,6 +44,15 @@ static struct dt_found_origin later_of(struct dt_found_origin a, struct dt_found
 	return later;
 }
 
+/* A variable that is multiplied in each pass is no counter, as the index in a heap. */
+static struct dt_found_origin origin_of_sum(struct dt_found_origin a, struct dt_found_origin b,
+					    s64 scale)
+{
+	struct dt_found_origin sum = later_of(a, b);
+
+	return b.is_own && (a.is_own || scale != 1) ? later_of(sum, computed_at(DT_NONE)) : sum;
+}
+
 static struct dt_found_origin origin_of_load(struct search *s, u32 insn)
 {
 	struct dt_found_origin address = origin_of(s, s->fn->refs[insn].address.node);
@@ -54,9 +64,6 @@ static struct dt_found_origin origin_of_load(struct search *s, u32 insn)
 	/* A counter may be kept in memory, as in queue[head++]. */
 	if (address.origin == DT_ORIGIN_CALLER && dt_function__updates(s->fn, insn))
 		return (struct dt_found_origin){ DT_ORIGIN_COUNTER, insn, false };
-	if (address.origin == DT_ORIGIN_CALLER &&
-	    dt_ref__is_frame(s->fn, s->fn->refs[insn].address))
-		return computed_at(insn);
 	return address;
 }
 
@@ -71,8 +78,9 @@ static struct dt_found_origin origin_of_op(struct search *s, u32 insn, const str
 	if (s->fn->program.insns.at[insn].flags & DT_READS && op->kind != DT_OP_SET)
 		return origin_of_load(s, insn);
 	if (op->kind != DT_OP_CLOBBER)
-		return later_of(origin_in_register(s, block, insn, op->sum.base),
-				origin_in_register(s, block, insn, op->sum.index));
+		return origin_of_sum(origin_in_register(s, block, insn, op->sum.base),
+				     origin_in_register(s, block, insn, op->sum.index),
+				     op->kind == DT_OP_SELECT ? 1 : op->sum.scale);
 	found = origin_in_register(s, block, insn, op->reg);
 	return found.is_own || found.origin == DT_ORIGIN_CALLER ?
 		       later_of(found, computed_at(insn)) :
@@ -112,6 +120,15 @@ static struct dt_found_origin origin_in_register(struct search *s, u32 index, u3
 	return found;
 }
 
+static bool is_variable(const struct search *s, u32 index)
+{
+	for (u32 i = 0; i < s->nr_variables; i++) {
+		if (s->variables[i] == index)
+			return true;
+	}
+	return false;
+}
+
 /* Of the loop's own variable, the values that come round count. Of an inner one, the first. */
 static struct dt_found_origin origin_of_merge(struct search *s, u32 index)
 {
@@ -122,12 +139,10 @@ static struct dt_found_origin origin_of_merge(struct search *s, u32 index)
 			   0,
 	    at;
 	struct dt_found_origin found = outside;
-	bool is_own = loop == s->loop;
+	bool is_own = loop == s->loop, steps = false;
 
-	for (u32 i = 0; i < s->nr_variables; i++) {
-		if (s->variables[i] == index)
-			return (struct dt_found_origin){ DT_ORIGIN_COUNTER, DT_NONE, true };
-	}
+	if (is_variable(s, index))
+		return counter;
 	if (is_own && s->nr_variables == MAX_VARIABLES)
 		return computed_at(node->where);
 	if (is_own)
@@ -137,7 +152,11 @@ static struct dt_found_origin origin_of_merge(struct search *s, u32 index)
 
 		if (!loop || dt_nest__holds(s->nests, loop, fn->refs[at].block) == is_own)
 			found = later_of(found, origin_of(s, input.node));
+		steps |= input.offset && is_variable(s, input.node);
 	}
+	/* A counter may also be set to its end, or skip some elements. */
+	if (steps && found.origin == DT_ORIGIN_COMPUTED)
+		found = counter;
 	s->nr_variables -= is_own;
 	found.is_own &= s->nr_variables > 0;
 	return found;
@@ -151,7 +170,7 @@ static struct dt_found_origin origin_of(struct search *s, u32 index)
 	if (--s->budget < 0)
 		return computed_at(DT_NONE);
 	if (node->kind == DT_NODE_SUM)
-		return later_of(origin_of(s, node->a), origin_of(s, node->b));
+		return origin_of_sum(origin_of(s, node->a), origin_of(s, node->b), node->imm);
 	if (node->kind == DT_NODE_NARROW)
 		return origin_of(s, node->a);
 	if (!dt_node__is_made_in(fn, s->nests, s->loop, node))
