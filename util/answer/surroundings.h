@@ -22,6 +22,7 @@ struct dt_surroundings {
 	 * memory. */
 	u16 before, after;
 	u8 nr_plain;
+	u8 nr_branches; /* among them */
 
 	s32 loop; /* the first instruction of its innermost loop */
 	bool is_in_loop;

@@ -26,12 +26,13 @@ static void serialise_addressing(struct dt_codec *codec, void *addressing)
 		     PLAIN(base_id), PLAIN(base_offset), { PLAIN(address_loads[0]) },
 		     PLAIN(to_latch), PLAIN(pattern), PLAIN(updates),
 		     { PLAIN(surroundings.before), PLAIN(surroundings.after),
-		       PLAIN(surroundings.nr_plain), PLAIN(surroundings.loop),
-		       PLAIN(surroundings.is_in_loop), PLAIN(surroundings.step),
-		       PLAIN(surroundings.outer_step), PLAIN(surroundings.origin),
-		       PLAIN(surroundings.origin_loop), PLAIN(surroundings.known_at),
-		       PLAIN(surroundings.nr_lines), PLAIN(surroundings.store_size),
-		       PLAIN(surroundings.store), PLAIN(surroundings.is_slow) });
+		       PLAIN(surroundings.nr_plain), PLAIN(surroundings.nr_branches),
+		       PLAIN(surroundings.loop), PLAIN(surroundings.is_in_loop),
+		       PLAIN(surroundings.step), PLAIN(surroundings.outer_step),
+		       PLAIN(surroundings.origin), PLAIN(surroundings.origin_loop),
+		       PLAIN(surroundings.known_at), PLAIN(surroundings.nr_lines),
+		       PLAIN(surroundings.store_size), PLAIN(surroundings.store),
+		       PLAIN(surroundings.is_slow) });
 }
 
 static void serialise_link(struct dt_codec *codec, void *link)

@@ -6,11 +6,14 @@
  * of it. */
 #define LONG_STALL_RATIO 100
 
-/* A short loop may spend all of its time on one load that hits. */
+/* A short loop may spend all of its time on one load that hits, and a wide load may wait for
+ * stores. */
 static bool stalls_long(const struct evidence *e)
 {
 	return e->reuse == REUSE_UNKNOWN && e->stall_ratio >= LONG_STALL_RATIO &&
-	       e->location->answer.reads && evidence__surroundings(e)->nr_plain >= SHORT_LOOP;
+	       e->location->answer.reads && e->location->answer.size <= DT_POINTER_SIZE &&
+	       e->key.path->kind != DT_PATH_STACK &&
+	       evidence__surroundings(e)->nr_plain >= SHORT_LOOP;
 }
 
 static bool holds(const struct evidence *e, const struct observations *seen)

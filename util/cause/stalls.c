@@ -6,7 +6,9 @@
  * An instruction that does not stall takes less than a cycle. A load from the first cache takes
  * five, and more seem to go to it since others retire in its shadow.
  */
-#define STALL_RATIO 14
+#define STALL_RATIO 12
+/* Where there are more branches than the one of a loop, it may also bear a wrong prediction. */
+#define BRANCHY_STALL_RATIO 22
 #define QUIET_RATIO 6
 
 /* Neighbours with no samples are taken to have this many, so that chance makes no stall. */
@@ -83,7 +85,7 @@ static void judge(struct evidence *e, u64 samples, const plain_list *plain)
 	    scaled = samples * DT_MAX(around->nr_plain, 1);
 
 	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
-	if (e->stall_ratio >= STALL_RATIO ||
+	if (e->stall_ratio >= (around->nr_branches > 1 ? BRANCHY_STALL_RATIO : STALL_RATIO) ||
 	    (around->nr_plain < SHORT_LOOP && samples >= 3 * (others + PRIOR_SAMPLES)))
 		e->stall = STALL_YES;
 	else

@@ -47,10 +47,9 @@ static bool propose(struct cure *cure, const struct review *review)
 		dt_text__add(&cure->words, ". Prefetch those of later passes.");
 	} else if (around->origin == DT_ORIGIN_COMPUTED) {
 		add_loop(cure, "The loop", first);
-		dt_text__add(&cure->words, " first knows the address");
+		dt_text__add(&cure->words, " gets the address");
 		cure__add_place(cure, " at ", first, around->known_at);
-		dt_text__add(&cure->words,
-			     ". Prefetch there for later passes, if their keys are known early.");
+		dt_text__add(&cure->words, ". Prefetch there, if later keys are known early.");
 	} else {
 		advise_caller(cure, first);
 	}

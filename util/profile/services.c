@@ -29,7 +29,7 @@ static const struct {
 	{ SERVICE_ALLOCATOR, false,
 	  "@(_int_@(malloc|free|realloc|memalign)*|malloc_consolidate*|unlink_chunk*|sysmalloc*|_Zn[wa]m*|_Zd[la]Pv*|__rust_@(alloc|dealloc|realloc)*|runtime.mallocgc*)" },
 	{ ROLE_LIBRARY, false, "@(_Z?(N?(K))@(St|Sa|9__gnu_cxx|5alloc|4core|3std)*|runtime.*)" },
-	{ ROLE_WRAPPER, false, "*@([Aa]lloc|[Ff]ree)*" },
+	{ ROLE_WRAPPER, false, "*@([Aa]lloc|[Ff]ree|[Gg]row|[Rr]eserve|capacity)*" },
 };
 
 static u8 find_role(const struct dso *dso, const struct dt_symbol *symbol)

@@ -98,9 +98,12 @@ static struct step step_of(struct search *s, u32 index)
 		return (struct step){ DT_MAX(a.kind, b.kind),
 				      dt_add(a.bytes, dt_mul(b.bytes, node->imm)) };
 	}
-	/* Code loads a member anew in each pass if a store might have changed it. */
+	/* Code loads a member anew in each pass if a store might have changed it. An opaque node is
+	 * made where it is first read. */
 	if (!dt_node__is_made_in(s->fn, s->nests, s->loop, node) ||
-	    (node->kind == DT_NODE_LOAD && stays(s, node->inputs[0].node)))
+	    (node->kind == DT_NODE_LOAD && stays(s, node->inputs[0].node)) ||
+	    (node->kind == DT_NODE_OPAQUE &&
+	     dt_function__origin(s->fn, s->nests, s->loop, index).origin == DT_ORIGIN_CALLER))
 		return (struct step){ STEP_CONSTANT, 0 };
 	return node->kind == DT_NODE_PHI ? step_of_merge(s, index) : no_step;
 }

@@ -35,9 +35,11 @@ static void find_neighbours(const struct dt_function *fn, const struct dt_nest *
 		last++;
 	found->before = (u16)distance(fn, first, insn);
 	found->after = (u16)distance(fn, insn, last);
-	for (u32 i = first; i <= last; i++)
+	for (u32 i = first; i <= last; i++) {
 		found->nr_plain +=
 			!(fn->program.insns.at[i].flags & (DT_READS | DT_WRITES | DT_PADDING));
+		found->nr_branches += fn->program.insns.at[i].flow != DT_FLOW_NEXT;
+	}
 }
 
 /* A loop that only counts gets its start from the one around it, and the first pass waits for that.

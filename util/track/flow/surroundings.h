@@ -15,8 +15,8 @@ s32 dt_function__step(const struct dt_function *fn, const struct dt_nest *nests,
 /* origin.c */
 struct dt_found_origin {
 	enum dt_address_origin origin;
-	u32 insn;    /* from which on it is known, or DT_NONE */
-	bool is_own; /* it comes from the loop variable that is being looked into */
+	u32 insn;     /* from which on it is known, or DT_NONE */
+	u8 variables; /* a bit for each of those being looked into that it comes from */
 };
 
 struct dt_found_origin dt_function__origin(const struct dt_function *fn,
