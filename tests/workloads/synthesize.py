@@ -41,6 +41,8 @@ SOURCES = {
     "pebs-hitm": (0, source(2, flags=0x42, number=3, snoop=0x10, lock=2), 200),
     "pebs-ram": (0, source(2, flags=0x82, number=13), 400),
     "pebs-l2": (0, source(2, flags=0x22), 40),
+    "pebs-walk": (0, source(2, flags=0x22, tlb=0x14), 60),
+    "pebs-blocked": (0, source(2, flags=0xA) | 2 << 40, 15),
     "pebs-store": (1, source(4, flags=0xA), 1),
     "ibs-l1": (0, source(2, flags=0xA, number=1), 0),
     "ibs-other": (0, source(1, flags=1), 0),
@@ -169,7 +171,7 @@ class Writer:
         if options.caches:
             caches = [(1, "Data", "32K", "0"), (2, "Unified", "1024K", "0")]
             caches += [(1, "Data", "64K", options.caches_of), (2, "Unified", "2048K", options.caches_of)] * bool(options.caches_of)
-            levels = (self.pack("4I", level, 64, 1, 1) + b"".join(map(self.string, words)) for level, *words in caches)
+            levels = (self.pack("4I", level, 64, 64, 8) + b"".join(map(self.string, words)) for level, *words in caches)
             features[20] = self.pack("II", 1, len(caches)) + b"".join(levels)
         if options.cpu_id:
             features[9] = self.string(options.cpu_id)

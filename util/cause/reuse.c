@@ -91,7 +91,8 @@ static enum reuse judge(const struct evidence *e, const struct footprint *of_loo
 		return e->levels.beyond_first * 2 > e->levels.latency ? REUSE_SELDOM : REUSE_OFTEN;
 	if (own->hot_lines * SMALL_PART >= room && DT_MAX(lines, of_loop->hot_lines) > room)
 		return REUSE_SELDOM;
-	if (own->samples >= FEW_DISTINCT && own->nr_repeated * SMALL_PART <= own->samples &&
+	if (own->samples >= FEW_DISTINCT &&
+	    (own->samples - own->nr_lines) * SMALL_PART <= own->samples &&
 	    own->least_pages * 2 > own->least_lines &&
 	    own->last - own->first > hardware->second_cache)
 		return REUSE_SELDOM;

@@ -13,6 +13,7 @@
 
 /* Neighbours with no samples are taken to have this many, so that chance makes no stall. */
 #define PRIOR_SAMPLES 2
+#define FEW_SAMPLES 4
 
 struct instruction_key {
 	const struct dso *dso;
@@ -72,17 +73,21 @@ static void add_memory_samples(struct levels *levels, const struct hit *hit)
 	levels->of_blocks += data_source__is_blocked(hit->key.data_src) ? latency : 0;
 }
 
-/* In a short loop, it is enough to have far more than all the others together. */
-static void judge(struct evidence *e, u64 samples, const plain_list *plain)
+static u64 count_neighbours(const struct evidence *e, const plain_list *plain)
 {
 	const struct dt_surroundings *around = evidence__surroundings(e);
-	u64 others = total_before(plain,
-				  (struct instruction_key){ e->key.dso,
-							    e->key.address + around->after + 1 }) -
-		     total_before(plain,
-				  (struct instruction_key){ e->key.dso,
-							    e->key.address - around->before }),
-	    scaled = samples * DT_MAX(around->nr_plain, 1);
+
+	return total_before(plain, (struct instruction_key){ e->key.dso,
+							     e->key.address + around->after + 1 }) -
+	       total_before(plain, (struct instruction_key){ e->key.dso,
+							     e->key.address - around->before });
+}
+
+/* In a short loop, it is enough to have far more than all the others together. */
+static void judge(struct evidence *e, u64 samples, u64 others)
+{
+	const struct dt_surroundings *around = evidence__surroundings(e);
+	u64 scaled = samples * DT_MAX(around->nr_plain, 1);
 
 	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
 	if (e->stall_ratio >= (around->nr_branches > 1 ? BRANCHY_STALL_RATIO : STALL_RATIO) ||
@@ -91,6 +96,41 @@ static void judge(struct evidence *e, u64 samples, const plain_list *plain)
 	else
 		e->stall = scaled >= QUIET_RATIO * others || samples >= others ? STALL_PERHAPS :
 										 STALL_NO;
+}
+
+/* The accesses of a function to one path that each have too few samples are judged together. */
+static void judge_light_ones(struct evidences *evidences, const plain_list *plain)
+{
+	struct light_key {
+		const struct dt_symbol *function;
+		const struct path *path;
+	};
+	struct light {
+		struct light_key key;
+		u64 scaled, others;
+	};
+	DT_SCOPED_TABLE all = DT_TABLE(struct light, struct light_key);
+
+	for (int pass = 0; pass < 2; pass++) {
+		dt_table_for_each(struct evidence, e, &evidences->all) {
+			struct light *light;
+
+			if (e->samples - 1 >= FEW_SAMPLES || !evidence__touches_memory(e) ||
+			    e->key.path->kind < DT_PATH_LOCAL)
+				continue;
+			light = dt_table__findnew(
+				&all,
+				&(struct light_key){ e->location->blamed.symbol, e->key.path });
+			if (!pass) {
+				light->scaled += e->samples * evidence__surroundings(e)->nr_plain;
+				light->others += count_neighbours(e, plain);
+			} else if (e->stall == STALL_PERHAPS &&
+				   light->scaled >=
+					   BRANCHY_STALL_RATIO * (light->others + PRIOR_SAMPLES)) {
+				e->stall = STALL_YES;
+			}
+		}
+	}
 }
 
 void evidences__find_stalls(struct evidences *evidences, const struct profile *profile)
@@ -123,8 +163,9 @@ void evidences__find_stalls(struct evidences *evidences, const struct profile *p
 
 		e->levels = instruction->levels;
 		if (has_time && evidence__touches_memory(e))
-			judge(e, instruction->samples, &plain);
+			judge(e, instruction->samples, count_neighbours(e, &plain));
 		else if (!has_time && e->levels.samples)
 			e->stall = STALL_YES; /* the shares are of latency, which is all stall */
 	}
+	judge_light_ones(evidences, &plain);
 }

@@ -40,6 +40,7 @@ void json_put_objects(json_object *parent, const struct objects *objects, const 
 	json_put_count(object, "most_threads", objects->most_threads);
 	json_put_count(object, "working_set", objects->working_set);
 	json_put_flag(object, "may_be_larger", objects->may_be_larger);
+	json_put_count(object, "span", objects->span);
 	levels = json_put_array(object, "levels");
 	for (enum memory_level level = LEVEL_L1; level < MEMORY_LEVELS; level++) {
 		json_object *each = objects->served[level] ? json_put_object(levels, NULL) : NULL;

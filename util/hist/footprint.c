@@ -34,6 +34,7 @@ static struct units find_units(struct access_list accesses, u64 size, u64 line_s
 
 		/* An address that another instruction has borrowed is no repeat. */
 		if (i && access->time == accesses.at[i - 1]->time &&
+		    (access->is_borrowed || accesses.at[i - 1]->is_borrowed) &&
 		    access__is_beside(accesses.at[i - 1], access, line_size))
 			continue;
 		units.samples++;
@@ -117,14 +118,14 @@ struct footprint footprint__of(struct access_list accesses, u64 line_size)
 		     pages = find_units(accesses, SMALL_PAGE, line_size);
 	struct footprint footprint = { lines.samples, lines.counts.count,
 				       lines.counts.count + count_unseen(&lines),
-				       pages.counts.count + count_unseen(&pages),
-				       .nr_repeated = lines.counts.count - lines.once };
+				       pages.counts.count + count_unseen(&pages), .span = 0 };
 
 	if (accesses.count) {
 		bool is_by_pages = pages.counts.count >= FEW_ADDRESSES;
 
-		footprint.first = accesses.at[0]->address;
-		footprint.last = accesses.at[accesses.count - 1]->address;
+		footprint.first = accesses.at[0]->address & -line_size;
+		footprint.last = DT_MAX(accesses.at[accesses.count - 1]->address | (line_size - 1),
+					footprint.first);
 		find_used(&footprint, &lines,
 			  find_span(&footprint, is_by_pages ? &pages : &lines,
 				    is_by_pages ? SMALL_PAGE : line_size),

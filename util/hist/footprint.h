@@ -23,7 +23,6 @@ struct footprint {
 	u64 samples, nr_lines; /* that were seen */
 	u64 least_lines, least_pages;
 	u64 hot_lines;	 /* an estimate of those that take nearly all of the samples */
-	u64 nr_repeated; /* lines that were seen more than once */
 	u64 first, last; /* addresses */
 	/* In bytes. Each is 0 unless it is known within a factor of two. */
 	u64 used; /* of the cache lines that are touched */

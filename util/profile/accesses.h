@@ -14,9 +14,10 @@
 struct access {
 	u64 address; /* in memory that processes share, the offset in its file */
 	u64 time;
-	u32 space; /* a process, such a file, or KERNEL_SPACE */
-	u32 hit;   /* an index */
-	u32 marks; /* of its sample */
+	u32 space;	  /* a process, such a file, or KERNEL_SPACE */
+	u32 hit;	  /* an index */
+	u8 marks;	  /* the lowest of its sample */
+	bool is_borrowed; /* from the sample of another instruction */
 };
 
 struct accesses {

@@ -60,7 +60,7 @@ struct access sample_context__access(const struct sample_context *at, u64 addres
 	struct access access = { .address = address,
 				 .time = at->when,
 				 .space = KERNEL_SPACE,
-				 .marks = at->sample->marks };
+				 .marks = (u8)at->sample->marks };
 	const struct map *shared;
 
 	if (address >> 63)

@@ -73,6 +73,7 @@ static struct access borrow(const struct draft *draft, struct access access,
 	access.address +=
 		(u64)((s64)draft->hits.at[access.hit].location->answer.addressing->base_offset -
 		      own->base_offset);
+	access.is_borrowed = true;
 	return access;
 }
 

@@ -111,7 +111,10 @@ void add_next_command(struct dt_text *text, const struct cure *cure, const struc
 {
 	const struct diagnosis *d = &cure->diagnosis;
 	const struct profile_options *options = diagnosis__profile(d)->options;
-	const char *command = cure->kind ? cure->kind->command : NULL, *name;
+	const char *command = cure->kind		? cure->kind->command :
+			      d->cause == CAUSE_UNKNOWN ? "layout --suggest" :
+							  NULL,
+		   *name;
 	const struct type_usage *type = command ? d->type : NULL;
 	DT_SCOPED_TEXT word = { 0 };
 

@@ -23,7 +23,7 @@ static void add_other_shares(struct dt_text *text, const struct observations *se
 	} others[] = { { CAUSE_PAGE_FAULT, "is in page faults" },
 		       { CAUSE_ALLOCATOR, "is in the allocator" },
 		       { CAUSE_WORKING, "is work" },
-		       { CAUSE_UNKNOWN, "is not known" } };
+		       { CAUSE_UNKNOWN, "has no known cause" } };
 
 	for (size_t i = 0; i < DT_COUNT(others); i++) {
 		if (percent_of_cause(seen, others[i].cause) >= MIN_SHARE)
@@ -59,7 +59,9 @@ void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
 		dt_text__add(text, metric__caveat(seen->usage.weighing.metric));
 		return;
 	}
-	dt_text__printf(text, "%.0f%% of the time waits for memory", waiting);
+	dt_text__printf(text, "%.0f%% of the time %s for memory", waiting,
+			percent_of_cause(seen, CAUSE_UNKNOWN) >= MUCH_UNKNOWN ? "is seen to wait" :
+										"waits");
 	add_other_shares(text, seen);
 	if (add_hidden_time(text, &seen->usage.profile->session->file.evlist))
 		return;

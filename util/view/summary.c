@@ -250,32 +250,40 @@ static void add_row(struct printer *p, struct dt_text *line, const struct cure *
 	dt_text__add(line, dt_text__get(&end));
 }
 
+static void add_command_for(struct printer *p, struct dt_text *screen, const struct cure *cure)
+{
+	struct dt_text command = { 0 };
+
+	add_next_command(&command, cure, NULL,
+			 p->profile->options->is_verbose ? SIZE_MAX :
+							   WIDTH - MARGIN - strlen("$  \\"));
+	add_command_lines(screen, &command);
+}
+
 /* Words that an earlier finding has are not said again. */
 static void add_finding(struct printer *p, struct dt_text *screen, const struct cure *cure,
 			struct dt_map *said)
 {
 	u64 key = dt_hash_text(0, dt_text__get(&cure->words));
+	const struct cure *earlier = dt_map__get(said, key);
 	struct dt_text line = { 0 };
 
 	add_row(p, &line, cure);
 	add_line(p, screen, &line);
 	add_place(p, screen, &cure->diagnosis);
 	add_grounds(&line, &cure->diagnosis, &p->review->seen);
-	if (cure->words.length)
-		dt_text__printf(&line, " %s",
-				dt_map__get(said, key) ? "The cure is as above." :
-							 cure->words.bytes);
-	dt_map__set(said, key, p);
+	if (earlier)
+		dt_text__printf(&line, " Its cure is that of the %.1f%% above.",
+				diagnosis__percent(&earlier->diagnosis));
+	else if (cure->words.length)
+		dt_text__printf(&line, " %s", cure->words.bytes);
+	if (!earlier && cure->words.length > WIDTH / 2)
+		dt_map__set(said, key, (void *)cure);
 	dt_text__cut(&line, p->profile->options->is_verbose ? line.length : MAX_WORDS);
 	add_paragraph(screen, MARGIN_TEXT, &line);
 	if (p->profile->options->is_verbose ||
-	    (cure->diagnosis.finding ? !dt_map__get(said, 0) : cure->kind && cure->kind->command)) {
-		add_next_command(&line, cure, NULL,
-				 p->profile->options->is_verbose ?
-					 SIZE_MAX :
-					 WIDTH - MARGIN - strlen("$  \\"));
-		add_command_lines(screen, &line);
-	}
+	    (cure->diagnosis.finding ? !dt_map__get(said, 0) : cure->kind && cure->kind->command))
+		add_command_for(p, screen, cure);
 	if (cure->diagnosis.finding)
 		dt_map__set(said, 0, p);
 }
@@ -297,6 +305,9 @@ static void add_other(struct printer *p, struct dt_text *screen, const struct cu
 	    evidence__touches_memory(diagnosis__heaviest(&cure->diagnosis)))
 		add_grounds(&line, &cure->diagnosis, &p->review->seen);
 	add_paragraph(screen, MARGIN_TEXT, &line);
+	if (detail == DETAIL_GROUNDS && cure->diagnosis.cause == CAUSE_UNKNOWN &&
+	    cure->diagnosis.type)
+		add_command_for(p, screen, cure);
 }
 
 static struct dt_text make_screen(struct printer *p, struct choice choice)

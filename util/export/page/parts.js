@@ -22,14 +22,16 @@
  * @typedef {Heat & {type: string, path: string, field: ?string, offset?: number, variable: ?string, hitm: number,
  *                   users: {tid?: number, cpu?: number, thread?: string}[], site: CodePlace}} Party
  * @typedef {Heat & {title: string, why: string, fix: string, fields: Party[]}} Finding
- * @typedef {Heat & CodePlace & {type: string, field: ?string, inlined?: string, named_at?: CodePlace}} PathSite
- * @typedef {Heat & {path: string, full_path: string, kind: string, meaning?: string, diagnosis?: string,
+ * @typedef {Heat & CodePlace & {type: string, field: ?string, cause: string, inlined?: string, named_at?: CodePlace}} PathSite
+ * @typedef {Heat & {cause: string, title: string, data: string, grounds: string, remedy?: {kind: string, text: string},
+ *                   next: string, site: CodePlace, paths: {full_path: string}[]}} Diagnosis
+ * @typedef {Heat & {path: string, full_path: string, kind: string, meaning?: string, diagnosis?: string, cause?: string,
  *                   remedy?: {text: string}, next?: string, objects?: Objects, sites: PathSite[]}} Path
  * @typedef {Heat & {name: string, files: string[], paths: (Heat & {path: number})[]}} Code
  * @typedef {{recording: {path: string, cache_line: number, events: {name: string, samples: number,
  *            is_exact: boolean}[]}, layouts: Layout[], other_types: Type[], findings: Finding[], has_hitm: boolean,
  *            metric: {heading: string, caveat: ?string},
- *            shares: Record<string, Heat>, paths: Path[], functions: Code[], missing: string[]}} Profile
+ *            overview: string[], diagnoses: Diagnosis[], shares: Record<string, Heat>, paths: Path[], functions: Code[], missing: string[]}} Profile
  * @typedef {Node | string} Child
  * @typedef {Record<string, string>} Link what a view is of, by name, so that it lasts when the page is made again
  */

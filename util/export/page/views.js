@@ -46,9 +46,19 @@ function missingView() {
 
 /** @param {Path} path */
 function troubleOf(path) {
-	return [element("p", "", path.diagnosis ?? path.meaning ?? ""), ...objectsOf(path.objects),
+	return [element("p", "", path.cause ? `Cause: ${path.cause}. ${path.diagnosis}` : path.meaning ?? ""), ...objectsOf(path.objects),
 		...(path.remedy ? [element("p", "remedy", path.remedy.text)] : []),
 		...(path.next ? [element("pre", "", path.next)] : [])];
+}
+
+/** @param {Diagnosis} found */
+function diagnosisView(found) {
+	const paths = profile.paths.filter((path) => path.diagnosis && found.paths.some((own) => own.full_path === path.full_path));
+
+	return element("section", "diagnosis", element("h3", "", `${percent(found.percent)} ${found.title}: `, element("span", "name", found.data)),
+		element("p", "name", placeOf(found.site), element("div", "faint", found.site.source ?? found.site.source_doubt ?? "")),
+		element("p", "", found.grounds), ...(found.remedy ? [element("p", "remedy", found.remedy.text)] : []),
+		element("p", "name", ...(found.cause === "allocator" ? [] : paths.flatMap((path) => [pathLink(path), "  "]))));
 }
 
 function showSummary() {
@@ -57,11 +67,13 @@ function showSummary() {
 	main.replaceChildren(element("h2", "", "Summary"),
 		element("p", "shares", `${profile.metric.heading}: `, Object.entries(SHARE_NAMES).map(([key, name]) =>
 			`${profile.shares[key].percent.toFixed(1)}% ${name}`).join(", ")),
-		...(profile.metric.caveat ? [element("p", "faint", profile.metric.caveat)] : []),
+		element("p", "overview", profile.overview.join(" ")),
 		...profile.findings.map(findingView),
+		...profile.diagnoses.filter((found) => found.remedy?.kind !== "sharing").slice(0, SUMMARY_PATHS).map(diagnosisView),
+		...(named.length ? [element("h2", "", "Hottest data")] : []),
 		...named.map((path) => element("section", "hottest",
 			element("h3", "", `${percent(path.percent)} `, element("span", "name", pathLink(path)), element("small", "faint", ` ${readsAndWrites(path)}`)),
-			element("p", "name", codeOf(path.sites[0])), ...troubleOf(path))),
+			element("p", "name", codeOf(path.sites[0])), ...troubleOf({ ...path, remedy: undefined }))),
 		...(named.length ? [] : [element("p", "", "No sample is on data that has a name.")]),
 		...missingView());
 }
