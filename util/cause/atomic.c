@@ -6,7 +6,9 @@
 static bool holds(const struct evidence *e, const struct observations *seen)
 {
 	(void)seen;
-	return e->location->answer.is_atomic;
+	/* One that misses the cache waits far longer for that. */
+	return e->location->answer.is_atomic &&
+	       !(e->stall == STALL_YES && e->reuse == REUSE_SELDOM);
 }
 
 static void add_grounds(struct dt_text *text, const struct evidence *e,
@@ -15,8 +17,7 @@ static void add_grounds(struct dt_text *text, const struct evidence *e,
 	(void)seen;
 	dt_text__add(
 		text,
-		e->reuse == REUSE_SELDOM ?
-			"An atomic instruction is slow by itself, and this one also misses the cache." :
+
 		e->accesses.count ?
 			"An atomic instruction is slow by itself. No other CPU was seen to contend." :
 			"An atomic instruction is slow by itself. Without addresses, it is not known if CPUs contend.");
