@@ -162,6 +162,16 @@ CASE void long_copies(struct frame *frame, struct order *whole, struct order *ha
 	     AT("rep stosq", "path struct frame.*"));
 }
 
+__asm__(".local left,right\n.comm left,8192\n.comm right,8192");
+
+/* The end of one array is the start of the next. */
+CASE void from_the_end(void)
+{
+	CODE(I("lea right(%%rip),%%rcx") I("1: lea -8192(%%rcx),%%rax")
+	     I("2:") AT("mov (%%rax),%%rdx", "path (unknown)") I("add $64,%%rax") I("cmp %%rcx,%%rax") I("jne 2b")
+	     I("add $8,%%rcx") I("dec %%rsi") I("jnz 1b"));
+}
+
 CASE void strings(long di, long si, struct tree *to, struct leaf *from)
 {
 	CODE(I("lea 0x18(%%rdx),%%rdi") I("mov %%rcx,%%rsi")

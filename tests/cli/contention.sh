@@ -82,7 +82,7 @@ done >objects
 synthesize --event timer --step 125000 "$PWD/lines" @objects
 run layout pair
 tr -s '\n *#/' ' ' <out >joined
-has 'Seen: 200 objects in 200 lines.* multiple of 384 bytes apart. They start at byte 16 of a line' joined
+has 'Seen: 200 objects in 200 cache lines.* multiple of 384 bytes apart. They start at byte 16 of a cache line' joined
 
 # More samples than are kept. The finding stays.
 synthesize --event timer --step 125000 --repeat 100 "$PWD/lines" "$(by 1 write_a 0x10000)" "$(by 2 read_b 0x10000)" \

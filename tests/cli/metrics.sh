@@ -29,7 +29,7 @@ over() {
 
 summarize() {
 	synthesize --caches "$PWD/list" "$@"
-	run summary --skid=off
+	run summary -v --skid=off
 	tr -s '\n ' ' ' <out >joined
 }
 
@@ -45,18 +45,18 @@ never_says_time() {
 	for command in summary 'layout --suggest' sharing; do
 		# shellcheck disable=SC2086
 		run $command --skid=off
-		lacks '\btime\b|at +most|no layout will help much'
+		lacks 'of the time|little to gain'
 	done
-	value "d['metric']['kind'], any('most_gain' in p.get('remedy', {}) for p in d['paths'])" "$1 False" summary
+	value "d['metric']['kind']" "$1" summary
 }
 
 # Beside a timer, as many free stores as slow loads change no share.
 over 200 "$chase:pebs-ram" >misses
 summarize --memory --beside cpu-clock @misses 'visit+0*200:pebs-store,addr=0x9000' 'scale+0*50:pebs-l1,addr=0x8000' \
 	"$chase*70:beside" 'visit+0*5:beside' 'twice+0*25:beside'
-has '^100 samples of cpu-clock in perf.data, and 450 memory samples$'
+has '100 samples of cpu-clock in perf.data, beside 450 memory samples' joined
 has '^Where the time went: 75.0% named data, 0.0% stack, 25.0% no memory'
-has '70.0% struct node.next \(reads: 70, writes: 0\).*Memory samples: 200 RAM\..*saves at most 70%' joined
+has '70.0% Cache miss: struct node.next .*Memory samples: 200 RAM\.' joined
 has ' 5.0%  struct stats.visits'
 value "[(t['name'], t['percent']) for t in d['layouts']]" "[('struct node', 70.0), ('struct stats', 5.0)]" layout
 value "d['metric']['events'], d['metric']['kind']" "['mem-loads'] latency" summary --event mem-loads
@@ -67,7 +67,7 @@ value "[g['events'][0] for g in d['groups']]" "['mem-loads', 'mem-stores']" repo
 # Memory samples show the sharing, and the timer what it costs.
 summarize --memory --beside cpu-clock --step 125000 --repeat 20 'visit+0:pebs-store,tid=1,cpu=1,addr=0x9000' \
 	'read_limit+0:pebs-hitm,tid=2,cpu=2,addr=0x9008' 'read_limit+0*3:beside,tid=2,cpu=2' 'twice+0*7:beside,tid=1,cpu=1'
-has '^False sharing, 30.0%: struct stats.limit and struct stats.visits'
+has '30.0%  False sharing: struct stats.limit and struct stats.visits'
 value "d['findings'][0]['evidence'], d['findings'][0]['hitm']" 'hitm 20' sharing
 # Where the timer's samples have addresses, no time counts twice.
 summarize --memory --beside cpu-clock --step 125000 --repeat 20 'visit+0:pebs-store,tid=1,cpu=1,addr=0x9000' \
@@ -81,13 +81,13 @@ has '^Where the time went: 30.0% named data'
 
 summarize --memory @misses 'visit+0*200:pebs-store,addr=0x9000,weight=0'
 has '^Where the latency went'
-has '99.8%  struct node.next'
+has '99.8%  Cache miss: struct node.next'
 never_says_time latency
 # A sample stands for as many loads as its period.
 summarize --memory 'scale+0*50:pebs-ram,period=9000' 'read_key+0*50:pebs-ram,period=1000'
-has '90.0%  struct cfg.scale'
+has '90.0%  Cache miss: struct cfg.scale'
 summarize --memory --event ibs --name ibs_op// @misses 'twice+0*6000:ibs-other' 'scale+0*4000:ibs-l1,addr=0x8000'
-has '88.9%  struct node.next'
+has '88.9%  Cache miss: struct node.next'
 never_says_time latency
 
 for options in '--name stalled-cycles-backend' '--name cache-misses' '--event watch --name mem:0x9000' \
@@ -103,18 +103,18 @@ over 8 "$chase:beside" >timed
 over 8 read_key+0:beside 8 >>timed
 over 8 "$chase:pebs-l1" >loads
 summarize --memory --beside cpu-clock @timed @loads
-has 'within L1.*fits in the first cache' joined
+has 'stay in L1' joined
 for source in pebs-l2 pebs-ram; do
 	over 8 "$chase:$source" >loads
 	summarize --memory --beside cpu-clock @timed @loads
 	has 'struct node.key'
-	lacks 'within L1|fits in the first cache' joined
+	lacks 'stay in L1' joined
 done
-has 'Prefetch' joined
+has 'Cache miss: struct node.next' joined
 over 8 "$chase:ibs-l1" >loads
 summarize --memory --event ibs @loads "$chase*3:ibs-ram,addr=0x100000"
-lacks 'fits in the first cache' joined
+lacks 'stay in L1' joined
 # Cache misses show the lines that missed, not those in use.
 over 8 "$chase" >loads
 summarize --memory --name cache-misses @loads
-lacks 'within L1|fits in the first cache' joined
+lacks 'stay in L1' joined

@@ -165,5 +165,5 @@ visit #type=struct+store
 show "objects: " + TEXT(.objects)
 END
 has '^"finding: False sharing.*\(hot\).*CPU 0.*read_hot'
-has '^"objects: Seen: 1 object in 1 line'
+has '^"objects: Seen: 1 object in 1 cache line'
 lacks HITM

@@ -54,8 +54,7 @@ timer() {
 timer 'write_a+0*20,tid=1' 'read_b+0*20,tid=2'
 has '^Suspected false sharing: 100.00%, 80 samples$'
 run summary --skid=off
-has 'Threads may contend'
-lacks 'saves at most'
+has 'Suspected (false|true) sharing: '
 timer 'write_a+0*20,tid=1' 'read_a+0*20,tid=2'
 has '^Suspected true sharing'
 has '^No false sharing was found'

@@ -15,11 +15,13 @@ last=record
 has "perf data-type summary -i 'it'.''s.data'" err
 run summary -i "it's.data"
 fits
+has '%  Page fault: .*struct conn.wrapped\[\]'
+run summary -v -E 8 -i "it's.data"
 has '^Where the samples fell: [89][0-9]\.[0-9]% named data, .* stack, .* no memory, .* unknown'
-has '% +struct conn.wrapped\[\] +\(reads: 0, writes: 150\)'
+
 has 'in poke_last at callers.c:[0-9]+, through poke'
 has '^ +at callers.c:[0-9]+: .*bytes.*= 1'
-has 'Runs of bytes'
+run summary -v -E 4 -i "it's.data"
 sed -e :a -e '/\\$/N; s/\\\n//; ta' out | sed -n 's/^ *\$ perf data-type //p' >commands
 [ "$(wc -l <commands)" -ge 4 ] || fail "it names too few commands: $(cat out)"
 while read -r command; do
@@ -38,12 +40,10 @@ compile_names
 synthesize "$PWD/names" 'count_keys+0*6' 'read_odd+0*4' 'draw+0' 'jit+0*9'
 run summary
 fits
-has '45.0% unknown'
-has 'What is missing'
-has '20 samples are too few'
+has '^Note: +20 samples are too few'
 lacks $'\x1b'
 run summary -E 1
-[ "$(grep -c '(reads: ' out)" = 1 ] || fail "it does not show one path: $(cat out)"
+[ "$(grep -c '%  ' out)" = 1 ] || fail "it does not show one path: $(cat out)"
 has '30.0%  table<.*count '
 run summary -E 1 --json
 python3 -c 'import json; d = json.load(open("out")); print(*(p["path"] for p in d["paths"]), *(f["name"] for f in d["functions"]))' >listed
@@ -66,7 +66,7 @@ fits
 grep -A2 -m1 '%  ' out >first
 has '80.0%  \(unknown: pointer not traced\)' first
 has 'in untraced at hot.c:3: int untraced' first
-has 'Size: 4' first
+has ' of 4 bytes' first
 has '18.0%  struct job.count'
 lacks ' 2.0%  '
 

@@ -29,6 +29,10 @@ run top --iterations 2 -d 0.3 -s comm,typeoff -- sh -c 'echo $$ >pid; exec ./sta
 has 'stats +struct queue_stats \+0x8 \(consumed\)'
 eventually has_ended "$(cat pid)" || fail "the command outlived top"
 
+# Counts fade at each refresh, and their addresses with them.
+run top --iterations 4 -d 0.2 -s cause,path -- ./stats 100000
+has '(sharing|atomic|working\)) +struct queue_stats\.'
+
 # A program that is rebuilt in place must not get the types of the one before.
 sed 's/produced/made/g' "$workloads/queue-stats.c" >rebuilt.c
 sed 's/produced/made/g' "$workloads/queue-stats.h" >queue-stats.h

@@ -42,6 +42,11 @@ accuracy-paths: BUILDS = 'gcc -O2' 'clang -O2' 'g++ -O2' 'clang++ -O2'
 accuracy-paths: all ## Hold the paths of generated programs against their addresses: BUILDS=... SEED=first SEEDS=count LIST=wrong
 	$(Q)python3 -B tools/accuracy/paths.py --perf $(O)/perf-data-type $(SEED:%=--first-seed %) $(SEEDS:%=--seeds %) $(LIST:%=--list %) $(BUILDS)
 
+accuracy-causes: PROGRAM ?= $(O)/orders
+accuracy-causes: COMMAND ?= $(PROGRAM)
+accuracy-causes: all $(O)/orders ## Hold causes against valgrind's cache simulation: PROGRAM=file COMMAND='shell line that runs it'
+	$(Q)python3 -B tools/accuracy/causes.py --perf $(O)/perf-data-type $(PROGRAM) '$(subst ','\'',$(COMMAND))'
+
 # Lua 5.4.4, as upstream released it.
 FLOOR = --floor tools/accuracy/floor.txt --package lua5.4 --sha256 164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61
 
@@ -51,4 +56,4 @@ accuracy-floor: all ## Fail if the answers for Lua are worse than tools/accuracy
 	$(GRADE) $(FLOOR) --build 'clang -O2' --label clang || status=1; \
 	exit $$status
 
-.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-paths accuracy-floor
+.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-paths accuracy-causes accuracy-floor

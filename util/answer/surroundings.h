@@ -31,10 +31,15 @@ struct dt_surroundings {
 
 	u8 origin;
 	s32 origin_loop; /* the branch that closes the loop which the origin is about */
+	s32 outer_loop;	 /* the same for the loop around that one; 0 if there is none */
 	s32 known_at;	 /* the instruction in that loop from which on the address can be had */
 
 	u8 nr_lines;   /* the 64-byte parts of its object that the code nearby touches */
 	u8 store_size; /* of a narrower store to its bytes just before it; or 0 */
 	s16 store;     /* where that is */
-	bool is_slow;  /* it takes long even if its operand is in the cache, as a division does */
+	/* Where a time that shows at this access may really have passed: an atomic just before it,
+	 * or a store of its loop that goes down a column. 0 for none. */
+	s16 blocker;
+	bool is_second_touch; /* a load has just fetched its cache line */
+	bool is_slow; /* it takes long even if its operand is in the cache, as a division does */
 };

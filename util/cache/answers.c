@@ -30,9 +30,10 @@ static void serialise_addressing(struct dt_codec *codec, void *addressing)
 		       PLAIN(surroundings.loop), PLAIN(surroundings.is_in_loop),
 		       PLAIN(surroundings.step), PLAIN(surroundings.outer_step),
 		       PLAIN(surroundings.origin), PLAIN(surroundings.origin_loop),
-		       PLAIN(surroundings.known_at), PLAIN(surroundings.nr_lines),
-		       PLAIN(surroundings.store_size), PLAIN(surroundings.store),
-		       PLAIN(surroundings.is_slow) });
+		       PLAIN(surroundings.outer_loop), PLAIN(surroundings.known_at),
+		       PLAIN(surroundings.nr_lines), PLAIN(surroundings.store_size),
+		       PLAIN(surroundings.store), PLAIN(surroundings.blocker),
+		       PLAIN(surroundings.is_second_touch), PLAIN(surroundings.is_slow) });
 }
 
 static void serialise_link(struct dt_codec *codec, void *link)

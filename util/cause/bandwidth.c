@@ -3,9 +3,6 @@
  */
 #include "cause/cause.h"
 
-/* The CPU fetches ahead of steps up to this many cache lines. */
-#define MAX_STEP_LINES 8
-
 /* Where the code does not say, all addresses are still a multiple of it apart. */
 static u64 step_of(const struct evidence *e)
 {
@@ -37,7 +34,7 @@ bool evidence__streams(const struct evidence *e, const struct hardware *hardware
 {
 	s32 step = evidence__surroundings(e)->step;
 
-	if (evidence__step(e) > MAX_STEP_LINES * hardware->line ||
+	if (evidence__step(e) > MAX_FETCHED_STEP * hardware->line ||
 	    evidence__is_on_column(e, hardware))
 		return false;
 	if (e->location->answer.repeats)

@@ -7,7 +7,7 @@
 #define MIN_LINK_PERCENT 0.1
 /* Two arrays are one if both of their ends agree to within one part in this many of their size. */
 #define SAME_ENDS 20
-#define MIN_ARRAY_PERCENT 1.0
+#define MIN_ROW_PERCENT 1.0
 #define COLLECTOR_FILES "@(?(l|js|lj_|m)gc|*_gc|gc?(module|_*)).@(c|cc|cpp)"
 
 struct group_key {
@@ -61,6 +61,19 @@ static bool is_sharing(const struct evidence *e)
 	return e->cause == CAUSE_FALSE_SHARING || e->cause == CAUSE_TRUE_SHARING;
 }
 
+/* The instructions of a source line that have no data are one row. */
+static u64 place_of(const struct evidence *e, const struct observations *seen)
+{
+	int line =
+		e->key.path->kind != DT_PATH_UNKNOWN &&
+				usage__percent(&seen->usage, e->sum) >= MIN_ROW_PERCENT ?
+			resolver__own_position(seen->usage.profile->resolver, &e->location->blamed)
+				.line :
+			0;
+
+	return line ? (u64)line * 2 + 1 : e->key.address * 2;
+}
+
 static struct group_key key_of(const struct evidence *e, const struct observations *seen)
 {
 	const struct path *path = e->key.path;
@@ -79,7 +92,9 @@ static struct group_key key_of(const struct evidence *e, const struct observatio
 						   &everywhere,
 					   NULL, e->cause };
 	if (!is_named)
-		return (struct group_key){ path, function ? (const void *)e : NULL, e->cause };
+		return (struct group_key){
+			path, function, e->cause + NR_CAUSES * (function ? place_of(e, seen) : 0)
+		};
 	if (e->cause == CAUSE_CACHE_MISS && is_in_collector(e, seen))
 		return (struct group_key){ &collector, NULL, e->cause };
 	return (struct group_key){ path,
@@ -109,7 +124,7 @@ static bool is_array(const struct evidence *e, const struct usage *usage)
 	enum dt_pattern pattern = dt_answer__addressing(&e->location->answer)->pattern;
 
 	return e->footprint.span && dt_ends_with(e->key.path->name, "[]") &&
-	       usage__percent(usage, e->sum) >= MIN_ARRAY_PERCENT &&
+	       usage__percent(usage, e->sum) >= MIN_ROW_PERCENT &&
 	       (pattern == DT_PATTERN_INDEXED || pattern == DT_PATTERN_SWEPT);
 }
 

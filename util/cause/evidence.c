@@ -67,6 +67,46 @@ static void add_hit(struct evidences *evidences, const struct usage *usage,
 		sample_sum__add(&e->sum, profile__sum_of(profile, hit));
 }
 
+static bool holds_up(const struct evidence *blocker, const struct evidence *e)
+{
+	return e->stall != STALL_NO &&
+	       (blocker->location->answer.is_atomic ? e->reuse != REUSE_SELDOM :
+						      blocker->reuse != REUSE_OFTEN);
+}
+
+/* Samples that only show at an access count for the one that holds it up. */
+static void blame_blockers(struct evidences *evidences, const struct profile *profile)
+{
+	DT_SCOPED_MAP by_code = { 0 }, blockers = { 0 };
+
+	dt_table_for_each(struct evidence, e, &evidences->all) {
+		if (e->location->answer.writes && !e->key.event)
+			dt_map__set(&by_code, evidence__key_of_code(e, 0), e);
+	}
+	dt_table_for_each(struct evidence, e, &evidences->all) {
+		s16 distance = e->key.event ? 0 : evidence__surroundings(e)->blocker;
+		struct evidence *blocker =
+			distance ? dt_map__get(&by_code, evidence__key_of_code(e, distance)) : NULL;
+
+		if (!blocker || !holds_up(blocker, e))
+			continue;
+		dt_map__set(&blockers, (uintptr_t)e, blocker);
+		sample_sum__add(&blocker->sum, e->sum);
+		e->sum = (struct sample_sum){ 0 };
+		blocker->stall = DT_MAX(blocker->stall, e->stall);
+		blocker->reuse =
+			blocker->location->answer.is_atomic ? blocker->reuse : REUSE_SELDOM;
+	}
+	for (size_t i = 0; blockers.count && i < profile->hits.count; i++) {
+		const struct evidence *blocker =
+			dt_map__get(&blockers, (uintptr_t)evidences__of_hit(evidences, profile,
+									    &profile->hits.at[i]));
+
+		if (blocker)
+			evidences->of_hit[i] = (u32)dt_table__index(&evidences->all, blocker) + 1;
+	}
+}
+
 void evidences__gather(struct evidences *evidences, const struct usage *usage,
 		       const struct sharing *sharing)
 {
@@ -81,6 +121,7 @@ void evidences__gather(struct evidences *evidences, const struct usage *usage,
 		add_hit(evidences, usage, &findings, hit);
 	evidences__find_stalls(evidences, profile);
 	evidences__find_reuse(evidences, usage);
+	blame_blockers(evidences, profile);
 }
 
 void evidences__free(struct evidences *evidences)

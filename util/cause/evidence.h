@@ -22,6 +22,9 @@ struct hardware {
 /* A loop is short if it has fewer instructions than this that touch no memory. */
 #define SHORT_LOOP 8
 
+/* The CPU fetches ahead of steps up to this many cache lines. */
+#define MAX_FETCHED_STEP 8
+
 enum stall {
 	STALL_NO,
 	STALL_PERHAPS,
@@ -105,6 +108,13 @@ static inline bool evidence__touches_memory(const struct evidence *e)
 {
 	return (e->location->answer.reads || e->location->answer.writes) &&
 	       !e->hit->key.is_named_by_client;
+}
+
+/* For finding the evidence on an instruction at this distance, under the same call. */
+static inline u64 evidence__key_of_code(const struct evidence *e, s64 distance)
+{
+	return dt_hash_mix(dt_hash_mix(e->key.naming_call, (uintptr_t)e->key.dso),
+			   e->key.address + (u64)distance);
 }
 
 enum dt_pattern evidence__pattern(const struct evidence *e);

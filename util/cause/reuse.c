@@ -9,6 +9,7 @@
 /* An access with fewer lines than one part in this many of the cache keeps them, whatever its loop
  * does. */
 #define SMALL_PART 8
+#define ROW_PARTS 16
 /* Only heavier instructions are worth the search for a pitch. */
 #define MIN_PITCH_PERCENT 1.0
 
@@ -19,8 +20,9 @@ struct group_key {
 
 struct group {
 	struct group_key key;
-	bool is_measured;
+	bool is_measured, has_motion;
 	struct footprint footprint;
+	struct motion motion;
 };
 
 /* All accesses, by path or by loop. */
@@ -75,6 +77,24 @@ static struct footprint footprint_of_group(struct pool *pool, const struct evide
 	return group->footprint;
 }
 
+/* It follows footprint_of_group(). */
+static struct motion motion_of_group(struct pool *pool, const struct evidence *e,
+				     const struct profile *profile)
+{
+	struct group_key key = pool->key_of(e);
+	struct group *group = dt_table__find(&pool->groups, &key);
+
+	if (!group)
+		return (struct motion){ 0 };
+	if (!group->has_motion)
+		group->motion = motion__of(
+			profile,
+			access_groups__at(&pool->accesses, dt_table__index(&pool->groups, group)),
+			&group->footprint, 0);
+	group->has_motion = true;
+	return (struct motion){ .is_sequential = group->motion.is_sequential };
+}
+
 static bool repeats_much(const struct footprint *footprint)
 {
 	return footprint->samples && footprint->nr_lines * 2 <= footprint->samples;
@@ -99,22 +119,53 @@ static enum reuse judge(const struct evidence *e, const struct footprint *of_loo
 	return repeats_much(own) || own->used ? REUSE_OFTEN : REUSE_UNKNOWN;
 }
 
+/* Memory samples tell of all data in their cache lines, also where they are on another member. */
+static struct dt_map find_missed_lines(const struct profile *profile, u64 line_size)
+{
+	struct dt_map missed = { 0 };
+
+	dt_vec_for_each(access, &profile->accesses.all) {
+		if (data_source__served_by(profile__hit_of(profile, access)->key.data_src) >
+		    LEVEL_L1)
+			dt_map__set(&missed,
+				    dt_hash_mix(access->space, access->address / line_size),
+				    (void *)access);
+	}
+	return missed;
+}
+
+static bool is_seen_to_miss(const struct evidence *e, const struct dt_map *missed, u64 line_size)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; missed->count && i < e->accesses.count; i++)
+		count += dt_map__get(missed, dt_hash_mix(e->accesses.at[i]->space,
+							 e->accesses.at[i]->address / line_size)) !=
+			 NULL;
+	return count * 2 > e->accesses.count;
+}
+
+/* A member of each element is always at one place in a step. Columns are all over a row. */
+static bool covers_rows(const struct evidence *e, u64 line_size)
+{
+	u64 step = evidence__step(e), parts = 0;
+
+	for (size_t i = 0; step >= 2 * line_size && evidence__surroundings(e)->outer_loop &&
+			   i < e->accesses.count;
+	     i++)
+		parts |= (u64)1 << (e->accesses.at[i]->address % step * ROW_PARTS / step);
+	return __builtin_popcountll(parts) * 4 >= 3 * ROW_PARTS;
+}
+
 static u64 pitch_unit(const struct evidence *e, const struct usage *usage)
 {
 	const struct dt_surroundings *around = evidence__surroundings(e);
 
-	if (usage__percent(usage, e->sum) < MIN_PITCH_PERCENT ||
-	    (around->step && around->step != DT_VARIABLE_STEP) ||
+	if (usage__percent(usage, e->sum) < MIN_PITCH_PERCENT || evidence__step(e) ||
 	    (!around->step &&
 	     (around->origin == DT_ORIGIN_AHEAD || around->origin == DT_ORIGIN_CARRIED)))
 		return 0;
 	return DT_MIN(DT_MAX(e->location->answer.size, 1), 4);
-}
-
-static u64 key_of_code(const struct evidence *e, s64 distance)
-{
-	return dt_hash_mix(dt_hash_mix(e->key.naming_call, (uintptr_t)e->key.dso),
-			   e->key.address + (u64)distance);
 }
 
 /* An access that has no addresses goes where the samples of the load of its pointer went next. */
@@ -126,7 +177,8 @@ static struct access_list find_loaded_addresses(const struct evidences *evidence
 	const struct evidence *loader =
 		addressing->pattern == DT_PATTERN_LOADED && addressing->address_loads[0] &&
 				!addressing->address_loads[1] ?
-			dt_map__get(loaders, key_of_code(e, addressing->address_loads[0])) :
+			dt_map__get(loaders,
+				    evidence__key_of_code(e, addressing->address_loads[0])) :
 			NULL;
 
 	return loader ? access_groups__at(&evidences->next_steps,
@@ -159,7 +211,7 @@ void evidences__find_reuse(struct evidences *evidences, const struct usage *usag
 	struct pool paths = group_by(evidences, profile, key_of_path),
 		    loops = group_by(evidences, profile, key_of_loop);
 	u64 line_size = evidences->hardware.line;
-	DT_SCOPED_MAP loaders = { 0 };
+	DT_SCOPED_MAP loaders = { 0 }, missed = find_missed_lines(profile, line_size);
 
 	evidences->accesses =
 		access_groups__make(&profile->accesses, evidences->of_hit, evidences->all.count);
@@ -168,7 +220,7 @@ void evidences__find_reuse(struct evidences *evidences, const struct usage *usag
 	dt_table_for_each(struct evidence, e, &evidences->all) {
 		if (access_groups__at(&evidences->next_steps, dt_table__index(&evidences->all, e))
 			    .count)
-			dt_map__set(&loaders, key_of_code(e, 0), e);
+			dt_map__set(&loaders, evidence__key_of_code(e, 0), e);
 	}
 	for (size_t i = 0; i < evidences->all.count; i++) {
 		struct evidence *e = dt_table__at(&evidences->all, i);
@@ -189,9 +241,17 @@ void evidences__find_reuse(struct evidences *evidences, const struct usage *usag
 		else if (!repeats_much(&e->footprint) &&
 			 footprint_of_group(&paths, e, line_size).samples > e->footprint.samples)
 			e->footprint = footprint_of_group(&paths, e, line_size);
+		if (covers_rows(e, line_size))
+			e->motion = (struct motion){ .pitch = evidence__step(e) };
+		if (e->footprint.samples > own.count && !e->motion.pitch)
+			e->motion = motion_of_group(&paths, e, profile);
 		of_loop = footprint_of_group(&loops, e, line_size);
 		e->reuse = judge(e, &of_loop, &evidences->hardware);
-		if (e->reuse == REUSE_UNKNOWN && loads_many_pointers(steps, &evidences->hardware))
+		if (e->reuse == REUSE_OFTEN && !e->levels.samples &&
+		    is_seen_to_miss(e, &missed, line_size))
+			e->reuse = REUSE_UNKNOWN;
+		else if (e->reuse == REUSE_UNKNOWN &&
+			 loads_many_pointers(steps, &evidences->hardware))
 			e->reuse = REUSE_SELDOM;
 		if (e->footprint.used && (of_loop.used || !of_loop.samples))
 			e->used = DT_MAX(e->footprint.used *

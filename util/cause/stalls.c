@@ -14,6 +14,9 @@
 /* Neighbours with no samples are taken to have this many, so that chance makes no stall. */
 #define PRIOR_SAMPLES 2
 #define FEW_SAMPLES 4
+/* Each long step, as down a column, is to a line that was not fetched, so there one part in this
+ * many of its neighbours' samples is enough. */
+#define LONG_STEP_PART 5
 
 struct instruction_key {
 	const struct dso *dso;
@@ -84,14 +87,15 @@ static u64 count_neighbours(const struct evidence *e, const plain_list *plain)
 }
 
 /* In a short loop, it is enough to have far more than all the others together. */
-static void judge(struct evidence *e, u64 samples, u64 others)
+static void judge(struct evidence *e, u64 samples, u64 others, bool has_long_steps)
 {
 	const struct dt_surroundings *around = evidence__surroundings(e);
 	u64 scaled = samples * DT_MAX(around->nr_plain, 1);
 
 	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
 	if (e->stall_ratio >= (around->nr_branches > 1 ? BRANCHY_STALL_RATIO : STALL_RATIO) ||
-	    (around->nr_plain < SHORT_LOOP && samples >= 3 * (others + PRIOR_SAMPLES)))
+	    (around->nr_plain < SHORT_LOOP && samples >= 3 * (others + PRIOR_SAMPLES)) ||
+	    (has_long_steps && samples >= FEW_ADDRESSES && samples * LONG_STEP_PART >= others))
 		e->stall = STALL_YES;
 	else
 		e->stall = scaled >= QUIET_RATIO * others || samples >= others ? STALL_PERHAPS :
@@ -163,7 +167,10 @@ void evidences__find_stalls(struct evidences *evidences, const struct profile *p
 
 		e->levels = instruction->levels;
 		if (has_time && evidence__touches_memory(e))
-			judge(e, instruction->samples, count_neighbours(e, &plain));
+			judge(e, instruction->samples, count_neighbours(e, &plain),
+			      evidence__is_on_column(e, &evidences->hardware) ||
+				      evidence__step(e) >
+					      MAX_FETCHED_STEP * evidences->hardware.line);
 		else if (!has_time && e->levels.samples)
 			e->stall = STALL_YES; /* the shares are of latency, which is all stall */
 	}

@@ -23,6 +23,7 @@ struct type_usage *evidence__forwarded_type(const struct evidence *e, const stru
 			NULL;
 
 	return field && field->owner->type && !field->span.array_size &&
+			       !dt_type__only_wraps(field->owner->type) &&
 			       dt_type__is(field->owner->type, DT_TYPE_STRUCT) ?
 		       field->owner :
 		       NULL;

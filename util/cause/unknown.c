@@ -20,6 +20,10 @@ static void add_grounds(struct dt_text *text, const struct evidence *e,
 			     "It is not known which instruction was slow, or what that touches.");
 	else if (e->stall != STALL_YES)
 		dt_text__add(text, "The samples do not decide whether it stalls.");
+	else if (e->footprint.used)
+		dt_text__add(
+			text,
+			"It stalls on few cache lines, but other accesses were seen to miss them.");
 	else
 		dt_text__add(text,
 			     "It stalls, but too few of its samples have an address to tell why.");

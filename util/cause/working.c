@@ -10,8 +10,9 @@ static bool holds(const struct evidence *e, const struct observations *seen)
 	if (!evidence__touches_memory(e))
 		return answer->verdict == DT_NO_MEM_OPS || answer->verdict == DT_STACK_OPERATION ||
 		       e->key.path->kind == DT_PATH_NO_MEMORY;
-	return e->stall == STALL_NO || e->reuse == REUSE_OFTEN ||
-	       evidence__surroundings(e)->is_slow ||
+	return e->stall == STALL_NO ||
+	       (evidence__surroundings(e)->is_second_touch && !e->levels.samples) ||
+	       e->reuse == REUSE_OFTEN || evidence__surroundings(e)->is_slow ||
 	       (e->key.path->kind == DT_PATH_STACK && e->reuse != REUSE_SELDOM) ||
 	       (e->reuse == REUSE_SELDOM && evidence__streams(e, &seen->evidences.hardware) &&
 		!e->location->answer.repeats);
@@ -27,6 +28,8 @@ static void add_grounds(struct dt_text *text, const struct evidence *e,
 		dt_text__add(text, "A division or a root is slow wherever its operand is.");
 	else if (e->stall == STALL_NO)
 		dt_text__add(text, "It runs often, and takes little longer than its neighbours.");
+	else if (evidence__surroundings(e)->is_second_touch)
+		dt_text__add(text, "A load just before it has fetched its cache line.");
 	else if (e->reuse == REUSE_SELDOM)
 		dt_text__add(
 			text,

@@ -17,7 +17,7 @@
 	row(cure_keep_buffer) row(cure_reuse_objects) row(cure_collect_less) \
 	row(cure_pad_stride) row(cure_swap_loops) row(cure_huge_pages) \
 	row(cure_own_array) row(cure_reorder) row(cure_shrink) row(cure_fewer_bytes) \
-	row(cure_fewer_steps) row(cure_prefetch)
+	row(cure_flat_container) row(cure_fewer_steps) row(cure_prefetch)
 /* clang-format on */
 
 struct review;

@@ -34,7 +34,8 @@ static bool propose(struct cure *cure, const struct review *review)
 	dt_text__add(&cure->words, "Use huge pages: ");
 	add_huge_page_advice(&cure->words, diagnosis__heaviest(&cure->diagnosis),
 			     diagnosis__profile(&cure->diagnosis));
-	cure->subject = &cure_huge_pages;
+	/* An event that counts faults has no other finding, so its data stays apart. */
+	cure->subject = diagnosis__heaviest(&cure->diagnosis)->key.event ? NULL : &cure_huge_pages;
 	return true;
 }
 

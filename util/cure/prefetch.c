@@ -39,7 +39,11 @@ static bool propose(struct cure *cure, const struct review *review)
 		add_loop(cure, "The loop", first);
 		dt_text__add(&cure->words, " can read later addresses");
 		cure__add_place(cure, " as it does at ", first, around->known_at);
-		dt_text__add(&cure->words, ". Prefetch those of later passes.");
+		dt_text__add(&cure->words, ". Prefetch those");
+		if (around->outer_loop)
+			cure__add_place(cure, "; if it is short, from the loop at ", first,
+					around->outer_loop);
+		dt_text__add(&cure->words, ".");
 	} else if (around->origin == DT_ORIGIN_COUNTER &&
 		   (!around->step || evidence__step(first) >= cure->diagnosis.usage->line_size ||
 		    around->step == DT_VARIABLE_STEP)) {

@@ -106,7 +106,8 @@ static void find_used(struct footprint *footprint, const struct units *lines, u6
 	if (footprint->samples < FEW_ADDRESSES)
 		return;
 	footprint->least_lines = DT_MIN(footprint->least_lines, most);
-	if (lines->once * FEW_SINGLES <= footprint->samples)
+	if (lines->once * FEW_SINGLES <= footprint->samples &&
+	    (lines->twice >= MIN_TWICE || lines->once < MIN_TWICE))
 		footprint->used = footprint->least_lines * line_size;
 	else if (lines->twice >= MIN_TWICE)
 		footprint->used = between(footprint->least_lines, most) * line_size;

@@ -27,7 +27,7 @@ struct timed {
 	const struct access *access;
 };
 
-static moves find_moves(const struct profile *profile, struct access_list accesses)
+static moves find_moves(const struct profile *profile, struct access_list accesses, u64 most_pause)
 {
 	DT_SCOPED DT_VEC(struct timed) by_time = { 0 };
 	DT_SCOPED_MAP last_of_thread = { 0 };
@@ -41,7 +41,7 @@ static moves find_moves(const struct profile *profile, struct access_list access
 		const struct access *last = dt_map__get(&last_of_thread, thread);
 
 		if (last && last->space == each->access->space &&
-		    each->time - last->time - 1 < MAX_PAUSE)
+		    each->time - last->time - 1 < most_pause)
 			dt_vec__add(&found,
 				    (struct move){ 0, (s64)(each->access->address - last->address),
 						   each->time - last->time });
@@ -134,9 +134,15 @@ static u64 find_pitch(moves *all, u64 unit)
 struct motion motion__of(const struct profile *profile, struct access_list accesses,
 			 const struct footprint *footprint, u64 pitch_unit)
 {
-	DT_SCOPED moves all = find_moves(profile, accesses);
+	DT_SCOPED moves all = find_moves(profile, accesses, MAX_PAUSE);
 	struct motion motion = { 0 };
 
+	/* Samples that are far apart still show a sweep that is slow. */
+	if (all.count < MIN_PITCH_MOVES) {
+		dt_vec__free(&all);
+		all = find_moves(profile, accesses, UINT64_MAX - 1);
+		pitch_unit = 0;
+	}
 	if (all.count < MIN_MOVES)
 		return motion;
 	if (pitch_unit)

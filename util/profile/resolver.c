@@ -3,6 +3,9 @@
 
 #include "symbol/demangle.h"
 
+/* In bytes, how far before an instruction with no line another is sought. */
+#define MAX_BACK 32
+
 const char *resolver__symbol_name(struct resolver *resolver, const struct dso *dso,
 				  const struct dt_symbol *symbol)
 {
@@ -136,11 +139,16 @@ void resolver__free(struct resolver *resolver)
 	dt_arena__free(&resolver->arena);
 }
 
+/* clang gives no line to what it has merged from several. That goes by the code before it. */
 struct dt_position resolver__own_position(struct resolver *resolver, const struct map_symbol *code)
 {
-	if (!map_symbol__has_code(code))
-		return (struct dt_position){ 0 };
-	return dt_debuginfo__own_position_of_code(
-		dt_engine__sources(resolver__engine(resolver), code->dso->object), code->address,
-		code->to_latch ? code->address + code->to_latch : 0);
+	struct dt_position position = { 0 };
+
+	for (u64 back = 0; map_symbol__has_code(code) && !position.file && back <= MAX_BACK &&
+			   code->address - back >= code->symbol->start;
+	     back += 4)
+		position = dt_debuginfo__own_position_of_code(
+			dt_engine__sources(resolver__engine(resolver), code->dso->object),
+			code->address - back, code->to_latch ? code->address + code->to_latch : 0);
+	return position;
 }

@@ -112,7 +112,10 @@ static void add_clients(struct dt_text *text, const struct diagnosis *d, size_t 
 		}
 		dt_map__set(&shown, (uintptr_t)client->code->symbol, client);
 	}
-	dt_text__add(text, shown.count ? "" : "for code that is not known");
+	dt_text__add(text, shown.count ? "" :
+			   diagnosis__heaviest(d)->key.service == SERVICE_COLLECTOR ?
+					 "the garbage collector" :
+					 "for code that is not known");
 }
 
 void add_data(struct dt_text *text, const struct cure *cure, size_t room)

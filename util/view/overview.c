@@ -46,6 +46,9 @@ static bool add_hidden_time(struct dt_text *text, const struct evlist *evlist)
 			evlist__has_mark(evlist, EVENT_MANY_FAULTS) ?
 				", and enough page faults to explain that" :
 				"");
+	if (eighths && evlist__has_mark(evlist, EVENT_MANY_FAULTS))
+		dt_text__add(text,
+			     " Keeping buffers that are freed, or huge pages, would save faults.");
 	return eighths;
 }
 
@@ -59,7 +62,11 @@ void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
 		dt_text__add(text, metric__caveat(seen->usage.weighing.metric));
 		return;
 	}
-	dt_text__printf(text, "%.0f%% of the time %s for memory", waiting,
+	dt_text__printf(text, "%.0f%% of the %stime %s for memory", waiting,
+			evlist__marked_number(&seen->usage.profile->session->file.evlist,
+					      EVENT_KERNEL_SHIFT, EVENT_KERNEL_MASK) ?
+				"sampled " :
+				"",
 			percent_of_cause(seen, CAUSE_UNKNOWN) >= MUCH_UNKNOWN ? "is seen to wait" :
 										"waits");
 	add_other_shares(text, seen);
@@ -81,7 +88,11 @@ void add_total_size(struct dt_text *text, const struct observations *seen)
 
 	if (!seen->evidences.span)
 		return;
-	dt_text__add(text, "All data is spread over ");
+	if (seen->evidences.span <= sizes[1]) {
+		dt_text__add(text, "The sampled data fits L2.");
+		return;
+	}
+	dt_text__add(text, "The sampled data is spread over ");
 	add_bytes(text, seen->evidences.span);
 	for (unsigned int i = 1; i < MAX_CACHE_LEVELS && sizes[i]; i++) {
 		dt_text__printf(text, i > 1 ? ", L%u " : " (L%u holds ", i + 1);

@@ -177,7 +177,16 @@ static struct dt_terms take_apart(struct dt_path_solver *solver, struct dt_ref v
 
 static struct dt_terms terms_of(struct dt_path_solver *solver, struct dt_ref value, u32 insn)
 {
-	return take_apart(solver, value, insn, NULL);
+	struct dt_terms sum = take_apart(solver, value, insn, NULL);
+
+	/* A loop may count back from the end of an array, which is also where the next global
+	 * starts. */
+	for (u8 i = 0; i < sum.count && value.offset <= -MAX_ALIGNMENT &&
+		       dt_ref__kind(solver->fn, value) > DT_NODE_FRAME;
+	     i++)
+		sum.is_lost |= sum.at[i].path->kind == DT_PATH_GLOBAL &&
+			       sum.at[i].node >= solver->fn->nodes.count;
+	return sum;
 }
 
 /* A variable may hold the address itself, or one of the two parts that it is the sum of. */
