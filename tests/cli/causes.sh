@@ -153,7 +153,10 @@ lacks column
 over set "$(at pixel movz)" 'r % 48 * 4096 + i % 32 * 2'
 summarize @set
 has "Set conflict: struct image.pixels.*48 cache lines conflict: they fall in 1 of L1's 64 sets.*4096 bytes apart. Pad" joined
-over sets "$(at pixel movz)" 'r % 48 * 4160'
+over skewed "$(at pixel movz)" '(r % 48 if i % 3 == 0 else 7) * 4096'
+summarize @skewed
+causes '100.00% set conflict'
+over sets  "$(at pixel movz)" 'r % 48 * 4160'
 summarize @sets
 causes '100.00% (working)'
 

@@ -50,7 +50,7 @@ static bool holds(const struct evidence *e, const struct observations *seen)
 		return false;
 	sets = count_used_sets(e, hardware);
 	return sets * FEW_SETS <= count_all_sets(hardware) &&
-	       e->footprint.hot_lines * 2 >= 3 * sets * hardware->ways;
+	       e->footprint.nr_lines * 2 >= 3 * sets * hardware->ways;
 }
 
 static void add_grounds(struct dt_text *text, const struct evidence *e,
