@@ -200,6 +200,9 @@ synthesize --beside cache-misses "$PWD/kinds" 'three+0*9' 'three+0*9:beside'
 run report -s cause --event cache-misses
 has '100.00% +cache miss'
 
+summarize @set @split 'multiply+0*9000:beside'
+has 'No finding has a tenth of the time' joined
+
 # Phases, and a screen that is full of findings.
 for ((i = 0; i < 1000; i++)); do echo 'multiply+0:beside'; done >work
 summarize @work @far

@@ -84,12 +84,13 @@ static void put_phases(json_object *array, const struct observations *seen)
 
 static void put_overview(json_object *array, const struct review *review)
 {
-	struct dt_text texts[4] = { 0 };
+	struct dt_text texts[5] = { 0 };
 
 	add_shares_of_causes(&texts[0], &review->seen);
 	add_total_size(&texts[1], &review->seen);
 	add_phases(&texts[2], &review->seen);
-	add_huge_page_hint(&texts[3], review);
+	add_scatter(&texts[3], review);
+	add_huge_page_hint(&texts[4], review);
 	for (size_t i = 0; i < DT_COUNT(texts); i++) {
 		if (texts[i].length)
 			json_put_name(array, NULL, texts[i].bytes);

@@ -22,6 +22,7 @@ struct diagnosed_code diagnosis__code(const struct diagnosis *diagnosis);
 
 /* overview.c. Each adds whole sentences, or nothing. */
 void add_shares_of_causes(struct dt_text *text, const struct observations *seen);
+void add_scatter(struct dt_text *text, const struct review *review);
 void add_total_size(struct dt_text *text, const struct observations *seen);
 void add_phases(struct dt_text *text, const struct observations *seen);
 void add_huge_page_hint(struct dt_text *text, const struct review *review);

@@ -15,6 +15,12 @@ static double percent_of_cause(const struct observations *seen, enum cause cause
 	return usage__percent(&seen->usage, seen->shares[cause]);
 }
 
+static double percent_curable(const struct observations *seen)
+{
+	return usage__percent(&seen->usage, observations__waiting(seen)) +
+	       percent_of_cause(seen, CAUSE_PAGE_FAULT) + percent_of_cause(seen, CAUSE_ALLOCATOR);
+}
+
 static void add_other_shares(struct dt_text *text, const struct observations *seen)
 {
 	static const struct {
@@ -54,9 +60,7 @@ static bool add_hidden_time(struct dt_text *text, const struct evlist *evlist)
 
 void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
 {
-	double waiting = usage__percent(&seen->usage, observations__waiting(seen)),
-	       curable = waiting + percent_of_cause(seen, CAUSE_PAGE_FAULT) +
-			 percent_of_cause(seen, CAUSE_ALLOCATOR);
+	double waiting = usage__percent(&seen->usage, observations__waiting(seen));
 
 	if (seen->usage.weighing.metric != METRIC_TIME) {
 		dt_text__add(text, metric__caveat(seen->usage.weighing.metric));
@@ -72,7 +76,7 @@ void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
 	add_other_shares(text, seen);
 	if (add_hidden_time(text, &seen->usage.profile->session->file.evlist))
 		return;
-	if (curable < LITTLE && percent_of_cause(seen, CAUSE_UNKNOWN) < MUCH_UNKNOWN)
+	if (percent_curable(seen) < LITTLE && percent_of_cause(seen, CAUSE_UNKNOWN) < MUCH_UNKNOWN)
 		dt_text__add(
 			text,
 			" So there is little to gain from the data; 'perf report' shows the code.");
@@ -122,6 +126,19 @@ void add_phases(struct dt_text *text, const struct observations *seen)
 					percent_of(phase->waiting, phase->samples));
 	}
 	dt_text__add(text, phases.count ? "." : "");
+}
+
+void add_scatter(struct dt_text *text, const struct review *review)
+{
+	if (review->seen.usage.weighing.metric != METRIC_TIME ||
+	    percent_curable(&review->seen) < LITTLE)
+		return;
+	dt_vec_for_each(cure, &review->cures) {
+		if (cause__is_finding(cure->diagnosis.cause) &&
+		    diagnosis__percent(&cure->diagnosis) >= LITTLE)
+			return;
+	}
+	dt_text__add(text, "No finding has a tenth of the time, so no one cure gains much.");
 }
 
 void add_huge_page_hint(struct dt_text *text, const struct review *review)

@@ -111,7 +111,10 @@ static void add_heading(struct printer *p, struct dt_text *screen)
 	u64 beside = 0;
 
 	add_shares_of_causes(&line, seen);
-	dt_text__add(&line, " Percentages are of ");
+	dt_text__add(&line, " ");
+	add_scatter(&line, p->review);
+	dt_text__add(&line, dt_ends_with(line.bytes, " ") ? "Percentages are of " :
+							    " Percentages are of ");
 	add_samples(&line, seen->usage.samples, &weighing->events);
 	dt_text__add(&line, " in ");
 	dt_text__add_printable(&line, p->profile->session->file.path);
