@@ -155,7 +155,7 @@ static bool run(void *command, struct dt_error *error)
 
 	if (!input__open(&l->input, error))
 		return false;
-	needs |= l->suggests || session__has_addresses(&l->input.loader.session) ? REVIEW_NEEDS :
+	needs |= l->suggests || session__has_addresses(&l->input.loader.session) ? NEED_CAUSES :
 										   NEED_TYPES;
 	profile = input__load(&l->input, needs, &l->review, error);
 	ok = profile && (output == OUTPUT_NONE || show(l, profile, output, error));

@@ -66,7 +66,7 @@ const struct profile *input__load(struct input *input, unsigned int needs,
 {
 	const struct profile *profile =
 		profile_loader__load(&input->loader,
-				     needs | (input->html ? REVIEW_NEEDS | NEED_BLOCKS : 0) |
+				     needs | (input->html ? NEED_CAUSES | NEED_BLOCKS : 0) |
 					     (input->pprof ? NEED_CAUSES : 0),
 				     error);
 	bool ok = profile && profile__check_event(profile, error) &&

@@ -33,10 +33,11 @@ static bool run(void *command, struct dt_error *error)
 	bool ok;
 
 	if (!input__open(&s->input, error) ||
-	    !(profile = input__load(&s->input, REVIEW_NEEDS, &s->review, error)))
+	    !(profile = input__load(&s->input, NEED_CAUSES, &s->review, error)))
 		return false;
 	if (output == OUTPUT_NONE)
 		return true;
+	s->review.omits_objects = output != OUTPUT_JSON;
 	ok = review__find_causes(&review, profile, &s->review, error);
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("summary", profile);

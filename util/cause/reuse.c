@@ -11,7 +11,7 @@
 #define SMALL_PART 8
 #define ROW_PARTS 16
 /* Only heavier instructions are worth the search for a pitch. */
-#define MIN_PITCH_PERCENT 1.0
+#define MIN_PITCH_PERCENT 2.0
 
 struct group_key {
 	const void *owner; /* a path or an object */
@@ -162,6 +162,8 @@ static u64 pitch_unit(const struct evidence *e, const struct usage *usage)
 	const struct dt_surroundings *around = evidence__surroundings(e);
 
 	if (usage__percent(usage, e->sum) < MIN_PITCH_PERCENT || evidence__step(e) ||
+	    (e->key.path->kind == DT_PATH_MEMBER && !strstr(e->key.path->name, "[]") &&
+	     evidence__pattern(e) != DT_PATTERN_INDEXED && !around->step) ||
 	    (!around->step &&
 	     (around->origin == DT_ORIGIN_AHEAD || around->origin == DT_ORIGIN_CARRIED)))
 		return 0;

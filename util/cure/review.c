@@ -24,7 +24,8 @@ bool review__select(struct review *review, const struct profile *profile,
 				   .percent_limit = options->percent_limit };
 	if (!usage__build(&review->seen.usage, profile, &options->usage, error))
 		return false;
-	object_counts__take(&review->object_counts, &review->seen.usage, false);
+	if (!options->omits_objects)
+		object_counts__take(&review->object_counts, &review->seen.usage, false);
 	usage__select(&review->seen.usage, options->percent_limit, &review->types);
 	if (review->types.count > options->most_types) {
 		review->nr_left_out = review->types.count - options->most_types;
@@ -115,7 +116,8 @@ bool review__find_causes(struct review *review, const struct profile *profile,
 	if (!review__select(review, profile, options, error))
 		return false;
 	path_usages__build(&review->paths, &review->seen.usage);
-	object_counts__take(&review->object_counts, &review->seen.usage, true);
+	if (!options->omits_objects)
+		object_counts__take(&review->object_counts, &review->seen.usage, true);
 	return observations__find_causes(&review->seen, error) && find_cures(review, error);
 }
 

@@ -4,12 +4,11 @@
 
 #include "cure/cure.h"
 
-#define REVIEW_NEEDS (NEED_CAUSES | NEED_CALLER)
-
 struct review_options {
 	struct usage_options usage;
 	double percent_limit;
 	size_t most_types;
+	bool omits_objects;
 	int parts_writes; /* see struct advisor */
 };
 
@@ -30,7 +29,7 @@ struct review {
 bool review__select(struct review *review, const struct profile *profile,
 		    const struct review_options *options, struct dt_error *error);
 /* Also finds the paths, the causes and their cures. The profile was loaded with
- * REVIEW_NEEDS. */
+ * NEED_CAUSES. */
 bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error);
 /* Also reads the code of all the types, for their suggestions. */

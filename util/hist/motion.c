@@ -91,20 +91,20 @@ static void find_direction(struct motion *motion, moves *all, const struct footp
  * the same rest, and that has a direction. Members of objects that are `pitch` apart leave rests
  * with none.
  */
-static bool fits_pitch(const moves *all, double pitch)
+static bool fits_pitch(const moves *all, u64 pitch)
 {
-	double per_byte = 1 / pitch, before = 0;
+	/* A rest is in parts of 2^64 of the pitch, so the rows drop out of a product. */
+	u64 per_byte = UINT64_MAX / pitch, before = 0;
 	size_t up = 0, down = 0, misses = 0;
 
 	for (size_t i = 0; i < all->count; i++) {
-		double rows = (double)all->at[i].distance * per_byte, rest = rows - rint(rows),
-		       change = rest - before;
+		u64 rest = (u64)all->at[i].distance * per_byte;
 
-		misses += i && fabs(change - rint(change)) > 0.125;
+		misses += i && rest - before + UINT64_MAX / 8 > UINT64_MAX / 4;
 		if (misses > 2 + i / 4)
 			return false;
-		up += rest * pitch > 0.5;
-		down += rest * pitch < -0.5;
+		up += (s64)rest > (s64)(per_byte / 2);
+		down += (s64)rest < -(s64)(per_byte / 2);
 		before = rest;
 	}
 	return is_one_way(up, down);
@@ -125,7 +125,7 @@ static u64 find_pitch(moves *all, u64 unit)
 	spread = sorted.at[sorted.count * 2 / 3].size - sorted.at[sorted.count / 3].size;
 	for (u64 pitch = DT_MIN(spread / 8, MAX_PITCH) / unit * unit; pitch >= MIN_PITCH;
 	     pitch -= unit) {
-		if (fits_pitch(all, (double)pitch))
+		if (fits_pitch(all, pitch))
 			return pitch;
 	}
 	return 0;

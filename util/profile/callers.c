@@ -150,7 +150,8 @@ static bool walk(struct callers *callers, const struct chain_key *chain, struct 
 	struct step step;
 	int state;
 
-	if (callers->counts->needs & NEED_CALLER && frame->dso && !hit->is_named_by_client)
+	if (callers->counts->needs & (NEED_CALLER | NEED_CAUSES) && frame->dso &&
+	    !hit->is_named_by_client)
 		hit->caller = number_of_call(callers, *frame);
 	if (!query->object)
 		return true;

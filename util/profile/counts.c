@@ -107,7 +107,8 @@ static void locate_interrupted(const struct sample_context *at)
 static void add_service(const struct sample_context *at, struct hit_key *key)
 {
 	const struct dt_path *own = &dt_answer__addressing(&at->query->answer)->path;
-	struct found_service found = sample_context__find_service(at);
+	struct found_service found =
+		sample_context__find_service(at, &at->answers->all.at[key->location - 1].sampled);
 
 	key->service = found.service;
 	key->client =
@@ -132,6 +133,16 @@ static void count_in_time(const struct sample_context *at, const struct hit_key 
 	((struct timed_samples *)dt_table__findnew(&at->counts->timeline, &key))->samples++;
 }
 
+/* Only a caller could prefetch for it. */
+static bool is_known_by_caller(const struct dt_answer *answer)
+{
+	const struct dt_addressing *addressing = dt_answer__addressing(answer);
+
+	return addressing->path.kind >= DT_PATH_LOCAL &&
+	       addressing->surroundings.origin <= DT_ORIGIN_COUNTER &&
+	       !addressing->surroundings.is_second_touch;
+}
+
 static void count_in_detail(const struct sample_context *at, struct hit_key *key, const char *comm,
 			    struct hit_tally tally)
 {
@@ -148,7 +159,7 @@ static void count_in_detail(const struct sample_context *at, struct hit_key *key
 	key->cpu = needs & NEED_CPU ? sample->cpu : 0;
 	if (needs & NEED_DATUM)
 		key->datum = sample_context__datum(at, address);
-	if (at->answers->all.count &&
+	if (key->location <= at->answers->all.count &&
 	    (needs & NEED_CAUSES || (needs & NEED_PATHS && at->location.level == 'k')))
 		add_service(at, key);
 	if (needs & NEED_CAUSES)
@@ -163,6 +174,7 @@ static void count_in_detail(const struct sample_context *at, struct hit_key *key
 	if (needs & NEED_TYPES && address)
 		key->alloc_site = find_alloc_site(at, address);
 	if (needs & NEED_CALLER || key->is_named_by_client ||
+	    (needs & NEED_CAUSES && is_known_by_caller(&at->query->answer)) ||
 	    dt_answer__needs_callers(&at->query->answer)) {
 		sample_context__count_with_callers(at, key, tally, access);
 		return;

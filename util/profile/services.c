@@ -106,14 +106,16 @@ static u32 search_kernel(const struct sample_context *at, const struct stack *st
 	return i;
 }
 
-struct found_service sample_context__find_service(const struct sample_context *at)
+struct found_service sample_context__find_service(const struct sample_context *at,
+						  const struct map_symbol *sampled)
 {
 	struct found_service found = { 0 };
 	struct stack stack;
 	bool is_allocating = false;
 	u32 first;
 
-	if (at->location.level != 'k' && role_at(at, &at->location) >= ROLE_WRAPPER)
+	if (!sampled->dso || (at->location.level != 'k' &&
+			      role_of(at->resolver, sampled->dso, sampled->symbol) >= ROLE_WRAPPER))
 		return found;
 	sample_context__read_chain(at, true, &stack);
 	if (!stack.count)

@@ -13,7 +13,8 @@ struct found_service {
 	bool is_access; /* the client is the instruction that faulted; else it is a call */
 };
 
-/* The sample's own object is loaded. */
-struct found_service sample_context__find_service(const struct sample_context *at);
+/* `sampled` is where the sample is. */
+struct found_service sample_context__find_service(const struct sample_context *at,
+						  const struct map_symbol *sampled);
 /* Where the program was when the kernel took over. Its dso is NULL if the sample does not say. */
 struct location_key sample_context__interrupted(const struct sample_context *at);
