@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "cause/diagnosis.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 
 /* A part with less than this percentage of the profile joins none but its own path's. */
@@ -290,6 +291,7 @@ diagnoses observations__diagnose(const struct observations *seen)
 						    .is_collector = root->key.data == &collector });
 			root->diagnosis = (u32)found.count;
 		}
+		assert(root->diagnosis <= found.count);
 		dt_vec__add(&found.at[root->diagnosis - 1].parts, e);
 		sample_sum__add(&found.at[root->diagnosis - 1].sum, e->sum);
 	}
