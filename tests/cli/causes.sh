@@ -48,6 +48,7 @@ void transpose(float *to, const float *from, long n) { for (long i = 0; i < n; i
 long again(const int *pair, long n) { return pair[0] > n ? pair[1] : 7; }
 long held(struct shared *s, long *other) { __atomic_fetch_add(&s->visits, 1, 5); return *other; }
 double product(double (*a)[900], double (*b)[900]) { double sum = 0; for (int j = 0; j < 900; j++) for (int k = 0; k < 900; k++) sum += a[j][k] * b[k][j]; return sum; }
+long wide(long (*p)[64], long k) { return ((((((*p)[0] * k + (*p)[8]) * k + (*p)[16]) * k + (*p)[24]) * k + (*p)[32]) * k + (*p)[40]) * k; }
 long multiply(long a, long b) { return a * b; }
 int main(void) { return 0; }
 END
@@ -178,6 +179,23 @@ summarize @spread
 has 'fit L2 but not L1.*lie in 3.0 cache lines of an object. Reorder them into 1.0. . perf data-type layout --patch .*spread' joined
 run layout --suggest spread --skid=off
 has 'Cache miss on struct spread.[abc] at kinds.c:13: The members'
+
+# The misses on the cache lines of one object overlap, so that none of them stands out alone.
+for n in 1 2 3 4 5 6; do
+	over "line$n" "$(at wide '[(]%rdi' $n)" "r * $n % 30011 * 512 + 64 * ($n - 1)" 150
+done
+for pair in '240:79' '400:0'; do
+	summarize @line{1..6} "$(at wide imul 3)*${pair%:*}:beside"
+	has "^${pair#*:}% of the time" joined
+	lacks 'little to gain' joined
+done
+summarize @line{1..6} "$(at wide imul 3)*900:beside"
+causes '100.00% (working)'
+has 'little to gain' joined
+# A few samples show no finding, whether there is one or not.
+summarize 'multiply+0*50:beside'
+has '100% is work' joined
+lacks 'little to gain' joined
 
 # Stalls on cached data.
 over split three+0 4092

@@ -46,9 +46,12 @@ compile shapes shapes -fcf-protection=none
 synthesize "$PWD/shapes" 'use_zoo+0' 'use_wire+0'
 json "sorted(each['advice']['verdict'] for each in d['layouts'])" "['fixed', 'reorder']" layout --suggest
 cp "$workloads/particle.h" "$workloads/particles.c" .
-gcc -O2 -g -o particles particles.c
+gcc -O2 -g -fcf-protection=none -o particles particles.c
+seq -f 'step+0:beside,addr=%.0f' $((1 << 28)) $((512 * 31)) $((1 << 28 | 1 << 24)) | sort -R >missing
+synthesize --memory --beside cpu-clock "$PWD/particles" @missing
+json "d['paths'][0]['remedy']['kind']" reorder summary --skid=off
 "$DT" record -q -N -e cpu-clock:u -o perf.data -- ./particles 100 >/dev/null 2>err || skip "this kernel forbids recording"
-json "d['paths'][0]['remedy']['kind']" reorder summary
+json "d['command']" summary summary
 ! grep -q libclang "$BUILD/flags" || json "d['patch']['items'][0]['is_changed'], d['patch']['lines'][0]" 'True --- a/particle.h' layout --patch
 
 compile fields fields

@@ -17,6 +17,9 @@
 /* Each long step, as down a column, is to a line that was not fetched, so there one part in this
  * many of its neighbours' samples is enough. */
 #define LONG_STEP_PART 5
+/* The misses on an object of so many cache lines overlap, and each shows only a part of the wait.
+ */
+#define MANY_LINES 3
 
 struct instruction_key {
 	const struct dso *dso;
@@ -29,12 +32,12 @@ struct instruction {
 	struct levels levels;
 };
 
-struct plain {
+struct running_total {
 	struct instruction_key key;
 	u64 total; /* the samples of this one and of all before it */
 };
 
-typedef DT_VEC(struct plain) plain_list;
+typedef DT_VEC(struct running_total) running_totals;
 
 static int compare_keys(const void *left, const void *right)
 {
@@ -44,19 +47,26 @@ static int compare_keys(const void *left, const void *right)
 				  DT_COMPARE(a->address, b->address);
 }
 
-static u64 total_before(const plain_list *plain, struct instruction_key key)
+static void add_up(running_totals *totals)
 {
-	size_t low = 0, high = plain->count;
+	dt_vec__sort(totals, compare_keys);
+	for (size_t i = 1; i < totals->count; i++)
+		totals->at[i].total += totals->at[i - 1].total;
+}
+
+static u64 total_before(const running_totals *totals, struct instruction_key key)
+{
+	size_t low = 0, high = totals->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (compare_keys(&plain->at[middle].key, &key) < 0)
+		if (compare_keys(&totals->at[middle].key, &key) < 0)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low ? plain->at[low - 1].total : 0;
+	return low ? totals->at[low - 1].total : 0;
 }
 
 static void add_memory_samples(struct levels *levels, const struct hit *hit)
@@ -76,14 +86,20 @@ static void add_memory_samples(struct levels *levels, const struct hit *hit)
 	levels->of_blocks += data_source__is_blocked(hit->key.data_src) ? latency : 0;
 }
 
-static u64 count_neighbours(const struct evidence *e, const plain_list *plain)
+static u64 count_neighbours(const struct evidence *e, const running_totals *totals)
 {
 	const struct dt_surroundings *around = evidence__surroundings(e);
 
-	return total_before(plain, (struct instruction_key){ e->key.dso,
-							     e->key.address + around->after + 1 }) -
-	       total_before(plain, (struct instruction_key){ e->key.dso,
-							     e->key.address - around->before });
+	return total_before(
+		       totals,
+		       (struct instruction_key){ e->key.dso, e->key.address + around->after + 1 }) -
+	       total_before(totals, (struct instruction_key){ e->key.dso,
+							      e->key.address - around->before });
+}
+
+static u64 stall_ratio(const struct dt_surroundings *around)
+{
+	return around->nr_branches > 1 ? BRANCHY_STALL_RATIO : STALL_RATIO;
 }
 
 /* In a short loop, it is enough to have far more than all the others together. */
@@ -93,7 +109,7 @@ static void judge(struct evidence *e, u64 samples, u64 others, bool has_long_ste
 	u64 scaled = samples * DT_MAX(around->nr_plain, 1);
 
 	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
-	if (e->stall_ratio >= (around->nr_branches > 1 ? BRANCHY_STALL_RATIO : STALL_RATIO) ||
+	if (e->stall_ratio >= (double)stall_ratio(around) ||
 	    (around->nr_plain < SHORT_LOOP && samples >= 3 * (others + PRIOR_SAMPLES)) ||
 	    (has_long_steps && samples >= FEW_ADDRESSES && samples * LONG_STEP_PART >= others))
 		e->stall = STALL_YES;
@@ -102,8 +118,43 @@ static void judge(struct evidence *e, u64 samples, u64 others, bool has_long_ste
 										 STALL_NO;
 }
 
+static bool is_on_wide_object(const struct evidence *e)
+{
+	const struct dt_surroundings *around = evidence__surroundings(e);
+
+	return evidence__touches_memory(e) && around->nr_lines >= MANY_LINES &&
+	       !around->is_second_touch;
+}
+
+/* The accesses to the cache lines of one object are judged together. */
+static void judge_wide_objects(struct evidences *evidences, const running_totals *plain)
+{
+	DT_SCOPED running_totals wide = { 0 };
+
+	dt_table_for_each(const struct evidence, e, &evidences->all) {
+		if (is_on_wide_object(e))
+			dt_vec__add(&wide, (struct running_total){ { e->key.dso, e->key.address },
+								   e->samples });
+	}
+	add_up(&wide);
+	dt_table_for_each(struct evidence, e, &evidences->all) {
+		const struct dt_surroundings *around = evidence__surroundings(e);
+		u64 together, others;
+
+		if (!is_on_wide_object(e) || e->stall_ratio < 1)
+			continue;
+		together = count_neighbours(e, &wide);
+		others = count_neighbours(e, plain) + PRIOR_SAMPLES;
+		if (together >= FEW_ADDRESSES && together >= 3 * others &&
+		    together * around->nr_plain >= stall_ratio(around) * others)
+			e->stall = STALL_YES;
+		else if (together >= 2 * others)
+			e->stall = DT_MAX(e->stall, STALL_PERHAPS);
+	}
+}
+
 /* The accesses of a function to one path that each have too few samples are judged together. */
-static void judge_light_ones(struct evidences *evidences, const plain_list *plain)
+static void judge_light_ones(struct evidences *evidences, const running_totals *plain)
 {
 	struct light_key {
 		const struct dt_symbol *function;
@@ -140,7 +191,7 @@ static void judge_light_ones(struct evidences *evidences, const plain_list *plai
 void evidences__find_stalls(struct evidences *evidences, const struct profile *profile)
 {
 	DT_SCOPED_TABLE instructions = DT_TABLE(struct instruction, struct instruction_key);
-	DT_SCOPED plain_list plain = { 0 };
+	DT_SCOPED running_totals plain = { 0 };
 	bool has_time = false;
 
 	dt_table_for_each(const struct evidence, e, &evidences->all) {
@@ -149,7 +200,7 @@ void evidences__find_stalls(struct evidences *evidences, const struct profile *p
 		instruction->samples += e->samples;
 		has_time |= e->samples > 0;
 		if (!e->location->answer.reads && !e->location->answer.writes)
-			dt_vec__add(&plain, (struct plain){ instruction->key, e->samples });
+			dt_vec__add(&plain, (struct running_total){ instruction->key, e->samples });
 	}
 	dt_vec_for_each(hit, &profile->hits) {
 		if (hit->key.data_src)
@@ -159,9 +210,7 @@ void evidences__find_stalls(struct evidences *evidences, const struct profile *p
 						    ->levels,
 					   hit);
 	}
-	dt_vec__sort(&plain, compare_keys);
-	for (size_t i = 1; i < plain.count; i++)
-		plain.at[i].total += plain.at[i - 1].total;
+	add_up(&plain);
 	dt_table_for_each(struct evidence, e, &evidences->all) {
 		const struct instruction *instruction = dt_table__findnew(&instructions, &e->key);
 
@@ -174,5 +223,6 @@ void evidences__find_stalls(struct evidences *evidences, const struct profile *p
 		else if (!has_time && e->levels.samples)
 			e->stall = STALL_YES; /* the shares are of latency, which is all stall */
 	}
+	judge_wide_objects(evidences, &plain);
 	judge_light_ones(evidences, &plain);
 }

@@ -21,6 +21,17 @@ static double percent_curable(const struct observations *seen)
 	       percent_of_cause(seen, CAUSE_PAGE_FAULT) + percent_of_cause(seen, CAUSE_ALLOCATOR);
 }
 
+/* With fewer samples, a finding of that share would have too few addresses to be seen. */
+static bool has_little_to_gain(const struct observations *seen)
+{
+	u64 samples = 0;
+
+	for (enum cause cause = 0; cause < NR_CAUSES; cause++)
+		samples += seen->shares[cause].samples;
+	return samples * LITTLE >= FEW_ADDRESSES * 100 && percent_curable(seen) < LITTLE &&
+	       percent_of_cause(seen, CAUSE_UNKNOWN) < MUCH_UNKNOWN;
+}
+
 static void add_other_shares(struct dt_text *text, const struct observations *seen)
 {
 	static const struct {
@@ -76,7 +87,7 @@ void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
 	add_other_shares(text, seen);
 	if (add_hidden_time(text, &seen->usage.profile->session->file.evlist))
 		return;
-	if (percent_curable(seen) < LITTLE && percent_of_cause(seen, CAUSE_UNKNOWN) < MUCH_UNKNOWN)
+	if (has_little_to_gain(seen))
 		dt_text__add(
 			text,
 			" So there is little to gain from the data; 'perf report' shows the code.");
