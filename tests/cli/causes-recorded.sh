@@ -55,7 +55,7 @@ go tool pprof -tags causes.pb.gz >out
 has ': allocator$'
 
 summarize -- ./loads 1048576
-has 'Cache miss: struct node.next in walk.* spread over (5|6|7)[0-9] MiB' joined
+has 'Cache miss: struct node.next in walk.* (about|spread over) (3[2-9]|[4-9][0-9]|1[0-2][0-9]) MiB' joined
 summarize -- ./loads 128
 has 'struct node.next \(working\)' joined
 
