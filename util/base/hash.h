@@ -42,8 +42,14 @@ struct dt_table {
 	size_t key_size, record_size;
 };
 
+#define DT_KEY_SIZE(type)                                                       \
+	(sizeof(type) + 0 * sizeof(struct {                                     \
+				_Static_assert(sizeof(type) % sizeof(u64) == 0, \
+					       "a key is read in whole words"); \
+				char unused;                                    \
+			}))
 #define DT_TABLE(record_type, key_type) \
-	((struct dt_table){ .key_size = sizeof(key_type), .record_size = sizeof(record_type) })
+	((struct dt_table){ .key_size = DT_KEY_SIZE(key_type), .record_size = sizeof(record_type) })
 
 /* The record with this key; a new one is zero after the key. Adding may move the records. */
 void *dt_table__findnew(struct dt_table *table, const void *key) __attribute__((returns_nonnull));

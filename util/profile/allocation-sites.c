@@ -6,7 +6,7 @@
 #include "profile/draft.h"
 
 struct copy_key {
-	u32 location;
+	u64 location;
 	struct alloc_site_ref at;
 };
 
