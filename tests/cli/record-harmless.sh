@@ -82,7 +82,7 @@ kill "$(cat pid)"
 unshare -rm true 2>/dev/null || skip "this user cannot make a mount namespace; the rest passed"
 mkdir mounted
 "$DT" record -q -e cpu-clock:u -- unshare -rm sh -c \
-	'mount -t tmpfs none mounted && cp particles mounted/ && mounted/particles 300 && umount mounted' >/dev/null 2>err ||
+	'mount -t tmpfs none mounted && cp particles mounted/ && { timeout 1 mounted/particles 1000000; umount mounted; }' >/dev/null 2>err ||
 	fail "the recorded job could not unmount: $(cat err)"
 rm particles
 is_whole

@@ -69,8 +69,9 @@ static bool is_node_in_use(const struct dt_function *fn, struct dt_type *node)
 	const char *argument = node->tag ? strchr(dt_type__scoped_name(node), '<') : NULL;
 	size_t length = 0;
 
-	if (!argument++)
+	if (!argument)
 		return false;
+	argument++;
 	for (int depth = 0; argument[length] && (depth || !strchr(",>", argument[length]));
 	     length++)
 		depth += (argument[length] == '<') - (argument[length] == '>');
