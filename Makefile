@@ -74,7 +74,9 @@ test: all $(O)/perf-engine.o $(TEST_PROGRAMS:%=$(O)/tests/%) ## Run the tests; T
 	$(Q)tests/run $(O) '$(T)'
 
 # One build serves the sanitized tests and the fuzzers. A finding must not look like the exit status of a refusal.
-SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+# Up to LLVM 16, that interceptor now and then misreads the thread-local block of a library from dlopen(), such as
+# libclang, and the search for leaks crashes.
+SANITIZER_OPTIONS = ASAN_OPTIONS=exitcode=99:intercept_tls_get_addr=0 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 SANITIZED_BUILD = O=$(O)/sanitized CC=clang \
 	EXTRA_CFLAGS='-O1 -DSANITIZED -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
 
