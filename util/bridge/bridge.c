@@ -43,7 +43,7 @@ static struct {
 	struct dt_map by_object;  /* one of those for each object */
 	struct dt_lock perf_lock; /* perf's disassembler is not for several threads */
 	bool has_complained, has_failed;
-} bridge = { .prepared = { .key_size = sizeof(struct place),
+} bridge = { .prepared = { .key_size = DT_KEY_SIZE(struct place),
 			   .record_size = sizeof(struct prepared) } };
 
 void dt_bridge_add_line(struct dt_listing *listing, uint64_t address, const char *text)

@@ -10,6 +10,8 @@
 /* Where there are more branches than the one of a loop, it may also bear a wrong prediction. */
 #define BRANCHY_STALL_RATIO 22
 #define QUIET_RATIO 6
+/* So many times the samples of all its neighbours together are far more than theirs. */
+#define FAR_MORE 3
 
 /* Neighbours with no samples are taken to have this many, so that chance makes no stall. */
 #define PRIOR_SAMPLES 2
@@ -97,7 +99,7 @@ static u64 count_neighbours(const struct evidence *e, const running_totals *tota
 							      e->key.address - around->before });
 }
 
-static u64 stall_ratio(const struct dt_surroundings *around)
+static u64 least_stall_ratio(const struct dt_surroundings *around)
 {
 	return around->nr_branches > 1 ? BRANCHY_STALL_RATIO : STALL_RATIO;
 }
@@ -109,8 +111,8 @@ static void judge(struct evidence *e, u64 samples, u64 others, bool has_long_ste
 	u64 scaled = samples * DT_MAX(around->nr_plain, 1);
 
 	e->stall_ratio = (double)scaled / (double)(others + PRIOR_SAMPLES);
-	if (e->stall_ratio >= (double)stall_ratio(around) ||
-	    (around->nr_plain < SHORT_LOOP && samples >= 3 * (others + PRIOR_SAMPLES)) ||
+	if (e->stall_ratio >= (double)least_stall_ratio(around) ||
+	    (around->nr_plain < SHORT_LOOP && samples >= FAR_MORE * (others + PRIOR_SAMPLES)) ||
 	    (has_long_steps && samples >= FEW_ADDRESSES && samples * LONG_STEP_PART >= others))
 		e->stall = STALL_YES;
 	else
@@ -145,8 +147,8 @@ static void judge_wide_objects(struct evidences *evidences, const running_totals
 			continue;
 		together = count_neighbours(e, &wide);
 		others = count_neighbours(e, plain) + PRIOR_SAMPLES;
-		if (together >= FEW_ADDRESSES && together >= 3 * others &&
-		    together * around->nr_plain >= stall_ratio(around) * others)
+		if (together >= FEW_ADDRESSES && together >= FAR_MORE * others &&
+		    together * around->nr_plain >= least_stall_ratio(around) * others)
 			e->stall = STALL_YES;
 		else if (together >= 2 * others)
 			e->stall = DT_MAX(e->stall, STALL_PERHAPS);
