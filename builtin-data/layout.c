@@ -4,7 +4,7 @@
 #include "builtin.h"
 #include "export/json.h"
 #include "input.h"
-#include "source/patch.h"
+#include "patch.h"
 #include "view/next-command.h"
 #include "view/notes.h"
 
@@ -14,17 +14,17 @@ struct layout {
 	struct input input;
 	struct review_options review;
 	bool suggests, patches;
-	const char *flags;
+	struct patch_request patch;
 };
 
 static int parse_options(struct layout *l, int argc, char **argv)
 {
 	const struct option_spec options[] = {
 		{ 0, "suggest", OPTION_FLAG, &l->suggests, NULL,
-		  "print a better order of the members, as C", NULL },
+		  "print a better order of the members, as source", NULL },
 		{ 0, "patch", OPTION_FLAG, &l->patches, NULL,
 		  "print it as a diff of your source, where that allows it", NULL },
-		{ 0, "cflags", OPTION_TEXT, &l->flags, "FLAGS",
+		{ 0, "cflags", OPTION_TEXT, &l->patch.options.flags, "FLAGS",
 		  "with --patch: more of the compiler's flags, such as -D and -I", NULL },
 		{ 0, "part-writes", OPTION_CHOICE, &l->review.parts_writes, NULL,
 		  "give written members their own lines (default: if shared)", NULL },
@@ -77,33 +77,6 @@ static void propose(const struct profile_options *options, const char *reason, c
 	print_message("%s: %s", reason, command.bytes);
 }
 
-/* The standard output has only the diff, so that it can go straight to `patch`. */
-static bool show_patch(const struct layout *l, const struct review *review, json_object *document,
-		       struct dt_error *error)
-{
-	struct patch patch;
-	bool ok = patch__build(&patch, review, l->flags, error);
-
-	if (ok && document) {
-		json_put_patch(document, &patch);
-	} else if (ok) {
-		fwrite(dt_text__get(&patch.diff), 1, patch.diff.length, stdout);
-		fflush(stdout);
-		dt_vec_for_each(each, &patch.all) {
-			print_message("%s: %s", each->name, each->summary);
-			dt_vec_for_each(note, &each->notes)
-				print_message("    %s", *note);
-		}
-		if (patch.note)
-			print_message("%s", patch.note);
-		else if (!patch.diff.length)
-			propose(&l->input.options, "there is nothing to patch; for the other cures",
-				"summary");
-	}
-	patch__free(&patch);
-	return ok;
-}
-
 static bool show(struct layout *l, const struct profile *profile, enum output output,
 		 struct dt_error *error)
 {
@@ -124,13 +97,13 @@ static bool show(struct layout *l, const struct profile *profile, enum output ou
 	if (ok && output == OUTPUT_JSON) {
 		document = json_document("layout", profile);
 		json_put_layouts(document, &review, l->suggests, NULL);
-		ok = !l->patches || show_patch(l, &review, document, error);
+		ok = !l->patches || print_patch(&l->input, &review, &l->patch, document, error);
 		if (ok)
 			json_print(stdout, document);
 		else
 			json_object_put(document);
 	} else if (ok && l->patches) {
-		ok = show_patch(l, &review, NULL, error);
+		ok = print_patch(&l->input, &review, &l->patch, NULL, error);
 	} else if (ok) {
 		print_text(l, &review);
 	}
@@ -168,7 +141,7 @@ static bool run(void *command, struct dt_error *error)
 int cmd_layout(int argc, char **argv)
 {
 	struct layout l = { .input.offers = OFFER_RECORDING | OFFER_FILES,
-			    .review.most_types = SIZE_MAX };
+			    .review.most_types = SIZE_MAX, .patch.options.only_layout = true };
 
 	return input__run(&l.input, parse_options(&l, argc, argv), run, &l);
 }

@@ -28,6 +28,7 @@ static const struct command {
 	  "Show samples on the members of each type, or types on the code" },
 	{ "layout", cmd_layout,
 	  "List structs by cache line, or suggest a better order of members" },
+	{ "patch", cmd_patch, "Print prefetches, huge pages and layouts as a diff of your source" },
 	{ "sharing", cmd_sharing, "Find false and true sharing between threads or CPUs" },
 	{ "diff", cmd_diff, "Compare two recordings by type and field" },
 	{ "mem", cmd_mem, "`mem report`: types beside cache levels and latencies" },

@@ -3,7 +3,7 @@
 #include "export/json.h"
 
 #include "layout/listing.h"
-#include "source/patch.h"
+#include "patch/patch.h"
 #include "view/objects.h"
 #include "view/phrases.h"
 
@@ -201,25 +201,34 @@ void json_put_layouts(json_object *document, const struct review *review, bool s
 	source_cache__free(&w.sources);
 }
 
-void json_put_patch(json_object *document, const struct patch *patch)
+static void put_lines(json_object *object, const struct dt_text *diff)
+{
+	json_object *lines = json_put_array(object, "lines");
+
+	for (const char *at = dt_text__get(diff); *at;) {
+		size_t length = strcspn(at, "\n");
+		DT_SCOPED char *line = dt_format("%.*s", (int)length, at);
+
+		json_put_name(lines, NULL, line);
+		at += length + (at[length] != 0);
+	}
+}
+
+void json_put_patch(json_object *document, const struct patch *patch, const struct dt_text *diff)
 {
 	json_object *object = json_put_object(document, "patch"),
 		    *all = json_put_array(object, "items");
-	json_object *lines = json_put_array(object, "lines");
+	u64 number = 0;
 
-	for (const char *at = dt_text__get(&patch->diff); *at;) {
-		size_t length = strcspn(at, "\n");
-		char *line = dt_format("%.*s", (int)length, at);
-
-		json_put_name(lines, NULL, line);
-		free(line);
-		at += length + (at[length] != 0);
-	}
+	put_lines(object, diff);
 	dt_vec_for_each(each, &patch->all) {
 		json_object *item = json_put_object(all, NULL), *notes;
 
 		json_put_name(item, "name", each->name);
-		json_put_flag(item, "is_changed", each->is_changed);
+		json_put_name(item, "kind", change_kind__name(each->kind));
+		json_put_flag(item, "is_changed", each->owner);
+		if (each->owner)
+			json_put_count(item, "number", ++number);
 		json_put_name(item, "summary", each->summary);
 		notes = json_put_array(item, "notes");
 		dt_vec_for_each(note, &each->notes)

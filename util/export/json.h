@@ -80,7 +80,7 @@ void json_put_layouts(json_object *document, const struct review *review, bool s
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage, struct budget *budget);
 struct patch;
-void json_put_patch(json_object *document, const struct patch *patch);
+void json_put_patch(json_object *document, const struct patch *patch, const struct dt_text *diff);
 
 /* json-difference.c */
 void json_put_difference(json_object *document, const struct difference *difference);

@@ -17,6 +17,7 @@ struct access {
 	u32 space;	  /* a process, such a file, or KERNEL_SPACE */
 	u32 hit;	  /* an index */
 	u8 marks;	  /* the lowest of its sample */
+	bool is_shared;	  /* it is in such memory */
 	bool is_borrowed; /* from the sample of another instruction */
 };
 

@@ -70,6 +70,7 @@ struct access sample_context__access(const struct sample_context *at, u64 addres
 	access.space = dt_table__number(
 		&at->counts->spaces,
 		&(u64){ shared ? shared->shared_file : (uintptr_t)at->thread->maps });
+	access.is_shared = shared;
 	if (shared)
 		access.address += shared->shared_offset - shared->start;
 	return access;

@@ -4,8 +4,38 @@
 #include "base/hash.h"
 
 #include <dlfcn.h>
+#include <glob.h>
+#include <unistd.h>
+
+/* A version is of use only with its own headers. Debian and Ubuntu keep several side by side. */
+#define VERSIONS "/usr/lib/llvm-*/lib/clang/*/include/stddef.h"
 
 struct clang_functions cx;
+
+/* PERF_DATA_TYPE_LIBCLANG names another. */
+static char *find_library(void)
+{
+	const char *chosen = getenv("PERF_DATA_TYPE_LIBCLANG");
+	char *newest = dt_strdup(chosen ? chosen : LIBCLANG);
+	long best = 0;
+	glob_t found;
+
+	if (chosen || glob(VERSIONS, 0, NULL, &found))
+		return newest;
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		long version = strtol(strchr(found.gl_pathv[i], '-') + 1, NULL, 10);
+		DT_SCOPED char *path =
+			dt_format("/usr/lib/llvm-%ld/lib/libclang-%ld.so.1", version, version);
+
+		if (version > best && !access(path, R_OK)) {
+			best = version;
+			free(newest);
+			newest = dt_strdup(path);
+		}
+	}
+	globfree(&found);
+	return newest;
+}
 
 bool clang__load(struct dt_error *error)
 {
@@ -14,12 +44,13 @@ bool clang__load(struct dt_error *error)
 		const char *name;
 		void **pointer;
 	} entries[] = { CLANG_FUNCTIONS(CLANG_ENTRY) };
-	void *library = dlopen(LIBCLANG, RTLD_LAZY | RTLD_LOCAL);
+	DT_SCOPED char *path = find_library();
+	void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 
 	for (size_t i = 0; i < DT_COUNT(entries); i++) {
 		*entries[i].pointer = library ? dlsym(library, entries[i].name) : NULL;
 		if (!*entries[i].pointer)
-			return dt_fail(error, "--patch needs libclang: %s; install libclang-dev",
+			return dt_fail(error, "a patch needs libclang: %s; install libclang-dev",
 				       dlerror());
 	}
 	return true;
@@ -89,8 +120,11 @@ bool cursor__is_named(CXCursor cursor, const char *words)
 bool cursor__only_converts(CXCursor cursor)
 {
 	switch (cursor.kind) {
-	case CXCursor_UnexposedExpr:
-		return cx.isExpression(cursor__first_child(cursor).kind);
+	case CXCursor_UnexposedExpr: {
+		DT_SCOPED cursors all = cursor__children(cursor);
+
+		return all.count == 1 && cx.isExpression(all.at->kind);
+	}
 	case CXCursor_ParenExpr:
 	case CXCursor_CStyleCastExpr:
 	case CXCursor_CXXStaticCastExpr:
@@ -160,7 +194,108 @@ bool cursor__is_offsetof(CXCursor cursor, void *unused)
 {
 	(void)unused;
 	return cursor.kind == CXCursor_UnexposedExpr && cursor__type(cursor).kind == CXType_ULong &&
-	       !cursor__only_converts(cursor);
+	       cursor__last_child(cursor).kind != CXCursor_InvalidFile &&
+	       !cx.isExpression(cursor__first_child(cursor).kind);
+}
+
+bool cursor__is_function(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
+	       cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_Destructor ||
+	       cursor.kind == CXCursor_ConversionFunction;
+}
+
+bool cursor__is_designated(CXCursor item)
+{
+	return item.kind == CXCursor_UnexposedExpr && cursor__type(item).kind == CXType_Void;
+}
+
+bool cursor__is_in_system_header(CXCursor cursor)
+{
+	return cx.Location_isInSystemHeader(cx.getCursorLocation(cursor));
+}
+
+bool cursor__is_standard(CXCursor declaration)
+{
+	if (!cursor__is_in_system_header(declaration))
+		return false;
+	for (; cx.isDeclaration(declaration.kind);
+	     declaration = cx.getCursorSemanticParent(declaration)) {
+		if (declaration.kind == CXCursor_Namespace &&
+		    cursor__is_named(declaration, "std __gnu_cxx"))
+			return true;
+	}
+	return false;
+}
+
+bool cursor__is_pattern(CXCursor declaration)
+{
+	for (; cx.isDeclaration(declaration.kind);
+	     declaration = cx.getCursorSemanticParent(declaration)) {
+		if (declaration.kind == CXCursor_FunctionTemplate ||
+		    declaration.kind == CXCursor_ClassTemplate ||
+		    declaration.kind == CXCursor_ClassTemplatePartialSpecialization)
+			return true;
+	}
+	return false;
+}
+
+bool cursor__is_instance(CXCursor declaration)
+{
+	for (; cx.isDeclaration(declaration.kind);
+	     declaration = cx.getCursorSemanticParent(declaration)) {
+		if (!cx.Cursor_isNull(cx.getSpecializedCursorTemplate(declaration)))
+			return true;
+	}
+	return false;
+}
+
+/* For `f(a)(b)`, libclang names f. */
+CXCursor call__callee(CXCursor call)
+{
+	CXCursor callee = cx.getCursorReferenced(call),
+		 first = cursor__first_child(call);
+	CXType called = cursor__type(first);
+
+	if (!cursor__is_function(callee) ||
+	    (callee.kind != CXCursor_Constructor && type__is_function(type__pointee(called)) &&
+	     cursor__strip(first).kind == CXCursor_CallExpr))
+		return cx.getNullCursor();
+	return callee;
+}
+
+cursors call__arguments(CXCursor call)
+{
+	cursors all = { 0 };
+
+	for (int i = 0; i < cx.Cursor_getNumArguments(call); i++)
+		dt_vec__add(&all, cx.Cursor_getArgument(call, (unsigned int)i));
+	return all;
+}
+
+bool type__is_integer(CXType type)
+{
+	return (type.kind >= CXType_Bool && type.kind <= CXType_Int128) || type.kind == CXType_Enum;
+}
+
+bool type__is_array(CXType type)
+{
+	return cx.getArrayElementType(type).kind != CXType_Invalid;
+}
+
+bool type__is_reference(CXType type)
+{
+	return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+}
+
+bool type__is_function(CXType type)
+{
+	return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+}
+
+CXType type__referent(CXType type)
+{
+	return type__is_reference(type) ? cx.getCanonicalType(cx.getPointeeType(type)) : type;
 }
 
 CXType type__element(CXType type)

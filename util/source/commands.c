@@ -11,6 +11,9 @@
 /* Those of gcc's recorded flags that change what the source means. */
 #define MEANINGFUL_FLAGS \
 	"-funsigned-char -fsigned-char -fshort-enums -fshort-wchar -fpack-struct -fms-extensions -fopenmp -fcoroutines"
+/* An edit may bring no warning that was not there. These count beside those of the project. */
+#define WARNINGS \
+	"-Wno-everything -Wall -Wextra -pedantic -Wshadow -Wcast-qual -Wold-style-cast -Wundef -ferror-limit=0"
 /* Those that take the next word. */
 #define PREPROCESSOR_OPTIONS "-D -U -I -include -imacros -isystem -iquote -idirafter"
 
@@ -47,7 +50,9 @@ static void add_folders(struct command *command, struct source_files *files, con
 	for (int i = 0; i <= INCLUDE_DEPTH && (slash = strrchr(folder, '/')) && slash != folder;
 	     i++) {
 		*slash = 0;
-		if (is_system ? strstr(folder, "/c++") != NULL :
+		/* A compiler's own headers are for that compiler alone. */
+		if (is_system ? strstr(folder, "/c++") || dt_starts_with(folder, "/usr/lib/gcc") ||
+					strstr(folder, "/clang") :
 				i && strlen(folder) < strlen(files->folder))
 			break;
 		add_once(command, dt_arena__format(&files->arena, "%s%s",
@@ -68,6 +73,7 @@ static void guess(struct command *command, struct source_files *files)
 	command->is_guess = true;
 	add_words(command, &files->arena, unit->is_cxx ? "-xc++ -std=gnu++17" : "-xc -D_GNU_SOURCE",
 		  false);
+	add_words(command, &files->arena, WARNINGS, false);
 	add_words(command, &files->arena, unit->producer, true);
 	add_folders(command, files, unit->path);
 	for (size_t i = 0; i < unit->nr_files; i++)
@@ -107,9 +113,10 @@ static const char *word_of(CXCompileCommand entry, unsigned int index, struct dt
 /* A parse must write no file, and load no plug-in. */
 static bool is_harmless(const char *word)
 {
-	return !dt_starts_with(word, "-M") && !dt_starts_with(word, "-W") &&
+	return !dt_starts_with(word, "-M") && !dt_starts_with(word, "-Werror") &&
+	       !dt_starts_with(word, "-Wl,") && !dt_starts_with(word, "-Wa,") &&
 	       !dt_starts_with(word, "-fplugin") && !dt_starts_with(word, "-save-temps") &&
-	       !dt_is_one_of(word, "-- -pedantic-errors -Xclang -Xpreprocessor");
+	       !dt_is_one_of(word, "-- -w -Wfatal-errors -pedantic-errors -Xclang -Xpreprocessor");
 }
 
 static void add_listed_words(struct command *command, CXCompileCommand entry,
@@ -156,6 +163,7 @@ static void add_entry(commands *all, struct source_files *files, CXCompileComman
 	 */
 	add_words(&command, &files->arena, "-Xclang -working-directory -Xclang", false);
 	dt_vec__add(&command.words, folder);
+	add_words(&command, &files->arena, WARNINGS, false);
 	add_listed_words(&command, entry, &files->arena);
 	dt_vec__add(all, command);
 }
@@ -198,9 +206,9 @@ static bool read_database(commands *all, struct source_files *files, const char 
 static void add_unit(commands *all, size_t nr_listed, struct source_files *files,
 		     const struct dt_source_unit *unit)
 {
-	struct command command = {
-		unit->path, source_files__find(files, unit->path), unit, { 0 }, false
-	};
+	struct command command = { .path = unit->path,
+				   .file = source_files__find(files, unit->path),
+				   .unit = unit };
 
 	for (size_t i = 0; i < nr_listed && command.file; i++) {
 		if (all->at[i].file == command.file) {
@@ -227,17 +235,88 @@ bool commands__find(commands *all, struct source_files *files, const dt_source_u
 	nr_listed = all->count;
 	dt_vec_for_each(unit, units)
 		add_unit(all, nr_listed, files, unit);
-	dt_vec_for_each(command, all) {
-		add_words(command, &files->arena, "-Wno-everything", false);
+	dt_vec_for_each(command, all)
 		add_words(command, &files->arena, flags ? flags : "", false);
-	}
 	return true;
+}
+
+void commands__add_like(commands *all, struct source_files *files, struct source_file *file,
+			size_t like, const char *flags)
+{
+	const struct command *model = &all->at[like];
+	struct command command = { .path = file->path, .file = file, .is_guess = true };
+	bool is_cxx = dt_ends_with(file->path, ".h") ? command__is_cxx(model) :
+						       !dt_ends_with(file->path, ".c");
+
+	dt_vec_for_each(word, &model->words) {
+		bool is_source = **word != '-' && dt_ends_with(*word, dt_basename(model->path));
+
+		if (!is_source && !dt_starts_with(*word, "-xc") &&
+		    (is_cxx == command__is_cxx(model) || !dt_starts_with(*word, "-std=")))
+			dt_vec__add(&command.words, *word);
+	}
+	add_words(&command, &files->arena,
+		  !is_cxx		 ? "-xc" :
+		  command__is_cxx(model) ? "-xc++" :
+					   "-xc++ -std=gnu++17",
+		  false);
+	add_words(&command, &files->arena, flags ? flags : "", false);
+	add_folders(&command, files, file->path);
+	dt_vec__add(&command.words, file->path);
+	dt_vec__add(all, command);
+}
+
+/* The last of its words that start so, without that start; or NULL. */
+static const char *last_value(const struct command *command, const char *prefix)
+{
+	const char *value = NULL;
+
+	dt_vec_for_each(word, &command->words)
+		value = dt_starts_with(*word, prefix) ? *word + strlen(prefix) : value;
+	return value;
+}
+
+bool command__is_cxx(const struct command *command)
+{
+	const char *language = last_value(command, "-xc");
+
+	return command->unit ? command->unit->is_cxx :
+	       language	     ? *language == '+' :
+			       !dt_ends_with(command->path, ".c");
+}
+
+unsigned int command__year(const struct command *command)
+{
+	const char *standard = last_value(command, "-std=");
+	char *end;
+	unsigned long year;
+
+	if (!standard)
+		return !last_value(command, "-ansi") ? 2017 : command__is_cxx(command) ? 1998 : 1989;
+	standard = strchr(standard, ':') ? strchr(standard, ':') + 1 : standard;
+	year = strtoul(standard + strcspn(standard, "0123456789"), &end, 10);
+	/* A draft, as 2a, is of its decade. */
+	year = *end ? year * 10 + 1 : year;
+	return (unsigned int)(year > 9999 ? year / 100 :
+			      year > 99	  ? year :
+			      year > 80	  ? 1900 + year :
+					    2000 + year);
+}
+
+bool command__is_strict(const struct command *command)
+{
+	const char *standard = last_value(command, "-std=");
+
+	return standard ? !dt_starts_with(standard, "gnu") : last_value(command, "-ansi") != NULL;
 }
 
 void commands__free(commands *all)
 {
-	dt_vec_for_each(command, all)
+	dt_vec_for_each(command, all) {
 		dt_vec__free(&command->words);
+		dt_map__free(&command->included);
+		dt_map__free(&command->warnings);
+	}
 	dt_vec__free(all);
 }
 
@@ -252,28 +331,4 @@ CXTranslationUnit command__parse(const struct command *command, CXIndex index,
 					&unit) == CXError_Success ?
 		       unit :
 		       NULL;
-}
-
-/* An error with no place is about a flag that only gcc has. */
-const char *find_parse_error(CXTranslationUnit unit, struct source_files *files)
-{
-	const char *error = unit ? NULL : "libclang cannot read it";
-
-	for (unsigned int i = 0; !error && i < cx.getNumDiagnostics(unit); i++) {
-		CXDiagnostic diagnostic = cx.getDiagnostic(unit, i);
-		unsigned int line;
-		CXFile file;
-
-		cx.getExpansionLocation(cx.getDiagnosticLocation(diagnostic), &file, &line, NULL,
-					NULL);
-		if (file && cx.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-			error = dt_arena__format(
-				&files->arena, "%s:%u: %s",
-				dt_basename(string__keep(cx.File_tryGetRealPathName(file),
-							 &files->arena)),
-				line,
-				string__keep(cx.getDiagnosticSpelling(diagnostic), &files->arena));
-		cx.disposeDiagnostic(diagnostic);
-	}
-	return error;
 }

@@ -37,12 +37,14 @@ static int compare_edits(const void *left, const void *right)
 {
 	const struct edit *a = left, *b = right;
 
-	return a->start != b->start ? DT_COMPARE(a->start, b->start) : DT_COMPARE(b->end, a->end);
+	if (a->start != b->start)
+		return DT_COMPARE(a->start, b->start);
+	return a->end != b->end ? DT_COMPARE(b->end, a->end) : DT_COMPARE(a->owner, b->owner);
 }
 
 /* A span that has moved is not also replaced by what takes its place. */
-static void render(const struct source_file *file, u64 owners, struct span span, bool has_moved,
-		   struct dt_text *text)
+static void render(const struct source_file *file, const struct selection *selection,
+		   struct span span, bool has_moved, struct dt_text *text)
 {
 	const struct edit *last = NULL;
 	u64 at = span.start;
@@ -51,14 +53,18 @@ static void render(const struct source_file *file, u64 owners, struct span span,
 	     i < file->edits.count && file->edits.at[i].start < span.end; i++) {
 		const struct edit *edit = &file->edits.at[i];
 
-		if (!(edit->owner & owners) || edit->start < at || edit->end > span.end ||
-		    (last && !compare_edits(last, edit)) ||
+		if (!(edit->owner & selection->owners) || edit->start < at || edit->end > span.end ||
+		    (last && last->owner == edit->owner && !compare_edits(last, edit)) ||
 		    (has_moved && edit->start == span.start && edit->end == span.end))
 			continue;
 		dt_text__add_bytes(text, file->text + at, edit->start - at);
 		for (size_t n = 0; n < edit->nr_pieces; n++) {
 			dt_text__add(text, edit->pieces[n].text ? edit->pieces[n].text : "");
-			render(file, owners, edit->pieces[n].span, true, text);
+			if (edit->pieces[n].passes)
+				dt_text__printf(text, "%u",
+						edit->pieces[n].passes *
+							selection->distances[__builtin_ctzll(edit->owner)]);
+			render(file, selection, edit->pieces[n].span, true, text);
 		}
 		at = edit->end;
 		last = edit;
@@ -66,10 +72,10 @@ static void render(const struct source_file *file, u64 owners, struct span span,
 	dt_text__add_bytes(text, file->text + at, span.end - at);
 }
 
-void source_file__render(struct source_file *file, u64 owners, struct dt_text *text)
+void source_file__render(struct source_file *file, const struct selection *selection, struct dt_text *text)
 {
 	dt_vec__sort(&file->edits, compare_edits);
-	render(file, owners, (struct span){ 0, file->size }, false, text);
+	render(file, selection, (struct span){ 0, file->size }, false, text);
 }
 
 /* Returns an error number. */
@@ -97,7 +103,7 @@ static int run_diff(const struct source_file *file, int input, int output)
 	return problem;
 }
 
-bool source_file__add_diff(struct source_file *file, u64 owners, struct dt_text *diff,
+static bool add_diff(struct source_file *file, const struct selection *selection, struct dt_text *diff,
 			   struct dt_error *error)
 {
 	int input = memfd_create("new", MFD_CLOEXEC), output = memfd_create("diff", MFD_CLOEXEC),
@@ -106,7 +112,7 @@ bool source_file__add_diff(struct source_file *file, u64 owners, struct dt_text 
 	char bytes[BUFSIZ];
 	ssize_t count;
 
-	source_file__render(file, owners, &text);
+	source_file__render(file, selection, &text);
 	problem =
 		input < 0 || output < 0 ||
 				pwrite(input, text.bytes, text.length, 0) != (ssize_t)text.length ?
@@ -119,4 +125,22 @@ bool source_file__add_diff(struct source_file *file, u64 owners, struct dt_text 
 	close(output);
 	return !problem || dt_fail(error, "cannot run diff on %s: %s; is diffutils installed?",
 				   file->name, strerror(problem));
+}
+
+static int compare_files(const void *left, const void *right)
+{
+	return strcmp((*(struct source_file *const *)left)->path,
+		      (*(struct source_file *const *)right)->path);
+}
+
+bool source_files__add_diff(struct source_files *files, const struct selection *selection,
+			    struct dt_text *diff, struct dt_error *error)
+{
+	dt_vec__sort(&files->all, compare_files);
+	dt_vec_for_each(file, &files->all) {
+		if (source_file__is_edited(*file, selection->owners) &&
+		    !add_diff(*file, selection, diff, error))
+			return false;
+	}
+	return true;
 }

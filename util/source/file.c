@@ -64,7 +64,21 @@ bool source_file__read(struct source_file *file, struct source_files *files, CXT
 			    (struct token){ start, end, cx.getTokenKind(tokens[i]) });
 	}
 	cx.disposeTokens(unit, tokens, count);
+	file->is_generated = file->name && source_file__seems_generated(file, files->folder);
 	return true;
+}
+
+const char *source_file__newline(const struct source_file *file)
+{
+	return strstr(file->text, "\r\n") ? "\r\n" : "\n";
+}
+
+const char *source_file__indent(const struct source_file *file, u32 offset, struct dt_arena *arena)
+{
+	const char *start = memrchr(file->text, '\n', offset);
+
+	start = start ? start + 1 : file->text;
+	return dt_arena__strndup(arena, start, strspn(start, " \t"));
 }
 
 const char *source_file__label(const struct source_file *file)

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "source/clang.h"
+#include "source/selection.h"
 
 struct token {
 	u64 start; /* the key */
@@ -19,6 +20,7 @@ struct span {
 struct piece {
 	const char *text;
 	struct span span;
+	u32 passes; /* if not 0, this multiple of the change's distance follows the text */
 };
 
 struct edit {
@@ -35,6 +37,7 @@ struct source_file {
 	const char *text;
 	u32 size;
 	bool is_parsed, is_of_program;
+	bool is_generated;	     /* after source_file__read() */
 	DT_VEC(struct token) tokens; /* after source_file__read() */
 	DT_VEC(struct span) skipped; /* by an #if in some unit */
 	DT_VEC(struct edit) edits;
@@ -60,6 +63,13 @@ bool source_file__read(struct source_file *file, struct source_files *files,
 		       CXTranslationUnit unit);
 const char *source_file__label(const struct source_file *file);
 
+/* generated.c. Whether a build writes it, by its own words or its place. */
+bool source_file__seems_generated(const struct source_file *file, const char *top);
+/* "\n" or "\r\n". */
+const char *source_file__newline(const struct source_file *file);
+/* The blanks at the start of the line that has this offset. */
+const char *source_file__indent(const struct source_file *file, u32 offset, struct dt_arena *arena);
+
 /* Tokens go by their index. These pass over comments, and may give the number of tokens. */
 size_t token_at(const struct source_file *file, u32 offset);
 size_t token_after(const struct source_file *file, size_t token);
@@ -77,7 +87,9 @@ void source_file__edit(struct source_file *file, struct source_files *files, u64
 void source_file__put(struct source_file *file, struct source_files *files, u64 owner,
 		      struct span span, const char *text);
 bool source_file__is_edited(const struct source_file *file, u64 owners);
-/* Adds the file's text with the edits of these owners. */
-void source_file__render(struct source_file *file, u64 owners, struct dt_text *text);
-bool source_file__add_diff(struct source_file *file, u64 owners, struct dt_text *diff,
-			   struct dt_error *error);
+/* Adds the file's text with the selected edits. */
+void source_file__render(struct source_file *file, const struct selection *selection,
+			 struct dt_text *text);
+/* Adds a unified diff of all files. */
+bool source_files__add_diff(struct source_files *files, const struct selection *selection,
+			    struct dt_text *diff, struct dt_error *error);

@@ -1,63 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* From libclang's cursors and types to places, targets and fields. */
-#include "source/survey.h"
+/* From libclang's cursors and types to targets and fields. */
+#include "patch/layout/survey.h"
 
 struct record_facts {
 	struct target *target;
 	u64 held;
 };
 
-struct source_location reader__locate(struct reader *r, CXSourceLocation location)
-{
-	struct source_files *files = &r->survey->files;
-	struct source_location place;
-	CXFile file;
-
-	cx.getExpansionLocation(location, &file, &place.line, NULL, &place.offset);
-	place.file = dt_map__get(&r->files, (uintptr_t)file);
-	if (!place.file && file) {
-		place.file = source_files__find(
-			files, string__keep(cx.File_tryGetRealPathName(file), &files->arena));
-		if (place.file)
-			dt_map__set(&r->files, (uintptr_t)file, place.file);
-	}
-	return place;
-}
-
-struct source_location reader__place(struct reader *r, CXCursor cursor)
-{
-	return reader__locate(r, cx.getCursorLocation(cursor));
-}
-
-struct source_location reader__start(struct reader *r, CXCursor cursor)
-{
-	return reader__locate(r, cx.getRangeStart(cx.getCursorExtent(cursor)));
-}
-
 /* Compilers give the line of the keyword, the name or the brace. */
 static bool is_definition_of(struct reader *r, CXCursor definition, const struct target *target)
 {
-	struct source_location start = reader__start(r, definition);
+	struct source_location start = unit__start(r->unit, definition);
 	const char *tag = target->abi.body->tag;
 	cursors fields;
-	bool is_it;
+	bool is_it = false;
 
 	if (start.file != target->file || start.line > target->line)
 		return false;
-	fields = type__fields(cursor__type(definition));
-	is_it = fields.count && target->line <= reader__place(r, fields.at[0]).line;
+	fields = definition.kind == CXCursor_ClassTemplate ||
+				 definition.kind == CXCursor_ClassTemplatePartialSpecialization ?
+			 cursor__children(definition) :
+			 type__fields(cursor__type(definition));
+	dt_vec_for_each(field, &fields) {
+		if (field->kind != CXCursor_FieldDecl)
+			continue;
+		is_it = target->line <= unit__place(r->unit, *field).line;
+		break;
+	}
 	dt_vec__free(&fields);
-	if (is_it && tag && !strchr(tag, '<'))
-		return cursor__is_named(definition, tag) ||
-		       !*string__keep(cx.getCursorSpelling(definition), &r->survey->files.arena);
-	return is_it && (tag || type__size(cursor__type(definition)) == target->abi.size ||
+	if (is_it && tag) {
+		const char *name =
+			string__keep(cx.getCursorSpelling(definition), &r->survey->files->arena);
+
+		return !*name || *name == '(' ||
+		       (strlen(name) == strcspn(tag, "<") && dt_starts_with(tag, name));
+	}
+	return is_it && (type__size(cursor__type(definition)) == target->abi.size ||
 			 start.line == target->line);
 }
 
 static const struct record_facts *facts_of(struct reader *r, CXType type)
 {
 	static const struct record_facts none;
-	CXCursor definition = type.kind == CXType_Record ?
+	CXCursor definition = type.kind == CXType_Record && type__size(type) ?
 				      cx.getCursorDefinition(cx.getTypeDeclaration(type)) :
 				      cx.getNullCursor();
 	u64 key = (uintptr_t)definition.data[0];
@@ -66,13 +51,14 @@ static const struct record_facts *facts_of(struct reader *r, CXType type)
 
 	if (facts || cx.Cursor_isNull(definition))
 		return facts ? facts : &none;
-	facts = dt_arena__alloc(&r->survey->files.arena, 1, sizeof(*facts));
+	facts = dt_arena__alloc(&r->survey->files->arena, 1, sizeof(*facts));
 	dt_map__set(&r->records, key, facts);
 	dt_vec_for_each(target, &r->survey->targets) {
 		if (facts->target || !target->file || !is_definition_of(r, definition, target))
 			continue;
 		*facts = (struct record_facts){ target, target->bit };
 		r->seen |= target->bit;
+		dt_vec__add(&target->keys, record_key(type));
 		if (!target->refusal)
 			read_definition(r, target, definition);
 	}
@@ -80,7 +66,7 @@ static const struct record_facts *facts_of(struct reader *r, CXType type)
 	dt_vec_for_each(field, &parts)
 		facts->held |= reader__held(r, cursor__type(*field));
 	dt_vec__free(&parts);
-	parts = r->is_cxx ? cursor__children(definition) : parts;
+	parts = r->unit->is_cxx ? cursor__children(definition) : parts;
 	dt_vec_for_each(part, &parts)
 		facts->held |= part->kind == CXCursor_CXXBaseSpecifier ?
 				       reader__held(r, cursor__type(*part)) :
@@ -94,6 +80,17 @@ struct target *reader__target(struct reader *r, CXType type)
 	struct target *target = facts_of(r, type)->target;
 
 	return target && !target->refusal ? target : NULL;
+}
+
+struct target *reader__defined(struct reader *r, CXCursor definition)
+{
+	if (!cursor__is_pattern(definition))
+		return reader__target(r, cursor__type(definition));
+	for_each_target(t, r->survey, UINT64_MAX) {
+		if (t->is_found && is_definition_of(r, definition, t))
+			return t;
+	}
+	return NULL;
 }
 
 u64 reader__held(struct reader *r, CXType type)
@@ -110,10 +107,10 @@ struct target *reader__field(struct reader *r, CXCursor cursor, size_t *index)
 
 	while (cx.Cursor_isAnonymousRecordDecl(owner))
 		owner = cx.getCursorSemanticParent(owner);
-	target = field.kind == CXCursor_FieldDecl ? reader__target(r, cursor__type(owner)) : NULL;
+	target = field.kind == CXCursor_FieldDecl ? reader__defined(r, owner) : NULL;
 	if (!target)
 		return NULL;
-	name = string__keep(cx.getCursorSpelling(field), &r->survey->files.arena);
+	name = string__keep(cx.getCursorSpelling(field), &r->survey->files->arena);
 	*index = target__field_named(target, name);
 	if (*index < target->fields.count)
 		return target;

@@ -8,8 +8,8 @@
 #include "layout/suggestion.h"
 #include "source/file.h"
 
-/* Sets of targets are the bits of a word. The last bit is for the changes to variables. */
-#define MAX_TARGETS 63
+/* Sets of targets are the bits of a word, which leaves some for the other changes. */
+#define MAX_TARGETS 32
 
 struct source_field {
 	const char *name; /* empty if it has none */
@@ -44,25 +44,19 @@ struct target {
 	u32 line;
 
 	bool is_found, is_cxx, has_pointers, has_constructor;
+	bool is_template; /* then all its instances count as one, and only names mean the same in each */
+	bool is_c89; /* in some unit */
+	DT_VEC(u64) keys; /* from record_key() */
 	u32 keyword_end; /* after `struct` */
 	DT_VEC(struct source_field) fields;
 	DT_VEC(const char *) names; /* its tag and typedefs */
+	struct dt_map variables; /* that are one or point to one, by the hash of their names */
 	struct constraints constraints;
 	DT_VEC(const char *) reasons; /* for the members that stay */
 	const char *refusal;	      /* or NULL */
 	DT_VEC(struct field_list) lists;
 	source_places mallocs;
-
-	/* For the rules that need all units. */
-	bool is_erased;	  /* it passes as a `void *` */
 	bool is_embedded; /* in another struct */
-	u32 nr_alike;	  /* of its first fields, which another struct also starts with */
-	struct source_location alike;
-	DT_VEC(struct source_call {
-		const char *name;
-		struct source_location place;
-	})
-	calls; /* that are handed it */
 };
 
 /* `why` goes on from "file:line", as in "casts it to another type". */
@@ -72,6 +66,9 @@ void target__pin(struct target *target, size_t first, size_t end, struct source_
 		 const char *why);
 /* Pins the fields that have any of the bytes [start, end). */
 void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_location place,
+		       const char *why);
+/* Pins the fields of one type that lie beside this one, and so can be read as an array. */
+void target__pin_alike(struct target *target, size_t field, struct source_location place,
 		       const char *why);
 /* The two keep their order. */
 void target__order(struct target *target, size_t a, size_t b);

@@ -2,7 +2,9 @@
 /* Reads a program's units for all that relies on the order of its targets' members. */
 #pragma once
 
-#include "source/target.h"
+#include "patch/flow/graph.h"
+#include "patch/layout/target.h"
+#include "source/program.h"
 
 /* A global that is to start a cache line. */
 struct lone_variable {
@@ -12,25 +14,19 @@ struct lone_variable {
 };
 
 struct survey {
-	struct source_files files;
+	struct program_source *source;
+	struct source_files *files;
 	DT_VEC(struct target) targets;
 	DT_VEC(struct lone_variable) variables;
-	struct dt_map defined; /* functions, by the hash of their names */
-	DT_VEC(struct blind_write {
-		u64 length;
-		struct source_location place;
-	})
-	blind_writes;	      /* of a constant length, to a `void *` */
-	struct dt_map peeked; /* the scalar types that a `void *` is read as */
 };
 
 /* One unit, while it is read. */
 struct reader {
 	struct survey *survey;
-	CXTranslationUnit unit;
-	bool is_cxx, has_aligned_alloc;
-	u64 seen; /* the targets that it defines */
-	struct dt_map files, records;
+	struct unit *unit;
+	bool is_in_instance; /* of a template */
+	u64 seen;	     /* the targets that it defines */
+	struct dt_map records;
 	cursors structs;
 };
 
@@ -44,15 +40,13 @@ struct node {
 	dt_vec_for_each(target, &(survey)->targets) \
 		if ((target)->bit & (set) && !(target)->refusal)
 
-/* Returns the targets that the unit defines. */
-u64 survey__read(struct survey *survey, CXTranslationUnit unit, bool is_cxx);
+void survey__read(struct survey *survey, struct unit *unit);
 /* After all units. */
-void survey__finish(struct survey *survey);
+void survey__finish(struct survey *survey, const struct flow_graph *graph);
+void survey__free(struct survey *survey);
 
-/* reader.c. What a macro makes is at the macro's use. */
-struct source_location reader__locate(struct reader *reader, CXSourceLocation location);
-struct source_location reader__place(struct reader *reader, CXCursor cursor);
-struct source_location reader__start(struct reader *reader, CXCursor cursor);
+/* reader.c. The target that a struct, or a template of one, defines; or NULL. */
+struct target *reader__defined(struct reader *reader, CXCursor definition);
 /* The target that the type is, or NULL. */
 struct target *reader__target(struct reader *reader, CXType type);
 /* The targets that an object of the type is or holds. */
@@ -73,18 +67,20 @@ void read_braces(struct reader *reader, CXCursor list);
 void read_constructor(struct reader *reader, CXCursor constructor);
 void read_default_value(struct reader *reader, CXCursor field);
 void read_binding(struct reader *reader, CXCursor declaration);
-/* casts.c */
-void read_conversion(struct reader *reader, const struct node *node);
-void read_member_address(struct reader *reader, const struct node *node);
+/* offsets.c */
 void read_offsetof(struct reader *reader, const struct node *node);
 void read_sizeof(struct reader *reader, const struct node *node);
-void read_record(struct reader *reader, CXCursor record);
-/* calls.c */
-void read_call(struct reader *reader, CXCursor call);
-/* uncompiled.c: the code that no unit has compiled. */
-void read_unseen(struct survey *survey, CXIndex index);
-
-#define IO_FUNCTIONS                                                                                      \
-	"read write pread pwrite pread64 pwrite64 fread fwrite fread_unlocked fwrite_unlocked send recv " \
-	"sendto recvfrom msgsnd msgrcv mq_send mq_receive ioctl setsockopt getsockopt gzread gzwrite "    \
-	"SSL_read SSL_write sputn sgetn"
+void read_union(struct reader *reader, CXCursor record);
+/* objects.c and member-addresses.c: all that the graph shows to be done with either. `held` has the
+ * nodes of the target and of the structs that hold it. */
+void trace_objects(struct target *target, const struct flow_graph *graph, const struct dt_map *held,
+		   const flow_ids *holders);
+void trace_members(struct target *target, const struct flow_graph *graph, const struct dt_map *held);
+/* other-files.c. Adds commands for the files that no build is known to compile, and that may use a
+ * target. Refuses one that a file in another language names. */
+void survey__add_other_files(struct survey *survey);
+/* After they were read. */
+void survey__refuse_unread(struct survey *survey);
+/* skipped.c: the code that an #if leaves out. */
+void note_skipped(struct unit *unit);
+void read_skipped(struct survey *survey);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* No analysis sees all that relies on an order. An author who knows of something tends to say so.
  */
-#include "source/survey.h"
+#include "patch/layout/survey.h"
 
 #include <regex.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The places that list a struct's fields in order: braces, constructors and structured bindings. */
-#include "source/survey.h"
+#include "patch/layout/survey.h"
 
 typedef DT_VEC(struct listed_field) listed_fields;
 
@@ -15,13 +15,7 @@ static void add_list(struct target *t, struct source_file *file, listed_fields *
 
 static bool can_edit(struct reader *r, struct source_location place)
 {
-	return place.file && place.file->name &&
-	       source_file__read(place.file, &r->survey->files, r->unit);
-}
-
-static bool is_designated(CXCursor item)
-{
-	return item.kind == CXCursor_UnexposedExpr && cursor__type(item).kind == CXType_Void;
+	return unit__can_edit(r->unit, place.file);
 }
 
 /* Whether running it may change, or depend on, what another initializer does. */
@@ -79,7 +73,7 @@ static void note_effects(struct target *t, const cursors *values, const listed_f
 /* Gives each item its text. Returns false if a macro or an #if has a part in the list's shape. */
 static bool find_items(struct reader *r, CXCursor list, const cursors *values, listed_fields *items)
 {
-	struct source_location start = reader__start(r, list);
+	struct source_location start = unit__start(r->unit, list);
 	struct source_file *file = start.file;
 	size_t token = can_edit(r, start) ? token_at(file, start.offset) : 0, close;
 
@@ -92,7 +86,7 @@ static bool find_items(struct reader *r, CXCursor list, const cursors *values, l
 	for (size_t i = 0; i < items->count; i++) {
 		size_t first = token_after(file, token), last = first;
 		size_t next = i + 1 < items->count ?
-				      token_at(file, reader__start(r, values->at[i + 1]).offset) :
+				      token_at(file, unit__start(r->unit, values->at[i + 1]).offset) :
 				      close;
 
 		if (first >= next || next > close)
@@ -112,7 +106,7 @@ static bool find_items(struct reader *r, CXCursor list, const cursors *values, l
 /* As in `struct { int a[2], b; } x = { 1, 2, 3 }`. */
 static bool lacks_braces(CXType type, CXCursor value)
 {
-	value = is_designated(value) ? cursor__last_child(value) : value;
+	value = cursor__is_designated(value) ? cursor__last_child(value) : value;
 	if (value.kind == CXCursor_InitListExpr)
 		return false;
 	if (cx.getArrayElementType(type).kind != CXType_Invalid)
@@ -140,7 +134,7 @@ static bool has_flat_item(CXType type, const cursors *values)
 				     cx.getCanonicalType(cx.getArrayElementType(type)) :
 				     cursor__type(fields.at[DT_MIN(next, fields.count - 1)]);
 
-		if (!is_designated(values->at[i])) {
+		if (!cursor__is_designated(values->at[i])) {
 			is_flat = lacks_braces(own, values->at[i]);
 			continue;
 		}
@@ -148,7 +142,7 @@ static bool has_flat_item(CXType type, const cursors *values)
 		cursors parts = cursor__children(values->at[i]);
 
 		is_flat = (parts.count > 2 || fields.count) && i + 1 < values->count &&
-			  !is_designated(values->at[i + 1]);
+			  !cursor__is_designated(values->at[i + 1]);
 		if (parts.count == 2)
 			is_flat |= lacks_braces(fields.count ? cursor__type(parts.at[0]) : own,
 						values->at[i]);
@@ -160,44 +154,36 @@ static bool has_flat_item(CXType type, const cursors *values)
 static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 			    const cursors *values)
 {
-	struct source_location place = reader__start(r, list);
-	bool has_names = is_designated(values->at[0]), is_plain = values->count <= t->fields.count;
+	struct source_location place = unit__start(r->unit, list);
+	bool has_names = cursor__is_designated(values->at[0]), is_plain = values->count <= t->fields.count;
+	bool keeps_order = r->unit->is_cxx || command__year(r->unit->command) < 1999;
 	DT_SCOPED listed_fields items = { 0 };
 
-	if (has_names && !r->is_cxx)
+	if (has_names && !r->unit->is_cxx)
 		return;
+	/* A header may be read as C and as C++, which need other edits. */
+	is_plain &= !place.file || place.file == r->unit->command->file || keeps_order == (t->is_cxx || t->is_c89);
 	for (size_t i = 0; i < values->count && is_plain; i++) {
 		size_t field = i;
 
-		is_plain = has_names == is_designated(values->at[i]) &&
+		is_plain = has_names == cursor__is_designated(values->at[i]) &&
 			   (!has_names ||
 			    reader__field(r, cursor__first_child(values->at[i]), &field) == t) &&
 			   *t->fields.at[field].name && !t->abi.members.at->is_implicit;
 		if (is_plain)
 			dt_vec__add(&items, (struct listed_field){ .field = (u32)field });
 	}
-	if (!is_plain || !find_items(r, list, values, &items)) {
+	/* A template's braces may also be for other types. */
+	if (!is_plain || r->is_in_instance || !find_items(r, list, values, &items)) {
 		target__pin(t, 0, SIZE_MAX, place,
 			    "initializes it in order, in a way that cannot be rewritten");
-	} else if (t->is_cxx && !has_names && items.count < t->fields.count) {
+	} else if (keeps_order && !has_names && items.count < t->fields.count) {
 		target__pin(t, 0, items.count, place, "initializes only its first members");
 	} else {
-		if (r->is_cxx)
+		if (r->unit->is_cxx)
 			note_effects(t, values, &items);
-		t->constraints.forbids_padding |= t->is_cxx && !has_names;
-		add_list(t, place.file, &items, !t->is_cxx);
-	}
-}
-
-/* In a template, the braces may be for any struct that has no constructor. */
-static void read_dependent_braces(struct reader *r, CXCursor list, size_t count)
-{
-	for_each_target(t, r->survey, r->seen)
-	{
-		if (!t->has_constructor && count > 1 && count <= t->fields.count)
-			target__pin(
-				t, 0, count, reader__start(r, list),
-				"initializes a template's type in order, which may be this one");
+		t->constraints.forbids_padding |= keeps_order && !has_names;
+		add_list(t, place.file, &items, !keeps_order);
 	}
 }
 
@@ -208,18 +194,16 @@ void read_braces(struct reader *r, CXCursor list)
 	u64 held = reader__held(r, type);
 	cursors values;
 
-	if (!held && type.kind != CXType_Void)
+	if (!held)
 		return;
 	values = cursor__children(list);
-	if (!held) {
-		read_dependent_braces(r, list, values.count);
-	} else if (is_all_zero(&values) && !(own && values.count && r->is_cxx)) {
+	if (is_all_zero(&values) && !(own && values.count && r->unit->is_cxx)) {
 		/* That is right in any order. */
 	} else if (has_flat_item(type, &values) &&
 		   !(values.count == 1 &&
 		     type__hash(cursor__type(values.at[0])) == type__hash(type))) {
 		for_each_target(t, r->survey, held)
-			target__pin(t, 0, SIZE_MAX, reader__start(r, list),
+			target__pin(t, 0, SIZE_MAX, unit__start(r->unit, list),
 				    "initializes it in order, without all of its braces");
 	} else if (own && type__hash(cursor__type(values.at[0])) != type__hash(type)) {
 		read_own_braces(r, own, list, &values);
@@ -253,7 +237,7 @@ static enum CXChildVisitResult note_member_use(CXCursor cursor, CXCursor parent,
 	    (cursor.kind == CXCursor_MemberRefExpr &&
 	     cx.getCursorReferenced(cursor).kind == CXCursor_CXXMethod &&
 	     cx.Cursor_isNull(cursor__strip(cursor__first_child(cursor)))))
-		target__pin(i->target, i->field, i->field + 1, reader__place(i->reader, cursor),
+		target__pin(i->target, i->field, i->field + 1, unit__place(i->reader->unit, cursor),
 			    "makes it from the object as it is by then");
 	return CXChildVisit_Recurse;
 }
@@ -271,7 +255,7 @@ void read_default_value(struct reader *r, CXCursor field)
 	bool has_operators = true;
 
 	i.target =
-		r->is_cxx && cx.isExpression(value.kind) ? reader__field(r, field, &i.field) : NULL;
+		r->unit->is_cxx && cx.isExpression(value.kind) ? reader__field(r, field, &i.field) : NULL;
 	if (!i.target)
 		return;
 	note_member_uses(i, value);
@@ -283,10 +267,10 @@ void read_default_value(struct reader *r, CXCursor field)
 /* Compilers warn of a list that is not in the order of the fields. */
 void read_constructor(struct reader *r, CXCursor constructor)
 {
-	struct target *t = reader__target(r, cursor__type(cx.getCursorSemanticParent(constructor)));
+	struct target *t = reader__defined(r, cx.getCursorSemanticParent(constructor));
 	DT_SCOPED cursors children = t ? cursor__children(constructor) : (cursors){ 0 },
 			  values = { 0 };
-	struct source_location place = reader__place(r, constructor);
+	struct source_location place = unit__place(r->unit, constructor);
 	bool is_editable = t && can_edit(r, place);
 	DT_SCOPED listed_fields items = { 0 };
 	size_t field, token, close;
@@ -299,7 +283,7 @@ void read_constructor(struct reader *r, CXCursor constructor)
 		dt_vec__add(&values, children.at[i + 1]);
 		dt_vec__add(&items, (struct listed_field){ .field = (u32)field });
 		token = is_editable ?
-				token_at(place.file, reader__place(r, children.at[i]).offset) :
+				token_at(place.file, unit__place(r->unit, children.at[i]).offset) :
 				0;
 		close = is_editable ? token_closing(place.file, token_after(place.file, token)) : 0;
 		is_editable = is_editable &&
@@ -324,9 +308,9 @@ void read_constructor(struct reader *r, CXCursor constructor)
 /* libclang has no kind for `auto [a, b]`, but names it so. */
 void read_binding(struct reader *r, CXCursor declaration)
 {
-	const char *name = string__keep(cx.getCursorSpelling(declaration), &r->survey->files.arena);
+	const char *name = string__keep(cx.getCursorSpelling(declaration), &r->survey->files->arena);
 	CXType type = cursor__type(declaration);
-	struct source_location place = reader__place(r, declaration);
+	struct source_location place = unit__place(r->unit, declaration);
 	listed_fields items = { 0 };
 	size_t count = 1, token;
 	struct target *own;
@@ -339,7 +323,7 @@ void read_binding(struct reader *r, CXCursor declaration)
 	own = reader__target(r, type);
 	for (const char *at = name; *at; at++)
 		count += *at == ',';
-	token = own && can_edit(r, place) ? token_at(place.file, place.offset) : SIZE_MAX;
+	token = own && !r->is_in_instance && can_edit(r, place) ? token_at(place.file, place.offset) : SIZE_MAX;
 	for (; token != SIZE_MAX && token_is(place.file, token, items.count ? "," : "[");
 	     token = token_after(place.file, token)) {
 		token = token_after(place.file, token);
@@ -355,11 +339,10 @@ void read_binding(struct reader *r, CXCursor declaration)
 		return;
 	}
 	dt_vec__free(&items);
-	/* In a template the type is not known. A derived class has its base's fields. */
-	for_each_target(t, r->survey, type.kind == CXType_Record ? reader__held(r, type) : r->seen)
+	/* A derived class has its base's fields. */
+	for_each_target(t, r->survey, type.kind == CXType_Record ? reader__held(r, type) : 0)
 	{
-		if (count == t->fields.count && type.kind != CXType_ConstantArray &&
-		    (type.kind != CXType_Record || type__size(type) == t->abi.size))
+		if (count == t->fields.count && (t->is_template || type__size(type) == t->abi.size))
 			target__pin(t, 0, SIZE_MAX, place,
 				    "may bind names to its members in order");
 	}

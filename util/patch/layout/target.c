@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "source/target.h"
+#include "patch/layout/target.h"
 
 static const char *describe(struct target *target, struct source_location place, const char *why)
 {
@@ -49,7 +49,21 @@ void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_
 	}
 	/* If they end in a hole, nothing may move into that. */
 	last += last && end > target->fields.at[last - 1].start + target->fields.at[last - 1].size;
-	target__pin(target, first, last, place, why);
+	target__pin(target, target->is_template ? 0 : first, target->is_template ? SIZE_MAX : last,
+		    place, why);
+}
+
+void target__pin_alike(struct target *target, size_t field, struct source_location place,
+		       const char *why)
+{
+	const struct source_field *fields = target->fields.at;
+	size_t first = field, end = field;
+
+	while (first && fields[first - 1].type == fields[field].type)
+		first--;
+	while (end < target->fields.count && fields[end].type == fields[field].type)
+		end++;
+	target__pin(target, first, end, place, why);
 }
 
 void target__order(struct target *target, size_t a, size_t b)
@@ -94,5 +108,6 @@ void target__free(struct target *target)
 	dt_vec__free(&target->reasons);
 	dt_vec__free(&target->lists);
 	dt_vec__free(&target->mallocs);
-	dt_vec__free(&target->calls);
+	dt_vec__free(&target->keys);
+	dt_map__free(&target->variables);
 }

@@ -4,7 +4,7 @@
  * before it to the end of its own line, so it has the comments and #defines above it. All of an #if
  * block is one text.
  */
-#include "source/survey.h"
+#include "patch/layout/survey.h"
 
 #define CHANGED "has changed since the build, or is built with other flags"
 
@@ -21,10 +21,7 @@ struct body {
 
 static struct span span_of(struct body *b, CXCursor cursor)
 {
-	return (struct span){
-		reader__start(b->reader, cursor).offset,
-		reader__locate(b->reader, cx.getRangeEnd(cx.getCursorExtent(cursor))).offset
-	};
+	return unit__span(b->reader->unit, cursor);
 }
 
 /* After the token, and after the rest of its line if that has only comments. */
@@ -113,7 +110,7 @@ static void find_others(struct body *b, CXCursor definition, const cursors *fiel
 static const char *find_text(struct body *b, struct source_field *field, CXCursor cursor,
 			     struct span before)
 {
-	u32 name = reader__place(b->reader, cursor).offset, start = before.end;
+	u32 name = unit__place(b->reader->unit, cursor).offset, start = before.end;
 	size_t semicolon = find_semicolon(b, name);
 	const char *obstacle = NULL;
 
@@ -141,15 +138,16 @@ static const char *find_text(struct body *b, struct source_field *field, CXCurso
 }
 
 /* Returns the number of members if it has none. */
-static u32 find_member(const struct abi_layout *abi, const struct source_field *field, u64 bit)
+static u32 find_member(const struct target *t, const struct source_field *field, u64 bit)
 {
+	const struct abi_layout *abi = &t->abi;
 	u32 index = 0;
 
 	for (const struct abi_member *m = abi->members.at; index < abi->members.count;
 	     index++, m++) {
 		if (!m->is_implicit &&
 		    !strcmp(m->member->name ? m->member->name : "", field->name) &&
-		    (m->has_no_address ||
+		    (m->has_no_address || (t->is_template && *field->name) ||
 		     (m->start == bit && (field->is_bits || m->width == field->size * 8))))
 			break;
 	}
@@ -189,19 +187,18 @@ static bool read_fields(struct body *b, const cursors *fields)
 			.type = type__hash(type),
 			.access = cx.getCXXAccessSpecifier(*cursor),
 			.is_float = type.kind == CXType_Float || type.kind == CXType_Double,
-			.is_bits = cx.Cursor_isBitField(*cursor),
-			.has_effects = t->is_cxx && !cx.isPODType(type)
+			.is_bits = cx.Cursor_isBitField(*cursor)
 		};
 
 		if (field.is_bits && !*field.name) {
 			target__refuse(
-				t, reader__place(b->reader, *cursor),
+				t, unit__place(b->reader->unit, *cursor),
 				"has a bit-field with no name, so its layout seems to be prescribed");
 			return true;
 		}
-		field.member = find_member(&t->abi, &field, bit);
+		field.member = find_member(t, &field, bit);
 		if (field.member == t->abi.members.count ||
-		    reader__place(b->reader, *cursor).file != b->file)
+		    unit__place(b->reader->unit, *cursor).file != b->file)
 			return false;
 		t->has_pointers |= type__element(type).kind == CXType_Pointer;
 		dt_vec__add(&t->fields, field);
@@ -252,7 +249,7 @@ static void find_texts(struct body *b, const cursors *fields)
 		const char *obstacle = find_text(b, field, fields->at[i], before);
 
 		if (obstacle)
-			target__pin(t, i, i + 1, reader__place(b->reader, fields->at[i]), obstacle);
+			target__pin(t, i, i + 1, unit__place(b->reader->unit, fields->at[i]), obstacle);
 		for (u32 m = i ? field[-1].member : 0;
 		     i && field->text.end == before.end && m < field->member; m++)
 			t->constraints.members[m + 1].is_joined = true;
@@ -268,11 +265,15 @@ static const char *open_body(struct body *b, CXCursor definition)
 
 	if (cx.Location_isInSystemHeader(cx.getCursorLocation(definition)))
 		return "is a system header";
-	if (!cx.Cursor_isNull(cx.getSpecializedCursorTemplate(definition)))
-		return "is a template, whose other instances may need another order";
-	if (!source_file__read(b->file, b->target->files, b->reader->unit))
+	if (!source_file__read(b->file, b->target->files, b->reader->unit->tree))
 		return "cannot be read";
+	if (b->file->is_generated)
+		return "is generated, so the change belongs in what it is made from";
 	b->open = token_at(b->file, span.start);
+	/* Of a template, this is the last before the name. */
+	for (size_t token = b->open; b->target->is_template &&
+				     token < token_at(b->file, unit__place(b->reader->unit, definition).offset); token++)
+		b->open = token_is(b->file, token, "struct class") ? token : b->open;
 	if (!token_is(b->file, b->open, "struct class"))
 		return "defines it through a macro";
 	b->target->keyword_end = b->file->tokens.at[b->open].end;
@@ -285,29 +286,67 @@ static const char *open_body(struct body *b, CXCursor definition)
 	return NULL;
 }
 
+/* The definition that has the text: that of the template, for an instance. */
+static CXCursor written_definition(CXCursor definition)
+{
+	for (;;) {
+		CXCursor pattern = cx.getSpecializedCursorTemplate(definition);
+
+		pattern = cx.Cursor_isNull(cx.getCursorDefinition(pattern)) ? pattern : cx.getCursorDefinition(pattern);
+		if (cx.Cursor_isNull(pattern) || cursor__first_child(definition).kind != CXCursor_InvalidFile)
+			return definition;
+		definition = pattern;
+	}
+}
+
+/* Code may make the last array longer, by allocating more. */
+static void pin_tail(struct target *t, CXCursor field, struct source_location place)
+{
+	CXType type = cursor__type(field);
+	DT_SCOPED cursors inner = type__fields(type);
+
+	if (inner.count && cx.isPODType(type) && !cursor__is_in_system_header(inner.at[0])) {
+		pin_tail(t, *dt_vec__last(&inner), place);
+	} else if (type__is_array(type)) {
+		target__pin(t, t->fields.count - 1, SIZE_MAX, place,
+			    "has it last, where an allocation may make it longer");
+		t->constraints.forbids_new_members = true;
+	}
+}
+
 void read_definition(struct reader *r, struct target *t, CXCursor definition)
 {
 	struct body b = { .reader = r, .target = t, .file = t->file };
-	bool is_as_built = type__size(cursor__type(definition)) == t->abi.size,
-	     is_first = !t->is_found;
-	const char *obstacle = is_first ? open_body(&b, definition) : NULL;
+	CXCursor written = written_definition(definition);
 	DT_SCOPED cursors fields = type__fields(cursor__type(definition));
+	unsigned int year = command__year(r->unit->command);
+	bool is_first = !t->is_found;
+	const char *obstacle;
 
+	t->is_template |= cursor__is_pattern(written);
+	obstacle = is_first ? open_body(&b, written) : NULL;
 	t->is_found = true;
-	t->is_cxx |= r->is_cxx;
-	t->constraints.forbids_alignment |= r->is_cxx;
-	if (!obstacle && (!is_as_built ||
+	t->is_cxx |= r->unit->is_cxx;
+	t->is_c89 |= !r->unit->is_cxx && year < 1999;
+	t->constraints.forbids_alignment |= r->unit->is_cxx || year < 2011;
+	if (!obstacle && ((!t->is_template && type__size(cursor__type(definition)) != t->abi.size) ||
 			  (is_first ? !read_fields(&b, &fields) : fields.count != t->fields.count)))
 		obstacle = CHANGED
 			"; build and record again, or give the flags in compile_commands.json or --cflags";
 	if (obstacle)
-		target__refuse(t, reader__place(r, definition), obstacle);
+		target__refuse(t, unit__place(r->unit, definition), obstacle);
 	if (is_first && !t->refusal) {
-		target__add_name(t, t->abi.body->tag ? t->abi.body->tag : "");
-		find_others(&b, definition, &fields);
+		const char *tag = t->abi.body->tag ? t->abi.body->tag : "";
+
+		target__add_name(t, dt_arena__strndup(&t->files->arena, tag, strcspn(tag, "<")));
+		find_others(&b, written, &fields);
 		find_texts(&b, &fields);
-		read_comments(t, token_at(t->file, span_of(&b, definition).start));
+		read_comments(t, token_at(t->file, span_of(&b, written).start));
 	}
+	for (size_t i = 0; !t->refusal && i < fields.count; i++)
+		t->fields.at[i].has_effects |= t->is_cxx && !cx.isPODType(cursor__type(fields.at[i]));
+	if (!t->refusal)
+		pin_tail(t, *dt_vec__last(&fields), unit__place(r->unit, *dt_vec__last(&fields)));
 	dt_vec__free(&b.conditionals);
 	dt_vec__free(&b.others);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From a new layout to edits of the source. */
-#include "source/target.h"
+#include "patch/layout/target.h"
 
 struct writer {
 	struct target *target;
@@ -54,23 +54,20 @@ static void add_padding(struct writer *w, u64 size)
 	add_line(w, w->indent,
 		 dt_arena__format(arena,
 				  "char %s[%" PRIu64
-				  "]; /* keeps what follows out of the cache lines above */",
-				  name, size));
+				  "]%s; /* keeps what follows out of the cache lines above */",
+				  name, size,
+				  w->access == CX_CXXPrivate ? " __attribute__((unused))" : ""));
 	w->is_after_bits = false;
 }
 
 static const char *indent_of(struct target *t, const struct source_field *field)
 {
 	size_t token = token_at(t->file, field->text.start);
-	const char *end, *start;
 
 	while (token + 1 < t->file->tokens.count &&
 	       t->file->tokens.at[token].start < field->text.end && !token_is(t->file, token, ";"))
 		token++;
-	end = t->file->text + t->file->tokens.at[token].start;
-	start = memrchr(t->file->text, '\n', (size_t)(end - t->file->text));
-	start = start ? start + 1 : t->file->text;
-	return dt_arena__strndup(&t->files->arena, start, strspn(start, " \t"));
+	return source_file__indent(t->file, (u32)t->file->tokens.at[token].start, &t->files->arena);
 }
 
 /* `order` has the fields as they are to be, and `paddings` what goes before each and after the
@@ -79,7 +76,7 @@ static void move_members(struct target *t, const u32 *order, const u64 *paddings
 {
 	const struct source_field *fields = t->fields.at;
 	size_t first = 0, end = t->fields.count;
-	struct writer w = { .target = t, .newline = strstr(t->file->text, "\r\n") ? "\r\n" : "\n" };
+	struct writer w = { .target = t, .newline = source_file__newline(t->file) };
 
 	while (end && order[end - 1] == end - 1 && !paddings[end] && !paddings[end - 1])
 		end--;
@@ -109,7 +106,7 @@ static void move_members(struct target *t, const u32 *order, const u64 *paddings
 			/* Bit-fields side by side are one memory location, which two threads must
 			 * not write at once. */
 			if (w.is_after_bits && field->is_bits && order[i] != order[i - 1] + 1)
-				add_line(&w, w.indent, "unsigned char : 0;");
+				add_line(&w, w.indent, t->is_c89 ? "__extension__ unsigned char : 0;" : "unsigned char : 0;");
 			if (starts_line(t->file, field->text.start))
 				start_line(&w);
 			dt_vec__add(&w.pieces, (struct piece){ .span = field->text });

@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Huge pages for the arrays that slow lines touch. It follows their pointers back to the call that
+ * allocates them, and has that ask for huge pages whenever its size is large.
+ */
+#include "patch/flow/trace.h"
+#include "patch/patcher.h"
+
+#define MIN_PERCENT 5.0
+#define LARGE (4 << 20)
+
+static const struct allocator {
+	const char *name, *parameters, *arguments, *size;
+} allocators[] = {
+	{ "malloc", "size_t size", "size", "size" },
+	{ "calloc", "size_t count, size_t size", "count, size", "count * size" },
+	{ "realloc", "void *old, size_t size", "old, size", "size" },
+	{ "aligned_alloc", "size_t alignment, size_t size", "alignment, size", "size" },
+};
+
+struct allocation_call {
+	struct source_location place;
+	const struct allocator *allocator;
+	u64 lines; /* that touch its memory, as bits */
+};
+
+struct allocation_tracer {
+	struct tracer tracer;
+	DT_VEC(struct allocation_call) found;
+	u64 line;
+};
+
+static bool needs_fewer_pages(const struct evidence *e, const struct hardware *hardware)
+{
+	return e->cause == CAUSE_PAGE_FAULT || e->cause == CAUSE_TLB_MISS || evidence__exceeds_tlb(e, hardware);
+}
+
+static double percent_of_lines(const struct patcher *p, u64 lines)
+{
+	double percent = 0;
+
+	for (size_t i = 0; i < p->paged.count; i++)
+		percent += lines >> i & 1 ? p->paged.at[i].percent : 0;
+	return percent;
+}
+
+void patcher__find_pages(struct patcher *p)
+{
+	patcher__find_lines(p, &p->paged, CHANGE_HUGE_PAGES, needs_fewer_pages);
+	if (percent_of_lines(p, UINT64_MAX) < MIN_PERCENT)
+		p->paged.count = 0;
+	dt_vec_for_each(slow, &p->paged)
+		dt_map__set(&p->graph.watched_lines, line_key(slow->file, slow->line), slow);
+}
+
+static bool follows(struct tracer *tracer, const struct trace_step *step,
+		    const struct flow_edge *edge, struct trace_step *next)
+{
+	bool is_record = flow_graph__at(tracer->graph, step->node)->record;
+
+	/* All pointers to a struct are one node, so where they are stored adds nothing. */
+	return edge->kind != EDGE_BYTES && !edge->is_of_library && !(is_record && next->depth);
+}
+
+static void meets(struct tracer *tracer, const struct trace_step *step, const struct flow_fact *fact)
+{
+	struct allocation_tracer *a = dt_container_of(tracer, struct allocation_tracer, tracer);
+	const struct source_file *file = fact->place.file;
+	const struct dt_map none = { 0 };
+	struct amount size;
+
+	if (fact->kind != FACT_ALLOCATION || step->depth || !file || !file->name || !file->text ||
+	    file->is_generated || !dt_is_printable(file->name))
+		return;
+	size = flow_graph__amount(tracer->graph, fact->amount, step, &none);
+	dt_vec_for_each(known, &a->found) {
+		if (known->place.file == file && known->place.offset == fact->place.offset) {
+			known->lines |= size.is_unknown || size.most >= LARGE ? a->line : 0;
+			return;
+		}
+	}
+	for (size_t i = 0; i < DT_COUNT(allocators) && (size.is_unknown || size.most >= LARGE); i++) {
+		if (!strcmp(fact->words, allocators[i].name))
+			dt_vec__add(&a->found, (struct allocation_call){ fact->place, &allocators[i], a->line });
+	}
+}
+
+/* The line after the last #include that holds where the offset is, outside all braces; else 0. */
+static u32 find_top(const struct source_file *file, u32 offset)
+{
+	DT_SCOPED DT_VEC(u32) outer = { 0 };
+	int braces = 0;
+	u32 top = 0;
+
+	for (size_t token = 0; token < token_at(file, offset); token++) {
+		const char *end = strchrnul(file->text + file->tokens.at[token].start, '\n');
+		bool is_directive = token_is(file, token - 1, "#");
+
+		braces += token_is(file, token, "{") - token_is(file, token, "}");
+		if (is_directive && token_is(file, token, "if ifdef ifndef")) {
+			dt_vec__add(&outer, top);
+		} else if (is_directive && outer.count && token_is(file, token, "else elif endif")) {
+			bool had_include = top != *dt_vec__last(&outer);
+
+			top = *dt_vec__last(&outer);
+			outer.count -= token_is(file, token, "endif");
+			top = had_include && token_is(file, token, "endif") && *end ? (u32)(end + 1 - file->text) : top;
+		} else if (is_directive && !braces && token_is(file, token, "include") && *end) {
+			top = (u32)(end + 1 - file->text);
+		}
+	}
+	return top;
+}
+
+static const char *write_helpers(struct patcher *p, const struct source_file *file, unsigned int used, bool is_cxx)
+{
+	/* In a header, a unit may not use them. */
+	const char *linkage = dt_ends_with(file->name, ".c") ? "static" : is_cxx ? "static inline" : "static __inline__";
+	const char *tab = strstr(file->text, "\n\t") && !strstr(file->text, "\n    ") ? "\t" : strstr(file->text, "\n  if") || strstr(file->text, "\n  return") ? "  " : "    ";
+	DT_SCOPED_TEXT text = { 0 }, lines = { 0 };
+
+	dt_text__printf(&text,
+			"\n#include <stdlib.h>\n#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
+			"/* A large array takes far fewer page faults and misses of the TLB on huge pages. */\n"
+			"%s void *with_huge_pages(void *memory, size_t size)\n{\n#ifdef MADV_HUGEPAGE\n"
+			"\tif (memory && size >= %d) {\n\t\tsize_t skip = %s;\n\n"
+			"\t\tmadvise(%s - skip, size + skip, MADV_HUGEPAGE);\n\t}\n"
+			"#else\n\t(void)size;\n#endif\n\treturn memory;\n}\n",
+			linkage, LARGE,
+			is_cxx ? "reinterpret_cast<size_t>(memory) % static_cast<size_t>(sysconf(_SC_PAGESIZE))" :
+				 "(size_t)memory % (size_t)sysconf(_SC_PAGESIZE)",
+			is_cxx ? "static_cast<char *>(memory)" : "(char *)memory");
+	for (const struct allocator *a = allocators; a < allocators + DT_COUNT(allocators); a++) {
+		if (used >> (a - allocators) & 1)
+			dt_text__printf(&text, "\n%s void *huge_%s(%s)\n{\n\treturn with_huge_pages(%s(%s), %s);\n}\n",
+					linkage, a->name, a->parameters, a->name, a->arguments, a->size);
+	}
+	for (const char *at = text.bytes; *at; at++) {
+		if (*at == '\t' || *at == '\n')
+			dt_text__add(&lines, *at == '\t' ? tab : source_file__newline(file));
+		else
+			dt_text__add_bytes(&lines, at, 1);
+	}
+	return keep(p, "%s", lines.bytes);
+}
+
+static bool is_only_cxx(const struct patcher *p, const struct source_file *file)
+{
+	dt_vec_for_each(command, &p->source->commands) {
+		if (dt_map__get(&command->included, (uintptr_t)file) && !command__is_cxx(command))
+			return false;
+	}
+	return true;
+}
+
+/* The calls of one file are one change, since they share the functions that it adds. */
+static void plan_file(struct patcher *p, struct source_file *file, const struct allocation_call *all, size_t count)
+{
+	struct patched result = { .kind = CHANGE_HUGE_PAGES };
+	const struct allocation_call *first = NULL;
+	unsigned int used = 0;
+	u64 lines = 0;
+	u32 top;
+
+	for (const struct allocation_call *a = all; a < all + count; a++) {
+		lines |= a->place.file == file ? a->lines : 0;
+		first = a->place.file == file && (!first || a->place.offset < first->place.offset) ? a : first;
+	}
+	if (!first || percent_of_lines(p, lines) < MIN_PERCENT || strstr(file->text, "with_huge_pages") ||
+	    !(result.owner = patcher__new_owner(p)))
+		return;
+	for (const struct allocation_call *a = all; a < all + count; a++) {
+		size_t name = a->place.file == file ? token_at(file, a->place.offset) : SIZE_MAX;
+
+		while (token_is(file, name, "std ::"))
+			name++;
+		if (!token_is(file, name, a->allocator->name))
+			continue;
+		used |= 1u << (a->allocator - allocators);
+		source_file__put(file, &p->source->files, result.owner, (struct span){ a->place.offset, file->tokens.at[name].end },
+				 keep(p, "huge_%s", a->allocator->name));
+	}
+	if (!used)
+		return;
+	top = find_top(file, first->place.offset);
+	source_file__put(file, &p->source->files, result.owner, (struct span){ top, top }, write_helpers(p, file, used, is_only_cxx(p, file)));
+	result.name = keep(p, "%s:%u", file->name, first->place.line);
+	result.summary = keep(p, "Ask for huge pages where this allocates %d MiB or more. %.0f%% of the time waits for that memory.",
+			      LARGE >> 20, percent_of_lines(p, lines));
+	dt_vec__add(&p->patch->all, result);
+}
+
+void patcher__plan_huge_pages(struct patcher *p)
+{
+	struct allocation_tracer a = { .tracer = { &p->graph, follows, meets, true, false } };
+	size_t before = p->patch->all.count;
+	DT_SCOPED_MAP files = { 0 };
+
+	dt_vec_for_each(slow, &p->paged) {
+		DT_SCOPED trace_steps starts = { 0 };
+
+		dt_vec_for_each(pointer, &p->graph.watched) {
+			if (pointer->line == slow)
+				dt_vec__add(&starts, (struct trace_step){ .node = pointer->node, .is_backward = true });
+		}
+		a.line = (u64)1 << (slow - p->paged.at);
+		tracer__run(&a.tracer, &starts);
+	}
+	dt_vec_for_each(each, &a.found) {
+		if (!dt_map__get(&files, (uintptr_t)each->place.file))
+			plan_file(p, each->place.file, a.found.at, a.found.count);
+		dt_map__set(&files, (uintptr_t)each->place.file, p);
+	}
+	dt_vec__free(&a.found);
+	if (p->paged.count && p->patch->all.count == before)
+		dt_vec__add(&p->patch->all,
+			    (struct patched){ CHANGE_HUGE_PAGES, "Huge pages",
+					      .summary = "No patch: the slow data is not from one large malloc() of this source. GLIBC_TUNABLES=glibc.malloc.hugetlb=1 covers all of the heap." });
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Cures as edits of the user's own source: a new layout, a prefetch, or huge pages. Each change
+ * stands alone, so any selection of them gives a diff that applies and compiles.
+ */
+#pragma once
+
+#include "cure/review.h"
+#include "source/selection.h"
+
+#define DEFAULT_DISTANCE 64
+#define MAX_DISTANCE 4096
+
+enum change_kind {
+	CHANGE_LAYOUT,
+	CHANGE_PREFETCH,
+	CHANGE_HUGE_PAGES,
+};
+
+/* A change, or why there is none. */
+struct patched {
+	enum change_kind kind;
+	const char *name; /* of a struct or a variable, or a file and line */
+	u64 owner;	  /* its bit in a selection; 0 if nothing changes */
+	const char *summary;
+	DT_VEC(const char *) notes; /* sentences */
+};
+
+struct patch_options {
+	const char *flags; /* for the compiler, or NULL */
+	bool only_layout;
+	/* Lines to prefetch for, as FILE:LINE, in place of all that the causes suggest. */
+	char *const *lines;
+	size_t nr_lines;
+};
+
+struct patch {
+	DT_VEC(struct patched) all;
+	const char *note; /* on all of it, or NULL */
+	struct program_source *source;
+};
+
+/* After review__build(). Free the patch even if this fails. */
+bool patch__build(struct patch *patch, const struct review *review,
+		  const struct patch_options *options, struct dt_error *error);
+/* Adds the unified diff of the selected changes. */
+bool patch__add_diff(const struct patch *patch, const struct selection *selection,
+		     struct dt_text *diff, struct dt_error *error);
+void patch__free(struct patch *patch);
+
+static inline struct selection patch__select_all(const struct patch *patch, unsigned int distance)
+{
+	struct selection selection = { 0 };
+
+	for (size_t i = 0; i < MAX_CHANGES; i++)
+		selection.distances[i] = (u16)distance;
+	dt_vec_for_each(each, &patch->all)
+		selection.owners |= each->owner;
+	return selection;
+}
+
+static inline const char *change_kind__name(enum change_kind kind)
+{
+	return kind == CHANGE_LAYOUT ? "layout" : kind == CHANGE_PREFETCH ? "prefetch" : "huge_pages";
+}

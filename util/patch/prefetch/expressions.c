@@ -1,0 +1,341 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Expressions as terms. A load gives one only if an earlier pass may make it too. */
+#include "patch/prefetch/pass.h"
+
+/* A member this near the start of its object is taken to be in the same cache line. */
+#define NEAR 32
+
+static const struct term unknown;
+
+u64 pass__slow_lines(struct pass *pass, CXCursor cursor)
+{
+	struct source_location place = unit__place(pass->unit, cursor);
+	u32 last = unit__locate(pass->unit, cx.getRangeEnd(cx.getCursorExtent(cursor))).line;
+	u64 found = 0;
+
+	dt_vec_for_each(slow, pass->lines) {
+		if (slow->file == place.file && slow->line >= place.line && slow->line <= DT_MAX(last, place.line))
+			found |= (u64)1 << (slow - pass->lines->at);
+	}
+	return found;
+}
+
+static bool is_certain(struct pass *pass, const char *text)
+{
+	if (text && pass->is_certain)
+		dt_map__set(&pass->certain, dt_hash_text(0, text), pass);
+	return text && dt_map__get(&pass->certain, dt_hash_text(0, text));
+}
+
+/* Returns whether each pass touches it, or another member of its object. */
+static bool touch(struct pass *pass, struct term place, CXCursor cursor)
+{
+	bool has_object = is_certain(pass, place.object);
+
+	place.slow_lines |= pass__slow_lines(pass, cursor);
+	if (place.levels && place.address && place.slow_lines && !place.is_hidden)
+		dt_vec__add(&pass->accesses, (struct indirect_access){ place, cursor });
+	return is_certain(pass, place.text) || (has_object && !place.uses_counter) || place.is_valid;
+}
+
+struct term pass__load(struct pass *pass, struct term place, CXCursor cursor)
+{
+	struct term value = term__from(place, place);
+
+	if (!place.is_place || !place.text)
+		return place;
+	if (!touch(pass, place, cursor) || place.is_guess) {
+		if (place.uses_counter && !pass->refusal && !pass->nr_loops)
+			pass->refusal = place.is_guess ? "may change an index before it reads through that" :
+							 "does not read its index in every pass";
+		return unknown;
+	}
+	value.text = place.text;
+	value.precedence = place.precedence;
+	value.levels += place.uses_counter;
+	value.loaded = place.levels ? place.address : NULL;
+	value.is_guess = effects__may_change(pass->effects, place.storage, pass->trusts_names);
+	return value;
+}
+
+struct term pass__value(struct pass *pass, CXCursor expression)
+{
+	struct term term = pass__evaluate(pass, expression);
+	CXCursor plain = cursor__plain(expression);
+
+	/* An array's place is its value. */
+	if (term.is_place && type__is_array(cursor__type(plain)) && cx.getCursorReferenced(plain).kind != CXCursor_ParmDecl) {
+		term.is_place = false;
+		term.is_valid = false;
+		return term;
+	}
+	return pass__load(pass, term, expression);
+}
+
+struct term pass__initial_value(struct pass *pass, CXType type, CXCursor expression)
+{
+	if (type__is_reference(cx.getCanonicalType(type)))
+		return pass__evaluate(pass, expression);
+	/* A copy of a plain struct is as good as the original. */
+	if (cursor__plain(expression).kind == CXCursor_CallExpr && cx.isPODType(type) &&
+	    cx.getCursorReferenced(cursor__plain(expression)).kind == CXCursor_Constructor &&
+	    cx.Cursor_getNumArguments(cursor__plain(expression)) == 1 &&
+	    type__hash(cursor__type(cursor__last_child(cursor__plain(expression)))) == type__hash(cx.getCanonicalType(type)))
+		expression = cursor__last_child(cursor__plain(expression));
+	return term__convert(pass, pass__value(pass, expression), cursor__type(cursor__plain(expression)), type);
+}
+
+static struct term name_variable(struct pass *pass, CXCursor cursor)
+{
+	CXCursor variable = cx.getCursorReferenced(cursor);
+	const struct term *bound = pass__find(pass, variable);
+	struct storage storage = { STORAGE_VARIABLE, variable, cursor__type(variable) };
+	struct term term = { pass__source(pass, cursor), .precedence = PRECEDENCE_POSTFIX };
+
+	if (bound)
+		return *bound;
+	term.text = term.text ? term.text : string__keep(cx.getCursorSpelling(variable), pass->arena);
+	if (variable.kind == CXCursor_EnumConstantDecl)
+		return term;
+	if ((variable.kind != CXCursor_VarDecl && variable.kind != CXCursor_ParmDecl) ||
+	    (pass->frame.depth && cx.Cursor_hasVarDeclGlobalStorage(variable) != 1))
+		return unknown;
+	/* A callee's own static variable has no name outside it. */
+	term.is_hidden = pass->frame.depth && cursor__is_function(cx.getCursorSemanticParent(variable));
+	if (type__is_reference(storage.type) || storage.type.kind == CXType_Record) {
+		term.is_place = term.is_valid = true;
+		term.storage = cursor__storage(pass->unit, cursor);
+	}
+	/* The place of a struct or an array stays, unless the loop declares or assigns it. */
+	if (term.is_place || (type__is_array(storage.type) && variable.kind != CXCursor_ParmDecl))
+		return effects__names(pass->effects, variable) ? unknown : term;
+	return effects__may_change(pass->effects, storage, false) ? unknown : term;
+}
+
+/* `p[3]` reads better than `*(p + 3)`. */
+struct term pass__dereference(struct pass *pass, struct term pointer)
+{
+	struct term place = term__from(pointer, pointer);
+
+	if (!pointer.text)
+		return unknown;
+	place.is_place = true;
+	place.address = place.object = pointer.text;
+	if (pointer.is_counter && pass->sign) {
+		const char *index = pointer.text + strlen(pass->counter) + strlen(" + ");
+
+		place.text = pass__format(pass, "%s[%s%s]", pass->counter, *pass->sign == '-' ? "-" : "", index);
+	} else {
+		place.text = pass__format(pass, "*%s", term__operand(pass, pointer, PRECEDENCE_PREFIX));
+		place.precedence = PRECEDENCE_PREFIX;
+	}
+	return place;
+}
+
+/* The pointer that a smart one holds, or that an iterator stands for. */
+static struct term pointer_of(struct pass *pass, CXCursor expression)
+{
+	struct term pointer = pass__value(pass, expression);
+
+	if (pointer.text && type__is_standard(cursor__type(cursor__plain(expression)), SMART_POINTERS)) {
+		pointer.text = pass__format(pass, "%s.get()", term__operand(pass, pointer, PRECEDENCE_POSTFIX));
+		pointer.precedence = PRECEDENCE_POSTFIX;
+	}
+	return pointer;
+}
+
+/* Its address is written as a sum, which no check of bounds looks at. */
+struct term pass__element(struct pass *pass, struct term array, CXType type, struct term index)
+{
+	struct term place = term__from(array, index), start = array;
+
+	if (!array.text || !index.text)
+		return unknown;
+	if (type__is_standard(type, CONTIGUOUS) && type.kind == CXType_Record) {
+		start.text = pass__format(pass, "%s.data()", term__operand(pass, array, PRECEDENCE_POSTFIX));
+		start.precedence = PRECEDENCE_POSTFIX;
+	}
+	place.is_place = true;
+	place.text = pass__format(pass, "%s[%s]", term__operand(pass, array, PRECEDENCE_POSTFIX), index.text);
+	place.address = !strcmp(index.text, "0") ? start.text :
+			pass__format(pass, "%s + %s", term__operand(pass, start, PRECEDENCE_SUM), term__operand(pass, index, PRECEDENCE_PRODUCT));
+	return place;
+}
+
+static struct term name_member(struct pass *pass, CXCursor cursor)
+{
+	CXCursor field = cx.getCursorReferenced(cursor), base = cursor__first_child(cursor);
+	const char *name = string__keep(cx.getCursorSpelling(field), pass->arena);
+	bool is_this = !cx.isExpression(base.kind) || cursor__plain(base).kind == CXCursor_CXXThisExpr;
+	struct term object, place;
+
+	if (field.kind != CXCursor_FieldDecl)
+		return field.kind == CXCursor_VarDecl ? name_variable(pass, cursor) : unknown;
+	object = is_this ? pass->frame.object :
+		 cursor__type(base).kind == CXType_Pointer ? pass__dereference(pass, pass__value(pass, base)) :
+							     pass__evaluate(pass, base);
+	if (!object.text || !*name || *name == '(')
+		return object;
+	place = term__from(object, object);
+	place.is_hidden |= pass->frame.depth && cx.getCXXAccessSpecifier(field) > CX_CXXPublic && strcmp(object.text, "*this") != 0;
+	if (!strcmp(object.text, "*this"))
+		place.text = pass__format(pass, "%s%s", is_this && !cx.isExpression(base.kind) && !pass->frame.depth ? "" : "this->", name);
+	else if (*object.text == '*' && object.precedence == PRECEDENCE_PREFIX && object.text[1] != '*')
+		place.text = pass__format(pass, "%s->%s", object.text + 1, name);
+	else
+		place.text = pass__format(pass, "%s.%s", term__operand(pass, object, PRECEDENCE_POSTFIX), name);
+	/* A member of a copy has been loaded with it. */
+	if (!object.is_place)
+		return place;
+	place.is_place = true;
+	place.is_valid = object.is_valid && !type__is_reference(cursor__type(field));
+	place.object = object.object;
+	place.slow_lines = object.slow_lines;
+	place.storage = cursor__storage(pass->unit, cursor);
+	/* The pointer may be null in a pass that does not get here. */
+	place.address = cx.Cursor_getOffsetOfField(field) < 8LL * NEAR || cx.Cursor_isBitField(field) || !pass->is_certain || place.is_guess ?
+				object.address :
+				pass__format(pass, "&%s", place.text);
+	return place;
+}
+
+static struct term compute(struct pass *pass, const char *name, struct term left, CXCursor right)
+{
+	struct term value = pass__value(pass, right);
+	s64 divisor;
+
+	if (!dt_is_one_of(name, "+ - * / % & | ^ << >>"))
+		return unknown;
+	if (strchr("/%", *name) && !(cursor__evaluate(right, &divisor) && divisor > 0) &&
+	    !(pass->is_certain && !value.is_guess && !value.uses_counter))
+		return unknown;
+	return term__binary(pass, name, left, value);
+}
+
+static struct term assign(struct pass *pass, struct operation operation)
+{
+	CXCursor target = cursor__plain(operation.operands[0]), variable = cx.getCursorReferenced(target);
+	bool is_variable = target.kind == CXCursor_DeclRefExpr && !type__is_reference(cursor__type(variable));
+	const char *name = operation.name + (*operation.name == 'x');
+	CXType type = cx.getCursorType(target);
+	struct term old, new;
+
+	if (!strcmp(name, "=")) {
+		new = pass__initial_value(pass, type, operation.operands[1]);
+		old = is_variable ? unknown : pass__evaluate(pass, target);
+		if (old.is_place && old.text)
+			touch(pass, old, target);
+	} else {
+		old = pass__value(pass, target);
+		if (cx.Cursor_isNull(operation.operands[1]))
+			new = term__binary(pass, *name == '+' ? "+" : "-", old, (struct term){ "1", .precedence = PRECEDENCE_POSTFIX });
+		else
+			new = compute(pass, dt_arena__strndup(pass->arena, name, strlen(name) - 1), old, operation.operands[1]);
+		/* The result is cut to the variable's type. */
+		new.is_guess |= !new.is_counter && cursor__type(target).kind != CXType_Pointer &&
+				(type__size(cursor__type(target)) < sizeof(int) ||
+				 type__size(cursor__type(target)) < type__size(cursor__type(operation.operands[1])));
+	}
+	if (is_variable)
+		pass__bind(pass, variable, cx.Cursor_hasVarDeclGlobalStorage(variable) == 1 ? unknown : new);
+	return *operation.name == 'x' ? old : new;
+}
+
+static struct term evaluate_unary(struct pass *pass, CXCursor cursor, struct operation operation)
+{
+	struct term term;
+
+	if (dt_is_one_of(operation.name, "* ->")) {
+		term = pointer_of(pass, operation.operands[0]);
+		if (*operation.name == '-')
+			return term;
+		term = pass__dereference(pass, term);
+		term.storage = cursor__storage(pass->unit, cursor);
+		term.storage.kind = term.uses_counter && !term.levels ? STORAGE_ELEMENT : term.storage.kind;
+		return term;
+	}
+	term = *operation.name == '&' ? pass__evaluate(pass, operation.operands[0]) : pass__value(pass, operation.operands[0]);
+	if (!term.text || term.widened || !dt_is_one_of(operation.name, "& - ~") || (*operation.name == '&' && !term.is_place))
+		return unknown;
+	operation.name = pass__format(pass, "%s%s", operation.name, term__operand(pass, term, PRECEDENCE_POSTFIX));
+	term = term__from(term, term);
+	term.text = operation.name;
+	term.precedence = PRECEDENCE_PREFIX;
+	return term;
+}
+
+static struct term evaluate_operation(struct pass *pass, CXCursor cursor, struct operation operation)
+{
+	const char *name = operation.name;
+	struct term left;
+
+	if (dt_is_one_of(name, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- x++ x--"))
+		return assign(pass, operation);
+	if (cx.Cursor_isNull(operation.operands[1]))
+		return evaluate_unary(pass, cursor, operation);
+	left = *name == '[' ? pointer_of(pass, operation.operands[0]) : pass__value(pass, operation.operands[0]);
+	if (dt_is_one_of(name, "&& ||")) {
+		pass__run_perhaps(pass, operation.operands[1]);
+		return unknown;
+	}
+	if (*name == ',')
+		return pass__evaluate(pass, operation.operands[1]);
+	if (*name != '[')
+		return compute(pass, name, left, operation.operands[1]);
+	left = pass__element(pass, left, cursor__type(cursor__plain(operation.operands[0])), pass__value(pass, operation.operands[1]));
+	left.storage = cursor__storage(pass->unit, cursor);
+	return left;
+}
+
+static struct term evaluate_cast(struct pass *pass, CXCursor cursor)
+{
+	CXCursor operand = cursor__last_child(cursor);
+	struct term term = pass__value(pass, operand), result = term__from(term, term);
+	const char *type = string__keep(cx.getTypeSpelling(cx.getCursorType(cursor)), pass->arena);
+
+	if (!term.text || cursor__type(cursor).kind != CXType_Pointer || !pass->unit->is_cxx)
+		return term__convert(pass, term, cursor__type(cursor__plain(operand)), cx.getCursorType(cursor));
+	result.text = pass__format(pass, cursor.kind == CXCursor_CXXStaticCastExpr ? "static_cast<%s>(%s)" :
+					 cursor.kind == CXCursor_CXXReinterpretCastExpr ? "reinterpret_cast<%s>(%s)" : "((%s)(%s))",
+				   type, term.text);
+	return result;
+}
+
+/* What is done with numbers that are no integers is not followed. */
+static bool is_followed(CXType type)
+{
+	return type__is_integer(type) || type.kind == CXType_Pointer || type.kind == CXType_Record || type__is_array(type);
+}
+
+struct term pass__evaluate(struct pass *pass, CXCursor cursor)
+{
+	struct term term = cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_CharacterLiteral ?
+				   term__of_constant(pass, cursor) : unknown;
+	struct operation operation = cursor__operation(pass->unit, cursor);
+
+	if (term.text)
+		return term;
+	if (*operation.name) {
+		term = evaluate_operation(pass, cursor, operation);
+		return term.is_place || is_followed(cursor__type(cursor)) ? term : unknown;
+	}
+	if (cursor__key(cursor__plain(cursor)) != cursor__key(cursor))
+		return pass__evaluate(pass, cursor__last_child(cursor));
+	if (cursor__only_converts(cursor))
+		return evaluate_cast(pass, cursor);
+	switch (cursor.kind) {
+	case CXCursor_DeclRefExpr:
+		return name_variable(pass, cursor);
+	case CXCursor_MemberRefExpr:
+		return name_member(pass, cursor);
+	case CXCursor_CallExpr:
+		return pass__call(pass, cursor);
+	case CXCursor_UnaryExpr:
+		return pass->frame.depth ? unknown : (struct term){ pass__source(pass, cursor), .precedence = PRECEDENCE_PREFIX };
+	case CXCursor_LambdaExpr:
+		return unknown;
+	default:
+		pass__run(pass, cursor);
+		return unknown;
+	}
+}
