@@ -79,6 +79,11 @@ static struct dt_type *read_type(struct dt_debuginfo *info, Dwarf_Die *die)
 		return dt_dwarf__as_descriptor(type);
 	if (kind == DT_TYPE_ARRAY)
 		type->count = die_get_array_count(die, type->unit->language->first_index);
+	/* Go describes a `func` value, which points to a closure, as the function itself. */
+	if (dwarf_tag(die) == DW_TAG_subroutine_type && type->unit->language == &dt_language_go) {
+		type->size = DT_POINTER_SIZE;
+		type->has_size = true;
+	}
 	if (kind == DT_TYPE_ARRAY || kind == DT_TYPE_FUNCTION)
 		return type;
 	if (kind != DT_TYPE_POINTER)
