@@ -97,6 +97,8 @@ static struct abi_member read_member(struct abi_layout *abi, struct dt_map *alig
 	u64 natural = raise_if_atomic(dt_member__declared(abi->body, member),
 				      find_alignment(alignments, m.type, depth));
 
+	if (dt_type__language(abi->body)->has_exact_alignments)
+		take_alignment(form.alignment, &natural);
 	m.is_implicit = member->is_base || form.is_artificial;
 	m.width = member->bits ? member->bits : dt_type__size(m.type) * 8;
 	/* gcc repeats on a member the alignment that its type was given, and clang gives one that
@@ -172,10 +174,14 @@ static void read_abi(struct abi_layout *abi, struct dt_map *alignments, struct d
 	dt_vec_for_each(m, &abi->members)
 		abi->alignment = DT_MAX(abi->alignment, m->alignment);
 	take_alignment(dt_type__source_form(abi->body)->alignment, &given);
+	abi->is_packed |= dt_type__language(abi->body)->has_exact_alignments && given &&
+			  given < abi->alignment;
 	if (abi->is_packed || abi->size % abi->alignment)
 		abi_layout__pack(abi);
 	abi->is_aligned_by_hand = given > abi->alignment;
 	abi->alignment = DT_MAX(abi->alignment, given);
+	abi->has_end_byte = dt_type__language(abi->body) == &dt_language_go && abi->size &&
+			    abi->members.count && !dt_vec__last(&abi->members)->width;
 }
 
 void abi_layout__read(struct abi_layout *abi, struct dt_map *alignments, struct dt_type *type)
@@ -235,5 +241,17 @@ void abi_layout__fold_empty_members(struct abi_layout *abi)
 			m->start = next;
 		}
 		next = m->start;
+	}
+}
+
+void abi_layout__order_empty_members(struct abi_layout *abi)
+{
+	for (size_t i = 1; i < abi->members.count; i++) {
+		struct abi_member *m = &abi->members.at[i], empty = *m;
+
+		if (!m->width && m[-1].width && m[-1].start == m->start) {
+			*m = m[-1];
+			m[-1] = empty;
+		}
 	}
 }

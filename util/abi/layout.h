@@ -24,6 +24,7 @@ struct abi_layout {
 	DT_VEC(struct abi_member) members;
 	u64 size, alignment;
 	bool is_packed, is_aligned_by_hand;
+	bool has_end_byte; /* Go puts one after a last member of no size */
 };
 
 /* `alignments` remembers those of the types met so far. */
@@ -31,6 +32,8 @@ void abi_layout__read(struct abi_layout *abi, struct dt_map *alignments, struct 
 void abi_layout__pack(struct abi_layout *abi);
 /* Makes each `[[no_unique_address]]` member a marker of no size before the next. */
 void abi_layout__fold_empty_members(struct abi_layout *abi);
+/* Puts each member of no size before the one that has its offset. rustc lists them either way. */
+void abi_layout__order_empty_members(struct abi_layout *abi);
 void abi_layout__free(struct abi_layout *abi);
 u64 type_alignment(struct dt_map *alignments, struct dt_type *type);
 
@@ -40,6 +43,12 @@ bool abi_member__is_open(const struct abi_member *member);
 static inline u64 abi_member__end(const struct abi_member *member)
 {
 	return member->start + member->width;
+}
+
+/* The size that a compiler gives the struct, if its members end at this byte. */
+static inline u64 abi_layout__size_for(const struct abi_layout *abi, u64 end)
+{
+	return dt_align(end + abi->has_end_byte, abi->alignment);
 }
 
 /* The first offset that shares no line with the bytes before `end`, wherever such an object starts.

@@ -95,12 +95,12 @@ static void serialise_type(struct dt_codec *codec, void *request)
 	EVERY_MEMBER(struct dt_type, type, NOT_KEPT(info), STRUCT(unit, serialise_unit),
 		     NOT_KEPT(handle), TEXT(tag), COPIED(kind), COPIED(flavour), COPIED(is_float),
 		     COPIED(is_declaration), NOT_KEPT(is_storage), COPIED(overlaps),
-		     NOT_KEPT(has_subscript), COPIED(count), COPIED(has_size),
-		     NOT_KEPT(has_members), NOT_KEPT(has_sought_uses), NOT_KEPT(is_used),
-		     NOT_KEPT(target_qualifiers), NOT_KEPT(wrapper_kind), NOT_KEPT(nr_members),
-		     COPIED(size), COPIED(identity), NOT_KEPT(target), NOT_KEPT(body),
-		     NOT_KEPT(pointer), NOT_KEPT(members), NOT_KEPT(name), TEXT(scoped_name),
-		     { NOT_KEPT(prototype) }, NOT_KEPT(form));
+		     NOT_KEPT(has_subscript), NOT_KEPT(is_reordered), COPIED(count),
+		     COPIED(has_size), NOT_KEPT(has_members), NOT_KEPT(has_sought_uses),
+		     NOT_KEPT(is_used), NOT_KEPT(target_qualifiers), NOT_KEPT(wrapper_kind),
+		     NOT_KEPT(nr_members), COPIED(size), COPIED(identity), NOT_KEPT(target),
+		     NOT_KEPT(body), NOT_KEPT(pointer), NOT_KEPT(members), NOT_KEPT(name),
+		     TEXT(scoped_name), { NOT_KEPT(prototype) }, NOT_KEPT(form));
 }
 
 struct dt_type *dt_cached_object__type(struct dt_cached_object *cached, u64 number)
@@ -223,7 +223,7 @@ static void serialise_member_form(struct dt_codec *codec, void *request)
 	if (r->reader)
 		r->reader->loader->member_form(r->reader, real_handle(r), r->result);
 	EVERY_MEMBER(struct dt_member_form, r->result, COPIED(alignment), COPIED(access),
-		     COPIED(is_artificial));
+		     COPIED(is_artificial), COPIED(is_embedded));
 }
 
 static void member_form(struct dt_debuginfo *info, struct dt_handle member,
@@ -326,7 +326,8 @@ static void serialise_source_form(struct dt_codec *codec, void *request)
 	EVERY_MEMBER(struct dt_source_form, form, PLAIN(alignment),
 		     ARRAY(bounds, owner->nr_bounds, NULL),
 		     ARRAY(enumerators, owner->nr_enumerators, serialise_enumerator),
-		     PLAIN(nr_bounds), PLAIN(nr_enumerators), TYPE(owner));
+		     PLAIN(nr_bounds), PLAIN(nr_enumerators), TYPE(owner), TEXT(name),
+		     PLAIN(access), PLAIN(is_built_in));
 }
 
 static void source_form(struct dt_type *type, struct dt_source_form *form)

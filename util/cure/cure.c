@@ -71,7 +71,32 @@ bool cure__add_place(struct cure *cure, const char *prefix, const struct evidenc
 	return true;
 }
 
+static const struct dt_language *language_of(struct dt_type *type)
+{
+	return dt_type__language(dt_type__body(type));
+}
+
+void cure__point_to_suggestion(struct cure *cure, struct dt_type *type)
+{
+	if (type && !dt_language__is_c_or_cxx(language_of(type)) && suggestion__is_possible(type))
+		dt_text__add(&cure->words, " 'layout --suggest' shows how.");
+}
+
+void cure__add_order_condition(struct cure *cure)
+{
+	if (language_of(cure->diagnosis.type->type) == &dt_language_rust)
+		dt_text__add(&cure->words, " That takes #[repr(C)].");
+}
+
+bool cure__cannot_align(const struct cure *cure)
+{
+	struct dt_type *type =
+		finding__next_field(cure->diagnosis.finding, NULL)->field->owner->type;
+
+	return type && language_of(type) == &dt_language_go;
+}
+
 bool type_usage__can_be_patched(const struct type_usage *type)
 {
-	return !dso__is_kernel(type->dso) && dt_type__language(dt_type__body(type->type))->syntax;
+	return !dso__is_kernel(type->dso) && dt_language__is_c_or_cxx(language_of(type->type));
 }

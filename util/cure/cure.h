@@ -62,6 +62,12 @@ const struct suggestion *cure__new_order(const struct cure *cure, const struct r
 bool cure__is_for(const struct cure *cure, enum placement_kind placement);
 /* Adds `prefix` and the file and line at this distance from the access. False if that has none. */
 bool cure__add_place(struct cure *cure, const char *prefix, const struct evidence *e, s32 distance);
+/* Adds a sentence if the type is a struct of Go or Rust that gets a suggestion. It may be NULL. */
+void cure__point_to_suggestion(struct cure *cure, struct dt_type *type);
+/* Adds a sentence if the struct's new order needs more than moving its members. */
+void cure__add_order_condition(struct cure *cure);
+/* Whether the finding's data is of Go, in which nothing can ask for an alignment. */
+bool cure__cannot_align(const struct cure *cure);
 /* Whether `layout --patch` takes the struct's language, and its program. */
 bool type_usage__can_be_patched(const struct type_usage *type);
 

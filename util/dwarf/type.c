@@ -3,7 +3,10 @@
 #include "dwarf/unit.h"
 
 #define MAX_MEMBERS 1000000
+#define AT_GO_KIND 0x2900
 #define AT_GO_ELEM 0x2902
+#define AT_GO_EMBEDDED_FIELD 0x2903
+#define GO_KIND_STRUCT 25
 
 static enum dt_type_kind kind_of(int tag)
 {
@@ -312,11 +315,28 @@ static void read_enumerators(Dwarf_Die *type, struct dt_arena *arena, struct dt_
 	form->enumerators = dt_vec__move_to(&all, arena);
 }
 
+static enum dt_access access_of(Dwarf_Die *die)
+{
+	u64 access = 0;
+
+	die_get_attr_udata(die, DW_AT_accessibility, &access);
+	return access == DW_ACCESS_public    ? DT_ACCESS_PUBLIC :
+	       access == DW_ACCESS_protected ? DT_ACCESS_PROTECTED :
+	       access == DW_ACCESS_private   ? DT_ACCESS_PRIVATE :
+					       DT_ACCESS_DEFAULT;
+}
+
 void dt_dwarf__source_form(struct dt_type *type, struct dt_source_form *form)
 {
 	Dwarf_Die die = dt_handle__die(type->handle), owner;
+	u64 go_kind;
 
 	die_get_attr_udata(&die, DW_AT_alignment, &form->alignment);
+	form->name = type->tag ? NULL : dwarf_diename(&die);
+	form->access = access_of(&die);
+	form->is_built_in =
+		type->kind == DT_TYPE_STRUCT && type->unit->language == &dt_language_go &&
+		die_get_attr_udata(&die, AT_GO_KIND, &go_kind) && go_kind != GO_KIND_STRUCT;
 	if (type->kind == DT_TYPE_ARRAY)
 		read_bounds(&die, &type->info->arena, form);
 	else if (type->flavour == DT_ENUM)
@@ -330,14 +350,10 @@ void dt_dwarf__member_form(struct dt_debuginfo *info, struct dt_handle member,
 			   struct dt_member_form *form)
 {
 	Dwarf_Die die = dt_handle__die(member);
-	u64 access = 0;
 
 	(void)info;
 	die_get_attr_udata(&die, DW_AT_alignment, &form->alignment);
-	die_get_attr_udata(&die, DW_AT_accessibility, &access);
-	form->access = access == DW_ACCESS_public    ? DT_ACCESS_PUBLIC :
-		       access == DW_ACCESS_protected ? DT_ACCESS_PROTECTED :
-		       access == DW_ACCESS_private   ? DT_ACCESS_PRIVATE :
-						       DT_ACCESS_DEFAULT;
+	form->access = access_of(&die);
 	form->is_artificial = die_get_flag(&die, DW_AT_artificial);
+	form->is_embedded = die_get_flag(&die, AT_GO_EMBEDDED_FIELD);
 }

@@ -14,10 +14,25 @@ static bool continues_run(const struct abi_member *previous, const struct abi_me
 				    abi_member__place(m, abi_member__end(previous)) == m->start);
 }
 
-static void make_runs(struct access_model *d, u32 *run_of)
+/*
+ * Go and Rust cannot align a field, so their source parts two with such as `_ [56]byte`. The
+ * samples do not show the sharing that this prevents, so it stays unless they show that it fails.
+ */
+static bool is_line_padding(const struct access_model *d, const struct abi_member *m)
+{
+	const char *name = m->member->name;
+
+	return !dt_language__is_c_or_cxx(dt_type__language(d->abi->body)) &&
+	       !d->abi->body->is_reordered && name && *name == '_' &&
+	       (!name[1] || dt_type__is(m->type, DT_TYPE_ARRAY)) &&
+	       m->width / 8 >= d->line_size / 2;
+}
+
+static void make_runs(struct access_model *d, u32 *run_of, bool is_shared)
 {
 	const struct abi_member *members = d->abi->members.at,
 				*last = dt_vec__last(&d->abi->members);
+	bool may_cast = dt_language__is_c_or_cxx(dt_type__language(d->abi->body));
 
 	for (u32 i = 0; i < d->abi->members.count; i++) {
 		const struct abi_member *m = &members[i];
@@ -30,12 +45,14 @@ static void make_runs(struct access_model *d, u32 *run_of)
 							    .hot_start = UINT64_MAX });
 		run = dt_vec__last(&d->runs);
 		run->count++;
-		run->is_pinned |= d->constraints && d->constraints->members[i].is_pinned;
+		run->is_pinned |= (d->constraints && d->constraints->members[i].is_pinned) ||
+				  (!is_shared && is_line_padding(d, m));
 		run->size = dt_align(abi_member__end(m), 8) / 8 - members[run->first].start / 8;
 		run->alignment = DT_MAX(run->alignment, m->alignment);
 		run_of[i] = (u32)d->runs.count - 1;
 		/* C code casts between a struct and the one that it starts with. */
-		if (m->is_implicit || (!i && m->width && dt_type__is_aggregate(m->type)))
+		if (m->is_implicit ||
+		    (may_cast && !i && m->width && dt_type__is_aggregate(m->type)))
 			d->nr_head = (u32)d->runs.count;
 	}
 	d->nr_tail = d->runs.count > d->nr_head && (!last->width || abi_member__is_open(last));
@@ -227,7 +244,7 @@ void access_model__build(struct access_model *model, const struct abi_layout *ab
 	*model = (struct access_model){
 		.type = type, .abi = abi, .constraints = constraints, .line_size = line_size
 	};
-	make_runs(model, run_of);
+	make_runs(model, run_of, sharing__is_shared(sharing, type));
 	make_uses(model, run_of);
 	weigh_runs(model);
 	dt_vec_for_each(run, &model->runs)

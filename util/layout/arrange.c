@@ -186,7 +186,7 @@ static double build(struct builder *b, const struct plan *plan)
 	for (size_t i = d->runs.count - d->nr_tail; i < d->runs.count; i++)
 		place_run(b, &d->runs.at[i], 0);
 	out->cost = access_model__cost(d, &d->line_starts, out->starts,
-				       dt_align(out->end, d->abi->alignment));
+				       abi_layout__size_for(d->abi, out->end));
 	b->work_left -= (s64)(d->runs.count + d->uses.count * d->line_starts.count + 16);
 	out->nr_breaches = d->constraints ? count_breaches(d, out) : 0;
 	out->score = score_of(d, &out->cost) + BREACH_COST * out->nr_breaches;

@@ -12,7 +12,8 @@ struct speller {
 	struct dt_map alignments;
 	struct dt_map defined; /* the structs and enums whose definitions were spelled */
 	unsigned int steps;
-	bool is_cut; /* the types were too deep or too many, so the text is not whole */
+	size_t name_width; /* Go puts the types in a column */
+	bool is_cut;	   /* a type was too deep or had no name, so the text is not whole */
 };
 
 /* Adds such as `const char *names[4][2];`, made printable. Further lines get `indent` tabs. */

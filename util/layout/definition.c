@@ -10,25 +10,26 @@ struct writer {
 	struct suggestion *suggestion;
 	const struct access_model *model;
 	const struct arrangement *arrangement;
+	const struct syntax *syntax;
 	struct speller speller;
 	unsigned int nr_paddings;
 	u64 line, padding;
 	bool is_after_bits;
 };
 
-static void start_comment(struct dt_text *code)
+static void start_comment(const struct syntax *syntax, struct dt_text *code)
 {
 	const char *line = strrchr(code->bytes, '\n') + 1;
 	size_t tabs = strspn(line, "\t"), width = strlen(line) + tabs * (TAB_WIDTH - 1);
 
-	dt_text__printf(code, "%*s/* ", width < COMMENT_COLUMN ? (int)(COMMENT_COLUMN - width) : 1,
-			"");
+	dt_text__printf(code, "%*s%s", width < COMMENT_COLUMN ? (int)(COMMENT_COLUMN - width) : 1,
+			"", syntax->comment_start);
 }
 
 static bool is_taken(const struct abi_layout *abi, const char *name)
 {
 	dt_vec_for_each(m, &abi->members) {
-		if (m->member->name && !strcmp(m->member->name, name))
+		if (m->member->name && !strcmp(m->member->name + (*m->member->name == '_'), name))
 			return true;
 	}
 	return false;
@@ -41,7 +42,9 @@ static void write_padding(struct writer *w, u64 size)
 	do
 		snprintf(name, sizeof(name), "line_padding%u", ++w->nr_paddings);
 	while (is_taken(w->model->abi, name));
-	dt_text__printf(&w->suggestion->code, "\tchar %s[%" PRIu64 "];\n", name, size);
+	dt_text__add(&w->suggestion->code, w->syntax->indent);
+	w->syntax->pad(&w->speller, &w->suggestion->code, name, size);
+	dt_text__add(&w->suggestion->code, "\n");
 	w->is_after_bits = false;
 	w->padding = size;
 }
@@ -58,20 +61,21 @@ static void write_member(struct writer *w, const struct run *run, u32 index)
 	if (m->is_implicit)
 		return;
 	if (line != w->line)
-		dt_text__printf(code, "\t/* cache line %" PRIu64 " */\n", line);
+		dt_text__printf(code, "%s%scache line %" PRIu64 "%s\n", w->syntax->indent,
+				w->syntax->comment_start, line, w->syntax->comment_end);
 	w->line = line;
-	dt_text__add(code, "\t");
-	dt_text__add(code, m->has_no_address ? "[[no_unique_address]] " : "");
-	speller__declare(&w->speller, code, m, 1);
-	start_comment(code);
-	dt_text__printf(code, "%5" PRIu64 " %5" PRIu64 "%s%s */\n", start / 8,
+	dt_text__add(code, w->syntax->indent);
+	w->syntax->declare(&w->speller, code, m);
+	start_comment(w->syntax, code);
+	dt_text__printf(code, "%5" PRIu64 " %5" PRIu64 "%s%s%s\n", start / 8,
 			dt_member__size(w->model->abi->body, m->member),
 			!m->width || run->presence <= 0 ? "" :
 			run->is_hot			? "  hot, " :
 							  "  warm, ",
 			!m->width || run->presence <= 0 ? "" :
 			run->group			? "written" :
-							  "read");
+							  "read",
+			w->syntax->comment_end);
 	w->is_after_bits = m->member->bits;
 }
 
@@ -92,18 +96,22 @@ static void write_run(struct writer *w, struct placed_run placed)
 bool write_definition(struct suggestion *suggestion, const struct access_model *model,
 		      const struct arrangement *arrangement)
 {
-	struct writer w = { suggestion, model, arrangement, .speller.outer = model->type->type,
+	struct writer w = { suggestion,
+			    model,
+			    arrangement,
+			    syntax__of(model->type->type),
+			    .speller.outer = model->type->type,
 			    .line = UINT64_MAX };
 	bool is_whole;
 
-	speller__open(&w.speller, &suggestion->code, model->abi);
+	w.syntax->open(&w.speller, &suggestion->code, model->abi);
 	dt_text__add(&suggestion->code, "\n");
 	dt_vec_for_each(placed, &arrangement->order)
 		write_run(&w, *placed);
-	if (arrangement->cost.size > dt_align(arrangement->end, model->abi->alignment))
+	if (arrangement->cost.size > abi_layout__size_for(model->abi, arrangement->end))
 		write_padding(&w, arrangement->cost.size - arrangement->end);
 	suggestion->end_padding = w.padding;
-	speller__close(&w.speller, &suggestion->code, model->abi);
+	w.syntax->close(&w.speller, &suggestion->code, model->abi);
 	dt_text__add(&suggestion->code, "\n");
 	is_whole = !w.speller.is_cut;
 	speller__free(&w.speller);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "layout/arrange.h"
-#include "layout/declare.h"
 #include "layout/suggestion.h"
+#include "layout/syntax.h"
 
 /* Fills the advice's `code` and `members`. Returns false, with neither, if a type cannot be
  * spelled. */

@@ -12,15 +12,33 @@
 #define say(suggestion, list, ...) \
 	dt_vec__add(&(suggestion)->list, dt_arena__format(&(suggestion)->arena, __VA_ARGS__))
 
+/* If not, some size or alignment is misjudged, and new offsets would be wrong too. */
+static bool follows_from_order(const struct abi_layout *abi)
+{
+	u64 end = 0;
+
+	dt_vec_for_each(m, &abi->members) {
+		if (m->width && abi_member__place(m, end) != m->start)
+			return false;
+		end = m->width ? abi_member__end(m) : DT_MAX(end, m->start);
+	}
+	return abi_layout__size_for(abi, end / 8) == abi->size;
+}
+
 static const char *find_obstacle(const struct abi_layout *abi)
 {
+	const struct syntax *syntax = syntax__of(abi->body);
 	bool is_cxx = type_is_cxx(abi->body);
+	const char *reason;
 	u64 end = 0;
 
 	if (!dt_type__is_aggregate(abi->body) || !abi->members.count)
 		return "It has no members to reorder.";
-	if (!is_cxx && !type_is_c(abi->body))
-		return "It is neither C nor C++, so its compiler may choose the order itself.";
+	if (!syntax)
+		return "It is not C, C++, Go or Rust, so its compiler may choose the order itself.";
+	reason = syntax->find_obstacle ? syntax->find_obstacle(abi) : NULL;
+	if (reason)
+		return reason;
 	if (abi->body->overlaps)
 		return "It is a union, so its members have no order to change.";
 	if (abi->is_packed)
@@ -36,6 +54,8 @@ static const char *find_obstacle(const struct abi_layout *abi)
 		return is_cxx ?
 			       "It has a virtual base class, whose place depends on the whole object." :
 			       "Its debug info puts members past its end.";
+	if (syntax != &syntax_c && !follows_from_order(abi))
+		return "Its offsets and size do not follow from the types of its fields.";
 	return NULL;
 }
 
@@ -181,14 +201,31 @@ static u64 check_new_size(struct suggestion *a, const struct access_model *d,
 	return pads ? dt_align(size, before) : 0;
 }
 
+static void describe_padding(struct suggestion *a, const struct access_model *d)
+{
+	dt_vec_for_each(run, &d->runs) {
+		if (run->is_pinned) {
+			say(a, notes,
+			    "No field passes the padding that it has, which may be there to prevent false sharing.");
+			return;
+		}
+	}
+}
+
 static void add_cautions(struct suggestion *a, const struct access_model *d)
 {
 	const struct abi_member *first = d->abi->members.at;
+	const struct syntax *syntax = syntax__of(d->abi->body);
 
 	if (d->type->sum.samples < FEW_SAMPLES)
 		say(a, warnings,
 		    "It has few samples (%" PRIu64 "); record for longer before you act on this.",
 		    d->type->sum.samples);
+	if (syntax->add_cautions) {
+		describe_padding(a, d);
+		syntax->add_cautions(a);
+		return;
+	}
 	dt_vec_for_each(m, &d->abi->members) {
 		if (!m->width && m != dt_vec__last(&d->abi->members) &&
 		    dt_type__is(m->type, DT_TYPE_ARRAY)) {
@@ -219,8 +256,8 @@ static void align_to_lines(struct suggestion *a, struct access_model *d)
 {
 	say(a, warnings,
 	    "Threads share lines between neighbouring objects, so it is aligned to %" PRIu64
-	    " bytes. Its allocations must honour that: use aligned_alloc() or posix_memalign() in place of malloc(), calloc() and realloc().",
-	    d->line_size);
+	    " bytes. %s",
+	    d->line_size, syntax__of(d->abi->body)->allocation_advice);
 	a->abi.alignment = DT_MAX(a->abi.alignment, d->line_size);
 	a->abi.is_aligned_by_hand = a->aligns = true;
 	d->line_starts = (struct line_starts){ .at = { { 0, 1 } }, .count = 1 };
@@ -275,20 +312,38 @@ static void suggest(struct suggestion *a, struct access_model *d, bool has_neigh
 		a->after = new.cost;
 		add_cautions(a, d);
 	} else {
-		a->summary = "The types of its members are too deep or too many to print.";
+		a->summary =
+			"The types of its members are too deep or too many to print, or have no name that source can use.";
+		a->warnings.count = 0;
 	}
 	arrangement__free(&new);
 }
 
 const char *suggestion__read_abi(struct abi_layout *abi, struct dt_type *type)
 {
+	const struct syntax *syntax = syntax__of(type);
 	struct dt_map alignments = { 0 };
+	const char *reason;
 
 	abi_layout__read(abi, &alignments, type);
 	dt_map__free(&alignments);
 	if (type_is_cxx(abi->body) && !abi->body->overlaps && abi->members.count <= MAX_MEMBERS)
 		abi_layout__fold_empty_members(abi);
-	return find_obstacle(abi);
+	if (syntax == &syntax_rust)
+		abi_layout__order_empty_members(abi);
+	reason = find_obstacle(abi);
+	if (!reason && syntax->adapt)
+		syntax->adapt(abi);
+	return reason;
+}
+
+bool suggestion__is_possible(struct dt_type *type)
+{
+	struct abi_layout abi;
+	bool is_possible = !suggestion__read_abi(&abi, type);
+
+	abi_layout__free(&abi);
+	return is_possible;
 }
 
 void suggestion__prepare(struct suggestion *suggestion, const struct advisor *advisor,
@@ -307,7 +362,8 @@ void suggestion__prepare(struct suggestion *suggestion, const struct advisor *ad
 	choose_parting(suggestion, advisor, model);
 	measure_present(suggestion, model);
 	suggestion->has_neighbours = sharing__between_objects(advisor->sharing, type->type);
-	if (suggestion->has_neighbours && !(constraints && constraints->forbids_alignment))
+	if (suggestion->has_neighbours && syntax__of(type->type)->allocation_advice &&
+	    !(constraints && constraints->forbids_alignment))
 		align_to_lines(suggestion, model);
 }
 

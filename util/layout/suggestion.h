@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What to do about one struct's layout: a new order as C, or why there is none. */
+/* What to do about one struct's layout: a new order as source, or why there is none. */
 #pragma once
 
 #include "layout/arrange.h"
+
+#define GENERIC_WARNING \
+	"It is generic, and this is one instance of it. Keep its parameters; with other arguments, the offsets differ."
 
 enum suggestion_verdict {
 	SUGGESTION_REORDER,
@@ -54,6 +57,8 @@ void suggestion__search(struct suggestion *suggestion);
 void suggestion__conclude(struct suggestion *suggestion);
 /* The ABI layout that constraints are numbered by. Returns why its order cannot change, or NULL. */
 const char *suggestion__read_abi(struct abi_layout *abi, struct dt_type *type);
+/* Whether the type is a struct whose order a suggestion may change. */
+bool suggestion__is_possible(struct dt_type *type);
 void suggestion__free(struct suggestion *suggestion);
 
 /*

@@ -17,6 +17,8 @@ const struct dt_language dt_language_cxx = { LIKE_CXX, .syntax = DT_SYNTAX_CXX, 
 					     .wrappers = CXX_WRAPPERS };
 const struct dt_language dt_language_rust = {
 	LIKE_CXX,
+	.syntax = DT_SYNTAX_RUST,
+	.has_exact_alignments = true,
 	.has_loose_convention = true,
 	.has_unsized_tails = true,
 	.raw_pointers = "RawVec",
@@ -24,6 +26,7 @@ const struct dt_language dt_language_rust = {
 	.shared_boxes = "ArcInner RcBox RcInner"
 };
 const struct dt_language dt_language_go = {
+	.syntax = DT_SYNTAX_GO,
 	.has_vague_typedefs = true,
 	.has_dotted_names = true,
 	.has_runtime_types = true,

@@ -9,6 +9,8 @@ enum dt_syntax {
 	DT_SYNTAX_NONE,
 	DT_SYNTAX_C,
 	DT_SYNTAX_CXX,
+	DT_SYNTAX_GO,
+	DT_SYNTAX_RUST,
 };
 
 struct dt_language {
@@ -22,6 +24,7 @@ struct dt_language {
 	bool has_dotted_names;	   /* so that a dot in a symbol marks no clone */
 	bool has_unsized_tails;	   /* a struct's last member may be the first element of a slice */
 	bool has_runtime_types;	   /* the code names a type by the address of a record on it */
+	bool has_exact_alignments; /* each struct and member states the one that it has */
 	u8 first_index;		   /* of an array */
 	/* Lists of templates whose bytes, or whose pointer to bytes, stand for their first
 	 * argument. */
@@ -39,6 +42,11 @@ extern const struct dt_language dt_language_c, dt_language_cxx, dt_language_rust
 	dt_language_fortran, dt_language_assembly;
 /* For a language that has no rules of its own, and for a unit that names none, as dwz makes. */
 extern const struct dt_language dt_language_other, dt_language_unnamed;
+
+static inline bool dt_language__is_c_or_cxx(const struct dt_language *language)
+{
+	return language->syntax == DT_SYNTAX_C || language->syntax == DT_SYNTAX_CXX;
+}
 
 /* For the cache. Any other pointer or number stands for C. */
 u8 dt_language__number(const struct dt_language *language);

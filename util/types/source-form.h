@@ -12,14 +12,6 @@ struct dt_enumerator {
 	bool is_signed;
 };
 
-struct dt_source_form {
-	u64 alignment; /* where the source states one; else 0 */
-	u64 *bounds;   /* of each dimension of an array */
-	struct dt_enumerator *enumerators;
-	u32 nr_bounds, nr_enumerators;
-	struct dt_type *owner; /* the class of a pointer to a member, or NULL */
-};
-
 enum dt_access {
 	DT_ACCESS_DEFAULT, /* private in a class, else public */
 	DT_ACCESS_PUBLIC,
@@ -27,10 +19,22 @@ enum dt_access {
 	DT_ACCESS_PRIVATE,
 };
 
+struct dt_source_form {
+	u64 alignment; /* where the source states one; else 0 */
+	u64 *bounds;   /* of each dimension of an array */
+	struct dt_enumerator *enumerators;
+	u32 nr_bounds, nr_enumerators;
+	struct dt_type *owner; /* the class of a pointer to a member, or NULL */
+	const char *name; /* that Go or Rust gives a type with no tag, such as a pointer; or NULL */
+	enum dt_access access;
+	bool is_built_in; /* a struct that stands for a Go slice or string */
+};
+
 struct dt_member_form {
 	u64 alignment; /* where the source states one; else 0 */
 	enum dt_access access;
 	bool is_artificial; /* such as a vtable pointer */
+	bool is_embedded;   /* in Go */
 };
 
 const struct dt_source_form *dt_type__source_form(struct dt_type *type);

@@ -119,6 +119,8 @@ struct dt_member *dt_type__members(struct dt_type *type)
 	type->has_members = true;
 	if (dt_type__is_aggregate(type))
 		type->info->loader->members(type, &members);
+	for (size_t i = 1; i < members.count; i++)
+		type->is_reordered |= members.at[i].offset < members.at[i - 1].offset;
 	dt_vec__sort_by_key(&members);
 	dt_type__reveal_members(type, &members);
 	type->members =

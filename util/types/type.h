@@ -84,6 +84,7 @@ struct dt_type {
 			       there */
 	bool overlaps;	    /* its members share bytes, as a union's or a Rust enum's do */
 	bool has_subscript; /* it declares operator[]; known once it has its members */
+	bool is_reordered;  /* its members are not declared by offset; known at the same time */
 	u64 count;	    /* an array's elements; 0 if unknown */
 
 	/* Filled on first use. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* `layout`: a struct as pahole lists it, with its reads and writes; or the advice on it, as C. */
+/* `layout`: a struct as pahole lists it, with its reads and writes; or the advice on it, as source.
+ */
 #pragma once
 
 #include "cure/review.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* All that this prints is C: the definition, and the rest in comments. */
+/* All that this prints is source: the definition, and the rest in comments. */
 #include "view/layout.h"
 
 static void print_row(FILE *file, const struct suggestion *suggestion, const char *label,

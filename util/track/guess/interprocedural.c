@@ -56,7 +56,7 @@ static bool is_vague(const struct dt_function *fn, struct dt_type *type, const c
 {
 	if (!dt_function__knows_variables(fn))
 		return !type || dt_is_clone(name) || dt_type__prototype(type)->is_irregular;
-	return type && !fn->object->is_kernel && fn->language->syntax != DT_SYNTAX_NONE &&
+	return type && !fn->object->is_kernel && dt_language__is_c_or_cxx(fn->language) &&
 	       (dt_is_clone(name) || has_untyped_pointers(type) ||
 		!dt_type__prototype(type)->is_external);
 }
