@@ -12,10 +12,15 @@ static bool propose(struct cure *cure, const struct review *review)
 		return false;
 	dt_text__add(&cure->words, "These are neighbouring objects. Pad each ");
 	add_finding_objects(&cure->words, finding);
-	dt_text__printf(
-		&cure->words,
-		" from %" PRIu64 " to %" PRIu64 " bytes, and align it and its allocation to %u.",
-		finding->placement.size, dt_align(finding->placement.size, line_size), line_size);
+	if (cure__cannot_align(cure))
+		dt_text__add(&cure->words, " with a cache line, since Go cannot align it.");
+	else
+		dt_text__printf(&cure->words,
+				" from %" PRIu64 " to %" PRIu64
+				" bytes, and align it and its allocation to %u.",
+				finding->placement.size,
+				dt_align(finding->placement.size, line_size), line_size);
+	cure__point_to_suggestion(cure, finding->placement.type);
 	return true;
 }
 

@@ -16,6 +16,7 @@ static bool propose(struct cure *cure, const struct review *review)
 	dt_text__add(&cure->words, type->type && type_usage__can_be_patched(type) ?
 					   "; 'layout --patch' makes that change." :
 					   ".");
+	cure__point_to_suggestion(cure, type->type);
 	return true;
 }
 

@@ -31,6 +31,7 @@ static bool propose(struct cure *cure, const struct review *review)
 		&cure->words,
 		"The members that are used together lie in %.1f cache lines of an object. Reorder them into %.1f.",
 		order->before.lines_per_use, order->after.lines_per_use);
+	cure__add_order_condition(cure);
 	return true;
 }
 

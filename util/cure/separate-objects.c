@@ -9,7 +9,8 @@ static bool propose(struct cure *cure, const struct review *review)
 		return false;
 	dt_text__add(&cure->words, "These only happen to lie side by side. Give each of ");
 	add_finding_fields(&cure->words, cure->diagnosis.finding);
-	dt_text__printf(&cure->words, " a cache line of its own: align it to %u bytes.",
+	dt_text__printf(&cure->words, " a cache line of its own: %s %u bytes.",
+			cure__cannot_align(cure) ? "pad it on both sides with" : "align it to",
 			cure->diagnosis.usage->line_size);
 	return true;
 }

@@ -14,6 +14,7 @@ static bool propose(struct cure *cure, const struct review *review)
 		"Its objects have holes. Reorder the members, to shrink each from %.0f bytes to %" PRIu64
 		".",
 		size, order->after.size);
+	cure__add_order_condition(cure);
 	return true;
 }
 
