@@ -68,12 +68,12 @@ says 'a stays in place: .* casts it' 'struct head { long kind; };' 'x.c += ((str
 says 'a stays in place: p.c:6 .* union' 'union any { struct s s; struct { long kind; } head; } u = { .s.a = 5 };' 'x.c += u.head.kind'
 says 'counts bytes into it' '' 'x.c += *(long *)((void *)&x + 128)'
 says 'asserts an offset' '_Static_assert(offsetof(struct s, b) == 128, "");'
-says 'a stays in place: .* through a void' '__attribute__((noipa)) void clear(void *any) { memset(any, 0, 8); }' 'clear(&x)'
+says 'a stays in place: p.c:6 copies or clears a part' '__attribute__((noipa)) void clear(void *any) { memset(any, 0, 8); }' 'clear(&x)'
 says 'in code that this build leaves out' '#ifdef OTHER
 struct s y = { 4, "x", 5 };
 #endif'
 declines 'p.c:[0-9]+ .* a file or a socket' '' 'fwrite(&x, sizeof(x), 1, stdout)'
-declines 'hands its bytes to save' 'void save(const void *bytes, size_t size) { fwrite(bytes, size, 1, stdout); }' 'save(&x, sizeof(x))'
+declines 'p.c:6 .* a file or a socket' 'void save(const void *bytes, size_t size) { fwrite(bytes, size, 1, stdout); }' 'save(&x, sizeof(x))'
 declines 'plain bytes' 'char wire[400];' 'memcpy(wire, &x, sizeof(x))'
 declines 'assembly' '' '__asm__ volatile("" :: "r"(&x) : "memory")'
 

@@ -6,6 +6,8 @@
 #include "patch/flow/trace.h"
 #include "patch/patcher.h"
 
+#include <ctype.h>
+
 #define MIN_PERCENT 5.0
 #define LARGE (4 << 20)
 
@@ -85,7 +87,8 @@ static void meets(struct tracer *tracer, const struct trace_step *step, const st
 	}
 }
 
-/* The line after the last #include that holds where the offset is, outside all braces; else 0. */
+/* The line after the last #include, or #define of an allocator, before the offset; else 0. It is
+ * outside all braces, and each #if that the offset is not in. */
 static u32 find_top(const struct source_file *file, u32 offset)
 {
 	DT_SCOPED DT_VEC(u32) outer = { 0 };
@@ -105,36 +108,61 @@ static u32 find_top(const struct source_file *file, u32 offset)
 			top = *dt_vec__last(&outer);
 			outer.count -= token_is(file, token, "endif");
 			top = had_include && token_is(file, token, "endif") && *end ? (u32)(end + 1 - file->text) : top;
-		} else if (is_directive && !braces && token_is(file, token, "include") && *end) {
+		} else if (is_directive && !braces && *end && end[-1] != '\\' &&
+			   (token_is(file, token, "include") ||
+			    (token_is(file, token, "define") && token_is(file, token + 1, "malloc calloc realloc") &&
+			     (u32)(end - file->text) < offset))) {
 			top = (u32)(end + 1 - file->text);
 		}
 	}
 	return top;
 }
 
-static const char *write_helpers(struct patcher *p, const struct source_file *file, unsigned int used, bool is_cxx)
+/* Empty for a unit's own file. One that is included may be there twice, or beside another. */
+static const char *find_prefix(struct patcher *p, const struct source_file *file)
 {
-	/* In a header, a unit may not use them. */
-	const char *linkage = dt_ends_with(file->name, ".c") ? "static" : is_cxx ? "static inline" : "static __inline__";
+	char *stem = keep(p, "%.*s_", (int)strcspn(dt_basename(file->name), "."), dt_basename(file->name));
+
+	dt_vec_for_each(command, &p->source->commands) {
+		if (command->file != file && dt_map__get(&command->included, (uintptr_t)file)) {
+			for (char *at = stem; *at; at++)
+				*at = isalpha((unsigned char)*at) ? (char)tolower(*at) : '_';
+			return stem;
+		}
+	}
+	return "";
+}
+
+static const char *write_helpers(struct patcher *p, const struct source_file *file, u32 top, unsigned int used, bool is_cxx)
+{
+	const char *prefix = find_prefix(p, file);
+	const char *linkage = !*prefix ? "static" : is_cxx ? "static inline" : "static __inline__";
 	const char *tab = strstr(file->text, "\n\t") && !strstr(file->text, "\n    ") ? "\t" : strstr(file->text, "\n  if") || strstr(file->text, "\n  return") ? "  " : "    ";
 	DT_SCOPED_TEXT text = { 0 }, lines = { 0 };
+	char *guard = keep(p, "%sHUGE_PAGES", prefix);
 
+	for (char *at = guard; *at; at++)
+		*at = (char)toupper(*at);
+	dt_text__add(&text, top ? "\n" : "");
+	if (*prefix)
+		dt_text__printf(&text, "#ifndef %s\n#define %s\n", guard, guard);
 	dt_text__printf(&text,
-			"\n#include <stdlib.h>\n#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
+			"#include <stdlib.h>\n#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
 			"/* A large array takes far fewer page faults and misses of the TLB on huge pages. */\n"
-			"%s void *with_huge_pages(void *memory, size_t size)\n{\n#ifdef MADV_HUGEPAGE\n"
-			"\tif (memory && size >= %d) {\n\t\tsize_t skip = %s;\n\n"
+			"%s void *%swith_huge_pages(void *memory, size_t size)\n{\n#ifdef MADV_HUGEPAGE\n"
+			"\tif (memory && size >= %d * 1024 * 1024) {\n\t\tsize_t skip = %s;\n\n"
 			"\t\tmadvise(%s - skip, size + skip, MADV_HUGEPAGE);\n\t}\n"
 			"#else\n\t(void)size;\n#endif\n\treturn memory;\n}\n",
-			linkage, LARGE,
+			linkage, prefix, LARGE >> 20,
 			is_cxx ? "reinterpret_cast<size_t>(memory) % static_cast<size_t>(sysconf(_SC_PAGESIZE))" :
 				 "(size_t)memory % (size_t)sysconf(_SC_PAGESIZE)",
 			is_cxx ? "static_cast<char *>(memory)" : "(char *)memory");
 	for (const struct allocator *a = allocators; a < allocators + DT_COUNT(allocators); a++) {
 		if (used >> (a - allocators) & 1)
-			dt_text__printf(&text, "\n%s void *huge_%s(%s)\n{\n\treturn with_huge_pages(%s(%s), %s);\n}\n",
-					linkage, a->name, a->parameters, a->name, a->arguments, a->size);
+			dt_text__printf(&text, "\n%s void *%shuge_%s(%s)\n{\n\treturn %swith_huge_pages(%s(%s), %s);\n}\n",
+					linkage, prefix, a->name, a->parameters, prefix, a->name, a->arguments, a->size);
 	}
+	dt_text__printf(&text, "%s%s", *prefix ? "#endif\n" : "", strchr("\r\n", file->text[top]) ? "" : "\n");
 	for (const char *at = text.bytes; *at; at++) {
 		if (*at == '\t' || *at == '\n')
 			dt_text__add(&lines, *at == '\t' ? tab : source_file__newline(file));
@@ -178,12 +206,12 @@ static void plan_file(struct patcher *p, struct source_file *file, const struct 
 			continue;
 		used |= 1u << (a->allocator - allocators);
 		source_file__put(file, &p->source->files, result.owner, (struct span){ a->place.offset, file->tokens.at[name].end },
-				 keep(p, "huge_%s", a->allocator->name));
+				 keep(p, "%shuge_%s", find_prefix(p, file), a->allocator->name));
 	}
 	if (!used)
 		return;
 	top = find_top(file, first->place.offset);
-	source_file__put(file, &p->source->files, result.owner, (struct span){ top, top }, write_helpers(p, file, used, is_only_cxx(p, file)));
+	source_file__put(file, &p->source->files, result.owner, (struct span){ top, top }, write_helpers(p, file, top, used, is_only_cxx(p, file)));
 	result.name = keep(p, "%s:%u", file->name, first->place.line);
 	result.summary = keep(p, "Ask for huge pages where this allocates %d MiB or more. %.0f%% of the time waits for that memory.",
 			      LARGE >> 20, percent_of_lines(p, lines));

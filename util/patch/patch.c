@@ -25,6 +25,15 @@ static void add_line(slow_lines *lines, struct slow_line line)
 	dt_vec__add(lines, line);
 }
 
+/* The access itself; for one in a library or the kernel, the user's code that it works for. */
+static const struct map_symbol *find_code(const struct evidence *e, const struct profile *profile)
+{
+	const struct map_symbol *own =
+		e->key.client ? &profile__location(profile, e->key.client)->blamed : &e->location->blamed;
+
+	return own->dso && !dso__is_installed(own->dso) ? own : evidence__code(e, profile);
+}
+
 void patcher__find_lines(struct patcher *p, slow_lines *lines, enum change_kind kind,
 			 bool (*test)(const struct evidence *e, const struct hardware *hardware))
 {
@@ -33,7 +42,7 @@ void patcher__find_lines(struct patcher *p, slow_lines *lines, enum change_kind 
 	const char *obstacle = NULL;
 
 	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
-		const struct map_symbol *code = evidence__code(e, profile);
+		const struct map_symbol *code = find_code(e, profile);
 		double percent = usage__percent(&seen->usage, e->sum);
 		struct dt_position position;
 		struct source_file *file;
@@ -114,12 +123,14 @@ static void drop_broken(struct patcher *p)
 
 	if (!selection.owners || !program_source__check(p->source, &selection))
 		return;
+	selection.owners = 0;
 	dt_vec_for_each(each, &p->patch->all) {
 		const char *error;
 
-		selection.owners = each->owner;
+		selection.owners |= each->owner;
 		error = each->owner ? program_source__check(p->source, &selection) : NULL;
 		if (error) {
+			selection.owners &= ~each->owner;
 			each->owner = 0;
 			each->summary = keep(p, "No patch: the result would not compile, or not without a new warning (%s).", error);
 		}

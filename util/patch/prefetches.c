@@ -63,7 +63,7 @@ static const char *find_reason(struct patcher *p, const struct slow_line *slow)
 	}
 	return slow->refusal		? slow->refusal :
 	       slow->file->is_generated ? "its file is generated" :
-					  "no loop around it, in its unit, reads that address ahead in the same way for all its types";
+					  "no loop in its unit gets that address from an array, in a way that holds for all its instances";
 }
 
 void patcher__plan_prefetches(struct patcher *p)

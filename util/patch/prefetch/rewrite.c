@@ -31,27 +31,38 @@ static bool prefers(const struct source_file *file, const char *one, const char 
 	return balance > 0;
 }
 
-static bool puts_braces_apart(const struct source_file *file)
+/* How far the file indents a brace on a line of its own; NULL if most are on their statement's. */
+static const char *find_brace_indent(struct writer *w)
 {
+	const struct source_file *file = w->file;
+	const char *indent = NULL;
 	long balance = 0;
 
 	for (size_t token = 0; token < file->tokens.count; token++) {
 		size_t brace = token_is(file, token, "for while if") ? token_after(file, token_closing(file, token + 1)) : 0;
+		const char *own, *outer;
 
-		if (brace && token_is(file, brace, "{"))
-			balance += starts_line(file, (u32)file->tokens.at[brace].start) ? 1 : -1;
+		if (!brace || !token_is(file, brace, "{"))
+			continue;
+		balance += starts_line(file, (u32)file->tokens.at[brace].start) ? 1 : -1;
+		own = source_file__indent(file, (u32)file->tokens.at[brace].start, w->arena);
+		outer = source_file__indent(file, (u32)file->tokens.at[token].start, w->arena);
+		indent = dt_starts_with(own, outer) ? own + strlen(outer) : indent;
 	}
-	return balance > 0;
+	return balance > 0 ? indent : NULL;
 }
 
-/* That of the function's first statement, which has one level. */
-static const char *find_step(struct writer *w, u32 statement)
+/* One level of indent, as the loop's body has it. */
+static const char *find_step(struct writer *w)
 {
-	const char *inner = source_file__indent(w->file, statement, w->arena), *least = w->outer;
+	u32 statement = w->loop->first_statement ? w->loop->first_statement : w->loop->body.start;
+	const char *inner = source_file__indent(w->file, statement, w->arena),
+		   *outer = w->loop->first_statement && starts_line(w->file, w->loop->body.start) ?
+				    source_file__indent(w->file, w->loop->body.start, w->arena) : w->outer;
 
-	if (starts_line(w->file, statement) && strlen(inner) > strlen(w->outer) && dt_starts_with(inner, w->outer))
-		return inner + strlen(w->outer);
-	return *least == '\t' || (!*least && strstr(w->file->text, "\n\t")) ? "\t" : strlen(least) % 4 ? "  " : "    ";
+	if (starts_line(w->file, statement) && strlen(inner) > strlen(outer) && dt_starts_with(inner, outer))
+		return inner + strlen(outer);
+	return *outer == '\t' || (!*outer && strstr(w->file->text, "\n\t")) ? "\t" : strlen(outer) % 4 ? "  " : "    ";
 }
 
 static void add(struct writer *w, const char *text, u32 passes)
@@ -114,20 +125,20 @@ static struct span add_block(struct writer *w)
 {
 	struct span body = w->loop->body;
 	size_t head = dt_vec__count_up_to(&w->file->tokens, body.start - 1) - 1;
-	const char *indent = starts_line(w->file, body.start) ? source_file__indent(w->file, body.start, w->arena) :
-								dt_arena__format(w->arena, "%s%s", w->outer, w->step);
+	const char *apart = find_brace_indent(w), *brace = dt_arena__format(w->arena, "%s%s", w->outer, apart ? apart : ""),
+		   *indent = dt_arena__format(w->arena, "%s%s", brace, w->step);
 	size_t next = dt_vec__count_up_to(&w->file->tokens, body.end - 1);
 	u32 start = w->file->tokens.at[head].end;
 
 	if (next < w->file->tokens.count && w->file->tokens.at[next].kind == CXToken_Comment &&
 	    !starts_line(w->file, (u32)w->file->tokens.at[next].start))
 		body.end = w->file->tokens.at[next].end;
-	add(w, puts_braces_apart(w->file) || w->file->tokens.at[head].kind == CXToken_Comment ?
-		       dt_arena__format(w->arena, "%s%s{%s%s", w->newline, w->outer, w->newline, indent) :
+	add(w, apart || w->file->tokens.at[head].kind == CXToken_Comment ?
+		       dt_arena__format(w->arena, "%s%s{%s%s", w->newline, brace, w->newline, indent) :
 		       dt_arena__format(w->arena, " {%s%s", w->newline, indent), 0);
 	add_prefetches(w, indent);
 	dt_vec__add(&w->pieces, (struct piece){ .span = body });
-	add(w, dt_arena__format(w->arena, "%s%s}", w->newline, w->outer), 0);
+	add(w, dt_arena__format(w->arena, "%s%s}", w->newline, brace), 0);
 	return (struct span){ start, body.end };
 }
 
@@ -138,7 +149,7 @@ void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_
 			    .outer = source_file__indent(file, loop->place.offset, &files->arena) };
 	struct span span;
 
-	w.step = find_step(&w, loop->first_statement ? loop->first_statement : loop->body.start);
+	w.step = find_step(&w);
 	span = loop->first_statement ? add_to_block(&w) : add_block(&w);
 	source_file__edit(file, files, owner, span, w.pieces.at, w.pieces.count);
 	dt_vec__free(&w.pieces);

@@ -346,7 +346,8 @@ static void add_result(struct search *s, struct prefetched_loop result)
 	dt_vec__add(&s->found->all, result);
 }
 
-static void plan(struct search *s, struct loop *loop, u64 lines)
+/* `own` has those of the slow lines that are not in a callee. */
+static void plan(struct search *s, struct loop *loop, u64 lines, u64 own)
 {
 	struct prefetched_loop result = { .place = unit__start(s->unit, loop->cursor) };
 	const char *refusal = read_loop(s, loop);
@@ -359,7 +360,7 @@ static void plan(struct search *s, struct loop *loop, u64 lines)
 		result.new_counter = dt_arena__format(&s->unit->files->arena, "%s", loop->name);
 	add_result(s, result);
 	dt_vec_for_each(slow, &s->found->lines) {
-		if (refusal && lines >> (slow - s->found->lines.at) & 1)
+		if (refusal && (slow->refusal ? own : lines) >> (slow - s->found->lines.at) & 1)
 			slow->refusal = dt_arena__format(&s->unit->files->arena, "the loop at %s:%u %s",
 							 result.place.file->name, result.place.line, refusal);
 	}
@@ -392,6 +393,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *con
 	struct search *s = context;
 	struct loop loop = { s->loop, cursor, .is_in_block = parent.kind == CXCursor_CompoundStmt };
 	CXCursor function = s->function;
+	u64 own;
 
 	if (cx.isDeclaration(cursor.kind) && (cursor__is_in_system_header(cursor) || cursor__is_pattern(cursor)))
 		return CXChildVisit_Continue;
@@ -402,9 +404,10 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *con
 		   cursor.kind == CXCursor_DoStmt || cursor.kind == CXCursor_CXXForRangeStmt) {
 		s->lines = 0;
 		add_lines(s, cursor);
+		own = s->lines;
 		cx.visitChildren(cursor, add_callee_lines, s);
 		if (s->lines && unit__can_edit(s->unit, unit__start(s->unit, cursor).file))
-			plan(s, &loop, s->lines);
+			plan(s, &loop, s->lines, own);
 		s->loop = &loop;
 	} else {
 		return CXChildVisit_Recurse;
