@@ -118,7 +118,7 @@ mkdir build 'my tests'
 echo '#include "../p.c"
 struct s tested = { 4, "x", 5, "y", 6 };' >'my tests/t.c'
 run layout --patch --cflags -DSIZE=3
-has 'my tests/t.c:2 initializes it in order, in code that this build leaves out' err
+has '^\+struct s tested = \{ \.a = 4'
 printf '[{"directory": "%s", "file": "%s", "arguments": ["cc", "-DSIZE=3", "-fno-such-flag", "-MD", "-c", "%s"]},' "$PWD"{,/p.c,/p.c} >build/compile_commands.json
 printf '{"directory": "%s/my tests", "file": "t.c", "command": "cc -DSIZE=3 -c t.c"}]' "$PWD" >>build/compile_commands.json
 iconv -t UTF-16 build/compile_commands.json >compile_commands.json

@@ -144,9 +144,39 @@ CXCursor cursor__strip(CXCursor cursor)
 	return cursor;
 }
 
+/* The parameter that an expression has its type from; else a null cursor. */
+static CXCursor find_parameter(CXCursor cursor)
+{
+	bool passes_type = cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
+			   (cursor.kind >= CXCursor_UnaryOperator && cursor.kind <= CXCursor_ConditionalOperator);
+	DT_SCOPED cursors parts = passes_type ? cursor__children(cursor) : (cursors){ 0 };
+
+	dt_vec_for_each(part, &parts) {
+		if (cx.getCursorType(*part).data[0] == cx.getCursorType(cursor).data[0])
+			return find_parameter(*part);
+	}
+	cursor = cursor.kind == CXCursor_DeclRefExpr ? cx.getCursorReferenced(cursor) : cursor;
+	return cursor.kind == CXCursor_ParmDecl ? cursor : cx.getNullCursor();
+}
+
+/* libclang gives a parameter `int a[]`, and all that has its type, as an array. It is a pointer. */
 CXType cursor__type(CXCursor cursor)
 {
-	return cx.getCanonicalType(cx.getCursorType(cursor));
+	CXType type = cx.getCanonicalType(cx.getCursorType(cursor));
+	CXCursor function;
+
+	if (!type__is_array(type) && !type__is_function(type))
+		return type;
+	cursor = find_parameter(cursor);
+	function = cx.getCursorSemanticParent(cursor);
+	for (int i = 0; !cx.Cursor_isNull(cursor) && i < cx.Cursor_getNumArguments(function); i++) {
+		CXType passed = cx.getArgType(cx.getCanonicalType(cx.getCursorType(function)), (unsigned int)i);
+
+		if (cursor__key(cx.Cursor_getArgument(function, (unsigned int)i)) == cursor__key(cursor) &&
+		    passed.kind == CXType_Pointer)
+			return passed;
+	}
+	return type;
 }
 
 static bool is_braces(CXCursor cursor, void *unused)

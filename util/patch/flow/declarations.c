@@ -292,7 +292,7 @@ static flow_id find_variable(struct flow_reader *r, CXCursor variable)
 		DT_SCOPED cursors items =
 			cx.Cursor_isNull(value) ? (cursors){ 0 } : cursor__children(value);
 		bool has_content = type__element(type).kind != CXType_Pointer &&
-				   (items.count > 1 ||
+				   (items.count > 1 || cx.getCursorLinkage(variable) == CXLinkage_External ||
 				    (items.count && !(cursor__evaluate(items.at[0], &first) && !first)));
 
 		flow__add_fact(r,

@@ -172,8 +172,7 @@ static flow_id address_of_name(struct flow_reader *r, CXCursor cursor)
 	variable = flow__variable(r, declaration);
 	if (type__is_reference(type))
 		return variable;
-	if (type.kind != CXType_Record &&
-	    (!type__is_array(type) || declaration.kind == CXCursor_ParmDecl)) {
+	if (type.kind != CXType_Record && !type__is_array(type)) {
 		address = pointer_to(r, variable, cursor);
 	} else if (declaration.kind == CXCursor_FieldDecl && !r->in.is_of_library) {
 		address = new_node(r);
@@ -292,7 +291,7 @@ static flow_id address_of_cast(struct flow_reader *r, CXCursor cursor)
 			     cursor.kind == CXCursor_CStyleCastExpr) &&
 			    operand.kind != CXCursor_UnexposedExpr;
 
-	if (to.kind == CXType_Record || from.kind == CXType_Record || is_reference ||
+	if (to.kind == CXType_Record || from.kind == CXType_Record || is_reference || type__is_array(to) ||
 	    (to.kind == from.kind && flow__record(r, to) == flow__record(r, from)))
 		return convert_pointer(r, flow__address(r, operand), type__element(from),
 				       type__element(to), cursor);

@@ -54,7 +54,7 @@ enum fact_kind {
 	/* Where it comes from. */
 	FACT_ALLOCATION, /* of `amount` bytes, by the function `words` */
 	FACT_STORAGE,	 /* an array of scalars */
-	FACT_CONTENT,	 /* such an array with values, or one that is a member */
+	FACT_CONTENT,	 /* such an array with values, a global one, or a member */
 	FACT_PARAMETER,	 /* of a function that other code may call */
 	FACT_MEMBER,	 /* the member `words` of `record`, which has `size` bytes at `start` */
 	/* What a number is. */

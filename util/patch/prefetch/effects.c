@@ -73,7 +73,7 @@ static bool add_library_call(const struct scope *scope, CXCursor call, CXCursor 
 		return is_named(callee, HARMLESS " " COPIES " swap");
 	}
 	if (!type__is_standard(type, CONTAINERS))
-		return false;
+		return type__is_standard(type, "less greater equal_to hash");
 	if (!is_named(callee, MODIFIERS))
 		return is_named(callee, OBSERVERS);
 	type = type.kind == CXType_Pointer ? type__pointee(type) : type;
@@ -81,6 +81,18 @@ static bool add_library_call(const struct scope *scope, CXCursor call, CXCursor 
 		dt_vec__add(&scope->effects->writes, (struct storage){ STORAGE_POINTEE, cx.getNullCursor(), type });
 	else
 		add_write(scope, cursor__plain(object));
+	return true;
+}
+
+/* Making or copying it runs no code of its members. */
+static bool has_plain_members(CXType type)
+{
+	DT_SCOPED cursors fields = type__fields(type);
+
+	dt_vec_for_each(field, &fields) {
+		if (!cx.isPODType(cursor__type(*field)) && !type__is_standard(cursor__type(*field), CONTIGUOUS " pair"))
+			return false;
+	}
 	return true;
 }
 
@@ -97,7 +109,7 @@ static void add_call(struct scope scope, CXCursor call)
 	} else if (callee.kind != CXCursor_FunctionDecl && cx.CXXMethod_isDefaulted(callee)) {
 		if (callee.kind == CXCursor_CXXMethod)
 			add_write(&scope, call__object(call));
-		is_known = cx.isPODType(cursor__type(cx.getCursorSemanticParent(callee))) || callee.kind == CXCursor_Constructor;
+		is_known = has_plain_members(cursor__type(cx.getCursorSemanticParent(callee)));
 	} else if (cx.Cursor_isNull(definition) || cursor__is_standard(callee) ||
 		   (cursor__is_in_system_header(callee) && is_named(callee, HARMLESS " " COPIES))) {
 		is_known = add_library_call(&scope, call, callee);
@@ -109,7 +121,7 @@ static void add_call(struct scope scope, CXCursor call)
 	if (!is_known && !scope.effects->obstacle)
 		obstruct(&scope, call,
 			 dt_arena__format(arena, "calls %s(), which may end the loop or change what it reads",
-					  string__keep(cx.getCursorSpelling(call), arena)));
+					  cx.Cursor_isNull(callee) ? "a function pointer" : string__keep(cx.getCursorSpelling(call), arena)));
 }
 
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *context)

@@ -64,7 +64,7 @@ struct term pass__value(struct pass *pass, CXCursor expression)
 	CXCursor plain = cursor__plain(expression);
 
 	/* An array's place is its value. */
-	if (term.is_place && type__is_array(cursor__type(plain)) && cx.getCursorReferenced(plain).kind != CXCursor_ParmDecl) {
+	if (term.is_place && type__is_array(cursor__type(plain))) {
 		term.is_place = false;
 		term.is_valid = false;
 		return term;
@@ -107,7 +107,7 @@ static struct term name_variable(struct pass *pass, CXCursor cursor)
 		term.storage = cursor__storage(pass->unit, cursor);
 	}
 	/* The place of a struct or an array stays, unless the loop declares or assigns it. */
-	if (term.is_place || (type__is_array(storage.type) && variable.kind != CXCursor_ParmDecl))
+	if (term.is_place || type__is_array(storage.type))
 		return effects__names(pass->effects, variable) ? unknown : term;
 	return effects__may_change(pass->effects, storage, false) ? unknown : term;
 }

@@ -189,7 +189,7 @@ static bool owns_elements(CXCursor declaration)
 {
 	CXType type = cursor__type(declaration);
 
-	return (type__is_array(type) && declaration.kind != CXCursor_ParmDecl) ||
+	return type__is_array(type) ||
 	       (type.kind == CXType_Record && type__is_standard(type, "vector array basic_string unique_ptr"));
 }
 

@@ -79,7 +79,7 @@ struct term term__convert(struct pass *pass, struct term term, CXType from, CXTy
 	const char *name;
 
 	if (!term.text || (plain.kind == from.kind && (plain.kind != CXType_Pointer || type__hash(type__pointee(plain)) == type__hash(type__pointee(from)))) ||
-	    (plain.kind == CXType_Pointer && type__is_array(from)))
+	    (plain.kind == CXType_Pointer && type__is_array(from)) || type__is_array(plain))
 		return term;
 	if (plain.kind == CXType_Bool || (plain.kind != CXType_Pointer && !type__is_integer(plain)) ||
 	    (plain.kind == CXType_Pointer && pass->unit->is_cxx && type__pointee(from).kind != CXType_Void))
