@@ -29,6 +29,14 @@ void commands__add_like(commands *all, struct source_files *files, struct source
 			size_t like, const char *flags);
 void commands__free(commands *all);
 
+struct parse_error {
+	const struct source_file *file;
+	const char *message;
+};
+
+/* include-folders.c. Changes the guessed folders so as to avoid the error. False if it cannot. */
+bool command__guess_again(struct command *command, struct source_files *files, struct parse_error error);
+
 bool command__is_cxx(const struct command *command);
 /* The year of its standard, as 1989 or 2017. */
 unsigned int command__year(const struct command *command);

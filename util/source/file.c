@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "source/file.h"
 
+#include <fts.h>
 #include <stdio.h>
 
 struct source_file *source_files__find(struct source_files *files, const char *path)
@@ -24,6 +25,28 @@ struct source_file *source_files__find(struct source_files *files, const char *p
 	return file;
 }
 
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+void source_files__list(struct source_files *files)
+{
+	FTS *tree = files->is_listed ? NULL :
+				       fts_open((char *[]){ files->folder, NULL },
+						FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, compare_entries);
+
+	for (FTSENT *entry; tree && (entry = fts_read(tree));) {
+		if (entry->fts_level && entry->fts_name[0] == '.')
+			fts_set(tree, entry, FTS_SKIP);
+		else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
+			dt_vec__add(&files->under_folder, dt_arena__format(&files->arena, "%s", entry->fts_path));
+	}
+	if (tree)
+		fts_close(tree);
+	files->is_listed = true;
+}
+
 void source_files__free(struct source_files *files)
 {
 	dt_vec_for_each(file, &files->all) {
@@ -32,6 +55,7 @@ void source_files__free(struct source_files *files)
 		dt_vec__free(&(*file)->edits);
 	}
 	dt_vec__free(&files->all);
+	dt_vec__free(&files->under_folder);
 	dt_map__free(&files->by_path);
 	dt_arena__free(&files->arena);
 	free(files->folder);

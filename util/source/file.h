@@ -46,6 +46,8 @@ struct source_file {
 struct source_files {
 	char *folder; /* the current one */
 	DT_VEC(struct source_file *) all;
+	DT_VEC(const char *) under_folder; /* after source_files__list() */
+	bool is_listed;
 	struct dt_map by_path;
 	struct dt_arena arena;
 };
@@ -57,6 +59,8 @@ struct source_location {
 
 /* NULL if there is no such file. */
 struct source_file *source_files__find(struct source_files *files, const char *path);
+/* Finds the paths of all files under the current folder, but for hidden ones. */
+void source_files__list(struct source_files *files);
 void source_files__free(struct source_files *files);
 /* Takes the text and tokens from a unit that has the file. Returns false if it has not. */
 bool source_file__read(struct source_file *file, struct source_files *files,

@@ -8,6 +8,8 @@
 #include <errno.h>
 
 #define keep(source, ...) dt_arena__format(&(source)->files.arena, __VA_ARGS__)
+/* Of a unit's include folders. */
+#define MAX_GUESSES 12
 
 struct batch {
 	struct program_source *source;
@@ -117,7 +119,8 @@ bool command__uses(const struct command *command, struct source_files *files,
  * one. What has no place is about a flag that only gcc has, and what has an option is a warning,
  * though clang may make more of it than the project's compiler.
  */
-static const char *read_diagnostics(struct unit *unit, struct command *command, bool is_edited)
+static const char *read_diagnostics(struct unit *unit, struct command *command, bool is_edited,
+ struct parse_error *failure)
 {
 	const char *error = unit->tree ? NULL : "libclang cannot read it";
 
@@ -132,11 +135,11 @@ static const char *read_diagnostics(struct unit *unit, struct command *command, 
 		if (is_warning && !is_edited)
 			dt_map__set(&command->warnings, dt_hash_text(0, option), command);
 		if (place.file && !(is_warning && dt_map__get(&command->warnings,
-							      dt_hash_text(0, option))))
-			error = dt_arena__format(
-				&unit->files->arena, "%s:%u: %s", dt_basename(place.file->path),
-				place.line,
-				string__keep(cx.getDiagnosticSpelling(diagnostic), &arena));
+							      dt_hash_text(0, option)))) {
+			*failure = (struct parse_error){ place.file, string__keep(cx.getDiagnosticSpelling(diagnostic), &unit->files->arena) };
+			error = dt_arena__format(&unit->files->arena, "%s:%u: %s", dt_basename(place.file->path),
+						 place.line, failure->message);
+		}
 		cx.disposeDiagnostic(diagnostic);
 	}
 	return error;
@@ -167,16 +170,24 @@ static void parse_unit(void *context, size_t job, unsigned int worker)
 	struct command *command = batch->commands.at[job];
 	/* With the first argument, a walk of the unit also gives the instances of templates. */
 	CXIndex index = cx.createIndex(1, 0);
-	struct unit unit = { .tree = command__parse(command, index, batch->edited.at,
-						    batch->edited.count),
-			     .command = command,
+	struct unit unit = { .command = command,
 			     .files = &batch->source->files,
 			     .is_cxx = command__is_cxx(command) };
+	struct parse_error failure;
 	const char *error;
 
 	(void)worker;
-	dt_lock__take(&batch->lock);
-	error = read_diagnostics(&unit, command, batch->edited.count);
+	for (int guesses = 0;; guesses++) {
+		unit.tree = command__parse(command, index, batch->edited.at, batch->edited.count);
+		dt_lock__take(&batch->lock);
+		error = read_diagnostics(&unit, command, batch->edited.count, &failure);
+		if (!error || batch->edited.count || !unit.tree || guesses == MAX_GUESSES ||
+		    !command__guess_again(command, unit.files, failure))
+			break;
+		dt_lock__release(&batch->lock);
+		dt_map__free(&unit.by_file);
+		cx.disposeTranslationUnit(unit.tree);
+	}
 	if (batch->edited.count) {
 		batch->error = batch->error ? batch->error : error;
 	} else if (!(command->error = error)) {

@@ -7,7 +7,6 @@
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -90,27 +89,21 @@ static bool map_file(struct other_file *other)
 
 static other_files list_files(struct survey *survey)
 {
-	FTS *tree = fts_open((char *[]){ survey->files->folder, NULL },
-			     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
 	other_files all = { 0 };
 
-	for (FTSENT *entry; tree && (entry = fts_read(tree));) {
-		const char *suffix = strrchr(entry->fts_name, '.');
+	source_files__list(survey->files);
+	dt_vec_for_each(path, &survey->files->under_folder) {
+		const char *suffix = strrchr(dt_basename(*path), '.');
 		struct other_file other = { 0 };
 
-		if (entry->fts_level && entry->fts_name[0] == '.')
-			fts_set(tree, entry, FTS_SKIP);
-		if (entry->fts_info != FTS_F || !suffix ||
-		    !dt_is_one_of(suffix, SOURCES " " HEADERS " " OTHER_LANGUAGES))
+		if (!suffix || !dt_is_one_of(suffix, SOURCES " " HEADERS " " OTHER_LANGUAGES))
 			continue;
-		other.file = source_files__find(survey->files, entry->fts_path);
+		other.file = source_files__find(survey->files, *path);
 		other.is_source = dt_is_one_of(suffix, SOURCES);
 		other.is_header = dt_is_one_of(suffix, HEADERS);
 		if (other.file && map_file(&other))
 			dt_vec__add(&all, other);
 	}
-	if (tree)
-		fts_close(tree);
 	return all;
 }
 

@@ -120,8 +120,8 @@ static void add_call(struct scope scope, CXCursor call)
 	}
 	if (!is_known && !scope.effects->obstacle)
 		obstruct(&scope, call,
-			 dt_arena__format(arena, "calls %s(), which may end the loop or change what it reads",
-					  cx.Cursor_isNull(callee) ? "a function pointer" : string__keep(cx.getCursorSpelling(call), arena)));
+			 dt_arena__format(arena, "calls %s%s, which may end the loop or change what it reads",
+					  string__keep(cx.getCursorSpelling(callee), arena), cx.Cursor_isNull(callee) ? "through a pointer" : "()"));
 }
 
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *context)
