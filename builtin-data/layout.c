@@ -141,7 +141,8 @@ static bool run(void *command, struct dt_error *error)
 int cmd_layout(int argc, char **argv)
 {
 	struct layout l = { .input.offers = OFFER_RECORDING | OFFER_FILES,
-			    .review.most_types = SIZE_MAX, .patch.options.only_layout = true };
+			    .review.most_types = SIZE_MAX,
+			    .patch.options.only_layout = true };
 
 	return input__run(&l.input, parse_options(&l, argc, argv), run, &l);
 }

@@ -16,7 +16,8 @@ struct patch_command {
 static int parse_options(struct patch_command *p, int argc, char **argv)
 {
 	const struct option_spec options[] = {
-		{ 0, "only", OPTION_CALL, &p->request.only, "N", "print only the change with this number", parse_count },
+		{ 0, "only", OPTION_CALL, &p->request.only, "N",
+		  "print only the change with this number", parse_count },
 		{ 0, "distance", OPTION_CALL, &p->request.distance, "N",
 		  "prefetch this many passes of a loop ahead (default: 64)", parse_count },
 		{ 0, "cflags", OPTION_TEXT, &p->request.options.flags, "FLAGS",
@@ -24,7 +25,8 @@ static int parse_options(struct patch_command *p, int argc, char **argv)
 		SYMBOLS_OPTION(&p->input),
 		{ 0 },
 	};
-	struct command_line line = { .usage = "patch [OPTIONS] [FILE:LINE...]", .tables = { options } };
+	struct command_line line = { .usage = "patch [OPTIONS] [FILE:LINE...]",
+				     .tables = { options } };
 	int status = input__parse(&p->input, &line, argc, argv);
 
 	p->request.options.lines = line.operands;
@@ -41,7 +43,8 @@ static bool select_changes(const struct patch *patch, const struct patch_request
 {
 	size_t number = 0;
 
-	*selection = patch__select_all(patch, request->distance ? (unsigned int)request->distance : DEFAULT_DISTANCE);
+	*selection = patch__select_all(patch, request->distance ? (unsigned int)request->distance :
+								  DEFAULT_DISTANCE);
 	dt_vec_for_each(each, &patch->all) {
 		if (each->owner && ++number == request->only)
 			selection->owners = each->owner;
@@ -51,7 +54,8 @@ static bool select_changes(const struct patch *patch, const struct patch_request
 }
 
 /* The standard output has only the diff, so that it can go straight to patch(1). */
-static void print_text(const struct input *input, const struct patch *patch, const struct dt_text *diff, bool has_numbers)
+static void print_text(const struct input *input, const struct patch *patch,
+		       const struct dt_text *diff, bool has_numbers)
 {
 	DT_SCOPED_TEXT command = { 0 };
 	size_t number = 0;
@@ -116,7 +120,8 @@ static bool run(void *command, struct dt_error *error)
 
 int cmd_patch(int argc, char **argv)
 {
-	struct patch_command p = { .input.offers = OFFER_RECORDING, .review.most_types = MOST_TYPES };
+	struct patch_command p = { .input.offers = OFFER_RECORDING,
+				   .review.most_types = MOST_TYPES };
 
 	return input__run(&p.input, parse_options(&p, argc, argv), run, &p);
 }

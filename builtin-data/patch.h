@@ -14,4 +14,5 @@ struct patch_request {
 
 /* To the document, unless that is NULL. */
 bool print_patch(const struct input *input, const struct review *review,
-		 const struct patch_request *request, json_object *document, struct dt_error *error);
+		 const struct patch_request *request, json_object *document,
+		 struct dt_error *error);

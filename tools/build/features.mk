@@ -18,7 +18,7 @@ FEATURES += -DHAVE_LIBOPCODES
 FEATURES += $(if $(call links,dis-asm.h,return dis_style_text,-lc),-DHAVE_STYLED_DISASSEMBLY)
 endif
 
-# Only its headers are needed here: `layout --patch` loads the library. NO_LIBCLANG=1 builds without.
+# Only its headers are needed here: a patch loads the library. NO_LIBCLANG=1 builds without.
 ifndef NO_LIBCLANG
 CLANG_PREFIX ?= $(patsubst %/include/clang-c,%,$(shell ls -dv /usr/include/clang-c /usr/lib/llvm-*/include/clang-c 2>/dev/null | tail -n 1))
 LIBCLANG := $(shell objdump -p $(CLANG_PREFIX)/lib*/libclang.so 2>/dev/null | awk '/SONAME/ { print $$2; exit }')

@@ -34,7 +34,8 @@ struct allocation_tracer {
 
 static bool needs_fewer_pages(const struct evidence *e, const struct hardware *hardware)
 {
-	return e->cause == CAUSE_PAGE_FAULT || e->cause == CAUSE_TLB_MISS || evidence__exceeds_tlb(e, hardware);
+	return e->cause == CAUSE_PAGE_FAULT || e->cause == CAUSE_TLB_MISS ||
+	       evidence__exceeds_tlb(e, hardware);
 }
 
 static double percent_of_lines(const struct patcher *p, u64 lines)
@@ -64,7 +65,8 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 	return edge->kind != EDGE_BYTES && !edge->is_of_library && !(is_record && next->depth);
 }
 
-static void meets(struct tracer *tracer, const struct trace_step *step, const struct flow_fact *fact)
+static void meets(struct tracer *tracer, const struct trace_step *step,
+		  const struct flow_fact *fact)
 {
 	struct allocation_tracer *a = dt_container_of(tracer, struct allocation_tracer, tracer);
 	const struct source_file *file = fact->place.file;
@@ -81,9 +83,11 @@ static void meets(struct tracer *tracer, const struct trace_step *step, const st
 			return;
 		}
 	}
-	for (size_t i = 0; i < DT_COUNT(allocators) && (size.is_unknown || size.most >= LARGE); i++) {
+	for (size_t i = 0; i < DT_COUNT(allocators) && (size.is_unknown || size.most >= LARGE);
+	     i++) {
 		if (!strcmp(fact->words, allocators[i].name))
-			dt_vec__add(&a->found, (struct allocation_call){ fact->place, &allocators[i], a->line });
+			dt_vec__add(&a->found, (struct allocation_call){ fact->place,
+									 &allocators[i], a->line });
 	}
 }
 
@@ -102,15 +106,19 @@ static u32 find_top(const struct source_file *file, u32 offset)
 		braces += token_is(file, token, "{") - token_is(file, token, "}");
 		if (is_directive && token_is(file, token, "if ifdef ifndef")) {
 			dt_vec__add(&outer, top);
-		} else if (is_directive && outer.count && token_is(file, token, "else elif endif")) {
+		} else if (is_directive && outer.count &&
+			   token_is(file, token, "else elif endif")) {
 			bool had_include = top != *dt_vec__last(&outer);
 
 			top = *dt_vec__last(&outer);
 			outer.count -= token_is(file, token, "endif");
-			top = had_include && token_is(file, token, "endif") && *end ? (u32)(end + 1 - file->text) : top;
+			top = had_include && token_is(file, token, "endif") && *end ?
+				      (u32)(end + 1 - file->text) :
+				      top;
 		} else if (is_directive && !braces && *end && end[-1] != '\\' &&
 			   (token_is(file, token, "include") ||
-			    (token_is(file, token, "define") && token_is(file, token + 1, "malloc calloc realloc") &&
+			    (token_is(file, token, "define") &&
+			     token_is(file, token + 1, "malloc calloc realloc") &&
 			     (u32)(end - file->text) < offset))) {
 			top = (u32)(end + 1 - file->text);
 		}
@@ -121,7 +129,8 @@ static u32 find_top(const struct source_file *file, u32 offset)
 /* Empty for a unit's own file. One that is included may be there twice, or beside another. */
 static const char *find_prefix(struct patcher *p, const struct source_file *file)
 {
-	char *stem = keep(p, "%.*s_", (int)strcspn(dt_basename(file->name), "."), dt_basename(file->name));
+	char *stem = keep(p, "%.*s_", (int)strcspn(dt_basename(file->name), "."),
+			  dt_basename(file->name));
 
 	dt_vec_for_each(command, &p->source->commands) {
 		if (command->file != file && dt_map__get(&command->included, (uintptr_t)file)) {
@@ -133,11 +142,14 @@ static const char *find_prefix(struct patcher *p, const struct source_file *file
 	return "";
 }
 
-static const char *write_helpers(struct patcher *p, const struct source_file *file, u32 top, unsigned int used, bool is_cxx)
+static const char *write_helpers(struct patcher *p, const struct source_file *file, u32 top,
+				 unsigned int used, bool is_cxx)
 {
 	const char *prefix = find_prefix(p, file);
 	const char *linkage = !*prefix ? "static" : is_cxx ? "static inline" : "static __inline__";
-	const char *tab = strstr(file->text, "\n\t") && !strstr(file->text, "\n    ") ? "\t" : strstr(file->text, "\n  if") || strstr(file->text, "\n  return") ? "  " : "    ";
+	const char *tab = strstr(file->text, "\n\t") && !strstr(file->text, "\n    ")	   ? "\t" :
+			  strstr(file->text, "\n  if") || strstr(file->text, "\n  return") ? "  " :
+											     "    ";
 	DT_SCOPED_TEXT text = { 0 }, lines = { 0 };
 	char *guard = keep(p, "%sHUGE_PAGES", prefix);
 
@@ -146,23 +158,29 @@ static const char *write_helpers(struct patcher *p, const struct source_file *fi
 	dt_text__add(&text, top ? "\n" : "");
 	if (*prefix)
 		dt_text__printf(&text, "#ifndef %s\n#define %s\n", guard, guard);
-	dt_text__printf(&text,
-			"#include <stdlib.h>\n#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
-			"/* A large array takes far fewer page faults and misses of the TLB on huge pages. */\n"
-			"%s void *%swith_huge_pages(void *memory, size_t size)\n{\n#ifdef MADV_HUGEPAGE\n"
-			"\tif (memory && size >= %d * 1024 * 1024) {\n\t\tsize_t skip = %s;\n\n"
-			"\t\tmadvise(%s - skip, size + skip, MADV_HUGEPAGE);\n\t}\n"
-			"#else\n\t(void)size;\n#endif\n\treturn memory;\n}\n",
-			linkage, prefix, LARGE >> 20,
-			is_cxx ? "reinterpret_cast<size_t>(memory) % static_cast<size_t>(sysconf(_SC_PAGESIZE))" :
-				 "(size_t)memory % (size_t)sysconf(_SC_PAGESIZE)",
-			is_cxx ? "static_cast<char *>(memory)" : "(char *)memory");
+	dt_text__printf(
+		&text,
+		"#include <stdlib.h>\n#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
+		"/* A large array takes far fewer page faults and misses of the TLB on huge pages. */\n"
+		"%s void *%swith_huge_pages(void *memory, size_t size)\n{\n#ifdef MADV_HUGEPAGE\n"
+		"\tif (memory && size >= %d * 1024 * 1024) {\n\t\tsize_t skip = %s;\n\n"
+		"\t\tmadvise(%s - skip, size + skip, MADV_HUGEPAGE);\n\t}\n"
+		"#else\n\t(void)size;\n#endif\n\treturn memory;\n}\n",
+		linkage, prefix, LARGE >> 20,
+		is_cxx ?
+			"reinterpret_cast<size_t>(memory) % static_cast<size_t>(sysconf(_SC_PAGESIZE))" :
+			"(size_t)memory % (size_t)sysconf(_SC_PAGESIZE)",
+		is_cxx ? "static_cast<char *>(memory)" : "(char *)memory");
 	for (const struct allocator *a = allocators; a < allocators + DT_COUNT(allocators); a++) {
 		if (used >> (a - allocators) & 1)
-			dt_text__printf(&text, "\n%s void *%shuge_%s(%s)\n{\n\treturn %swith_huge_pages(%s(%s), %s);\n}\n",
-					linkage, prefix, a->name, a->parameters, prefix, a->name, a->arguments, a->size);
+			dt_text__printf(
+				&text,
+				"\n%s void *%shuge_%s(%s)\n{\n\treturn %swith_huge_pages(%s(%s), %s);\n}\n",
+				linkage, prefix, a->name, a->parameters, prefix, a->name,
+				a->arguments, a->size);
 	}
-	dt_text__printf(&text, "%s%s", *prefix ? "#endif\n" : "", strchr("\r\n", file->text[top]) ? "" : "\n");
+	dt_text__printf(&text, "%s%s", *prefix ? "#endif\n" : "",
+			strchr("\r\n", file->text[top]) ? "" : "\n");
 	for (const char *at = text.bytes; *at; at++) {
 		if (*at == '\t' || *at == '\n')
 			dt_text__add(&lines, *at == '\t' ? tab : source_file__newline(file));
@@ -182,7 +200,8 @@ static bool is_only_cxx(const struct patcher *p, const struct source_file *file)
 }
 
 /* The calls of one file are one change, since they share the functions that it adds. */
-static void plan_file(struct patcher *p, struct source_file *file, const struct allocation_call *all, size_t count)
+static void plan_file(struct patcher *p, struct source_file *file,
+		      const struct allocation_call *all, size_t count)
 {
 	struct patched result = { .kind = CHANGE_HUGE_PAGES };
 	const struct allocation_call *first = NULL;
@@ -192,10 +211,12 @@ static void plan_file(struct patcher *p, struct source_file *file, const struct 
 
 	for (const struct allocation_call *a = all; a < all + count; a++) {
 		lines |= a->place.file == file ? a->lines : 0;
-		first = a->place.file == file && (!first || a->place.offset < first->place.offset) ? a : first;
+		first = a->place.file == file && (!first || a->place.offset < first->place.offset) ?
+				a :
+				first;
 	}
-	if (!first || percent_of_lines(p, lines) < MIN_PERCENT || strstr(file->text, "with_huge_pages") ||
-	    !(result.owner = patcher__new_owner(p)))
+	if (!first || percent_of_lines(p, lines) < MIN_PERCENT ||
+	    strstr(file->text, "with_huge_pages") || !(result.owner = patcher__new_owner(p)))
 		return;
 	for (const struct allocation_call *a = all; a < all + count; a++) {
 		size_t name = a->place.file == file ? token_at(file, a->place.offset) : SIZE_MAX;
@@ -205,16 +226,20 @@ static void plan_file(struct patcher *p, struct source_file *file, const struct 
 		if (!token_is(file, name, a->allocator->name))
 			continue;
 		used |= 1u << (a->allocator - allocators);
-		source_file__put(file, &p->source->files, result.owner, (struct span){ a->place.offset, file->tokens.at[name].end },
+		source_file__put(file, &p->source->files, result.owner,
+				 (struct span){ a->place.offset, file->tokens.at[name].end },
 				 keep(p, "%shuge_%s", find_prefix(p, file), a->allocator->name));
 	}
 	if (!used)
 		return;
 	top = find_top(file, first->place.offset);
-	source_file__put(file, &p->source->files, result.owner, (struct span){ top, top }, write_helpers(p, file, top, used, is_only_cxx(p, file)));
+	source_file__put(file, &p->source->files, result.owner, (struct span){ top, top },
+			 write_helpers(p, file, top, used, is_only_cxx(p, file)));
 	result.name = keep(p, "%s:%u", file->name, first->place.line);
-	result.summary = keep(p, "Ask for huge pages where this allocates %d MiB or more. %.0f%% of the time waits for that memory.",
-			      LARGE >> 20, percent_of_lines(p, lines));
+	result.summary = keep(
+		p,
+		"Ask for huge pages where this allocates %d MiB or more. %.0f%% of the time waits for that memory.",
+		LARGE >> 20, percent_of_lines(p, lines));
 	dt_vec__add(&p->patch->all, result);
 }
 
@@ -229,7 +254,8 @@ void patcher__plan_huge_pages(struct patcher *p)
 
 		dt_vec_for_each(pointer, &p->graph.watched) {
 			if (pointer->line == slow)
-				dt_vec__add(&starts, (struct trace_step){ .node = pointer->node, .is_backward = true });
+				dt_vec__add(&starts, (struct trace_step){ .node = pointer->node,
+									  .is_backward = true });
 		}
 		a.line = (u64)1 << (slow - p->paged.at);
 		tracer__run(&a.tracer, &starts);
@@ -241,7 +267,10 @@ void patcher__plan_huge_pages(struct patcher *p)
 	}
 	dt_vec__free(&a.found);
 	if (p->paged.count && p->patch->all.count == before)
-		dt_vec__add(&p->patch->all,
-			    (struct patched){ CHANGE_HUGE_PAGES, "Huge pages",
-					      .summary = "No patch: the slow data is not from one large malloc() of this source. GLIBC_TUNABLES=glibc.malloc.hugetlb=1 covers all of the heap." });
+		dt_vec__add(
+			&p->patch->all,
+			(struct patched){
+				CHANGE_HUGE_PAGES, "Huge pages",
+				.summary =
+					"No patch: the slow data is not from one large malloc() of this source. GLIBC_TUNABLES=glibc.malloc.hugetlb=1 covers all of the heap." });
 }

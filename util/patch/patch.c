@@ -28,8 +28,9 @@ static void add_line(slow_lines *lines, struct slow_line line)
 /* The access itself; for one in a library or the kernel, the user's code that it works for. */
 static const struct map_symbol *find_code(const struct evidence *e, const struct profile *profile)
 {
-	const struct map_symbol *own =
-		e->key.client ? &profile__location(profile, e->key.client)->blamed : &e->location->blamed;
+	const struct map_symbol *own = e->key.client ?
+					       &profile__location(profile, e->key.client)->blamed :
+					       &e->location->blamed;
 
 	return own->dso && !dso__is_installed(own->dso) ? own : evidence__code(e, profile);
 }
@@ -52,17 +53,22 @@ void patcher__find_lines(struct patcher *p, slow_lines *lines, enum change_kind 
 		    dso__is_kernel(code->dso) || dso__is_installed(code->dso))
 			continue;
 		position = resolver__own_position(profile->resolver, code);
-		reason = program_source__locate(p->source, profile, position, code->dso->object, &file);
+		reason = program_source__locate(p->source, profile, position, code->dso->object,
+						&file);
 		if (!reason)
-			add_line(lines, (struct slow_line){ file, (u32)position.line, percent, NULL });
+			add_line(lines,
+				 (struct slow_line){ file, (u32)position.line, percent, NULL });
 		else if (percent >= MIN_LINE_PERCENT && !obstacle)
 			obstacle = reason;
 	}
 	dt_vec__sort(lines, compare_lines);
-	while (lines->count && (lines->count > MAX_LINES || dt_vec__last(lines)->percent < MIN_LINE_PERCENT))
+	while (lines->count &&
+	       (lines->count > MAX_LINES || dt_vec__last(lines)->percent < MIN_LINE_PERCENT))
 		lines->count--;
 	if (obstacle && kind == CHANGE_PREFETCH)
-		dt_vec__add(&p->patch->all, (struct patched){ kind, "Some slow code", .summary = keep(p, "No patch: %s.", obstacle) });
+		dt_vec__add(&p->patch->all,
+			    (struct patched){ kind, "Some slow code",
+					      .summary = keep(p, "No patch: %s.", obstacle) });
 }
 
 static bool has_targets(const struct patcher *p)
@@ -76,7 +82,8 @@ static bool is_needed(void *context, const struct command *command)
 	struct patcher *p = context;
 	bool is_needed = p->survey.variables.count && command->file && command->file->name;
 
-	for_each_target(t, &p->survey, UINT64_MAX) is_needed |= command__uses(command, &p->source->files, t->file);
+	for_each_target(t, &p->survey, UINT64_MAX) is_needed |=
+		command__uses(command, &p->source->files, t->file);
 	dt_vec_for_each(slow, &p->loops.lines)
 		is_needed |= command__uses(command, &p->source->files, slow->file);
 	return is_needed;
@@ -132,7 +139,10 @@ static void drop_broken(struct patcher *p)
 		if (error) {
 			selection.owners &= ~each->owner;
 			each->owner = 0;
-			each->summary = keep(p, "No patch: the result would not compile, or not without a new warning (%s).", error);
+			each->summary = keep(
+				p,
+				"No patch: the result would not compile, or not without a new warning (%s).",
+				error);
 		}
 	}
 }

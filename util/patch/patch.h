@@ -61,5 +61,7 @@ static inline struct selection patch__select_all(const struct patch *patch, unsi
 
 static inline const char *change_kind__name(enum change_kind kind)
 {
-	return kind == CHANGE_LAYOUT ? "layout" : kind == CHANGE_PREFETCH ? "prefetch" : "huge_pages";
+	return kind == CHANGE_LAYOUT   ? "layout" :
+	       kind == CHANGE_PREFETCH ? "prefetch" :
+					 "huge_pages";
 }

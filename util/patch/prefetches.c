@@ -23,10 +23,14 @@ bool patcher__find_misses(struct patcher *p, struct dt_error *error)
 		char *end = NULL;
 		unsigned long line = colon ? strtoul(colon + 1, &end, 10) : 0;
 		struct source_file *file =
-			colon ? source_files__find(&p->source->files, keep(p, "%.*s", (int)(colon - word), word)) : NULL;
+			colon ? source_files__find(&p->source->files,
+						   keep(p, "%.*s", (int)(colon - word), word)) :
+				NULL;
 
 		if (!line || line > UINT32_MAX || *end || !file || !file->name)
-			return dt_fail(error, "'%s' is not FILE:LINE, of a file under the current folder", word);
+			return dt_fail(error,
+				       "'%s' is not FILE:LINE, of a file under the current folder",
+				       word);
 		dt_vec__add(&p->loops.lines, (struct slow_line){ file, (u32)line, 100, NULL });
 	}
 	return true;
@@ -43,11 +47,14 @@ static double percent_of_lines(const struct patcher *p, u64 lines)
 
 static void plan(struct patcher *p, const struct prefetched_loop *loop)
 {
-	struct patched result = { CHANGE_PREFETCH, keep(p, "%s:%u", loop->place.file->name, loop->place.line),
-				  patcher__new_owner(p), .summary = "Prefetch what later passes of this loop need." };
+	struct patched result = { CHANGE_PREFETCH,
+				  keep(p, "%s:%u", loop->place.file->name, loop->place.line),
+				  patcher__new_owner(p),
+				  .summary = "Prefetch what later passes of this loop need." };
 
 	if (!p->options->nr_lines)
-		result.summary = keep(p, "%s %.0f%% of the time waits for that.", result.summary, percent_of_lines(p, loop->lines));
+		result.summary = keep(p, "%s %.0f%% of the time waits for that.", result.summary,
+				      percent_of_lines(p, loop->lines));
 	if (result.owner) {
 		prefetched_loop__rewrite(loop, &p->source->files, result.owner);
 		dt_vec__add(&p->patch->all, result);
@@ -57,13 +64,19 @@ static void plan(struct patcher *p, const struct prefetched_loop *loop)
 static const char *find_reason(struct patcher *p, const struct slow_line *slow)
 {
 	dt_vec_for_each(command, &p->source->commands) {
-		if (!slow->refusal && command->error && command__uses(command, &p->source->files, slow->file))
-			return keep(p, "%s does not parse (%s); give its flags in compile_commands.json or --cflags",
-				    command->file ? source_file__label(command->file) : command->path, command->error);
+		if (!slow->refusal && command->error &&
+		    command__uses(command, &p->source->files, slow->file))
+			return keep(
+				p,
+				"%s does not parse (%s); give its flags in compile_commands.json or --cflags",
+				command->file ? source_file__label(command->file) : command->path,
+				command->error);
 	}
-	return slow->refusal		? slow->refusal :
-	       slow->file->is_generated ? "its file is generated" :
-					  "no loop in its unit gets that address from an array, in a way that holds for all its instances";
+	return slow->refusal ?
+		       slow->refusal :
+	       slow->file->is_generated ?
+		       "its file is generated" :
+		       "no loop in its unit gets that address from an array, in a way that holds for all its instances";
 }
 
 void patcher__plan_prefetches(struct patcher *p)
@@ -73,7 +86,8 @@ void patcher__plan_prefetches(struct patcher *p)
 	/* The lines are sorted, so the heaviest loops come first. */
 	for (size_t i = 0; i < p->loops.lines.count; i++) {
 		dt_vec_for_each(loop, &p->loops.all) {
-			if (!loop->count || !loop->lines || (size_t)__builtin_ctzll(loop->lines) != i ||
+			if (!loop->count || !loop->lines ||
+			    (size_t)__builtin_ctzll(loop->lines) != i ||
 			    percent_of_lines(p, loop->lines) < MIN_PERCENT)
 				continue;
 			plan(p, loop);
@@ -82,8 +96,11 @@ void patcher__plan_prefetches(struct patcher *p)
 	}
 	dt_vec_for_each(slow, &p->loops.lines) {
 		if (!(served >> (slow - p->loops.lines.at) & 1) && slow->percent >= MIN_PERCENT)
-			dt_vec__add(&p->patch->all,
-				    (struct patched){ CHANGE_PREFETCH, keep(p, "%s:%u", slow->file->name, slow->line),
-						      .summary = keep(p, "No patch: %s.", find_reason(p, slow)) });
+			dt_vec__add(
+				&p->patch->all,
+				(struct patched){ CHANGE_PREFETCH,
+						  keep(p, "%s:%u", slow->file->name, slow->line),
+						  .summary = keep(p, "No patch: %s.",
+								  find_reason(p, slow)) });
 	}
 }

@@ -45,20 +45,26 @@ static const char *find_other_user(struct patcher *p, const struct type_usage *t
 		const struct field_usage *field = usage__field_of(usage, hit);
 		const struct map *map;
 
-		if (!field || field->owner != type || access->is_borrowed || access->space == KERNEL_SPACE)
+		if (!field || field->owner != type || access->is_borrowed ||
+		    access->space == KERNEL_SPACE)
 			continue;
-		map = access->is_shared ? NULL : maps__find(hit->key.thread->maps, access->address, access->time);
-		if (access->is_shared || (map && map->dso && map->dso->kind == DSO_USER && !map->dso->is_code &&
-					  !is_scratch_memory(map->dso->path) && map->dso->path[0] == '/'))
+		map = access->is_shared ?
+			      NULL :
+			      maps__find(hit->key.thread->maps, access->address, access->time);
+		if (access->is_shared ||
+		    (map && map->dso && map->dso->kind == DSO_USER && !map->dso->is_code &&
+		     !is_scratch_memory(map->dso->path) && map->dso->path[0] == '/'))
 			return "the recording has its objects in a mapped file or in shared memory, which other programs may read";
 	}
 	dt_vec_for_each(hit, &profile->hits) {
 		const struct field_usage *field = usage__field_of(usage, hit);
 		const struct dso *dso = hit->location ? hit->location->blamed.dso : NULL;
 
-		if (field && dso && dso != type->dso && field->owner->type && !strcmp(field->owner->name, type->name) &&
+		if (field && dso && dso != type->dso && field->owner->type &&
+		    !strcmp(field->owner->name, type->name) &&
 		    (dso__is_installed(dso) || dso__is_kernel(dso)))
-			return keep(p, "%s also uses it, and is not built from this folder", dso->path);
+			return keep(p, "%s also uses it, and is not built from this folder",
+				    dso->path);
 	}
 	return NULL;
 }
@@ -73,13 +79,20 @@ static const char *find_no_gain(struct patcher *p, struct type_usage *type)
 
 	if (suggestion->verdict != SUGGESTION_REORDER)
 		reason = keep(p, "%s", suggestion->summary);
-	else if (p->review->seen.usage.options.type_name || is_contended(p->review, type) || p->review->advisor.parts_writes > 0)
+	else if (p->review->seen.usage.options.type_name || is_contended(p->review, type) ||
+		 p->review->advisor.parts_writes > 0)
 		reason = NULL;
-	else if (objects && objects__fit_first_cache(objects, &p->review->seen.usage.profile->session->file))
-		reason = "Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
-	else if (percent_waiting(p->review, type) < DT_MAX(MIN_WAITING, MIN_WAITING_SHARE * usage__percent(&p->review->seen.usage, type->sum)) &&
+	else if (objects &&
+		 objects__fit_first_cache(objects, &p->review->seen.usage.profile->session->file))
+		reason =
+			"Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
+	else if (percent_waiting(p->review, type) <
+			 DT_MAX(MIN_WAITING,
+				MIN_WAITING_SHARE *
+					usage__percent(&p->review->seen.usage, type->sum)) &&
 		 p->review->percent_limit <= 0)
-		reason = "Little time waits for its members, so no order will help. Name it to patch it all the same.";
+		reason =
+			"Little time waits for its members, so no order will help. Name it to patch it all the same.";
 	return reason;
 }
 
@@ -98,8 +111,10 @@ static void add_target(struct patcher *p, struct type_usage *type)
 	     (type->sum.samples < MIN_SAMPLES ||
 	      usage__percent(&p->review->seen.usage, type->sum) < MIN_PERCENT)))
 		return;
-	reason = type_usage__can_be_patched(type) ? find_no_gain(p, type) :
-						    "No patch: only programs in C and C++ are edited. 'layout --suggest' prints an order.";
+	reason =
+		type_usage__can_be_patched(type) ?
+			find_no_gain(p, type) :
+			"No patch: only programs in C and C++ are edited. 'layout --suggest' prints an order.";
 	if (reason) {
 		dt_vec__add(&p->patch->all,
 			    (struct patched){ .name = type->name, .summary = reason });
@@ -110,12 +125,15 @@ static void add_target(struct patcher *p, struct type_usage *type)
 						sizeof(*t.constraints.members));
 	position = dt_type__position(t.abi.body);
 	t.line = (u32)position.line;
-	t.refusal = program_source__locate(p->source, p->review->seen.usage.profile, position, t.abi.body->info->object, &t.file);
+	t.refusal = program_source__locate(p->source, p->review->seen.usage.profile, position,
+					   t.abi.body->info->object, &t.file);
 	t.refusal = t.refusal ? t.refusal : find_other_user(p, type);
 	dt_vec_for_each(other, &survey->targets) {
-		if (!t.refusal && other->file == t.file && other->line == t.line && !other->refusal &&
-		    other->abi.members.count == t.abi.members.count && strchr(type->name, '<'))
-			t.refusal = keep(p, "its template gets the order that suits %s", other->usage->name);
+		if (!t.refusal && other->file == t.file && other->line == t.line &&
+		    !other->refusal && other->abi.members.count == t.abi.members.count &&
+		    strchr(type->name, '<'))
+			t.refusal = keep(p, "its template gets the order that suits %s",
+					 other->usage->name);
 	}
 	p->nr_owners++;
 	dt_vec__add(&survey->targets, t);
@@ -130,8 +148,7 @@ static void add_variables(struct patcher *p, const struct finding *finding)
 		dt_vec_for_each(known, &p->survey.variables)
 			name = name && !strcmp(known->name, name) ? NULL : name;
 		if (name)
-			dt_vec__add(&p->survey.variables,
-				    (struct lone_variable){ .name = name });
+			dt_vec__add(&p->survey.variables, (struct lone_variable){ .name = name });
 	}
 }
 
@@ -195,8 +212,8 @@ static struct patched plan_variable(struct patcher *p, const struct lone_variabl
 	struct source_location place = variable->definition;
 	u64 owner = patcher__new_owner(p);
 
-	if (variable->nr_definitions != 1 || !owner || !place.file->name || place.file->is_generated ||
-	    !dt_is_printable(place.file->name))
+	if (variable->nr_definitions != 1 || !owner || !place.file->name ||
+	    place.file->is_generated || !dt_is_printable(place.file->name))
 		return (struct patched){
 			.name = variable->name,
 			.summary =

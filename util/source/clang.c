@@ -147,8 +147,10 @@ CXCursor cursor__strip(CXCursor cursor)
 /* The parameter that an expression has its type from; else a null cursor. */
 static CXCursor find_parameter(CXCursor cursor)
 {
-	bool passes_type = cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
-			   (cursor.kind >= CXCursor_UnaryOperator && cursor.kind <= CXCursor_ConditionalOperator);
+	bool passes_type = cursor.kind == CXCursor_UnexposedExpr ||
+			   cursor.kind == CXCursor_ParenExpr ||
+			   (cursor.kind >= CXCursor_UnaryOperator &&
+			    cursor.kind <= CXCursor_ConditionalOperator);
 	DT_SCOPED cursors parts = passes_type ? cursor__children(cursor) : (cursors){ 0 };
 
 	dt_vec_for_each(part, &parts) {
@@ -170,9 +172,11 @@ CXType cursor__type(CXCursor cursor)
 	cursor = find_parameter(cursor);
 	function = cx.getCursorSemanticParent(cursor);
 	for (int i = 0; !cx.Cursor_isNull(cursor) && i < cx.Cursor_getNumArguments(function); i++) {
-		CXType passed = cx.getArgType(cx.getCanonicalType(cx.getCursorType(function)), (unsigned int)i);
+		CXType passed = cx.getArgType(cx.getCanonicalType(cx.getCursorType(function)),
+					      (unsigned int)i);
 
-		if (cursor__key(cx.Cursor_getArgument(function, (unsigned int)i)) == cursor__key(cursor) &&
+		if (cursor__key(cx.Cursor_getArgument(function, (unsigned int)i)) ==
+			    cursor__key(cursor) &&
 		    passed.kind == CXType_Pointer)
 			return passed;
 	}
@@ -283,8 +287,7 @@ bool cursor__is_instance(CXCursor declaration)
 /* For `f(a)(b)`, libclang names f. */
 CXCursor call__callee(CXCursor call)
 {
-	CXCursor callee = cx.getCursorReferenced(call),
-		 first = cursor__first_child(call);
+	CXCursor callee = cx.getCursorReferenced(call), first = cursor__first_child(call);
 	CXType called = cursor__type(first);
 
 	if (!cursor__is_function(callee) ||

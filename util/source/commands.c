@@ -292,7 +292,9 @@ unsigned int command__year(const struct command *command)
 	unsigned long year;
 
 	if (!standard)
-		return !last_value(command, "-ansi") ? 2017 : command__is_cxx(command) ? 1998 : 1989;
+		return !last_value(command, "-ansi") ? 2017 :
+		       command__is_cxx(command)	     ? 1998 :
+						       1989;
 	standard = strchr(standard, ':') ? strchr(standard, ':') + 1 : standard;
 	year = strtoul(standard + strcspn(standard, "0123456789"), &end, 10);
 	/* A draft, as 2a, is of its decade. */

@@ -14,7 +14,7 @@ struct command {
 	bool is_guess;
 	/* After it was parsed. */
 	bool is_tried;
-	const char *error;     /* the first, with its place; or NULL */
+	const char *error;	/* the first, with its place; or NULL */
 	struct dt_map included; /* by source_file */
 	struct dt_map warnings; /* by the hash of their options */
 };
@@ -35,7 +35,8 @@ struct parse_error {
 };
 
 /* include-folders.c. Changes the guessed folders so as to avoid the error. False if it cannot. */
-bool command__guess_again(struct command *command, struct source_files *files, struct parse_error error);
+bool command__guess_again(struct command *command, struct source_files *files,
+			  struct parse_error error);
 
 bool command__is_cxx(const struct command *command);
 /* The year of its standard, as 1989 or 2017. */

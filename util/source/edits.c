@@ -53,7 +53,8 @@ static void render(const struct source_file *file, const struct selection *selec
 	     i < file->edits.count && file->edits.at[i].start < span.end; i++) {
 		const struct edit *edit = &file->edits.at[i];
 
-		if (!(edit->owner & selection->owners) || edit->start < at || edit->end > span.end ||
+		if (!(edit->owner & selection->owners) || edit->start < at ||
+		    edit->end > span.end ||
 		    (last && last->owner == edit->owner && !compare_edits(last, edit)) ||
 		    (has_moved && edit->start == span.start && edit->end == span.end))
 			continue;
@@ -61,9 +62,10 @@ static void render(const struct source_file *file, const struct selection *selec
 		for (size_t n = 0; n < edit->nr_pieces; n++) {
 			dt_text__add(text, edit->pieces[n].text ? edit->pieces[n].text : "");
 			if (edit->pieces[n].passes)
-				dt_text__printf(text, "%u",
-						edit->pieces[n].passes *
-							selection->distances[__builtin_ctzll(edit->owner)]);
+				dt_text__printf(
+					text, "%u",
+					edit->pieces[n].passes *
+						selection->distances[__builtin_ctzll(edit->owner)]);
 			render(file, selection, edit->pieces[n].span, true, text);
 		}
 		at = edit->end;
@@ -72,7 +74,8 @@ static void render(const struct source_file *file, const struct selection *selec
 	dt_text__add_bytes(text, file->text + at, span.end - at);
 }
 
-void source_file__render(struct source_file *file, const struct selection *selection, struct dt_text *text)
+void source_file__render(struct source_file *file, const struct selection *selection,
+			 struct dt_text *text)
 {
 	dt_vec__sort(&file->edits, compare_edits);
 	render(file, selection, (struct span){ 0, file->size }, false, text);
@@ -103,8 +106,8 @@ static int run_diff(const struct source_file *file, int input, int output)
 	return problem;
 }
 
-static bool add_diff(struct source_file *file, const struct selection *selection, struct dt_text *diff,
-			   struct dt_error *error)
+static bool add_diff(struct source_file *file, const struct selection *selection,
+		     struct dt_text *diff, struct dt_error *error)
 {
 	int input = memfd_create("new", MFD_CLOEXEC), output = memfd_create("diff", MFD_CLOEXEC),
 	    problem;

@@ -32,15 +32,17 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
 
 void source_files__list(struct source_files *files)
 {
-	FTS *tree = files->is_listed ? NULL :
-				       fts_open((char *[]){ files->folder, NULL },
-						FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, compare_entries);
+	FTS *tree = files->is_listed ?
+			    NULL :
+			    fts_open((char *[]){ files->folder, NULL },
+				     FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, compare_entries);
 
 	for (FTSENT *entry; tree && (entry = fts_read(tree));) {
 		if (entry->fts_level && entry->fts_name[0] == '.')
 			fts_set(tree, entry, FTS_SKIP);
 		else if (entry->fts_info == FTS_F || entry->fts_info == FTS_SL)
-			dt_vec__add(&files->under_folder, dt_arena__format(&files->arena, "%s", entry->fts_path));
+			dt_vec__add(&files->under_folder,
+				    dt_arena__format(&files->arena, "%s", entry->fts_path));
 	}
 	if (tree)
 		fts_close(tree);

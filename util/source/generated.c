@@ -7,7 +7,7 @@
 
 /* Generators say so in one of the first comments, which may follow a licence or a guard. */
 #define FIRST_TOKENS 64
-#define NOTICE                                                                                \
+#define NOTICE                                                                                 \
 	"@generated|auto-?generated|automatically generated|generated (automatically|by|from|" \
 	"file|code|with)|(not|n't) (edit|modify) (this|it|by hand|manually)|do not edit|an amalgamation"
 #define TEMPLATES ".in", ".cmake", ".cmakein", ".m4", ".tmpl", ".j2"
@@ -19,8 +19,8 @@ static bool has_notice(const struct source_file *file)
 
 	if (regcomp(&notice, NOTICE, REG_EXTENDED | REG_ICASE | REG_NOSUB))
 		dt_out_of_memory();
-	for (size_t i = 0, code = 0; i < file->tokens.count && code < FIRST_TOKENS && !says &&
-				     !token_is(file, i, "{ ;");
+	for (size_t i = 0, code = 0;
+	     i < file->tokens.count && code < FIRST_TOKENS && !says && !token_is(file, i, "{ ;");
 	     i++) {
 		regmatch_t range = { (regoff_t)file->tokens.at[i].start,
 				     (regoff_t)file->tokens.at[i].end };

@@ -26,32 +26,38 @@ static bool add_folder_of(struct command *command, struct source_files *files, c
 			best = *path;
 	}
 	if (best)
-		dt_vec__add(&command->words, dt_arena__format(&files->arena, "-I%.*s",
-							      (int)(strlen(best) - strlen(ending)), best));
+		dt_vec__add(&command->words,
+			    dt_arena__format(&files->arena, "-I%.*s",
+					     (int)(strlen(best) - strlen(ending)), best));
 	return best;
 }
 
 /* A header that fails may have been taken for another of its name. */
-static bool move_folder_last(struct command *command, struct source_files *files, const char *header)
+static bool move_folder_last(struct command *command, struct source_files *files,
+			     const char *header)
 {
 	const char *name = dt_basename(header),
-		   *option = dt_arena__format(&files->arena, "-I%.*s", (int)(name - header - 1), header);
+		   *option = dt_arena__format(&files->arena, "-I%.*s", (int)(name - header - 1),
+					      header);
 	size_t nr_alike = 0;
 
 	source_files__list(files);
 	dt_vec_for_each(path, &files->under_folder)
 		nr_alike += !strcmp(dt_basename(*path), name);
 	dt_vec_for_each(word, &command->words) {
-		if (nr_alike < 2 || strcmp(*word, option) != 0 || word == dt_vec__last(&command->words))
+		if (nr_alike < 2 || strcmp(*word, option) != 0 ||
+		    word == dt_vec__last(&command->words))
 			continue;
-		memmove(word, word + 1, (size_t)(dt_vec__last(&command->words) - word) * sizeof(*word));
+		memmove(word, word + 1,
+			(size_t)(dt_vec__last(&command->words) - word) * sizeof(*word));
 		*dt_vec__last(&command->words) = option;
 		return true;
 	}
 	return false;
 }
 
-bool command__guess_again(struct command *command, struct source_files *files, struct parse_error error)
+bool command__guess_again(struct command *command, struct source_files *files,
+			  struct parse_error error)
 {
 	const char *end = strstr(error.message, NOT_FOUND);
 
@@ -60,6 +66,7 @@ bool command__guess_again(struct command *command, struct source_files *files, s
 	if (*error.message != '\'' || !end)
 		return move_folder_last(command, files, error.file->path);
 	return add_folder_of(command, files,
-			     dt_arena__strndup(&files->arena, error.message + 1, (size_t)(end - error.message - 1)),
+			     dt_arena__strndup(&files->arena, error.message + 1,
+					       (size_t)(end - error.message - 1)),
 			     error.file->path);
 }

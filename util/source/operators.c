@@ -2,9 +2,10 @@
 /* libclang names a binary operator only from version 19 on, so this also reads the tokens. */
 #include "source/unit.h"
 
-static const char *const binary[] = { "=",  "+",  "-",	"*",  "/",  "%",  "<",	">",   "<=",  ">=",
-				      "==", "!=", "&&", "||", "&",  "|",  "^",	"<<",  ">>",  "+=",
-				      "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "," };
+static const char *const binary[] = {
+	"=", "+", "-",	"*",  "/",  "%",  "<",	">",  "<=", ">=", "==", "!=", "&&",  "||",  "&",
+	"|", "^", "<<", ">>", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", ","
+};
 static const char *const unary[] = { "*", "&", "-", "+", "!", "~", "++", "--", "__extension__" };
 
 static const char *name_of_token(const struct source_file *file, size_t token,

@@ -120,7 +120,7 @@ bool command__uses(const struct command *command, struct source_files *files,
  * though clang may make more of it than the project's compiler.
  */
 static const char *read_diagnostics(struct unit *unit, struct command *command, bool is_edited,
- struct parse_error *failure)
+				    struct parse_error *failure)
 {
 	const char *error = unit->tree ? NULL : "libclang cannot read it";
 
@@ -130,15 +130,20 @@ static const char *read_diagnostics(struct unit *unit, struct command *command, 
 			unit__locate(unit, cx.getDiagnosticLocation(diagnostic));
 		DT_SCOPED_ARENA arena = { 0 };
 		const char *option = string__keep(cx.getDiagnosticOption(diagnostic, NULL), &arena);
-		bool is_warning = *option || cx.getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error;
+		bool is_warning =
+			*option || cx.getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error;
 
 		if (is_warning && !is_edited)
 			dt_map__set(&command->warnings, dt_hash_text(0, option), command);
-		if (place.file && !(is_warning && dt_map__get(&command->warnings,
-							      dt_hash_text(0, option)))) {
-			*failure = (struct parse_error){ place.file, string__keep(cx.getDiagnosticSpelling(diagnostic), &unit->files->arena) };
-			error = dt_arena__format(&unit->files->arena, "%s:%u: %s", dt_basename(place.file->path),
-						 place.line, failure->message);
+		if (place.file &&
+		    !(is_warning && dt_map__get(&command->warnings, dt_hash_text(0, option)))) {
+			*failure = (struct parse_error){
+				place.file, string__keep(cx.getDiagnosticSpelling(diagnostic),
+							 &unit->files->arena)
+			};
+			error = dt_arena__format(&unit->files->arena, "%s:%u: %s",
+						 dt_basename(place.file->path), place.line,
+						 failure->message);
 		}
 		cx.disposeDiagnostic(diagnostic);
 	}

@@ -25,7 +25,8 @@ static struct amount combine(enum node_kind kind, struct amount a, struct amount
 	if (kind == NODE_PRODUCT && (is_whole(a) || is_whole(b)))
 		return (struct amount){ .has_whole = true };
 	if (kind == NODE_PRODUCT)
-		both.is_unknown |= both.has_whole || __builtin_mul_overflow(a.most, b.most, &both.most);
+		both.is_unknown |=
+			both.has_whole || __builtin_mul_overflow(a.most, b.most, &both.most);
 	else if (kind == NODE_SUM)
 		both.is_unknown |= __builtin_add_overflow(a.most, b.most, &both.most) ||
 				   (both.has_whole && both.most);
@@ -46,7 +47,8 @@ static struct amount measure(struct measure *m, const struct trace_step *step)
 	}
 	if (m->nr_visited++ >= MAX_NODES)
 		return result;
-	for_each_fact(fact, m->graph, step->node) {
+	for_each_fact(fact, m->graph, step->node)
+	{
 		bool is_asked = fact->record && dt_map__get(m->records, fact->record);
 
 		if (fact->kind == FACT_CONSTANT || fact->kind == FACT_OFFSET)
@@ -55,7 +57,8 @@ static struct amount measure(struct measure *m, const struct trace_step *step)
 						is_asked ? 0 : fact->size };
 	}
 	m->open[m->nr_open++] = step->node;
-	for_each_edge_in(edge, m->graph, step->node) {
+	for_each_edge_in(edge, m->graph, step->node)
+	{
 		struct trace_step next = *step;
 		struct amount part = { .is_unknown = true };
 

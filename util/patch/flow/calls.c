@@ -3,7 +3,8 @@
 #include "patch/flow/reader.h"
 
 /* They are in C++'s library, but show a struct as something else. */
-#define REINTERPRETERS "bit_cast as_bytes as_writable_bytes reinterpret_pointer_cast start_lifetime_as"
+#define REINTERPRETERS \
+	"bit_cast as_bytes as_writable_bytes reinterpret_pointer_cast start_lifetime_as"
 
 static unsigned int count_parameters(CXType type)
 {
@@ -37,14 +38,18 @@ flow_id flow__callback(struct flow_reader *r, CXCursor argument, CXType *type)
 
 flow_id flow__length_after(struct flow_reader *r, const struct flow_call *call, size_t index)
 {
-	size_t count = dt_starts_with(call->name, "fread") || dt_starts_with(call->name, "fwrite") ? 2 : 1;
+	size_t count =
+		dt_starts_with(call->name, "fread") || dt_starts_with(call->name, "fwrite") ? 2 : 1;
 	flow_id product = flow_graph__add_node(r->graph, NODE_PRODUCT);
 
 	for (size_t i = index + 1; i <= index + count; i++) {
-		if (i >= call->written.count || !type__is_integer(cursor__type(call->written.at[i])))
+		if (i >= call->written.count ||
+		    !type__is_integer(cursor__type(call->written.at[i])))
 			return 0;
-		flow__add_edge(r, (struct flow_edge){ call->arguments.at[i], product, .kind = EDGE_OPERAND },
-			       call->cursor);
+		flow__add_edge(
+			r,
+			(struct flow_edge){ call->arguments.at[i], product, .kind = EDGE_OPERAND },
+			call->cursor);
 	}
 	return product;
 }
@@ -61,30 +66,38 @@ static void add_to_record(struct flow_reader *r, flow_id record, void *fact)
 static void note_unknown_callee(struct flow_reader *r, const struct flow_call *call,
 				flow_id function, flow_id result)
 {
-	bool reinterprets = dt_is_one_of(call->name, REINTERPRETERS) && cursor__is_standard(call->callee);
+	bool reinterprets =
+		dt_is_one_of(call->name, REINTERPRETERS) && cursor__is_standard(call->callee);
 	struct flow_fact fact = {
 		.kind = FACT_UNKNOWN,
 		.function = reinterprets ? 0 : function,
 		.is_of_system = !reinterprets && cursor__is_in_system_header(call->callee),
 		.is_of_library = r->in.is_of_library,
-		.words = dt_arena__format(&r->graph->arena,
-					  reinterprets ? "hands it to %s(), which shows its bytes" :
-							 "hands it to or from %s(), which is assembly or has no source here",
-					  *call->name ? call->name : "a function pointer"),
+		.words = dt_arena__format(
+			&r->graph->arena,
+			reinterprets ?
+				"hands it to %s(), which shows its bytes" :
+				"hands it to or from %s(), which is assembly or has no source here",
+			*call->name ? call->name : "a function pointer"),
 		.place = unit__start(r->unit, call->cursor)
 	};
 
 	if (reinterprets || !cursor__is_standard(call->callee)) {
 		flow__visit_records(r, call->type, add_to_record, &fact);
 		if (call->callee.kind != CXCursor_FunctionDecl && !cx.Cursor_isNull(call->callee))
-			flow__visit_records(r, cursor__type(cx.getCursorSemanticParent(call->callee)),
+			flow__visit_records(r,
+					    cursor__type(cx.getCursorSemanticParent(call->callee)),
 					    add_to_record, &fact);
 	}
 	if (!flow__record(r, cx.getCanonicalType(cx.getResultType(call->type))))
 		add_to_record(r, result, &fact);
 	for (size_t i = 0; i < call->arguments.count; i++) {
-		CXType given = i < call->written.count ? cursor__type(call->written.at[i]) : (CXType){ 0 }, type;
-		flow_id callback = type__is_function(type__pointee(given)) ? flow__callback(r, call->written.at[i], &type) : 0;
+		CXType given = i < call->written.count ? cursor__type(call->written.at[i]) :
+							 (CXType){ 0 },
+		       type;
+		flow_id callback = type__is_function(type__pointee(given)) ?
+					   flow__callback(r, call->written.at[i], &type) :
+					   0;
 
 		fact.amount = flow__length_after(r, call, i);
 		if (!flow__record(r, given) || i >= count_parameters(call->type))
@@ -123,7 +136,8 @@ static flow_id apply(struct flow_reader *r, const struct flow_call *call)
 	flow_id function = cx.Cursor_isNull(call->callee) ? flow__signature(r, call->type) :
 							    flow__function(r, call->callee),
 		result;
-	struct flow_edge edge = { .call = ++r->graph->nr_calls, .is_of_allocator = is_allocator(call->name) };
+	struct flow_edge edge = { .call = ++r->graph->nr_calls,
+				  .is_of_allocator = is_allocator(call->name) };
 	bool is_lambda = !strcmp(call->name, "operator()") && !count_parameters(call->type);
 
 	if (flow__model_call(r, call, &result))
@@ -131,18 +145,26 @@ static flow_id apply(struct flow_reader *r, const struct flow_call *call)
 	result = flow__temporary(r, cx.getCanonicalType(cx.getResultType(call->type)));
 	edge.amount = edge.is_of_allocator ? flow_graph__add_node(r->graph, NODE_LOCAL) : 0;
 	for (unsigned int i = 0; i < call->arguments.count; i++) {
-		bool is_variadic = call->type.kind == CXType_FunctionProto && i >= count_parameters(call->type);
+		bool is_variadic = call->type.kind == CXType_FunctionProto &&
+				   i >= count_parameters(call->type);
 
 		edge.from = call->arguments.at[i];
 		edge.to = !is_variadic ? flow__parameter(r, function, call->type, i) :
-			  cursor__is_in_system_header(call->callee) ? 0 :
-								      flow_graph__node(r->graph, VARIADIC_KEY, NODE_STORED);
+			  cursor__is_in_system_header(call->callee) ?
+					 0 :
+					 flow_graph__node(r->graph, VARIADIC_KEY, NODE_STORED);
 		edge.kind = EDGE_ARGUMENT;
 		if (!edge.is_of_allocator)
-			edge.amount = is_raw(cx.getArgType(call->type, i)) ? flow__length_after(r, call, i) : 0;
+			edge.amount = is_raw(cx.getArgType(call->type, i)) ?
+					      flow__length_after(r, call, i) :
+					      0;
 		flow__add_edge(r, edge, call->cursor);
-		if (edge.is_of_allocator && i < call->written.count && type__is_integer(cursor__type(call->written.at[i])))
-			flow__add_edge(r, (struct flow_edge){ edge.from, edge.amount, .kind = EDGE_OPERAND }, call->cursor);
+		if (edge.is_of_allocator && i < call->written.count &&
+		    type__is_integer(cursor__type(call->written.at[i])))
+			flow__add_edge(
+				r,
+				(struct flow_edge){ edge.from, edge.amount, .kind = EDGE_OPERAND },
+				call->cursor);
 		else if (is_raw(cx.getArgType(call->type, i)) && strcasestr(call->name, "realloc"))
 			flow__assign(r, edge.from, result, call->cursor);
 	}
@@ -152,7 +174,11 @@ static flow_id apply(struct flow_reader *r, const struct flow_call *call)
 	edge.kind = EDGE_RESULT;
 	flow__add_edge(r, edge, call->cursor);
 	if (is_lambda)
-		flow__assign(r, flow_graph__node(r->graph, lambda_key(cursor__type(cx.getCursorSemanticParent(call->callee))), NODE_LOCAL),
+		flow__assign(r,
+			     flow_graph__node(r->graph,
+					      lambda_key(cursor__type(
+						      cx.getCursorSemanticParent(call->callee))),
+					      NODE_LOCAL),
 			     result, call->cursor);
 	if (!has_source(call))
 		note_unknown_callee(r, call, function, result);
@@ -197,7 +223,8 @@ static CXType read_callee(struct flow_reader *r, const struct flow_call *call)
 		/* The right side of `object.*method`. */
 		if (inner.kind == CXCursor_BinaryOperator && type.kind != CXType_Pointer)
 			type = cursor__type(cursor__last_child(inner));
-		type = type__is_function(type) ? type : cx.getCanonicalType(cx.getPointeeType(type));
+		type = type__is_function(type) ? type :
+						 cx.getCanonicalType(cx.getPointeeType(type));
 	}
 	return type;
 }
@@ -212,17 +239,23 @@ flow_id flow__read_call(struct flow_reader *r, CXCursor cursor, bool *is_referen
 
 	call.type = read_callee(r, &call);
 	/* An operator that is a method has its object as the first argument. */
-	if (call.callee.kind == CXCursor_CXXMethod && call.written.count > count_parameters(call.type) &&
+	if (call.callee.kind == CXCursor_CXXMethod &&
+	    call.written.count > count_parameters(call.type) &&
 	    dt_starts_with(call.name, "operator")) {
 		flow__value(r, call.written.at[0]);
-		memmove(call.written.at, call.written.at + 1, --call.written.count * sizeof(CXCursor));
+		memmove(call.written.at, call.written.at + 1,
+			--call.written.count * sizeof(CXCursor));
 	}
 	for (unsigned int i = 0; i < call.written.count; i++) {
 		CXType wanted = cx.getCanonicalType(cx.getArgType(call.type, i));
-		bool is_named_callback = type__is_function(type__pointee(wanted)) && flow__takes_callback(call.name) &&
-					 cursor__strip(call.written.at[i]).kind == CXCursor_DeclRefExpr;
+		bool is_named_callback =
+			type__is_function(type__pointee(wanted)) &&
+			flow__takes_callback(call.name) &&
+			cursor__strip(call.written.at[i]).kind == CXCursor_DeclRefExpr;
 
-		dt_vec__add(&call.arguments, is_named_callback ? 0 : flow__initial_value(r, wanted, call.written.at[i]));
+		dt_vec__add(&call.arguments,
+			    is_named_callback ? 0 :
+						flow__initial_value(r, wanted, call.written.at[i]));
 	}
 	r->tested = tested;
 	*is_reference = type__is_reference(cx.getCanonicalType(cx.getResultType(call.type)));
@@ -231,5 +264,7 @@ flow_id flow__read_call(struct flow_reader *r, CXCursor cursor, bool *is_referen
 		flow__watch(r, result, cursor);
 	dt_vec__free(&call.arguments);
 	dt_vec__free(&call.written);
-	return cursor__type(cursor).kind == CXType_Record && !*is_reference ? flow__record(r, cursor__type(cursor)) : result;
+	return cursor__type(cursor).kind == CXType_Record && !*is_reference ?
+		       flow__record(r, cursor__type(cursor)) :
+		       result;
 }

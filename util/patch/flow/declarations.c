@@ -51,7 +51,8 @@ void flow__visit_records(struct flow_reader *r, CXType type,
 	} else if (type__is_function(type)) {
 		flow__visit_records(r, cx.getResultType(type), visit, context);
 		for (int i = 0; i < cx.getNumArgTypes(type); i++)
-			flow__visit_records(r, cx.getArgType(type, (unsigned int)i), visit, context);
+			flow__visit_records(r, cx.getArgType(type, (unsigned int)i), visit,
+					    context);
 	}
 }
 
@@ -75,8 +76,8 @@ static void read_parts(struct flow_reader *r, flow_id node, CXCursor definition)
 	struct flow_record *record = flow_graph__at(r->graph, node)->record;
 	CXType type = cursor__type(definition);
 	DT_SCOPED cursors fields = type__fields(type), children = cursor__children(definition);
-	u64 bases = fields.count ? (u64)cx.Cursor_getOffsetOfField(fields.at[0]) / 8 :
-				   type__size(type);
+	u64 bases =
+		fields.count ? (u64)cx.Cursor_getOffsetOfField(fields.at[0]) / 8 : type__size(type);
 
 	record->is_complete = true;
 	record->used_size = bases;
@@ -256,16 +257,16 @@ static void note_extern(struct flow_reader *r, flow_id node, void *fact)
 /* A variable that no unit defines is in code that has no source here. */
 static void note_linkage(struct flow_reader *r, CXCursor variable, flow_id node)
 {
-	struct flow_fact fact = {
-		.kind = FACT_UNKNOWN,
-		.function = flow_graph__node(r->graph, dt_hash_mix(key_of(variable), 1),
-					     NODE_FUNCTION),
-		.is_of_system = cursor__is_in_system_header(variable),
-		.words = "declares it in a variable that has no definition here",
-		.place = unit__place(r->unit, variable)
-	};
+	struct flow_fact fact = { .kind = FACT_UNKNOWN,
+				  .function = flow_graph__node(r->graph,
+							       dt_hash_mix(key_of(variable), 1),
+							       NODE_FUNCTION),
+				  .is_of_system = cursor__is_in_system_header(variable),
+				  .words = "declares it in a variable that has no definition here",
+				  .place = unit__place(r->unit, variable) };
 
-	if (cx.Cursor_getStorageClass(variable) != CX_SC_Extern || cx.isCursorDefinition(variable)) {
+	if (cx.Cursor_getStorageClass(variable) != CX_SC_Extern ||
+	    cx.isCursorDefinition(variable)) {
 		flow_graph__at(r->graph, fact.function)->is_defined = true;
 		return;
 	}
@@ -291,9 +292,10 @@ static flow_id find_variable(struct flow_reader *r, CXCursor variable)
 	if (type__is_array(type) && !flow__record(r, type)) {
 		DT_SCOPED cursors items =
 			cx.Cursor_isNull(value) ? (cursors){ 0 } : cursor__children(value);
-		bool has_content = type__element(type).kind != CXType_Pointer &&
-				   (items.count > 1 || cx.getCursorLinkage(variable) == CXLinkage_External ||
-				    (items.count && !(cursor__evaluate(items.at[0], &first) && !first)));
+		bool has_content =
+			type__element(type).kind != CXType_Pointer &&
+			(items.count > 1 || cx.getCursorLinkage(variable) == CXLinkage_External ||
+			 (items.count && !(cursor__evaluate(items.at[0], &first) && !first)));
 
 		flow__add_fact(r,
 			       (struct flow_fact){ node, .kind = has_content ? FACT_CONTENT :

@@ -62,10 +62,13 @@ static flow_id constant(struct flow_reader *r, enum fact_kind kind, CXCursor cur
 
 	if (cursor__evaluate(cursor, &value))
 		flow__add_fact(r,
-			       (struct flow_fact){ node, .kind = (u8)kind, .size = dt_abs(value),
-						   .record = type__element(of).kind == CXType_Record &&
-								     (kind == FACT_OFFSET || (u64)value == type__size(of)) ?
-								     flow__record(r, of) : 0 },
+			       (struct flow_fact){
+				       node, .kind = (u8)kind, .size = dt_abs(value),
+				       .record = type__element(of).kind == CXType_Record &&
+								 (kind == FACT_OFFSET ||
+								  (u64)value == type__size(of)) ?
+							 flow__record(r, of) :
+							 0 },
 			       cursor);
 	return node;
 }
@@ -91,7 +94,8 @@ flow_id flow__load(struct flow_reader *r, flow_id pointer, CXType type, CXCursor
 	if (type.kind == CXType_Record || type__is_array(type) || type__is_function(type))
 		return pointer;
 	cell = flow__temporary(r, type);
-	flow__add_fact(r, (struct flow_fact){ pointer, .kind = FACT_ACCESS, .size = type__size(type) },
+	flow__add_fact(r,
+		       (struct flow_fact){ pointer, .kind = FACT_ACCESS, .size = type__size(type) },
 		       cursor);
 	if (may_be_address(type))
 		flow__add_edge(r, (struct flow_edge){ pointer, cell, .kind = EDGE_CELL }, cursor);
@@ -154,7 +158,8 @@ static void note_member(struct flow_reader *r, flow_id node, CXCursor field, CXC
 	flow__add_fact(r,
 		       (struct flow_fact){ node, .kind = FACT_MEMBER, .words = name,
 					   .record = flow__record(r, cursor__type(owner)),
-					   .start = start / 8, .size = type__size(cursor__type(field)),
+					   .start = start / 8,
+					   .size = type__size(cursor__type(field)),
 					   .is_array = type__is_array(cursor__type(field)) },
 		       cursor);
 }
@@ -213,8 +218,9 @@ static flow_id convert_pointer(struct flow_reader *r, flow_id pointer, CXType fr
 	if (before == after)
 		return pointer;
 	result = after ? after : new_node(r);
-	flow__add_edge(r, (struct flow_edge){ pointer, result, .kind = is_base ? EDGE_BASE : EDGE_ASSIGN },
-		       cursor);
+	flow__add_edge(
+		r, (struct flow_edge){ pointer, result, .kind = is_base ? EDGE_BASE : EDGE_ASSIGN },
+		cursor);
 	return result;
 }
 
@@ -258,8 +264,9 @@ static flow_id convert(struct flow_reader *r, CXCursor cursor, CXCursor operand)
 		   flow__record(r, to) != flow__record(r, from) && is_after_object(r, operand)) {
 		/* What follows one struct is no part of it, but comes from the same place. */
 		result = new_node(r);
-		flow__add_edge(r, (struct flow_edge){ value, result, .kind = EDGE_STEP,
-						      .amount = new_node(r) },
+		flow__add_edge(r,
+			       (struct flow_edge){ value, result, .kind = EDGE_STEP,
+						   .amount = new_node(r) },
 			       cursor);
 		return convert_pointer(r, result, (CXType){ 0 }, type__pointee(to), cursor);
 	} else if (to.kind == CXType_Pointer) {
@@ -272,8 +279,11 @@ static flow_id convert(struct flow_reader *r, CXCursor cursor, CXCursor operand)
 		return value ? value : new_node(r);
 	}
 	result = new_node(r);
-	flow__add_edge(r, (struct flow_edge){ value, result,
-					      .kind = may_be_address(to) || to.kind == CXType_Pointer ? EDGE_ASSIGN : EDGE_OPERAND },
+	flow__add_edge(r,
+		       (struct flow_edge){ value, result,
+					   .kind = may_be_address(to) || to.kind == CXType_Pointer ?
+							   EDGE_ASSIGN :
+							   EDGE_OPERAND },
 		       cursor);
 	return result;
 }
@@ -291,7 +301,8 @@ static flow_id address_of_cast(struct flow_reader *r, CXCursor cursor)
 			     cursor.kind == CXCursor_CStyleCastExpr) &&
 			    operand.kind != CXCursor_UnexposedExpr;
 
-	if (to.kind == CXType_Record || from.kind == CXType_Record || is_reference || type__is_array(to) ||
+	if (to.kind == CXType_Record || from.kind == CXType_Record || is_reference ||
+	    type__is_array(to) ||
 	    (to.kind == from.kind && flow__record(r, to) == flow__record(r, from)))
 		return convert_pointer(r, flow__address(r, operand), type__element(from),
 				       type__element(to), cursor);
@@ -326,22 +337,32 @@ static flow_id combine(struct flow_reader *r, const char *name, flow_id left, fl
 	}
 	if (!type__is_integer(type) || dt_is_one_of(name, "< > <= >= == != && ||"))
 		return 0;
-	result = flow_graph__add_node(r->graph, is_sum ? NODE_SUM : is_product ? NODE_PRODUCT : NODE_LOCAL);
+	result = flow_graph__add_node(r->graph, is_sum	   ? NODE_SUM :
+						is_product ? NODE_PRODUCT :
+							     NODE_LOCAL);
 	if (cursor__type(parts.at[0]).kind == CXType_Pointer) {
 		for (size_t i = 0; i < 2; i++)
-			flow__add_fact(r, (struct flow_fact){ operands[i], .kind = FACT_NUMBER }, cursor);
+			flow__add_fact(r, (struct flow_fact){ operands[i], .kind = FACT_NUMBER },
+				       cursor);
 		return new_node(r);
 	}
 	/* Other operators give a number that is not known, but a tag or a mask keeps an address. */
 	if (!is_sum && !is_product)
-		flow__add_edge(r, (struct flow_edge){ new_node(r), result, .kind = EDGE_OPERAND }, cursor);
+		flow__add_edge(r, (struct flow_edge){ new_node(r), result, .kind = EDGE_OPERAND },
+			       cursor);
 	for (size_t i = 0; i < 2; i++) {
-		bool keeps_address = may_be_address(type) && !is_product && *name != '/' && *name != '%';
+		bool keeps_address =
+			may_be_address(type) && !is_product && *name != '/' && *name != '%';
 
 		flow__add_edge(r,
 			       (struct flow_edge){ operands[i], result,
-						   .kind = !keeps_address ? EDGE_OPERAND : is_sum || !*name ? EDGE_STEP : EDGE_ASSIGN,
-						   .amount = keeps_address && (is_sum || !*name) ? operands[!i] : 0, .scale = 1 },
+						   .kind = !keeps_address   ? EDGE_OPERAND :
+							   is_sum || !*name ? EDGE_STEP :
+									      EDGE_ASSIGN,
+						   .amount = keeps_address && (is_sum || !*name) ?
+								     operands[!i] :
+								     0,
+						   .scale = 1 },
 			       cursor);
 	}
 	return result;
@@ -371,8 +392,9 @@ static flow_id read_binary(struct flow_reader *r, CXCursor cursor)
 	if (*name == ',' || (!*name && cursor__type(parts.at[0]).kind == CXType_Void))
 		return operands[1];
 	if (cursor.kind == CXCursor_BinaryOperator &&
-	    (!strcmp(name, "=") || (!*name && may_assign(parts.at[0]) &&
-				    cursor__type(parts.at[0]).kind == cursor__type(parts.at[1]).kind))) {
+	    (!strcmp(name, "=") ||
+	     (!*name && may_assign(parts.at[0]) &&
+	      cursor__type(parts.at[0]).kind == cursor__type(parts.at[1]).kind))) {
 		flow__assign(r, operands[1], operands[0], cursor);
 		if (*name || !type__is_integer(cursor__type(cursor)))
 			return operands[0];
@@ -422,12 +444,18 @@ static flow_id read_other(struct flow_reader *r, CXCursor cursor)
 	if (cursor.kind == CXCursor_UnexposedExpr && operands.count > 1 &&
 	    first.kind == CXType_Pointer && type__is_integer(cursor__type(parts.at[1])) &&
 	    first.data[0] != type.data[0]) {
-		flow__assign(r, flow__read_atomic(r, &operands, type__pointee(first), cursor), result, cursor);
+		flow__assign(r, flow__read_atomic(r, &operands, type__pointee(first), cursor),
+			     result, cursor);
 		return result;
 	}
 	dt_vec_for_each(operand, &operands) {
 		if (type.kind == CXType_Pointer || type__is_integer(type))
-			flow__add_edge(r, (struct flow_edge){ *operand, result, .kind = may_be_address(type) ? EDGE_ASSIGN : EDGE_OPERAND }, cursor);
+			flow__add_edge(r,
+				       (struct flow_edge){ *operand, result,
+							   .kind = may_be_address(type) ?
+									   EDGE_ASSIGN :
+									   EDGE_OPERAND },
+				       cursor);
 	}
 	if (type__is_integer(type))
 		flow__assign(r, constant(r, FACT_CONSTANT, cursor, (CXType){ 0 }), result, cursor);
@@ -462,7 +490,9 @@ static flow_id read_new(struct flow_reader *r, CXCursor cursor)
 		}
 	}
 	if (!is_placed)
-		flow__add_fact(r, (struct flow_fact){ memory, .kind = FACT_ALLOCATION, .words = "new" }, cursor);
+		flow__add_fact(
+			r, (struct flow_fact){ memory, .kind = FACT_ALLOCATION, .words = "new" },
+			cursor);
 	flow__assign(r, memory, result, cursor);
 	return result;
 }
@@ -504,7 +534,8 @@ flow_id flow__value(struct flow_reader *r, CXCursor cursor)
 	if (is_va_arg(r, cursor)) {
 		result = flow__temporary(r, type);
 		if (may_be_address(type))
-			flow__assign(r, flow_graph__node(r->graph, VARIADIC_KEY, NODE_STORED), result, cursor);
+			flow__assign(r, flow_graph__node(r->graph, VARIADIC_KEY, NODE_STORED),
+				     result, cursor);
 		return result;
 	}
 	if (type.kind == CXType_Record || type__is_array(type))
@@ -540,7 +571,8 @@ flow_id flow__value(struct flow_reader *r, CXCursor cursor)
 	case CXCursor_StmtExpr:
 		return read_block(r, cursor);
 	case CXCursor_BuiltinBitCastExpr:
-		flow__add_unknown(r, flow__address(r, cursor__last_child(cursor)), "casts its bytes to another type", cursor);
+		flow__add_unknown(r, flow__address(r, cursor__last_child(cursor)),
+				  "casts its bytes to another type", cursor);
 		return 0;
 	default:
 		return read_other(r, cursor);
@@ -565,7 +597,8 @@ static flow_id address_of_temporary(struct flow_reader *r, CXCursor cursor)
 		flow__read_lambda(r, cursor);
 		break;
 	case CXCursor_BuiltinBitCastExpr:
-		flow__add_unknown(r, flow__address(r, cursor__last_child(cursor)), "casts its bytes to another type", cursor);
+		flow__add_unknown(r, flow__address(r, cursor__last_child(cursor)),
+				  "casts its bytes to another type", cursor);
 		flow__add_unknown(r, result, "casts its bytes from another type", cursor);
 		break;
 	default:
@@ -592,7 +625,8 @@ flow_id flow__address(struct flow_reader *r, CXCursor cursor)
 		return merge(r, cursor, flow__address);
 	case CXCursor_CallExpr:
 		result = flow__read_call(r, cursor, &is_reference);
-		return is_reference || type.kind == CXType_Record ? result : pointer_to(r, result, cursor);
+		return is_reference || type.kind == CXType_Record ? result :
+								    pointer_to(r, result, cursor);
 	case CXCursor_UnaryOperator:
 		if (*unit__operator(r->unit, cursor) != '*')
 			break;

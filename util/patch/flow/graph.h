@@ -81,7 +81,7 @@ struct flow_record {
 	} * members;
 	size_t nr_members;
 	bool is_complete;
-	flow_ids holders;  /* that have one as a member or a base */
+	flow_ids holders;   /* that have one as a member or a base */
 	flow_ids referrers; /* that name it in any other way */
 };
 
@@ -149,7 +149,7 @@ static inline bool flow_fact__holds(const struct flow_fact *fact, const struct f
 	       flow_graph__at(graph, fact->function)->is_foreign;
 }
 
-#define FLOW_LIST(item, all, first, next)                                       \
+#define FLOW_LIST(item, all, first, next)                                                     \
 	for (const __typeof__(*(all).at) *item = (first) ? &(all).at[(first)-1] : NULL; item; \
 	     item = item->next ? &(all).at[item->next - 1] : NULL)
 #define for_each_fact(fact, graph, node) \

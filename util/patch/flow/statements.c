@@ -17,14 +17,15 @@ void flow__read_children(struct flow_reader *r, CXCursor cursor)
 /* The field that an item of a list is for; a null cursor if missing braces hide that. */
 static CXCursor field_of_item(CXCursor item, const cursors *fields, size_t *next)
 {
-	DT_SCOPED cursors parts = cursor__is_designated(item) ? cursor__children(item) : (cursors){ 0 };
+	DT_SCOPED cursors parts =
+		cursor__is_designated(item) ? cursor__children(item) : (cursors){ 0 };
 	CXCursor field = *next < fields->count ? fields->at[(*next)++] : cx.getNullCursor();
 
 	if (!parts.count)
 		return field;
 	field = cx.getCursorReferenced(parts.at[parts.count - 2]);
-	for (*next = 0; *next < fields->count &&
-			cursor__key(fields->at[(*next)++]) != cursor__key(field);)
+	for (*next = 0;
+	     *next < fields->count && cursor__key(fields->at[(*next)++]) != cursor__key(field);)
 		;
 	return parts.at[parts.count - 2].kind == CXCursor_MemberRef ? field : cx.getNullCursor();
 }
@@ -42,16 +43,24 @@ flow_id flow__read_list(struct flow_reader *r, CXCursor list)
 		CXCursor value = cursor__is_designated(*item) ? cursor__last_child(*item) : *item,
 			 field = cell ? cx.getNullCursor() : field_of_item(*item, &fields, &next);
 		CXType own = cursor__type(value), wanted = cursor__type(field);
-		flow_id node = cx.isExpression(value.kind) ? flow__initial_value(r, wanted, value) : 0;
+		flow_id node =
+			cx.isExpression(value.kind) ? flow__initial_value(r, wanted, value) : 0;
 
 		if (cell && type__is_array(own))
-			flow__assign(r, node, own.kind == element.kind || value.kind == CXCursor_InitListExpr ? result : cell, value);
+			flow__assign(r, node,
+				     own.kind == element.kind ||
+						     value.kind == CXCursor_InitListExpr ?
+					     result :
+					     cell,
+				     value);
 		else if (cell)
 			flow__assign(r, node, cell, value);
-		else if (type__referent(wanted).kind == own.kind && flow__record(r, wanted) == flow__record(r, own))
+		else if (type__referent(wanted).kind == own.kind &&
+			 flow__record(r, wanted) == flow__record(r, own))
 			flow__assign(r, node, flow__variable(r, field), value);
 		else if (own.kind == CXType_Pointer && !flow__record(r, own))
-			flow__add_unknown(r, node, "puts it in an initializer that lacks braces", value);
+			flow__add_unknown(r, node, "puts it in an initializer that lacks braces",
+					  value);
 	}
 	return result;
 }
@@ -107,13 +116,16 @@ void flow__read_lambda(struct flow_reader *r, CXCursor lambda)
 	CXCursor method = cx.getNullCursor();
 
 	dt_vec_for_each(part, &parts)
-		method = part->kind == CXCursor_ParmDecl ? cx.getCursorSemanticParent(*part) : method;
+		method = part->kind == CXCursor_ParmDecl ? cx.getCursorSemanticParent(*part) :
+							   method;
 	if (cursor__is_function(method) && !cursor__is_pattern(method)) {
-		flow__forward_calls(r, flow__signature(r, cursor__type(method)), cursor__type(method),
-				    flow__function(r, method), cursor__type(method), lambda);
+		flow__forward_calls(r, flow__signature(r, cursor__type(method)),
+				    cursor__type(method), flow__function(r, method),
+				    cursor__type(method), lambda);
 		read_function(r, method);
 	} else if (cx.Cursor_isNull(method)) {
-		r->in.result = flow_graph__node(r->graph, lambda_key(cursor__type(lambda)), NODE_LOCAL);
+		r->in.result =
+			flow_graph__node(r->graph, lambda_key(cursor__type(lambda)), NODE_LOCAL);
 		r->in.type = (CXType){ 0 };
 		flow__read(r, *dt_vec__last(&parts));
 		r->in = outer;
@@ -161,7 +173,8 @@ void flow__read(struct flow_reader *r, CXCursor cursor)
 	case CXCursor_ReturnStmt:
 		part = cursor__first_child(cursor);
 		if (cx.isExpression(part.kind))
-			flow__assign(r, flow__initial_value(r, r->in.type, part), r->in.result, cursor);
+			flow__assign(r, flow__initial_value(r, r->in.type, part), r->in.result,
+				     cursor);
 		break;
 	case CXCursor_GCCAsmStmt:
 		read_assembly(r, cursor);

@@ -56,19 +56,20 @@ bool tracer__run(struct tracer *tracer, const trace_steps *starts)
 	dt_vec_for_each(start, starts)
 		dt_table__findnew(&steps, start);
 	for (size_t i = 0; i < steps.count && !tracer->is_done; i++) {
-		struct trace_step step = *(struct trace_step *)dt_table__at(&steps, i), turned = step;
+		struct trace_step step = *(struct trace_step *)dt_table__at(&steps, i),
+				  turned = step;
 
 		if (steps.count > MAX_STEPS)
 			return false;
 		turned.is_backward = false;
 		if (step.depth || !tracer->only_sources)
 			dt_table__findnew(&steps, &turned);
-		for_each_fact(fact, graph, step.node) {
+		for_each_fact(fact, graph, step.node)
+		{
 			if (flow_fact__holds(fact, graph))
 				tracer->meets(tracer, &step, fact);
 		}
-		for_each_edge_in(edge, graph, step.node)
-			follow(tracer, &steps, &step, edge, true);
+		for_each_edge_in(edge, graph, step.node) follow(tracer, &steps, &step, edge, true);
 		for_each_edge_out(edge, graph, step.node)
 			follow(tracer, &steps, &step, edge, false);
 	}

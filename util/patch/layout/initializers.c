@@ -85,9 +85,10 @@ static bool find_items(struct reader *r, CXCursor list, const cursors *values, l
 		return false;
 	for (size_t i = 0; i < items->count; i++) {
 		size_t first = token_after(file, token), last = first;
-		size_t next = i + 1 < items->count ?
-				      token_at(file, unit__start(r->unit, values->at[i + 1]).offset) :
-				      close;
+		size_t next =
+			i + 1 < items->count ?
+				token_at(file, unit__start(r->unit, values->at[i + 1]).offset) :
+				close;
 
 		if (first >= next || next > close)
 			return false;
@@ -155,14 +156,16 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 			    const cursors *values)
 {
 	struct source_location place = unit__start(r->unit, list);
-	bool has_names = cursor__is_designated(values->at[0]), is_plain = values->count <= t->fields.count;
+	bool has_names = cursor__is_designated(values->at[0]),
+	     is_plain = values->count <= t->fields.count;
 	bool keeps_order = r->unit->is_cxx || command__year(r->unit->command) < 1999;
 	DT_SCOPED listed_fields items = { 0 };
 
 	if (has_names && !r->unit->is_cxx)
 		return;
 	/* A header may be read as C and as C++, which need other edits. */
-	is_plain &= !place.file || place.file == r->unit->command->file || keeps_order == (t->is_cxx || t->is_c89);
+	is_plain &= !place.file || place.file == r->unit->command->file ||
+		    keeps_order == (t->is_cxx || t->is_c89);
 	for (size_t i = 0; i < values->count && is_plain; i++) {
 		size_t field = i;
 
@@ -254,8 +257,9 @@ void read_default_value(struct reader *r, CXCursor field)
 	CXCursor value = cursor__last_child(field);
 	bool has_operators = true;
 
-	i.target =
-		r->unit->is_cxx && cx.isExpression(value.kind) ? reader__field(r, field, &i.field) : NULL;
+	i.target = r->unit->is_cxx && cx.isExpression(value.kind) ?
+			   reader__field(r, field, &i.field) :
+			   NULL;
 	if (!i.target)
 		return;
 	note_member_uses(i, value);
@@ -308,7 +312,8 @@ void read_constructor(struct reader *r, CXCursor constructor)
 /* libclang has no kind for `auto [a, b]`, but names it so. */
 void read_binding(struct reader *r, CXCursor declaration)
 {
-	const char *name = string__keep(cx.getCursorSpelling(declaration), &r->survey->files->arena);
+	const char *name =
+		string__keep(cx.getCursorSpelling(declaration), &r->survey->files->arena);
 	CXType type = cursor__type(declaration);
 	struct source_location place = unit__place(r->unit, declaration);
 	listed_fields items = { 0 };
@@ -323,7 +328,9 @@ void read_binding(struct reader *r, CXCursor declaration)
 	own = reader__target(r, type);
 	for (const char *at = name; *at; at++)
 		count += *at == ',';
-	token = own && !r->is_in_instance && can_edit(r, place) ? token_at(place.file, place.offset) : SIZE_MAX;
+	token = own && !r->is_in_instance && can_edit(r, place) ?
+			token_at(place.file, place.offset) :
+			SIZE_MAX;
 	for (; token != SIZE_MAX && token_is(place.file, token, items.count ? "," : "[");
 	     token = token_after(place.file, token)) {
 		token = token_after(place.file, token);

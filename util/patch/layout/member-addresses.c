@@ -13,7 +13,8 @@ struct member_tracer {
 	const struct flow_fact *member;
 };
 
-static void reach(struct member_tracer *m, u64 length, struct source_location place, const char *why)
+static void reach(struct member_tracer *m, u64 length, struct source_location place,
+		  const char *why)
 {
 	u64 start = m->member->start;
 
@@ -37,24 +38,29 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 	amount = flow_graph__amount(tracer->graph, edge->amount, step, m->held);
 	if (edge->kind == EDGE_ARGUMENT && !node->record) {
 		/* A callee that is told the member's size keeps to that. */
-		return amount.is_unknown || amount.has_whole || amount.has_offset || amount.most != m->member->size;
+		return amount.is_unknown || amount.has_whole || amount.has_offset ||
+		       amount.most != m->member->size;
 	}
 	if (edge->amount && edge->kind != EDGE_ARGUMENT && !m->member->is_array) {
 		if (amount.has_offset)
 			return false;
 		if (edge->scale == m->member->size && (amount.most || amount.is_unknown))
-			target__pin_alike(m->target, m->field, edge->place, "may read them as an array");
+			target__pin_alike(m->target, m->field, edge->place,
+					  "may read them as an array");
 		else if (amount.most || amount.is_unknown)
-			target__pin(m->target, 0, SIZE_MAX, edge->place, "computes with the address of a member");
+			target__pin(m->target, 0, SIZE_MAX, edge->place,
+				    "computes with the address of a member");
 	}
 	if (node->record && !dt_map__get(m->held, next->node))
 		reach(m, node->record->used_size, edge->place, "casts a member to a larger type");
 	else if (node->record && !edge->is_of_library)
-		target__pin(m->target, 0, m->field + 1, edge->place, "casts a member to the struct");
+		target__pin(m->target, 0, m->field + 1, edge->place,
+			    "casts a member to the struct");
 	return !node->record;
 }
 
-static void meets(struct tracer *tracer, const struct trace_step *step, const struct flow_fact *fact)
+static void meets(struct tracer *tracer, const struct trace_step *step,
+		  const struct flow_fact *fact)
 {
 	struct member_tracer *m = dt_container_of(tracer, struct member_tracer, tracer);
 	struct amount length;
@@ -65,10 +71,13 @@ static void meets(struct tracer *tracer, const struct trace_step *step, const st
 	if (fact->kind == FACT_ACCESS) {
 		reach(m, fact->size, fact->place, "casts a member to a larger type");
 	} else if (fact->kind == FACT_NUMBER && !m->member->is_array && !fact->is_of_library) {
-		target__pin(m->target, m->field, m->field + 1, fact->place, "computes with its address");
+		target__pin(m->target, m->field, m->field + 1, fact->place,
+			    "computes with its address");
 	} else if ((fact->kind == FACT_FILL || fact->kind == FACT_IO) && !length.has_offset) {
-		reach(m, length.has_whole || (length.is_unknown && !m->member->is_array) ? UINT64_MAX :
-			 length.is_unknown ? 0 : length.most,
+		reach(m,
+		      length.has_whole || (length.is_unknown && !m->member->is_array) ? UINT64_MAX :
+		      length.is_unknown						      ? 0 :
+											length.most,
 		      fact->place, SEVERAL);
 	} else if (fact->kind == FACT_UNKNOWN && m->target->fields.at[m->field].is_float) {
 		target__pin_alike(m->target, m->field, fact->place, "may read them as an array");
@@ -97,7 +106,9 @@ void trace_members(struct target *t, const struct flow_graph *graph, const struc
 	dt_vec_for_each(key, &t->keys)
 		dt_map__set(&own, flow_graph__find_record(graph, *key), t);
 	dt_vec_for_each(member, &graph->facts) {
-		struct member_tracer m = { { graph, follows, meets, false, false }, t, held, 0, member };
+		struct member_tracer m = {
+			{ graph, follows, meets, false, false }, t, held, 0, member
+		};
 		DT_SCOPED trace_steps starts = { 0 };
 		u64 key;
 
@@ -108,12 +119,15 @@ void trace_members(struct target *t, const struct flow_graph *graph, const struc
 		if (dt_map__get(&done, key) || m.field == t->fields.count)
 			continue;
 		dt_map__set(&done, key, t);
-		for (const struct flow_fact *same = member; same <= dt_vec__last(&graph->facts); same++) {
+		for (const struct flow_fact *same = member; same <= dt_vec__last(&graph->facts);
+		     same++) {
 			if (same->kind == FACT_MEMBER && same->record == member->record &&
 			    !strcmp(same->words, member->words))
 				dt_vec__add(&starts, (struct trace_step){ .node = same->node });
 		}
 		if (!tracer__run(&m.tracer, &starts))
-			target__refuse(t, member->place, "takes the address of a member, which goes to too many places to follow");
+			target__refuse(
+				t, member->place,
+				"takes the address of a member, which goes to too many places to follow");
 	}
 }

@@ -249,7 +249,8 @@ static void find_texts(struct body *b, const cursors *fields)
 		const char *obstacle = find_text(b, field, fields->at[i], before);
 
 		if (obstacle)
-			target__pin(t, i, i + 1, unit__place(b->reader->unit, fields->at[i]), obstacle);
+			target__pin(t, i, i + 1, unit__place(b->reader->unit, fields->at[i]),
+				    obstacle);
 		for (u32 m = i ? field[-1].member : 0;
 		     i && field->text.end == before.end && m < field->member; m++)
 			t->constraints.members[m + 1].is_joined = true;
@@ -271,8 +272,10 @@ static const char *open_body(struct body *b, CXCursor definition)
 		return "is generated, so the change belongs in what it is made from";
 	b->open = token_at(b->file, span.start);
 	/* Of a template, this is the last before the name. */
-	for (size_t token = b->open; b->target->is_template &&
-				     token < token_at(b->file, unit__place(b->reader->unit, definition).offset); token++)
+	for (size_t token = b->open;
+	     b->target->is_template &&
+	     token < token_at(b->file, unit__place(b->reader->unit, definition).offset);
+	     token++)
 		b->open = token_is(b->file, token, "struct class") ? token : b->open;
 	if (!token_is(b->file, b->open, "struct class"))
 		return "defines it through a macro";
@@ -292,8 +295,11 @@ static CXCursor written_definition(CXCursor definition)
 	for (;;) {
 		CXCursor pattern = cx.getSpecializedCursorTemplate(definition);
 
-		pattern = cx.Cursor_isNull(cx.getCursorDefinition(pattern)) ? pattern : cx.getCursorDefinition(pattern);
-		if (cx.Cursor_isNull(pattern) || cursor__first_child(definition).kind != CXCursor_InvalidFile)
+		pattern = cx.Cursor_isNull(cx.getCursorDefinition(pattern)) ?
+				  pattern :
+				  cx.getCursorDefinition(pattern);
+		if (cx.Cursor_isNull(pattern) ||
+		    cursor__first_child(definition).kind != CXCursor_InvalidFile)
 			return definition;
 		definition = pattern;
 	}
@@ -329,8 +335,9 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 	t->is_cxx |= r->unit->is_cxx;
 	t->is_c89 |= !r->unit->is_cxx && year < 1999;
 	t->constraints.forbids_alignment |= r->unit->is_cxx || year < 2011;
-	if (!obstacle && ((!t->is_template && type__size(cursor__type(definition)) != t->abi.size) ||
-			  (is_first ? !read_fields(&b, &fields) : fields.count != t->fields.count)))
+	if (!obstacle &&
+	    ((!t->is_template && type__size(cursor__type(definition)) != t->abi.size) ||
+	     (is_first ? !read_fields(&b, &fields) : fields.count != t->fields.count)))
 		obstacle = CHANGED
 			"; build and record again, or give the flags in compile_commands.json or --cflags";
 	if (obstacle)
@@ -344,7 +351,8 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 		read_comments(t, token_at(t->file, span_of(&b, written).start));
 	}
 	for (size_t i = 0; !t->refusal && i < fields.count; i++)
-		t->fields.at[i].has_effects |= t->is_cxx && !cx.isPODType(cursor__type(fields.at[i]));
+		t->fields.at[i].has_effects |=
+			t->is_cxx && !cx.isPODType(cursor__type(fields.at[i]));
 	if (!t->refusal)
 		pin_tail(t, *dt_vec__last(&fields), unit__place(r->unit, *dt_vec__last(&fields)));
 	dt_vec__free(&b.conditionals);

@@ -65,10 +65,12 @@ static bool enters_record(struct object_tracer *o, const struct flow_edge *edge,
 		target__refuse(t, edge->place, COUNTS_BYTES);
 	} else if (next->mode & MODE_OTHER) {
 		/* As for two kinds of object with one head, which tells which it is. */
-		target__pin(t, 0, common, edge->place, "may take it for a struct with the same start");
+		target__pin(t, 0, common, edge->place,
+			    "may take it for a struct with the same start");
 		return common == other->nr_members && !t->is_cxx;
 	} else if (edge->kind != EDGE_BASE) {
-		target__pin_bytes(t, 0, other->used_size, edge->place, "casts it to or from another type");
+		target__pin_bytes(t, 0, other->used_size, edge->place,
+				  "casts it to or from another type");
 	}
 	next->mode |= MODE_OTHER | (edge->kind == EDGE_BASE ? MODE_BASE : 0) |
 		      (next->mode & MODE_ALLOCATOR ? MODE_POOL : 0);
@@ -108,8 +110,10 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 	if (edge->is_of_library && kind != NODE_RECORD && !step->depth)
 		next->mode |= MODE_POOL | MODE_LIBRARY | MODE_SIZED;
 	if (edge->is_of_allocator && enters) {
-		o->target->constraints.forbids_alignment |= step->is_backward && !step->depth && !(step->mode & MODE_COPY);
-		next->mode |= MODE_ALLOCATOR | (measure(o, edge->amount, step).has_whole ? MODE_SIZED : 0);
+		o->target->constraints.forbids_alignment |=
+			step->is_backward && !step->depth && !(step->mode & MODE_COPY);
+		next->mode |= MODE_ALLOCATOR |
+			      (measure(o, edge->amount, step).has_whole ? MODE_SIZED : 0);
 	} else if (edge->is_of_allocator && step->mode & MODE_ALLOCATOR && !step->calls[0]) {
 		return false; /* its other callers get other objects */
 	}
@@ -134,8 +138,8 @@ static void meet_allocation(struct object_tracer *o, const struct trace_step *st
 	struct source_file *file = fact->place.file;
 	struct target *t = o->target;
 
-	t->constraints.keeps_size |= fact->amount && !size.has_whole && !size.has_offset &&
-				     !(step->mode & MODE_SIZED);
+	t->constraints.keeps_size |=
+		fact->amount && !size.has_whole && !size.has_offset && !(step->mode & MODE_SIZED);
 	if (step->mode & MODE_COPY)
 		return;
 	if (!strcmp(fact->words, "malloc") && !step->calls[0] && !step->mode && size.has_whole &&
@@ -154,13 +158,15 @@ static void meet_source(struct object_tracer *o, const struct trace_step *step,
 	if (fact->kind == FACT_ALLOCATION) {
 		meet_allocation(o, step, fact);
 	} else if (fact->kind == FACT_CONTENT && !(step->mode & (MODE_POOL | MODE_ALLOCATOR))) {
-		target__refuse(t, fact->place, "has it in plain bytes, so its layout may be a format");
+		target__refuse(t, fact->place,
+			       "has it in plain bytes, so its layout may be a format");
 	} else if (fact->kind == FACT_STORAGE || fact->kind == FACT_CONTENT) {
 		t->constraints.forbids_alignment |= !(step->mode & MODE_COPY);
 		t->constraints.keeps_size |= !(step->mode & MODE_SIZED);
 	} else if (fact->kind == FACT_PARAMETER && !(step->mode & MODE_POOL) &&
 		   !flow_graph__at(o->tracer.graph, step->node)->first_in) {
-		target__refuse(t, fact->place, "takes its bytes from a caller that has no source here");
+		target__refuse(t, fact->place,
+			       "takes its bytes from a caller that has no source here");
 	}
 }
 
@@ -176,8 +182,11 @@ static void meet_part(struct object_tracer *o, const struct trace_step *step,
 	else if (length.has_offset) /* offsets.c pins the member at that border */
 		return;
 	else if (length.is_unknown)
-		target__refuse(t, fact->place, "copies or clears it with a length that does not follow from its size");
-	else if (length.most && length.most % t->abi.size == 0 && fact->kind == FACT_FILL && !t->is_template)
+		target__refuse(
+			t, fact->place,
+			"copies or clears it with a length that does not follow from its size");
+	else if (length.most && length.most % t->abi.size == 0 && fact->kind == FACT_FILL &&
+		 !t->is_template)
 		t->constraints.keeps_size = true;
 	else if (length.most)
 		target__pin_bytes(t, 0, length.most, fact->place,
@@ -185,7 +194,8 @@ static void meet_part(struct object_tracer *o, const struct trace_step *step,
 							    "casts it to or from another type");
 }
 
-static void meets(struct tracer *tracer, const struct trace_step *step, const struct flow_fact *fact)
+static void meets(struct tracer *tracer, const struct trace_step *step,
+		  const struct flow_fact *fact)
 {
 	struct object_tracer *o = dt_container_of(tracer, struct object_tracer, tracer);
 	struct target *t = o->target;
@@ -204,14 +214,16 @@ static void meets(struct tracer *tracer, const struct trace_step *step, const st
 	else if (fact->kind == FACT_FILL || fact->kind == FACT_ACCESS)
 		meet_part(o, step, fact);
 	else if (fact->kind == FACT_ORDER)
-		target__refuse(t, fact->place, "sorts by its bytes, so the order of its members is the sort order");
+		target__refuse(t, fact->place,
+			       "sorts by its bytes, so the order of its members is the sort order");
 	/* Code that computes with its address may know its size. */
 	else if (fact->kind == FACT_NUMBER && !fact->is_of_library)
 		t->constraints.keeps_size = true;
 }
 
 /* Code that gets a struct with a pointer to it can follow that pointer. */
-static void trace_referrers(struct target *t, const struct flow_graph *graph, const flow_ids *holders)
+static void trace_referrers(struct target *t, const struct flow_graph *graph,
+			    const flow_ids *holders)
 {
 	DT_SCOPED flow_ids all = { 0 };
 	DT_SCOPED_MAP known = { 0 };
@@ -225,8 +237,10 @@ static void trace_referrers(struct target *t, const struct flow_graph *graph, co
 		if (dt_map__get(&known, node))
 			continue;
 		dt_map__set(&known, node, t);
-		for_each_fact(fact, graph, node) {
-			if (fact->kind == FACT_UNKNOWN && !fact->is_of_system && flow_fact__holds(fact, graph))
+		for_each_fact(fact, graph, node)
+		{
+			if (fact->kind == FACT_UNKNOWN && !fact->is_of_system &&
+			    flow_fact__holds(fact, graph))
 				target__refuse(t, fact->place, fact->words);
 		}
 		dt_vec_for_each(other, &record->holders)

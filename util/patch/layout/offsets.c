@@ -39,7 +39,8 @@ void read_offsetof(struct reader *r, const struct node *node)
 		}
 	}
 	if (is_in_assertion(node->parent) || is_compared(node->parent))
-		target__pin(t, 0, field + 1, unit__place(r->unit, node->cursor), "asserts an offset");
+		target__pin(t, 0, field + 1, unit__place(r->unit, node->cursor),
+			    "asserts an offset");
 	else
 		target__pin(t, field, field + 1, unit__place(r->unit, node->cursor),
 			    "uses its offset as a border");
@@ -76,7 +77,8 @@ void read_union(struct reader *r, CXCursor record)
 		{
 			if (other.kind != CXType_Record ||
 			    (!t->has_pointers && type__size(other) == t->abi.size))
-				target__pin_bytes(t, 0, type__size(other), unit__start(r->unit, *field),
+				target__pin_bytes(t, 0, type__size(other),
+						  unit__start(r->unit, *field),
 						  "overlays it in a union");
 			else
 				target__pin(t, 0,

@@ -13,9 +13,9 @@
 
 #define SOURCES ".c .cc .cpp .cxx .C .c++"
 #define HEADERS ".h .hh .hpp .hxx .inc .inl .def .ipp .tcc"
-#define OTHER_LANGUAGES                                                                           \
-	".S .s .asm .ads .adb .cl .cs .cu .cuh .dart .f .f90 .F90 .glsl .go .hip .hlsl .hs .hsc .i " \
-	".ispc .java .jl .js .kt .l .lua .m .metal .ml .mm .nim .pas .php .pl .pm .pxd .py .pyx .rb "    \
+#define OTHER_LANGUAGES                                                                               \
+	".S .s .asm .ads .adb .cl .cs .cu .cuh .dart .f .f90 .F90 .glsl .go .hip .hlsl .hs .hsc .i "  \
+	".ispc .java .jl .js .kt .l .lua .m .metal .ml .mm .nim .pas .php .pl .pm .pxd .py .pyx .rb " \
 	".rs .scm .swift .ts .xs .y .yy .zig"
 
 struct other_file {
@@ -39,12 +39,15 @@ static u32 find_word(const struct other_file *other, const char *word)
 	const char *end = other->text + other->size;
 	size_t length = strlen(word);
 
-	for (const char *at = other->text; length && (at = memmem(at, (size_t)(end - at), word, length)); at++) {
+	for (const char *at = other->text;
+	     length && (at = memmem(at, (size_t)(end - at), word, length)); at++) {
 		const char *after = at + length;
 		u32 line = 1;
 
-		if ((at > other->text && is_word_part(at[-1])) || (after < end && is_word_part(*after)) ||
-		    (end - after > 2 && after[0] == '.' && strchr("cho", after[1]) && !is_word_part(after[2])))
+		if ((at > other->text && is_word_part(at[-1])) ||
+		    (after < end && is_word_part(*after)) ||
+		    (end - after > 2 && after[0] == '.' && strchr("cho", after[1]) &&
+		     !is_word_part(after[2])))
 			continue;
 		for (const char *c = other->text; c < at; c++)
 			line += *c == '\n';
@@ -81,7 +84,8 @@ static bool map_file(struct other_file *other)
 	struct stat status;
 
 	other->size = fd >= 0 && !fstat(fd, &status) ? (size_t)status.st_size : 0;
-	other->text = other->size ? mmap(NULL, other->size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+	other->text =
+		other->size ? mmap(NULL, other->size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
 	if (fd >= 0)
 		close(fd);
 	return other->text != MAP_FAILED;
@@ -158,7 +162,8 @@ void survey__add_other_files(struct survey *survey)
 {
 	other_files all = list_files(survey);
 
-	for_each_target(t, survey, UINT64_MAX) {
+	for_each_target(t, survey, UINT64_MAX)
+	{
 		follow_includes(&all, t);
 		dt_vec_for_each(other, &all) {
 			u32 line = other->file->is_parsed ? 0 : find_name(other, t);
@@ -166,19 +171,23 @@ void survey__add_other_files(struct survey *survey)
 			if (!other->is_source && !other->is_header) {
 				line = line ? line : find_members(other, t);
 				if (line)
-					target__refuse(t, (struct source_location){ other->file, 0, line },
-						       "names it in another language, which may know its layout");
+					target__refuse(
+						t, (struct source_location){ other->file, 0, line },
+						"names it in another language, which may know its layout");
 			} else if (other->is_source && !other->file->is_parsed &&
-				   (line || other->reached & t->bit) && !has_command(survey, other->file)) {
-				commands__add_like(&survey->source->commands, survey->files, other->file,
-						   find_model(survey, t), survey->source->flags);
+				   (line || other->reached & t->bit) &&
+				   !has_command(survey, other->file)) {
+				commands__add_like(&survey->source->commands, survey->files,
+						   other->file, find_model(survey, t),
+						   survey->source->flags);
 			}
 		}
 	}
 	free_files(&all);
 }
 
-static const struct command *find_command(const struct survey *survey, const struct source_file *file)
+static const struct command *find_command(const struct survey *survey,
+					  const struct source_file *file)
 {
 	dt_vec_for_each(command, &survey->source->commands) {
 		if (command->file == file && command->error)
@@ -189,11 +198,14 @@ static const struct command *find_command(const struct survey *survey, const str
 
 static void refuse_unparsed(struct target *t, const struct command *command, const char *verb)
 {
-	t->refusal = t->refusal ? t->refusal :
+	t->refusal =
+		t->refusal ?
+			t->refusal :
 		!command->file ?
-			dt_arena__format(&t->files->arena,
-					 "%s uses it, and is missing; run this where the program was built",
-					 command->path) :
+			dt_arena__format(
+				&t->files->arena,
+				"%s uses it, and is missing; run this where the program was built",
+				command->path) :
 			dt_arena__format(
 				&t->files->arena,
 				"%s %s it, and does not parse (%s); give its flags in compile_commands.json or --cflags",
@@ -204,20 +216,25 @@ void survey__refuse_unread(struct survey *survey)
 {
 	other_files all = list_files(survey);
 
-	for_each_target(t, survey, UINT64_MAX) {
+	for_each_target(t, survey, UINT64_MAX)
+	{
 		dt_vec_for_each(command, &survey->source->commands) {
 			if (command->error && command__uses(command, survey->files, t->file))
 				refuse_unparsed(t, command, "uses");
 		}
 		dt_vec_for_each(other, &all) {
 			const struct command *command = find_command(survey, other->file);
-			u32 line = other->file->is_parsed || !(other->is_source || other->is_header) ? 0 : find_name(other, t);
+			u32 line =
+				other->file->is_parsed || !(other->is_source || other->is_header) ?
+					0 :
+					find_name(other, t);
 
 			if (line && command)
 				refuse_unparsed(t, command, "names");
 			else if (line && other->is_header)
-				target__refuse(t, (struct source_location){ other->file, 0, line },
-					       "names it, and no source file that could be read includes that");
+				target__refuse(
+					t, (struct source_location){ other->file, 0, line },
+					"names it, and no source file that could be read includes that");
 		}
 	}
 	free_files(&all);

@@ -86,7 +86,8 @@ struct target *reader__defined(struct reader *r, CXCursor definition)
 {
 	if (!cursor__is_pattern(definition))
 		return reader__target(r, cursor__type(definition));
-	for_each_target(t, r->survey, UINT64_MAX) {
+	for_each_target(t, r->survey, UINT64_MAX)
+	{
 		if (t->is_found && is_definition_of(r, definition, t))
 			return t;
 	}

@@ -106,7 +106,9 @@ static void move_members(struct target *t, const u32 *order, const u64 *paddings
 			/* Bit-fields side by side are one memory location, which two threads must
 			 * not write at once. */
 			if (w.is_after_bits && field->is_bits && order[i] != order[i - 1] + 1)
-				add_line(&w, w.indent, t->is_c89 ? "__extension__ unsigned char : 0;" : "unsigned char : 0;");
+				add_line(&w, w.indent,
+					 t->is_c89 ? "__extension__ unsigned char : 0;" :
+						     "unsigned char : 0;");
 			if (starts_line(t->file, field->text.start))
 				start_line(&w);
 			dt_vec__add(&w.pieces, (struct piece){ .span = field->text });

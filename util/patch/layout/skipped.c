@@ -50,9 +50,10 @@ static void read_mention(struct target *t, struct source_file *file, size_t toke
 		t->constraints.forbids_alignment = true;
 		t->constraints.keeps_size |= token_is(file, token_after(file, next), "== !=");
 	} else if (token_is(file, before, "(") && token_is(file, next, "*") &&
-		   token_is(file, token_after(file, next), ")") && !is_identifier(file, before - 1) &&
-		   !token_is(file, before - 1, "sizeof") &&
-		   !token_is(file, token_after(file, token_after(file, next)), "0 NULL malloc calloc realloc")) {
+		   token_is(file, token_after(file, next), ")") &&
+		   !is_identifier(file, before - 1) && !token_is(file, before - 1, "sizeof") &&
+		   !token_is(file, token_after(file, token_after(file, next)),
+			     "0 NULL malloc calloc realloc")) {
 		target__refuse(t, token_place(file, token), "casts something to it" UNSEEN);
 	} else if (!t->has_constructor && !(has_keyword && token_is(file, next, "{")) &&
 		   !token_is(file, before, "public private protected -> .") &&
@@ -94,14 +95,19 @@ void read_skipped(struct survey *survey)
 		struct source_file *file = *each;
 
 		dt_vec_for_each(span, &file->skipped) {
-			for (size_t token = token_at(file, span->start), end = token_at(file, span->end);
+			for (size_t token = token_at(file, span->start),
+				    end = token_at(file, span->end);
 			     token < end; token++) {
-				for_each_target(t, survey, is_identifier(file, token) ? UINT64_MAX : 0) {
+				for_each_target(t, survey,
+						is_identifier(file, token) ? UINT64_MAX : 0)
+				{
 					if (is_name_of(t, file, token))
 						read_mention(t, file, token);
-					else if (dt_map__get(&t->variables, token_hash(file, token)) &&
+					else if (dt_map__get(&t->variables,
+							     token_hash(file, token)) &&
 						 is_taken_as_bytes(file, token))
-						target__refuse(t, token_place(file, token), "takes its bytes" UNSEEN);
+						target__refuse(t, token_place(file, token),
+							       "takes its bytes" UNSEEN);
 				}
 			}
 		}

@@ -125,7 +125,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *con
 	if (cursor__is_function(cursor) && cursor__is_instance(cursor))
 		r->is_in_instance = true;
 	/* The system's own code knows a target only as the argument of a template. */
-	else if (!walk->parent->parent && (cursor__is_in_system_header(cursor) || !cx.isDeclaration(cursor.kind)))
+	else if (!walk->parent->parent &&
+		 (cursor__is_in_system_header(cursor) || !cx.isDeclaration(cursor.kind)))
 		return CXChildVisit_Continue;
 	read_node(r, &node);
 	cx.visitChildren(cursor, visit, &(struct walk){ r, &node });
@@ -153,7 +154,8 @@ void survey__read(struct survey *survey, struct unit *unit)
 
 		if (record->kind == CXCursor_UnionDecl)
 			read_union(&r, *record);
-		for_each_target(t, survey, reader__held(&r, cursor__type(*record))) t->is_embedded |= t != own;
+		for_each_target(t, survey, reader__held(&r, cursor__type(*record)))
+			t->is_embedded |= t != own;
 	}
 	if (r.seen)
 		note_skipped(unit);
@@ -194,7 +196,8 @@ void survey__finish(struct survey *survey, const struct flow_graph *graph)
 {
 	survey__refuse_unread(survey);
 	read_skipped(survey);
-	for_each_target(t, survey, UINT64_MAX) {
+	for_each_target(t, survey, UINT64_MAX)
+	{
 		if (t->is_found)
 			finish(t, graph);
 	}

@@ -75,7 +75,8 @@ void read_union(struct reader *reader, CXCursor record);
  * nodes of the target and of the structs that hold it. */
 void trace_objects(struct target *target, const struct flow_graph *graph, const struct dt_map *held,
 		   const flow_ids *holders);
-void trace_members(struct target *target, const struct flow_graph *graph, const struct dt_map *held);
+void trace_members(struct target *target, const struct flow_graph *graph,
+		   const struct dt_map *held);
 /* other-files.c. Adds commands for the files that no build is known to compile, and that may use a
  * target. Refuses one that a file in another language names. */
 void survey__add_other_files(struct survey *survey);

@@ -44,13 +44,14 @@ struct target {
 	u32 line;
 
 	bool is_found, is_cxx, has_pointers, has_constructor;
-	bool is_template; /* then all its instances count as one, and only names mean the same in each */
-	bool is_c89; /* in some unit */
+	bool is_template; /* then all its instances count as one, and only names mean the same in
+			     each */
+	bool is_c89;	  /* in some unit */
 	DT_VEC(u64) keys; /* from record_key() */
-	u32 keyword_end; /* after `struct` */
+	u32 keyword_end;  /* after `struct` */
 	DT_VEC(struct source_field) fields;
 	DT_VEC(const char *) names; /* its tag and typedefs */
-	struct dt_map variables; /* that are one or point to one, by the hash of their names */
+	struct dt_map variables;    /* that are one or point to one, by the hash of their names */
 	struct constraints constraints;
 	DT_VEC(const char *) reasons; /* for the members that stay */
 	const char *refusal;	      /* or NULL */

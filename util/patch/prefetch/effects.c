@@ -5,17 +5,21 @@
 #define MAX_CALLS 512
 
 /* They return, or end the program for a fault of its own, and write nothing that it reads. */
-#define HARMLESS                                                                                      \
-	"abort assert_fail assert glibcxx_assert_fail trap unreachable expect prefetch constant_p abs labs llabs " \
-	"clz clzl clzll ctz ctzl ctzll popcount popcountl popcountll bswap16 bswap32 bswap64 fabs fabsf "   \
+#define HARMLESS                                                                                                       \
+	"abort assert_fail assert glibcxx_assert_fail trap unreachable expect prefetch constant_p abs labs llabs "     \
+	"clz clzl clzll ctz ctzl ctzll popcount popcountl popcountll bswap16 bswap32 bswap64 fabs fabsf "              \
 	"sqrt sqrtf exp expf exp2 log logf log2 log1p pow powf sin cos tan tanh atan2 floor ceil round fmin fmax fma " \
-	"hypot isnan isinf isfinite min max clamp move forward get strlen strcmp strncmp strchr memcmp memchr "  \
+	"hypot isnan isinf isfinite min max clamp move forward get strlen strcmp strncmp strchr memcmp memchr "        \
 	"tolower toupper ctype_b_loc printf fprintf puts fputs putc fputc putchar fwrite malloc calloc free rand random drand48"
 #define COPIES "memcpy memmove memset strcpy strncpy"
 /* The methods of the library's containers that change nothing, and others that do not throw. */
-#define OBSERVERS "size length empty data begin end cbegin cend front back get find count contains top operator_bool"
-#define MODIFIERS "push_back emplace_back pop_back push pop emplace insert erase clear reserve resize operator[] operator="
-#define CONTAINERS CONTIGUOUS " " SMART_POINTERS " deque queue stack priority_queue map set unordered_map unordered_set pair"
+#define OBSERVERS \
+	"size length empty data begin end cbegin cend front back get find count contains top operator_bool"
+#define MODIFIERS \
+	"push_back emplace_back pop_back push pop emplace insert erase clear reserve resize operator[] operator="
+#define CONTAINERS                    \
+	CONTIGUOUS " " SMART_POINTERS \
+		   " deque queue stack priority_queue map set unordered_map unordered_set pair"
 
 struct scope {
 	struct effects *effects;
@@ -41,7 +45,8 @@ static void add_write(const struct scope *scope, CXCursor target)
 	struct storage storage = cursor__storage(scope->effects->unit, target);
 
 	/* A callee's parameter says nothing of which array it is. */
-	if (scope->depth && storage.kind == STORAGE_ELEMENT && storage.declaration.kind != CXCursor_FieldDecl &&
+	if (scope->depth && storage.kind == STORAGE_ELEMENT &&
+	    storage.declaration.kind != CXCursor_FieldDecl &&
 	    cx.Cursor_hasVarDeclGlobalStorage(storage.declaration) != 1)
 		storage.declaration = cx.getNullCursor();
 	dt_vec__add(&scope->effects->writes, storage);
@@ -50,7 +55,8 @@ static void add_write(const struct scope *scope, CXCursor target)
 static bool is_named(CXCursor callee, const char *names)
 {
 	DT_SCOPED_ARENA arena = { 0 };
-	char *name = dt_arena__format(&arena, "%s", string__keep(cx.getCursorSpelling(callee), &arena));
+	char *name =
+		dt_arena__format(&arena, "%s", string__keep(cx.getCursorSpelling(callee), &arena));
 
 	name += dt_starts_with(name, "__builtin_") ? strlen("__builtin_") : 0;
 	if (strchr(name, ' '))
@@ -64,10 +70,12 @@ static bool add_library_call(const struct scope *scope, CXCursor call, CXCursor 
 	CXType type = cursor__type(cursor__plain(object));
 
 	if (callee.kind == CXCursor_Constructor)
-		return cx.isPODType(cursor__type(call)) || type__is_standard(cursor__type(call), CONTIGUOUS " __normal_iterator pair");
+		return cx.isPODType(cursor__type(call)) ||
+		       type__is_standard(cursor__type(call), CONTIGUOUS " __normal_iterator pair");
 	if (callee.kind == CXCursor_FunctionDecl) {
 		if (is_named(callee, COPIES))
-			dt_vec__add(&scope->effects->writes, (struct storage){ STORAGE_ANY, cx.getNullCursor(), { 0 } });
+			dt_vec__add(&scope->effects->writes,
+				    (struct storage){ STORAGE_ANY, cx.getNullCursor(), { 0 } });
 		for (unsigned int i = 0; is_named(callee, "swap") && i < 2; i++)
 			add_write(scope, cx.Cursor_getArgument(call, i));
 		return is_named(callee, HARMLESS " " COPIES " swap");
@@ -78,7 +86,8 @@ static bool add_library_call(const struct scope *scope, CXCursor call, CXCursor 
 		return is_named(callee, OBSERVERS);
 	type = type.kind == CXType_Pointer ? type__pointee(type) : type;
 	if (cursor__type(object).kind == CXType_Pointer)
-		dt_vec__add(&scope->effects->writes, (struct storage){ STORAGE_POINTEE, cx.getNullCursor(), type });
+		dt_vec__add(&scope->effects->writes,
+			    (struct storage){ STORAGE_POINTEE, cx.getNullCursor(), type });
 	else
 		add_write(scope, cursor__plain(object));
 	return true;
@@ -90,7 +99,8 @@ static bool has_plain_members(CXType type)
 	DT_SCOPED cursors fields = type__fields(type);
 
 	dt_vec_for_each(field, &fields) {
-		if (!cx.isPODType(cursor__type(*field)) && !type__is_standard(cursor__type(*field), CONTIGUOUS " pair"))
+		if (!cx.isPODType(cursor__type(*field)) &&
+		    !type__is_standard(cursor__type(*field), CONTIGUOUS " pair"))
 			return false;
 	}
 	return true;
@@ -102,7 +112,8 @@ static void add_call(struct scope scope, CXCursor call)
 	struct dt_arena *arena = &scope.effects->unit->files->arena;
 	bool is_known;
 
-	if (cx.Cursor_isNull(callee) && cx.Cursor_getNumArguments(call) == 1 && cursor__type(call).kind == CXType_Record)
+	if (cx.Cursor_isNull(callee) && cx.Cursor_getNumArguments(call) == 1 &&
+	    cursor__type(call).kind == CXType_Record)
 		return; /* a copy that is left out */
 	if (cx.Cursor_isNull(callee) || cx.CXXMethod_isVirtual(callee)) {
 		is_known = false;
@@ -120,8 +131,11 @@ static void add_call(struct scope scope, CXCursor call)
 	}
 	if (!is_known && !scope.effects->obstacle)
 		obstruct(&scope, call,
-			 dt_arena__format(arena, "calls %s%s, which may end the loop or change what it reads",
-					  string__keep(cx.getCursorSpelling(callee), arena), cx.Cursor_isNull(callee) ? "through a pointer" : "()"));
+			 dt_arena__format(
+				 arena,
+				 "calls %s%s, which may end the loop or change what it reads",
+				 string__keep(cx.getCursorSpelling(callee), arena),
+				 cx.Cursor_isNull(callee) ? "through a pointer" : "()"));
 }
 
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *context)
@@ -135,9 +149,11 @@ static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void 
 
 static bool is_atomic(CXCursor cursor)
 {
-	DT_SCOPED cursors parts = cursor.kind == CXCursor_UnexposedExpr ? cursor__children(cursor) : (cursors){ 0 };
+	DT_SCOPED cursors parts =
+		cursor.kind == CXCursor_UnexposedExpr ? cursor__children(cursor) : (cursors){ 0 };
 
-	return cursor__type(cursor).kind == CXType_Atomic || cx.isVolatileQualifiedType(cursor__type(cursor)) ||
+	return cursor__type(cursor).kind == CXType_Atomic ||
+	       cx.isVolatileQualifiedType(cursor__type(cursor)) ||
 	       (parts.count > 1 && cursor__type(parts.at[0]).kind == CXType_Pointer);
 }
 
@@ -171,7 +187,8 @@ static void add(struct scope scope, CXCursor cursor)
 		scope.takes_break = true;
 		break;
 	case CXCursor_VarDecl:
-		dt_vec__add(&scope.effects->writes, (struct storage){ STORAGE_VARIABLE, cursor, { 0 } });
+		dt_vec__add(&scope.effects->writes,
+			    (struct storage){ STORAGE_VARIABLE, cursor, { 0 } });
 		break;
 	case CXCursor_UnaryExpr:
 		return;
@@ -190,7 +207,8 @@ static void add(struct scope scope, CXCursor cursor)
 		break;
 	}
 	if (cx.isExpression(cursor.kind) && is_atomic(cursor))
-		obstruct(&scope, cursor, "may wait for another thread, which then writes what it reads");
+		obstruct(&scope, cursor,
+			 "may wait for another thread, which then writes what it reads");
 	if (dt_is_one_of(name, "= += -= *= /= %= &= |= ^= <<= >>= ++ -- x++ x--"))
 		add_write(&scope, operation.operands[0]);
 	cx.visitChildren(cursor, add_child, &scope);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a piece of code may write, with the functions that it calls, and whether it may be left early. */
+/* What a piece of code may write, with the functions that it calls, and whether it may be left
+ * early. */
 #pragma once
 
 #include "source/unit.h"
@@ -15,7 +16,8 @@ enum storage_kind {
 /* What an expression names, as far as its form and type tell. */
 struct storage {
 	enum storage_kind kind;
-	CXCursor declaration; /* the variable or member; of an element, that of its array; or null */
+	CXCursor
+		declaration; /* the variable or member; of an element, that of its array; or null */
 	CXType type;
 };
 

@@ -14,7 +14,8 @@ u64 pass__slow_lines(struct pass *pass, CXCursor cursor)
 	u64 found = 0;
 
 	dt_vec_for_each(slow, pass->lines) {
-		if (slow->file == place.file && slow->line >= place.line && slow->line <= DT_MAX(last, place.line))
+		if (slow->file == place.file && slow->line >= place.line &&
+		    slow->line <= DT_MAX(last, place.line))
 			found |= (u64)1 << (slow - pass->lines->at);
 	}
 	return found;
@@ -35,7 +36,8 @@ static bool touch(struct pass *pass, struct term place, CXCursor cursor)
 	place.slow_lines |= pass__slow_lines(pass, cursor);
 	if (place.levels && place.address && place.slow_lines && !place.is_hidden)
 		dt_vec__add(&pass->accesses, (struct indirect_access){ place, cursor });
-	return is_certain(pass, place.text) || (has_object && !place.uses_counter) || place.is_valid;
+	return is_certain(pass, place.text) || (has_object && !place.uses_counter) ||
+	       place.is_valid;
 }
 
 struct term pass__load(struct pass *pass, struct term place, CXCursor cursor)
@@ -46,8 +48,9 @@ struct term pass__load(struct pass *pass, struct term place, CXCursor cursor)
 		return place;
 	if (!touch(pass, place, cursor) || place.is_guess) {
 		if (place.uses_counter && !pass->refusal && !pass->nr_loops)
-			pass->refusal = place.is_guess ? "may change an index before it reads through that" :
-							 "does not read its index in every pass";
+			pass->refusal = place.is_guess ?
+						"may change an index before it reads through that" :
+						"does not read its index in every pass";
 		return unknown;
 	}
 	value.text = place.text;
@@ -80,9 +83,11 @@ struct term pass__initial_value(struct pass *pass, CXType type, CXCursor express
 	if (cursor__plain(expression).kind == CXCursor_CallExpr && cx.isPODType(type) &&
 	    cx.getCursorReferenced(cursor__plain(expression)).kind == CXCursor_Constructor &&
 	    cx.Cursor_getNumArguments(cursor__plain(expression)) == 1 &&
-	    type__hash(cursor__type(cursor__last_child(cursor__plain(expression)))) == type__hash(cx.getCanonicalType(type)))
+	    type__hash(cursor__type(cursor__last_child(cursor__plain(expression)))) ==
+		    type__hash(cx.getCanonicalType(type)))
 		expression = cursor__last_child(cursor__plain(expression));
-	return term__convert(pass, pass__value(pass, expression), cursor__type(cursor__plain(expression)), type);
+	return term__convert(pass, pass__value(pass, expression),
+			     cursor__type(cursor__plain(expression)), type);
 }
 
 static struct term name_variable(struct pass *pass, CXCursor cursor)
@@ -94,14 +99,16 @@ static struct term name_variable(struct pass *pass, CXCursor cursor)
 
 	if (bound)
 		return *bound;
-	term.text = term.text ? term.text : string__keep(cx.getCursorSpelling(variable), pass->arena);
+	term.text =
+		term.text ? term.text : string__keep(cx.getCursorSpelling(variable), pass->arena);
 	if (variable.kind == CXCursor_EnumConstantDecl)
 		return term;
 	if ((variable.kind != CXCursor_VarDecl && variable.kind != CXCursor_ParmDecl) ||
 	    (pass->frame.depth && cx.Cursor_hasVarDeclGlobalStorage(variable) != 1))
 		return unknown;
 	/* A callee's own static variable has no name outside it. */
-	term.is_hidden = pass->frame.depth && cursor__is_function(cx.getCursorSemanticParent(variable));
+	term.is_hidden =
+		pass->frame.depth && cursor__is_function(cx.getCursorSemanticParent(variable));
 	if (type__is_reference(storage.type) || storage.type.kind == CXType_Record) {
 		term.is_place = term.is_valid = true;
 		term.storage = cursor__storage(pass->unit, cursor);
@@ -124,9 +131,11 @@ struct term pass__dereference(struct pass *pass, struct term pointer)
 	if (pointer.is_counter && pass->sign) {
 		const char *index = pointer.text + strlen(pass->counter) + strlen(" + ");
 
-		place.text = pass__format(pass, "%s[%s%s]", pass->counter, *pass->sign == '-' ? "-" : "", index);
+		place.text = pass__format(pass, "%s[%s%s]", pass->counter,
+					  *pass->sign == '-' ? "-" : "", index);
 	} else {
-		place.text = pass__format(pass, "*%s", term__operand(pass, pointer, PRECEDENCE_PREFIX));
+		place.text =
+			pass__format(pass, "*%s", term__operand(pass, pointer, PRECEDENCE_PREFIX));
 		place.precedence = PRECEDENCE_PREFIX;
 	}
 	return place;
@@ -137,8 +146,10 @@ static struct term pointer_of(struct pass *pass, CXCursor expression)
 {
 	struct term pointer = pass__value(pass, expression);
 
-	if (pointer.text && type__is_standard(cursor__type(cursor__plain(expression)), SMART_POINTERS)) {
-		pointer.text = pass__format(pass, "%s.get()", term__operand(pass, pointer, PRECEDENCE_POSTFIX));
+	if (pointer.text &&
+	    type__is_standard(cursor__type(cursor__plain(expression)), SMART_POINTERS)) {
+		pointer.text = pass__format(pass, "%s.get()",
+					    term__operand(pass, pointer, PRECEDENCE_POSTFIX));
 		pointer.precedence = PRECEDENCE_POSTFIX;
 	}
 	return pointer;
@@ -152,13 +163,18 @@ struct term pass__element(struct pass *pass, struct term array, CXType type, str
 	if (!array.text || !index.text)
 		return unknown;
 	if (type__is_standard(type, CONTIGUOUS) && type.kind == CXType_Record) {
-		start.text = pass__format(pass, "%s.data()", term__operand(pass, array, PRECEDENCE_POSTFIX));
+		start.text = pass__format(pass, "%s.data()",
+					  term__operand(pass, array, PRECEDENCE_POSTFIX));
 		start.precedence = PRECEDENCE_POSTFIX;
 	}
 	place.is_place = true;
-	place.text = pass__format(pass, "%s[%s]", term__operand(pass, array, PRECEDENCE_POSTFIX), index.text);
-	place.address = !strcmp(index.text, "0") ? start.text :
-			pass__format(pass, "%s + %s", term__operand(pass, start, PRECEDENCE_SUM), term__operand(pass, index, PRECEDENCE_PRODUCT));
+	place.text = pass__format(pass, "%s[%s]", term__operand(pass, array, PRECEDENCE_POSTFIX),
+				  index.text);
+	place.address =
+		!strcmp(index.text, "0") ?
+			start.text :
+			pass__format(pass, "%s + %s", term__operand(pass, start, PRECEDENCE_SUM),
+				     term__operand(pass, index, PRECEDENCE_PRODUCT));
 	return place;
 }
 
@@ -166,24 +182,33 @@ static struct term name_member(struct pass *pass, CXCursor cursor)
 {
 	CXCursor field = cx.getCursorReferenced(cursor), base = cursor__first_child(cursor);
 	const char *name = string__keep(cx.getCursorSpelling(field), pass->arena);
-	bool is_this = !cx.isExpression(base.kind) || cursor__plain(base).kind == CXCursor_CXXThisExpr;
+	bool is_this =
+		!cx.isExpression(base.kind) || cursor__plain(base).kind == CXCursor_CXXThisExpr;
 	struct term object, place;
 
 	if (field.kind != CXCursor_FieldDecl)
 		return field.kind == CXCursor_VarDecl ? name_variable(pass, cursor) : unknown;
 	object = is_this ? pass->frame.object :
-		 cursor__type(base).kind == CXType_Pointer ? pass__dereference(pass, pass__value(pass, base)) :
-							     pass__evaluate(pass, base);
+		 cursor__type(base).kind == CXType_Pointer ?
+			   pass__dereference(pass, pass__value(pass, base)) :
+			   pass__evaluate(pass, base);
 	if (!object.text || !*name || *name == '(')
 		return object;
 	place = term__from(object, object);
-	place.is_hidden |= pass->frame.depth && cx.getCXXAccessSpecifier(field) > CX_CXXPublic && strcmp(object.text, "*this") != 0;
+	place.is_hidden |= pass->frame.depth && cx.getCXXAccessSpecifier(field) > CX_CXXPublic &&
+			   strcmp(object.text, "*this") != 0;
 	if (!strcmp(object.text, "*this"))
-		place.text = pass__format(pass, "%s%s", is_this && !cx.isExpression(base.kind) && !pass->frame.depth ? "" : "this->", name);
-	else if (*object.text == '*' && object.precedence == PRECEDENCE_PREFIX && object.text[1] != '*')
+		place.text = pass__format(
+			pass, "%s%s",
+			is_this && !cx.isExpression(base.kind) && !pass->frame.depth ? "" :
+										       "this->",
+			name);
+	else if (*object.text == '*' && object.precedence == PRECEDENCE_PREFIX &&
+		 object.text[1] != '*')
 		place.text = pass__format(pass, "%s->%s", object.text + 1, name);
 	else
-		place.text = pass__format(pass, "%s.%s", term__operand(pass, object, PRECEDENCE_POSTFIX), name);
+		place.text = pass__format(pass, "%s.%s",
+					  term__operand(pass, object, PRECEDENCE_POSTFIX), name);
 	/* A member of a copy has been loaded with it. */
 	if (!object.is_place)
 		return place;
@@ -193,7 +218,9 @@ static struct term name_member(struct pass *pass, CXCursor cursor)
 	place.slow_lines = object.slow_lines;
 	place.storage = cursor__storage(pass->unit, cursor);
 	/* The pointer may be null in a pass that does not get here. */
-	place.address = cx.Cursor_getOffsetOfField(field) < 8LL * NEAR || cx.Cursor_isBitField(field) || !pass->is_certain || place.is_guess ?
+	place.address = cx.Cursor_getOffsetOfField(field) < 8LL * NEAR ||
+					cx.Cursor_isBitField(field) || !pass->is_certain ||
+					place.is_guess ?
 				object.address :
 				pass__format(pass, "&%s", place.text);
 	return place;
@@ -214,8 +241,10 @@ static struct term compute(struct pass *pass, const char *name, struct term left
 
 static struct term assign(struct pass *pass, struct operation operation)
 {
-	CXCursor target = cursor__plain(operation.operands[0]), variable = cx.getCursorReferenced(target);
-	bool is_variable = target.kind == CXCursor_DeclRefExpr && !type__is_reference(cursor__type(variable));
+	CXCursor target = cursor__plain(operation.operands[0]),
+		 variable = cx.getCursorReferenced(target);
+	bool is_variable =
+		target.kind == CXCursor_DeclRefExpr && !type__is_reference(cursor__type(variable));
 	const char *name = operation.name + (*operation.name == 'x');
 	CXType type = cx.getCursorType(target);
 	struct term old, new;
@@ -228,16 +257,20 @@ static struct term assign(struct pass *pass, struct operation operation)
 	} else {
 		old = pass__value(pass, target);
 		if (cx.Cursor_isNull(operation.operands[1]))
-			new = term__binary(pass, *name == '+' ? "+" : "-", old, (struct term){ "1", .precedence = PRECEDENCE_POSTFIX });
+			new = term__binary(pass, *name == '+' ? "+" : "-", old,
+					   (struct term){ "1", .precedence = PRECEDENCE_POSTFIX });
 		else
-			new = compute(pass, dt_arena__strndup(pass->arena, name, strlen(name) - 1), old, operation.operands[1]);
+			new = compute(pass, dt_arena__strndup(pass->arena, name, strlen(name) - 1),
+				      old, operation.operands[1]);
 		/* The result is cut to the variable's type. */
-		new.is_guess |= !new.is_counter && cursor__type(target).kind != CXType_Pointer &&
+		new.is_guess |= !new.is_counter &&cursor__type(target).kind != CXType_Pointer &&
 				(type__size(cursor__type(target)) < sizeof(int) ||
-				 type__size(cursor__type(target)) < type__size(cursor__type(operation.operands[1])));
+				 type__size(cursor__type(target)) <
+					 type__size(cursor__type(operation.operands[1])));
 	}
 	if (is_variable)
-		pass__bind(pass, variable, cx.Cursor_hasVarDeclGlobalStorage(variable) == 1 ? unknown : new);
+		pass__bind(pass, variable,
+			   cx.Cursor_hasVarDeclGlobalStorage(variable) == 1 ? unknown : new);
 	return *operation.name == 'x' ? old : new;
 }
 
@@ -251,20 +284,25 @@ static struct term evaluate_unary(struct pass *pass, CXCursor cursor, struct ope
 			return term;
 		term = pass__dereference(pass, term);
 		term.storage = cursor__storage(pass->unit, cursor);
-		term.storage.kind = term.uses_counter && !term.levels ? STORAGE_ELEMENT : term.storage.kind;
+		term.storage.kind =
+			term.uses_counter && !term.levels ? STORAGE_ELEMENT : term.storage.kind;
 		return term;
 	}
-	term = *operation.name == '&' ? pass__evaluate(pass, operation.operands[0]) : pass__value(pass, operation.operands[0]);
-	if (!term.text || term.widened || !dt_is_one_of(operation.name, "& - ~") || (*operation.name == '&' && !term.is_place))
+	term = *operation.name == '&' ? pass__evaluate(pass, operation.operands[0]) :
+					pass__value(pass, operation.operands[0]);
+	if (!term.text || term.widened || !dt_is_one_of(operation.name, "& - ~") ||
+	    (*operation.name == '&' && !term.is_place))
 		return unknown;
-	operation.name = pass__format(pass, "%s%s", operation.name, term__operand(pass, term, PRECEDENCE_POSTFIX));
+	operation.name = pass__format(pass, "%s%s", operation.name,
+				      term__operand(pass, term, PRECEDENCE_POSTFIX));
 	term = term__from(term, term);
 	term.text = operation.name;
 	term.precedence = PRECEDENCE_PREFIX;
 	return term;
 }
 
-static struct term evaluate_operation(struct pass *pass, CXCursor cursor, struct operation operation)
+static struct term evaluate_operation(struct pass *pass, CXCursor cursor,
+				      struct operation operation)
 {
 	const char *name = operation.name;
 	struct term left;
@@ -273,7 +311,8 @@ static struct term evaluate_operation(struct pass *pass, CXCursor cursor, struct
 		return assign(pass, operation);
 	if (cx.Cursor_isNull(operation.operands[1]))
 		return evaluate_unary(pass, cursor, operation);
-	left = *name == '[' ? pointer_of(pass, operation.operands[0]) : pass__value(pass, operation.operands[0]);
+	left = *name == '[' ? pointer_of(pass, operation.operands[0]) :
+			      pass__value(pass, operation.operands[0]);
 	if (dt_is_one_of(name, "&& ||")) {
 		pass__run_perhaps(pass, operation.operands[1]);
 		return unknown;
@@ -282,7 +321,8 @@ static struct term evaluate_operation(struct pass *pass, CXCursor cursor, struct
 		return pass__evaluate(pass, operation.operands[1]);
 	if (*name != '[')
 		return compute(pass, name, left, operation.operands[1]);
-	left = pass__element(pass, left, cursor__type(cursor__plain(operation.operands[0])), pass__value(pass, operation.operands[1]));
+	left = pass__element(pass, left, cursor__type(cursor__plain(operation.operands[0])),
+			     pass__value(pass, operation.operands[1]));
 	left.storage = cursor__storage(pass->unit, cursor);
 	return left;
 }
@@ -294,23 +334,31 @@ static struct term evaluate_cast(struct pass *pass, CXCursor cursor)
 	const char *type = string__keep(cx.getTypeSpelling(cx.getCursorType(cursor)), pass->arena);
 
 	if (!term.text || cursor__type(cursor).kind != CXType_Pointer || !pass->unit->is_cxx)
-		return term__convert(pass, term, cursor__type(cursor__plain(operand)), cx.getCursorType(cursor));
-	result.text = pass__format(pass, cursor.kind == CXCursor_CXXStaticCastExpr ? "static_cast<%s>(%s)" :
-					 cursor.kind == CXCursor_CXXReinterpretCastExpr ? "reinterpret_cast<%s>(%s)" : "((%s)(%s))",
-				   type, term.text);
+		return term__convert(pass, term, cursor__type(cursor__plain(operand)),
+				     cx.getCursorType(cursor));
+	result.text = pass__format(
+		pass,
+		cursor.kind == CXCursor_CXXStaticCastExpr      ? "static_cast<%s>(%s)" :
+		cursor.kind == CXCursor_CXXReinterpretCastExpr ? "reinterpret_cast<%s>(%s)" :
+								 "((%s)(%s))",
+		type, term.text);
 	return result;
 }
 
 /* What is done with numbers that are no integers is not followed. */
 static bool is_followed(CXType type)
 {
-	return type__is_integer(type) || type.kind == CXType_Pointer || type.kind == CXType_Record || type__is_array(type);
+	return type__is_integer(type) || type.kind == CXType_Pointer ||
+	       type.kind == CXType_Record || type__is_array(type);
 }
 
 struct term pass__evaluate(struct pass *pass, CXCursor cursor)
 {
-	struct term term = cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_IntegerLiteral || cursor.kind == CXCursor_CharacterLiteral ?
-				   term__of_constant(pass, cursor) : unknown;
+	struct term term = cursor.kind == CXCursor_ParenExpr ||
+					   cursor.kind == CXCursor_IntegerLiteral ||
+					   cursor.kind == CXCursor_CharacterLiteral ?
+				   term__of_constant(pass, cursor) :
+				   unknown;
 	struct operation operation = cursor__operation(pass->unit, cursor);
 
 	if (term.text)
@@ -331,7 +379,9 @@ struct term pass__evaluate(struct pass *pass, CXCursor cursor)
 	case CXCursor_CallExpr:
 		return pass__call(pass, cursor);
 	case CXCursor_UnaryExpr:
-		return pass->frame.depth ? unknown : (struct term){ pass__source(pass, cursor), .precedence = PRECEDENCE_PREFIX };
+		return pass->frame.depth ? unknown :
+					   (struct term){ pass__source(pass, cursor),
+							  .precedence = PRECEDENCE_PREFIX };
 	case CXCursor_LambdaExpr:
 		return unknown;
 	default:

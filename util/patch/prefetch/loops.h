@@ -39,7 +39,7 @@ struct prefetch {
 struct prefetched_loop {
 	struct source_location place;
 	struct span body;
-	u32 first_statement; /* in a block, where the prefetches go before */
+	u32 first_statement;	 /* in a block, where the prefetches go before */
 	const char *new_counter; /* for a loop over a range; else NULL */
 	struct prefetch prefetches[MAX_PREFETCHES];
 	size_t count; /* 0 if an instance or a unit allows none, or other ones */
@@ -54,4 +54,5 @@ struct prefetched_loops {
 /* search.c */
 void prefetched_loops__read(struct prefetched_loops *loops, struct unit *unit);
 /* rewrite.c */
-void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_files *files, u64 owner);
+void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_files *files,
+			      u64 owner);

@@ -22,7 +22,7 @@ struct term {
 	enum precedence precedence;
 	u8 levels; /* the loads from the counter to here, one after the other */
 	bool uses_counter;
-	bool is_guess;	    /* the later pass may get another value, so nothing is read through it */
+	bool is_guess; /* the later pass may get another value, so nothing is read through it */
 	bool is_first_pass; /* of an inner loop */
 	bool is_hidden;	    /* its text has names that only a callee may use */
 	bool is_counter;    /* plus `offset` */
@@ -71,7 +71,7 @@ struct pass {
 	bool trusts_names;	       /* see effects__may_change() */
 
 	bindings variables, continued;
-	bool is_certain;    /* each pass gets here */
+	bool is_certain; /* each pass gets here */
 	bool has_left, has_continued;
 	unsigned int nr_loops; /* that it is in, inside the pass */
 	CXCursor innermost_switch;

@@ -39,7 +39,9 @@ static const char *find_brace_indent(struct writer *w)
 	long balance = 0;
 
 	for (size_t token = 0; token < file->tokens.count; token++) {
-		size_t brace = token_is(file, token, "for while if") ? token_after(file, token_closing(file, token + 1)) : 0;
+		size_t brace = token_is(file, token, "for while if") ?
+				       token_after(file, token_closing(file, token + 1)) :
+				       0;
 		const char *own, *outer;
 
 		if (!brace || !token_is(file, brace, "{"))
@@ -58,17 +60,23 @@ static const char *find_step(struct writer *w)
 	u32 statement = w->loop->first_statement ? w->loop->first_statement : w->loop->body.start;
 	const char *inner = source_file__indent(w->file, statement, w->arena),
 		   *outer = w->loop->first_statement && starts_line(w->file, w->loop->body.start) ?
-				    source_file__indent(w->file, w->loop->body.start, w->arena) : w->outer;
+				    source_file__indent(w->file, w->loop->body.start, w->arena) :
+				    w->outer;
 
-	if (starts_line(w->file, statement) && strlen(inner) > strlen(outer) && dt_starts_with(inner, outer))
+	if (starts_line(w->file, statement) && strlen(inner) > strlen(outer) &&
+	    dt_starts_with(inner, outer))
 		return inner + strlen(outer);
-	return *outer == '\t' || (!*outer && strstr(w->file->text, "\n\t")) ? "\t" : strlen(outer) % 4 ? "  " : "    ";
+	return *outer == '\t' || (!*outer && strstr(w->file->text, "\n\t")) ? "\t" :
+	       strlen(outer) % 4					    ? "  " :
+									      "    ";
 }
 
 static void add(struct writer *w, const char *text, u32 passes)
 {
 	for (const char *mark; (mark = strchr(text, DISTANCE_MARK)); text = mark + 1)
-		dt_vec__add(&w->pieces, (struct piece){ dt_arena__strndup(w->arena, text, (size_t)(mark - text)), .passes = passes });
+		dt_vec__add(&w->pieces, (struct piece){ dt_arena__strndup(w->arena, text,
+									  (size_t)(mark - text)),
+							.passes = passes });
 	dt_vec__add(&w->pieces, (struct piece){ .text = text });
 }
 
@@ -79,9 +87,16 @@ static void add_prefetches(struct writer *w, const char *indent)
 	const char *end = dt_arena__format(w->arena, "%s%s", w->newline, indent),
 		   *space = prefers(w->file, "if(", "if (") ? "" : " ";
 
-	add(w, dt_arena__format(w->arena, prefers(w->file, "// ", "/* ") ? "// " WHY "%s" : "/* " WHY " */%s", end), 0);
-	for (const struct prefetch *each = loop->prefetches; each < loop->prefetches + loop->count; each++)
-		add(w, dt_arena__format(w->arena, "if%s(%s)%s%s__builtin_prefetch(%s);%s", space, each->guard, end, w->step, each->address, end),
+	add(w,
+	    dt_arena__format(w->arena,
+			     prefers(w->file, "// ", "/* ") ? "// " WHY "%s" : "/* " WHY " */%s",
+			     end),
+	    0);
+	for (const struct prefetch *each = loop->prefetches; each < loop->prefetches + loop->count;
+	     each++)
+		add(w,
+		    dt_arena__format(w->arena, "if%s(%s)%s%s__builtin_prefetch(%s);%s", space,
+				     each->guard, end, w->step, each->address, end),
 		    each->passes);
 	if (loop->new_counter)
 		add(w, dt_arena__format(w->arena, "%s++;%s", loop->new_counter, end), 0);
@@ -101,7 +116,8 @@ static u32 before_comments(const struct source_file *file, u32 offset)
 	size_t token = dt_vec__count_up_to(&file->tokens, offset - 1);
 
 	for (; token && file->tokens.at[token - 1].kind == CXToken_Comment &&
-	       starts_line(file, (u32)file->tokens.at[token - 1].start); token--)
+	       starts_line(file, (u32)file->tokens.at[token - 1].start);
+	     token--)
 		offset = (u32)file->tokens.at[token - 1].start;
 	return offset;
 }
@@ -125,7 +141,8 @@ static struct span add_block(struct writer *w)
 {
 	struct span body = w->loop->body;
 	size_t head = dt_vec__count_up_to(&w->file->tokens, body.start - 1) - 1;
-	const char *apart = find_brace_indent(w), *brace = dt_arena__format(w->arena, "%s%s", w->outer, apart ? apart : ""),
+	const char *apart = find_brace_indent(w),
+		   *brace = dt_arena__format(w->arena, "%s%s", w->outer, apart ? apart : ""),
 		   *indent = dt_arena__format(w->arena, "%s%s", brace, w->step);
 	size_t next = dt_vec__count_up_to(&w->file->tokens, body.end - 1);
 	u32 start = w->file->tokens.at[head].end;
@@ -133,16 +150,19 @@ static struct span add_block(struct writer *w)
 	if (next < w->file->tokens.count && w->file->tokens.at[next].kind == CXToken_Comment &&
 	    !starts_line(w->file, (u32)w->file->tokens.at[next].start))
 		body.end = w->file->tokens.at[next].end;
-	add(w, apart || w->file->tokens.at[head].kind == CXToken_Comment ?
-		       dt_arena__format(w->arena, "%s%s{%s%s", w->newline, brace, w->newline, indent) :
-		       dt_arena__format(w->arena, " {%s%s", w->newline, indent), 0);
+	add(w,
+	    apart || w->file->tokens.at[head].kind == CXToken_Comment ?
+		    dt_arena__format(w->arena, "%s%s{%s%s", w->newline, brace, w->newline, indent) :
+		    dt_arena__format(w->arena, " {%s%s", w->newline, indent),
+	    0);
 	add_prefetches(w, indent);
 	dt_vec__add(&w->pieces, (struct piece){ .span = body });
 	add(w, dt_arena__format(w->arena, "%s%s}", w->newline, brace), 0);
 	return (struct span){ start, body.end };
 }
 
-void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_files *files, u64 owner)
+void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_files *files,
+			      u64 owner)
 {
 	struct source_file *file = loop->place.file;
 	struct writer w = { loop, file, &files->arena, .newline = source_file__newline(file),
@@ -154,6 +174,8 @@ void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_
 	source_file__edit(file, files, owner, span, w.pieces.at, w.pieces.count);
 	dt_vec__free(&w.pieces);
 	if (loop->new_counter)
-		source_file__put(file, files, owner, (struct span){ loop->place.offset, loop->place.offset },
-				 dt_arena__format(w.arena, "size_t %s = 0;%s%s", loop->new_counter, w.newline, w.outer));
+		source_file__put(file, files, owner,
+				 (struct span){ loop->place.offset, loop->place.offset },
+				 dt_arena__format(w.arena, "size_t %s = 0;%s%s", loop->new_counter,
+						  w.newline, w.outer));
 }

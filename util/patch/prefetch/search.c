@@ -35,13 +35,21 @@ struct search {
 	u64 lines;
 };
 
-static struct pass start_pass(struct search *s, const struct effects *effects,
-			      const char *counter, const char *sign)
+static struct pass start_pass(struct search *s, const struct effects *effects, const char *counter,
+			      const char *sign)
 {
-	return (struct pass){ s->unit, &s->arena, &s->found->lines, effects, counter, sign, .is_certain = true,
-			      .frame = { .object = { "*this", PRECEDENCE_PREFIX, .is_place = true, .is_valid = true },
+	return (struct pass){ s->unit,
+			      &s->arena,
+			      &s->found->lines,
+			      effects,
+			      counter,
+			      sign,
+			      .is_certain = true,
+			      .frame = { .object = { "*this", PRECEDENCE_PREFIX, .is_place = true,
+						     .is_valid = true },
 					 .function = s->function },
-			      .innermost_switch = cx.getNullCursor(), .inner = cx.getNullCursor() };
+			      .innermost_switch = cx.getNullCursor(),
+			      .inner = cx.getNullCursor() };
 }
 
 static void run_body(struct pass *pass, const struct loop *loop)
@@ -55,13 +63,22 @@ static void run_body(struct pass *pass, const struct loop *loop)
 		pass__bind(pass, loop->counter, pass__counter(pass, 0));
 		pass__run(pass, parts->condition);
 	} else {
-		element = pass__element(pass, pass__value(pass, parts->range), cursor__type(cursor__plain(parts->range)), pass__counter(pass, 0));
-		element.storage = (struct storage){ STORAGE_ELEMENT, cursor__storage(pass->unit, parts->range).declaration,
-						    type__referent(cursor__type(parts->element)) };
+		element = pass__element(pass, pass__value(pass, parts->range),
+					cursor__type(cursor__plain(parts->range)),
+					pass__counter(pass, 0));
+		element.storage =
+			(struct storage){ STORAGE_ELEMENT,
+					  cursor__storage(pass->unit, parts->range).declaration,
+					  type__referent(cursor__type(parts->element)) };
 		element.is_valid = true;
-		pass__bind(pass, parts->element, type__is_reference(cursor__type(parts->element)) ? element :
-				term__convert(pass, pass__load(pass, element, parts->element),
-					      cursor__type(cursor__plain(cx.Cursor_getVarDeclInitializer(parts->element))), cx.getCursorType(parts->element)));
+		pass__bind(pass, parts->element,
+			   type__is_reference(cursor__type(parts->element)) ?
+				   element :
+				   term__convert(pass, pass__load(pass, element, parts->element),
+						 cursor__type(cursor__plain(
+							 cx.Cursor_getVarDeclInitializer(
+								 parts->element))),
+						 cx.getCursorType(parts->element)));
 	}
 	pass__run(pass, parts->body);
 	pass__end_body(pass);
@@ -72,16 +89,20 @@ static bool is_counter(const struct loop *loop, CXCursor operand)
 	CXCursor variable = cx.getCursorReferenced(operand);
 	CXType type = cursor__type(variable);
 
-	return operand.kind == CXCursor_DeclRefExpr && cx.Cursor_hasVarDeclGlobalStorage(variable) != 1 &&
+	return operand.kind == CXCursor_DeclRefExpr &&
+	       cx.Cursor_hasVarDeclGlobalStorage(variable) != 1 &&
 	       (type.kind == CXType_Pointer || type__is_standard(type, "__normal_iterator") ||
 		(type__is_integer(type) && type__size(type) >= sizeof(int))) &&
-	       effects__names(&loop->effects, variable) && !effects__may_change_unnamed(&loop->effects, variable);
+	       effects__names(&loop->effects, variable) &&
+	       !effects__may_change_unnamed(&loop->effects, variable);
 }
 
 /* Returns why the passes cannot be counted, or NULL. */
 static const char *find_counter(struct search *s, struct loop *loop)
 {
-	static const char *const relations[][2] = { { "<", ">" }, { ">", "<" }, { "<=", ">=" }, { ">=", "<=" }, { "!=", "!=" } };
+	static const char *const relations[][2] = {
+		{ "<", ">" }, { ">", "<" }, { "<=", ">=" }, { ">=", "<=" }, { "!=", "!=" }
+	};
 	struct operation test = cursor__operation(s->unit, cursor__plain(loop->parts.condition));
 	struct effects own = { .unit = s->unit, .function = s->function };
 	struct pass pass = start_pass(s, &loop->effects, ANY_COUNTER, NULL);
@@ -93,7 +114,9 @@ static const char *find_counter(struct search *s, struct loop *loop)
 		if (strcmp(test.name, relations[i][0]) != 0)
 			continue;
 		side = !is_counter(loop, cursor__plain(test.operands[0]));
-		loop->relation = is_counter(loop, cursor__plain(test.operands[side])) ? relations[i][side] : NULL;
+		loop->relation = is_counter(loop, cursor__plain(test.operands[side])) ?
+					 relations[i][side] :
+					 NULL;
 		loop->counter = cx.getCursorReferenced(cursor__plain(test.operands[side]));
 		loop->bound = test.operands[!side];
 	}
@@ -108,7 +131,9 @@ static const char *find_counter(struct search *s, struct loop *loop)
 	counter = pass__find(&pass, loop->counter);
 	loop->step = counter->is_counter ? counter->offset : 0;
 	pass__free(&pass);
-	return !loop->step || dt_abs(loop->step) > MAX_STEP || (*loop->relation != '!' && (loop->step > 0) != (*loop->relation == '<')) ?
+	return !loop->step || dt_abs(loop->step) > MAX_STEP ||
+			       (*loop->relation != '!' &&
+				(loop->step > 0) != (*loop->relation == '<')) ?
 		       "does not move its counter by the same step in each pass" :
 		       NULL;
 }
@@ -118,7 +143,8 @@ static bool has_word(const char *text, const char *word)
 	for (const char *at = text; (at = strstr(at, word)); at++) {
 		char before = at > text ? at[-1] : ' ', after = at[strlen(word)];
 
-		if (!isalnum((unsigned char)before) && !strchr("_.>", before) && !isalnum((unsigned char)after) && after != '_')
+		if (!isalnum((unsigned char)before) && !strchr("_.>", before) &&
+		    !isalnum((unsigned char)after) && after != '_')
 			return true;
 	}
 	return false;
@@ -129,11 +155,14 @@ static const char *name_new_counter(struct search *s, struct source_location pla
 	const struct source_file *file = place.file;
 
 	for (unsigned int number = 1;; number++) {
-		const char *name = number > 1 ? dt_arena__format(&s->arena, "position%u", number) : "position";
+		const char *name =
+			number > 1 ? dt_arena__format(&s->arena, "position%u", number) : "position";
 		bool is_taken = has_word(file->text, name);
 
 		dt_vec_for_each(other, &s->found->all)
-			is_taken |= other->place.file == file && other->place.offset != place.offset && other->new_counter && !strcmp(other->new_counter, name);
+			is_taken |= other->place.file == file &&
+				    other->place.offset != place.offset && other->new_counter &&
+				    !strcmp(other->new_counter, name);
 		if (!is_taken)
 			return name;
 	}
@@ -145,30 +174,37 @@ static const char *read_loop(struct search *s, struct loop *loop)
 	CXType range;
 
 	loop->effects = (struct effects){ .unit = s->unit, .function = s->function };
-	if (!token_is(place.file, token_at(place.file, place.offset), "for while do") || has_directive(place.file, unit__span(s->unit, loop->cursor)))
+	if (!token_is(place.file, token_at(place.file, place.offset), "for while do") ||
+	    has_directive(place.file, unit__span(s->unit, loop->cursor)))
 		return HAS_MACRO;
-	if (!loop__parts(s->unit, loop->cursor, &loop->parts) || (cx.Cursor_isNull(loop->parts.condition) && cx.Cursor_isNull(loop->parts.range)))
+	if (!loop__parts(s->unit, loop->cursor, &loop->parts) ||
+	    (cx.Cursor_isNull(loop->parts.condition) && cx.Cursor_isNull(loop->parts.range)))
 		return "has no bound that it tests first";
 	effects__add(&loop->effects, loop->parts.condition);
 	effects__add(&loop->effects, loop->parts.step);
 	effects__add(&loop->effects, loop->parts.body);
 	if (loop->effects.obstacle)
 		return dt_arena__format(&s->arena, "may not make its later reads: %s:%u %s",
-					loop->effects.place.file ? dt_basename(loop->effects.place.file->path) : "?",
+					loop->effects.place.file ?
+						dt_basename(loop->effects.place.file->path) :
+						"?",
 					loop->effects.place.line, loop->effects.obstacle);
 	if (cx.Cursor_isNull(loop->parts.range))
 		return find_counter(s, loop);
 	range = cursor__type(cursor__plain(loop->parts.range));
-	dt_vec__add(&loop->effects.writes, (struct storage){ STORAGE_VARIABLE, loop->parts.element, { 0 } });
+	dt_vec__add(&loop->effects.writes,
+		    (struct storage){ STORAGE_VARIABLE, loop->parts.element, { 0 } });
 	loop->step = 1;
 	loop->relation = "<";
 	loop->name = name_new_counter(s, place);
-	return loop->is_in_block && (range.kind == CXType_ConstantArray || type__is_standard(range, CONTIGUOUS)) ?
+	return loop->is_in_block && (range.kind == CXType_ConstantArray ||
+				     type__is_standard(range, CONTIGUOUS)) ?
 		       NULL :
 		       "is not a statement of a block that goes over an array or a vector";
 }
 
-static struct term find_bound(struct search *s, const struct loop *loop, const struct effects *effects)
+static struct term find_bound(struct search *s, const struct loop *loop,
+			      const struct effects *effects)
 {
 	struct pass pass = start_pass(s, effects, ANY_COUNTER, NULL);
 	bool is_range = !cx.Cursor_isNull(loop->parts.range);
@@ -178,8 +214,10 @@ static struct term find_bound(struct search *s, const struct loop *loop, const s
 	bound = pass__value(&pass, is_range ? loop->parts.range : loop->bound);
 	if (bound.text && is_range) {
 		bound.text = type__is_array(cursor__type(cursor__plain(loop->parts.range))) ?
-				     pass__format(&pass, "sizeof(%s) / sizeof(%s[0])", bound.text, bound.text) :
-				     pass__format(&pass, "%s.size()", term__operand(&pass, bound, PRECEDENCE_POSTFIX));
+				     pass__format(&pass, "sizeof(%s) / sizeof(%s[0])", bound.text,
+						  bound.text) :
+				     pass__format(&pass, "%s.size()",
+						  term__operand(&pass, bound, PRECEDENCE_POSTFIX));
 		bound.precedence = PRECEDENCE_PRODUCT;
 	}
 	pass__free(&pass);
@@ -208,8 +246,9 @@ static struct term find_outer_bound(struct search *s, const struct loop *loop)
 	const char *next;
 	struct pass pass;
 
-	if (!outer || outer->step != 1 || outer->steps_in_body || loop->step != 1 || !dt_is_one_of(loop->relation, "< !=") ||
-	    !cx.Cursor_isNull(outer->parts.range) || !cx.Cursor_isNull(loop->parts.range) ||
+	if (!outer || outer->step != 1 || outer->steps_in_body || loop->step != 1 ||
+	    !dt_is_one_of(loop->relation, "< !=") || !cx.Cursor_isNull(outer->parts.range) ||
+	    !cx.Cursor_isNull(loop->parts.range) ||
 	    !(end = find_bound(s, outer, &outer->effects)).text)
 		return none;
 	pass = start_pass(s, &outer->effects, ANY_COUNTER, NULL);
@@ -219,13 +258,17 @@ static struct term find_outer_bound(struct search *s, const struct loop *loop)
 	pass.inner_bound = loop->bound;
 	run_body(&pass, outer);
 	pass__free(&pass);
-	next = pass.inner_first.text ? replace_counter(s, pass.inner_first.text, ANY_COUNTER " + 1") : NULL;
-	if (!next || !pass.is_inner_certain || !pass.inner_end.text || pass.inner_end.is_guess || pass.inner_first.is_guess ||
-	    pass.inner_first.is_hidden || strcmp(next, pass.inner_end.text) != 0)
+	next = pass.inner_first.text ?
+		       replace_counter(s, pass.inner_first.text, ANY_COUNTER " + 1") :
+		       NULL;
+	if (!next || !pass.is_inner_certain || !pass.inner_end.text || pass.inner_end.is_guess ||
+	    pass.inner_first.is_guess || pass.inner_first.is_hidden ||
+	    strcmp(next, pass.inner_end.text) != 0)
 		return none;
-	pass.inner_first.text = replace_counter(s, pass.inner_first.text,
-						pass__format(&pass, "%s%s", term__operand(&pass, end, PRECEDENCE_SUM),
-							     strcmp(outer->relation, "<=") ? "" : " + 1"));
+	pass.inner_first.text = replace_counter(
+		s, pass.inner_first.text,
+		pass__format(&pass, "%s%s", term__operand(&pass, end, PRECEDENCE_SUM),
+			     strcmp(outer->relation, "<=") ? "" : " + 1"));
 	return pass.inner_first;
 }
 
@@ -233,7 +276,9 @@ static bool declares(CXCursor cursor, void *context)
 {
 	const char *const *texts = context;
 	DT_SCOPED_ARENA arena = { 0 };
-	const char *name = cursor.kind == CXCursor_VarDecl ? string__keep(cx.getCursorSpelling(cursor), &arena) : "";
+	const char *name = cursor.kind == CXCursor_VarDecl ?
+				   string__keep(cx.getCursorSpelling(cursor), &arena) :
+				   "";
 
 	return *name && strcmp(name, texts[1]) != 0 && has_word(texts[0], name);
 }
@@ -242,7 +287,8 @@ static void add_prefetch(struct search *s, struct prefetched_loop *result, struc
 {
 	for (size_t i = 0; i < result->count; i++) {
 		if (!strcmp(result->prefetches[i].address, prefetch.address)) {
-			result->prefetches[i].passes = DT_MAX(result->prefetches[i].passes, prefetch.passes);
+			result->prefetches[i].passes =
+				DT_MAX(result->prefetches[i].passes, prefetch.passes);
 			return;
 		}
 	}
@@ -257,7 +303,8 @@ static u64 hash_of_line(const char *address)
 	u64 hash = 0;
 
 	for (const char *at = address; *at; at++) {
-		if (strchr("+-", *at) && at[1] == ' ' && isdigit((unsigned char)at[2]) && !isalnum((unsigned char)at[3]))
+		if (strchr("+-", *at) && at[1] == ' ' && isdigit((unsigned char)at[2]) &&
+		    !isalnum((unsigned char)at[3]))
 			at += 2;
 		else if (!strchr("() ", *at))
 			hash = dt_hash_mix(hash, (u8)*at);
@@ -266,8 +313,9 @@ static u64 hash_of_line(const char *address)
 }
 
 /* `scope` is the loop whose effects count, which is the outer one for its bound. */
-static const char *find_prefetches(struct search *s, const struct loop *loop, const struct loop *scope,
-				   struct term bound, struct prefetched_loop *result)
+static const char *find_prefetches(struct search *s, const struct loop *loop,
+				   const struct loop *scope, struct term bound,
+				   struct prefetched_loop *result)
 {
 	struct pass pass = start_pass(s, &scope->effects, loop->name, loop->step > 0 ? "+" : "-");
 	u32 step = (u32)dt_abs(loop->step);
@@ -276,18 +324,24 @@ static const char *find_prefetches(struct search *s, const struct loop *loop, co
 
 	if (!bound.text)
 		return "may change its own bound";
-	guard = loop->step > 0 ? pass__format(&pass, "%s - %s", term__operand(&pass, bound, PRECEDENCE_SUM), loop->name) :
-		strcmp(bound.text, "0") ? pass__format(&pass, "%s - %s", loop->name, term__operand(&pass, bound, PRECEDENCE_PRODUCT)) :
-					  loop->name;
+	guard = loop->step > 0 ?
+			pass__format(&pass, "%s - %s", term__operand(&pass, bound, PRECEDENCE_SUM),
+				     loop->name) :
+		strcmp(bound.text, "0") ?
+			pass__format(&pass, "%s - %s", loop->name,
+				     term__operand(&pass, bound, PRECEDENCE_PRODUCT)) :
+			loop->name;
 	guard = dt_arena__format(&s->unit->files->arena, "%s > %c", guard, DISTANCE_MARK);
 	/* The first run finds what each pass reads, also after a branch that reads the same. */
 	for (int run = 0; run < 2; run++)
 		run_body(&pass, loop);
 	dt_vec_for_each(access, &pass.accesses) {
 		const struct term *place = &access->place;
-		const char *texts[] = { pass__format(&pass, "%s %s", guard, place->address), loop->name };
+		const char *texts[] = { pass__format(&pass, "%s %s", guard, place->address),
+					loop->name };
 
-		if (place->levels > MAX_LEVELS || (place->is_first_pass && place->levels < MAX_LEVELS) ||
+		if (place->levels > MAX_LEVELS ||
+		    (place->is_first_pass && place->levels < MAX_LEVELS) ||
 		    cursor__has(scope->parts.body, declares, texts))
 			continue;
 		result->lines |= place->slow_lines;
@@ -295,15 +349,21 @@ static const char *find_prefetches(struct search *s, const struct loop *loop, co
 			continue;
 		dt_map__set(&lines, hash_of_line(place->address), s);
 		if (place->loaded)
-			add_prefetch(s, result, (struct prefetch){ guard, place->loaded, 2 * step });
+			add_prefetch(s, result,
+				     (struct prefetch){ guard, place->loaded, 2 * step });
 		add_prefetch(s, result, (struct prefetch){ guard, place->address, step });
 	}
 	pass__free(&pass);
-	return result->count ? NULL : pass.refusal ? pass.refusal : "does not get that address from an array that it goes through in order";
+	return result->count ?
+		       NULL :
+	       pass.refusal ?
+		       pass.refusal :
+		       "does not get that address from an array that it goes through in order";
 }
 
 /* In C, they go after the declarations, as some projects demand. */
-static const char *find_place(struct search *s, const struct loop *loop, struct prefetched_loop *result)
+static const char *find_place(struct search *s, const struct loop *loop,
+			      struct prefetched_loop *result)
 {
 	DT_SCOPED cursors statements = cursor__children(loop->parts.body);
 	struct source_file *file = result->place.file;
@@ -311,20 +371,29 @@ static const char *find_place(struct search *s, const struct loop *loop, struct 
 
 	close = token_closing(file, token_after(file, token_at(file, result->place.offset)));
 	result->body = unit__span(s->unit, loop->parts.body);
-	if (!token_is(file, close, ")") || token_after(file, close) != token_at(file, result->body.start))
+	if (!token_is(file, close, ")") ||
+	    token_after(file, close) != token_at(file, result->body.start))
 		return HAS_MACRO;
-	if (loop->parts.body.kind != CXCursor_CompoundStmt || !token_is(file, token_after(file, close), "{")) {
+	if (loop->parts.body.kind != CXCursor_CompoundStmt ||
+	    !token_is(file, token_after(file, close), "{")) {
 		last = token_at(file, result->body.end);
-		result->body.end = token_is(file, last, ";") && file->text[result->body.end - 1] != ';' ? file->tokens.at[last].end : result->body.end;
+		result->body.end =
+			token_is(file, last, ";") && file->text[result->body.end - 1] != ';' ?
+				file->tokens.at[last].end :
+				result->body.end;
 		return strchr(";}", file->text[result->body.end - 1]) ? NULL : HAS_MACRO;
 	}
-	while (!s->unit->is_cxx && first < statements.count && statements.at[first].kind == CXCursor_DeclStmt)
+	while (!s->unit->is_cxx && first < statements.count &&
+	       statements.at[first].kind == CXCursor_DeclStmt)
 		first++;
-	result->first_statement = first < statements.count ? unit__start(s->unit, statements.at[first]).offset : result->body.end - 1;
+	result->first_statement = first < statements.count ?
+					  unit__start(s->unit, statements.at[first]).offset :
+					  result->body.end - 1;
 	if (first && unit__span(s->unit, statements.at[first - 1]).end > result->first_statement)
 		return HAS_MACRO;
 	/* A declaration may have taken the counter past the bound. */
-	return first && loop->steps_in_body && (dt_abs(loop->step) > 1 || dt_is_one_of(loop->relation, "<= >=")) ?
+	return first && loop->steps_in_body &&
+			       (dt_abs(loop->step) > 1 || dt_is_one_of(loop->relation, "<= >=")) ?
 		       "moves its counter among its declarations" :
 		       NULL;
 }
@@ -333,11 +402,13 @@ static const char *find_place(struct search *s, const struct loop *loop, struct 
 static void add_result(struct search *s, struct prefetched_loop result)
 {
 	dt_vec_for_each(known, &s->found->all) {
-		if (known->place.file != result.place.file || known->place.offset != result.place.offset)
+		if (known->place.file != result.place.file ||
+		    known->place.offset != result.place.offset)
 			continue;
 		known->count = known->count == result.count ? known->count : 0;
 		for (size_t i = 0; i < known->count; i++) {
-			if (strcmp(known->prefetches[i].address, result.prefetches[i].address) != 0 ||
+			if (strcmp(known->prefetches[i].address, result.prefetches[i].address) !=
+				    0 ||
 			    strcmp(known->prefetches[i].guard, result.prefetches[i].guard) != 0)
 				known->count = 0;
 		}
@@ -354,15 +425,18 @@ static void plan(struct search *s, struct loop *loop, u64 lines, u64 own)
 
 	loop->step = refusal ? 0 : loop->step;
 	refusal = refusal ? refusal : find_place(s, loop, &result);
-	if (!refusal && (!loop->outer || find_prefetches(s, loop, loop->outer, find_outer_bound(s, loop), &result)))
-		refusal = find_prefetches(s, loop, loop, find_bound(s, loop, &loop->effects), &result);
+	if (!refusal && (!loop->outer ||
+			 find_prefetches(s, loop, loop->outer, find_outer_bound(s, loop), &result)))
+		refusal = find_prefetches(s, loop, loop, find_bound(s, loop, &loop->effects),
+					  &result);
 	if (!refusal && !cx.Cursor_isNull(loop->parts.range))
 		result.new_counter = dt_arena__format(&s->unit->files->arena, "%s", loop->name);
 	add_result(s, result);
 	dt_vec_for_each(slow, &s->found->lines) {
 		if (refusal && (slow->refusal ? own : lines) >> (slow - s->found->lines.at) & 1)
-			slow->refusal = dt_arena__format(&s->unit->files->arena, "the loop at %s:%u %s",
-							 result.place.file->name, result.place.line, refusal);
+			slow->refusal = dt_arena__format(
+				&s->unit->files->arena, "the loop at %s:%u %s",
+				result.place.file->name, result.place.line, refusal);
 	}
 }
 
@@ -375,7 +449,9 @@ static void add_lines(struct search *s, CXCursor code)
 
 static enum CXChildVisitResult add_callee_lines(CXCursor cursor, CXCursor parent, void *context)
 {
-	CXCursor callee = cursor.kind == CXCursor_CallExpr ? cx.getCursorDefinition(call__callee(cursor)) : cx.getNullCursor();
+	CXCursor callee = cursor.kind == CXCursor_CallExpr ?
+				  cx.getCursorDefinition(call__callee(cursor)) :
+				  cx.getNullCursor();
 	struct search *s = context;
 
 	(void)parent;
@@ -395,10 +471,12 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *con
 	CXCursor function = s->function;
 	u64 own;
 
-	if (cx.isDeclaration(cursor.kind) && (cursor__is_in_system_header(cursor) || cursor__is_pattern(cursor)))
+	if (cx.isDeclaration(cursor.kind) &&
+	    (cursor__is_in_system_header(cursor) || cursor__is_pattern(cursor)))
 		return CXChildVisit_Continue;
 	if (cursor__is_function(cursor) || cursor.kind == CXCursor_LambdaExpr) {
-		s->function = cursor__is_function(cursor) || cx.Cursor_isNull(function) ? cursor : function;
+		s->function = cursor__is_function(cursor) || cx.Cursor_isNull(function) ? cursor :
+											  function;
 		s->loop = NULL;
 	} else if (cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
 		   cursor.kind == CXCursor_DoStmt || cursor.kind == CXCursor_CXXForRangeStmt) {

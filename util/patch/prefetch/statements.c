@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The statements of a pass: which of them each pass runs, and what variables hold after a branch. */
+/* The statements of a pass: which of them each pass runs, and what variables hold after a branch.
+ */
 #include "patch/prefetch/pass.h"
 
 /* libclang leaves out the parts of a `for` that are empty, so their places tell which is which. */
-static bool find_for_parts(struct unit *unit, CXCursor loop, const cursors *children, struct loop_parts *parts)
+static bool find_for_parts(struct unit *unit, CXCursor loop, const cursors *children,
+			   struct loop_parts *parts)
 {
 	struct source_location start = unit__spelled_start(unit, loop);
 	CXCursor *slots[] = { &parts->start, &parts->condition, &parts->step };
@@ -16,9 +18,11 @@ static bool find_for_parts(struct unit *unit, CXCursor loop, const cursors *chil
 	}
 	if (!start.file || start.offset != unit__start(unit, loop).offset)
 		return false;
-	token = token_after(start.file, token_after(start.file, token_at(start.file, start.offset)));
+	token = token_after(start.file,
+			    token_after(start.file, token_at(start.file, start.offset)));
 	for (size_t i = 0; i + 1 < children->count; i++) {
-		for (; token < token_at(start.file, unit__start(unit, children->at[i]).offset); token++)
+		for (; token < token_at(start.file, unit__start(unit, children->at[i]).offset);
+		     token++)
 			slot += token_is(start.file, token, ";");
 		if (slot >= DT_COUNT(slots) || !cx.Cursor_isNull(*slots[slot]))
 			return false;
@@ -90,7 +94,8 @@ static void merge(bindings *into, const bindings *other)
 	dt_vec_for_each(binding, into) {
 		const struct binding *same = find(other, binding->variable);
 
-		if (!same || !same->term.text || !binding->term.text || strcmp(same->term.text, binding->term.text) != 0)
+		if (!same || !same->term.text || !binding->term.text ||
+		    strcmp(same->term.text, binding->term.text) != 0)
 			binding->term = (struct term){ 0 };
 		else
 			binding->term.is_guess |= same->term.is_guess;
@@ -132,7 +137,8 @@ static void forget_written(struct pass *pass, CXCursor code)
 
 static void restore_certainty(struct pass *pass, bool was_certain)
 {
-	pass->is_certain = was_certain && !(pass->frame.depth ? pass->frame.has_result : pass->has_continued);
+	pass->is_certain =
+		was_certain && !(pass->frame.depth ? pass->frame.has_result : pass->has_continued);
 }
 
 void pass__run_perhaps(struct pass *pass, CXCursor code)
@@ -220,9 +226,11 @@ static void run_unordered(struct pass *pass, CXCursor code, const cursors *child
 
 static void run_return(struct pass *pass, CXCursor value)
 {
-	struct term result = cx.isExpression(value.kind) ?
-				     pass__initial_value(pass, cx.getCursorResultType(pass->frame.function), value) :
-				     (struct term){ 0 };
+	struct term result =
+		cx.isExpression(value.kind) ?
+			pass__initial_value(pass, cx.getCursorResultType(pass->frame.function),
+					    value) :
+			(struct term){ 0 };
 
 	if (cx.isExpression(value.kind))
 		result.slow_lines |= pass__slow_lines(pass, value);
@@ -245,29 +253,31 @@ static void run_continue(struct pass *pass)
 
 static bool is_understood(struct pass *pass, CXCursor expression)
 {
-	return *cursor__operation(pass->unit, expression).name || cursor__only_converts(expression) ||
-	       expression.kind == CXCursor_DeclRefExpr || expression.kind == CXCursor_MemberRefExpr ||
-	       expression.kind == CXCursor_CallExpr || expression.kind == CXCursor_UnaryExpr ||
-	       expression.kind == CXCursor_LambdaExpr;
+	return *cursor__operation(pass->unit, expression).name ||
+	       cursor__only_converts(expression) || expression.kind == CXCursor_DeclRefExpr ||
+	       expression.kind == CXCursor_MemberRefExpr || expression.kind == CXCursor_CallExpr ||
+	       expression.kind == CXCursor_UnaryExpr || expression.kind == CXCursor_LambdaExpr;
 }
 
 void pass__run(struct pass *pass, CXCursor code)
 {
-	DT_SCOPED cursors children = cx.Cursor_isNull(code) ? (cursors){ 0 } : cursor__children(code);
+	DT_SCOPED cursors children =
+		cx.Cursor_isNull(code) ? (cursors){ 0 } : cursor__children(code);
 	struct loop_parts parts;
 	CXCursor value;
 
 	if (cx.isExpression(code.kind) && is_understood(pass, code)) {
 		pass__value(pass, code);
-	} else if (code.kind == CXCursor_CompoundStmt || code.kind == CXCursor_DeclStmt || code.kind == CXCursor_StmtExpr ||
-		   code.kind == CXCursor_InitListExpr) {
+	} else if (code.kind == CXCursor_CompoundStmt || code.kind == CXCursor_DeclStmt ||
+		   code.kind == CXCursor_StmtExpr || code.kind == CXCursor_InitListExpr) {
 		dt_vec_for_each(child, &children)
 			pass__run(pass, *child);
 	} else if (code.kind == CXCursor_VarDecl) {
 		value = cx.Cursor_getVarDeclInitializer(code);
-		pass__bind(pass, code, cx.Cursor_isNull(value) || cx.Cursor_hasVarDeclGlobalStorage(code) == 1 ?
-					       (struct term){ 0 } :
-					       pass__initial_value(pass, cx.getCursorType(code), value));
+		pass__bind(pass, code,
+			   cx.Cursor_isNull(value) || cx.Cursor_hasVarDeclGlobalStorage(code) == 1 ?
+				   (struct term){ 0 } :
+				   pass__initial_value(pass, cx.getCursorType(code), value));
 	} else if ((code.kind == CXCursor_IfStmt || code.kind == CXCursor_ConditionalOperator) &&
 		   cx.isExpression(children.at[0].kind) && children.count <= 3) {
 		run_if(pass, &children);
@@ -277,13 +287,16 @@ void pass__run(struct pass *pass, CXCursor code)
 		run_return(pass, cursor__first_child(code));
 	} else if (code.kind == CXCursor_GotoStmt || code.kind == CXCursor_LabelStmt) {
 		/* Only a callee has these. Its result is then not known. */
-		pass->frame = (struct call_frame){ .depth = pass->frame.depth, .has_result = true, .function = pass->frame.function };
+		pass->frame = (struct call_frame){ .depth = pass->frame.depth,
+						   .has_result = true,
+						   .function = pass->frame.function };
 		pass->is_certain = false;
 	} else if (code.kind == CXCursor_CaseStmt || code.kind == CXCursor_DefaultStmt) {
 		forget_written(pass, pass->innermost_switch);
 		pass->has_left = false;
 		pass__run(pass, *dt_vec__last(&children));
-	} else if (code.kind != CXCursor_CXXForRangeStmt && children.count && loop__parts(pass->unit, code, &parts)) {
+	} else if (code.kind != CXCursor_CXXForRangeStmt && children.count &&
+		   loop__parts(pass->unit, code, &parts)) {
 		run_inner_loop(pass, code, &parts);
 	} else if (children.count) {
 		value = pass->innermost_switch;

@@ -4,21 +4,25 @@
 
 bool type__is_standard(CXType type, const char *names)
 {
-	CXCursor declaration = cx.getTypeDeclaration(type.kind == CXType_Pointer ? type__pointee(type) : type);
+	CXCursor declaration =
+		cx.getTypeDeclaration(type.kind == CXType_Pointer ? type__pointee(type) : type);
 
 	/* vector<bool> has no elements of its own. */
 	return cursor__is_named(declaration, names) && cursor__is_standard(declaration) &&
-	       cx.getCanonicalType(cx.Type_getTemplateArgumentAsType(cursor__type(declaration), 0)).kind != CXType_Bool;
+	       cx.getCanonicalType(cx.Type_getTemplateArgumentAsType(cursor__type(declaration), 0))
+			       .kind != CXType_Bool;
 }
 
 CXCursor cursor__plain(CXCursor cursor)
 {
 	for (;;) {
-		bool is_copy = cursor.kind == CXCursor_CallExpr && cx.Cursor_getNumArguments(cursor) == 1 &&
+		bool is_copy = cursor.kind == CXCursor_CallExpr &&
+			       cx.Cursor_getNumArguments(cursor) == 1 &&
 			       cx.getCursorReferenced(cursor).kind == CXCursor_Constructor &&
 			       type__is_standard(cursor__type(cursor), "__normal_iterator");
 
-		if (!is_copy && !((cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr) &&
+		if (!is_copy && !((cursor.kind == CXCursor_UnexposedExpr ||
+				   cursor.kind == CXCursor_ParenExpr) &&
 				  cursor__only_converts(cursor)))
 			return cursor;
 		cursor = cursor__last_child(cursor);
@@ -33,22 +37,26 @@ CXCursor call__object(CXCursor call)
 		return cx.getNullCursor();
 	if (cx.Cursor_getNumArguments(call) > cx.Cursor_getNumArguments(callee))
 		return cx.Cursor_getArgument(call, 0);
-	first = first.kind == CXCursor_MemberRefExpr ? cursor__first_child(first) : cx.getNullCursor();
+	first = first.kind == CXCursor_MemberRefExpr ? cursor__first_child(first) :
+						       cx.getNullCursor();
 	return cx.isExpression(first.kind) ? first : cx.getNullCursor();
 }
 
 struct operation cursor__operation(struct unit *unit, CXCursor cursor)
 {
-	static const char *const names[] = { "[]", "*", "->", "++", "--", "+", "-", "+=", "-=", "=",
-					     "<", ">", "<=", ">=", "!=", "==" };
-	struct operation operation = { unit__operator(unit, cursor), { cursor__first_child(cursor), cursor__last_child(cursor) } };
+	static const char *const names[] = { "[]", "*", "->", "++", "--", "+",	"-",  "+=",
+					     "-=", "=", "<",  ">",  "<=", ">=", "!=", "==" };
+	struct operation operation = { unit__operator(unit, cursor),
+				       { cursor__first_child(cursor),
+					 cursor__last_child(cursor) } };
 	DT_SCOPED_ARENA arena = { 0 };
 	const char *name;
 	CXType object;
 
 	if (cursor.kind == CXCursor_UnaryOperator)
 		operation.operands[1] = cx.getNullCursor();
-	if (cursor.kind == CXCursor_ArraySubscriptExpr && !type__is_integer(cursor__type(operation.operands[0])))
+	if (cursor.kind == CXCursor_ArraySubscriptExpr &&
+	    !type__is_integer(cursor__type(operation.operands[0])))
 		operation.name = "[]";
 	if (cursor.kind != CXCursor_CallExpr || cx.Cursor_getNumArguments(cursor) < 1)
 		return operation;
@@ -58,7 +66,8 @@ struct operation cursor__operation(struct unit *unit, CXCursor cursor)
 	object = cursor__type(cursor__plain(operation.operands[0]));
 	for (size_t i = 0; dt_starts_with(name, "operator") && i < DT_COUNT(names); i++) {
 		if (!strcmp(name + strlen("operator"), names[i]) &&
-		    (type__is_standard(object, "__normal_iterator") || (!i && type__is_standard(object, CONTIGUOUS)) ||
+		    (type__is_standard(object, "__normal_iterator") ||
+		     (!i && type__is_standard(object, CONTIGUOUS)) ||
 		     (i <= 2 && type__is_standard(object, SMART_POINTERS))))
 			operation.name = names[i];
 	}
@@ -78,7 +87,8 @@ static CXCursor find_array(struct unit *unit, CXCursor pointer)
 	operation = cursor__operation(unit, pointer);
 	if (pointer.kind == CXCursor_DeclRefExpr || pointer.kind == CXCursor_MemberRefExpr)
 		return cx.getCursorReferenced(pointer);
-	return dt_is_one_of(operation.name, "+ - ++ -- x++ x--") && !type__is_integer(cursor__type(operation.operands[0])) ?
+	return dt_is_one_of(operation.name, "+ - ++ -- x++ x--") &&
+			       !type__is_integer(cursor__type(operation.operands[0])) ?
 		       find_array(unit, operation.operands[0]) :
 		       cx.getNullCursor();
 }
@@ -91,9 +101,13 @@ struct storage cursor__storage(struct unit *unit, CXCursor cursor)
 
 	if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr) {
 		if (!type__is_reference(cursor__type(named)))
-			storage = (struct storage){ named.kind == CXCursor_FieldDecl ? STORAGE_MEMBER : STORAGE_VARIABLE, named, cursor__type(cursor) };
+			storage = (struct storage){ named.kind == CXCursor_FieldDecl ?
+							    STORAGE_MEMBER :
+							    STORAGE_VARIABLE,
+						    named, cursor__type(cursor) };
 	} else if (!strcmp(operation.name, "[]") ||
-		   (!strcmp(operation.name, "*") && *cursor__operation(unit, cursor__plain(operation.operands[0])).name)) {
+		   (!strcmp(operation.name, "*") &&
+		    *cursor__operation(unit, cursor__plain(operation.operands[0])).name)) {
 		storage.kind = STORAGE_ELEMENT;
 		storage.declaration = find_array(unit, operation.operands[0]);
 	} else if (cursor.kind == CXCursor_CallExpr && cursor__is_named(cursor, "operator[]")) {
@@ -120,10 +134,12 @@ static bool holds(CXType outer, CXType inner)
 
 	if (is_alike(outer, inner))
 		return true;
-	if (type__is_standard(outer, "vector span basic_string __normal_iterator") && outer.kind == CXType_Record)
+	if (type__is_standard(outer, "vector span basic_string __normal_iterator") &&
+	    outer.kind == CXType_Record)
 		return false;
 	/* Its bases are not listed. */
-	if (outer.kind == CXType_Record && (fields.count ? cx.Cursor_getOffsetOfField(fields.at[0]) > 0 : type__size(outer) > 1))
+	if (outer.kind == CXType_Record &&
+	    (fields.count ? cx.Cursor_getOffsetOfField(fields.at[0]) > 0 : type__size(outer) > 1))
 		return true;
 	dt_vec_for_each(field, &fields) {
 		if (holds(cursor__type(*field), inner))
@@ -151,8 +167,9 @@ static enum CXChildVisitResult find_escape(CXCursor cursor, CXCursor parent, voi
 
 	if (cursor.kind != CXCursor_DeclRefExpr || !names(cursor, &m->variable))
 		return CXChildVisit_Recurse;
-	m->is_found = parent.kind == CXCursor_VarDecl || parent.kind == CXCursor_InitListExpr ||
-		      (parent.kind == CXCursor_CallExpr && !*cursor__operation(m->unit, parent).name);
+	m->is_found =
+		parent.kind == CXCursor_VarDecl || parent.kind == CXCursor_InitListExpr ||
+		(parent.kind == CXCursor_CallExpr && !*cursor__operation(m->unit, parent).name);
 	return m->is_found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
@@ -160,7 +177,8 @@ static bool takes_address(CXCursor cursor, void *context)
 {
 	struct mention *m = context;
 
-	return cursor.kind == CXCursor_UnaryOperator && names(cursor__strip(cursor__first_child(cursor)), &m->variable) &&
+	return cursor.kind == CXCursor_UnaryOperator &&
+	       names(cursor__strip(cursor__first_child(cursor)), &m->variable) &&
 	       *unit__operator(m->unit, cursor) == '&';
 }
 
@@ -179,9 +197,11 @@ static bool derives(CXCursor cursor, void *context)
 	struct mention *m = context;
 
 	return ((cursor.kind == CXCursor_VarDecl && is_same(cursor, m->variable)) ||
-		(cursor.kind == CXCursor_BinaryOperator && names(cursor__first_child(cursor), &m->variable))) &&
+		(cursor.kind == CXCursor_BinaryOperator &&
+		 names(cursor__first_child(cursor), &m->variable))) &&
 	       cursor__has(cursor__last_child(cursor), names, &m->other) &&
-	       !type__is_integer(cursor__type(cursor)) && cursor__strip(cursor__last_child(cursor)).kind != CXCursor_CallExpr;
+	       !type__is_integer(cursor__type(cursor)) &&
+	       cursor__strip(cursor__last_child(cursor)).kind != CXCursor_CallExpr;
 }
 
 /* An array or a container, which no other name of that kind can overlap. */
@@ -190,38 +210,49 @@ static bool owns_elements(CXCursor declaration)
 	CXType type = cursor__type(declaration);
 
 	return type__is_array(type) ||
-	       (type.kind == CXType_Record && type__is_standard(type, "vector array basic_string unique_ptr"));
+	       (type.kind == CXType_Record &&
+		type__is_standard(type, "vector array basic_string unique_ptr"));
 }
 
-static bool are_apart(const struct effects *effects, CXCursor written, CXCursor read, bool trusts_names)
+static bool are_apart(const struct effects *effects, CXCursor written, CXCursor read,
+		      bool trusts_names)
 {
 	if (cx.Cursor_isNull(written) || cx.Cursor_isNull(read) || is_same(written, read))
 		return false;
 	if (owns_elements(written) && owns_elements(read))
 		return true;
-	if (cursor__has(effects->function, derives, &(struct mention){ effects->unit, written, read, false }) ||
-	    cursor__has(effects->function, derives, &(struct mention){ effects->unit, read, written, false }))
+	if (cursor__has(effects->function, derives,
+			&(struct mention){ effects->unit, written, read, false }) ||
+	    cursor__has(effects->function, derives,
+			&(struct mention){ effects->unit, read, written, false }))
 		return false;
 	if (written.kind == CXCursor_ParmDecl && read.kind == CXCursor_ParmDecl)
-		return cx.isRestrictQualifiedType(cursor__type(written)) || cx.isRestrictQualifiedType(cursor__type(read)) ||
-		       (trusts_names && cx.isConstQualifiedType(cx.getPointeeType(cursor__type(read))));
+		return cx.isRestrictQualifiedType(cursor__type(written)) ||
+		       cx.isRestrictQualifiedType(cursor__type(read)) ||
+		       (trusts_names &&
+			cx.isConstQualifiedType(cx.getPointeeType(cursor__type(read))));
 	return trusts_names;
 }
 
-static bool may_overlap(const struct effects *effects, struct storage write, struct storage read, bool trusts_names)
+static bool may_overlap(const struct effects *effects, struct storage write, struct storage read,
+			bool trusts_names)
 {
 	bool is_loose = write.kind >= STORAGE_POINTEE || read.kind == STORAGE_POINTEE;
 
-	if (write.kind == read.kind && write.kind <= STORAGE_MEMBER && is_same(write.declaration, read.declaration))
+	if (write.kind == read.kind && write.kind <= STORAGE_MEMBER &&
+	    is_same(write.declaration, read.declaration))
 		return true;
 	if (write.kind == STORAGE_VARIABLE && write.type.kind == CXType_Invalid)
 		return false; /* a declaration */
-	if (write.kind != STORAGE_ANY && !holds(write.type, read.type) && !holds(read.type, write.type))
+	if (write.kind != STORAGE_ANY && !holds(write.type, read.type) &&
+	    !holds(read.type, write.type))
 		return false;
 	if (read.kind == STORAGE_VARIABLE)
 		return (write.kind == STORAGE_MEMBER && read.type.kind == CXType_Record &&
-			holds(read.type, cursor__type(cx.getCursorSemanticParent(write.declaration)))) ||
-		       ((is_loose || (write.kind == STORAGE_ELEMENT && cx.Cursor_hasVarDeclGlobalStorage(read.declaration) != 1)) &&
+			holds(read.type,
+			      cursor__type(cx.getCursorSemanticParent(write.declaration)))) ||
+		       ((is_loose || (write.kind == STORAGE_ELEMENT &&
+				      cx.Cursor_hasVarDeclGlobalStorage(read.declaration) != 1)) &&
 			has_other_name(effects, read.declaration));
 	if (write.kind == STORAGE_VARIABLE && write.type.kind != CXType_Record)
 		return is_loose && has_other_name(effects, write.declaration);
@@ -234,8 +265,10 @@ static bool may_overlap(const struct effects *effects, struct storage write, str
 	    cx.getCursorSemanticParent(read.declaration).kind == CXCursor_UnionDecl)
 		return true;
 	return write.type.kind == CXType_Record &&
-	       (read.kind != STORAGE_MEMBER ? !type__is_standard(write.type, CONTIGUOUS " __normal_iterator") :
-					      holds(write.type, cursor__type(cx.getCursorSemanticParent(read.declaration))));
+	       (read.kind != STORAGE_MEMBER ?
+			!type__is_standard(write.type, CONTIGUOUS " __normal_iterator") :
+			holds(write.type,
+			      cursor__type(cx.getCursorSemanticParent(read.declaration))));
 }
 
 bool effects__may_change(const struct effects *effects, struct storage storage, bool trusts_names)

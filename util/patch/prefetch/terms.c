@@ -7,12 +7,14 @@
 
 struct term pass__counter(struct pass *pass, s64 offset)
 {
-	struct term term = { pass->counter, PRECEDENCE_POSTFIX, .uses_counter = true, .is_counter = true, .offset = offset };
+	struct term term = { pass->counter, PRECEDENCE_POSTFIX, .uses_counter = true,
+			     .is_counter = true, .offset = offset };
 
 	if (pass->sign)
 		term.text = pass__format(pass, "%s %s %c", term.text, pass->sign, DISTANCE_MARK);
 	if (offset)
-		term.text = pass__format(pass, "%s %c %" PRIu64, term.text, offset < 0 ? '-' : '+', dt_abs(offset));
+		term.text = pass__format(pass, "%s %c %" PRIu64, term.text, offset < 0 ? '-' : '+',
+					 dt_abs(offset));
 	term.precedence = PRECEDENCE_SUM;
 	return term;
 }
@@ -37,15 +39,19 @@ static struct term cast(struct pass *pass, struct term term, const char *type)
 {
 	struct term result = term__from(term, term);
 
-	result.text = pass->unit->is_cxx ? pass__format(pass, "static_cast<%s>(%s)", type, term.text) :
-					   pass__format(pass, "(%s)%s", type, term__operand(pass, term, PRECEDENCE_PREFIX));
+	result.text = pass->unit->is_cxx ?
+			      pass__format(pass, "static_cast<%s>(%s)", type, term.text) :
+			      pass__format(pass, "(%s)%s", type,
+					   term__operand(pass, term, PRECEDENCE_PREFIX));
 	result.precedence = pass->unit->is_cxx ? PRECEDENCE_POSTFIX : PRECEDENCE_PREFIX;
 	return result;
 }
 
 struct term term__binary(struct pass *pass, const char *name, struct term a, struct term b)
 {
-	enum precedence own = strchr("+-", *name) ? PRECEDENCE_SUM : strchr("*/%", *name) ? PRECEDENCE_PRODUCT : PRECEDENCE_BITS;
+	enum precedence own = strchr("+-", *name)  ? PRECEDENCE_SUM :
+			      strchr("*/%", *name) ? PRECEDENCE_PRODUCT :
+						     PRECEDENCE_BITS;
 	/* Compilers warn of other operators under those on bits. */
 	enum precedence least = own == PRECEDENCE_BITS ? PRECEDENCE_PREFIX : own;
 	struct term result = term__from(a, b);
@@ -55,7 +61,8 @@ struct term term__binary(struct pass *pass, const char *name, struct term a, str
 	if (!a.text || !b.text)
 		return (struct term){ 0 };
 	if (a.is_counter && own == PRECEDENCE_SUM && !*end && *b.text != '0' && !b.is_guess)
-		return pass__counter(pass, *name == '+' ? dt_add(a.offset, number) : dt_sub(a.offset, number));
+		return pass__counter(pass, *name == '+' ? dt_add(a.offset, number) :
+							  dt_sub(a.offset, number));
 	a = a.widened ? cast(pass, a, a.widened) : a;
 	b = b.widened ? cast(pass, b, b.widened) : b;
 	result.text = pass__format(pass, "%s %s %s", term__operand(pass, a, least), name,
@@ -78,17 +85,24 @@ struct term term__convert(struct pass *pass, struct term term, CXType from, CXTy
 	CXType plain = cx.getCanonicalType(to);
 	const char *name;
 
-	if (!term.text || (plain.kind == from.kind && (plain.kind != CXType_Pointer || type__hash(type__pointee(plain)) == type__hash(type__pointee(from)))) ||
+	if (!term.text ||
+	    (plain.kind == from.kind &&
+	     (plain.kind != CXType_Pointer ||
+	      type__hash(type__pointee(plain)) == type__hash(type__pointee(from)))) ||
 	    (plain.kind == CXType_Pointer && type__is_array(from)) || type__is_array(plain))
 		return term;
-	if (plain.kind == CXType_Bool || (plain.kind != CXType_Pointer && !type__is_integer(plain)) ||
-	    (plain.kind == CXType_Pointer && pass->unit->is_cxx && type__pointee(from).kind != CXType_Void))
+	if (plain.kind == CXType_Bool ||
+	    (plain.kind != CXType_Pointer && !type__is_integer(plain)) ||
+	    (plain.kind == CXType_Pointer && pass->unit->is_cxx &&
+	     type__pointee(from).kind != CXType_Void))
 		return (struct term){ 0 };
 	name = string__keep(cx.getTypeSpelling(to), pass->arena);
-	name += plain.kind != CXType_Pointer && dt_starts_with(name, "const ") ? strlen("const ") : 0;
+	name += plain.kind != CXType_Pointer && dt_starts_with(name, "const ") ? strlen("const ") :
+										 0;
 	/* As an index, such a number is the same in either type. */
 	if (plain.kind != CXType_Pointer &&
-	    (type__size(plain) == sizeof(void *) || (type__size(plain) > type__size(from) && (is_signed(plain) || !is_signed(from))))) {
+	    (type__size(plain) == sizeof(void *) ||
+	     (type__size(plain) > type__size(from) && (is_signed(plain) || !is_signed(from))))) {
 		term.widened = type__size(plain) > sizeof(int) || !is_signed(plain) ? name : NULL;
 		return term;
 	}
@@ -97,12 +111,15 @@ struct term term__convert(struct pass *pass, struct term term, CXType from, CXTy
 
 const char *pass__source(struct pass *pass, CXCursor cursor)
 {
-	struct source_location spelled = unit__spelled_start(pass->unit, cursor), start = unit__start(pass->unit, cursor);
+	struct source_location spelled = unit__spelled_start(pass->unit, cursor),
+			       start = unit__start(pass->unit, cursor);
 	struct span span = unit__span(pass->unit, cursor);
 
-	return spelled.file && spelled.file == start.file && spelled.offset == start.offset && span.end > span.start &&
-			       span.end <= start.file->size && !memchr(start.file->text + span.start, '\n', span.end - span.start) ?
-		       dt_arena__strndup(pass->arena, start.file->text + span.start, span.end - span.start) :
+	return spelled.file && spelled.file == start.file && spelled.offset == start.offset &&
+			       span.end > span.start && span.end <= start.file->size &&
+			       !memchr(start.file->text + span.start, '\n', span.end - span.start) ?
+		       dt_arena__strndup(pass->arena, start.file->text + span.start,
+					 span.end - span.start) :
 		       NULL;
 }
 
@@ -126,7 +143,9 @@ struct term term__of_constant(struct pass *pass, CXCursor cursor)
 	last = token_closing(file, token);
 	next = token_after(file, last);
 	if (token_is(file, token - 2, "define") &&
-	    (next == file->tokens.count || memchr(file->text + file->tokens.at[last].end, '\n', file->tokens.at[next].start - file->tokens.at[last].end))) {
+	    (next == file->tokens.count ||
+	     memchr(file->text + file->tokens.at[last].end, '\n',
+		    file->tokens.at[next].start - file->tokens.at[last].end))) {
 		term.text = text_of_token(pass, file, token - 1);
 	} else if (cursor.kind != CXCursor_ParenExpr) {
 		term.text = text_of_token(pass, file, token);
