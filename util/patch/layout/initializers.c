@@ -185,7 +185,9 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 	} else {
 		if (r->unit->is_cxx)
 			note_effects(t, values, &items);
-		t->constraints.forbids_padding |= keeps_order && !has_names;
+		/* Compilers warn of a member that the list leaves out. */
+		t->constraints.forbids_padding |= keeps_order;
+		t->constraints.forbids_new_members |= keeps_order;
 		add_list(t, place.file, &items, !keeps_order);
 	}
 }

@@ -22,6 +22,18 @@ static void reach(struct member_tracer *m, u64 length, struct source_location pl
 		target__pin_bytes(m->target, start, start + DT_MIN(length, UINT32_MAX), place, why);
 }
 
+static void meet_step(struct member_tracer *m, const struct flow_edge *edge, struct amount amount)
+{
+	const char *why = "may read them as an array";
+
+	if (edge->scale != m->member->size) {
+		target__pin(m->target, 0, SIZE_MAX, edge->place, "computes with the address of a member");
+		return;
+	}
+	target__pin_alike(m->target, m->field, edge->place, why);
+	reach(m, amount.is_unknown ? UINT64_MAX : (DT_MIN(amount.most, UINT32_MAX) + 1) * edge->scale, edge->place, why);
+}
+
 static bool follows(struct tracer *tracer, const struct trace_step *step,
 		    const struct flow_edge *edge, struct trace_step *next)
 {
@@ -41,15 +53,11 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 		return amount.is_unknown || amount.has_whole || amount.has_offset ||
 		       amount.most != m->member->size;
 	}
-	if (edge->amount && edge->kind != EDGE_ARGUMENT && !m->member->is_array) {
+	if (edge->amount && edge->kind != EDGE_ARGUMENT) {
 		if (amount.has_offset)
 			return false;
-		if (edge->scale == m->member->size && (amount.most || amount.is_unknown))
-			target__pin_alike(m->target, m->field, edge->place,
-					  "may read them as an array");
-		else if (amount.most || amount.is_unknown)
-			target__pin(m->target, 0, SIZE_MAX, edge->place,
-				    "computes with the address of a member");
+		if ((amount.most || amount.is_unknown) && !m->member->is_array)
+			meet_step(m, edge, amount);
 	}
 	if (node->record && !dt_map__get(m->held, next->node))
 		reach(m, node->record->used_size, edge->place, "casts a member to a larger type");

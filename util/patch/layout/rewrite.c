@@ -132,7 +132,7 @@ static void rewrite_list(struct target *t, const struct field_list *list, const 
 	size_t slot = 0;
 
 	for (size_t i = 0; list->takes_names && i < list->count; i++)
-		is_moved |= order[i] != i || paddings[i];
+		is_moved |= order[i] != i || paddings[i] || paddings[i + 1];
 	for (size_t i = 0; is_moved && i < list->count; i++)
 		source_file__put(
 			list->file, t->files, t->bit,

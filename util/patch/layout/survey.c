@@ -134,6 +134,18 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, void *con
 	return CXChildVisit_Continue;
 }
 
+static void read_record(struct reader *r, CXCursor record)
+{
+	DT_SCOPED cursors fields = type__fields(cursor__type(record));
+
+	if (record.kind == CXCursor_UnionDecl)
+		read_union(r, record);
+	for (size_t i = 0; i + 1 < fields.count; i++) {
+		for_each_target(t, r->survey, reader__held(r, cursor__type(fields.at[i])))
+			t->is_embedded = true;
+	}
+}
+
 static bool is_template(const struct target *t)
 {
 	return strchr(t->usage->name, '<');
@@ -149,14 +161,8 @@ void survey__read(struct survey *survey, struct unit *unit)
 	for_each_target(t, survey, UINT64_MAX) has_template |= is_template(t) && !t->is_found;
 	for (int pass = 0; pass <= has_template; pass++)
 		cx.visitChildren(top.cursor, visit, &(struct walk){ &r, &top });
-	dt_vec_for_each(record, &r.structs) {
-		struct target *own = reader__target(&r, cursor__type(*record));
-
-		if (record->kind == CXCursor_UnionDecl)
-			read_union(&r, *record);
-		for_each_target(t, survey, reader__held(&r, cursor__type(*record)))
-			t->is_embedded |= t != own;
-	}
+	dt_vec_for_each(record, &r.structs)
+		read_record(&r, *record);
 	if (r.seen)
 		note_skipped(unit);
 	dt_vec__free(&r.structs);

@@ -57,7 +57,7 @@ struct target {
 	const char *refusal;	      /* or NULL */
 	DT_VEC(struct field_list) lists;
 	source_places mallocs;
-	bool is_embedded; /* in another struct */
+	bool is_embedded; /* in another struct, before other members */
 };
 
 /* `why` goes on from "file:line", as in "casts it to another type". */
