@@ -66,7 +66,7 @@ says 'a to b stay in place: p.c:[0-9]+ copies or clears a part' '' 'memset(&x, 0
 says 'b to c stay in place: .* several members' '' 'memset(&x.b, 0, 136)'
 says 'a stays in place: .* casts it' 'struct head { long kind; };' 'x.c += ((struct head *)(void *)&x)->kind'
 says 'a stays in place: p.c:6 .* union' 'union any { struct s s; struct { long kind; } head; } u = { .s.a = 5 };' 'x.c += u.head.kind'
-says 'counts bytes into it' '' 'x.c += *(long *)((void *)&x + 128)'
+says 'by their position' '' 'x.c += *(long *)((void *)&x + 128)'
 says 'asserts an offset' '_Static_assert(offsetof(struct s, b) == 128, "");'
 says 'a stays in place: p.c:6 copies or clears a part' '__attribute__((noipa)) void clear(void *any) { memset(any, 0, 8); }' 'clear(&x)'
 says 'in code that this build leaves out' '#ifdef OTHER
@@ -75,6 +75,8 @@ struct s y = { 4, "x", 5 };
 declines 'p.c:[0-9]+ .* a file or a socket' '' 'fwrite(&x, sizeof(x), 1, stdout)'
 declines 'p.c:6 .* a file or a socket' 'void save(const void *bytes, size_t size) { fwrite(bytes, size, 1, stdout); }' 'save(&x, sizeof(x))'
 declines 'plain bytes' 'char wire[400];' 'memcpy(wire, &x, sizeof(x))'
+changes 'static long next(void) { static long last; return ++last; }' 'struct s y = { .a = next(), .c = next(), .pad = "x" }, z = { next(), "x", next(), "y", next() }; x.a += use(&y) * 100 + use(&z)'
+declines 'by their position' 'void dump(const unsigned char bytes[]) { for (int i = 0; i < 200; i++) printf("%x", bytes[i]); }' 'dump((void *)&x)'
 declines 'assembly' '' '__asm__ volatile("" :: "r"(&x) : "memory")'
 
 members='char a; long b; char c;'

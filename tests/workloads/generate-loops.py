@@ -25,6 +25,9 @@ LOOPS = [
     ("for (const int *p = c, *end = c + n; p < end; p++)", "*p", ""),
     ("const int *p = c; while (p != c + n)", "*p", "p++;"),
     (f"{counter} i = 0; while (i < n)", "c[i]", "i += 3;"),
+    (f"for ({counter} i = n; i-- > 0;)", "c[i]", ""),
+    (f"for ({counter} i = 0; i + 1 < n; i += 2)", "c[i + 1]", ""),
+    ("const int *p = c; while (n--)", "*p", "p++;"),
     ("for (int row = 0; row < ROWS; row++) for (long i = starts[row]; i < starts[row + 1]; i++)", "c[i]", ""),
     ("for (int row = 0; row < ROWS; row += 2) for (long i = starts[row]; i < starts[row + 1]; i++)", "c[i]", ""),
 ] + is_cxx * [
@@ -60,6 +63,8 @@ HAZARDS = [
     (TOO_FAR, "for (int i = 0; i < n; i++) switch (i < LENGTH) { case 1: sum += a[c[i]]; }"),
     ("if (n) n += 1000;", "for (int i = 0; i < n; i++) { sum += a[c[i]]; n = LENGTH; }"),
     ("if (n) n += 1000; int *limit = &n;", "for (int i = 0; i < n; i++) { sum += a[c[i]]; *limit = LENGTH; }"),
+    ("const int *p = c;", "while (n--) { int k = *p++; sum += a[k]; }"),
+    ("const int *p = c; n *= 2;", "while (n--) { sum += a[*p]; p += n % 2 == 0; }"),
     ("bound = n ? n + 1000 : 0;", "for (int i = 0; i < bound; i++) { sum += a[c[i]]; shorten(); }"),
     ("if (n) n += 1000;", "for (int i = 0; i < n; i++) { sum += a[c[i]]; if (i == LENGTH - 1) i = n; }"),
     ("for (int i = 1; i < n; i++) c[i] = WILD;", "for (int i = 0; i < n; i++) { sum += a[b[c[i]]]; if (i + 1 < n) c[i + 1] = i % SIZE; }"),

@@ -130,6 +130,7 @@ HAZARDS = [
     lambda: f"memset((char *)&x + offsetof(struct s, m{(i := some())}), 0, sizeof(x) - offsetof(struct s, m{i}));",
     lambda: f"memset(&x, 0, {random.choice([1, 8, 16])});",
     lambda: f"union {{ struct s all; char first[{random.choice([1, 4])}]; }} u; u.all = x; u.first[0] = 9; x = u.all;",
+    lambda: f"struct s y = {{ {', '.join(f'.m{i} = ' + ('{ next() }' if lengths[i] else 'next()') for i in range(count))} }}; x = y;",
     cast_to_head,
     clear_range,
     lambda: f'size_t size = sizeof(x); void *any = &x; {NUMBER} sync_file("a", any, size);',
@@ -142,7 +143,7 @@ HAZARDS = [
     lambda: f"{NUMBER} apply(save, &x);",
     lambda: f"{NUMBER} x.{H} = checksum(&x, sizeof(x));",
     lambda: f"{NUMBER} x.{H} = first_byte(&x);",
-    lambda: f"{NUMBER} print_bytes((const char *)&x, sizeof(x));",
+    lambda: f"{NUMBER} print_bytes({'(const char *)' if is_cxx else '(void *)'}&x, sizeof(x));",
     lambda: f"size_t size = {random.choice([8, 24, 160])}; clear(&x, size);",
     lambda: "size_t size = sizeof(x) / 2; clear(&x, size);",
     lambda: f"clear(&x.{H}, 16);",
@@ -164,6 +165,7 @@ lines += ["struct s {", *map(declaration, range(count)), "};", DECLARATIONS, TEM
 lines += ['extern "C"' * is_cxx + " __attribute__((noipa)) long use(struct s *p) { return " + " + ".join(f"p->m{i}" for i in hot) + "; }"]
 lines += [f"static void bump(void *any) {{ ((struct s *)any)->{H}++; }}", 'static void save(void *any) { sync_file("m", any, sizeof(struct s)); }']
 lines += [f"static int compare(const void *a, const void *b) {{ return ((const struct s *)a)->{H} > ((const struct s *)b)->{H}; }}"]
+lines += ["static char next(void) { static char last; return ++last; }"]
 lines += ["int main(void)\n{\n\tstruct s x;"]
 for make in uses:
     lines += ["\tmemset(&x, 1, sizeof(x));\n\t{ " + make() + " }"]

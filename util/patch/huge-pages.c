@@ -160,12 +160,15 @@ static const char *write_helpers(struct patcher *p, const struct source_file *fi
 		dt_text__printf(&text, "#ifndef %s\n#define %s\n", guard, guard);
 	dt_text__printf(
 		&text,
-		"#include <stdlib.h>\n#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
+		"%s#ifdef __linux__\n#include <sys/mman.h>\n#include <unistd.h>\n#endif\n\n"
 		"/* A large array takes far fewer page faults and misses of the TLB on huge pages. */\n"
 		"%s void *%swith_huge_pages(void *memory, size_t size)\n{\n#ifdef MADV_HUGEPAGE\n"
 		"\tif (memory && size >= %d * 1024 * 1024) {\n\t\tsize_t skip = %s;\n\n"
 		"\t\tmadvise(%s - skip, size + skip, MADV_HUGEPAGE);\n\t}\n"
 		"#else\n\t(void)size;\n#endif\n\treturn memory;\n}\n",
+		memmem(file->text, top, "<stdlib.h>", strlen("<stdlib.h>")) ?
+			"" :
+			"#include <stdlib.h>\n",
 		linkage, prefix, LARGE >> 20,
 		is_cxx ?
 			"reinterpret_cast<size_t>(memory) % static_cast<size_t>(sysconf(_SC_PAGESIZE))" :
@@ -197,6 +200,32 @@ static bool is_only_cxx(const struct patcher *p, const struct source_file *file)
 			return false;
 	}
 	return true;
+}
+
+static bool asks_for_extensions(const char *text)
+{
+	return strstr(text, "_GNU_SOURCE") || strstr(text, "_DEFAULT_SOURCE");
+}
+
+/* Under -std=c99 and the like, libc declares madvise() only on request. */
+static bool hides_madvise(const struct patcher *p, const struct source_file *file)
+{
+	dt_vec_for_each(command, &p->source->commands) {
+		int requests = command->is_guess ? -1 : 0; /* a guess has one anyway */
+
+		if (!dt_map__get(&command->included, (uintptr_t)file) || command__is_cxx(command) ||
+		    !command__is_strict(command))
+			continue;
+		dt_vec_for_each(word, &command->words)
+			requests += asks_for_extensions(*word);
+		dt_vec_for_each(other, &p->source->files.all)
+			requests += (*other)->name && (*other)->text &&
+				    dt_map__get(&command->included, (uintptr_t)*other) &&
+				    asks_for_extensions((*other)->text);
+		if (requests <= 0)
+			return true;
+	}
+	return false;
 }
 
 /* The calls of one file are one change, since they share the functions that it adds. */
@@ -240,12 +269,18 @@ static void plan_file(struct patcher *p, struct source_file *file,
 		p,
 		"Ask for huge pages where this allocates %d MiB or more. %.0f%% of the time waits for that memory.",
 		LARGE >> 20, percent_of_lines(p, lines));
+	if (hides_madvise(p, file)) {
+		result.owner = 0;
+		result.summary =
+			"No patch: huge pages need madvise(), which libc hides under this -std. Build with -D_DEFAULT_SOURCE, and give that in --cflags too.";
+	}
 	dt_vec__add(&p->patch->all, result);
 }
 
 void patcher__plan_huge_pages(struct patcher *p)
 {
-	struct allocation_tracer a = { .tracer = { &p->graph, follows, meets, true, false } };
+	struct allocation_tracer a = { .tracer = { &p->graph, follows, meets,
+						   .only_sources = true } };
 	size_t before = p->patch->all.count;
 	DT_SCOPED_MAP files = { 0 };
 

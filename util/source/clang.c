@@ -169,6 +169,12 @@ CXType cursor__type(CXCursor cursor)
 
 	if (!type__is_array(type) && !type__is_function(type))
 		return type;
+	/* For what is converted to that type, the pointer before has to do. */
+	if (cursor.kind == CXCursor_UnexposedExpr && cursor__only_converts(cursor)) {
+		CXType before = cursor__type(cursor__first_child(cursor));
+
+		return type__is_array(before) || type__is_function(before) ? type : before;
+	}
 	cursor = find_parameter(cursor);
 	function = cx.getCursorSemanticParent(cursor);
 	for (int i = 0; !cx.Cursor_isNull(cursor) && i < cx.Cursor_getNumArguments(function); i++) {

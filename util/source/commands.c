@@ -235,8 +235,12 @@ bool commands__find(commands *all, struct source_files *files, const dt_source_u
 	nr_listed = all->count;
 	dt_vec_for_each(unit, units)
 		add_unit(all, nr_listed, files, unit);
-	dt_vec_for_each(command, all)
+	dt_vec_for_each(command, all) {
 		add_words(command, &files->arena, flags ? flags : "", false);
+		/* libclang hides the code under a directive of OpenMP, unless it ignores that. */
+		dt_vec_for_each(word, &command->words)
+			*word = dt_starts_with(*word, "-fopenmp") ? "-D_OPENMP=201511" : *word;
+	}
 	return true;
 }
 

@@ -2,6 +2,8 @@
 /* Debug info names only the headers that have types, and not the order of their folders. */
 #include "source/commands.h"
 
+#include <glob.h>
+
 #define NOT_FOUND "' file not found"
 
 static size_t common_length(const char *a, const char *b)
@@ -56,11 +58,29 @@ static bool move_folder_last(struct command *command, struct source_files *files
 	return false;
 }
 
+/* clang has its omp.h in another package, and does not know gcc's argument of one attribute. */
+static bool add_folder_of_gcc(struct command *command, struct source_files *files)
+{
+	const char *header;
+	glob_t found;
+
+	if (glob("/usr/lib/gcc/*/*/include/omp.h", 0, NULL, &found))
+		return false;
+	header = found.gl_pathv[found.gl_pathc - 1];
+	dt_vec__add(&command->words, dt_arena__format(&files->arena, "-idirafter%.*s",
+						      (int)(dt_basename(header) - header), header));
+	dt_vec__add(&command->words, "-D__malloc__(...)=__malloc__");
+	globfree(&found);
+	return true;
+}
+
 bool command__guess_again(struct command *command, struct source_files *files,
 			  struct parse_error error)
 {
 	const char *end = strstr(error.message, NOT_FOUND);
 
+	if (dt_starts_with(error.message, "'omp.h" NOT_FOUND))
+		return add_folder_of_gcc(command, files);
 	if (!command->is_guess)
 		return false;
 	if (*error.message != '\'' || !end)

@@ -73,12 +73,15 @@ static void note_unknown_callee(struct flow_reader *r, const struct flow_call *c
 		.function = reinterprets ? 0 : function,
 		.is_of_system = !reinterprets && cursor__is_in_system_header(call->callee),
 		.is_of_library = r->in.is_of_library,
-		.words = dt_arena__format(
-			&r->graph->arena,
-			reinterprets ?
-				"hands it to %s(), which shows its bytes" :
-				"hands it to or from %s(), which is assembly or has no source here",
-			*call->name ? call->name : "a function pointer"),
+		.words =
+			cx.Cursor_isNull(call->callee) ?
+				"hands it to or from a function pointer whose targets have no source here" :
+				dt_arena__format(
+					&r->graph->arena,
+					reinterprets ?
+						"hands it to %s(), which shows its bytes" :
+						"hands it to or from %s(), which is assembly or has no source here",
+					call->name),
 		.place = unit__start(r->unit, call->cursor)
 	};
 
@@ -259,7 +262,11 @@ flow_id flow__read_call(struct flow_reader *r, CXCursor cursor, bool *is_referen
 	}
 	r->tested = tested;
 	*is_reference = type__is_reference(cx.getCanonicalType(cx.getResultType(call.type)));
-	result = apply(r, &call);
+	/* A copy that is left out has no callee. */
+	result = cx.Cursor_isNull(call.callee) && call.type.kind == CXType_Invalid &&
+				 cursor__type(cursor).kind == CXType_Record ?
+			 0 :
+			 apply(r, &call);
 	if (*is_reference)
 		flow__watch(r, result, cursor);
 	dt_vec__free(&call.arguments);

@@ -49,6 +49,20 @@ flow_id flow__value(struct flow_reader *r, CXCursor expression);
 flow_id flow__address(struct flow_reader *r, CXCursor expression);
 /* What a variable or parameter of this type gets from the expression. */
 flow_id flow__initial_value(struct flow_reader *r, CXType type, CXCursor expression);
+
+/* conversions.c */
+flow_id flow__convert(struct flow_reader *r, CXCursor cast, CXCursor operand);
+flow_id flow__address_of_cast(struct flow_reader *r, CXCursor cast);
+/* operators.c */
+flow_id flow__step(struct flow_reader *r, flow_id pointer, flow_id amount, CXType type,
+		   CXCursor cursor);
+flow_id flow__read_binary(struct flow_reader *r, CXCursor cursor);
+flow_id flow__read_unary(struct flow_reader *r, CXCursor cursor, const char *name);
+
+/* reader.c */
+bool type__may_hold_address(CXType type);
+flow_id flow__new_node(struct flow_reader *r);
+flow_id flow__pointer_to(struct flow_reader *r, flow_id cell, CXCursor cursor);
 /* What a pointer points to, as a value of this type. */
 flow_id flow__load(struct flow_reader *r, flow_id pointer, CXType type, CXCursor cursor);
 /* The edge gets the cursor's place. */

@@ -4,6 +4,19 @@
 #define MAX_STEPS (1 << 21)
 #define MAX_DEPTH 3
 
+struct reached {
+	struct trace_step step;
+	struct source_location origin;
+};
+
+static void reach(struct dt_table *steps, const struct trace_step *step,
+		  struct source_location origin)
+{
+	struct reached *reached = dt_table__findnew(steps, step);
+
+	reached->origin = reached->origin.file ? reached->origin : origin;
+}
+
 bool trace_step__cross(struct trace_step *step, const struct flow_graph *graph,
 		       const struct flow_edge *edge, bool is_backward)
 {
@@ -45,12 +58,13 @@ static void follow(struct tracer *tracer, struct dt_table *steps, const struct t
 	}
 	if (trace_step__cross(&next, tracer->graph, edge, is_incoming) &&
 	    tracer->follows(tracer, step, edge, &next))
-		dt_table__findnew(steps, &next);
+		reach(steps, &next,
+		      edge->place.file && edge->place.file->name ? edge->place : tracer->origin);
 }
 
 bool tracer__run(struct tracer *tracer, const trace_steps *starts)
 {
-	DT_SCOPED_TABLE steps = DT_TABLE(struct trace_step, struct trace_step);
+	DT_SCOPED_TABLE steps = DT_TABLE(struct reached, struct trace_step);
 	const struct flow_graph *graph = tracer->graph;
 
 	dt_vec_for_each(start, starts)
@@ -61,9 +75,10 @@ bool tracer__run(struct tracer *tracer, const trace_steps *starts)
 
 		if (steps.count > MAX_STEPS)
 			return false;
+		tracer->origin = ((struct reached *)dt_table__at(&steps, i))->origin;
 		turned.is_backward = false;
 		if (step.depth || !tracer->only_sources)
-			dt_table__findnew(&steps, &turned);
+			reach(&steps, &turned, tracer->origin);
 		for_each_fact(fact, graph, step.node)
 		{
 			if (flow_fact__holds(fact, graph))

@@ -27,6 +27,8 @@ struct tracer {
 		      const struct flow_fact *fact);
 	bool only_sources; /* it does not turn to where they go */
 	bool is_done;	   /* a callback may set it */
+	struct source_location
+		origin; /* the last place in the user's files on the way to the step */
 };
 
 typedef DT_VEC(struct trace_step) trace_steps;

@@ -55,7 +55,7 @@ static bool changes_variable(CXCursor cursor, void *unused)
 	       may_act(cursor, unused);
 }
 
-/* C++ runs the initializers in the order of the fields. */
+/* C++ runs the initializers in the order of the fields, and so do the compilers of C. */
 static void note_effects(struct target *t, const cursors *values, const listed_fields *items)
 {
 	bool has_acts = false, has_operators = false;
@@ -152,6 +152,21 @@ static bool has_flat_item(CXType type, const cursors *values)
 	return is_flat;
 }
 
+/* C's names hold in any order, and need no edit. */
+static void read_named_values(struct reader *r, struct target *t, const cursors *values)
+{
+	DT_SCOPED listed_fields items = { 0 };
+	size_t field = 0;
+
+	dt_vec_for_each(value, values) {
+		if (cursor__is_designated(*value) &&
+		    reader__field(r, cursor__first_child(*value), &field) != t)
+			return;
+		dt_vec__add(&items, (struct listed_field){ .field = (u32)field });
+	}
+	note_effects(t, values, &items);
+}
+
 static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 			    const cursors *values)
 {
@@ -161,8 +176,10 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 	bool keeps_order = r->unit->is_cxx || command__year(r->unit->command) < 1999;
 	DT_SCOPED listed_fields items = { 0 };
 
-	if (has_names && !r->unit->is_cxx)
+	if (has_names && !r->unit->is_cxx) {
+		read_named_values(r, t, values);
 		return;
+	}
 	/* A header may be read as C and as C++, which need other edits. */
 	is_plain &= !place.file || place.file == r->unit->command->file ||
 		    keeps_order == (t->is_cxx || t->is_c89);
@@ -183,8 +200,7 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 	} else if (keeps_order && !has_names && items.count < t->fields.count) {
 		target__pin(t, 0, items.count, place, "initializes only its first members");
 	} else {
-		if (r->unit->is_cxx)
-			note_effects(t, values, &items);
+		note_effects(t, values, &items);
 		/* Compilers warn of a member that the list leaves out. */
 		t->constraints.forbids_padding |= keeps_order;
 		t->constraints.forbids_new_members |= keeps_order;

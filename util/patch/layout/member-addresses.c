@@ -27,11 +27,14 @@ static void meet_step(struct member_tracer *m, const struct flow_edge *edge, str
 	const char *why = "may read them as an array";
 
 	if (edge->scale != m->member->size) {
-		target__pin(m->target, 0, SIZE_MAX, edge->place, "computes with the address of a member");
+		target__pin(m->target, 0, SIZE_MAX, edge->place,
+			    "computes with the address of a member");
 		return;
 	}
 	target__pin_alike(m->target, m->field, edge->place, why);
-	reach(m, amount.is_unknown ? UINT64_MAX : (DT_MIN(amount.most, UINT32_MAX) + 1) * edge->scale, edge->place, why);
+	reach(m,
+	      amount.is_unknown ? UINT64_MAX : (DT_MIN(amount.most, UINT32_MAX) + 1) * edge->scale,
+	      edge->place, why);
 }
 
 static bool follows(struct tracer *tracer, const struct trace_step *step,
@@ -114,9 +117,7 @@ void trace_members(struct target *t, const struct flow_graph *graph, const struc
 	dt_vec_for_each(key, &t->keys)
 		dt_map__set(&own, flow_graph__find_record(graph, *key), t);
 	dt_vec_for_each(member, &graph->facts) {
-		struct member_tracer m = {
-			{ graph, follows, meets, false, false }, t, held, 0, member
-		};
+		struct member_tracer m = { { graph, follows, .meets = meets }, t, held, 0, member };
 		DT_SCOPED trace_steps starts = { 0 };
 		u64 key;
 

@@ -20,7 +20,7 @@ enum mode {
 	MODE_LIBRARY = 1 << 8, /* that allocator or container is of C++'s library */
 };
 
-#define COUNTS_BYTES "counts bytes into it"
+#define BY_POSITION "reads or writes its bytes by their position"
 
 struct object_tracer {
 	struct tracer tracer;
@@ -32,6 +32,17 @@ static struct amount measure(const struct object_tracer *o, flow_id node,
 			     const struct trace_step *step)
 {
 	return flow_graph__amount(o->tracer.graph, node, step, o->held);
+}
+
+/* A line of a library's header alone would tell the user little. */
+static void refuse(const struct object_tracer *o, struct source_location place, const char *why)
+{
+	if (place.file && !place.file->name && o->tracer.origin.file && !o->target->refusal)
+		target__refuse(o->target, o->tracer.origin,
+			       dt_arena__format(&o->target->files->arena,
+						"passes it on to %s:%u, which %s",
+						dt_basename(place.file->path), place.line, why));
+	target__refuse(o->target, place, why);
 }
 
 static size_t count_common(const struct target *t, const struct flow_record *other)
@@ -62,7 +73,7 @@ static bool enters_record(struct object_tracer *o, const struct flow_edge *edge,
 		return true;
 	t->constraints.forbids_alignment |= next->is_backward && !(next->mode & MODE_COPY);
 	if (next->mode & MODE_MOVED) {
-		target__refuse(t, edge->place, COUNTS_BYTES);
+		refuse(o, edge->place, BY_POSITION);
 	} else if (next->mode & MODE_OTHER) {
 		/* As for two kinds of object with one head, which tells which it is. */
 		target__pin(t, 0, common, edge->place,
@@ -158,15 +169,13 @@ static void meet_source(struct object_tracer *o, const struct trace_step *step,
 	if (fact->kind == FACT_ALLOCATION) {
 		meet_allocation(o, step, fact);
 	} else if (fact->kind == FACT_CONTENT && !(step->mode & (MODE_POOL | MODE_ALLOCATOR))) {
-		target__refuse(t, fact->place,
-			       "has it in plain bytes, so its layout may be a format");
+		refuse(o, fact->place, "has it in plain bytes, so its layout may be a format");
 	} else if (fact->kind == FACT_STORAGE || fact->kind == FACT_CONTENT) {
 		t->constraints.forbids_alignment |= !(step->mode & MODE_COPY);
 		t->constraints.keeps_size |= !(step->mode & MODE_SIZED);
 	} else if (fact->kind == FACT_PARAMETER && !(step->mode & MODE_POOL) &&
 		   !flow_graph__at(o->tracer.graph, step->node)->first_in) {
-		target__refuse(t, fact->place,
-			       "takes its bytes from a caller that has no source here");
+		refuse(o, fact->place, "takes its bytes from a caller that has no source here");
 	}
 }
 
@@ -178,13 +187,12 @@ static void meet_part(struct object_tracer *o, const struct trace_step *step,
 	struct target *t = o->target;
 
 	if (step->mode & MODE_MOVED)
-		target__refuse(t, fact->place, COUNTS_BYTES);
+		refuse(o, fact->place, BY_POSITION);
 	else if (length.has_offset) /* offsets.c pins the member at that border */
 		return;
 	else if (length.is_unknown)
-		target__refuse(
-			t, fact->place,
-			"copies or clears it with a length that does not follow from its size");
+		refuse(o, fact->place,
+		       "copies or clears it with a length that does not follow from its size");
 	else if (length.most && length.most % t->abi.size == 0 && fact->kind == FACT_FILL &&
 		 !t->is_template)
 		t->constraints.keeps_size = true;
@@ -202,11 +210,11 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 
 	if (fact->kind == FACT_UNKNOWN && !(step->mode & MODE_BASE) &&
 	    !(fact->is_of_library && (step->depth || step->mode & MODE_POOL)))
-		target__refuse(t, fact->place, fact->words);
+		refuse(o, fact->place, fact->words);
 	if (step->depth)
 		return;
 	if (fact->kind == FACT_IO)
-		target__refuse(t, fact->place, "hands its bytes to or from a file or a socket");
+		refuse(o, fact->place, "hands its bytes to or from a file or a socket");
 	if (step->is_backward)
 		meet_source(o, step, fact);
 	else if (step->mode & (MODE_POOL | MODE_MEMBER))
@@ -214,8 +222,8 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 	else if (fact->kind == FACT_FILL || fact->kind == FACT_ACCESS)
 		meet_part(o, step, fact);
 	else if (fact->kind == FACT_ORDER)
-		target__refuse(t, fact->place,
-			       "sorts by its bytes, so the order of its members is the sort order");
+		refuse(o, fact->place,
+		       "sorts by its bytes, so the order of its members is the sort order");
 	/* Code that computes with its address may know its size. */
 	else if (fact->kind == FACT_NUMBER && !fact->is_of_library)
 		t->constraints.keeps_size = true;
@@ -253,7 +261,7 @@ static void trace_referrers(struct target *t, const struct flow_graph *graph,
 void trace_objects(struct target *t, const struct flow_graph *graph, const struct dt_map *held,
 		   const flow_ids *holders)
 {
-	struct object_tracer o = { { graph, follows, meets, false, false }, t, held };
+	struct object_tracer o = { { graph, follows, .meets = meets }, t, held };
 	DT_SCOPED trace_steps starts = { 0 };
 
 	dt_vec_for_each(holder, holders)

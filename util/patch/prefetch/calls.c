@@ -140,7 +140,7 @@ struct term pass__call(struct pass *pass, CXCursor call)
 	result.text = text.text;
 	result.precedence = PRECEDENCE_POSTFIX;
 	result.is_hidden = text.is_hidden;
-	result.is_counter = false;
+	result.counter = NULL;
 	result.widened = result.object = NULL;
 	result.loaded = text.loaded;
 	result.address = result.is_place ? pass__format(pass, "&%s", text.text) : NULL;

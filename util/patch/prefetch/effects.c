@@ -10,7 +10,7 @@
 	"clz clzl clzll ctz ctzl ctzll popcount popcountl popcountll bswap16 bswap32 bswap64 fabs fabsf "              \
 	"sqrt sqrtf exp expf exp2 log logf log2 log1p pow powf sin cos tan tanh atan2 floor ceil round fmin fmax fma " \
 	"hypot isnan isinf isfinite min max clamp move forward get strlen strcmp strncmp strchr memcmp memchr "        \
-	"tolower toupper ctype_b_loc printf fprintf puts fputs putc fputc putchar fwrite malloc calloc free rand random drand48"
+	"tolower toupper ctype_b_loc printf fprintf puts fputs putc fputc putchar fwrite malloc calloc free rand random drand48 omp_get_thread_num"
 #define COPIES "memcpy memmove memset strcpy strncpy"
 /* The methods of the library's containers that change nothing, and others that do not throw. */
 #define OBSERVERS \

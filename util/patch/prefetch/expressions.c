@@ -48,9 +48,10 @@ struct term pass__load(struct pass *pass, struct term place, CXCursor cursor)
 		return place;
 	if (!touch(pass, place, cursor) || place.is_guess) {
 		if (place.uses_counter && !pass->refusal && !pass->nr_loops)
-			pass->refusal = place.is_guess ?
-						"may change an index before it reads through that" :
-						"does not read its index in every pass";
+			pass->refusal =
+				place.is_guess ?
+					"may change an index before it reads through that" :
+					"does not make the reads that the address needs in every pass";
 		return unknown;
 	}
 	value.text = place.text;
@@ -128,11 +129,11 @@ struct term pass__dereference(struct pass *pass, struct term pointer)
 		return unknown;
 	place.is_place = true;
 	place.address = place.object = pointer.text;
-	if (pointer.is_counter && pass->sign) {
-		const char *index = pointer.text + strlen(pass->counter) + strlen(" + ");
+	if (pointer.counter && pointer.counter->step) {
+		const char *index = pointer.text + strlen(pointer.counter->name) + strlen(" + ");
 
-		place.text = pass__format(pass, "%s[%s%s]", pass->counter,
-					  *pass->sign == '-' ? "-" : "", index);
+		place.text = pass__format(pass, "%s[%s%s]", pointer.counter->name,
+					  pointer.counter->step < 0 ? "-" : "", index);
 	} else {
 		place.text =
 			pass__format(pass, "*%s", term__operand(pass, pointer, PRECEDENCE_PREFIX));
@@ -263,7 +264,7 @@ static struct term assign(struct pass *pass, struct operation operation)
 			new = compute(pass, dt_arena__strndup(pass->arena, name, strlen(name) - 1),
 				      old, operation.operands[1]);
 		/* The result is cut to the variable's type. */
-		new.is_guess |= !new.is_counter &&cursor__type(target).kind != CXType_Pointer &&
+		new.is_guess |= !new.counter &&cursor__type(target).kind != CXType_Pointer &&
 				(type__size(cursor__type(target)) < sizeof(int) ||
 				 type__size(cursor__type(target)) <
 					 type__size(cursor__type(operation.operands[1])));

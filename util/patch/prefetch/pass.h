@@ -16,6 +16,13 @@ enum precedence {
 	PRECEDENCE_POSTFIX,
 };
 
+/* A variable that each pass moves by the same step. */
+struct counter {
+	CXCursor variable;
+	const char *name;
+	s64 step; /* 0 until that is known; a term then stands for the variable in this pass */
+};
+
 /* A zeroed one is unknown. */
 struct term {
 	const char *text;
@@ -23,9 +30,9 @@ struct term {
 	u8 levels; /* the loads from the counter to here, one after the other */
 	bool uses_counter;
 	bool is_guess; /* the later pass may get another value, so nothing is read through it */
-	bool is_first_pass; /* of an inner loop */
-	bool is_hidden;	    /* its text has names that only a callee may use */
-	bool is_counter;    /* plus `offset` */
+	bool is_first_pass;	       /* of an inner loop */
+	bool is_hidden;		       /* its text has names that only a callee may use */
+	const struct counter *counter; /* that it is, plus `offset`; or NULL */
 	s64 offset;
 	const char *widened; /* the type that it is to be cast to before arithmetic; or NULL */
 	const char *loaded;  /* the address of its last load, if that follows from another */
@@ -66,8 +73,6 @@ struct pass {
 	struct dt_arena *arena;
 	const slow_lines *lines;
 	const struct effects *effects; /* of all passes */
-	const char *counter;	       /* its name */
-	const char *sign;	       /* "+" or "-"; NULL leaves the name as it is */
 	bool trusts_names;	       /* see effects__may_change() */
 
 	bindings variables, continued;
@@ -111,7 +116,7 @@ u64 pass__slow_lines(struct pass *pass, CXCursor cursor);
 struct term pass__call(struct pass *pass, CXCursor call);
 
 /* terms.c */
-struct term pass__counter(struct pass *pass, s64 offset);
+struct term pass__counter(struct pass *pass, const struct counter *counter, s64 offset);
 /* Its text, in parentheses if it binds less tightly. */
 const char *term__operand(struct pass *pass, struct term term, enum precedence precedence);
 /* One that is made from these two, with no text yet. */

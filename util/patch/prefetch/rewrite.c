@@ -67,7 +67,9 @@ static const char *find_step(struct writer *w)
 	    dt_starts_with(inner, outer))
 		return inner + strlen(outer);
 	return *outer == '\t' || (!*outer && strstr(w->file->text, "\n\t")) ? "\t" :
-	       strlen(outer) % 4					    ? "  " :
+	       strlen(outer) % 4 || strstr(w->file->text, "{\n  r") ||
+			       strstr(w->file->text, "\n  for") ?
+									      "  " :
 									      "    ";
 }
 

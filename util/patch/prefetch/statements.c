@@ -70,7 +70,7 @@ void pass__bind(struct pass *pass, CXCursor variable, struct term term)
 {
 	struct binding *binding = find(&pass->variables, variable);
 
-	if (!type__is_reference(cursor__type(variable)) && !term.is_counter &&
+	if (!type__is_reference(cursor__type(variable)) && !term.counter &&
 	    effects__may_change_unnamed(pass->effects, variable))
 		term = (struct term){ 0 };
 	if (binding)
@@ -194,7 +194,7 @@ static void run_inner_loop(struct pass *pass, CXCursor loop, const struct loop_p
 	dt_vec_for_each(binding, &before) {
 		if (binding->term.text && !pass__find(pass, binding->variable)->text) {
 			binding->term.is_guess = binding->term.is_first_pass = true;
-			binding->term.is_counter = false;
+			binding->term.counter = NULL;
 			pass__bind(pass, binding->variable, binding->term);
 		}
 	}

@@ -5,13 +5,14 @@
 /* Each use of a variable copies its text, so a few statements could make it huge. */
 #define MAX_TEXT 200
 
-struct term pass__counter(struct pass *pass, s64 offset)
+struct term pass__counter(struct pass *pass, const struct counter *counter, s64 offset)
 {
-	struct term term = { pass->counter, PRECEDENCE_POSTFIX, .uses_counter = true,
-			     .is_counter = true, .offset = offset };
+	struct term term = { counter->name, .uses_counter = true, .counter = counter,
+			     .offset = offset };
 
-	if (pass->sign)
-		term.text = pass__format(pass, "%s %s %c", term.text, pass->sign, DISTANCE_MARK);
+	if (counter->step)
+		term.text = pass__format(pass, "%s %c %c", term.text, counter->step > 0 ? '+' : '-',
+					 DISTANCE_MARK);
 	if (offset)
 		term.text = pass__format(pass, "%s %c %" PRIu64, term.text, offset < 0 ? '-' : '+',
 					 dt_abs(offset));
@@ -60,9 +61,10 @@ struct term term__binary(struct pass *pass, const char *name, struct term a, str
 
 	if (!a.text || !b.text)
 		return (struct term){ 0 };
-	if (a.is_counter && own == PRECEDENCE_SUM && !*end && *b.text != '0' && !b.is_guess)
-		return pass__counter(pass, *name == '+' ? dt_add(a.offset, number) :
-							  dt_sub(a.offset, number));
+	if (a.counter && own == PRECEDENCE_SUM && !*end && *b.text != '0' && !b.is_guess)
+		return pass__counter(pass, a.counter,
+				     *name == '+' ? dt_add(a.offset, number) :
+						    dt_sub(a.offset, number));
 	a = a.widened ? cast(pass, a, a.widened) : a;
 	b = b.widened ? cast(pass, b, b.widened) : b;
 	result.text = pass__format(pass, "%s %s %s", term__operand(pass, a, least), name,
