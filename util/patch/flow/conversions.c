@@ -109,6 +109,14 @@ flow_id flow__address_of_cast(struct flow_reader *r, CXCursor cursor)
 			     cursor.kind == CXCursor_CStyleCastExpr) &&
 			    operand.kind != CXCursor_UnexposedExpr;
 
+	/* The compiler points a std::initializer_list at the array that the braces make. */
+	if (to.kind == CXType_Record && type__is_array(from)) {
+		DT_SCOPED cursors fields = type__fields(to);
+
+		flow__assign(r, flow__address(r, operand),
+			     fields.count ? flow__variable(r, fields.at[0]) : 0, cursor);
+		return flow__record(r, to);
+	}
 	if (to.kind == CXType_Record || from.kind == CXType_Record || is_reference ||
 	    type__is_array(to) ||
 	    (to.kind == from.kind && flow__record(r, to) == flow__record(r, from)))

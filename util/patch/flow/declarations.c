@@ -80,6 +80,7 @@ static void read_parts(struct flow_reader *r, flow_id node, CXCursor definition)
 		fields.count ? (u64)cx.Cursor_getOffsetOfField(fields.at[0]) / 8 : type__size(type);
 
 	record->is_complete = true;
+	record->size = type__size(type);
 	record->used_size = bases;
 	record->members = dt_arena__alloc(&r->graph->arena, fields.count, sizeof(*record->members));
 	dt_vec_for_each(field, &fields) {

@@ -2,22 +2,43 @@
 /* The values and addresses of expressions. */
 #include "patch/flow/reader.h"
 
+static void match_size(struct flow_reader *r, flow_id record, void *context)
+{
+	struct flow_fact *fact = context;
+
+	if (!fact->record && flow_graph__at(r->graph, record)->record->size == fact->size)
+		fact->record = record;
+}
+
+/* libclang does not show the T of `sizeof(T)` in an instance. It is taken for the struct of that
+ * size among the types of the function and its class. */
+static void find_sized_argument(struct flow_reader *r, struct flow_fact *fact)
+{
+	CXType owner = cursor__type(cx.getCursorSemanticParent(r->in.cursor));
+
+	flow__visit_records(r, cursor__type(r->in.cursor), match_size, fact);
+	for (int i = 0; i < cx.Type_getNumTemplateArguments(owner); i++)
+		flow__visit_records(r, cx.Type_getTemplateArgumentAsType(owner, (unsigned int)i),
+				    match_size, fact);
+}
+
+/* `of` is the type that sizeof or offsetof is about. */
 static flow_id constant(struct flow_reader *r, enum fact_kind kind, CXCursor cursor, CXType of)
 {
-	flow_id node = flow__new_node(r);
+	struct flow_fact fact = { flow__new_node(r), .kind = (u8)kind };
 	s64 value;
 
-	if (cursor__evaluate(cursor, &value))
-		flow__add_fact(r,
-			       (struct flow_fact){
-				       node, .kind = (u8)kind, .size = dt_abs(value),
-				       .record = type__element(of).kind == CXType_Record &&
-								 (kind == FACT_OFFSET ||
-								  (u64)value == type__size(of)) ?
-							 flow__record(r, of) :
-							 0 },
-			       cursor);
-	return node;
+	if (!cursor__evaluate(cursor, &value))
+		return fact.node;
+	fact.size = dt_abs(value);
+	if (type__element(of).kind == CXType_Record &&
+	    (kind == FACT_OFFSET || fact.size == type__size(of)))
+		fact.record = flow__record(r, of);
+	else if (cursor.kind == CXCursor_UnaryExpr && of.kind == CXType_Invalid &&
+		 cursor__is_function(r->in.cursor) && cursor__is_instance(r->in.cursor))
+		find_sized_argument(r, &fact);
+	flow__add_fact(r, fact, cursor);
+	return fact.node;
 }
 
 static flow_id subscript(struct flow_reader *r, CXCursor cursor)

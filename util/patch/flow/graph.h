@@ -75,7 +75,7 @@ struct flow_fact {
 };
 
 struct flow_record {
-	u64 used_size; /* without the padding at its end */
+	u64 size, used_size; /* the second is without the padding at its end */
 	struct flow_member {
 		u64 start, type; /* from type__hash() */
 	} * members;

@@ -15,6 +15,7 @@ struct flow_reader {
 		flow_id result;
 		CXType type; /* of the result */
 		bool is_of_library;
+		CXCursor cursor; /* zeroed outside a function */
 	} in;
 	u64 tested; /* the cursor__key() of an expression that is only compared with 0 */
 };

@@ -30,11 +30,21 @@ static CXCursor field_of_item(CXCursor item, const cursors *fields, size_t *next
 	return parts.at[parts.count - 2].kind == CXCursor_MemberRef ? field : cx.getNullCursor();
 }
 
+/* Else the item is for a part of the field, and those after it are out of step. An item may not
+ * have been converted yet. */
+static bool fits(CXType field, CXType item)
+{
+	return field.kind != CXType_Invalid &&
+	       (field.kind == CXType_Record ? item.kind == CXType_Record || !cx.isPODType(field) :
+					      !type__is_array(field) || type__is_array(item));
+}
+
 flow_id flow__read_list(struct flow_reader *r, CXCursor list)
 {
 	CXType type = cursor__type(list), element = type__element(type);
 	DT_SCOPED cursors items = cursor__children(list), fields = type__fields(type);
 	flow_id result = flow__temporary(r, type), cell = 0;
+	bool is_aligned = true;
 	size_t next = 0;
 
 	if (type__is_array(type) && element.kind != CXType_Record)
@@ -46,6 +56,7 @@ flow_id flow__read_list(struct flow_reader *r, CXCursor list)
 		flow_id node =
 			cx.isExpression(value.kind) ? flow__initial_value(r, wanted, value) : 0;
 
+		is_aligned |= cursor__is_designated(*item);
 		if (cell && type__is_array(own))
 			flow__assign(r, node,
 				     own.kind == element.kind ||
@@ -55,10 +66,9 @@ flow_id flow__read_list(struct flow_reader *r, CXCursor list)
 				     value);
 		else if (cell)
 			flow__assign(r, node, cell, value);
-		else if (type__referent(wanted).kind == own.kind &&
-			 flow__record(r, wanted) == flow__record(r, own))
+		else if ((is_aligned = is_aligned && fits(wanted, own)))
 			flow__assign(r, node, flow__variable(r, field), value);
-		else if (own.kind == CXType_Pointer && !flow__record(r, own))
+		else if (own.kind == CXType_Pointer)
 			flow__add_unknown(r, node, "puts it in an initializer that lacks braces",
 					  value);
 	}
@@ -92,7 +102,7 @@ static void read_function(struct flow_reader *r, CXCursor function)
 	flow_graph__at(r->graph, node)->is_defined = true;
 	r->in = (struct flow_function){ flow__result(r, node, cursor__type(function)),
 					cx.getCanonicalType(cx.getCursorResultType(function)),
-					cursor__is_standard(function) };
+					cursor__is_standard(function), function };
 	link_overridden(r, function);
 	parts = cursor__children(function);
 	for (size_t i = 0; i < parts.count; i++) {

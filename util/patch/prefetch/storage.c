@@ -53,6 +53,15 @@ struct operation cursor__operation(struct unit *unit, CXCursor cursor)
 	const char *name;
 	CXType object;
 
+	/* C++20 reads `a != b` of two iterators as `!(a == b)`. */
+	if (cursor.kind == CXCursor_UnaryOperator &&
+	    operation.operands[0].kind == CXCursor_CallExpr &&
+	    cursor__type(cursor).kind == CXType_Bool &&
+	    !strcmp(cursor__operation(unit, operation.operands[0]).name, "==")) {
+		operation = cursor__operation(unit, operation.operands[0]);
+		operation.name = "!=";
+		return operation;
+	}
 	if (cursor.kind == CXCursor_UnaryOperator)
 		operation.operands[1] = cx.getNullCursor();
 	if (cursor.kind == CXCursor_ArraySubscriptExpr &&
