@@ -9,6 +9,9 @@
 #include <ctype.h>
 
 #define MIN_PERCENT 5.0
+/* Huge pages only shorten a cache miss, and may cost more to map than that saves. So one counts as
+ * this part of itself, and not at all if it gets a prefetch. */
+#define WEIGHT_OF_MISS 0.25
 #define LARGE (4 << 20)
 
 static const struct allocator {
@@ -32,10 +35,46 @@ struct allocation_tracer {
 	u64 line;
 };
 
+static bool waits_for_pages(const struct evidence *e, const struct hardware *hardware)
+{
+	(void)hardware;
+	return e->cause == CAUSE_PAGE_FAULT || e->cause == CAUSE_TLB_MISS;
+}
+
 static bool needs_fewer_pages(const struct evidence *e, const struct hardware *hardware)
 {
-	return e->cause == CAUSE_PAGE_FAULT || e->cause == CAUSE_TLB_MISS ||
-	       evidence__exceeds_tlb(e, hardware);
+	return waits_for_pages(e, hardware) || evidence__exceeds_tlb(e, hardware);
+}
+
+static const struct slow_line *find_line(const slow_lines *lines, const struct slow_line *line)
+{
+	dt_vec_for_each(other, lines) {
+		if (other->file == line->file && other->line == line->line)
+			return other;
+	}
+	return NULL;
+}
+
+static double weigh_lines(struct patcher *p, u64 lines)
+{
+	DT_SCOPED slow_lines paging = { 0 };
+	double percent = 0;
+
+	patcher__find_lines(p, &paging, CHANGE_HUGE_PAGES, waits_for_pages);
+	dt_vec_for_each(line, &p->paged) {
+		const struct slow_line *faults = find_line(&paging, line),
+				       *misses = find_line(&p->loops.lines, line);
+		double sure = faults ? faults->percent : 0,
+		       weight = p->options->is_for_trials ? 1 :
+				misses && p->prefetched >> (misses - p->loops.lines.at) & 1 ?
+							    0 :
+							    WEIGHT_OF_MISS;
+
+		percent += lines >> (line - p->paged.at) & 1 ?
+				   sure + weight * (line->percent - sure) :
+				   0;
+	}
+	return percent;
 }
 
 static double percent_of_lines(const struct patcher *p, u64 lines)
@@ -244,7 +283,7 @@ static void plan_file(struct patcher *p, struct source_file *file,
 				a :
 				first;
 	}
-	if (!first || percent_of_lines(p, lines) < MIN_PERCENT ||
+	if (!first || weigh_lines(p, lines) < MIN_PERCENT ||
 	    strstr(file->text, "with_huge_pages") || !(result.owner = patcher__new_owner(p)))
 		return;
 	for (const struct allocation_call *a = all; a < all + count; a++) {
@@ -301,7 +340,7 @@ void patcher__plan_huge_pages(struct patcher *p)
 		dt_map__set(&files, (uintptr_t)each->place.file, p);
 	}
 	dt_vec__free(&a.found);
-	if (p->paged.count && p->patch->all.count == before)
+	if (p->patch->all.count == before && weigh_lines(p, UINT64_MAX) >= MIN_PERCENT)
 		dt_vec__add(
 			&p->patch->all,
 			(struct patched){

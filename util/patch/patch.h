@@ -29,6 +29,7 @@ struct patched {
 struct patch_options {
 	const char *flags; /* for the compiler, or NULL */
 	bool only_layout;
+	bool is_for_trials; /* each change will be measured, so it may be less likely to pay */
 	/* Lines to prefetch for, as FILE:LINE, in place of all that the causes suggest. */
 	char *const *lines;
 	size_t nr_lines;

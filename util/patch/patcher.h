@@ -18,6 +18,7 @@ struct patcher {
 	struct flow_graph graph;
 	struct prefetched_loops loops;
 	slow_lines paged; /* the lines that huge pages may help */
+	u64 prefetched;	  /* those of the loops' lines that get a prefetch */
 	unsigned int nr_owners;
 };
 

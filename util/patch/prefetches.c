@@ -81,8 +81,6 @@ static const char *find_reason(struct patcher *p, const struct slow_line *slow)
 
 void patcher__plan_prefetches(struct patcher *p)
 {
-	u64 served = 0;
-
 	/* The lines are sorted, so the heaviest loops come first. */
 	for (size_t i = 0; i < p->loops.lines.count; i++) {
 		dt_vec_for_each(loop, &p->loops.all) {
@@ -91,11 +89,12 @@ void patcher__plan_prefetches(struct patcher *p)
 			    percent_of_lines(p, loop->lines) < MIN_PERCENT)
 				continue;
 			plan(p, loop);
-			served |= loop->lines;
+			p->prefetched |= loop->lines;
 		}
 	}
 	dt_vec_for_each(slow, &p->loops.lines) {
-		if (!(served >> (slow - p->loops.lines.at) & 1) && slow->percent >= MIN_PERCENT)
+		if (!(p->prefetched >> (slow - p->loops.lines.at) & 1) &&
+		    slow->percent >= MIN_PERCENT)
 			dt_vec__add(
 				&p->patch->all,
 				(struct patched){ CHANGE_PREFETCH,
