@@ -170,7 +170,36 @@ for folder in /library /usr/libs /lib64 /usr/lib; do
 done
 rm -r root
 
+# What is beside the source, and what the recording shows.
+echo 'class s(ctypes.Structure): _fields_ = [("a", c_long), ("pad", c_char * 120)]  # struct s' >binding.py
+declines 'binding.py.* another language' ''
+rm binding.py
+touch p.c.in
+declines generated ''
+rm p.c.in
+cat >mapped.c <<-END
+	#include <sys/mman.h>
+	struct s { $members };
+	__attribute__((noipa)) void use(struct s *p) { p->c = 1; p->a = 2; p->b = 3; }
+	int main(void) { char *all = mmap(0, 1 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0); for (int i = 0; i < 256; i++) use((void *)(all + 4096 * i)); }
+END
+gcc -O2 -g -o mapped mapped.c
+record_faults -d ./mapped
+run layout --patch s
+has 'No patch: the recording has its objects in a mapped file or in shared memory' err
+rm mapped*
+
 source=p.cc flags=-std=c++20
+cat >p.cc <<-END
+	#include <cstdio>
+	template <class T> struct box { T a; char pad[120]; T b; char more[120]; T c; };
+	extern "C" __attribute__((noipa)) long use(box<long> *p) { return p->a + 2 * p->b + 3 * p->c; }
+	int main() { box<long> x{ 1, "", 2, "", 3 }; box<int> y{ 4, "", 5, "", 6 }; printf("%ld %d %d\n", use(&x), y.b, y.c); }
+END
+build
+synthesize "$PWD/p" 'use+0*100'
+apply
+has '^\+template <class T> struct box'
 changes 's y{ 4, "x", 5, "y", 6 }, z{ .a = 1, .c = 2 };' 'auto &[a, pad, b, more, c] = y; x.a += a + 5 * b + 7 * c + *pad + *more + use(&z)'
 changes 's all[2] = { { 4, { 1, 2 }, 5, { 3 }, 6 } };' 'x.a += use(all)'
 members='long a; private: char pad[120]; static long next() { static long n; return ++n; } public: long b = next(); private: char more[120]; public: long c, d;
