@@ -22,6 +22,7 @@ static const struct command {
 } commands[] = {
 	{ "record", cmd_record, "Record where the time goes, with callers and data addresses" },
 	{ "summary", cmd_summary, "Say on one screen which data costs the time, and why" },
+	{ "try", cmd_try, "Run the cures that fit, and hand back those that were faster" },
 	{ "top", cmd_top, "Show the hot types and fields as they are now" },
 	{ "report", cmd_report, "Rank the types and fields that a recording's samples touch" },
 	{ "annotate", cmd_annotate,

@@ -90,6 +90,7 @@ has 'Cache miss: struct matrix.values\[\] in gather at kinds.c:28.* spread over 
 has 'The loop at kinds.c:26 can read later addresses as it does at kinds.c:27' joined
 lacks 'at most|huge pages may help too.*huge pages may help too' joined
 has 'huge pages may help too' joined
+has "Next: 'perf data-type try " joined
 run explain --skid=off "$gather"
 has 'cause: cache miss\. This access stalls'
 run summary --skid=off --json
@@ -101,6 +102,7 @@ causes '100.00% (working)'
 over near "$gather" 'r % 2**10 * 8'
 summarize @near
 has '^0% of the time waits.*little to gain.*struct matrix.values\[\] \(working\).*stay in L1' joined
+lacks 'data-type try' joined
 run diff -s cause --skid=off missing.data perf.data
 has '99.01% +0.00% .* gone +cache miss'
 # One cache line is one, in whichever order its bytes come.

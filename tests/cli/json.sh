@@ -3,10 +3,7 @@
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
-for python in python3 /usr/bin/python3 ''; do
-	[ -n "$python" ] || skip "python3-jsonschema is not installed"
-	! "$python" -c 'import jsonschema' 2>/dev/null || break
-done
+need python3
 mkdir documents
 number=0
 
@@ -14,7 +11,7 @@ number=0
 json() {
 	run "$3" --json "${@:4}"
 	cp out documents/$((number += 1))
-	value=$("$python" -c "import json; d = json.load(open('out')); print($1)")
+	value=$(python3 -c "import json; d = json.load(open('out')); print($1)")
 	[ "$value" = "$2" ] || fail "'$last' has $1 = $value, not $2"
 }
 
@@ -65,22 +62,4 @@ json "d['layouts'][0]['objects']['samples']" 500 layout account
 has '^hello$' err
 [ ! -x "$BUILD/perf-data-type-sampler" ] || json "d['command']" top top --iterations 1 ./fields
 
-"$python" - "$lib/../../../Documentation/schema.json" documents/* <<'END'
-import json, sys
-import jsonschema
-
-def closed(node):
-    """The published schema allows members that it does not know. This one does not."""
-    if isinstance(node, dict):
-        node = {key: closed(value) for key, value in node.items()}
-        if node.get("type") in ("object", ["object", "null"]):
-            node["unevaluatedProperties"] = False
-    return node
-
-validator = jsonschema.Draft202012Validator(closed(json.load(open(sys.argv[1]))))
-validator.check_schema(validator.schema)
-for path in sys.argv[2:]:
-    document = json.load(open(path))
-    validator.validate(document)
-    assert not validator.is_valid(document | {"undescribed": 1})
-END
+check_schema documents/*

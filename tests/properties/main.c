@@ -30,6 +30,7 @@ static void run_all(void *unused)
 	test_maps();
 	test_meet();
 	test_arrangement();
+	test_trials();
 	test_order_of_queries();
 	test_out_of_memory();
 }

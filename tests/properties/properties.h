@@ -29,5 +29,6 @@ void test_cursor(void);
 void test_maps(void);
 void test_meet(void);
 void test_arrangement(void);
+void test_trials(void);
 void test_order_of_queries(void);
 void test_out_of_memory(void);

@@ -201,26 +201,13 @@ void json_put_layouts(json_object *document, const struct review *review, bool s
 	source_cache__free(&w.sources);
 }
 
-static void put_lines(json_object *object, const struct dt_text *diff)
-{
-	json_object *lines = json_put_array(object, "lines");
-
-	for (const char *at = dt_text__get(diff); *at;) {
-		size_t length = strcspn(at, "\n");
-		DT_SCOPED char *line = dt_format("%.*s", (int)length, at);
-
-		json_put_name(lines, NULL, line);
-		at += length + (at[length] != 0);
-	}
-}
-
 void json_put_patch(json_object *document, const struct patch *patch, const struct dt_text *diff)
 {
 	json_object *object = json_put_object(document, "patch"),
 		    *all = json_put_array(object, "items");
 	u64 number = 0;
 
-	put_lines(object, diff);
+	json_put_lines(object, "lines", diff);
 	dt_vec_for_each(each, &patch->all) {
 		json_object *item = json_put_object(all, NULL), *notes;
 

@@ -173,3 +173,16 @@ void json_print(FILE *file, json_object *document)
 	json_finish(document, &text);
 	fprintf(file, "%s\n", text.bytes);
 }
+
+void json_put_lines(json_object *parent, const char *key, const struct dt_text *text)
+{
+	json_object *lines = json_put_array(parent, key);
+
+	for (const char *at = dt_text__get(text); *at;) {
+		size_t length = strcspn(at, "\n");
+		DT_SCOPED char *line = dt_format("%.*s", (int)length, at);
+
+		json_put_name(lines, NULL, line);
+		at += length + (at[length] != 0);
+	}
+}

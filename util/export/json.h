@@ -36,6 +36,8 @@ json_object *json_put_array(json_object *parent, const char *key);
 void json_put_name(json_object *parent, const char *key, const char *name);
 /* Takes text that is printable already, and empties it. */
 void json_put_text(json_object *parent, const char *key, struct dt_text *text);
+/* As an array of names. */
+void json_put_lines(json_object *parent, const char *key, const struct dt_text *text);
 void json_put_count(json_object *parent, const char *key, u64 count);
 void json_put_real(json_object *parent, const char *key, double value);
 void json_put_flag(json_object *parent, const char *key, bool flag);
@@ -80,6 +82,8 @@ void json_put_layouts(json_object *document, const struct review *review, bool s
 void json_put_sharing(json_object *document, const struct sharing *sharing,
 		      const struct usage *usage, struct budget *budget);
 struct patch;
+struct try_result;
+void json_put_trials(json_object *document, const struct try_result *result);
 void json_put_patch(json_object *document, const struct patch *patch, const struct dt_text *diff);
 
 /* json-difference.c */

@@ -428,6 +428,18 @@ static void add_notes(struct printer *p, struct dt_text *screen, size_t room)
 	notes__free(&notes);
 }
 
+static bool has_cure_to_try(const struct printer *p)
+{
+	dt_vec_for_each(cure, &p->findings) {
+		const struct diagnosis *d = &(*cure)->diagnosis;
+		const struct map_symbol *code = diagnosis__code(d).code;
+
+		if (code->dso && !dso__is_kernel(code->dso) && diagnosis__percent(d) >= HOT_PERCENT)
+			return true;
+	}
+	return false;
+}
+
 void print_summary(FILE *file, const struct review *review, size_t most_rows)
 {
 	struct printer p = { .review = review, .profile = review->seen.usage.profile };
@@ -439,6 +451,10 @@ void print_summary(FILE *file, const struct review *review, size_t most_rows)
 	add_huge_page_hint(&hint, review);
 	add_paragraph(&p.ending, "Also:   ", &hint);
 	list_rows(&p, most_rows);
+	if (has_cure_to_try(&p))
+		add_wrapped(
+			&p.ending, "Next:   ",
+			"'perf data-type try --build make -- COMMAND' times cures, and keeps those that pay.");
 	if (!most_rows)
 		choice = choose_least(&p);
 	if (!p.profile->options->is_quiet)

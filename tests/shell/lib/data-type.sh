@@ -89,6 +89,15 @@ has_fields() {
 	has " ${3:-100} .*tally_t \+0x4 \(count\)"
 }
 
+# check_schema DOCUMENT...
+check_schema() {
+	for python in python3 /usr/bin/python3 ''; do
+		[ -n "$python" ] || skip "python3-jsonschema is not installed"
+		! "$python" -c 'import jsonschema' 2>/dev/null || break
+	done
+	"$python" "$workloads/check-schema.py" "$lib/../../../Documentation/schema.json" "$@"
+}
+
 # eventually COMMAND...: tries it until it succeeds, or gives up after 20 seconds.
 eventually() {
 	local tries

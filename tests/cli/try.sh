@@ -1,0 +1,186 @@
+#!/bin/bash
+# try keeps only what is better and right, and leaves no file and no process, however it ends
+# shellcheck source=../shell/lib/data-type.sh
+. "$(dirname "$0")/../shell/lib/data-type.sh"
+
+need gcc patch unshare
+record_faults true
+unshare -m true 2>/dev/null || unshare -rm true 2>/dev/null || skip "this system allows no mount namespace"
+PERF_DATA_TYPE_WORKSPACE=$(mktemp -d -p /dev/shm)
+export PERF_DATA_TYPE_WORKSPACE
+trap 'rm -rf "$scratch" "$PERF_DATA_TYPE_WORKSPACE"' EXIT
+marker=marker$$
+
+# Its time is all page faults. It prints its own score, so that no verdict depends on this machine.
+mkdir 'my project' && cd 'my project'
+cat >p.c <<'END'
+#include <stdlib.h>
+
+int finish(char **argv);
+
+int main(int argc, char **argv)
+{
+	for (int round = 0; round < (getenv("PERF_BUILDID_DIR") ? 8 : 1); round++) {
+		volatile char *memory = malloc(40000000 + argc);
+
+		for (long i = 0; i < 40000000; i += getenv("PERF_BUILDID_DIR") ? 4096 : 1 << 24)
+			memory[i] = 1;
+		free((void *)memory);
+	}
+	return finish(argv);
+}
+END
+cat >finish.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static int is_edited;
+__attribute__((visibility("hidden"))) int madvise(void *start, size_t size, int advice) { return is_edited = 1, 0; }
+
+int finish(char **argv)
+{
+	const char *tunables = getenv("GLIBC_TUNABLES"), *act = argv[1] ? argv[1] : "";
+	int keeps = tunables && strstr(tunables, "top_pad") && !strstr(tunables, "hugetlb");
+	FILE *log = fopen("written", "w");
+	struct timespec now;
+	long sum = 0;
+
+	for (int c; (c = getchar()) != EOF;)
+		sum += c;
+	fprintf(log, "%d", keeps && !strcmp(act, "writes"));
+	clock_gettime(CLOCK_REALTIME, &now);
+	printf("input %ld\n", !strcmp(act, "varies") ? now.tv_nsec : sum + (keeps && !strcmp(act, "prints")));
+	printf("score: %d\n", (keeps ? 150 : 100) * (is_edited ? 2 : 1));
+	if (keeps && !strcmp(act, "crashes"))
+		fputs("last words\n", stderr), abort();
+	if (keeps && !strcmp(act, "grows"))
+		memset(sbrk(50000000), 1, 50000000);
+	if (!strcmp(act, "detaches") && !fork() && setsid())
+		pause();
+	if (keeps && !strcmp(act, "hangs"))
+		pause();
+	return keeps && !strcmp(act, "fails");
+}
+END
+build="gcc -O2 -g -o '$PWD/p' '$PWD/p.c' '$PWD/finish.c'"
+sh -c "$build"
+echo mine >written
+
+digest() { find . -printf '%p %y %m %T@\n' -type f -exec cksum {} + | sort; }
+before=$(digest)
+
+nothing_is_left() {
+	[ -z "$(ls -A "$PERF_DATA_TYPE_WORKSPACE")" ] && ! grep -qsa "$marker" /proc/[0-9]*/cmdline
+}
+
+check_clean() {
+	[ "$(digest)" = "$before" ] || fail "'$last' changed the folder: $(diff <(digest) - <<<"$before")"
+	# The marker is in grep's own arguments otherwise.
+	marker="[m]${marker#m}" eventually nothing_is_left || fail "'$last' left a process or a file"
+}
+
+# attempt STATUS ACT OPTION...
+attempt() {
+	local status=0
+	last="try ${*:3} -- ./p $2"
+	echo abc | "$DT" try --metric 'score: ([0-9]+)' "${@:3}" -- ./p "$2" "$marker" >../out 2>../err || status=$?
+	[ $status = "$1" ] || fail "'$last' ended with status $status: $(cat ../err)"
+	check_clean
+}
+says() { has "$1" ../out; }
+warns() { has "$1" ../err; }
+
+attempt 0 detaches -o ../kept
+head -1 ../err >../first
+has 'runs the command many times' ../first
+warns 'at most [0-9]+:[0-9]{2} left'
+says '^malloc keeps freed memory +50% better \(50 to 50\)$'
+says '^Huge pages for the heap +no clear difference|Huge pages cannot work'
+says '^Kept, and timed in 6 fresh pairs of runs: 50% better .*same output'
+says 'With --build'
+lacks . ../kept/changes.diff
+# shellcheck source=/dev/null
+(set -a && . ../kept/environment && cd .. && 'my project/p') >../out
+says '^score: 150$'
+
+attempt 0 crashes --json
+mv ../out ../rejected.json
+attempt 0 '' --json
+python3 -c 'import json; d = json.load(open("../out")); print(round(d["choice"]["percent"]), d["choice"]["after"]["metric"], d["kept"]["environment"][0][:15])' >../listed
+has '^50 150.0 GLIBC_TUNABLES=$' ../listed
+check_schema ../out ../rejected.json
+
+attempt 0 grows --minimize -q -o ../kept
+says '^malloc keeps freed memory +50% worse \(50 to 50\), [0-9.]+x the memory$'
+says '^Nothing helped'
+lacks left ../err
+lacks . ../kept/environment
+
+for pair in 'prints:the output changes' 'writes:the files that it writes change' 'fails:the command ends with status 1' \
+	'hangs:the command does not end within' 'crashes:the command is killed'; do
+	attempt 0 "${pair%%:*}"
+	says "^malloc keeps freed memory +rejected: ${pair#*:}"
+	says '^Nothing helped'
+done
+says '^    \| last words$'
+
+attempt 1 varies
+warns 'output differs between runs with no change.* give --test'
+attempt 0 varies --test true
+says '50% better \(50 to 50\), the test passes'
+attempt 0 '' --test 'rm p.c && ./p | grep "score: 100"'
+says 'rejected: the test ends with status 1'
+says '^Nothing helped'
+attempt 1 '' --test 'echo broken; false'
+warns 'with no change, the test ends with status 1'
+warns '\| broken'
+attempt 1 '' --metric 'absent ([0-9])'
+warns 'prints no number'
+attempt 1 '' --metric score
+warns 'in parentheses'
+attempt 1 '' -o /proc/kept
+warns 'cannot write in the folder /proc/kept'
+attempt 1 '' --build 'rm -r ./*; false'
+warns 'with no change, the build ends with status 1'
+(cd .. && refuse 'cannot run ./absent' try ./absent && refuse 'needs a command' try)
+
+if grep -q libclang "$BUILD/flags"; then
+	attempt 0 '' --build "$build" -o ../kept
+	says '^Huge pages at p.c:8 +100% better'
+	says 'fresh pairs of runs: 200% better'
+	cp -r . ../copy
+	# shellcheck source=/dev/null
+	(cd ../copy && patch -s -p1 <../kept/changes.diff && gcc -O2 -o p ./*.c && set -a && . ../kept/environment && ./p) >../out
+	says '^score: 300$'
+	attempt 0 '' --build "! grep -m1 -o huge_malloc p.c && $build" -o ../kept
+	says '^Huge pages at p.c:8 +rejected: the build ends with status 1'
+	says '^    \| huge_malloc'
+	says 'fresh pairs of runs: 50% better'
+	lacks . ../kept/changes.diff
+fi
+
+# In the middle of a build that has changed a file. A job in the background ignores Ctrl-C unless jobs are controlled.
+set -m
+for signal in INT TERM HUP KILL; do
+	last="try, ended by SIG$signal"
+	"$DT" try -o ../never --build "echo damage >p.c; setsid sh -c 'sleep 600; : $marker' & sleep 600" -- ./p "$marker" 2>../err &
+	eventually sh -c "grep -rqs damage '$PERF_DATA_TYPE_WORKSPACE'" || fail "the build did not start: $(cat ../err)"
+	kill -s $signal -- -$!
+	! wait $! 2>/dev/null || fail "'$last' succeeds"
+	check_clean
+	[ ! -e ../never ] || fail "'$last' wrote a result"
+done
+set +m
+
+last='try on a full disk'
+[ "$(id -u)" = 0 ] && map= || map=r
+# shellcheck disable=SC2016
+! unshare "-${map}m" sh -c 'mount -t tmpfs -o size=1m none "$PERF_DATA_TYPE_WORKSPACE" &&
+	"$0" try --build "head -c 2000000 /dev/zero >p.c" -- ./p; status=$?; ls -A "$PERF_DATA_TYPE_WORKSPACE"; exit $status' "$DT" >../out 2>../err ||
+	fail "'$last' succeeds"
+warns 'the disk of .* is full'
+lacks . ../out
+check_clean

@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+#include "trial/workspace.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fts.h>
+#include <mntent.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define FEW_BLOCKS 16
+
+static bool is_under(const char *path, const char *folder)
+{
+	return dt_starts_with(path, folder) &&
+	       (!path[strlen(folder)] || path[strlen(folder)] == '/');
+}
+
+static bool write_text(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY | O_CLOEXEC);
+	bool ok = fd >= 0 && write(fd, text, strlen(text)) > 0;
+
+	close(fd);
+	return ok;
+}
+
+static bool leave_namespace(struct workspace *w)
+{
+	DT_SCOPED char *user = dt_format("%u %u 1", geteuid(), geteuid()),
+		       *group = dt_format("%u %u 1", getegid(), getegid());
+
+	w->is_unprivileged = unshare(CLONE_NEWNS);
+	if ((w->is_unprivileged &&
+	     (unshare(CLONE_NEWUSER | CLONE_NEWNS) || !write_text("/proc/self/setgroups", "deny") ||
+	      !write_text("/proc/self/uid_map", user) ||
+	      !write_text("/proc/self/gid_map", group))) ||
+	    mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL))
+		return dt_fail(&w->obstacle, "this system gives it no mount namespace (%s)",
+			       strerror(errno));
+	return true;
+}
+
+/* An overlay would hide those. */
+static bool has_mount_below(const char *folder)
+{
+	FILE *table = setmntent("/proc/self/mounts", "r");
+	bool has_one = false;
+
+	for (const struct mntent *entry; table && !has_one && (entry = getmntent(table));)
+		has_one = is_under(entry->mnt_dir, folder) && strcmp(entry->mnt_dir, folder) != 0;
+	if (table)
+		endmntent(table);
+	return has_one;
+}
+
+/* The highest folder around this one that an overlay can take, so that a build beside it works. */
+static bool add_root(struct workspace *w, const char *folder)
+{
+	DT_SCOPED char *real = folder ? realpath(folder, NULL) : NULL;
+
+	dt_vec_for_each(root, &w->roots) {
+		if (real && is_under(real, *root))
+			return true;
+	}
+	for (char *end = real; end && *end && real[1];) {
+		char *root = dt_format("%.*s", (int)((end = strchrnul(end + 1, '/')) - real), real);
+
+		if (!has_mount_below(root) && !is_under(w->folder, root)) {
+			dt_vec__add(&w->roots, root);
+			return true;
+		}
+		free(root);
+	}
+	return false;
+}
+
+static void drop_roots(struct workspace *w, size_t first)
+{
+	while (w->roots.count > first)
+		free(w->roots.at[--w->roots.count]);
+}
+
+static void add_escaped(struct dt_text *text, const char *path)
+{
+	for (; *path; path++)
+		dt_text__printf(text, "%s%c", strchr(",:\\", *path) ? "\\" : "", *path);
+}
+
+static bool mount_root(const struct workspace *w, size_t index, struct layers layers)
+{
+	DT_SCOPED char *layer = dt_format("%s/%u", w->folder, layers.numbers[0]),
+		       *upper = dt_format("%s/%zu", layer, index),
+		       *work = dt_format("%s.work", upper);
+	const char *root = w->roots.at[index];
+	DT_SCOPED_TEXT options = { 0 };
+	struct stat status;
+
+	/* The overlay's top folder is the upper one. */
+	if (stat(root, &status) || (mkdir(layer, 0700) && errno != EEXIST) || mkdir(upper, 0700) ||
+	    mkdir(work, 0700) || chmod(upper, (status.st_mode & 07777) | 0700))
+		return false;
+	dt_text__add(&options, w->is_unprivileged ? "userxattr," : "");
+	dt_text__printf(&options, "index=off,metacopy=off,upperdir=%s,workdir=%s,lowerdir=", upper,
+			work);
+	for (const unsigned int *lower = layers.numbers + 1; *lower; lower++)
+		dt_text__printf(&options, "%s/%u/%zu:", w->folder, *lower, index);
+	add_escaped(&options, root);
+	return !mount("overlay", root, "overlay", 0, options.bytes);
+}
+
+bool workspace__mount(const struct workspace *w, struct layers layers, struct dt_error *error)
+{
+	for (size_t i = 0; i < w->roots.count; i++) {
+		if (!mount_root(w, i, layers))
+			return dt_fail(error,
+				       "cannot put an overlay on %s, with its files in %s: %s",
+				       w->roots.at[i], w->folder, strerror(errno));
+	}
+	return !chdir(w->current) ||
+	       dt_fail(error, "cannot enter %s: %s", w->current, strerror(errno));
+}
+
+void workspace__unmount(const struct workspace *w)
+{
+	dt_vec_for_each(root, &w->roots)
+		umount2(*root, MNT_DETACH);
+	if (chdir(w->current))
+		return; /* the next job says so */
+}
+
+/* As struct mount_attr, which libc has only since 2.36. */
+static bool set_read_only(const char *path, bool is_read_only)
+{
+	u64 attributes[4] = { is_read_only, !is_read_only };
+
+	return !syscall(SYS_mount_setattr, AT_FDCWD, path, is_read_only ? AT_RECURSIVE : 0,
+			attributes, sizeof(attributes));
+}
+
+bool workspace__enter(const struct workspace *w, struct layers layers, struct dt_error *error)
+{
+	static const char *const devices[] = { "/proc",	   "/dev",	  "/dev/shm",
+					       "/dev/pts", "/dev/mqueue", "/dev/hugepages" };
+	bool ok;
+
+	if (!w->roots.count)
+		return true;
+	if (unshare(CLONE_NEWNS) || mount(w->folder, w->folder, NULL, MS_BIND, NULL))
+		return dt_fail(error, "cannot make a mount namespace: %s", strerror(errno));
+	if (!workspace__mount(w, layers, error))
+		return false;
+	ok = set_read_only("/", true) && set_read_only(w->folder, false);
+	dt_vec_for_each(root, &w->roots)
+		ok = ok && set_read_only(*root, false);
+	for (size_t i = 0; ok && i < DT_COUNT(devices); i++)
+		set_read_only(devices[i], false);
+	return ok ||
+	       dt_fail(error, "cannot make the other folders read-only: %s; that takes Linux 5.12",
+		       strerror(errno));
+}
+
+/* Keeps each root only if an overlay on it works. */
+static bool find_roots(struct workspace *w)
+{
+	const char *folders[] = { w->current, "/tmp", getenv("HOME"), getenv("TMPDIR") };
+
+	for (size_t i = 0; i < DT_COUNT(folders); i++) {
+		size_t count = w->roots.count;
+
+		if (!add_root(w, folders[i]) && !i)
+			return dt_fail(
+				&w->obstacle,
+				"%s has other file systems in it, so no overlay can cover it",
+				w->current);
+		if (w->roots.count == count)
+			continue;
+		if (mount_root(w, count, (struct layers){ { 1 } })) {
+			umount2(w->roots.at[count], MNT_DETACH);
+		} else {
+			dt_error__set(&w->obstacle, "cannot put an overlay on %s: %s",
+				      w->roots.at[count], strerror(errno));
+			drop_roots(w, count);
+		}
+		workspace__remove(w, 1);
+		if (!w->roots.count)
+			return false;
+	}
+	return true;
+}
+
+bool workspace__open(struct workspace *w, struct dt_error *error)
+{
+	const char *chosen = getenv("PERF_DATA_TYPE_WORKSPACE"),
+		   *places[] = { chosen ? chosen : "/var/tmp", "/dev/shm" };
+	bool has_namespace;
+
+	w->current = realpath(".", NULL);
+	if (!w->current)
+		return dt_fail(error, "cannot find the current folder: %s", strerror(errno));
+	has_namespace = leave_namespace(w);
+	/* An overlay's files cannot be on another overlay, as a container's are. */
+	for (size_t i = 0; i < (chosen ? 1 : DT_COUNT(places)); i++) {
+		DT_SCOPED char *place = realpath(places[i], NULL);
+
+		if (w->folder)
+			workspace__remove(w, 0);
+		free(w->folder);
+		w->folder = dt_format("%s/perf-data-type-XXXXXX", place ? place : places[i]);
+		if (strpbrk(w->folder, ",:\\") || !mkdtemp(w->folder)) {
+			dt_error__set(
+				error,
+				"cannot make a folder in %s: %s; name another with PERF_DATA_TYPE_WORKSPACE",
+				places[i],
+				strpbrk(w->folder, ",:\\") ?
+					"its name has a comma, a colon or a backslash" :
+					strerror(errno));
+			free(w->folder);
+			w->folder = NULL;
+		} else if (!has_namespace || find_roots(w)) {
+			break;
+		}
+	}
+	return w->folder;
+}
+
+u64 hash_file(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char bytes[1 << 16];
+	u64 hash = 0;
+
+	for (size_t count; file && (count = fread(bytes, 1, sizeof(bytes), file));)
+		hash = dt_hash_bytes(hash, bytes, count);
+	if (file)
+		fclose(file);
+	return hash;
+}
+
+u64 workspace__hash_layer(const struct workspace *w, unsigned int layer)
+{
+	DT_SCOPED char *top = w->roots.count ? dt_format("%s/%u/0%s", w->folder, layer,
+							 w->current + strlen(w->roots.at[0])) :
+					       NULL;
+	FTS *tree =
+		top ? fts_open((char *[]){ top, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL) : NULL;
+	u64 hash = 0;
+
+	for (FTSENT *entry; tree && (entry = fts_read(tree));) {
+		if (entry->fts_info == FTS_F)
+			hash += dt_hash_text(hash_file(entry->fts_path),
+					     entry->fts_path + strlen(top));
+	}
+	if (tree)
+		fts_close(tree);
+	return hash;
+}
+
+void workspace__remove(const struct workspace *w, unsigned int layer)
+{
+	DT_SCOPED char *top = layer ? dt_format("%s/%u", w->folder, layer) : dt_strdup(w->folder);
+	FTS *tree = fts_open((char *[]){ top, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+
+	for (FTSENT *entry; tree && (entry = fts_read(tree));) {
+		if (entry->fts_info == FTS_D)
+			chmod(entry->fts_path, 0700);
+		else
+			remove(entry->fts_path);
+	}
+	if (tree)
+		fts_close(tree);
+}
+
+bool workspace__is_full(const struct workspace *w)
+{
+	struct statvfs status;
+
+	return !statvfs(w->folder, &status) &&
+	       (status.f_bavail < FEW_BLOCKS || (status.f_files && status.f_favail < FEW_BLOCKS));
+}
+
+void workspace__free(struct workspace *w)
+{
+	drop_roots(w, 0);
+	dt_vec__free(&w->roots);
+	free(w->folder);
+	free(w->current);
+}
