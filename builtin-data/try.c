@@ -4,10 +4,12 @@
 #include "export/file.h"
 #include "export/json.h"
 #include "input.h"
+#include "source/program.h"
 #include "view/next-command.h"
 #include "view/trials.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -19,7 +21,8 @@
 struct try_command {
 	struct trial_options options;
 	struct patch_options patching;
-	const char *output;
+	const char *output, *metric_text;
+	regex_t metric;
 	bool is_json, is_quiet;
 
 	struct command_bench bench;
@@ -33,6 +36,17 @@ struct try_command {
 
 static struct runner *running;
 
+static bool compile_metric(struct try_command *t)
+{
+	if (strstr(t->metric_text, "\\d") ||
+	    regcomp(&t->metric, t->metric_text, REG_EXTENDED | REG_NEWLINE))
+		return false;
+	t->options.metric = &t->metric;
+	if (!t->metric.re_nsub)
+		regfree(&t->metric);
+	return t->metric.re_nsub;
+}
+
 static int parse_options(struct try_command *t, int argc, char **argv)
 {
 	const struct option_spec options[] = {
@@ -40,7 +54,7 @@ static int parse_options(struct try_command *t, int argc, char **argv)
 		  "how to build the program; then edits are tried too", NULL },
 		{ 0, "test", OPTION_TEXT, &t->options.test, "COMMAND",
 		  "must pass with each cure that is kept", NULL },
-		{ 0, "metric", OPTION_TEXT, &t->options.metric, "REGEX",
+		{ 0, "metric", OPTION_TEXT, &t->metric_text, "REGEX",
 		  "raise the number that this finds in the output", NULL },
 		{ 0, "minimize", OPTION_FLAG, &t->options.minimizes, NULL,
 		  "with --metric: lower it", NULL },
@@ -60,14 +74,19 @@ static int parse_options(struct try_command *t, int argc, char **argv)
 	int status = command_line__parse(&line, argc, argv);
 
 	t->options.command = line.operands;
-	if (status < 0 && (!line.nr_operands || (t->options.minimizes && !t->options.metric))) {
+	if (status >= 0)
+		return status;
+	if (!line.nr_operands)
 		print_message(
-			line.nr_operands ?
-				"--minimize needs --metric" :
-				"try needs a command to run, as in 'perf data-type try -- ./program'");
-		return EXIT_USAGE;
-	}
-	return status;
+			"try needs a command to run, as in 'perf data-type try -- ./program'");
+	else if (t->options.minimizes && !t->metric_text)
+		print_message("--minimize needs --metric");
+	else if (t->metric_text && !compile_metric(t))
+		print_message(
+			"--metric takes an extended regular expression, so without \\d, with the number in parentheses, such as 'Requests/sec: *([0-9.]+)'");
+	else
+		return -1;
+	return EXIT_USAGE;
 }
 
 static void end_on_signal(int number)
@@ -111,8 +130,21 @@ static bool read_recording(struct try_command *t, struct dt_error *error)
 	       review__build(&t->review, profile, &options, error);
 }
 
+/* The user's own program, if its debug info is missing; else NULL. */
+static const struct dso *find_undescribed(const struct review *review)
+{
+	dt_table_for_each(const struct evidence, e, &review->seen.evidences.all) {
+		const struct dso *dso = e->location->blamed.dso;
+
+		if (dso && dso->kind == DSO_USER && dso->problem && !dso__is_installed(dso))
+			return dso;
+	}
+	return NULL;
+}
+
 static void add_edits(struct try_command *t)
 {
+	const struct dso *undescribed = find_undescribed(&t->review);
 	size_t before = t->search.all.count;
 	struct dt_error error;
 
@@ -122,7 +154,10 @@ static void add_edits(struct try_command *t)
 	}
 	t->bench.patch = &t->patch;
 	search__add_edits(&t->search, &t->patch);
-	if (t->search.all.count == before)
+	if (undescribed)
+		add_note(t, "%s gets no edit: %s.", dt_basename(undescribed->path),
+			 undescribed->problem);
+	else if (t->search.all.count == before)
 		add_note(
 			t,
 			"No edit of the source is safe and fits the causes. After 'perf data-type record', 'perf data-type patch' says why.");
@@ -240,6 +275,8 @@ static bool run(struct try_command *t, struct dt_error *error)
 	struct command_bench *bench = &t->bench;
 
 	bench->show_progress = show_progress;
+	if (fcntl(STDIN_FILENO, F_GETFD) < 0)
+		open("/dev/null", O_RDONLY); /* before something else gets its number */
 	if ((t->output && !check_output(t->output, error)) ||
 	    !command_bench__open(bench, &t->options, error))
 		return false;
@@ -258,9 +295,11 @@ static bool run(struct try_command *t, struct dt_error *error)
 			t->options.seconds, bench->workspace.obstacle.message);
 	if (!command_bench__warm_up(bench, &t->search.plain, error))
 		return false;
+	end_progress(t);
 	if (bench->plain.status)
-		add_note(t, "With no change, the command ends with status %d.",
-			 WEXITSTATUS(bench->plain.status));
+		print_message(
+			"with no change, the command ends with status %d, so that is taken for its result",
+			WEXITSTATUS(bench->plain.status));
 	if (!plan_trials(t, error))
 		return false;
 	t->search.bench = &bench->bench;
@@ -270,10 +309,18 @@ static bool run(struct try_command *t, struct dt_error *error)
 	search__run(&t->search);
 	if (bench->bench.is_broken)
 		return dt_fail(error, "%s", bench->error.message);
-	if (bench->files_vary)
+	if (bench->varying_file)
 		add_note(
 			t,
-			"The files that the command writes differ between runs with no change, so they were not compared.");
+			"Files that differ between runs with no change were not compared, such as %s.",
+			bench->varying_file);
+	if (bench->input == INPUT_SILENT)
+		add_note(t,
+			 "The standard input stayed open and gave nothing, so the runs got none.");
+	if (t->search.was_hurried)
+		add_note(
+			t,
+			"The time ran out before each cure had three runs, so a gain may have been missed; give more --time.");
 	end_progress(t);
 	return show(t, error);
 }
@@ -299,5 +346,7 @@ int cmd_try(int argc, char **argv)
 	finish_loader(&t.input.loader);
 	search__free(&t.search);
 	dt_vec__free(&t.notes);
+	if (t.options.metric)
+		regfree(&t.metric);
 	return status;
 }

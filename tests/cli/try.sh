@@ -52,6 +52,8 @@ int finish(char **argv)
 		sum += c;
 	fprintf(log, "%d", keeps && !strcmp(act, "writes"));
 	clock_gettime(CLOCK_REALTIME, &now);
+	if (getenv("LOG"))
+		fprintf(fopen(getenv("LOG"), "w"), "%ld", now.tv_nsec);
 	printf("input %ld\n", !strcmp(act, "varies") ? now.tv_nsec : sum + (keeps && !strcmp(act, "prints")));
 	printf("score: %d\n", (keeps ? 150 : 100) * (is_edited ? 2 : 1));
 	if (keeps && !strcmp(act, "crashes"))
@@ -65,8 +67,8 @@ int finish(char **argv)
 	return keeps && !strcmp(act, "fails");
 }
 END
-build="gcc -O2 -g -o '$PWD/p' '$PWD/p.c' '$PWD/finish.c'"
-sh -c "$build"
+rebuild="gcc -O2 -g -o '$PWD/p' '$PWD/p.c' '$PWD/finish.c'"
+sh -c "$rebuild"
 echo mine >written
 
 digest() { find . -printf '%p %y %m %T@\n' -type f -exec cksum {} + | sort; }
@@ -119,7 +121,7 @@ says '^Nothing helped'
 lacks left ../err
 lacks . ../kept/environment
 
-for pair in 'prints:the output changes' 'writes:the files that it writes change' 'fails:the command ends with status 1' \
+for pair in 'prints:the output changes' 'writes:it changes what is written to .*/my project/written$' 'fails:the command ends with status 1' \
 	'hangs:the command does not end within' 'crashes:the command is killed'; do
 	attempt 0 "${pair%%:*}"
 	says "^malloc keeps freed memory +rejected: ${pair#*:}"
@@ -131,7 +133,13 @@ attempt 1 varies
 warns 'output differs between runs with no change.* give --test'
 attempt 0 varies --test true
 says '50% better \(50 to 50\), the test passes'
-attempt 0 '' --test 'rm p.c && ./p | grep "score: 100"'
+LOG=/tmp/log$$ attempt 1 ''
+warns "/tmp/log$$ differs between runs"
+LOG=run.log attempt 0 writes --test true
+says 'rejected: it changes what is written to .*/written$'
+says 'not compared, such as .*/run.log'
+# A test sees what the run wrote and printed.
+attempt 0 '' --test 'rm p.c && grep 0 written && grep "score: 100"'
 says 'rejected: the test ends with status 1'
 says '^Nothing helped'
 attempt 1 '' --test 'echo broken; false'
@@ -139,27 +147,53 @@ warns 'with no change, the test ends with status 1'
 warns '\| broken'
 attempt 1 '' --metric 'absent ([0-9])'
 warns 'prints no number'
-attempt 1 '' --metric score
+attempt 129 '' --metric score
 warns 'in parentheses'
 attempt 1 '' -o /proc/kept
 warns 'cannot write in the folder /proc/kept'
 attempt 1 '' --build 'rm -r ./*; false'
 warns 'with no change, the build ends with status 1'
-(cd .. && refuse 'cannot run ./absent' try ./absent && refuse 'needs a command' try)
+(cd .. && refuse 'cannot run ./absent' try ./absent && refuse 'needs a command' try && refuse 'give sh -c' try 'ls | wc')
+(cd .. && refuse 'ends with status 2' try ls absent && has '\| .*absent' err)
+
+# Inputs that never come, and figures as people write them.
+last='try with a silent pipe'
+mkfifo ../silent
+# shellcheck disable=SC2016
+"$DT" try --metric 'is ([0-9,]+)' -- sh -c './p | sed -n "s/score: 1/it is 1,0/p"' <>../silent >../out 2>../err || fail "'$last' fails: $(cat ../err)"
+says ' 5% better \(5 to 5\)'
+says 'gave nothing, so the runs got none'
+"$DT" try --metric 'score: ([0-9]+)' ./p <&- >../out 2>../err || fail "try fails with no standard input: $(cat ../err)"
+says '50% better'
 
 if grep -q libclang "$BUILD/flags"; then
-	attempt 0 '' --build "$build" -o ../kept
+	attempt 0 '' --build "$rebuild" -o ../kept
 	says '^Huge pages at p.c:8 +100% better'
 	says 'fresh pairs of runs: 200% better'
 	cp -r . ../copy
 	# shellcheck source=/dev/null
 	(cd ../copy && patch -s -p1 <../kept/changes.diff && gcc -O2 -o p ./*.c && set -a && . ../kept/environment && ./p) >../out
 	says '^score: 300$'
-	attempt 0 '' --build "! grep -m1 -o huge_malloc p.c && $build" -o ../kept
+	attempt 0 '' --build "! grep -m1 -o huge_malloc p.c && $rebuild" -o ../kept
 	says '^Huge pages at p.c:8 +rejected: the build ends with status 1'
 	says '^    \| huge_malloc'
 	says 'fresh pairs of runs: 50% better'
 	lacks . ../kept/changes.diff
+	attempt 0 '' --build true
+	says 'rejected: the build does not notice the edit'
+	attempt 0 '' --build "${rebuild/-g/}"
+	says 'p gets no edit: .*-g'
+fi
+
+# A user namespace does not know the owner of the folder above, or this group.
+if [ "$(id -u)" = 0 ] && setpriv --reuid 4321 --regid 4321 --clear-groups unshare -rm true 2>/dev/null; then
+	last='try by a user'
+	chmod 755 "$scratch" && chmod 1777 "$PERF_DATA_TYPE_WORKSPACE"
+	cp -r . ../shared && cp "$DT" ../copied && chown -R 0:4322 ../shared && chmod -R g+w ../shared
+	(cd ../shared && setpriv --reuid 4321 --regid 4321 --groups 4322 ../copied try --metric 'score: ([0-9]+)' \
+		--build 'gcc -g -o p *.c && rm written' ./p) >../out 2>../err || fail "'$last' fails: $(cat ../err)"
+	says '50% better'
+	diff -r . ../shared
 fi
 
 # In the middle of a build that has changed a file. A job in the background ignores Ctrl-C unless jobs are controlled.

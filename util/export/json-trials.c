@@ -11,7 +11,7 @@ static void put_figures(json_object *parent, const char *key, const struct try_r
 	json_put_real(object, "wall_seconds", sums->wall / sums->runs);
 	json_put_real(object, "cpu_seconds", sums->cpu / sums->runs);
 	json_put_count(object, "peak_bytes", (u64)(sums->memory / sums->runs));
-	if (r->bench->has_metric)
+	if (r->bench->options->metric)
 		json_put_real(object, "metric", sums->metric / sums->runs);
 }
 
@@ -27,7 +27,7 @@ static void put_trial(json_object *object, const struct try_result *r, const str
 		json_put_lines(object, "log", &trial->log);
 	} else if (trial->gains.count) {
 		json_put_real(object, "percent", try_result__percent(r, trial->gain.mean));
-		if (isfinite(trial->gain.low)) {
+		if (trial->gains.count > 1) {
 			json_put_real(object, "low", try_result__percent(r, trial->gain.low));
 			json_put_real(object, "high", try_result__percent(r, trial->gain.high));
 		}

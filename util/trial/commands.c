@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "trial/commands.h"
 
+#include "reduce/new-file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -22,6 +24,7 @@
 enum layer {
 	LAYER_BUILT = 1,
 	LAYER_RUN, /* removed after each */
+	LAYER_TESTED,
 	LAYER_RECORDED,
 	LAYER_READ,
 	LAYER_FIRST_EDITED,
@@ -102,16 +105,20 @@ static bool must_pass(struct command_bench *b, struct trial *trial, const char *
 	return false;
 }
 
+/* Its writes go to the first layer, which lies on the second, if that is given, and on the build.
+ */
 static struct job job_of(const struct command_bench *b, const struct trial *trial,
-			 char *const *words, double plain_time)
+			 char *const *words, double plain_time, struct layers layers)
 {
-	struct job job = { words,
-			   { { LAYER_RUN } },
+	struct job job = { words, layers,
 			   .timeout = plain_time ? HANG_FACTOR * plain_time + HANG_SECONDS :
 						   NO_LIMIT };
+	unsigned int *next = job.layers.numbers + 1 + !!layers.numbers[1];
 
-	job.layers.numbers[1] = trial->layer;
-	job.layers.numbers[trial->layer ? 2 : 1] = b->options->build ? LAYER_BUILT : 0;
+	if (trial->layer)
+		*next++ = trial->layer;
+	*next = b->options->build ? LAYER_BUILT : 0;
+	strcpy(job.input, b->input == INPUT_KEPT ? "input" : "");
 	for (size_t i = 0;
 	     trial->setting && i < DT_COUNT(job.assignments) && trial->setting->assignments[i]; i++)
 		snprintf(job.assignments[i], MAX_ASSIGNMENT, "%s", trial->setting->assignments[i]);
@@ -128,17 +135,25 @@ struct selection trial__selection(const struct trial *trial)
 	return selection;
 }
 
-static bool write_file(const struct command_bench *b, const char *name, const struct dt_text *text,
-		       FILE *rest)
+static bool write_diff(const struct command_bench *b, const struct dt_text *diff)
 {
-	DT_SCOPED char *path = path_of(b, name);
-	FILE *file = fopen(path, "we");
-	bool ok = file && fwrite(dt_text__get(text), 1, text->length, file) == text->length;
-	char bytes[BUFSIZ];
+	DT_SCOPED char *path = path_of(b, "diff");
+	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 
-	for (size_t count; ok && rest && (count = fread(bytes, 1, sizeof(bytes), rest));)
-		ok = fwrite(bytes, 1, count, file) == count;
-	return file && !fclose(file) && ok;
+	return fd >= 0 && write_all(fd, dt_text__get(diff), diff->length) + !close(fd) == 2;
+}
+
+/* Else the runs would say nothing of the edit. */
+static bool has_rebuilt(const struct command_bench *b, unsigned int layer,
+			const struct dt_text *diff)
+{
+	SCOPED_BEHAVIOUR written = { 0 };
+	size_t nr_edited = 0;
+
+	for (const char *at = dt_text__get(diff); (at = strstr(at, "\n+++ ")); at++)
+		nr_edited++;
+	behaviour__add_files(&written, &b->workspace, layer);
+	return written.files.count > nr_edited;
 }
 
 static bool prepare(struct bench *bench, struct trial *trial)
@@ -161,70 +176,60 @@ static bool prepare(struct bench *bench, struct trial *trial)
 	b->nr_layers++;
 	if (!patch__add_diff(b->patch, &selection, &diff, &b->error))
 		return !(bench->is_broken = true);
-	if (!write_file(b, "diff", &diff, NULL))
+	if (!write_diff(b, &diff))
 		return break_bench(
 			b, keep(b, "cannot write in %s: %s", b->workspace.folder, strerror(errno)));
 	if (!must_pass(b, trial, "the build", &job))
 		return false;
+	if (!has_rebuilt(b, job.layers.numbers[0], &diff)) {
+		trial->failure = "the build does not notice the edit";
+		return false;
+	}
 	trial->layer = job.layers.numbers[0];
 	dt_vec__add(&b->built,
 		    (struct built_edits){ trial->edits, selection.distances[0], trial->layer });
 	return true;
 }
 
-/* Finds the last figure. Returns the hash of the lines that have none, since the others vary. */
-static u64 read_metric(struct command_bench *b, const char *name, double *figure)
-{
-	DT_SCOPED char *path = path_of(b, name), *line = NULL;
-	FILE *file = fopen(path, "re");
-	size_t room = 0;
-	u64 hash = 0;
-
-	for (ssize_t length; file && (length = getline(&line, &room, file)) > 0;) {
-		regmatch_t parts[2];
-
-		if (regexec(&b->metric, line, DT_COUNT(parts), parts, 0) || parts[1].rm_so < 0) {
-			hash = dt_hash_bytes(hash, line, (size_t)length);
-			continue;
-		}
-		line[parts[1].rm_eo] = 0;
-		*figure = strtod(line + parts[1].rm_so, NULL);
-	}
-	if (file)
-		fclose(file);
-	return hash;
-}
-
+/* It leaves the run's layer. */
 static bool observe(struct command_bench *b, struct trial *trial, struct figures *figures,
 		    struct behaviour *seen)
 {
-	struct job job = job_of(b, trial, b->options->command, b->run_time);
-	DT_SCOPED char *output = path_of(b, "output");
+	struct job job = job_of(b, trial, b->options->command, b->run_time,
+				(struct layers){ { LAYER_RUN } });
+	DT_SCOPED char *output = path_of(b, "output"), *errors = path_of(b, "errors");
+	const regex_t *metric = b->options->metric;
 	struct job_result result;
 
 	job.keeps_errors_apart = true;
 	job.timeout = fmin(job.timeout, (double)b->options->seconds);
-	strcpy(job.input, b->has_input ? "input" : "");
+	workspace__remove(&b->workspace, LAYER_RUN);
 	if (!run_job(b, &job, &result))
 		return false;
+	if (standard_input__is_late(&b->input))
+		return break_bench(
+			b, "the standard input began only after the runs; put it in a file first");
 	*figures = (struct figures){
 		log(fmax(result.wall, 1e-6)), result.wall, result.cpu, result.memory, 0, 1
 	};
-	if (b->has_metric)
-		read_metric(b, "errors", &figures->metric);
-	*seen = (struct behaviour){ result.status,
-				    b->has_metric ? read_metric(b, "output", &figures->metric) :
-						    hash_file(output),
-				    workspace__hash_layer(&b->workspace, LAYER_RUN) };
-	workspace__remove(&b->workspace, LAYER_RUN);
+	if (metric)
+		read_metric(metric, errors, &figures->metric);
+	seen->status = result.status;
+	seen->output = metric ? read_metric(metric, output, &figures->metric) : hash_file(output);
+	behaviour__add_files(seen, &b->workspace, LAYER_RUN);
+	/* A solver or a search may tell its result by its status, but then it has output too. */
 	if (result.has_timed_out || WIFSIGNALED(result.status) ||
-	    (b->run_time && result.status != b->plain.status))
+	    (b->run_time ?
+		     result.status != b->plain.status :
+		     result.status && !seen->output && !seen->files.count && !figures->metric)) {
 		trial->failure = describe_end(b, "the command", &job, &result);
-	else if (b->has_metric && !(figures->metric > 0 && isfinite(figures->metric)))
+	} else if (metric && !(figures->metric > 0 && isfinite(figures->metric))) {
 		trial->failure = "the command prints no number above 0 that --metric matches";
-	else if (b->has_metric)
+		add_log(b, "output", &trial->log);
+	} else if (metric) {
 		figures->score =
 			b->options->minimizes ? log(figures->metric) : -log(figures->metric);
+	}
 	if (trial->failure)
 		add_log(b, "errors", &trial->log);
 	return !trial->failure;
@@ -235,41 +240,58 @@ static bool is_plain(const struct trial *trial)
 	return !trial->setting && !trial->edits;
 }
 
+static bool learn(struct command_bench *b, const struct behaviour *seen)
+{
+	const char *file = behaviour__learn(&b->plain, seen);
+
+	if (file && !b->varying_file)
+		b->varying_file = keep(b, "%s", file);
+	return b->options->test || (!b->plain.output_varies && !file) ||
+	       break_bench(
+		       b,
+		       keep(b,
+			    "%s differs between runs with no change, so it cannot show that a cure keeps the program right; give --test COMMAND",
+			    b->plain.output_varies ? "the output" : file));
+}
+
 static bool run(struct bench *bench, struct trial *trial, struct figures *figures)
 {
 	struct command_bench *b = dt_container_of(bench, struct command_bench, bench);
-	struct behaviour seen;
+	SCOPED_BEHAVIOUR seen = { 0 };
+	const char *file;
 
 	if (!observe(b, trial, figures, &seen))
 		return is_plain(trial) && trial->failure &&
 		       break_bench(b, keep(b, "with no change, %s", trial->failure));
-	if (is_plain(trial)) {
-		b->output_varies |= seen.output != b->plain.output;
-		b->files_vary |= seen.files != b->plain.files;
-		if (!b->options->test && (b->output_varies || (b->files_vary && !seen.output)))
-			return break_bench(
-				b,
-				keep(b,
-				     "the %s between runs with no change, so nothing would show that a cure keeps the program right; give --test COMMAND",
-				     b->output_varies ? "output differs" :
-							"files that it writes differ"));
-	} else if (!b->output_varies && seen.output != b->plain.output) {
+	if (is_plain(trial))
+		return learn(b, &seen);
+	if (!b->plain.output_varies && seen.output != b->plain.output) {
 		trial->failure = "the output changes";
 		add_log(b, "output", &trial->log);
-	} else if (!b->files_vary && seen.files != b->plain.files) {
-		trial->failure = "the files that it writes change";
+	} else if ((file = behaviour__find_changed_file(&b->plain, &seen))) {
+		trial->failure = keep(b, "it changes what is written to %s", file);
 	}
 	return !trial->failure;
 }
 
+/* The test gets the files and the output of a run. */
 static bool test(struct bench *bench, struct trial *trial)
 {
 	struct command_bench *b = dt_container_of(bench, struct command_bench, bench);
 	struct job job =
-		job_of(b, trial, b->test_words, b->test_time ? b->test_time + b->build_time : 0);
-	bool passes = !b->options->test || must_pass(b, trial, "the test", &job);
+		job_of(b, trial, b->test_words, b->test_time ? b->test_time + b->build_time : 0,
+		       (struct layers){ { LAYER_TESTED, LAYER_RUN } });
+	DT_SCOPED char *output = path_of(b, "output"), *tested = path_of(b, "tested");
+	struct figures figures;
+	bool passes;
 
-	workspace__remove(&b->workspace, LAYER_RUN);
+	if (!b->options->test)
+		return true;
+	strcpy(job.input, "tested");
+	passes = run(bench, trial, &figures) &&
+		 (!rename(output, tested) || break_bench(b, strerror(errno))) &&
+		 must_pass(b, trial, "the test", &job);
+	workspace__remove(&b->workspace, LAYER_TESTED);
 	return passes;
 }
 
@@ -313,24 +335,19 @@ bool command_bench__open(struct command_bench *b, const struct trial_options *op
 {
 	b->bench = (struct bench){ prepare, run, test, now, "building", false };
 	b->options = options;
-	b->deadline = seconds_now() + (double)options->seconds;
 	b->nr_layers = LAYER_FIRST_EDITED;
-	b->has_metric = options->metric &&
-			!regcomp(&b->metric, options->metric, REG_EXTENDED | REG_NEWLINE);
-	if (options->metric && (!b->has_metric || !b->metric.re_nsub))
-		return dt_fail(
-			error,
-			"--metric takes a regular expression with the number in parentheses, such as 'Requests/sec: *([0-9.]+)'");
 	if (!workspace__open(&b->workspace, error))
 		return false;
 	b->recording = keep(b, "%s/perf.data", b->workspace.folder);
 	make_words(b);
 	if (!runner__start(&b->runner, &b->workspace, error))
 		return false;
-	return !options->build || b->workspace.roots.count ||
-	       dt_fail(error,
-		       "--build cannot keep the builds apart from your files: %s; run it as root, or allow user namespaces",
-		       b->workspace.obstacle.message);
+	if (options->build && !b->workspace.covers_current)
+		return dt_fail(error,
+			       "--build cannot keep the builds apart from your files, since %s",
+			       b->workspace.obstacle.message);
+	return !b->workspace.covers_current || !b->workspace.is_unprivileged ||
+	       workspace__copy_foreign_files(&b->workspace, error);
 }
 
 static bool fail_plainly(struct command_bench *b, const struct trial *plain, struct dt_error *error)
@@ -343,13 +360,13 @@ bool command_bench__warm_up(struct command_bench *b, struct trial *plain, struct
 {
 	struct job build = { b->build_words, { { LAYER_BUILT } }, .timeout = NO_LIMIT };
 	struct figures first, second;
-	double start = seconds_now();
+	DT_SCOPED char *input = path_of(b, "input");
+	double start;
 
-	b->has_input = !isatty(STDIN_FILENO);
-	b->bench.stage = "reading the standard input";
-	if (b->has_input && !write_file(b, "input", &(struct dt_text){ 0 }, stdin))
-		return dt_fail(error, "cannot keep the standard input in %s: %s",
-			       b->workspace.folder, strerror(errno));
+	if (!standard_input__keep(&b->input, input, b->options->seconds, error))
+		return false;
+	start = seconds_now();
+	b->deadline = start + (double)b->options->seconds;
 	b->bench.stage = "building";
 	if (b->options->build && !must_pass(b, plain, "the build", &build))
 		return fail_plainly(b, plain, error);
@@ -357,8 +374,6 @@ bool command_bench__warm_up(struct command_bench *b, struct trial *plain, struct
 	b->bench.stage = "warming up";
 	if (!observe(b, plain, &first, &b->plain))
 		return fail_plainly(b, plain, error);
-	if (b->plain.status)
-		add_log(b, "errors", &plain->log);
 	b->run_time = first.wall;
 	if (!run(&b->bench, plain, &second))
 		return fail_plainly(b, plain, error);
@@ -378,13 +393,12 @@ bool command_bench__warm_up(struct command_bench *b, struct trial *plain, struct
 
 bool command_bench__record(struct command_bench *b, struct dt_text *log)
 {
-	struct job job = job_of(b, &(struct trial){ 0 }, b->record_words.at, 2 * b->run_time + 10);
+	struct job job = job_of(b, &(struct trial){ 0 }, b->record_words.at, 2 * b->run_time + 10,
+				(struct layers){ { LAYER_RECORDED } });
 	struct job_result result;
 
 	b->bench.stage = "recording";
-	job.layers.numbers[0] = LAYER_RECORDED;
 	job.keeps_errors_apart = true;
-	strcpy(job.input, b->has_input ? "input" : "");
 	snprintf(job.assignments[0], MAX_ASSIGNMENT, "PERF_BUILDID_DIR=%s/ids",
 		 b->workspace.folder);
 	snprintf(job.assignments[1], MAX_ASSIGNMENT, "TMPDIR=%s", b->workspace.folder);
@@ -406,8 +420,7 @@ void command_bench__close(struct command_bench *b)
 {
 	runner__stop(&b->runner);
 	workspace__free(&b->workspace);
-	if (b->has_metric)
-		regfree(&b->metric);
+	behaviour__free(&b->plain);
 	dt_vec__free(&b->record_words);
 	dt_vec__free(&b->built);
 	dt_arena__free(&b->arena);

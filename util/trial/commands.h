@@ -3,23 +3,17 @@
 #pragma once
 
 #include "patch/patch.h"
+#include "trial/behaviour.h"
 #include "trial/runner.h"
 #include "trial/search.h"
-
-#include <regex.h>
+#include "trial/standard-input.h"
 
 struct trial_options {
 	char **command;
 	const char *build, *test; /* for the shell, or NULL */
-	const char *metric;	  /* a regular expression, or NULL */
+	const regex_t *metric;	  /* or NULL */
 	bool minimizes;		  /* that figure */
 	size_t seconds;
-};
-
-/* What a run must have in common with the first. */
-struct behaviour {
-	int status;
-	u64 output, files;
 };
 
 struct command_bench {
@@ -34,11 +28,10 @@ struct command_bench {
 	const struct patch *patch; /* for trials with edits */
 	char *recording;	   /* its path */
 	struct behaviour plain;
-	bool has_input, output_varies, files_vary;
+	enum standard_input input;
+	const char *varying_file; /* or NULL */
 	double build_time, run_time, test_time;
 
-	regex_t metric;
-	bool has_metric;
 	char *build_words[4], *edit_words[5], *test_words[4];
 	DT_VEC(char *) record_words;
 	unsigned int nr_layers;

@@ -17,7 +17,7 @@ struct try_result {
 /* A gain as the percentage of the time that is saved, or by which the metric is better. */
 static inline double try_result__percent(const struct try_result *result, double gain)
 {
-	return 100 * (result->bench->has_metric && !result->bench->options->minimizes ?
+	return 100 * (result->bench->options->metric && !result->bench->options->minimizes ?
 			      expm1(gain) :
 			      -expm1(-gain));
 }

@@ -74,7 +74,10 @@ become_job(const struct workspace *w, struct job *job, int report)
 		start.time = seconds_now();
 		if (write(report, &start, sizeof(start)) > 0)
 			execvp(job->words[0], job->words);
-		dt_error__set(&start.error, "cannot run %s: %s", job->words[0], strerror(errno));
+		dt_error__set(&start.error, "cannot run %s: %s%s", job->words[0], strerror(errno),
+			      strchr(job->words[0], ' ') ?
+				      "; for a shell's command, give sh -c COMMAND" :
+				      "");
 	}
 	_exit(write(report, &start, sizeof(start)) > 0 ? 127 : 126);
 }

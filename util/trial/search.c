@@ -11,7 +11,7 @@
 /* Gains, as logarithms. Less than the first is none, and the second is precise enough. */
 #define LEAST_GAIN 0.01
 #define PRECISION 0.025
-#define FAR_WORSE 0.3
+#define FAR_WORSE 0.7 /* one run is enough to drop it */
 
 #define MIN_ROUNDS 3
 #define MAX_ROUNDS 12
@@ -124,12 +124,13 @@ static struct spread estimate_all(const trials *all)
 		struct trial *trial = *each;
 
 		trial->gain = differences__estimate(&trial->gains, spread);
-		if (trial->gains.count && trial->outcome != OUTCOME_FAILED)
-			trial->outcome = trial->gain.low > 0 && trial->gain.mean >= LEAST_GAIN ?
-						 OUTCOME_BETTER :
-					 trial->gain.high < 0 && trial->gain.mean <= -LEAST_GAIN ?
-						 OUTCOME_WORSE :
-						 OUTCOME_UNCLEAR;
+		if (!trial->gains.count || trial->outcome == OUTCOME_FAILED)
+			continue;
+		trial->outcome = OUTCOME_UNCLEAR;
+		if (trial->gains.count > 1 && trial->gain.low > 0 && trial->gain.mean >= LEAST_GAIN)
+			trial->outcome = OUTCOME_BETTER;
+		if (trial->gain.high < 0 && trial->gain.mean <= -LEAST_GAIN)
+			trial->outcome = OUTCOME_WORSE;
 	}
 	return spread;
 }
@@ -321,6 +322,9 @@ void search__run(struct search_for_gain *s)
 	}
 	s->bench->stage = "trying each cure";
 	spread = race(s, &s->all, &s->plain, end_of_stage(s, SCREEN_END));
+	dt_vec_for_each(trial, &s->all)
+		s->was_hurried |= (*trial)->outcome == OUTCOME_UNTRIED ||
+				  ((*trial)->is_running && (*trial)->gains.count < MIN_ROUNDS);
 	choice = combine(s);
 	s->bench->stage = "combining the best";
 	if (choice.setting || choice.edits)

@@ -76,6 +76,7 @@ struct search_for_gain {
 	struct trial plain;
 	trials all;	      /* the caller adds those to screen, the likeliest first */
 	struct trial *choice; /* with the figures of the fresh runs; or NULL */
+	bool was_hurried;     /* some had too few runs */
 	struct dt_arena arena;
 };
 

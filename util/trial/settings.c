@@ -18,6 +18,7 @@
 enum fit {
 	FITS_WAITING = 1,    /* misses, and page faults */
 	FITS_ALLOCATING = 2, /* the allocator, and page faults */
+	FITS_EITHER = FITS_WAITING | FITS_ALLOCATING,
 };
 
 static const struct recipe {
@@ -25,17 +26,18 @@ static const struct recipe {
 	bool has_huge_pages;
 	unsigned int fits;
 } recipes[] = {
+	/* Of two that are as good, the earlier wins. */
+	{ "malloc keeps freed memory", NULL, "GLIBC_TUNABLES", KEEP, false, FITS_ALLOCATING },
 	{ "Huge pages for the heap", NULL, "GLIBC_TUNABLES", HUGE_PAGES, true, FITS_WAITING },
 	{ "Huge pages, and malloc keeps freed memory", NULL, "GLIBC_TUNABLES", HUGE_PAGES ":" KEEP,
-	  true, FITS_WAITING | FITS_ALLOCATING },
-	{ "malloc keeps freed memory", NULL, "GLIBC_TUNABLES", KEEP, false, FITS_ALLOCATING },
-	{ "mimalloc with huge pages", "mimalloc", "MIMALLOC_LARGE_OS_PAGES", "1", true,
-	  FITS_WAITING | FITS_ALLOCATING },
+	  true, FITS_EITHER },
 	{ "mimalloc", "mimalloc", NULL, NULL, false, FITS_ALLOCATING },
-	{ "jemalloc with huge pages", "jemalloc", "MALLOC_CONF", "thp:always,metadata_thp:auto",
-	  true, FITS_WAITING | FITS_ALLOCATING },
 	{ "jemalloc", "jemalloc", NULL, NULL, false, FITS_ALLOCATING },
 	{ "tcmalloc", "tcmalloc_minimal", NULL, NULL, false, FITS_ALLOCATING },
+	{ "mimalloc with huge pages", "mimalloc", "MIMALLOC_LARGE_OS_PAGES", "1", true,
+	  FITS_EITHER },
+	{ "jemalloc with huge pages", "jemalloc", "MALLOC_CONF", "thp:always,metadata_thp:auto",
+	  true, FITS_EITHER },
 };
 
 static const char *find_library(const char *name, struct dt_arena *arena)
@@ -72,6 +74,16 @@ static bool has_mapped(const struct review *review, const char *part)
 	return false;
 }
 
+/* Most users may not sample the kernel, and then no page fault shows. */
+static bool has_kernel_samples(const struct observations *seen)
+{
+	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
+		if (e->location->blamed.dso && dso__is_kernel(e->location->blamed.dso))
+			return true;
+	}
+	return false;
+}
+
 static unsigned int find_fits(const struct review *review)
 {
 	const struct observations *seen = &review->seen;
@@ -80,6 +92,8 @@ static unsigned int find_fits(const struct review *review)
 	       waiting = usage__percent(&seen->usage, observations__waiting(seen)),
 	       unknown = usage__percent(&seen->usage, seen->shares[CAUSE_UNKNOWN]);
 
+	if (!has_kernel_samples(seen))
+		return FITS_EITHER;
 	return (waiting + faults + unknown / 2 >= MIN_PERCENT ? FITS_WAITING : 0) |
 	       (allocating + faults >= MIN_PERCENT ? FITS_ALLOCATING : 0);
 }
@@ -127,7 +141,7 @@ static const char *find_obstacle(const struct recipe *recipe, const struct revie
 void search__add_settings(struct search_for_gain *search, const struct review *review,
 			  trial_notes *notes)
 {
-	unsigned int fits = review ? find_fits(review) : FITS_WAITING | FITS_ALLOCATING;
+	unsigned int fits = review ? find_fits(review) : FITS_EITHER;
 	struct dt_arena *arena = &search->arena;
 
 	/* Another allocator also puts objects nearer to each other. */
@@ -136,6 +150,12 @@ void search__add_settings(struct search_for_gain *search, const struct review *r
 		add_note(
 			notes,
 			"Hardly any time is in cache misses, page faults or the allocator, so no setting is tried.");
+	else if (fits != FITS_EITHER)
+		add_note(
+			notes,
+			fits == FITS_WAITING ?
+				"Hardly any time is in the allocator or page faults, so only settings with huge pages are tried." :
+				"Hardly any time is in cache misses or page faults, so huge pages are not tried alone.");
 	for (const struct recipe *recipe = recipes; recipe < recipes + DT_COUNT(recipes);
 	     recipe++) {
 		const char *library = recipe->library ? find_library(recipe->library, arena) : NULL,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "trial/workspace.h"
 
-#include "base/hash.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -108,11 +107,13 @@ static bool mount_root(const struct workspace *w, size_t index, struct layers la
 	if (stat(root, &status) || (mkdir(layer, 0700) && errno != EEXIST) || mkdir(upper, 0700) ||
 	    mkdir(work, 0700) || chmod(upper, (status.st_mode & 07777) | 0700))
 		return false;
-	dt_text__add(&options, w->is_unprivileged ? "userxattr," : "");
+	dt_text__add(&options, w->is_unprivileged ? "userxattr," : "redirect_dir=on,");
 	dt_text__printf(&options, "index=off,metacopy=off,upperdir=%s,workdir=%s,lowerdir=", upper,
 			work);
 	for (const unsigned int *lower = layers.numbers + 1; *lower; lower++)
 		dt_text__printf(&options, "%s/%u/%zu:", w->folder, *lower, index);
+	if (!index && w->covers_current && w->is_unprivileged)
+		dt_text__printf(&options, "%s/" OWN_COPIES ":", w->folder);
 	add_escaped(&options, root);
 	return !mount("overlay", root, "overlay", 0, options.bytes);
 }
@@ -168,33 +169,36 @@ bool workspace__enter(const struct workspace *w, struct layers layers, struct dt
 		       strerror(errno));
 }
 
-/* Keeps each root only if an overlay on it works. */
+/* Keeps each root only if an overlay on it works. Returns false if the files of one cannot be here.
+ */
 static bool find_roots(struct workspace *w)
 {
 	const char *folders[] = { w->current, "/tmp", getenv("HOME"), getenv("TMPDIR") };
+	bool covers_current = false;
 
 	for (size_t i = 0; i < DT_COUNT(folders); i++) {
 		size_t count = w->roots.count;
 
 		if (!add_root(w, folders[i]) && !i)
-			return dt_fail(
+			dt_error__set(
 				&w->obstacle,
-				"%s has other file systems in it, so no overlay can cover it",
+				"no overlay can cover %s, which has other file systems or the workspace in it",
 				w->current);
 		if (w->roots.count == count)
 			continue;
 		if (mount_root(w, count, (struct layers){ { 1 } })) {
 			umount2(w->roots.at[count], MNT_DETACH);
+			covers_current |= !i;
 		} else {
-			dt_error__set(&w->obstacle, "cannot put an overlay on %s: %s",
-				      w->roots.at[count], strerror(errno));
+			if (!covers_current)
+				dt_error__set(&w->obstacle, "no overlay can cover %s (%s)",
+					      w->roots.at[count], strerror(errno));
 			drop_roots(w, count);
 		}
 		workspace__remove(w, 1);
-		if (!w->roots.count)
-			return false;
 	}
-	return true;
+	w->covers_current = covers_current;
+	return w->roots.count;
 }
 
 bool workspace__open(struct workspace *w, struct dt_error *error)
@@ -230,38 +234,6 @@ bool workspace__open(struct workspace *w, struct dt_error *error)
 		}
 	}
 	return w->folder;
-}
-
-u64 hash_file(const char *path)
-{
-	FILE *file = fopen(path, "re");
-	char bytes[1 << 16];
-	u64 hash = 0;
-
-	for (size_t count; file && (count = fread(bytes, 1, sizeof(bytes), file));)
-		hash = dt_hash_bytes(hash, bytes, count);
-	if (file)
-		fclose(file);
-	return hash;
-}
-
-u64 workspace__hash_layer(const struct workspace *w, unsigned int layer)
-{
-	DT_SCOPED char *top = w->roots.count ? dt_format("%s/%u/0%s", w->folder, layer,
-							 w->current + strlen(w->roots.at[0])) :
-					       NULL;
-	FTS *tree =
-		top ? fts_open((char *[]){ top, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL) : NULL;
-	u64 hash = 0;
-
-	for (FTSENT *entry; tree && (entry = fts_read(tree));) {
-		if (entry->fts_info == FTS_F)
-			hash += dt_hash_text(hash_file(entry->fts_path),
-					     entry->fts_path + strlen(top));
-	}
-	if (tree)
-		fts_close(tree);
-	return hash;
 }
 
 void workspace__remove(const struct workspace *w, unsigned int layer)

@@ -8,7 +8,8 @@
 
 #include "base/vec.h"
 
-#define MAX_LAYERS 3
+#define MAX_LAYERS 4
+#define OWN_COPIES "own"
 
 /* The first takes the writes, and 0 ends the list. */
 struct layers {
@@ -18,9 +19,10 @@ struct layers {
 struct workspace {
 	char *folder;	      /* of the layers and other files of ours */
 	char *current;	      /* the user's */
-	DT_VEC(char *) roots; /* that get overlays; the first has the current folder */
+	DT_VEC(char *) roots; /* that get overlays; with none, jobs run on the real files */
+	bool covers_current;  /* by the first root; else that folder is read-only */
 	bool is_unprivileged;
-	struct dt_error obstacle; /* why there are no roots */
+	struct dt_error obstacle; /* why it does not */
 };
 
 /* It moves this process to new namespaces, so it has to come before any thread. Where the system
@@ -32,11 +34,10 @@ void workspace__unmount(const struct workspace *workspace);
 /* For a job's own process: mounts in a new namespace, and makes the rest read-only. */
 bool workspace__enter(const struct workspace *workspace, struct layers layers,
 		      struct dt_error *error);
-/* Of the names and contents of what a layer has under the current folder. */
-u64 workspace__hash_layer(const struct workspace *workspace, unsigned int layer);
 /* The layer 0 stands for the whole workspace. */
 void workspace__remove(const struct workspace *workspace, unsigned int layer);
 bool workspace__is_full(const struct workspace *workspace);
 void workspace__free(struct workspace *workspace);
 
-u64 hash_file(const char *path);
+/* own-copies.c */
+bool workspace__copy_foreign_files(const struct workspace *workspace, struct dt_error *error);

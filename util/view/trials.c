@@ -26,26 +26,31 @@ static void add_outcome(struct dt_text *text, const struct try_result *r, const 
 	       low = try_result__percent(r, trial->gain.low),
 	       high = try_result__percent(r, trial->gain.high);
 	const struct figures *own = &trial->own, *other = &trial->other;
+	const char *worse = r->bench->options->metric ? "worse" : "slower";
 
 	if (trial->outcome == OUTCOME_UNTRIED) {
 		dt_text__add(text, "not tried: the time ran out");
 		return;
 	}
 	if (trial->outcome == OUTCOME_FAILED) {
-		dt_text__printf(text, "rejected: %s", trial->failure);
+		dt_text__add(text, "rejected: ");
+		dt_text__add_printable(text, trial->failure);
 		return;
 	}
-	if (trial->outcome == OUTCOME_BETTER)
-		dt_text__printf(text, "%.0f%% %s (%.0f to %.0f)", mean,
-				r->bench->has_metric ? "better" : "faster", low, high);
+	if (trial->gains.count < 2 && trial->is_running)
+		dt_text__add(text, "too few runs: the time ran out");
+	else if (trial->gains.count < 2)
+		dt_text__printf(text, "%.0f%% %s, in one run", -mean, worse);
+	else if (trial->outcome == OUTCOME_BETTER)
+		dt_text__printf(text, "%.0f%% %s (%.*f to %.0f)", mean,
+				r->bench->options->metric ? "better" : "faster", low < 1, low,
+				high);
 	else if (trial->outcome == OUTCOME_WORSE)
-		dt_text__printf(text, "%.0f%% %s (%.0f to %.0f)", -mean,
-				r->bench->has_metric ? "worse" : "slower", -high, -low);
-	else if (isfinite(low) && isfinite(high))
+		dt_text__printf(text, "%.0f%% %s (%.*f to %.0f)", -mean, worse, high > -1, -high,
+				-low);
+	else
 		dt_text__printf(text, "no clear difference (%ld to %ld)", lround(low),
 				lround(high));
-	else
-		dt_text__add(text, "no clear difference");
 	if (own->memory > MUCH_MORE * other->memory &&
 	    own->memory - other->memory > MANY_BYTES * (double)own->runs)
 		dt_text__printf(text, ", %.1fx the memory", own->memory / other->memory);
@@ -89,7 +94,7 @@ static void print_figures(FILE *file, const struct try_result *r, const char *na
 {
 	fprintf(file, "    %-8s %8.2f s %8.2f s %9.0f MiB", name, sums->wall / sums->runs,
 		sums->cpu / sums->runs, sums->memory / sums->runs / (1 << 20));
-	if (r->bench->has_metric)
+	if (r->bench->options->metric)
 		fprintf(file, " %12.6g", sums->metric / sums->runs);
 	fputc('\n', file);
 }
@@ -108,8 +113,8 @@ static void print_choice(FILE *file, const struct try_result *r, const struct tr
 	}
 	fprintf(file, "Kept, and timed in %zu fresh pairs of runs: %s, %s%s%s.\n",
 		choice->gains.count, verdict.bytes,
-		bench->output_varies ? "" : "with the same output",
-		!bench->output_varies && bench->options->test ? ", and " : "",
+		bench->plain.output_varies ? "" : "with the same output",
+		!bench->plain.output_varies && bench->options->test ? ", and " : "",
 		bench->options->test ? "the test passes" : "");
 	if (choice->setting)
 		fprintf(file, "  * %s\n", choice->setting->name);
@@ -125,7 +130,7 @@ static void print_choice(FILE *file, const struct try_result *r, const struct tr
 			choice->distance);
 	}
 	fprintf(file, "\n    %-8s %10s %10s %13s%s\n", "", "Wall", "CPU", "Peak memory",
-		bench->has_metric ? "       Metric" : "");
+		bench->options->metric ? "       Metric" : "");
 	print_figures(file, r, "Before", &choice->other);
 	print_figures(file, r, "After", &choice->own);
 }
