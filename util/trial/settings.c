@@ -74,16 +74,6 @@ static bool has_mapped(const struct review *review, const char *part)
 	return false;
 }
 
-/* Most users may not sample the kernel, and then no page fault shows. */
-static bool has_kernel_samples(const struct observations *seen)
-{
-	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
-		if (e->location->blamed.dso && dso__is_kernel(e->location->blamed.dso))
-			return true;
-	}
-	return false;
-}
-
 static unsigned int find_fits(const struct review *review)
 {
 	const struct observations *seen = &review->seen;
@@ -92,7 +82,8 @@ static unsigned int find_fits(const struct review *review)
 	       waiting = usage__percent(&seen->usage, observations__waiting(seen)),
 	       unknown = usage__percent(&seen->usage, seen->shares[CAUSE_UNKNOWN]);
 
-	if (!has_kernel_samples(seen))
+	/* Most users may not sample the kernel, and then no page fault shows. */
+	if (evlist__excludes_kernel(&seen->usage.profile->session->file.evlist))
 		return FITS_EITHER;
 	return (waiting + faults + unknown / 2 >= MIN_PERCENT ? FITS_WAITING : 0) |
 	       (allocating + faults >= MIN_PERCENT ? FITS_ALLOCATING : 0);
