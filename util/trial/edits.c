@@ -53,16 +53,17 @@ void search__add_edits(struct search_for_gain *search, const struct patch *patch
 	for (size_t i = 0; i < DT_COUNT(distances); i++)
 		add_together(search, patch, CHANGE_PREFETCH, distances[i]);
 	dt_vec_for_each(change, &patch->all) {
-		bool is_new = change->owner;
+		struct trial alone = { patched__title(change, &search->arena),
+				       family_of(change->kind), .edits = change->owner,
+				       .distance = change->kind == CHANGE_PREFETCH ?
+							   DEFAULT_DISTANCE :
+							   0 };
 
-		dt_vec_for_each(trial, &search->all)
-			is_new = is_new && (*trial)->edits != change->owner;
-		if (is_new)
-			search__add(search,
-				    (struct trial){ patched__title(change, &search->arena),
-						    family_of(change->kind), .edits = change->owner,
-						    .distance = change->kind == CHANGE_PREFETCH ?
-									DEFAULT_DISTANCE :
-									0 });
+		dt_vec_for_each(trial, &search->all) {
+			alone.family = (*trial)->edits & change->owner ? FAMILY_PART : alone.family;
+			alone.edits = (*trial)->edits == change->owner ? 0 : alone.edits;
+		}
+		if (alone.edits)
+			search__add(search, alone);
 	}
 }

@@ -157,7 +157,7 @@ static bool is_decided(const trials *all, const struct trial *trial)
 
 	if (trial->gains.count < 2)
 		return gain->mean < -FAR_WORSE;
-	if (gain->mean + gain->error < LEAST_GAIN ||
+	if (trial->family == FAMILY_PART || gain->mean + gain->error < LEAST_GAIN ||
 	    (trial->family < FAMILY_LAYOUT && gain->mean + 1.5 * gain->error < best->gain.mean))
 		return true;
 	return trial->gains.count >= MAX_ROUNDS ||
@@ -195,16 +195,6 @@ static struct trial *pick(struct search_for_gain *s, enum family family)
 	return is_promising(best) ? best : NULL;
 }
 
-/* The trial of this edit alone; or NULL. */
-static struct trial *find_single(const struct search_for_gain *s, u64 edit)
-{
-	dt_vec_for_each(trial, &s->all) {
-		if ((*trial)->edits == edit && (*trial)->family != FAMILY_COMBINED)
-			return *trial;
-	}
-	return NULL;
-}
-
 static struct trial combine(struct search_for_gain *s)
 {
 	struct trial *setting = pick(s, FAMILY_SETTING), *pages = pick(s, FAMILY_HUGE_PAGES),
@@ -220,35 +210,50 @@ static struct trial combine(struct search_for_gain *s)
 	dt_vec_for_each(each, &s->all) {
 		struct trial *trial = *each;
 
-		if (trial->edits & (trial->edits - 1))
+		if (trial->family < FAMILY_LAYOUT)
 			continue;
-		if (trial->outcome == OUTCOME_FAILED || trial->outcome == OUTCOME_WORSE) {
-			all.edits &= trial->family == FAMILY_PREFETCH &&
-						     trial->distance != all.distance &&
-						     trial->outcome == OUTCOME_WORSE ?
-					     UINT64_MAX :
-					     ~trial->edits;
-		} else if ((trial->family == FAMILY_LAYOUT ||
-			    (trial->family == FAMILY_PREFETCH && prefetch)) &&
-			   is_promising(trial) && passes_test(s, trial)) {
+		if (trial->outcome == OUTCOME_FAILED) {
+			all.edits &= ~trial->edits;
+		} else if (!(all.edits & trial->edits) &&
+			   (trial->family == FAMILY_LAYOUT ? is_promising(trial) :
+							     trial->outcome == OUTCOME_BETTER) &&
+			   passes_test(s, trial)) {
 			all.edits |= trial->edits;
+			all.distance = all.distance ? all.distance : trial->distance;
 		}
 	}
 	return all;
 }
 
-/* By the runs without the part, and by its own trial. That counts half, since it was picked for
- * looking good. */
-static bool adds_anything(const struct trial *without, const struct trial *alone)
+/*
+ * What the screening says of a part: the mean of the trials that have it, where several edits share
+ * a gain evenly. A layout starts from nothing, since few of them pay.
+ */
+static double expected_gain(const struct search_for_gain *s, const struct setting *setting,
+			    u64 edit)
 {
-	double rounds = (double)without->gains.count,
-	       own = alone ? (double)alone->gains.count / 2 : 0,
-	       gain = (-without->gain.mean * rounds + (alone ? alone->gain.mean * own : 0)) /
-		      (rounds + own);
+	double sum = 0, rounds = 0;
+
+	dt_vec_for_each(each, &s->all) {
+		const struct trial *trial = *each;
+
+		if (trial->family == FAMILY_COMBINED || trial->family == FAMILY_LAYOUT ||
+		    (edit ? !(trial->edits & edit) : trial->setting != setting))
+			continue;
+		sum += (double)trial->gains.count * trial->gain.mean /
+		       DT_MAX(__builtin_popcountll(trial->edits), 1);
+		rounds += (double)trial->gains.count;
+	}
+	return rounds ? sum / rounds : 0;
+}
+
+/* The noisier the runs without a part are, the more the screening counts. */
+static bool adds_anything(const struct trial *without, double expected)
+{
+	double trust = 1 / (1 + pow(without->gain.error / PRECISION, 2));
 
 	return without->outcome <= OUTCOME_FAILED ||
-	       (-without->gain.low >= LEAST_GAIN &&
-		gain >= fmax(LEAST_GAIN, fmin(without->gain.error, PRECISION)));
+	       -without->gain.mean * trust + expected * (1 - trust) >= LEAST_GAIN;
 }
 
 /* Runs the choice against itself without each of its parts. */
@@ -273,12 +278,10 @@ static struct trial drop_idle_parts(struct search_for_gain *s, struct trial choi
 	}
 	race(s, &others, whole, end);
 	dt_vec_for_each(each, &others) {
-		const struct trial *without = *each,
-				   *alone = without->setting != whole->setting ?
-						    best_of(&s->all, FAMILY_SETTING) :
-						    find_single(s, whole->edits & ~without->edits);
+		const struct trial *without = *each;
 
-		if (adds_anything(without, alone))
+		if (adds_anything(without,
+				  expected_gain(s, whole->setting, whole->edits & ~without->edits)))
 			continue;
 		choice.setting = without->setting ? choice.setting : NULL;
 		choice.edits &= without->edits;

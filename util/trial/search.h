@@ -22,6 +22,7 @@ enum family {
 	FAMILY_HUGE_PAGES,
 	FAMILY_PREFETCH,
 	FAMILY_LAYOUT,
+	FAMILY_PART, /* one edit of a trial that has several; that trial is the surer guide */
 	FAMILY_COMBINED,
 };
 

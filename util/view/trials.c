@@ -49,7 +49,9 @@ static void add_outcome(struct dt_text *text, const struct try_result *r, const 
 		dt_text__printf(text, "%.0f%% %s (%.*f to %.0f)", -mean, worse, high > -1, -high,
 				-low);
 	else
-		dt_text__printf(text, "%s (%ld to %ld)", low >= 0.5 ? "not confirmed" : "no clear difference", lround(low), lround(high));
+		dt_text__printf(text, "%s (%ld to %ld)",
+				low >= 0.5 ? "not confirmed" : "no clear difference", lround(low),
+				lround(high));
 	if (own->memory > MUCH_MORE * other->memory &&
 	    own->memory - other->memory > MANY_BYTES * (double)own->runs)
 		dt_text__printf(text, ", %.1fx the memory", own->memory / other->memory);
