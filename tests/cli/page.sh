@@ -33,15 +33,6 @@ has 'struct s600 \{' many.html
 "$DT" report -i many.data --html many.html 2>err
 lacks 'left out the lightest' many.html
 
-need chromium
-# drive PAGE: the steps of drive-page.py, in which TEXT(selector) stands for an element's text.
-drive() {
-	# shellcheck disable=SC2016
-	sed -E 's/TEXT\(([^)]*)\)/document.querySelector(`\1`).textContent/g' |
-		python3 "$workloads/drive-page.py" "$1" >out || fail "$1 failed: $(cat out)"
-	last=$1
-}
-
 drive page.html <<'END'
 show "first: " + TEXT(h2) + "|" + TEXT(.shares)
 click nav a[title^="struct table"]
@@ -67,7 +58,7 @@ END
 has '^"first: Summary\|Where the latency went: 100.0% named data'
 has '^"struct table<script<int>, long int>"$'
 has '^"3 lines"$'
-has '^"count at byte 136: 60 reads, 0 writes"$'
+has '^"count at byte 136: 60 samples"$'
 has 'script<int> \*keys;.*long int count;.*char gap\[128\];'
 has '^"copy: (Copied|Selected)"$'
 has '^"struct </script><!--<script>alert\(1\)</script>\\\\x1b\[2J'
@@ -137,8 +128,8 @@ has '^"file: .*store.c.*read_hot.*struct store.hot.*sweep.*struct store.slots'
 has '^"scalar: .*scalar\(\):counts\[\].*store.c:7'
 has '^"field: Code that touches warm\|#type=struct\+store&field=warm\|struct store '
 has '^"shares: 80.00% of the profile.*Share of the struct\|hot040050.00%'
-has '^"one: 1 read '
-has '^"array: [0-9]+ more lines of slots: 20 reads'
+has '^"one: 1 sample on a read '
+has '^"array: [0-9]+ more lines of slots: 20 samples'
 has '^"lanes: (1,2|2,1),(1,2|2,1)"$'
 has '^"cold: .*unsampled.*no samples'
 has '^"none: No match"$'
@@ -165,5 +156,5 @@ visit #type=struct+store
 show "objects: " + TEXT(.objects)
 END
 has '^"finding: False sharing.*\(hot\).*CPU 0.*read_hot'
-has '^"objects: Seen: 1 object in 1 cache line'
+has '^"objects: The samples fell on 1 object, in 1 cache line'
 lacks HITM

@@ -7,7 +7,9 @@ usage: drive-page.py PAGE
     type TEXT          types it, into the search box, with ~ for a space
     press KEY          such as Enter, Tab or ArrowDown
     visit FRAGMENT     loads the page again, with - for its present address
-    width PIXELS
+    width PIXELS[xHEIGHT]
+    back -             goes back in the history
+    pages -            prints how many pages it takes on paper
     picture FILE       saves a PNG
 
 It fails on an exception, a dialog or a console error in the page.
@@ -17,12 +19,13 @@ import fcntl
 import json
 import os
 import pathlib
+import re
 import signal
 import sys
 import tempfile
 
 FLAGS = """--headless --no-sandbox --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --remote-debugging-pipe --hide-scrollbars""".split()
+--disable-component-update --disable-sync --remote-debugging-pipe --hide-scrollbars --disable-smooth-scrolling""".split()
 
 
 class Browser:
@@ -73,7 +76,8 @@ class Browser:
         self.load("Page.reload")
 
     def width(self, pixels):
-        self.call("Emulation.setDeviceMetricsOverride", width=int(pixels), height=860, deviceScaleFactor=1, mobile=False)
+        width, _, height = str(pixels).partition("x")
+        self.call("Emulation.setDeviceMetricsOverride", width=int(width), height=int(height or 860), deviceScaleFactor=1, mobile=False)
 
     def settle(self):
         self.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
@@ -83,7 +87,7 @@ class Browser:
         self.call("Input.insertText", text=text.replace("~", " "))
 
     def press(self, key):
-        code = {"Enter": 13, "Tab": 9, "ArrowDown": 40, "ArrowUp": 38}[key]
+        code = {"Enter": 13, "Tab": 9, "ArrowDown": 40, "ArrowUp": 38, "PageDown": 34}[key]
         self.call("Input.dispatchKeyEvent", type="keyDown", key=key, windowsVirtualKeyCode=code, text="\r" * (key == "Enter"))
         self.call("Input.dispatchKeyEvent", type="keyUp", key=key, windowsVirtualKeyCode=code)
         self.settle()
@@ -102,6 +106,13 @@ class Browser:
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, x=box["x"] + box["width"] / 2, y=box["y"] + box["height"] / 2, button="left", clickCount=1)
         self.settle()
+
+    def back(self, _):
+        self.evaluate("new Promise((done) => { addEventListener('hashchange', done, {once: true}); history.back(); }).then(() => 0)")
+        self.settle()
+
+    def pages(self, _):
+        print("pages:", len(re.findall(rb"/Type /Page\b", base64.b64decode(self.call("Page.printToPDF")["data"]))), flush=True)
 
     def picture(self, path):
         pathlib.Path(path).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

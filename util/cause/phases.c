@@ -18,7 +18,7 @@ struct function {
 struct timeline {
 	struct dt_table functions;
 	u64 before[TIME_SLICES + 1];
-	u64 by_cause[NR_CAUSES][TIME_SLICES];
+	struct causes_in_time causes;
 };
 
 /* The causes of a location differ only by its callers, so the heaviest stands for all. */
@@ -57,7 +57,7 @@ static void fill(struct timeline *line, const struct observations *seen)
 		function->code = code;
 		function->before[each->key.slice + 1] += each->samples;
 		line->before[each->key.slice + 1] += each->samples;
-		line->by_cause[e->cause][each->key.slice] += each->samples;
+		line->causes.samples[e->cause][each->key.slice] += each->samples;
 	}
 	for (unsigned int i = 0; i < TIME_SLICES; i++) {
 		line->before[i + 1] += line->before[i];
@@ -131,12 +131,21 @@ static struct phase describe(const struct timeline *line, unsigned int start, un
 		u64 samples = 0;
 
 		for (unsigned int i = start; i < end; i++)
-			samples += line->by_cause[cause][i];
+			samples += line->causes.samples[cause][i];
 		phase.waiting += cause__kind(cause)->is_waiting ? samples : 0;
 		phase.cause = samples > most ? cause : phase.cause;
 		most = DT_MAX(most, samples);
 	}
 	return phase;
+}
+
+struct causes_in_time observations__in_time(const struct observations *seen)
+{
+	struct timeline line = { .functions = DT_TABLE(struct function, struct dt_symbol *) };
+
+	fill(&line, seen);
+	dt_table__free(&line.functions);
+	return line.causes;
 }
 
 struct phases observations__phases(const struct observations *seen)

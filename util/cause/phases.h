@@ -19,4 +19,9 @@ struct phases {
 	unsigned int count; /* 0 if the profile does not change, or has no times */
 };
 
+struct causes_in_time {
+	u64 samples[NR_CAUSES][TIME_SLICES];
+};
+
+struct causes_in_time observations__in_time(const struct observations *seen);
 struct phases observations__phases(const struct observations *seen);

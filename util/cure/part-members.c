@@ -12,7 +12,7 @@ static bool propose(struct cure *cure, const struct review *review)
 	type = finding__next_field(cure->diagnosis.finding, NULL)->field->owner;
 	dt_text__add(&cure->words, "Put ");
 	add_finding_fields(&cure->words, cure->diagnosis.finding);
-	dt_text__add(&cure->words, " in different cache lines");
+	dt_text__add(&cure->words, " in different cache lines, with padding");
 	dt_text__add(&cure->words, type->type && type_usage__can_be_patched(type) ?
 					   "; 'layout --patch' makes that change." :
 					   ".");

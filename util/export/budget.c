@@ -11,7 +11,8 @@ static const struct {
 } lists[BUDGET_LISTS] = {
 	[BUDGET_FINDINGS] = { 10, "findings of sharing" },
 	[BUDGET_PATHS] = { 30, "paths" },
-	[BUDGET_FUNCTIONS] = { 42, "functions" },
+	[BUDGET_FUNCTIONS] = { 40, "functions" },
+	[BUDGET_FILES] = { 48, "source files" },
 	[BUDGET_SITES] = { 0, "instructions" },
 	[BUDGET_LAYOUTS] = { 95, "layouts" },
 	[BUDGET_NAMES] = { 100, "names of types" },

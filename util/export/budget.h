@@ -11,6 +11,7 @@ enum budget_list {
 	BUDGET_FINDINGS,
 	BUDGET_PATHS,
 	BUDGET_FUNCTIONS,
+	BUDGET_FILES,
 	BUDGET_SITES, /* these are parts of paths and layouts */
 	BUDGET_LAYOUTS,
 	BUDGET_NAMES, /* of the other types */

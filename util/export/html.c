@@ -12,6 +12,7 @@ EMBED(page_style, "util/export/page/style.css");
 EMBED(page_parts, "util/export/page/parts.js");
 EMBED(page_map, "util/export/page/map.js");
 EMBED(page_layout, "util/export/page/layout.js");
+EMBED(page_causes, "util/export/page/causes.js");
 EMBED(page_views, "util/export/page/views.js");
 EMBED(page_list, "util/export/page/list.js");
 
@@ -37,6 +38,7 @@ static void put_summary(void *context)
 
 	json_put_sharing(c->document, &c->review->seen.sharing, &c->review->seen.usage, &c->budget);
 	json_put_summary(c->document, c->review, SIZE_MAX, &c->budget);
+	json_put_page_code(c->document, c->review, &c->budget);
 }
 
 static void add_profile(struct dt_text *page, const struct review *review, struct budget budget)
@@ -76,7 +78,7 @@ bool html__build(struct dt_text *page, struct review *review, u64 most_bytes,
 		head, page_style);
 	dt_text__add(page, "<script id=\"profile\" type=\"application/json\">");
 	add_profile(page, review, budget);
-	dt_text__printf(page, "</script>\n<script>\n%s%s%s%s%s</script>\n</body>\n</html>\n",
-			page_parts, page_map, page_layout, page_views, page_list);
+	dt_text__printf(page, "</script>\n<script>\n%s%s%s%s%s%s</script>\n</body>\n</html>\n",
+			page_parts, page_map, page_layout, page_causes, page_views, page_list);
 	return true;
 }

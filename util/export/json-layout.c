@@ -160,6 +160,8 @@ static bool add_layout(struct writer *w, json_object *layouts, const struct revi
 	json_object *object = json_object_new_object();
 
 	put_layout(w, object, *type, object_counts__of(&review->object_counts, *type));
+	if (w->budget)
+		json_put_aliases(json_put_array(object, "aliases"), review, *type);
 	if (suggests)
 		put_suggestion(json_put_object(object, "advice"), review__suggestion(review, type));
 	return budget__add(w->budget, BUDGET_LAYOUTS, layouts, object);

@@ -62,15 +62,40 @@ static void put_code(json_object *object, const struct review *review, struct so
 		json_put_line(object, &line);
 }
 
+static int compare_sites(const void *left, const void *right)
+{
+	const struct path_site *a = *(const struct path_site *const *)left,
+			       *b = *(const struct path_site *const *)right;
+
+	return a->sum.weight != b->sum.weight ? DT_COMPARE(b->sum.weight, a->sum.weight) :
+						DT_COMPARE(a, b);
+}
+
+/* The lightest of those that are listed. */
+static const struct path_site *find_last_listed(const struct path_usage *path)
+{
+	DT_SCOPED DT_VEC(const struct path_site *) all = { 0 };
+
+	dt_vec_for_each(site, &path->sites)
+		dt_vec__add(&all, site);
+	dt_vec__sort(&all, compare_sites);
+	return all.count ? all.at[DT_MIN(all.count, MAX_SITES) - 1] : NULL;
+}
+
 static void put_sites(json_object *sites, const struct review *review, struct source_cache *sources,
 		      const struct path_usage *path, struct budget *budget)
 {
-	for (size_t i = 0; i < DT_MIN(path->sites.count, MAX_SITES); i++) {
+	const struct path_site *last = find_last_listed(path);
+
+	for (size_t i = 0; i < path->sites.count; i++) {
 		const struct path_site *site = &path->sites.at[i];
 		struct dt_text inlined = { 0 };
 		json_object *object;
 
-		if (i && !budget__admits(budget, usage__percent(&review->seen.usage, site->sum))) {
+		if (compare_sites(&site, &last) > 0)
+			continue;
+		if (json_object_array_length(sites) &&
+		    !budget__admits(budget, usage__percent(&review->seen.usage, site->sum))) {
 			budget->left_out[BUDGET_SITES]++;
 			continue;
 		}
@@ -109,6 +134,8 @@ static void put_path(json_object *object, const struct review *review, struct so
 	json_put_path(object, path->path);
 	json_put_name(object, "kind", kinds[path->path->kind]);
 	json_put_sum(object, &review->seen.usage, path->sum);
+	if (budget && path->path->owner)
+		json_put_name(object, "owner", dt_type__name(path->path->owner));
 	if (path->path->meaning)
 		json_put_name(object, "meaning", path->path->meaning);
 	put_sites(json_put_array(object, "sites"), review, sources, path, budget);
@@ -166,20 +193,12 @@ static json_object *describe_function(struct function_usage *function, const str
 }
 
 static void put_functions(json_object *array, const struct usage *usage,
-			  struct source_cache *sources, const path_list *paths,
-			  struct budget *budget)
+			  struct source_cache *sources, const path_list *paths)
 {
 	DT_SCOPED_TABLE functions = paths__by_function(paths);
-	size_t left = functions.count;
 
 	dt_table_for_each(struct function_usage, function, &functions) {
-		if (left && budget__add(budget, BUDGET_FUNCTIONS, array,
-					describe_function(function, usage, sources))) {
-			left--;
-		} else if (left) {
-			budget->left_out[BUDGET_FUNCTIONS] = left;
-			left = 0;
-		}
+		json_put(array, NULL, describe_function(function, usage, sources));
 		dt_vec__free(&function->parts);
 	}
 }
@@ -218,9 +237,9 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 	}
 	if (budget)
 		budget->left_out[BUDGET_PATHS] = wanted.count - count;
-	wanted.count = count;
-	put_functions(json_put_array(document, "functions"), &review->seen.usage, &sources, &wanted,
-		      budget);
+	else
+		put_functions(json_put_array(document, "functions"), &review->seen.usage, &sources,
+			      &wanted);
 	dt_vec__free(&wanted);
 	notes__add_size(&notes, review->seen.usage.samples);
 	notes__collect(&notes, review->seen.usage.profile);

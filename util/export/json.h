@@ -86,6 +86,12 @@ struct try_result;
 void json_put_trials(json_object *document, const struct try_result *result);
 void json_put_patch(json_object *document, const struct patch *patch, const struct dt_text *diff);
 
+/* json-page.c. The first goes after json_put_summary(), whose paths it refers to. */
+void json_put_page_code(json_object *document, const struct review *review, struct budget *budget);
+/* The type's other names, such as its typedefs. */
+void json_put_aliases(json_object *array, const struct review *review,
+		      const struct type_usage *type);
+
 /* json-difference.c */
 void json_put_difference(json_object *document, const struct difference *difference);
 

@@ -79,14 +79,17 @@ void path_usages__free(struct path_usages *paths)
 }
 
 static void add_to_function(struct dt_table *functions, const struct map_symbol *code, size_t path,
-			    struct sample_sum sum)
+			    struct sample_sum sum, bool is_own)
 {
+	struct function_part *part;
 	struct function_usage *function = dt_table__findnew(functions, &code->name);
 
 	if (!function->parts.count || dt_vec__last(&function->parts)->path != path)
 		dt_vec__add(&function->parts, (struct function_part){ .path = path, .code = code });
 	sample_sum__add(&function->sum, sum);
-	sample_sum__add(&dt_vec__last(&function->parts)->sum, sum);
+	part = dt_vec__last(&function->parts);
+	sample_sum__add(&part->sum, sum);
+	sample_sum__add(is_own ? &part->own : &part->handed, sum);
 }
 
 static int compare_functions(const void *left, const void *right)
@@ -105,9 +108,9 @@ struct dt_table paths__by_function(const path_list *paths)
 						*call = site->naming_call;
 
 			if (own->symbol)
-				add_to_function(&functions, own, i, site->sum);
+				add_to_function(&functions, own, i, site->sum, true);
 			if (call && call->symbol && call->symbol != own->symbol)
-				add_to_function(&functions, call, i, site->sum);
+				add_to_function(&functions, call, i, site->sum, false);
 		}
 	}
 	dt_table__sort(&functions, compare_functions);

@@ -42,7 +42,9 @@ typedef DT_VEC(const struct path_usage *) path_list;
 
 struct function_part {
 	struct sample_sum sum;
-	size_t path;		       /* an index into the list */
+	struct sample_sum own,
+		handed; /* of those: in its code, and in callees that got the data from it */
+	size_t path;	/* an index into the list */
 	const struct map_symbol *code; /* the heaviest instruction */
 };
 

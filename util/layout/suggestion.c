@@ -90,7 +90,9 @@ static const char *summarize(const struct layout_cost *before, const struct layo
 	if (after->clashes < before->clashes)
 		return packs ? "This order needs fewer lines, and keeps written members out of the lines of others." :
 			       "This order keeps written members out of the lines of others.";
-	return packs ? "This order packs the members that are used together into fewer lines." :
+	if (is_fewer(after->lines_per_use, before->lines_per_use))
+		return "This order packs the members that are used together into fewer lines.";
+	return packs ? "This order has fewer hot cache lines, though a loop or function touches about as many." :
 		       "This order makes it smaller.";
 }
 

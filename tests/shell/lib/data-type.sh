@@ -89,6 +89,15 @@ has_fields() {
 	has " ${3:-100} .*tally_t \+0x4 \(count\)"
 }
 
+# drive PAGE: the steps of drive-page.py, in which TEXT(selector) stands for an element's text.
+drive() {
+	need chromium python3
+	# shellcheck disable=SC2016
+	sed -E 's/TEXT\(([^)]*)\)/document.querySelector(`\1`).textContent/g' |
+		python3 "$workloads/drive-page.py" "$1" >out || fail "$1 failed: $(cat out)"
+	last=$1
+}
+
 # check_schema DOCUMENT...
 check_schema() {
 	for python in python3 /usr/bin/python3 ''; do

@@ -8,7 +8,7 @@ const MOST_SITES = 1000;
 function siteView(site, isOpen) {
 	const listing = element("pre", "");
 	const details = element("details", "", element("summary", "name",
-		`${counted(site.samples, site.writes ? "write" : "read")}  `, placeOf(site)), listing);
+		`${counted(site.samples, "sample")} on a ${site.writes ? "write" : "read"}  `, placeOf(site)), listing);
 	let previous = "";
 
 	for (const line of site.code) {
@@ -48,7 +48,7 @@ class LayoutView {
 	/** @param {Layout} layout */
 	constructor(layout) {
 		this.layout = layout;
-		this.ranked = [...layout.fields].sort((a, b) => b.percent - a.percent);
+		this.ranked = heaviestFirst(layout.fields);
 		this.most = this.ranked[0].percent || 1;
 		/** @type {Field | undefined} */
 		this.picked = undefined;
@@ -62,17 +62,18 @@ class LayoutView {
 	pick(name) {
 		const field = this.ranked.find((each) => nameOf(each) === name) ??
 			this.ranked.find((each) => each.member !== undefined && this.layout.members[each.member].name === name);
+		const isMember = this.layout.members.some((member) => member.name === name.split(/[.[]/)[0]);
 
 		this.picked = field;
 		this.pickers.forEach(([node, own]) => node.setAttribute("aria-current", String(own === field)));
 		this.code.replaceChildren(element("h3", "", "Code that touches ", element("span", "name", name)),
 			field ? element("div", "scroll", ...field.sites.slice(0, MOST_SITES).map((site, i) => siteView(site, i === 0))) :
-				element("p", "faint", "It has no samples."));
+				element("p", "faint", isMember ? "It has no samples." : `${this.layout.name} has no member of that name.`));
 	}
 
 	/** @param {Field} field */
 	choose(field) {
-		history.replaceState(null, "", fragmentOf({ type: this.layout.name, field: nameOf(field) }));
+		history.replaceState(history.state, "", fragmentOf({ type: this.layout.name, field: nameOf(field) }));
 		this.pick(nameOf(field));
 		this.code.scrollIntoView({ block: "nearest" });
 	}
@@ -85,7 +86,7 @@ class LayoutView {
 		const node = button("cell sampled", () => this.choose(field), nameOf(field));
 
 		node.style.background = `linear-gradient(rgb(var(--read) / ${strength}) ${edge}, rgb(var(--write) / ${strength}) ${edge}), var(--member)`;
-		node.title = `${nameOf(field)} at byte ${field.offset}: ${readsAndWrites(field)}`;
+		node.title = `${nameOf(field)} at byte ${field.offset}: ${samplesOf(field)}`;
 		node.setAttribute("aria-current", String(field === this.picked));
 		this.pickers.push([node, field]);
 		return node;
@@ -93,7 +94,7 @@ class LayoutView {
 
 	fields() {
 		const rows = this.ranked.map((field) => {
-			const row = tableRow(nameOf(field), String(field.offset), count(field.reads), count(field.writes),
+			const row = tableRow(nameOf(field), String(field.offset), count(field.samples), count(field.writes),
 				percent((100 * field.percent) / (this.layout.percent || 1)), bar(field, this.most));
 
 			row.className = "pickable";
@@ -105,16 +106,17 @@ class LayoutView {
 		});
 
 		return element("section", "", element("h3", "", "Fields"),
-			table(["Field", "Offset", "Reads", "Writes", "Share of the struct", ""], rows));
+			table(["Field", "Offset", "Samples", "On writes", "Share of the struct", ""], rows));
 	}
 
-	/** @param {?string} field */
-	show(field) {
-		const { name, object, size, alignment, samples, objects, advice } = this.layout;
+	/** @param {?string} field @param {boolean} wantsAdvice */
+	show(field, wantsAdvice) {
+		const { name, aliases, object, size, alignment, samples, objects, advice } = this.layout;
 		const findings = profile.findings.filter((finding) => finding.fields.some((party) => party.type === name));
 
 		main.replaceChildren(
 			element("h2", "", name),
+			...(aliases.length ? [element("p", "aliases", `Also called ${aliases.join(", ")}`)] : []),
 			element("p", "faint", `${percent(this.layout.percent)} of the profile, ${counted(samples, "sample")} · ${counted(size, "byte")}, aligned to ${alignment} · ${object}`),
 			...objectsOf(objects),
 			element("h3", "", `Cache lines of ${LINE} bytes`, element("small", "faint",
@@ -126,5 +128,7 @@ class LayoutView {
 		this.pick(field ?? nameOf(this.ranked[0]));
 		if (field)
 			this.code.scrollIntoView({ block: "nearest" });
+		if (wantsAdvice)
+			document.getElementById("advice")?.scrollIntoView();
 	}
 }

@@ -28,11 +28,27 @@ function placeInLine(node, bytes, line, lanes) {
 	return node;
 }
 
+/** The whole bytes that no member has.
+ * @param {Layout} layout */
+function findHoles({ members, size }) {
+	/** @type {Bytes[]} */
+	const holes = [];
+	let end = 0;
+
+	for (const member of [...members, { offset: size, size: 0 }].sort((a, b) => a.offset - b.offset)) {
+		if (member.offset > end)
+			holes.push({ offset: end, size: member.offset - end });
+		end = Math.max(end, member.offset + member.size);
+	}
+	return holes;
+}
+
 class LineMap {
 	/** @param {Layout} layout @param {(field: Field) => HTMLElement} cellOf */
 	constructor(layout, cellOf) {
 		this.layout = layout;
 		this.cellOf = cellOf;
+		this.holes = findHoles(layout);
 	}
 
 	/** A sampled field lies over its own member. Members that share bytes lie side by side.
@@ -55,8 +71,13 @@ class LineMap {
 			if (overlap(member, bytes))
 				row.prepend(placeInLine(node, member, line, isBehind ? [] : lanes));
 		});
-		if (size < (line + 1) * LINE)
-			row.append(placeInLine(element("span", "cell outside"), { offset: size, size: LINE }, line, []));
+		/** @type {[string, Bytes][]} */
+		const gaps = [...this.holes.map((hole) => /** @type {[string, Bytes]} */ (["hole", hole])), ["outside", { offset: size, size: LINE }]];
+
+		for (const [className, gap] of gaps.filter(([, each]) => overlap(each, bytes))) {
+			row.append(placeInLine(element("span", className), gap, line, []));
+			/** @type {HTMLElement} */ (row.lastChild).style.gridRow = `1 / span ${Math.max(lanes.length, 1)}`;
+		}
 		return [element("span", "numbers faint", String(line * LINE)), row];
 	}
 
@@ -74,7 +95,7 @@ class LineMap {
 			return [...this.folded(first, arrayEnd), ...this.folded(arrayEnd, end)];
 		const until = Math.min(end, first + LINES_PER_CLICK);
 		const fold = button(array ? "hot" : "", () => fold.replaceWith(...unfolded(until), ...this.folded(until, end)),
-			array ? `${count(end - first)} more lines of ${nameOf(array)}: ${readsAndWrites(array)} over the whole array` :
+			array ? `${count(end - first)} more lines of ${nameOf(array)}: ${samplesOf(array)} over the whole array` :
 				`${count(end - first)} lines with no samples`);
 		return [fold];
 	}

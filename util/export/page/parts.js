@@ -16,8 +16,9 @@
  * @typedef {{summary: string, warnings: string[], notes: string[], before?: Figures, after?: Figures,
  *            code?: string}} Advice
  * @typedef {Heat & {name: string}} Type
- * @typedef {{text: string}} Objects
- * @typedef {Type & {object: string, size: number, alignment: number, members: Member[], fields: Field[],
+ * @typedef {{samples: number, count?: number, lines: number, working_set: number, may_be_larger: boolean, span: number,
+ *            shared: number, levels: {level: string, samples: number}[]}} Objects
+ * @typedef {Type & {aliases: string[], object: string, size: number, alignment: number, members: Member[], fields: Field[],
  *                   objects?: Objects, advice: Advice}} Layout
  * @typedef {Heat & {type: string, path: string, field: ?string, offset?: number, variable: ?string, hitm: number,
  *                   users: {tid?: number, cpu?: number, thread?: string}[], site: CodePlace}} Party
@@ -25,13 +26,17 @@
  * @typedef {Heat & CodePlace & {type: string, field: ?string, cause: string, inlined?: string, named_at?: CodePlace}} PathSite
  * @typedef {Heat & {cause: string, title: string, data: string, grounds: string, remedy?: {kind: string, text: string},
  *                   next: string, site: CodePlace, paths: {full_path: string}[]}} Diagnosis
- * @typedef {Heat & {path: string, full_path: string, kind: string, meaning?: string, diagnosis?: string, cause?: string,
+ * @typedef {Heat & {path: string, full_path: string, kind: string, owner?: string, meaning?: string, diagnosis?: string, cause?: string,
  *                   remedy?: {text: string}, next?: string, objects?: Objects, sites: PathSite[]}} Path
- * @typedef {Heat & {name: string, files: string[], paths: (Heat & {path: number})[]}} Code
+ * @typedef {Heat & {paths: (Heat & {path: number})[]}} ByPath
+ * @typedef {{name: string, own: ByPath, handed: ByPath}} Code
+ * @typedef {Heat & {name: string, lines: (Heat & Place & {path: number, function: string})[]}} SourceFile
  * @typedef {{recording: {path: string, cache_line: number, events: {name: string, samples: number,
  *            is_exact: boolean}[]}, layouts: Layout[], other_types: Type[], findings: Finding[], has_hitm: boolean,
  *            metric: {heading: string, caveat: ?string},
- *            overview: string[], diagnoses: Diagnosis[], shares: Record<string, Heat>, paths: Path[], functions: Code[], missing: string[]}} Profile
+ *            overview: string[], diagnoses: Diagnosis[], shares: Record<string, Heat>, paths: Path[], functions: Code[],
+ *            files: SourceFile[], causes: (Heat & {cause: string})[], timeline: {seconds: number, samples: Record<string, number[]>},
+ *            missing: string[]}} Profile
  * @typedef {Node | string} Child
  * @typedef {Record<string, string>} Link what a view is of, by name, so that it lasts when the page is made again
  */
@@ -75,7 +80,14 @@ const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" :
 /** @param {number} number */
 const percent = (number) => `${number.toFixed(2)}%`;
 /** @param {Heat} heat */
-const readsAndWrites = (heat) => `${counted(heat.reads, "read")}, ${counted(heat.writes, "write")}`;
+const samplesOf = (heat) => `${counted(heat.samples, "sample")}${heat.writes ? `, ${count(heat.writes)} of them on writes` : ""}`;
+/** @template {Heat} T @param {T[]} list */
+const heaviestFirst = (list) => [...list].sort((a, b) => b.percent - a.percent);
+/** @param {string} name of a type, or one of its aliases */
+const layoutNamed = (name) => profile.layouts.find((each) => each.name === name || each.aliases.includes(name));
+/** perf's name stands also for the instructions that touch no memory.
+ * @param {string} name */
+const typeLabel = (name) => (name === "(unknown)" ? "(unknown, or no memory access)" : name);
 /** @param {Span} field */
 const nameOf = (field) => field.name ?? "(no field)";
 /** @param {Place} place */
@@ -114,5 +126,21 @@ function tableRow(name, ...numbers) {
 	return element("tr", "", element("td", "name", name), ...numbers.map((number) => element("td", "numbers", number)));
 }
 
+/** @param {number} bytes */
+function sizeOf(bytes) {
+	const unit = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 4);
+
+	return `${+(bytes / 1024 ** unit).toPrecision(3)} ${["bytes", "KiB", "MiB", "GiB", "TiB"][unit]}`;
+}
+
 /** @param {Objects | undefined} objects */
-const objectsOf = (objects) => (objects ? [element("p", "objects", objects.text)] : []);
+function objectsOf(objects) {
+	if (objects?.count === undefined)
+		return [];
+	const size = !objects.may_be_larger ? ` The program works on about ${sizeOf(objects.working_set)} of this data.` :
+		objects.span ? ` They are spread over ${sizeOf(objects.span)}.` : "";
+	const levels = objects.levels.map((each) => `${count(each.samples)} from ${each.level}`).join(", ");
+
+	return [element("p", "objects", `The samples fell on ${counted(objects.count, "object")}, in ${counted(objects.lines, "cache line")}.${size}`,
+		objects.shared ? ` Several threads use ${count(objects.shared)} of them.` : "", levels ? ` Memory samples: ${levels}.` : "")];
+}
