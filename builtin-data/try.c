@@ -4,7 +4,6 @@
 #include "export/file.h"
 #include "export/json.h"
 #include "input.h"
-#include "source/program.h"
 #include "view/next-command.h"
 #include "view/trials.h"
 
@@ -131,12 +130,12 @@ static bool read_recording(struct try_command *t, struct dt_error *error)
 }
 
 /* The user's own program, if its debug info is missing; else NULL. */
-static const struct dso *find_undescribed(const struct review *review)
+static const struct dso *find_undescribed(const struct review *review, const char *folder)
 {
 	dt_table_for_each(const struct evidence, e, &review->seen.evidences.all) {
 		const struct dso *dso = e->location->blamed.dso;
 
-		if (dso && dso->kind == DSO_USER && dso->problem && !dso__is_installed(dso))
+		if (dso && dso->problem && dt_starts_with(dso->path, folder))
 			return dso;
 	}
 	return NULL;
@@ -144,7 +143,7 @@ static const struct dso *find_undescribed(const struct review *review)
 
 static void add_edits(struct try_command *t)
 {
-	const struct dso *undescribed = find_undescribed(&t->review);
+	const struct dso *undescribed = find_undescribed(&t->review, t->bench.workspace.current);
 	size_t before = t->search.all.count;
 	struct dt_error error;
 

@@ -116,7 +116,7 @@ has '^50 150.0 GLIBC_TUNABLES=$' ../listed
 check_schema ../out ../rejected.json
 
 attempt 0 grows --minimize -q -o ../kept
-says '^malloc keeps freed memory +50% worse \(50 to 50\), [0-9.]+x the memory$'
+says '^malloc keeps freed memory +dropped: 50% worse in 2 runs, [0-9.]+x the memory$'
 says '^Nothing helped'
 lacks left ../err
 lacks . ../kept/environment
@@ -170,6 +170,7 @@ if grep -q libclang "$BUILD/flags"; then
 	attempt 0 '' --build "$rebuild" -o ../kept
 	says '^Huge pages at p.c:8 +100% better'
 	says 'fresh pairs of runs: 200% better'
+	lacks 'gets no edit' ../out
 	cp -r . ../copy
 	# shellcheck source=/dev/null
 	(cd ../copy && patch -s -p1 <../kept/changes.diff && gcc -O2 -o p ./*.c && set -a && . ../kept/environment && ./p) >../out

@@ -129,7 +129,10 @@ static struct spread estimate_all(const trials *all)
 		trial->outcome = OUTCOME_UNCLEAR;
 		if (trial->gains.count > 1 && trial->gain.low > 0 && trial->gain.mean >= LEAST_GAIN)
 			trial->outcome = OUTCOME_BETTER;
-		if (trial->gain.high < 0 && trial->gain.mean <= -LEAST_GAIN)
+		/* A burst of other work can spoil two runs, and the trial is then dropped for that.
+		 */
+		if (trial->gains.count >= MIN_ROUNDS && trial->gain.high < 0 &&
+		    trial->gain.mean <= -LEAST_GAIN)
 			trial->outcome = OUTCOME_WORSE;
 	}
 	return spread;

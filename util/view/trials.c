@@ -39,8 +39,9 @@ static void add_outcome(struct dt_text *text, const struct try_result *r, const 
 	}
 	if (trial->gains.count < 2 && trial->is_running)
 		dt_text__add(text, "too few runs: the time ran out");
-	else if (trial->gains.count < 2)
-		dt_text__printf(text, "%.0f%% %s, in one run", -mean, worse);
+	else if (trial->outcome == OUTCOME_UNCLEAR && (trial->gains.count < 2 || high <= -0.5))
+		dt_text__printf(text, "dropped: %.0f%% %s in %zu run%s", -mean, worse,
+				trial->gains.count, trial->gains.count > 1 ? "s" : "");
 	else if (trial->outcome == OUTCOME_BETTER)
 		dt_text__printf(text, "%.0f%% %s (%.*f to %.0f)", mean,
 				r->bench->options->metric ? "better" : "faster", low < 1, low,
