@@ -96,6 +96,9 @@ bench-layout: all ## Time two bundled workloads before and after the order that 
 check-addresses: all ## Hold addresses from registers against those of faults and watchpoints: COMMAND='program arguments'
 	$(Q)tools/check-addresses $(O)/perf-data-type $(COMMAND)
 
+check-clickhouse: all ## Follow fleet.txt against two ClickHouse shards, and check the totals
+	$(Q)tools/check-clickhouse $(O)
+
 FUZZ ?= recording disassembly kallsyms object image
 FUZZ_SECONDS ?= 60
 
@@ -123,4 +126,4 @@ help: ## List the targets
 MAKEFLAGS += --no-print-directory
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all perf demo test test-sanitized bench bench-growth bench-layout check-addresses fuzz clean help FORCE
+.PHONY: all perf demo test test-sanitized bench bench-growth bench-layout check-addresses check-clickhouse fuzz clean help FORCE

@@ -45,6 +45,9 @@
 --json::
 	Print JSON; see FILES AND JSON in perf-data-type(1).
 
+--[no-]progress::
+	Show on the standard error how far it is. That is the default on a terminal.
+
 -q, --quiet::
 	Print no headings, notes or progress.
 

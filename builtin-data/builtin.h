@@ -14,6 +14,7 @@ int cmd_mem(int argc, char **argv);
 int cmd_record(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 int cmd_patch(int argc, char **argv);
+int cmd_script(int argc, char **argv);
 int cmd_try(int argc, char **argv);
 int cmd_sharing(int argc, char **argv);
 int cmd_summary(int argc, char **argv);

@@ -173,6 +173,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	struct profile_options *o = &input->options;
 	size_t cache_megabytes = DEFAULT_CACHE_MB;
 	bool skips_cache = false;
+	int progress = 0;
 	const struct option_spec recording[] = {
 		{ 'i', "input", OPTION_TEXT, &o->input, "FILE",
 		  "the recording; - for stdin (default: perf.data)", NULL },
@@ -255,6 +256,8 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		{ 0, "json", OPTION_FLAG, &input->is_json, NULL, "print JSON", NULL },
 		{ 0, "stdio-color", OPTION_CALL, NULL, "WHEN", "accepted; the text has no colours",
 		  parse_color },
+		{ 0, "progress", OPTION_CHOICE, &progress, NULL,
+		  "show how far it is (default: on a terminal)", NULL },
 		{ 'q', "quiet", OPTION_FLAG, &o->is_quiet, NULL, "no headings or notes", NULL },
 		{ 'v', "verbose", OPTION_FLAG, &o->is_verbose, NULL,
 		  "addresses, full paths and all notes", NULL },
@@ -285,8 +288,9 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	/* Another objdump may read the code in another way. */
 	if (status < 0 && !skips_cache && !o->objdump)
 		o->search.store = database__get(DT_MIN(cache_megabytes, UINT32_MAX) * (u64)1000000);
-	if (!o->is_quiet && isatty(STDERR_FILENO)) {
-		o->search.shows_progress = true;
+	if (progress ? progress > 0 : !o->is_quiet && isatty(STDERR_FILENO)) {
+		o->search.shows_progress = isatty(STDERR_FILENO);
+		input->progress.is_logged = !o->search.shows_progress;
 		o->progress = (struct progress_hook){ progress__update, &input->progress };
 	}
 	return status;

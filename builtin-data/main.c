@@ -32,6 +32,7 @@ static const struct command {
 	{ "patch", cmd_patch, "Print prefetches, huge pages and layouts as a diff of your source" },
 	{ "sharing", cmd_sharing, "Find false and true sharing between threads or CPUs" },
 	{ "diff", cmd_diff, "Compare two recordings by type and field" },
+	{ "script", cmd_script, "Print a row for each sample, as text or JSON Lines" },
 	{ "mem", cmd_mem, "`mem report`: types beside cache levels and latencies" },
 	{ "explain", cmd_explain, "Show the evidence for the type of one instruction" },
 };

@@ -62,6 +62,23 @@ static bool parse_separator(void *target, const char *value, struct dt_error *er
 		       "'.' cannot be the field separator, since it stands in for it in names; choose another");
 }
 
+static bool parse_quantum(void *target, const char *value, struct dt_error *error)
+{
+	static const char *const units[] = { "ns", "us", "ms", "s" };
+	char *end;
+	u64 quantum = strtoull(value, &end, 10);
+	bool is_sound = quantum && quantum <= UINT32_MAX;
+
+	for (size_t i = 0; is_sound && i < DT_COUNT(units); i++, quantum *= 1000) {
+		*(u64 *)target = quantum;
+		if (!*end || !strcmp(end + strspn(end, " "), units[i]))
+			return true;
+	}
+	return dt_fail(error,
+		       "--time-quantum cannot use '%s'; give a whole number of s, ms, us or ns",
+		       value);
+}
+
 static int parse_options(struct report *r, int argc, char **argv)
 {
 	struct table_options *table = &r->view.table;
@@ -114,6 +131,12 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "add columns for the kernel and for user code", NULL },
 		{ 0, "group-sort-idx", OPTION_CALL, &r->format.first_member, "N",
 		  "order a group's rows by this event, from 0", parse_number },
+		{ 0, "time-quantum", OPTION_CALL, &r->input.options.time_quantum, "TIME",
+		  "the step of the key time (default: 100ms)", parse_quantum },
+		{ 0, "ns", OPTION_FLAG, &r->input.options.shows_nanoseconds, NULL,
+		  "show that key in nanoseconds", NULL },
+		{ 0, "hybrid-merge", OPTION_FLAG, &r->input.options.merges_hybrid, NULL,
+		  "count an event as one on all kinds of core", NULL },
 		/* `perf mem` takes this for `record` and `report` alike, and only `record` uses it.
 		 */
 		{ 't', is_mem ? "type" : NULL, OPTION_TEXT, &recorded_operations, "LIST",
@@ -274,6 +297,14 @@ static bool run(void *command, struct dt_error *error)
 			error,
 			"%s has neither data addresses nor registers; record with 'perf data-type record'",
 			session->file.path);
+	if (format->needs & NEED_CGROUP && !session__has_field(session, PERF_SAMPLE_CGROUP))
+		return dt_fail(
+			error,
+			"%s does not say which cgroup a sample is from; record with --all-cgroups",
+			session->file.path);
+	if (format->needs & NEED_TIME && !session__has_field(session, PERF_SAMPLE_TIME))
+		return dt_fail(error, "%s does not say when a sample was taken; record with -T",
+			       session->file.path);
 	if (output == OUTPUT_TUI)
 		add_browser_keys(format);
 	if (!r->shows_header_only &&

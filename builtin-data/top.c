@@ -99,6 +99,9 @@ static int parse_options(struct top *t, int argc, char **argv)
 		  parse_names },
 		{ 0, "symbols", OPTION_CALL, &filter->symbols, "LIST",
 		  "only samples in these functions", parse_names },
+		/* The timer is one event on all kinds of core, and its samples have no latency. */
+		{ 0, "hybrid-merge", OPTION_IGNORED, NULL, NULL, NULL, NULL },
+		{ 'W', "weight", OPTION_IGNORED, NULL, NULL, NULL, NULL },
 		{ 0 },
 	};
 	struct command_line line = { .usage = "top [OPTIONS] [-p PID | -a | -- COMMAND...]",
@@ -119,9 +122,9 @@ static int parse_options(struct top *t, int argc, char **argv)
 	table->is_verbose = t->input.options.is_verbose;
 	if (!format__parse(&t->format, &t->format_options, &error))
 		return fail_with(&error, EXIT_USAGE);
-	if (t->format.needs & (NEED_DATA_SRC | NEED_WEIGHT)) {
+	if (t->format.needs & (NEED_DATA_SRC | NEED_WEIGHT | NEED_CGROUP)) {
 		print_message(
-			"top takes no memory samples, which a key of '%s' needs; use 'perf data-type record' and report",
+			"top takes no memory samples or cgroups, which a key of '%s' needs; use 'perf data-type record' and report",
 			t->format_options.sort);
 		return EXIT_USAGE;
 	}

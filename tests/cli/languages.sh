@@ -1,9 +1,10 @@
 #!/bin/bash
-# Go, Fortran, OpenMP, lambdas and coroutines
+# Go, Rust, Fortran, OpenMP, lambdas and coroutines
+export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
-need go gfortran clang++ llvm-dwp
+need go rustc gfortran clang++ llvm-dwp
 profile() {
 	record_faults ./program
 	run report -s sym,typeoff
@@ -27,6 +28,19 @@ for arch in arm64 ppc64le; do
 	done
 	has 'data-type: struct runtime.g \+0x10 \(stackguard0\)'
 done
+
+cat >plain.rs <<'END'
+#![crate_type = "cdylib"]
+pub struct Buf { pub count: u64 }
+#[no_mangle]
+pub extern "C" fn count_of(buf: &Buf) -> u64 { buf.count }
+END
+rustc -O -g -o program plain.rs
+synthesize "$PWD/program" count_of+0
+run annotate --code-with-type --percent-limit 1
+has '# data-type: struct Buf \+0 \(count\)'
+run report
+has 'struct plain::Buf'
 
 gfortran -O2 -g -fno-inline -fno-ipa-cp -fno-ipa-sra -o program "$workloads/cells.f90"
 profile

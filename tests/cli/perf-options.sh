@@ -1,5 +1,5 @@
 #!/bin/bash
-# every option of perf 7.2's report, annotate and mem report works, is accepted, or is refused with a reason
+# every option of perf's report, annotate and mem report works, is accepted, or is refused with a reason
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
@@ -42,7 +42,7 @@ each report changes_nothing <<'END'
 --objdump objdump|--percent-type global-hits|--prefix /|--prefix-strip 0|--pretty raw|--raw-trace|--samples 3
 --show-on-off-events|--show-ref-call-graph|--skip-empty|--source|--no-source|--stdio|--stdio-color|--stdio-color always
 --stitch-lbr|--symfs /|--symfs /,hierarchy|--symfs .,flat|--time-quantum 1s|--unwind-style libdw|--no-tui|--no-branch-stack
---no-latency|--no-threads|--sor type,typeoff|--call=graph|--inp perf.data|--skid=auto --no-verb
+--progress|--no-progress|--weights|--no-weights|--hybrid-merge|--no-latency|--no-threads|--sor type,typeoff|--call=graph|--inp perf.data|--skid=auto --no-verb
 END
 each report is_refused <<'END'
 -b|--branch-history|--total-cycles|-D|--stats|--tasks|--mmaps|-p main|-T|--threads|--ignore-callees main|--latency
@@ -59,7 +59,7 @@ END
 each 'annotate --data-type' is_refused <<<'-D|--gtk'
 each 'mem report' works <<<'-C 0|-f|-i perf.data|-s type|-t load|-T|-U|-v|-x ,'
 each 'mem report' is_refused <<<'-D|-p|--data-page-size'
-refuse "no support for perf's --sort key 'cgroup'" report -s type,cgroup
+refuse "no support for perf's --sort key 'socket'" report -s type,socket
 
 run report -U -g none -s type
 lacks unknown
@@ -82,6 +82,19 @@ mkdir -p "moved/$(basename "$workloads")"
 sed 's/account->total = 1/moved/' "$workloads/fields.c" >"moved/$(basename "$workloads")/fields.c"
 run annotate --code-with-type set_total --prefix moved --prefix-strip $(($(tr -cd / <<<"$workloads" | wc -c) - 1))
 has ' moved;$'
+run annotate --code-with-type set_total --weights --event mem-loads
+has '^ Percent Weight +\|'
+has '^ +100.00 +5 : .*\(total\)$'
+run report --progress
+has ': 100%$' err
+run report
+lacks '%$' err
+synthesize --output hybrid.data --event precise --name cpu_core/cycles/P --beside cpu_atom/cycles/P "$PWD/fields" 'set_total+0*3' 'set_total+0*2:beside' 'set_owner+0*5:beside'
+run report -i hybrid.data -n --skid=off --hybrid-merge
+has "^# Samples: 10 +of event 'cycles'$"
+has '^ +50.00% +5 .*\(total\)$'
+lacks cpu_atom
+
 mkdir flat
 mv fields flat
 run report --symfs flat,flat

@@ -33,6 +33,16 @@ pprof -top -sample_index=reads one.pb.gz
 has ' of 100 total'
 pprof -tags one.pb.gz
 has '60.*table<script<int>, long int>.count'
+has '100.*%\): test$'
+has "$(readelf -n names | sed -n 's/.*Build ID: //p')\$"
+synthesize --step 2500000000 "$PWD/names" count_keys+0 count_keys+0
+touch -d '2024-03-05 12:00:10 UTC' perf.data
+run report --pprof timed.pb.gz
+TZ=UTC pprof -top timed.pb.gz
+has "^Build ID: $(readelf -n names | sed -n 's/.*Build ID: //p')"
+has '^Duration: 2.50s'
+TZ=UTC pprof -raw timed.pb.gz
+has '^Time: 2024-03-05 12:00:07.5 '
 
 # The number of memory samples says nothing of their cost.
 synthesize --memory "$PWD/names" 'count_keys+0*10:pebs-ram' 'read_odd+0*200:pebs-l1'

@@ -99,3 +99,14 @@ ln -s file-0123456789abcdef .debug/perf-data-type/mapped-03fc16f1565a549a
 names kept
 job third --copies-limit 0
 names kept
+
+# The guide's way to another machine, where neither the program nor its home folder is.
+cd "$scratch" && mkdir there here && cd there
+compile moved fields
+PERF_BUILDID_DIR=$PWD/files "$DT" record -q -e page-faults:u -c 1 -- ./moved >/dev/null 2>err || fail "cannot record: $(cat err)"
+cp -r perf.data files ../here
+cd ../here && rm -r ../there
+PERF_BUILDID_DIR=$PWD/none run report -n
+has "moved is not there; copy the recorded machine's ~/.debug, and name it with 'perf --buildid-dir'" err
+PERF_BUILDID_DIR=$PWD/files run report -n
+has_fields

@@ -4,7 +4,7 @@ usage: synthesize.py [OPTION...] OBJECT SAMPLE...
 
 A sample is SYMBOL+OFFSET[*COUNT][:KIND][,KEY=VALUE...], where KIND is one of SOURCES or, with --kmem,
 of KMEM. With --beside, the kind `beside` is of that event. The keys are pid, tid, cpu, addr, period
-and weight, and for an allocation size and name. A symbol of a --module is mod:NAME. @FILE stands for
+weight and cgroup (1 or 2), and for an allocation size and name. A symbol of a --module is mod:NAME. @FILE stands for
 the arguments in a file, one to a line.
 
 The samples come a second apart, or as --step says. The key rN is the register that perf numbers N.
@@ -25,6 +25,7 @@ JIT_BASE = 0x7F0000000000
 IP, TID, TIME, ADDR, CPU, PERIOD, RAW = 1, 2, 4, 8, 0x80, 0x100, 0x400
 WEIGHT, DATA_SRC, IDENTIFIER = 0x4000, 0x8000, 0x10000
 CHAIN, BRANCHES, USER_REGISTERS, STACK, REGISTERS = 0x20, 0x800, 0x1000, 0x2000, 0x40000
+CGROUP = 0x200000
 STACK_POINTER = 0x7FFC00000000
 # How many registers perf has, and the numbers of the instruction and stack pointers.
 REGISTER_SETS = {"x86_64": (24, 8, 7), "aarch64": (33, 32, 31), "ppc64le": (37, 32, 1)}
@@ -85,7 +86,7 @@ class Writer:
         self.beside = 1 + options.memory if options.beside else None
         machine = output_of("readelf", "-h", options.object)
         self.arch = "aarch64" if "AArch64" in machine else "ppc64le" if "PowerPC" in machine else "x86_64"
-        marks = {CHAIN: ",(chain|calls)=", BRANCHES: ",calls=", USER_REGISTERS: ",stack=", STACK: ",stack=", REGISTERS: r",r\d+="}
+        marks = {CHAIN: ",(chain|calls)=", BRANCHES: ",calls=", USER_REGISTERS: ",stack=", STACK: ",stack=", REGISTERS: r",r\d+=", CGROUP: ",cgroup="}
         self.context = sum(field for field, mark in marks.items() if re.search(mark, " ".join(options.samples)))
 
     def pack(self, layout, *values):
@@ -153,6 +154,7 @@ class Writer:
         is_memory = self.options.memory and kind not in KMEM
         body = self.pack("QQIIQ", event + 1, address, pid, tid, time) + self.pack("Q", data) * is_memory + self.pack("IIQ", cpu, 0, period)
         body += self.sample_context(mode, address, keys) + self.pack("QQ", weight, data_source) * is_memory
+        body += self.pack("Q", int(keys.get("cgroup", 0))) * bool(self.context & CGROUP)
         if kind in KMEM:
             body += self.pack("I", 60) + self.pack("4QI", 0, address, data, size, 36) + keys.get("name", "").encode().ljust(24, b"\0")
         return self.record(9, mode | (1 << 14 if self.options.event in ("pebs", "ibs") else 0), body)
@@ -260,6 +262,8 @@ def main():
         writer.data.append(writer.record(200, 0, b"from a future perf"))
     if options.trace:
         writer.data.append(writer.record(71, 0, bytes(40)))
+    for number in (1, 2) * bool(writer.context & CGROUP):
+        writer.sideband(19, 0, writer.pack("Q", number) + b"/service%d\0" % number)
     if options.lost:
         writer.sideband(13, 0, writer.pack("Q", options.lost))
     if options.throttle:

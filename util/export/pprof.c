@@ -19,6 +19,8 @@ enum {
 	LOCATION,
 	FUNCTION,
 	STRING,
+	TIME = 9,
+	DURATION,
 	DEFAULT_SAMPLE_TYPE = 14
 };
 enum {
@@ -37,7 +39,8 @@ enum {
 enum {
 	MAPPING_ID = 1,
 	MAPPING_FILE = 5,
-	MAPPING_HAS_FUNCTIONS = 7,
+	MAPPING_BUILD_ID,
+	MAPPING_HAS_FUNCTIONS,
 	MAPPING_HAS_FILES,
 	MAPPING_HAS_LINES
 };
@@ -200,9 +203,16 @@ static void add_label(struct builder *b, struct dt_text *sample, const char *key
 {
 	struct dt_text label = { 0 };
 
+	if (!text || !*text)
+		return;
 	add_number(&label, LABEL_KEY, string_of(b, key));
 	add_number(&label, LABEL_TEXT, string_of(b, text));
 	add_nested(sample, SAMPLE_LABEL, &label);
+}
+
+static const char *build_id_of(const struct dso *dso, char *text)
+{
+	return dso ? dt_build_id__format(&dso->build_id, text) : "";
 }
 
 /* The path and the cause are labels, so that the frames stay those of types. */
@@ -212,6 +222,7 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 	const struct dt_answer *answer = &site->location->answer;
 	const struct field_usage *field = usage__field_at(b->usage, site->location);
 	struct dt_text message = { 0 };
+	char id[DT_BUILD_ID_TEXT];
 
 	if (!field)
 		return;
@@ -230,9 +241,28 @@ static void add_sample(struct builder *b, const struct path *path, const struct 
 		add_number(&message, SAMPLE_VALUE,
 			   (u64)DT_MIN(usage__latency(b->usage, site->sum) + 0.5, 0x1p62));
 	add_label(b, &message, "path", path->name);
+	add_label(b, &message, "host", b->usage->profile->session->file.hostname);
+	add_label(b, &message, "build_id", build_id_of(code->dso, id));
 	add_label(b, &message, "cause",
 		  cause__kind(observations__of_hit(b->seen, site->heaviest)->cause)->name);
 	add_nested(&b->profile, SAMPLE, &message);
+}
+
+/* The one with most samples. */
+static const struct dso *find_main_object(const struct profile *profile)
+{
+	DT_SCOPED_TABLE sums = DT_TABLE(struct pair, u64);
+	const struct dso *heaviest = NULL;
+	u64 most = 0;
+
+	dt_vec_for_each(location, &profile->locations) {
+		struct pair *sum = dt_table__findnew(&sums, &(u64){ (uintptr_t)location->key.dso });
+
+		sum->second += location->samples;
+		heaviest = sum->second > most ? location->key.dso : heaviest;
+		most = DT_MAX(most, sum->second);
+	}
+	return heaviest;
 }
 
 /*
@@ -243,7 +273,9 @@ static void add_head(struct builder *b)
 {
 	static const char *const values[] = { "samples", "reads", "writes", "period", "latency" };
 	bool is_latency = b->usage->weighing.metric == METRIC_LATENCY;
+	const struct session *session = b->usage->profile->session;
 	size_t count = DT_COUNT(values) - !is_latency;
+	char id[DT_BUILD_ID_TEXT];
 	struct dt_text message = { 0 };
 
 	string_of(b, "");
@@ -254,7 +286,11 @@ static void add_head(struct builder *b)
 	}
 	add_number(&b->profile, DEFAULT_SAMPLE_TYPE,
 		   string_of(b, values[is_latency ? count - 1 : 0]));
+	add_number(&b->profile, TIME, session__time_of_day(session, session->first_time));
+	add_number(&b->profile, DURATION, session->last_time - session->first_time);
 	add_number(&message, MAPPING_ID, THE_MAPPING);
+	add_number(&message, MAPPING_BUILD_ID,
+		   string_of(b, build_id_of(find_main_object(b->usage->profile), id)));
 	add_number(&message, MAPPING_FILE, string_of(b, "[data types]"));
 	for (u64 field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_LINES; field++)
 		add_number(&message, field, true);

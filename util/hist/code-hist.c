@@ -53,6 +53,25 @@ void code_hists__free(code_hists *all)
 	dt_vec__free(all);
 }
 
+struct dt_table profile__latencies(const struct profile *profile)
+{
+	struct dt_table all = DT_TABLE(struct latency, struct latency_key);
+
+	dt_vec_for_each(hit, &profile->hits) {
+		struct latency *latency;
+
+		if (!hit->location)
+			continue;
+		latency = dt_table__findnew(&all,
+					    &(struct latency_key){ hit->location->blamed.symbol,
+								   hit->location->blamed.address,
+								   hit->key.event });
+		latency->sum += hit->key.weight * hit->tally.samples;
+		latency->samples += hit->tally.samples;
+	}
+	return all;
+}
+
 /* The engine reads only the usual style. An objdump gives the same lines in another. */
 static bool restyle(struct dt_listing *listing, const struct profile_options *options,
 		    const struct map_symbol *function, struct dt_error *error)

@@ -20,6 +20,18 @@ void code_hists__build(code_hists *all, const struct profile *profile,
 		       const struct event_group *group);
 void code_hists__free(code_hists *all);
 
+/* Of the samples of one event on one instruction. */
+struct latency {
+	struct latency_key {
+		const struct dt_symbol *function;
+		u64 address, event;
+	} key;
+	u64 sum, samples;
+};
+
+/* The profile was loaded with NEED_WEIGHT. */
+struct dt_table profile__latencies(const struct profile *profile);
+
 struct annotation {
 	struct dt_listing listing;
 	struct data_loc_info *queries; /* one for each line */

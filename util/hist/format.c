@@ -3,11 +3,11 @@
 
 #include <strings.h>
 
-#define PERFS_OTHER_KEYS                                                                                                              \
-	"latency latency_children overhead_guest_sys overhead_guest_us weight1 weight2 weight3 ins_lat local_ins_lat retire_lat "     \
-	"local_retire_lat p_stage_cyc local_p_stage_cyc cache memory dtlb comm_nodigit parent socket transaction trace dso_size "     \
-	"cgroup cgroup_id ipc_null time code_page_size addr simd parallelism dso_from dso_to symbol_from symbol_to mispredict abort " \
-	"in_tx cycles srcline_from srcline_to ipc_lbr addr_from addr_to callchain_branch_predicted callchain_branch_abort "           \
+#define PERFS_OTHER_KEYS                                                                                                          \
+	"latency latency_children overhead_guest_sys overhead_guest_us weight1 weight2 weight3 ins_lat local_ins_lat retire_lat " \
+	"local_retire_lat p_stage_cyc local_p_stage_cyc cache memory dtlb comm_nodigit parent socket transaction trace dso_size " \
+	"cgroup_id ipc_null code_page_size addr simd parallelism dso_from dso_to symbol_from symbol_to mispredict abort "         \
+	"in_tx cycles srcline_from srcline_to ipc_lbr addr_from addr_to callchain_branch_predicted callchain_branch_abort "       \
 	"callchain_branch_cycles dso_daddr symbol_iaddr phys_daddr data_page_size blocked"
 
 static const char *const number_names[] = {

@@ -52,6 +52,7 @@ NUMBER_KEY(rules, answer_of(s)->rules)
 NUMBER_KEY(thread, s.hit->thread->tid)
 NUMBER_KEY(process, s.hit->thread->pid)
 NUMBER_KEY(cpu, s.hit->cpu)
+NUMBER_KEY(time, s.hit->time)
 NUMBER_KEY(weight, s.hit->weight ^ INT64_MAX) /* which turns the order around */
 
 static struct identity identify_type(struct subject s)
@@ -293,6 +294,15 @@ static char *data_line_text(struct subject s, bool is_verbose)
 	return datum_text(s, s.profile->session->file.cache_line);
 }
 
+static char *cgroup_text(struct subject s, bool is_verbose)
+{
+	const char *path = machine__cgroup(&s.profile->session->machine, s.hit->cgroup);
+
+	(void)is_verbose;
+	return dt_strdup(path ? path : s.hit->cgroup ? "unknown" : "N/A");
+}
+
+TEXT_KEY(cgroup)
 TEXT_KEY(byte)
 TEXT_KEY(data_line)
 TEXT_KEY(source)
@@ -456,6 +466,24 @@ static void print_cpu(struct subject s, const struct cell *cell)
 	dt_text__printf(cell->text, "%*.*d", cell->width, cell->width, s.hit->cpu);
 }
 
+static void print_time(struct subject s, const struct cell *cell)
+{
+	bool is_exact = s.profile->options->shows_nanoseconds;
+	DT_SCOPED char *text =
+		dt_format("%" PRIu64 ".%0*" PRIu64, s.hit->time / 1000000000, is_exact ? 9 : 6,
+			  s.hit->time % 1000000000 / (is_exact ? 1 : 1000));
+
+	print_name(cell, text, cell->width, false);
+}
+
+static int measure_time(struct subject s, bool is_verbose)
+{
+	DT_SCOPED_TEXT text = { 0 };
+
+	print_time(s, &(struct cell){ &text, .is_verbose = is_verbose });
+	return DT_MAX((int)text.length, s.profile->options->shows_nanoseconds ? 16 : 12);
+}
+
 static void print_local_weight(struct subject s, const struct cell *cell)
 {
 	dt_text__printf(cell->text, "%-*" PRIu64, cell->width, s.hit->weight);
@@ -521,6 +549,8 @@ static const struct sort_key keys[] = {
 	{ "dcacheline", NULL, "Data Cacheline", NEED_DATUM, 0, KEY(data_line), measure_data_line },
 	{ "srcfile", NULL, "Source File", NEED_LINES, 0, KEY(source_file), measure_source_file },
 	{ "symbol_size", NULL, "Symbol size", NEED_SYMBOLS, 0, KEY(size), measure_size },
+	{ "time", NULL, "Time", NEED_TIME, 0, KEY(time), measure_time },
+	{ "cgroup", NULL, "Cgroup", NEED_CGROUP, 0, KEY(cgroup), measure_cgroup },
 };
 
 const struct sort_key *sort_key__find(const char *name)

@@ -3,6 +3,7 @@
 
 #include "profile/address.h"
 #include "profile/call-graph.h"
+#include "profile/sample-log.h"
 
 /* Wrappers go deeper than this only in recursion. */
 #define MAX_CALLERS 8
@@ -218,6 +219,7 @@ static bool count_chain(struct callers *callers, const struct chain_key *chain,
 /* Each round gets one frame further in each chain. */
 static void count_waiting(struct callers *callers)
 {
+	struct sample_log *log = callers->graph.resolver->options->log;
 	bool is_done = !callers->waiting.count;
 
 	while (!is_done && !callers->error.message[0] &&
@@ -236,6 +238,10 @@ static void count_waiting(struct callers *callers)
 		counts__add_access(callers->counts, *access);
 	}
 	callers->accesses.count = 0;
+	dt_table_for_each(const struct waiting_chain, chain, &callers->waiting) {
+		if (log)
+			dt_vec__add(&log->waited, chain->hit);
+	}
 	dt_table__free(&callers->waiting);
 	callers->waiting = DT_TABLE(struct waiting_chain, struct chain_key);
 }
@@ -283,12 +289,14 @@ void sample_context__count_with_callers(const struct sample_context *at, const s
 		chain.global = datum.object ? datum : chain.global;
 	}
 	if (count_chain(callers, &chain, tally, &access.hit)) {
+		sample_context__log(at, access.hit, false);
 		counts__add_access(callers->counts, access);
 		return;
 	}
 	waiting = dt_table__findnew(&callers->waiting, &chain);
 	hit_tally__add(&waiting->tally, tally);
 	access.hit = (u32)dt_table__index(&callers->waiting, waiting);
+	sample_context__log(at, access.hit, true);
 	if (access__is_there(&access))
 		dt_vec__add(&callers->accesses, access);
 	if (callers->waiting.count == MAX_WAITING ||

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "profile/address.h"
 #include "profile/callers.h"
+#include "profile/sample-log.h"
 #include "profile/services.h"
 #include "record/tracepoint.h"
 
@@ -94,6 +95,13 @@ void counts__add_access(struct counts *counts, struct access access)
 		      access);
 }
 
+void sample_context__log(const struct sample_context *at, u32 hit, bool is_waiting)
+{
+	if (at->resolver->options->log)
+		sample_log__add(at->resolver->options->log, at->sample, at->address, hit,
+				is_waiting);
+}
+
 /* Only the next pass can tell whether it has faulted, and then needs its answer. */
 static void locate_interrupted(const struct sample_context *at)
 {
@@ -143,12 +151,13 @@ static bool is_known_by_caller(const struct dt_answer *answer)
 	       !addressing->surroundings.is_second_touch;
 }
 
-static void count_in_detail(const struct sample_context *at, struct hit_key *key, const char *comm,
+static void count_in_detail(struct sample_context *at, struct hit_key *key, const char *comm,
 			    struct hit_tally tally)
 {
 	const struct perf_sample *sample = at->sample;
 	unsigned int needs = at->counts->needs;
-	u64 address = sample_context__address(at);
+	const struct profile_options *options = at->resolver->options;
+	u64 address = at->address = sample_context__address(at);
 	struct access access = { 0 };
 
 	sample->evsel->nr_late += !sample->is_exact;
@@ -157,6 +166,8 @@ static void count_in_detail(const struct sample_context *at, struct hit_key *key
 	key->data_src = needs & NEED_DATA_SRC ? sample->data_src : 0;
 	key->weight = needs & NEED_WEIGHT ? sample->weight : 0;
 	key->cpu = needs & NEED_CPU ? sample->cpu : 0;
+	key->time = needs & NEED_TIME ? sample->time - sample->time % options->time_quantum : 0;
+	key->cgroup = needs & NEED_CGROUP ? sample->cgroup : 0;
 	if (needs & NEED_DATUM)
 		key->datum = sample_context__datum(at, address);
 	if (key->location <= at->answers->all.count &&
@@ -180,6 +191,7 @@ static void count_in_detail(const struct sample_context *at, struct hit_key *key
 		return;
 	}
 	access.hit = counts__add_hit(at->counts, key, tally);
+	sample_context__log(at, access.hit, false);
 	counts__add_access(at->counts, access);
 }
 
@@ -243,6 +255,14 @@ static void count_sample(void *context, const struct perf_sample *sample, u64 wh
 	}
 }
 
+static void count_merged_sample(void *context, const struct perf_sample *sample, u64 when)
+{
+	struct perf_sample merged = *sample;
+
+	merged.evsel = sample->evsel->first_twin;
+	count_sample(context, &merged, when);
+}
+
 bool counts__add_samples(struct counts *counts, const struct answers *answers,
 			 struct resolver *resolver, struct dt_error *error)
 {
@@ -251,7 +271,10 @@ bool counts__add_samples(struct counts *counts, const struct answers *answers,
 	dt_vec_for_each(evsel, &resolver->session->file.evlist.evsels)
 		at.skips_non_memory |=
 			resolver->options->is_weighted && (*evsel)->kind == EVENT_MEMORY;
-	return session__read_samples(resolver->session, count_sample, &at, error) &&
+	return session__read_samples(resolver->session,
+				     resolver->options->merges_hybrid ? count_merged_sample :
+									count_sample,
+				     &at, error) &&
 	       (!counts->callers || callers__finish(counts->callers, error));
 }
 

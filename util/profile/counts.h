@@ -57,7 +57,7 @@ enum service {
 struct hit_key {
 	const struct thread *thread;
 	const char *comm;
-	u64 data_src, weight;
+	u64 data_src, weight, time, cgroup;
 	struct alloc_site_ref alloc_site;
 	const struct path *path; /* that its callers gave; else NULL */
 	u32 caller, naming_call; /* the call of its function, and the one that gave the path */

@@ -14,6 +14,7 @@
 
 #define MIDR_PART 0xff00fff0 /* the maker and the model, in an Arm CPU's id */
 #define CORTEX_A53 0x4100d030
+#define DEFAULT_TIME_QUANTUM 100000000
 #define MIN_RECORDING 20000000 /* in nanoseconds, with perf's own start */
 
 /* perf makes its file when it starts, and last writes it when it stops. */
@@ -171,6 +172,10 @@ static bool prepare(struct profile_loader *loader, unsigned int needs, struct dt
 	if (!loader->counts.locations.key_size)
 		counts__init(&loader->counts, all_needs(needs, &loader->session, &options->filter));
 	evlist__classify(&file->evlist, file->cpu_id);
+	if (options->merges_hybrid)
+		evlist__merge_twins(&file->evlist);
+	if (!options->time_quantum)
+		options->time_quantum = DEFAULT_TIME_QUANTUM;
 	if (options->cache_line)
 		file->cache_line = options->cache_line;
 	if (!file->modified)

@@ -25,6 +25,8 @@ enum need {
 		1 << 14,       /* which the loader adds where addresses come from registers */
 	NEED_BLOCKS = 1 << 15, /* it only saves usage__read_code() a second analysis */
 	NEED_CAUSES = 1 << 16, /* services, the time line, and all else that cause/ goes by */
+	NEED_TIME = 1 << 17,
+	NEED_CGROUP = 1 << 18,
 };
 
 struct given_option {
@@ -52,5 +54,9 @@ struct profile_options {
 	bool shows_inlined;  /* call graphs and pprof have a frame for each inlined function */
 	bool is_one_of_several; /* so a note must name its recording */
 	bool is_weighted;	/* a sample counts as its weight, as in `perf mem` */
+	bool merges_hybrid;	/* an event counts as one on all kinds of core */
+	bool shows_nanoseconds;
+	u64 time_quantum;	/* of the key `time`, in nanoseconds */
+	struct sample_log *log; /* gets each sample that is counted; or NULL */
 	struct progress_hook progress;
 };

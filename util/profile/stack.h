@@ -13,11 +13,13 @@ struct sample_context {
 
 	const struct perf_sample *sample;
 	const struct thread *thread;
-	u64 when;
+	u64 when, address; /* the second is of its data, or 0 */
 	struct location_key location;
 	const struct data_loc_info *query; /* about that location; zeroed if there was none */
 };
 
+/* For `script`. One that waits for its callers has the index of its chain in place of a hit. */
+void sample_context__log(const struct sample_context *at, u32 hit, bool is_waiting);
 char level_of_cpumode(u8 cpumode);
 struct location_key sample_context__locate(const struct sample_context *at, char level, u64 ip);
 

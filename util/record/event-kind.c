@@ -81,6 +81,30 @@ bool evsel__is_twin(const struct evsel *a, const struct evsel *b)
 			  have_one_name(a, b) && strncmp(a->name, b->name, pmu_length + 1) != 0);
 }
 
+void evlist__merge_twins(struct evlist *evlist)
+{
+	DT_SCOPED DT_VEC(struct evsel *) merged = { 0 };
+
+	dt_vec_for_each(evsel, &evlist->evsels) {
+		struct evsel **first = evlist->evsels.at;
+
+		if ((*evsel)->first_twin)
+			continue;
+		while (!evsel__is_twin(*first, *evsel) ||
+		       evsel__excluded_modes(*first) != evsel__excluded_modes(*evsel))
+			first++;
+		(*evsel)->first_twin = *first;
+		if (first != evsel)
+			dt_vec__add(&merged, *first);
+	}
+	dt_vec_for_each(evsel, &merged) {
+		struct bare_name name = bare_name(*evsel);
+
+		free((*evsel)->name);
+		(*evsel)->name = dt_strdup(name.text);
+	}
+}
+
 bool evsel__counts_the_same(const struct evsel *a, const struct evsel *b)
 {
 	if (a->type != b->type || a->counts_time != b->counts_time ||

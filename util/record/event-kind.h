@@ -8,5 +8,7 @@
 void evlist__classify(struct evlist *evlist, const char *cpu_id);
 /* Whether they are one event, perhaps on the two kinds of core of a hybrid CPU. */
 bool evsel__is_twin(const struct evsel *a, const struct evsel *b);
+/* Sets each event's `first_twin`, and names that without its kind of core. */
+void evlist__merge_twins(struct evlist *evlist);
 /* Whether they count the same thing in the same modes of the CPU. They may be of two recordings. */
 bool evsel__counts_the_same(const struct evsel *a, const struct evsel *b);

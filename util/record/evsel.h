@@ -35,7 +35,8 @@ struct evsel {
 
 	/* See event-kind.h. */
 	enum event_kind kind;
-	bool counts_time; /* its periods add up to CPU time, wherever its samples fall */
+	struct evsel *first_twin; /* after evlist__merge_twins() */
+	bool counts_time;	  /* its periods add up to CPU time, wherever its samples fall */
 
 	u64 nr_throttles;
 	u64 total_cost;	     /* of its samples, as in a hit_tally */

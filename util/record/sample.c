@@ -234,6 +234,8 @@ const char *perf_sample__parse(struct perf_sample *sample, const struct perf_fil
 	sample->data_src = field(&body, type & PERF_SAMPLE_DATA_SRC, 0);
 	field(&body, type & PERF_SAMPLE_TRANSACTION, 0);
 	sample->regs = read_regs(&body, type & PERF_SAMPLE_REGS_INTR, evsel->regs_intr);
+	field(&body, type & PERF_SAMPLE_PHYS_ADDR, 0);
+	sample->cgroup = field(&body, type & PERF_SAMPLE_CGROUP, 0);
 	interpret(sample, file);
 	return body.overrun || sample->raw.overrun ? "a sample is shorter than its event says" :
 						     NULL;

@@ -16,7 +16,7 @@ bool sampled_regs__get(const struct sampled_regs *regs, unsigned int number, u64
 
 struct perf_sample {
 	struct evsel *evsel;
-	u64 ip, time, addr, period, weight, data_src;
+	u64 ip, time, addr, period, weight, data_src, cgroup;
 	u64 stack_top; /* the word that the user's stack pointer points to; 0 where not recorded */
 	s32 pid, tid, cpu; /* -1 where not recorded */
 	u32 marks;	   /* see reduced.h */

@@ -42,6 +42,16 @@ static inline bool session__is_cut_short(const struct session *session)
 	       evlist__has_mark(&session->file.evlist, EVENT_CUT_SHORT);
 }
 
+/* In nanoseconds since 1970, by the file's date; 0 if there is none. After the samples were read.
+ */
+static inline u64 session__time_of_day(const struct session *session, u64 time)
+{
+	return time && session->file.modified ?
+		       session->file.modified -
+			       DT_MIN(session->last_time - time, session->file.modified) :
+		       0;
+}
+
 /* sample-fields.c: whether any event records this PERF_SAMPLE_* field. */
 bool session__has_field(const struct session *session, u64 field);
 /* Whether registers give addresses, or gave them while the samples were recorded. */

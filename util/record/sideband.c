@@ -105,10 +105,19 @@ static void apply_ksymbol(struct machine *machine, struct record *record, u64 ti
 		machine__map_kernel_symbol(machine, &mapping, kind == PERF_RECORD_KSYMBOL_TYPE_BPF);
 }
 
+static void apply_cgroup(struct machine *machine, struct record *record, u64 time)
+{
+	u64 id = dt_cursor__u64(&record->body);
+
+	(void)time;
+	machine__name_cgroup(machine, id, dt_cursor__string(&record->body));
+}
+
 static void (*const handlers[])(struct machine *machine, struct record *record, u64 time) = {
 	[PERF_RECORD_MMAP] = apply_mmap,       [PERF_RECORD_MMAP2] = apply_mmap,
 	[PERF_RECORD_COMM] = apply_comm,       [PERF_RECORD_FORK] = apply_fork,
 	[PERF_RECORD_KSYMBOL] = apply_ksymbol, [PERF_RECORD_EXIT] = apply_exit,
+	[PERF_RECORD_CGROUP] = apply_cgroup,
 };
 
 bool record__is_sideband(const struct record *record)

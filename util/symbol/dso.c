@@ -44,12 +44,12 @@ static char *explain_missing_code(const struct dso *dso, const struct search *se
 			search->release ? search->release : "RELEASE");
 	if (dso->kind == DSO_VDSO)
 		return dt_strdup(
-			"the vDSO is not in perf's build-id cache; run 'perf archive' on the recorded machine");
+			"the vDSO is not in the build-id folder; copy the recorded machine's ~/.debug, and name it with 'perf --buildid-dir'");
 	if (dt_ends_with(dso->path, DELETED))
 		return dt_strdup(
 			"its file was deleted, and its process is gone; 'perf data-type record' keeps a copy of such a file");
 	return dt_format(
-		"%s is not there; unpack a 'perf archive' from the recorded machine, or pass --symfs",
+		"%s is not there; copy the recorded machine's ~/.debug, and name it with 'perf --buildid-dir', or pass --symfs",
 		dso->path);
 }
 

@@ -318,6 +318,16 @@ void machine__set_build_id(struct machine *machine, const char *path, const stru
 	known->id = *id;
 }
 
+void machine__name_cgroup(struct machine *machine, u64 id, const char *path)
+{
+	dt_map__set(&machine->cgroups, id, (void *)intern(machine, path));
+}
+
+const char *machine__cgroup(const struct machine *machine, u64 id)
+{
+	return dt_map__get(&machine->cgroups, id);
+}
+
 /* A daemon has its maps from a parent or two that have exited. */
 static void note_lasting_maps(const struct thread *process)
 {
@@ -374,5 +384,6 @@ void machine__free(struct machine *machine)
 	dt_map__free(&machine->dsos_by_name);
 	dt_map__free(&machine->build_ids);
 	dt_map__free(&machine->newest_by_path);
+	dt_map__free(&machine->cgroups);
 	dt_arena__free(&machine->arena);
 }

@@ -41,7 +41,7 @@ bool mapping__may_be_program(const struct mapping *mapping);
 bool is_scratch_memory(const char *path);
 
 struct machine {
-	struct dt_map threads, strings, dsos_by_name, build_ids, newest_by_path;
+	struct dt_map threads, strings, dsos_by_name, build_ids, newest_by_path, cgroups;
 	DT_VEC(struct thread *) all_threads;
 	DT_VEC(struct maps *) all_maps;
 	DT_VEC(struct dso *) dsos;
@@ -61,9 +61,12 @@ void machine__map_kernel_symbol(struct machine *machine, const struct mapping *m
 				bool is_bpf);
 void machine__set_build_id(struct machine *machine, const char *path, const struct dt_build_id *id,
 			   bool is_kernel);
+void machine__name_cgroup(struct machine *machine, u64 id, const char *path);
 void machine__finish(struct machine *machine);
 void machine__free(struct machine *machine);
 
 /* Makes up a thread that the history does not have. */
 struct thread *machine__thread(struct machine *machine, s32 pid, s32 tid, u64 time);
+/* Its path, or NULL. */
+const char *machine__cgroup(const struct machine *machine, u64 id);
 const char *thread__comm(const struct thread *thread, u64 time);

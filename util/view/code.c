@@ -5,6 +5,13 @@
 #include "view/phrases.h"
 
 #define BYTES_WIDTH 24
+#define WEIGHT_WIDTH 8
+
+static int margin_of(const struct code_view *view, const struct event_group *group)
+{
+	return (shown_value__width(view->value) + (view->latencies ? WEIGHT_WIDTH : 0)) *
+	       (int)group->count;
+}
 
 static const char *shown_path(const struct code_view *view, const char *path)
 {
@@ -14,14 +21,15 @@ static const char *shown_path(const struct code_view *view, const char *path)
 static void print_heading(const struct code_view *view, const struct code_hist *hist,
 			  const struct event_group *group)
 {
+	DT_SCOPED char *title = dt_format("%s%s", shown_value__header(view->value),
+					  view->latencies ? " Weight" : "");
 	DT_SCOPED_TEXT line = { 0 };
 	u64 samples = 0;
 
 	for (unsigned int i = 0; i < group->count; i++)
 		samples += type_hist__count(&hist->counts, i, 0, UINT64_MAX).samples;
-	dt_text__printf(&line, " %-*s|\tSource code & Disassembly of ",
-			shown_value__width(view->value) * (int)group->count,
-			shown_value__header(view->value));
+	dt_text__printf(&line, " %-*s|\tSource code & Disassembly of ", margin_of(view, group),
+			title);
 	dt_text__add_printable(&line, shown_path(view, dso__long_name(hist->function.dso)));
 	dt_text__add(&line, " for ");
 	dt_text__add_printable(&line, group->name);
@@ -53,6 +61,14 @@ static bool print_values(const struct code_view *view, const struct code_hist *h
 			whole.period = whole.samples;
 		}
 		print_shown_value(view->file, view->value, tally, whole.period);
+		if (view->latencies) {
+			const struct latency *latency = dt_table__find(
+				view->latencies, &(struct latency_key){ hist->function.symbol,
+									address, evsel->index });
+
+			fprintf(view->file, "%*" PRIu64, WEIGHT_WIDTH,
+				latency ? latency->sum / latency->samples : 0);
+		}
 		has_samples |= tally.samples;
 	}
 	return has_samples;
@@ -96,7 +112,7 @@ bool code_view__print(struct code_view *view, const struct code_hist *hist,
 	struct dso *dso = hist->function.dso;
 	struct dt_debuginfo *info =
 		dt_engine__debuginfo(view->profile->resolver->engine, dso->object);
-	int margin = shown_value__width(view->value) * (int)group->count;
+	int margin = margin_of(view, group);
 	struct source_line source, previous = { .path = "" };
 	struct annotation annotation;
 	bool ok = annotation__build(&annotation, view->profile, &hist->function, error);

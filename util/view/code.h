@@ -13,6 +13,7 @@ struct code_options {
 };
 
 struct code_view {
+	const struct dt_table *latencies; /* for a column of their means; or NULL */
 	struct code_options options;
 	FILE *file;
 	const struct profile *profile;

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 
 #define PATIENCE_MS 500
+#define LOG_MS 1000
 #define REFRESH_MS 100
 
 void print_name(FILE *file, const char *name)
@@ -42,7 +43,13 @@ void progress__update(void *context, const char *what, u64 done, u64 total)
 
 	if (!progress->started)
 		progress->started = now;
-	if (done == total && progress->shown) {
+	if (progress->is_logged && !progress->is_off) {
+		if (done == total || now - progress->started > LOG_MS) {
+			fprintf(stderr, "%s: %.0f%%\n", what,
+				done == total ? 100 : percent_of(done, total));
+			progress->started = now;
+		}
+	} else if (done == total && progress->shown) {
 		fputs("\r\033[K", stderr);
 		progress->shown = 0;
 	} else if (done < total && !progress->is_off && now - progress->started > PATIENCE_MS &&

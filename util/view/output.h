@@ -14,6 +14,7 @@ void print_message(const char *format, ...) DT_PRINTF(1);
 /* For profile_options.progress. It shows only on a terminal, and only once the work is slow. */
 struct progress {
 	u64 started, shown; /* in milliseconds; 0 for not yet */
+	bool is_logged;	    /* in whole lines, since it is no terminal */
 	bool is_off;	    /* the browser has the screen */
 };
 

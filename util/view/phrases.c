@@ -94,6 +94,17 @@ static void add_offset(struct dt_text *text, u64 offset, const char *field)
 	}
 }
 
+/* As in perf, a struct of Rust goes without its module. perf's own test looks for that. */
+static void add_type_in_code(struct dt_text *text, struct dt_type *type)
+{
+	const char *name = dt_type__name(type), *own = NULL;
+
+	if (dt_type__language(type) == &dt_language_rust && dt_starts_with(name, "struct "))
+		own = memrchr(name, ':', strcspn(name, "<([&*{"));
+	dt_text__add(text, own ? "struct " : "");
+	dt_text__add_printable(text, own ? own + 1 : name);
+}
+
 bool add_access(struct dt_text *text, const struct data_loc_info *line)
 {
 	const struct dt_answer *answer = &line->answer;
@@ -101,12 +112,13 @@ bool add_access(struct dt_text *text, const struct data_loc_info *line)
 	if (answer->address != line->ip || answer->verdict > DT_STACK_CANARY ||
 	    !(answer->reads || answer->writes))
 		return false;
-	dt_text__add_printable(text, answer->type ? dt_type__name(answer->type) :
-				     answer->verdict == DT_STACK_CANARY ?
-						    stack_canary_type.name :
-						    stack_operation_type.name);
-	if (answer->type)
-		add_offset(text, answer->offset, answer->field);
+	if (!answer->type) {
+		dt_text__add(text, answer->verdict == DT_STACK_CANARY ? stack_canary_type.name :
+									stack_operation_type.name);
+		return true;
+	}
+	add_type_in_code(text, answer->type);
+	add_offset(text, answer->offset, answer->field);
 	return true;
 }
 
