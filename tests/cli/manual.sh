@@ -4,14 +4,16 @@ export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
-need perf g++ rustc go patch bzip2
+need perf g++ rustc go patch bzip2 make unshare
 record_faults true
+unshare -m true 2>/dev/null || unshare -rm true 2>/dev/null || skip "this system allows no mount namespace"
 top=$(cd "$lib/../../.." && pwd)
 mkdir bin start start/image
 PATH=$BUILD:$scratch/bin:$PATH
 
 # The programs of the docs' readers, and what a test cannot have.
 cat >start/server.c <<'END'
+#include <stdio.h>
 #include <stdlib.h>
 struct conn { long fd; volatile char *inbox; };
 __attribute__((noipa)) long parse_request(struct conn *conn)
@@ -26,12 +28,12 @@ int main(int argc, char **argv)
 	struct conn conn = { 0, calloc(1, 1 << 24) };
 	for (long rounds = argv[0][0] == '/' ? 1L << 40 : 2000; rounds--;)
 		conn.fd += parse_request(&conn);
-	return argc < 0;
+	return argc < 0 || puts("1 done") < 0;
 }
 END
 cd start
 gcc -O2 -g -o server server.c
-cp server lua
+printf 'server: server.c\n\tgcc -O2 -g -o $@ $<\n' >Makefile
 cp "$workloads"/queue-stats.[ch] .
 cp "$workloads/orders.c" .
 cp "$workloads/names.cc" main.cc
@@ -51,16 +53,15 @@ pidof() { echo "$server"; }
 sudo() { "$@"; }
 docker() { if [ "$1" = inspect ]; then pidof; else tar -c "$scratch/start/server" 2>/dev/null; fi; }
 
-git() {
-	install -D "$workloads/queue-stats.c" phoenix/phoenix-2.0/tests/linear_regression/linear_regression-pthread.c
-	cp "$workloads/queue-stats.h" phoenix/phoenix-2.0/tests/linear_regression/
-	sed -i 's/argc > 1/0/' phoenix/phoenix-2.0/tests/linear_regression/*.c
-}
+apt-get() { mkdir -p libdivsufsort-2.0.1/build/examples && cp "$scratch/start/server.c" libdivsufsort-2.0.1; }
+cmake() { printf 'examples/mksary: ../server.c\n\tgcc -O2 -g -o $@ $<\n' >build/Makefile; }
 
 # Without a PMU, memory samples are synthesized. The server stands for the whole system: see whole-system.sh.
+# A figure that never changes ends the trials at once.
 perf() {
 	case $* in
 	'mem record '* | *mem-loads*) synthesize --memory "$PWD/server" 'parse_request+0:pebs-l1' ;;
+	'data-type try '*) command perf data-type try --metric '([0-9]+) done' "${@:3}" ;;
 	*) command perf "${@/#-a/--pid=$server}" ;;
 	esac
 }
@@ -75,7 +76,7 @@ follow() {
 	case $1 in
 	*explain.txt) gcc -O2 -g -o orders orders.c && synthesize "$PWD/orders" settle+0 ;;
 	*layout.txt) perf data-type record -q -- ./workers >/dev/null ;;
-	*) perf data-type record -q -- ./server ;;
+	*) perf data-type record -q -- ./server >/dev/null ;;
 	esac
 	while read -r -u 3 last; do
 		eval "$last" >"$scratch/out" 2>&1 || fail "in ${1##*/}, '$last' failed: $(tail -5 "$scratch/out")"

@@ -7,7 +7,7 @@ mkdir -p tree/tools/perf
 printf 'VERSION = 5\nPATCHLEVEL = 15\n' >tree/Makefile
 last='an old tree'
 "$lib/../../../tools/build/make-perf" . /dev/null '' tree 2>err && fail "$last was taken"
-has 'is Linux 5.15; the supported versions are 6.12 and 7.2 and 7.3' err
+has 'is Linux 5.15; the supported versions are 6.12, 7.2, 7.3' err
 
 DT=$BUILD/perf
 [ -x "$DT" ] || skip "'make perf' has not built it"

@@ -71,7 +71,7 @@ static int compare_sites(const void *left, const void *right)
 						DT_COMPARE(a, b);
 }
 
-/* The lightest of those that are listed. */
+/* The lightest of those that are listed; NULL if all are. */
 static const struct path_site *find_last_listed(const struct path_usage *path)
 {
 	DT_SCOPED DT_VEC(const struct path_site *) all = { 0 };
@@ -79,7 +79,7 @@ static const struct path_site *find_last_listed(const struct path_usage *path)
 	dt_vec_for_each(site, &path->sites)
 		dt_vec__add(&all, site);
 	dt_vec__sort(&all, compare_sites);
-	return all.count ? all.at[DT_MIN(all.count, MAX_SITES) - 1] : NULL;
+	return all.count > MAX_SITES ? all.at[MAX_SITES - 1] : NULL;
 }
 
 static void put_sites(json_object *sites, const struct review *review, struct source_cache *sources,
@@ -92,9 +92,9 @@ static void put_sites(json_object *sites, const struct review *review, struct so
 		struct dt_text inlined = { 0 };
 		json_object *object;
 
-		if (compare_sites(&site, &last) > 0)
+		if (last && compare_sites(&site, &last) > 0)
 			continue;
-		if (json_object_array_length(sites) &&
+		if (budget && json_object_array_length(sites) &&
 		    !budget__admits(budget, usage__percent(&review->seen.usage, site->sum))) {
 			budget->left_out[BUDGET_SITES]++;
 			continue;

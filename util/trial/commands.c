@@ -94,7 +94,7 @@ static const char *describe_end(struct command_bench *b, const char *what, const
 static bool must_pass(struct command_bench *b, struct trial *trial, const char *what,
 		      const struct job *job)
 {
-	struct job_result result;
+	struct job_result result = { 0 };
 
 	if (!run_job(b, job, &result))
 		return false;
@@ -199,7 +199,7 @@ static bool observe(struct command_bench *b, struct trial *trial, struct figures
 				(struct layers){ { LAYER_RUN } });
 	DT_SCOPED char *output = path_of(b, "output"), *errors = path_of(b, "errors");
 	const regex_t *metric = b->options->metric;
-	struct job_result result;
+	struct job_result result = { 0 };
 
 	job.keeps_errors_apart = true;
 	job.timeout = fmin(job.timeout, (double)b->options->seconds);
@@ -395,7 +395,7 @@ bool command_bench__record(struct command_bench *b, struct dt_text *log)
 {
 	struct job job = job_of(b, &(struct trial){ 0 }, b->record_words.at, 2 * b->run_time + 10,
 				(struct layers){ { LAYER_RECORDED } });
-	struct job_result result;
+	struct job_result result = { 0 };
 
 	b->bench.stage = "recording";
 	job.keeps_errors_apart = true;
