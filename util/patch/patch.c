@@ -174,7 +174,8 @@ bool patch__build(struct patch *patch, const struct review *review,
 		  const struct patch_options *options, struct dt_error *error)
 {
 	struct program_source *source = dt_zalloc(1, sizeof(*source));
-	struct patcher p = { patch, review, options, source, .survey = { source, &source->files } };
+	struct patcher p = { patch, review, options, source,
+			     .survey = { source, .files = &source->files } };
 	bool ok;
 
 	*patch = (struct patch){ .source = source };
