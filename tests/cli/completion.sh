@@ -23,8 +23,8 @@ offers() {
 offers 'record report' perf-data-type re
 offers layout perf data-type la
 offers '--suggest' perf data-type layout --su
-offers '--part-writes --patch --path --percent-limit --pid --pprof --prefix --prefix-strip' perf-data-type layout --p
-offers '--no-part-writes' perf-data-type layout --no-p
+offers '--part-writes --patch --path --percent-limit --pid --pprof --prefix --prefix-strip --progress' perf-data-type layout --p
+offers '--no-part-writes --no-progress' perf-data-type layout --no-p
 offers 'sym,type sym,typeoff sym,typecln' perf-data-type report -s sym,ty
 offers 'auto' perf-data-type report --skid = a
 offers circle perf-data-type layout -i perf.data ci

@@ -63,7 +63,7 @@ sed -nE 's/^ +(-., )?--(\[no-\])?([a-z-]+).*/\3/p' out >options
 has '^line-size$' options
 while read -r option; do
 	case $option in
-	entries | input | jobs | cache | cache-size | stdio | json | stdio-color | quiet | verbose | html | html-size | pprof) continue ;;
+	entries | input | jobs | cache | cache-size | stdio | json | stdio-color | quiet | progress | verbose | html | html-size | pprof) continue ;;
 	vmlinux | kallsyms | btf) continue ;; # these need a kernel, and follow
 	force) words=-f ;;
 	hide-unresolved) words=-U ;;
