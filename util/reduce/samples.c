@@ -132,9 +132,11 @@ static void find_address(struct reduction *r, struct code_place place, bool is_l
 			code_files__address_row(r->reducer->files, caller, DT_SAMPLED_CALLEE) :
 			code_files__address_row(r->reducer->files, place,
 						is_late ? DT_SAMPLED_AFTER : DT_SAMPLED_AT);
-	u64 computed = row ? perf_sample__compute_address(sample, place.file->dso->object->arch,
-							  &row->expr, sample->ip - place.address) :
-			     0;
+	u64 computed =
+		row && place.file ?
+			perf_sample__compute_address(sample, place.file->dso->object->arch,
+						     &row->expr, sample->ip - place.address) :
+			0;
 
 	if (!computed)
 		return;
