@@ -49,12 +49,19 @@ bool patch__add_diff(const struct patch *patch, const struct selection *selectio
 		     struct dt_text *diff, struct dt_error *error);
 void patch__free(struct patch *patch);
 
-static inline struct selection patch__select_all(const struct patch *patch, unsigned int distance)
+static inline struct selection selection__of(u64 owners, unsigned int distance)
 {
-	struct selection selection = { 0 };
+	struct selection selection = { .owners = owners };
 
 	for (size_t i = 0; i < MAX_CHANGES; i++)
 		selection.distances[i] = (u16)distance;
+	return selection;
+}
+
+static inline struct selection patch__select_all(const struct patch *patch, unsigned int distance)
+{
+	struct selection selection = selection__of(0, distance);
+
 	dt_vec_for_each(each, &patch->all)
 		selection.owners |= each->owner;
 	return selection;

@@ -127,20 +127,16 @@ static struct job job_of(const struct command_bench *b, const struct trial *tria
 
 struct selection trial__selection(const struct trial *trial)
 {
-	struct selection selection = { .owners = trial->edits };
-
-	for (size_t i = 0; i < MAX_CHANGES; i++)
-		selection.distances[i] =
-			(u16)(trial->distance ? trial->distance : DEFAULT_DISTANCE);
-	return selection;
+	return selection__of(trial->edits, trial->distance ? trial->distance : DEFAULT_DISTANCE);
 }
 
 static bool write_diff(const struct command_bench *b, const struct dt_text *diff)
 {
 	DT_SCOPED char *path = path_of(b, "diff");
 	int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	bool is_written = fd >= 0 && write_all(fd, dt_text__get(diff), diff->length);
 
-	return fd >= 0 && write_all(fd, dt_text__get(diff), diff->length) + !close(fd) == 2;
+	return fd >= 0 && !close(fd) && is_written;
 }
 
 /* Else the runs would say nothing of the edit. */

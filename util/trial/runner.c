@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "trial/runner.h"
 
+#include "object/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -25,10 +27,7 @@ struct job_start {
 
 double seconds_now(void)
 {
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+	return (double)dt_clock(CLOCK_MONOTONIC) / 1e9;
 }
 
 static double cpu_time(const struct rusage *usage)
