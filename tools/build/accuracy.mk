@@ -47,6 +47,12 @@ accuracy-causes: COMMAND ?= $(PROGRAM)
 accuracy-causes: all $(O)/orders ## Hold causes against valgrind's cache simulation: PROGRAM=file COMMAND='shell line that runs it'
 	$(Q)python3 -B tools/accuracy/causes.py --perf $(O)/perf-data-type $(PROGRAM) '$(subst ','\'',$(COMMAND))'
 
+WHAT ?= names
+PROGRAMS ?= $(filter-out common.sh,$(notdir $(wildcard tools/programs/*)))
+WORK ?= /var/tmp/perf-data-type-programs
+bench-programs: all ## Measure on real programs under load: WHAT=names|causes|patch|try PROGRAMS=names WORK=folder ARGS='--time 240'
+	$(Q)python3 -B tools/accuracy/real_programs.py --perf $(O)/perf-data-type --cache $(O)/packages --work $(WORK) $(ARGS) $(WHAT) $(PROGRAMS)
+
 # Lua 5.4.4, as upstream released it.
 FLOOR = --floor tools/accuracy/floor.txt --package lua5.4 --sha256 164c7849653b80ae67bec4b7473b884bf5cc8d2dca05653475ec2ed27b9ebf61
 
@@ -56,4 +62,4 @@ accuracy-floor: all ## Fail if the answers for Lua are worse than tools/accuracy
 	$(GRADE) $(FLOOR) --build 'clang -O2' --label clang || status=1; \
 	exit $$status
 
-.PHONY: accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-paths accuracy-causes accuracy-floor
+.PHONY: bench-programs accuracy accuracy-untuned accuracy-tuned accuracy-builds accuracy-kernel accuracy-paths accuracy-causes accuracy-floor
