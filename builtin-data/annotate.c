@@ -18,7 +18,6 @@ struct annotate {
 	bool shows_code, hides_source, shows_samples, shows_period, skips_empty, has_type_stats,
 		has_insn_stats;
 	struct code_options code;
-	bool shows_weights;
 	bool skips_missing;	 /* always so */
 	json_object *json_group; /* that is being filled; NULL for text */
 };
@@ -70,7 +69,7 @@ static int parse_options(struct annotate *a, int argc, char **argv)
 		  "show each instruction's bytes", NULL },
 		{ 0, "percent-type", OPTION_CALL, &a->code, "HOW",
 		  "in code: local or global, -period or -hits", parse_percent_type },
-		{ 0, "weights", OPTION_FLAG, &a->shows_weights, NULL,
+		{ 0, "weights", OPTION_FLAG, &a->input.options.shows_latencies, NULL,
 		  "in code: show each instruction's mean latency", NULL },
 		{ 0, "stdio2", OPTION_FLAG, &a->input.is_stdio, NULL, "the same as --stdio", NULL },
 		{ 0 },
@@ -151,10 +150,10 @@ static size_t show_types(const struct annotate *a, const struct profile *profile
 static bool show_code(const struct annotate *a, const struct profile *profile,
 		      const struct event_group *group, size_t *count, struct dt_error *error)
 {
-	DT_SCOPED_TABLE latencies =
-		a->shows_weights ? profile__latencies(profile) : (struct dt_table){ 0 };
+	DT_SCOPED_TABLE latencies = a->input.options.shows_latencies ? profile__latencies(profile) :
+								       (struct dt_table){ 0 };
 	struct code_view view = { .file = stdout,
-				  .latencies = a->shows_weights ? &latencies : NULL,
+				  .latencies = a->input.options.shows_latencies ? &latencies : NULL,
 				  .profile = profile,
 				  .value = shown_value(a),
 				  .options = a->code,
@@ -205,8 +204,7 @@ static bool show_groups(struct annotate *a, const struct profile *profile, json_
 static bool show(struct annotate *a, const struct profile *profile, size_t *count,
 		 struct dt_error *error)
 {
-	enum output output = input__output(&a->input, !a->has_type_stats && !a->has_insn_stats &&
-							      !a->shows_weights);
+	enum output output = input__output(&a->input, !a->has_type_stats && !a->has_insn_stats);
 	struct annotate_pages pages = { .type_name = wanted_type(a),
 					.shows_code = a->shows_code && !a->type_name,
 					.hides_source = a->hides_source,
@@ -257,8 +255,7 @@ static bool run(void *command, struct dt_error *error)
 	size_t count = 0;
 
 	if (!input__open(&a->input, error) ||
-	    !(profile = input__load(&a->input, NEED_TYPES | (a->shows_weights ? NEED_WEIGHT : 0),
-				    &review, error)) ||
+	    !(profile = input__load(&a->input, NEED_TYPES, &review, error)) ||
 	    !show(a, profile, &count, error))
 		return false;
 	print_notes(profile);

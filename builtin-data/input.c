@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "builtin.h"
 #include "cache/database.h"
+#include "several.h"
 
 #include <poll.h>
 #include <sys/stat.h>
@@ -15,6 +16,13 @@
 bool parse_names(void *target, const char *value, struct dt_error *error)
 {
 	return name_list__parse(target, value, error);
+}
+
+static bool parse_input(void *target, const char *value, struct dt_error *error)
+{
+	(void)error;
+	dt_vec__add(&((struct input *)target)->options.inputs, value);
+	return true;
 }
 
 /* A path may hold commas, so each takes an option of its own. */
@@ -175,8 +183,11 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	bool skips_cache = false;
 	int progress = 0;
 	const struct option_spec recording[] = {
-		{ 'i', "input", OPTION_TEXT, &o->input, "FILE",
-		  "the recording; - for stdin (default: perf.data)", NULL },
+		{ 'i', "input", OPTION_CALL, input, "FILE",
+		  input->offers & OFFER_SEVERAL ?
+			  "a recording, or one more; - for stdin (default: perf.data)" :
+			  "the recording; - for stdin (default: perf.data)",
+		  parse_input },
 		{ 0 },
 	};
 	const struct option_spec files[] = {
@@ -263,6 +274,7 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 		  "addresses, full paths and all notes", NULL },
 		{ 0 },
 	};
+	const char *command = argv[0];
 	struct repeater repeater = { o, { filters, common } };
 	int status;
 
@@ -283,8 +295,11 @@ int input__parse(struct input *input, struct command_line *line, int argc, char 
 	memset(&line->tables[1], 0, sizeof(line->tables) - sizeof(line->tables[0]));
 	if (status < 0)
 		status = check_outputs(input);
-	if (status < 0 && !o->input && input->offers & OFFER_INPUT)
-		o->input = default_input();
+	if (status < 0)
+		status = input__check_several(input, command);
+	if (status < 0 && !input->options.inputs.count && input->offers & OFFER_INPUT)
+		dt_vec__add(&input->options.inputs, default_input());
+	o->input = input->options.inputs.count ? input->options.inputs.at[0] : o->input;
 	/* Another objdump may read the code in another way. */
 	if (status < 0 && !skips_cache && !o->objdump)
 		o->search.store = database__get(DT_MIN(cache_megabytes, UINT32_MAX) * (u64)1000000);
@@ -303,7 +318,7 @@ int input__parse_options(struct input *input, struct command_line *line, int arg
 
 	if (status >= 0 || !line->nr_operands)
 		return status;
-	print_message("%s takes no argument such as '%s'; name a recording with -i", command,
+	print_message("%s takes no argument such as '%s'; put -i before each recording", command,
 		      line->operands[0]);
 	return EXIT_USAGE;
 }
@@ -336,5 +351,6 @@ int input__run(struct input *input, int status, bool (*run)(void *command, struc
 	database__wait();
 	filter__free(&input->options.filter);
 	dt_vec__free(&input->options.repeated);
+	dt_vec__free(&input->options.inputs);
 	return status;
 }

@@ -13,6 +13,7 @@ enum offer {
 	OFFER_FILTERS = 1 << 1, /* those for recordings */
 	OFFER_FILES = 1 << 2,	/* --html, --pprof */
 	OFFER_TUI = 1 << 3,
+	OFFER_SEVERAL = 1 << 4, /* -i more than once */
 	OFFER_RECORDING = OFFER_INPUT | OFFER_FILTERS,
 };
 
@@ -27,6 +28,7 @@ struct input {
 	const char *html, *pprof; /* or NULL */
 	size_t html_megabytes;
 	bool is_stdio, is_tui, is_json;
+	bool has_checked; /* the headers of all recordings */
 };
 
 /* Parses the common options beside the command's own. Returns as command_line__parse() does. */

@@ -1,21 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-#include "view/layout.h"
+#include "layout.h"
 
 #include "builtin.h"
-#include "export/json.h"
-#include "input.h"
-#include "patch.h"
+#include "several.h"
 #include "view/next-command.h"
-#include "view/notes.h"
 
 #define DEFAULT_ENTRIES 20
-
-struct layout {
-	struct input input;
-	struct review_options review;
-	bool suggests, patches;
-	struct patch_request patch;
-};
 
 static int parse_options(struct layout *l, int argc, char **argv)
 {
@@ -52,20 +42,28 @@ static int parse_options(struct layout *l, int argc, char **argv)
 	return status;
 }
 
+void layout__print_type(const struct layout *l, struct layout_view *view,
+			struct type_usage *const *type)
+{
+	if (l->suggests)
+		layout_view__print_suggestion(view, *type, review__suggestion(view->review, type));
+	else
+		layout_view__print_listing(view, *type);
+}
+
+void layout__print_left_out(const struct layout *l, size_t count)
+{
+	if (count && !l->input.options.is_quiet)
+		printf("/* Types left out: %zu. Name one, or raise --entries. */\n", count);
+}
+
 static void print_text(const struct layout *l, const struct review *review)
 {
 	struct layout_view view = { .file = stdout, .review = review };
 
-	dt_vec_for_each(type, &review->types) {
-		if (l->suggests)
-			layout_view__print_suggestion(&view, *type,
-						      review__suggestion(review, type));
-		else
-			layout_view__print_listing(&view, *type);
-	}
-	if (review->nr_left_out && !l->input.options.is_quiet)
-		printf("/* Types left out: %zu. Name one, or raise --entries. */\n",
-		       review->nr_left_out);
+	dt_vec_for_each(type, &review->types)
+		layout__print_type(l, &view, type);
+	layout__print_left_out(l, review->nr_left_out);
 	source_cache__free(&view.sources);
 }
 
@@ -77,61 +75,67 @@ static void propose(const struct profile_options *options, const char *reason, c
 	print_message("%s: %s", reason, command.bytes);
 }
 
-static bool show(struct layout *l, const struct profile *profile, enum output output,
-		 struct dt_error *error)
+bool layout__review(struct layout *l, struct review *review, const struct review_options *options,
+		    struct dt_error *error)
 {
-	struct review review;
-	json_object *document;
+	struct input *input = &l->input;
+	bool has_causes = l->suggests || session__has_addresses(&input->loader.session);
+	/* Of the two listings, only JSON quotes instructions. */
+	bool reads_code = l->suggests || input->is_json;
+	const struct profile *profile = input__load(
+		input, (has_causes ? NEED_CAUSES : NEED_TYPES) | (reads_code ? NEED_BLOCKS : 0),
+		&l->review, error);
+	struct review_options limited = *options;
+
+	if (!profile || input__output(input, false) == OUTPUT_NONE)
+		return profile;
+	if (limited.most_types == SIZE_MAX && !input__has_several(input))
+		limited.most_types = DEFAULT_ENTRIES;
+	return (has_causes ? review__find_causes : review__select)(review, profile, &limited,
+								   error) &&
+	       (!reads_code || usage__read_code(&review->seen.usage, &review->types, error));
+}
+
+static bool show(struct layout *l, const struct review *review, struct dt_error *error)
+{
+	const struct profile *profile = &l->input.loader.profile;
+	json_object *document = l->input.is_json ? json_document("layout", profile) : NULL;
 	bool ok;
 
-	l->review.most_types =
-		l->review.most_types == SIZE_MAX ? DEFAULT_ENTRIES : l->review.most_types;
-	if (l->suggests)
-		ok = review__build(&review, profile, &l->review, error);
-	else /* of the two listings, only JSON quotes instructions */
-		ok = (session__has_addresses(profile->session) ?
-			      review__find_causes :
-			      review__select)(&review, profile, &l->review, error) &&
-		     (output != OUTPUT_JSON ||
-		      usage__read_code(&review.seen.usage, &review.types, error));
-	if (ok && output == OUTPUT_JSON) {
-		document = json_document("layout", profile);
-		json_put_layouts(document, &review, l->suggests, NULL);
-		ok = !l->patches || print_patch(&l->input, &review, &l->patch, document, error);
-		if (ok)
-			json_print(stdout, document);
-		else
-			json_object_put(document);
-	} else if (ok && l->patches) {
-		ok = print_patch(&l->input, &review, &l->patch, NULL, error);
-	} else if (ok) {
-		print_text(l, &review);
-	}
-	if (ok && !review.types.count && !l->input.options.is_quiet) {
+	if (document)
+		json_put_layouts(document, review, l->suggests, NULL);
+	ok = !l->patches || print_patch(&l->input, review, &l->patch, document, error);
+	if (ok && document)
+		json_print(stdout, json_object_get(document));
+	else if (ok && !l->patches)
+		print_text(l, review);
+	json_object_put(document);
+	if (ok && !review->types.count && !l->input.options.is_quiet) {
 		DT_SCOPED char *reason =
 			dt_format("no struct of %s has enough samples; to see what they touch",
 				  profile->session->file.path);
 
 		propose(&l->input.options, reason, "report");
 	}
-	review__free(&review);
 	return ok;
 }
 
 static bool run(void *command, struct dt_error *error)
 {
 	struct layout *l = command;
-	const struct profile *profile;
-	enum output output = input__output(&l->input, false);
-	unsigned int needs = l->suggests || output == OUTPUT_JSON ? NEED_BLOCKS : 0;
+	struct review review = { 0 };
 	bool ok;
 
+	if (input__has_several(&l->input)) {
+		l->review.most_types =
+			l->review.most_types == SIZE_MAX ? DEFAULT_ENTRIES : l->review.most_types;
+		return layout__show_several(l, error);
+	}
 	if (!input__open(&l->input, error))
 		return false;
-	needs |= l->suggests || session__has_addresses(&l->input.loader.session) ? NEED_CAUSES :
-										   NEED_TYPES;
-	profile = input__load(&l->input, needs, &l->review, error);
-	ok = profile && (output == OUTPUT_NONE || show(l, profile, output, error));
+	ok = layout__review(l, &review, &l->review, error) &&
+	     (input__output(&l->input, false) == OUTPUT_NONE || show(l, &review, error));
+	review__free(&review);
 	/* The notes may tell why a type has no samples. */
 	if (l->input.loader.profile.counts)
 		print_notes(&l->input.loader.profile);
@@ -140,7 +144,7 @@ static bool run(void *command, struct dt_error *error)
 
 int cmd_layout(int argc, char **argv)
 {
-	struct layout l = { .input.offers = OFFER_RECORDING | OFFER_FILES,
+	struct layout l = { .input.offers = OFFER_RECORDING | OFFER_SEVERAL | OFFER_FILES,
 			    .review.most_types = SIZE_MAX,
 			    .patch.options.only_layout = true };
 

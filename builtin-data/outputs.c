@@ -15,7 +15,8 @@ enum output input__output(const struct input *input, bool is_browsable)
 						       OUTPUT_TEXT;
 	if (input->html || input->pprof)
 		return OUTPUT_NONE;
-	if (input->tui_setting && config__choice(input->tui_setting) < 0)
+	if (input->options.inputs.count > 1 ||
+	    (input->tui_setting && config__choice(input->tui_setting) < 0))
 		return OUTPUT_TEXT;
 	return input->offers & OFFER_TUI && is_browsable && screen_is_available() ? OUTPUT_TUI :
 										    OUTPUT_TEXT;

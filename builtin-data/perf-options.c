@@ -26,11 +26,11 @@
 #define SHARED_BY_REPORTS                                                                         \
 	SHARED, ACCEPTED(0, "addr2line-style", ""), ACCEPTED(0, "unwind-style", ""),              \
 		ACCEPTED('I', "show-info", NULL), ACCEPTED(0, "disable-order", NULL),             \
-		ACCEPTED(0, "weights", NULL), ACCEPTED(0, "pretty", ""),                          \
-		ACCEPTED(0, "raw-trace", NULL), ACCEPTED(0, "samples", ""),                       \
-		ACCEPTED(0, "show-on-off-events", NULL), ACCEPTED(0, "stitch-lbr", NULL),         \
-		ACCEPTED(0, "asm-raw", NULL), ACCEPTED(0, "source", NULL),                        \
-		ACCEPTED(0, "percent-type", ""), ACCEPTED(0, "show-ref-call-graph", NULL),        \
+		ACCEPTED(0, "pretty", ""), ACCEPTED(0, "raw-trace", NULL),                        \
+		ACCEPTED(0, "samples", ""), ACCEPTED(0, "show-on-off-events", NULL),              \
+		ACCEPTED(0, "stitch-lbr", NULL), ACCEPTED(0, "asm-raw", NULL),                    \
+		ACCEPTED(0, "source", NULL), ACCEPTED(0, "percent-type", ""),                     \
+		ACCEPTED(0, "show-ref-call-graph", NULL),                                         \
 		REFUSED('b', "branch-stack", NULL, BRANCHES),                                     \
 		REFUSED(0, "branch-history", NULL, BRANCHES),                                     \
 		REFUSED(0, "total-cycles", NULL, BRANCHES), REFUSED(0, "latency", NULL, LATENCY), \

@@ -3,9 +3,9 @@
 
 #include "builtin.h"
 #include "config.h"
-#include "export/json.h"
-#include "input.h"
+#include "merge/profile.h"
 #include "perf-options.h"
+#include "several.h"
 #include "tui/pages.h"
 #include "view/header.h"
 #include "view/notes.h"
@@ -135,6 +135,8 @@ static int parse_options(struct report *r, int argc, char **argv)
 		  "the step of the key time (default: 100ms)", parse_quantum },
 		{ 0, "ns", OPTION_FLAG, &r->input.options.shows_nanoseconds, NULL,
 		  "show that key in nanoseconds", NULL },
+		{ 0, "weights", OPTION_FLAG, &r->input.options.shows_latencies, NULL,
+		  "in the browser's code: show each instruction's mean latency", NULL },
 		{ 0, "hybrid-merge", OPTION_FLAG, &r->input.options.merges_hybrid, NULL,
 		  "count an event as one on all kinds of core", NULL },
 		/* `perf mem` takes this for `record` and `report` alike, and only `record` uses it.
@@ -157,7 +159,7 @@ static int parse_options(struct report *r, int argc, char **argv)
 
 	if (status < 0 && line.nr_operands)
 		print_message(
-			"report takes no argument such as '%s'; name a recording with -i, or functions with -S or --symbol-filter",
+			"report takes no argument such as '%s'; put -i before each recording, and name functions with -S or --symbol-filter",
 			line.operands[0]);
 	else if (status < 0 && r->shows_header_only && (r->input.html || r->input.pprof))
 		print_message(
@@ -241,7 +243,14 @@ static bool choose_format(struct report *r, struct format *format, struct dt_err
 	if (r->has_type_profile && r->format.sort && !strstr(r->format.sort, "type"))
 		r->view.sort_order = r->format.sort = r->sort_with_type =
 			dt_format("%s,type", r->format.sort);
-	return format__parse(format, &r->format, error);
+	if (!format__parse(format, &r->format, error))
+		return false;
+	if (input__has_several(&r->input) && format->needs & NEED_DATUM)
+		return dt_fail(
+			error,
+			"a data address means something only within its recording; give -i once, or sort by path");
+	return !input__has_several(&r->input) || !r->input.options.shows_inlined ||
+	       dt_fail(error, "--inline shows one recording; give -i once");
 }
 
 static void print_json(const struct report *r, const struct format *format,
@@ -257,7 +266,7 @@ static void print_json(const struct report *r, const struct format *format,
 static void print_text(struct report *r, const struct format *format, const struct profile *profile)
 {
 	if (r->shows_header || r->shows_header_only)
-		print_file_header(stdout, profile->session);
+		print_file_header(stdout, profile->session, false);
 	else if (!r->input.options.is_quiet)
 		puts("# To display the perf.data header info, please use --header/--header-only options.\n#");
 	if (!r->shows_header_only)
@@ -272,20 +281,11 @@ static enum output choose_output(const struct report *r)
 				   (!r->call_graph || r->view.table.chains.style <= CHAIN_GRAPH));
 }
 
-static bool run(void *command, struct dt_error *error)
+static bool check_fields(const struct report *r, const struct session *session,
+			 struct dt_error *error)
 {
-	struct report *r = command;
-	const struct session *session = &r->input.loader.session;
-	const struct profile *profile = &r->input.loader.profile;
-	struct format *format = &r->keys;
-	struct review_options review = { .percent_limit = r->view.table.limits.percent,
-					 .most_types = SIZE_MAX };
-	enum output output = choose_output(r);
+	const struct format *format = &r->keys;
 
-	/* The browser nests its rows, and so has no Children column. */
-	r->view.table.is_hierarchy |= output == OUTPUT_TUI;
-	if (!input__open(&r->input, error) || !choose_chains(r, format, session, error))
-		return false;
 	if ((r->input.options.is_weighted || format->needs & NEED_DATA_SRC) &&
 	    !session__has_field(session, PERF_SAMPLE_DATA_SRC))
 		return dt_fail(
@@ -305,6 +305,76 @@ static bool run(void *command, struct dt_error *error)
 	if (format->needs & NEED_TIME && !session__has_field(session, PERF_SAMPLE_TIME))
 		return dt_fail(error, "%s does not say when a sample was taken; record with -T",
 			       session->file.path);
+	if (format->needs & NEED_CHAINS && !session__has_field(session, PERF_SAMPLE_CALLCHAIN))
+		return dt_fail(error,
+			       "%s has no call chains, unlike the first recording; give it first",
+			       session->file.path);
+	return true;
+}
+
+/* The first recording decides on the call graphs. */
+static bool add_recording(struct report *r, struct merged_profile *merged, size_t index,
+			  struct dt_error *error)
+{
+	const struct session *session = &r->input.loader.session;
+	const struct profile *profile;
+
+	if (!input__open_one(&r->input, index, error) ||
+	    (!index && !choose_chains(r, &r->keys, session, error)) ||
+	    !check_fields(r, session, error))
+		return false;
+	if (r->shows_header_only)
+		return true;
+	profile = input__add_causes(&r->input, input__load(&r->input, r->keys.needs, NULL, error),
+				    r->keys.needs, error);
+	return profile && merged_profile__add(merged, profile, error);
+}
+
+static bool show_several(struct report *r, struct dt_error *error)
+{
+	json_object *document = r->input.is_json ? json_document("report", NULL) : NULL;
+	struct merged_notes notes = { 0 };
+	struct merged_profile merged;
+	bool ok = true;
+
+	merged_profile__init(&merged, &r->input.options, r->keys.needs);
+	for (size_t i = 0;
+	     i < r->input.options.inputs.count && (ok = add_recording(r, &merged, i, error)); i++) {
+		input__put_recording(&r->input, document);
+		if (!document && (r->shows_header || r->shows_header_only))
+			print_file_header(stdout, &r->input.loader.session, true);
+		if (!r->shows_header_only)
+			input__collect_notes(&r->input, &notes);
+	}
+	if (ok && !r->shows_header_only && document)
+		json_put_report(document, merged_profile__finish(&merged), &r->keys, &r->view);
+	else if (ok && !r->shows_header_only)
+		print_report(stdout, merged_profile__finish(&merged), &r->keys, &r->view);
+	if (ok && document)
+		json_print(stdout, json_object_get(document));
+	print_merged_notes(&notes);
+	json_object_put(document);
+	merged_profile__free(&merged);
+	return ok;
+}
+
+static bool run(void *command, struct dt_error *error)
+{
+	struct report *r = command;
+	const struct session *session = &r->input.loader.session;
+	const struct profile *profile = &r->input.loader.profile;
+	struct format *format = &r->keys;
+	struct review_options review = { .percent_limit = r->view.table.limits.percent,
+					 .most_types = SIZE_MAX };
+	enum output output = choose_output(r);
+
+	if (input__has_several(&r->input))
+		return show_several(r, error);
+	/* The browser nests its rows, and so has no Children column. */
+	r->view.table.is_hierarchy |= output == OUTPUT_TUI;
+	if (!input__open(&r->input, error) || !choose_chains(r, format, session, error) ||
+	    !check_fields(r, session, error))
+		return false;
 	if (output == OUTPUT_TUI)
 		add_browser_keys(format);
 	if (!r->shows_header_only &&
@@ -330,7 +400,7 @@ static int report(struct report *r, int argc, char **argv)
 	struct dt_error error;
 	int status;
 
-	r->input.offers = OFFER_RECORDING | OFFER_FILES | OFFER_TUI;
+	r->input.offers = OFFER_RECORDING | OFFER_SEVERAL | OFFER_FILES | OFFER_TUI;
 	r->input.perf_options =
 		r->input.options.is_weighted ? perf_mem_options : perf_report_options;
 	r->input.tui_setting = "tui.report";

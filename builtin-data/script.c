@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "builtin.h"
-#include "export/json.h"
 #include "hist/sample-fields.h"
-#include "input.h"
-#include "view/notes.h"
+#include "several.h"
 
 struct script {
 	struct input input;
@@ -67,9 +65,8 @@ static void print_json(const struct script *s, struct subject subject,
 	json_print(stdout, row);
 }
 
-static bool run(void *command, struct dt_error *error)
+static bool print_recording(struct script *s, size_t index, struct dt_error *error)
 {
-	struct script *s = command;
 	const struct profile *profile;
 	struct logged_sample sample;
 	unsigned int needs = 0;
@@ -77,13 +74,14 @@ static bool run(void *command, struct dt_error *error)
 	dt_vec_for_each(field, &s->fields)
 		needs |= (*field)->needs;
 	s->input.options.log = &s->log;
-	if (!input__open(&s->input, error) || !sample_log__open(&s->log, error) ||
+	sample_log__close(&s->log);
+	if (!input__open_one(&s->input, index, error) || !sample_log__open(&s->log, error) ||
 	    !(profile = input__add_causes(&s->input, input__load(&s->input, needs, NULL, error),
 					  needs, error)) ||
 	    !sample_log__rewind(&s->log, error))
 		return false;
 	dt_vec_for_each(field, &s->fields) {
-		if (s->shows_header && !s->input.is_json)
+		if (s->shows_header && !index && !s->input.is_json)
 			printf("%s%c", (*field)->name,
 			       field == dt_vec__last(&s->fields) ? '\n' : '\t');
 	}
@@ -96,13 +94,30 @@ static bool run(void *command, struct dt_error *error)
 			(s->input.is_json ? print_json : print_text)(
 				s, (struct subject){ &hit->key, hit->location, profile }, &sample);
 	}
-	print_notes(profile);
 	return true;
+}
+
+static bool run(void *command, struct dt_error *error)
+{
+	struct script *s = command;
+	struct merged_notes notes = { 0 };
+	bool ok = true;
+
+	for (size_t i = 0; i < s->input.options.inputs.count && !ferror(stdout) &&
+			   (ok = print_recording(s, i, error));
+	     i++) {
+		if (input__has_several(&s->input))
+			input__collect_notes(&s->input, &notes);
+		else
+			print_notes(&s->input.loader.profile);
+	}
+	print_merged_notes(&notes);
+	return ok;
 }
 
 int cmd_script(int argc, char **argv)
 {
-	struct script s = { .input.offers = OFFER_RECORDING };
+	struct script s = { .input.offers = OFFER_RECORDING | OFFER_SEVERAL };
 	int status = input__run(&s.input, parse_options(&s, argc, argv), run, &s);
 
 	sample_log__close(&s.log);

@@ -105,6 +105,12 @@ start report '-i - -s sym <perf.data'
 see 'Symbol / Data Type / Data Type Offset'
 press q
 see '^status 0'
+start report --weights
+press a
+see 'Weight +Offset'
+see '% +5 +0:  mov.*count'
+press q q
+see '^status 0'
 start report --stdio
 see '^# Overhead'
 press "clear; TERM=dumb \$DT annotate; echo dumb \$?" Enter

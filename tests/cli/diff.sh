@@ -17,6 +17,7 @@ synthesize --output perf.data.old "$PWD/old" 'read_id+0*20' 'read_state+0*70' 'r
 synthesize "$PWD/new" 'read_id+0*20' 'read_state+0*7' 'read_other+0*23'
 
 run diff
+is_shown perf-data-type-diff.txt Faster
 [ "$(head -n 1 out)" = '# Faster: 50.0% less CPU time in this one pair of runs.' ] || fail "it does not lead with the result: $(cat out)"
 has '^# To confirm it'
 has '^# +Noise:  id$'

@@ -1,5 +1,6 @@
 #!/bin/bash
 # the rebuilt perf lists our tests, links no libopcodes, and survives calls between maps
+export RUSTUP_HOME=${RUSTUP_HOME:-$HOME/.rustup}
 # shellcheck source=../shell/lib/data-type.sh
 . "$(dirname "$0")/../shell/lib/data-type.sh"
 
@@ -30,3 +31,12 @@ offset=$(objdump -d --no-show-raw-insn vmlinux | awk '/<running>:/ { start = $1 
 synthesize --kernel vmlinux "running+$((offset))*3"
 run report -n -k vmlinux -s typeoff
 has ' 3  struct rq \+0x8 \(nr_running\)'
+
+# perf's own test of types looks for a struct of Rust without its module. 6.12 has no such view.
+"$DT" annotate -h 2>&1 | grep -q code-with-type || exit 0
+need rustc
+echo 'pub struct Buf { pub count: u64 } #[no_mangle] pub extern "C" fn count_of(buf: &Buf) -> u64 { buf.count }' >plain.rs
+rustc -O -g --crate-type cdylib -o program plain.rs
+synthesize "$PWD/program" count_of+0
+run annotate --code-with-type
+has '# data-type: struct Buf \+0 \(count\)'

@@ -27,6 +27,7 @@ has ' 1  /service1 +struct account$'
 run report -q -s time,overhead,type -n --event mem-loads --time-quantum 50ms
 has ' 1  1.000000 +struct account$'
 has ' 2  1.050000 +struct account$'
+[ "$(grep -o '1\.0.0000' out | xargs)" = '1.000000 1.050000' ] || fail "'$last' is not by time: $(cat out)"
 run report -q -F time,sample --event mem-loads --ns
 has '^ *1.000000000 +3$'
 refuse 'time-quantum cannot use' report -s time --time-quantum 5h
@@ -36,7 +37,7 @@ refuse 'does not say which cgroup.*--all-cgroups' report -s cgroup,type
 # Real samples, many of which get their names from their callers.
 compile callers callers
 record_faults true
-"$DT" record -q --all-cgroups -- ./callers >/dev/null 2>err || fail "cannot record: $(cat err)"
+"$DT" record -q -e page-faults:u -c 1 --all-cgroups -- ./callers >/dev/null 2>err || fail "cannot record: $(cat err)"
 "$DT" report -q -v -s sym,path,cause,cgroup --json >sums 2>err
 run script --json -F sym,path,cause,cgroup,period
 python3 - >compared <<'END'

@@ -103,6 +103,10 @@ says '^malloc keeps freed memory +50% better \(50 to 50\)$'
 says '^Huge pages for the heap +no clear difference|Huge pages cannot work'
 says '^Kept, and timed in 6 fresh pairs of runs: 50% better .*same output'
 says 'With --build'
+sed 's/better/faster/' ../out >../reworded
+for page in README.md Documentation/tutorial.txt; do
+	has "^$(grep -o 'Kept, .*' "$lib/../../../$page" | sed -E 's/[0-9]+/[0-9]+/g; s/[().]/./g')" ../reworded
+done
 lacks . ../kept/changes.diff
 # shellcheck source=/dev/null
 (set -a && . ../kept/environment && cd .. && 'my project/p') >../out

@@ -21,7 +21,7 @@ static void suggest(const struct dt_answer *answer, bool parts_writes)
 				   .users = { &(double){ 1 }, 1, 1 },
 				   .touches = { touches, 2, 2 } };
 	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE },
-				   &(struct sharing){ 0 }, .parts_writes = parts_writes };
+				   .parts_writes = parts_writes };
 	struct dt_text name = { 0 };
 	struct listing listing;
 	struct suggestion suggestion;

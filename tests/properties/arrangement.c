@@ -31,8 +31,7 @@ static void check_order(const struct suggestion *suggestion)
 static bool try_suggestion(struct dt_type *type)
 {
 	struct type_usage usage = { .type = type, .sum.weight = WEIGHT_OF_A_SAMPLE };
-	static const struct sharing sharing;
-	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE }, &sharing,
+	struct advisor advisor = { &(struct usage){ .line_size = DEFAULT_CACHE_LINE },
 				   .parts_writes = random_below(2) ? 1 : -1 };
 	struct suggestion suggestion, again;
 	bool reorders;

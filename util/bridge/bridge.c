@@ -122,6 +122,7 @@ static struct dt_bridge_type *share_type(const struct dt_object *object, struct 
 	u64 key = dt_hash_mix(dt_type__merge_key(type), (uintptr_t)object);
 	struct bridged_type *bridged = dt_map__get(&bridge.types, key);
 	struct dt_bridge_member *members;
+	DT_SCOPED_TEXT name = { 0 };
 
 	if (bridged)
 		return &bridged->shared;
@@ -129,6 +130,9 @@ static struct dt_bridge_type *share_type(const struct dt_object *object, struct 
 	dt_type__outline(type, &bridged->outline);
 	members = dt_arena__alloc(&bridge.arena, bridged->outline.lines.count, sizeof(*members));
 	bridged->shared.members = members;
+	add_type_in_code(&name, type);
+	bridged->shared.name_in_code =
+		dt_arena__strndup(&bridge.arena, dt_text__get(&name), name.length);
 	dt_vec_for_each(line, &bridged->outline.lines)
 		members[bridged->shared.nr_members++] =
 			(struct dt_bridge_member){ line->type_name, line->name, line->offset,

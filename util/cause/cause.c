@@ -42,6 +42,7 @@ bool observations__find_causes(struct observations *seen, struct dt_error *error
 
 	sharing__build(&seen->sharing, &seen->usage);
 	sharing__drop_small(&seen->sharing, &seen->usage, SHARING_PERCENT_LIMIT);
+	sharing__mark_neighbours(&seen->sharing, &seen->usage);
 	evidences__gather(&seen->evidences, &seen->usage, &seen->sharing);
 	if (!read_stores(seen, error))
 		return false;

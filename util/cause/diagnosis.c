@@ -72,7 +72,7 @@ static u64 place_of(const struct evidence *e, const struct observations *seen)
 				.line :
 			0;
 
-	return line ? (u64)line * 2 + 1 : e->key.address * 2;
+	return line ? (u64)line * 2 + 1 : (e->key.address - e->location->blamed.symbol->start) * 2;
 }
 
 static struct group_key key_of(const struct evidence *e, const struct observations *seen)
@@ -103,6 +103,17 @@ static struct group_key key_of(const struct evidence *e, const struct observatio
 					   evidence__code(e, seen->usage.profile)->symbol :
 					   NULL,
 				   e->cause };
+}
+
+u64 evidence__group_name(const struct evidence *e, const struct observations *seen)
+{
+	struct group_key key = key_of(e, seen);
+	const struct dt_symbol *function = key.code;
+	u64 hash = dt_hash_mix(key.cause, key.data == &collector);
+
+	if (key.data == e->key.path || is_sharing(e))
+		hash = dt_hash_mix(hash, spelling_key(e->key.path->full_name));
+	return function ? dt_hash_text(hash, function->name) : hash;
 }
 
 bool evidence__waits_for(const struct evidence *user, const struct evidence *load)

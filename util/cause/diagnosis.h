@@ -40,6 +40,8 @@ diagnoses observations__diagnose(const struct observations *seen);
 void diagnosis__absorb(struct diagnosis *diagnosis, struct diagnosis *other);
 void diagnosis__free(struct diagnosis *diagnosis);
 
+/* Equal, in any recording, for instructions that are always in one diagnosis. */
+u64 evidence__group_name(const struct evidence *e, const struct observations *seen);
 /* Whether the one's address is made from what the other loads. */
 bool evidence__waits_for(const struct evidence *user, const struct evidence *load);
 

@@ -11,4 +11,5 @@ static bool propose(struct cure *cure, const struct review *review)
 	return true;
 }
 
-const struct cure_kind cure_fewer_atomics = { "fewer_atomics", FOR(ATOMIC), propose, NULL };
+/* The listing tells how many threads use each object. */
+const struct cure_kind cure_fewer_atomics = { "fewer_atomics", FOR(ATOMIC), propose, "layout" };

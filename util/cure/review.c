@@ -19,8 +19,8 @@ struct known_subject {
 bool review__select(struct review *review, const struct profile *profile,
 		    const struct review_options *options, struct dt_error *error)
 {
-	*review = (struct review){ .advisor = { &review->seen.usage, &review->seen.sharing,
-						options->parts_writes, &review->suggestions },
+	*review = (struct review){ .advisor = { &review->seen.usage, options->parts_writes,
+						&review->suggestions },
 				   .percent_limit = options->percent_limit };
 	if (!usage__build(&review->seen.usage, profile, &options->usage, error))
 		return false;
@@ -156,6 +156,15 @@ void review__free(struct review *review)
 	dt_vec__free(&review->cures);
 	dt_map__free(&review->by_evidence);
 	observations__free(&review->seen);
+}
+
+struct sample_sum review__heaviest_finding(const struct review *review)
+{
+	dt_vec_for_each(cure, &review->cures) {
+		if (cause__is_finding(cure->diagnosis.cause))
+			return cure->diagnosis.sum;
+	}
+	return (struct sample_sum){ 0 };
 }
 
 struct sample_sum review__beyond_tlb(const struct review *review, const struct evidence **heaviest)

@@ -37,6 +37,8 @@ bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
 /* The cure of the path's heaviest instruction. */
 const struct cure *review__cure(const struct review *review, const struct path_usage *path);
+/* Its sum, which is 0 if there is none. */
+struct sample_sum review__heaviest_finding(const struct review *review);
 /* The cache misses that huge pages might make shorter. */
 struct sample_sum review__beyond_tlb(const struct review *review, const struct evidence **heaviest);
 /* `type` points into the review's types. */

@@ -6,9 +6,6 @@
 #include "view/next-command.h"
 #include "view/phrases.h"
 
-#define MIN_PERCENT 0.5
-#define MAX_PATHS 16
-
 void json_put_remedy(json_object *parent, const struct cure *cure, const struct observations *seen)
 {
 	const struct diagnosis *d = &cure->diagnosis;
@@ -34,8 +31,8 @@ void json_put_remedy(json_object *parent, const struct cure *cure, const struct 
 		json_put_name(chain, NULL, (*link)->key.path->full_name);
 }
 
-static void put_diagnosis(json_object *object, const struct cure *cure, const struct review *review,
-			  struct source_cache *sources)
+void json_put_diagnosis(json_object *object, const struct cure *cure, const struct review *review,
+			struct source_cache *sources)
 {
 	const struct diagnosis *d = &cure->diagnosis;
 	const struct map_symbol *code = diagnosis__code(d).code;
@@ -58,7 +55,7 @@ static void put_diagnosis(json_object *object, const struct cure *cure, const st
 	json_put_code_place(site, code);
 	if (find_own_source(sources, diagnosis__profile(d), code, &line))
 		json_put_line(site, &line);
-	for (size_t i = 0; i < DT_MIN(d->paths.count, MAX_PATHS); i++) {
+	for (size_t i = 0; i < DT_MIN(d->paths.count, MAX_DIAGNOSED_PATHS); i++) {
 		json_object *each = json_put_object(paths, NULL);
 
 		json_put_path(each, d->paths.at[i].path);
@@ -89,7 +86,7 @@ static void put_overview(json_object *array, const struct review *review)
 	add_shares_of_causes(&texts[0], &review->seen);
 	add_total_size(&texts[1], &review->seen);
 	add_phases(&texts[2], &review->seen);
-	add_scatter(&texts[3], review);
+	add_scatter(&texts[3], &review->seen, review__heaviest_finding(review));
 	add_huge_page_hint(&texts[4], review);
 	for (size_t i = 0; i < DT_COUNT(texts); i++) {
 		if (texts[i].length)
@@ -98,14 +95,10 @@ static void put_overview(json_object *array, const struct review *review)
 	}
 }
 
-void json_put_causes(json_object *document, const struct review *review,
-		     struct source_cache *sources)
+void json_put_shares_of_causes(json_object *document, const struct observations *seen)
 {
-	const struct observations *seen = &review->seen;
-	json_object *causes = json_put_array(document, "causes"),
-		    *all = json_put_array(document, "diagnoses");
+	json_object *causes = json_put_array(document, "causes");
 
-	put_overview(json_put_array(document, "overview"), review);
 	json_put_sum(json_put_object(document, "waiting"), &seen->usage,
 		     observations__waiting(seen));
 	for (enum cause cause = 0; cause < NR_CAUSES; cause++) {
@@ -117,10 +110,20 @@ void json_put_causes(json_object *document, const struct review *review,
 		json_put_name(object, "cause", cause__kind(cause)->name);
 		json_put_sum(object, &seen->usage, seen->shares[cause]);
 	}
+}
+
+void json_put_causes(json_object *document, const struct review *review,
+		     struct source_cache *sources)
+{
+	const struct observations *seen = &review->seen;
+	json_object *all = json_put_array(document, "diagnoses");
+
+	put_overview(json_put_array(document, "overview"), review);
+	json_put_shares_of_causes(document, seen);
 	dt_vec_for_each(cure, &review->cures) {
 		if (cause__is_finding(cure->diagnosis.cause) && cure->diagnosis.parts.count &&
-		    diagnosis__percent(&cure->diagnosis) >= MIN_PERCENT)
-			put_diagnosis(json_put_object(all, NULL), cure, review, sources);
+		    diagnosis__percent(&cure->diagnosis) >= MIN_DIAGNOSIS_PERCENT)
+			json_put_diagnosis(json_put_object(all, NULL), cure, review, sources);
 	}
 	put_phases(json_put_array(document, "phases"), seen);
 }

@@ -21,11 +21,13 @@ static void put_site(struct writer *w, json_object *object, const struct site *s
 {
 	const struct map_symbol *span = &site->location->blamed;
 	const struct profile *profile = w->usage->profile;
+	struct source_line source;
 	json_object *code;
 
 	json_put_code_place(object, span);
 	json_put_sum(object, w->usage, site->sum);
-	json_put_source(object, &w->sources, profile, span->dso, span->address);
+	if (find_site_source(&w->sources, profile, site, &source))
+		json_put_line(object, &source);
 	code = json_put_array(object, "code");
 	for (u32 i = 0; site->block_accesses && i < site->block_accesses->nr_lines; i++) {
 		const struct dt_quoted_line *at = &site->block_accesses->lines[i];
@@ -136,6 +138,8 @@ static void put_layout(struct writer *w, json_object *object, const struct type_
 	listing__build(&listing, type, w->usage->line_size);
 	json_put_name(object, "name", type->name);
 	json_put_name(object, "object", type->dso->path);
+	if (type->origin)
+		json_put_name(object, "origin", type->origin);
 	json_put_count(object, "size", listing.abi.size);
 	json_put_count(object, "alignment", listing.abi.alignment);
 	json_put_count(object, "padding", listing.padding);

@@ -6,10 +6,8 @@
 #include "view/objects.h"
 #include "view/phrases.h"
 
-/* How many of a path's instructions are listed. More are too light to matter, and make the page
- * large. */
-#define MAX_SITES 32
-/* A lighter one, unless it is the first, goes without the functions that it was inlined through. */
+/* A lighter site, unless it is the first, goes without the functions that it was inlined through.
+ */
 #define MIN_INLINED_PERCENT 0.1
 
 void json_put_path(json_object *object, const struct path *path)
@@ -203,12 +201,20 @@ static void put_functions(json_object *array, const struct usage *usage,
 	}
 }
 
+void json_put_shares(json_object *document, const struct usage *usage,
+		     const struct sample_sum shares[SHARES])
+{
+	static const char *const names[SHARES] = { "named", "stack", "no_memory", "unknown" };
+	json_object *object = json_put_object(document, "shares");
+
+	for (enum share share = 0; share < SHARES; share++)
+		json_put_sum(json_put_object(object, names[share]), usage, shares[share]);
+}
+
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
 		      struct budget *budget)
 {
-	static const char *const names[SHARES] = { "named", "stack", "no_memory", "unknown" };
-	json_object *shares = json_put_object(document, "shares"),
-		    *paths = json_put_array(document, "paths"),
+	json_object *paths = json_put_array(document, "paths"),
 		    *missing = json_put_array(document, "missing");
 	struct source_cache sources = { 0 };
 	struct notes notes = { 0 };
@@ -217,9 +223,7 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 
 	json_put_metric(document, &review->seen.usage);
 	json_put_causes(document, review, &sources);
-	for (enum share share = 0; share < SHARES; share++)
-		json_put_sum(json_put_object(shares, names[share]), &review->seen.usage,
-			     review->paths.shares[share]);
+	json_put_shares(document, &review->seen.usage, review->paths.shares);
 	dt_vec_for_each(path, &review->paths.all) {
 		if (usage__percent(&review->seen.usage, path->sum) >= review->percent_limit &&
 		    (most_paths == SIZE_MAX ||

@@ -65,7 +65,11 @@ bool json_put_code_hist(json_object *functions, const struct profile *profile,
 void json_put_explanation(json_object *array, const struct explanation *explanation,
 			  const struct observations *seen);
 
-/* json-summary.c */
+/* json-summary.c. More sites of a path than this are too light to matter, and make the page large.
+ */
+#define MAX_SITES 32
+void json_put_shares(json_object *document, const struct usage *usage,
+		     const struct sample_sum shares[SHARES]);
 void json_put_path(json_object *object, const struct path *path);
 /* Adds nothing for NULL. */
 void json_put_objects(json_object *parent, const struct objects *objects,
@@ -96,6 +100,11 @@ void json_put_aliases(json_object *array, const struct review *review,
 void json_put_difference(json_object *document, const struct difference *difference);
 
 /* json-causes.c */
+#define MIN_DIAGNOSIS_PERCENT 0.5
+#define MAX_DIAGNOSED_PATHS 16
+void json_put_diagnosis(json_object *object, const struct cure *cure, const struct review *review,
+			struct source_cache *sources);
+void json_put_shares_of_causes(json_object *document, const struct observations *seen);
 void json_put_causes(json_object *document, const struct review *review,
 		     struct source_cache *sources);
 void json_put_remedy(json_object *parent, const struct cure *cure, const struct observations *seen);

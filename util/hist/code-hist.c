@@ -72,6 +72,15 @@ struct dt_table profile__latencies(const struct profile *profile)
 	return all;
 }
 
+u64 latencies__mean(const struct dt_table *latencies, const struct dt_symbol *function, u64 address,
+		    u32 event)
+{
+	const struct latency *latency =
+		dt_table__find(latencies, &(struct latency_key){ function, address, event });
+
+	return latency ? latency->sum / latency->samples : 0;
+}
+
 /* The engine reads only the usual style. An objdump gives the same lines in another. */
 static bool restyle(struct dt_listing *listing, const struct profile_options *options,
 		    const struct map_symbol *function, struct dt_error *error)

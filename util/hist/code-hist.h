@@ -31,6 +31,9 @@ struct latency {
 
 /* The profile was loaded with NEED_WEIGHT. */
 struct dt_table profile__latencies(const struct profile *profile);
+/* 0 for an instruction with no samples. */
+u64 latencies__mean(const struct dt_table *latencies, const struct dt_symbol *function, u64 address,
+		    u32 event);
 
 struct annotation {
 	struct dt_listing listing;

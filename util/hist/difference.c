@@ -10,14 +10,6 @@
 /* On a shared machine, one run of a build often takes up to this many times as long as another. */
 #define RUN_TO_RUN 1.6
 
-/* One recording may know a struct by a typedef, and the other by its tag. */
-static const char *matching_name(const struct type_usage *type)
-{
-	struct dt_type *body = type->type ? dt_type__body(type->type) : NULL;
-
-	return body && dt_type__is_aggregate(body) && body->tag ? dt_type__name(body) : type->name;
-}
-
 /* Without the width of a bit-field. A type with no fields is told apart by nothing. */
 static u64 field_key(u64 type_key, const struct field_usage *field)
 {
@@ -54,7 +46,7 @@ static struct change *find_change(struct difference *d, struct dt_map *changes, 
 static void add_type(struct difference *d, struct dt_map *changes, enum side side,
 		     const struct type_usage *type)
 {
-	u64 key = dt_hash_text(0, matching_name(type));
+	u64 key = dt_hash_text(0, type_matching_name(type->type, type->name));
 	bool is_new;
 	struct change *outer = find_change(d, changes, key, &is_new);
 

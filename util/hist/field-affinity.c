@@ -109,6 +109,7 @@ static void add_user(struct reading *r, struct type_usage *type, u32 loop)
 
 static void count_site(struct reading *r, struct type_usage *type, const struct site *site)
 {
+	const struct dt_symbol *function = site->location->blamed.symbol;
 	u32 loop = site->block_accesses ? site->block_accesses->block->loop : 0;
 	u64 key = dt_hash_mix(dt_hash_mix(0, (uintptr_t)type), loop);
 	size_t *user = dt_map__get(&r->users, key);
@@ -117,6 +118,9 @@ static void count_site(struct reading *r, struct type_usage *type, const struct 
 		user = dt_arena__copy(&r->usage->arena, &type->users.count, 1, sizeof(*user));
 		dt_map__set(&r->users, key, user);
 		add_user(r, type, loop);
+		dt_vec__add(&type->user_keys,
+			    dt_hash_text(dt_hash_mix(function->end - function->start, loop),
+					 function->name));
 	}
 	type->users.at[*user] += sample_sum__weight(site->sum);
 }

@@ -6,7 +6,7 @@
 
 struct chain_search {
 	const struct dt_answer *answer;
-	struct dt_member_chain chain;
+	struct dt_member_chain *chain;
 	struct dt_text name;
 };
 
@@ -20,9 +20,18 @@ static bool note_chain(const struct dt_member_chain *chain, void *context)
 	dt_text__cut(&search->name, 0);
 	dt_member_chain__name(chain, &search->name);
 	is_it = !strcmp(dt_text__get(&search->name), wanted ? wanted : "");
-	if (is_it || !search->chain.depth)
-		search->chain = *chain;
+	if (is_it || !search->chain->depth)
+		*search->chain = *chain;
 	return !is_it;
+}
+
+void find_member_chain(struct dt_member_chain *chain, const struct dt_answer *answer)
+{
+	struct chain_search search = { .answer = answer, .chain = chain };
+
+	chain->depth = 0;
+	dt_type__walk(answer->type, (s64)answer->offset, note_chain, &search);
+	dt_text__free(&search.name);
 }
 
 static bool start_chain_at(struct dt_member_chain *chain, const char *inner)
@@ -55,15 +64,13 @@ static void find_array(struct field_span *span, const struct dt_member_chain *ch
 bool field_span__find(struct field_span *span, const struct dt_answer *answer, const char *inner,
 		      struct dt_text *name)
 {
-	struct chain_search search = { .answer = answer };
-	struct dt_member_chain *chain = &search.chain;
+	struct dt_member_chain found, *chain = &found;
 	const struct dt_step *leaf;
 
 	*span = (struct field_span){ .type = answer->type,
 				     .offset = answer->offset,
 				     .size = DT_MAX(answer->size, 1) };
-	dt_type__walk(answer->type, (s64)answer->offset, note_chain, &search);
-	dt_text__free(&search.name);
+	find_member_chain(chain, answer);
 	if (!chain->depth)
 		return !inner || type_has_name(answer->type, inner);
 	if (inner && !start_chain_at(chain, inner))

@@ -12,6 +12,8 @@ struct field_span {
 	u64 array_start, array_size;
 };
 
+/* The way from its type to its field. Its depth is 0 if the offset is outside the type. */
+void find_member_chain(struct dt_member_chain *chain, const struct dt_answer *answer);
 /*
  * With `inner`, the place is in the type of that name on the way to the field, and the result is
  * false if there is none. `name` gets the field's name in that type, unless it is NULL.

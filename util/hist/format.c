@@ -106,14 +106,19 @@ bool format__parse(struct format *format, const struct format_options *options,
 		   struct dt_error *error)
 {
 	const char *sort = options->sort, *fields = options->fields;
+	struct columns keys = { 0 };
 
 	*format = (struct format){ .first_member = options->first_member };
 	if (!replaces(fields))
 		add_default_numbers(format, options);
+	/* As in perf, `-s time,overhead` goes by time first. */
+	if (sort && !add_list(&keys, sort + !replaces(sort), "--sort", error))
+		return false;
+	if (columns__has(&keys, (struct column){ NUMBER_OVERHEAD, NULL }))
+		format->order.count = 0;
 	if (!replaces(sort) && (sort || !replaces(fields)))
 		add_list(&format->order, options->default_sort, "--sort", error);
-	if (sort && !add_list(&format->order, sort + !replaces(sort), "--sort", error))
-		return false;
+	add_all(&format->order, &keys);
 	if (fields && !add_list(&format->shown, fields + !replaces(fields), "--fields", error))
 		return false;
 	add_all(&format->shown, &format->order);

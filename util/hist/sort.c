@@ -49,11 +49,35 @@ static const struct dt_answer *answer_of(struct subject s)
 	}
 
 NUMBER_KEY(rules, answer_of(s)->rules)
-NUMBER_KEY(thread, s.hit->thread->tid)
-NUMBER_KEY(process, s.hit->thread->pid)
 NUMBER_KEY(cpu, s.hit->cpu)
 NUMBER_KEY(time, s.hit->time)
 NUMBER_KEY(weight, s.hit->weight ^ INT64_MAX) /* which turns the order around */
+
+/* Two machines may give one number to different tasks. */
+static struct identity identify_task(struct subject s, s32 id, const struct thread *task)
+{
+	return ID((u64)id, s.profile->is_merged ? (uintptr_t)thread__comm(task, UINT64_MAX) : 0);
+}
+
+static struct identity identify_thread(struct subject s)
+{
+	return identify_task(s, s.hit->thread->tid, s.hit->thread);
+}
+
+static int compare_thread(struct subject a, struct subject b)
+{
+	return DT_COMPARE(a.hit->thread->tid, b.hit->thread->tid);
+}
+
+static struct identity identify_process(struct subject s)
+{
+	return identify_task(s, s.hit->thread->pid, s.hit->thread->leader);
+}
+
+static int compare_process(struct subject a, struct subject b)
+{
+	return DT_COMPARE(a.hit->thread->pid, b.hit->thread->pid);
+}
 
 static struct identity identify_type(struct subject s)
 {

@@ -139,6 +139,13 @@ static int compare_types(const void *left, const void *right)
 		       DT_COMPARE(dt_type__identity(a->type), dt_type__identity(b->type));
 }
 
+void type_usage__sort(struct type_usage *type)
+{
+	dt_vec_for_each(field, &type->fields)
+		dt_vec__sort(&(*field)->sites, compare_sites);
+	dt_vec__sort(&type->fields, compare_fields);
+}
+
 struct placing {
 	struct usage *usage;
 	struct dt_map fields;
@@ -192,9 +199,8 @@ static void take_type(struct usage *usage, const struct hist_entry *row)
 			dt_vec__add(&field->sites,
 				    (struct site){ .location = (*site)->subject.location,
 						   .sum = (*site)->sum });
-		dt_vec__sort(&field->sites, compare_sites);
 	}
-	dt_vec__sort(&type->fields, compare_fields);
+	type_usage__sort(type);
 }
 
 bool usage__build(struct usage *usage, const struct profile *profile,
@@ -228,7 +234,8 @@ bool usage__build(struct usage *usage, const struct profile *profile,
 	dt_map__free(&placing.fields);
 	count_starts(usage);
 	dt_vec__sort(&usage->types, compare_types);
-	return usage->types.count || !options->type_name ||
+	/* One of several recordings need not have the type. */
+	return usage->types.count || !options->type_name || profile->options->inputs.count > 1 ||
 	       profile__fail_for_type(profile, options->type_name, error);
 }
 
@@ -261,6 +268,7 @@ void usage__free(struct usage *usage)
 			dt_vec__free(&(*field)->sites);
 		dt_vec__free(&(*type)->fields);
 		dt_vec__free(&(*type)->users);
+		dt_vec__free(&(*type)->user_keys);
 		dt_vec__free(&(*type)->touches);
 	}
 	dt_vec__free(&usage->types);
@@ -290,7 +298,7 @@ site_list field_usage__by_line(const struct field_usage *field, const struct pro
 		u64 key = dt_hash_text(
 			dt_hash_mix(dt_hash_mix(0, (uintptr_t)code->symbol), (u64)at.line),
 			at.file ? at.file : "");
-		size_t number = dt_table__number(&keys, &key);
+		size_t number = dt_table__number(&keys, site->source ? &(u64){ keys.count } : &key);
 
 		if (!lines.at || number > lines.count)
 			dt_vec__add(&lines, *site);

@@ -13,6 +13,7 @@ struct site {
 	const struct location *location;
 	struct sample_sum sum;
 	const struct dt_block_accesses *block_accesses; /* after usage__read_code(); or NULL */
+	const struct source_line *source; /* that it stands for, in a sum of recordings; or NULL */
 };
 
 typedef DT_VEC(struct site) site_list;
@@ -23,6 +24,7 @@ struct field_usage {
 	const char *name; /* NULL where the type has no fields */
 	struct sample_sum sum;
 	site_list sites; /* the heaviest first */
+	u64 sole_writer; /* equal for fields that one thread writes; 0 where several do, or none */
 };
 
 /* An instruction of a sampled function that touches a type, whether or not it was sampled. */
@@ -33,6 +35,18 @@ struct touch {
 	double likelihood; /* that it runs when its user touches the type */
 };
 
+/* What the samples show of a type's objects, as far as its layout depends on that. */
+struct type_facts {
+	/* From cause/sharing/. */
+	bool is_shared; /* one writes an object and another uses it, whatever lines the fields are
+			   in */
+	bool has_shared_neighbours; /* so each object needs lines of its own */
+	/* From patch__find_facts(). */
+	bool is_complete, is_in_shared_memory, fits_first_cache;
+	const char *other_user;	   /* an installed program or library; or NULL */
+	struct sample_sum waiting; /* all samples but those that are known to be work */
+};
+
 struct type_usage {
 	struct dt_type *type; /* NULL for those in parentheses */
 	const char *name;
@@ -41,9 +55,13 @@ struct type_usage {
 	struct sample_sum sum;
 	DT_VEC(struct field_usage *) fields; /* by offset */
 	u64 *starts; /* samples by where in a cache line their object starts; NULL if none says */
+	struct type_facts facts;
+	const char
+		*origin; /* in a sum of recordings: printable sentences on those that it is from */
 	/* After usage__read_code(). */
 	bool is_read;
 	DT_VEC(double) users;	      /* the weight that each has on the type */
+	DT_VEC(u64) user_keys;	      /* which are the same in each recording of one build */
 	DT_VEC(struct touch) touches; /* by user */
 };
 
@@ -84,6 +102,7 @@ void usage__select(const struct usage *usage, double percent_limit, type_usages 
  * have them. */
 bool usage__read_code(struct usage *usage, const type_usages *types, struct dt_error *error);
 
+void type_usage__sort(struct type_usage *type);
 /* One site for each source line of each function, the heaviest first. The caller frees them. */
 site_list field_usage__by_line(const struct field_usage *field, const struct profile *profile);
 /* How many bytes of one object the loop that spends most on it touches; 0 until its code is read.

@@ -28,7 +28,7 @@ static bool is_line_padding(const struct access_model *d, const struct abi_membe
 	       m->width / 8 >= d->line_size / 2;
 }
 
-static void make_runs(struct access_model *d, u32 *run_of, bool is_shared)
+static void make_runs(struct access_model *d, u32 *run_of)
 {
 	const struct abi_member *members = d->abi->members.at,
 				*last = dt_vec__last(&d->abi->members);
@@ -46,7 +46,7 @@ static void make_runs(struct access_model *d, u32 *run_of, bool is_shared)
 		run = dt_vec__last(&d->runs);
 		run->count++;
 		run->is_pinned |= (d->constraints && d->constraints->members[i].is_pinned) ||
-				  (!is_shared && is_line_padding(d, m));
+				  (!d->type->facts.is_shared && is_line_padding(d, m));
 		run->size = dt_align(abi_member__end(m), 8) / 8 - members[run->first].start / 8;
 		run->alignment = DT_MAX(run->alignment, m->alignment);
 		run_of[i] = (u32)d->runs.count - 1;
@@ -187,8 +187,7 @@ static void weigh_runs(struct access_model *d)
 	}
 }
 
-static u64 group_of(const struct access_model *d, const struct run *run,
-		    const struct sharing *sharing)
+static u64 group_of(const struct access_model *d, const struct run *run)
 {
 	u64 start = d->abi->members.at[run->first].start / 8;
 	const struct field_usage *most_written = NULL;
@@ -200,9 +199,7 @@ static u64 group_of(const struct access_model *d, const struct run *run,
 		    (!most_written || (*field)->sum.writes > most_written->sum.writes))
 			most_written = *field;
 	}
-	return 1 + (most_written && sharing__is_shared(sharing, d->type) ?
-			    sharing__sole_writer(sharing, most_written) :
-			    0);
+	return 1 + (most_written && d->type->facts.is_shared ? most_written->sole_writer : 0);
 }
 
 static int compare_line_starts(const void *left, const void *right)
@@ -236,19 +233,19 @@ static void find_line_starts(struct access_model *d)
 }
 
 void access_model__build(struct access_model *model, const struct abi_layout *abi,
-			 const struct type_usage *type, const struct sharing *sharing,
-			 const struct constraints *constraints, u64 line_size)
+			 const struct type_usage *type, const struct constraints *constraints,
+			 u64 line_size)
 {
 	DT_SCOPED u32 *run_of = dt_zalloc(abi->members.count, sizeof(*run_of));
 
 	*model = (struct access_model){
 		.type = type, .abi = abi, .constraints = constraints, .line_size = line_size
 	};
-	make_runs(model, run_of, sharing__is_shared(sharing, type));
+	make_runs(model, run_of);
 	make_uses(model, run_of);
 	weigh_runs(model);
 	dt_vec_for_each(run, &model->runs)
-		run->group = group_of(model, run, sharing);
+		run->group = group_of(model, run);
 	find_line_starts(model);
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "abi/layout.h"
-#include "cause/sharing/sharing.h"
+#include "hist/usage.h"
 #include "layout/constraints.h"
 
 #define MAX_LINE_STARTS 8
@@ -59,8 +59,8 @@ struct access_model {
 
 /* The ABI layout has members. */
 void access_model__build(struct access_model *model, const struct abi_layout *abi,
-			 const struct type_usage *type, const struct sharing *sharing,
-			 const struct constraints *constraints, u64 line_size);
+			 const struct type_usage *type, const struct constraints *constraints,
+			 u64 line_size);
 void access_model__free(struct access_model *model);
 
 struct layout_cost {

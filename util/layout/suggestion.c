@@ -124,7 +124,7 @@ static void choose_parting(struct suggestion *a, const struct advisor *advisor,
 				     "as asked" :
 			     advisor->parts_writes < 0 ?
 				     NULL :
-			     sharing__is_shared(advisor->sharing, d->type) ?
+			     d->type->facts.is_shared ?
 				     "since one thread or CPU writes it while another uses it" :
 			     has_line_aligned_member(d->abi, d->line_size) ?
 				     "since it already aligns members to lines" :
@@ -289,8 +289,9 @@ static void measure_present(struct suggestion *a, const struct access_model *d)
 	a->before = access_model__cost(d, &d->line_starts, starts, a->abi.size);
 }
 
-static void suggest(struct suggestion *a, struct access_model *d, bool has_neighbours)
+static void suggest(struct suggestion *a, struct access_model *d)
 {
+	bool has_neighbours = d->type->facts.has_shared_neighbours;
 	struct arrangement new = a->found;
 	u64 padded_size;
 
@@ -357,14 +358,12 @@ void suggestion__prepare(struct suggestion *suggestion, const struct advisor *ad
 	suggestion->summary = suggestion__read_abi(&suggestion->abi, type->type);
 	if (suggestion->summary)
 		return;
-	access_model__build(model, &suggestion->abi, type, advisor->sharing, constraints,
-			    advisor->usage->line_size);
+	access_model__build(model, &suggestion->abi, type, constraints, advisor->usage->line_size);
 	describe_arrays(suggestion, model);
 	describe_line_starts(suggestion, model);
 	choose_parting(suggestion, advisor, model);
 	measure_present(suggestion, model);
-	suggestion->has_neighbours = sharing__between_objects(advisor->sharing, type->type);
-	if (suggestion->has_neighbours && syntax__of(type->type)->allocation_advice &&
+	if (type->facts.has_shared_neighbours && syntax__of(type->type)->allocation_advice &&
 	    !(constraints && constraints->forbids_alignment))
 		align_to_lines(suggestion, model);
 }
@@ -379,7 +378,7 @@ void suggestion__conclude(struct suggestion *suggestion)
 {
 	if (suggestion->summary)
 		return;
-	suggest(suggestion, &suggestion->model, suggestion->has_neighbours);
+	suggest(suggestion, &suggestion->model);
 	access_model__free(&suggestion->model);
 }
 

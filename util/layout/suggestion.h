@@ -34,13 +34,11 @@ struct suggestion {
 	/* Between the steps of building it. */
 	struct access_model model;
 	struct arrangement found;
-	bool has_neighbours;
 };
 
 struct advisor {
 	const struct usage *usage; /* after usage__read_code() */
-	const struct sharing *sharing;
-	int parts_writes; /* 1 for always, -1 for never, 0 where the type is shared */
+	int parts_writes;	   /* 1 for always, -1 for never, 0 where the type is shared */
 	struct suggestions {
 		struct dt_map by_type;
 		DT_VEC(struct suggestion *) all;

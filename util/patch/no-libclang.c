@@ -5,6 +5,11 @@
 #define MISSING \
 	"a patch needs libclang, which this build lacks; install libclang-dev and build perf-data-type again"
 
+void patch__find_facts(const struct review *review)
+{
+	(void)review;
+}
+
 bool patch__build(struct patch *patch, const struct review *review,
 		  const struct patch_options *options, struct dt_error *error)
 {

@@ -41,6 +41,8 @@ struct patch {
 	struct program_source *source;
 };
 
+/* type-facts.c. Completes the facts of the review's types, where that is not done. */
+void patch__find_facts(const struct review *review);
 /* After review__build(). Free the patch even if this fails. */
 bool patch__build(struct patch *patch, const struct review *review,
 		  const struct patch_options *options, struct dt_error *error);

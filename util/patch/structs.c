@@ -11,82 +11,38 @@
 #define MIN_WAITING 1.0
 #define MIN_WAITING_SHARE 0.2
 
-static bool is_contended(const struct review *review, const struct type_usage *type)
+static bool is_contended(const struct type_usage *type)
 {
-	return sharing__is_shared(&review->seen.sharing, type) ||
-	       sharing__between_objects(&review->seen.sharing, type->type);
+	return type->facts.is_shared || type->facts.has_shared_neighbours;
 }
 
-/* The samples on it that may wait for memory, so all but those that are known to be work. */
-static double percent_waiting(const struct review *review, const struct type_usage *type)
-{
-	const struct observations *seen = &review->seen;
-	struct sample_sum sum = { 0 };
-
-	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
-		const struct field_usage *field = usage__field_of(&seen->usage, e->hit);
-
-		/* No order changes the lines of a long array. */
-		if (field && field->owner == type && e->cause != CAUSE_WORKING &&
-		    field->span.array_size <= 2 * (u64)seen->usage.line_size)
-			sample_sum__add(&sum, e->sum);
-	}
-	return usage__percent(&seen->usage, sum);
-}
-
-/* What the recording shows of its objects. Returns why that rules out a change, or NULL. */
+/* Returns why the recording rules out a change, or NULL. */
 static const char *find_other_user(struct patcher *p, const struct type_usage *type)
 {
-	const struct usage *usage = &p->review->seen.usage;
-	const struct profile *profile = usage->profile;
-
-	dt_vec_for_each(access, &profile->accesses.all) {
-		const struct hit *hit = &profile->hits.at[access->hit];
-		const struct field_usage *field = usage__field_of(usage, hit);
-		const struct map *map;
-
-		if (!field || field->owner != type || access->is_borrowed ||
-		    access->space == KERNEL_SPACE)
-			continue;
-		map = access->is_shared ?
-			      NULL :
-			      maps__find(hit->key.thread->maps, access->address, access->time);
-		if (access->is_shared ||
-		    (map && map->dso && map->dso->kind == DSO_USER && !map->dso->is_code &&
-		     !is_scratch_memory(map->dso->path) && map->dso->path[0] == '/'))
-			return "the recording has its objects in a mapped file or in shared memory, which other programs may read";
-	}
-	dt_vec_for_each(hit, &profile->hits) {
-		const struct field_usage *field = usage__field_of(usage, hit);
-		const struct dso *dso = hit->location ? hit->location->blamed.dso : NULL;
-
-		if (field && dso && dso != type->dso && field->owner->type &&
-		    !strcmp(field->owner->name, type->name) &&
-		    (dso__is_installed(dso) || dso__is_kernel(dso)))
-			return keep(p, "%s also uses it, and is not built from this folder",
-				    dso->path);
-	}
-	return NULL;
+	if (type->facts.is_in_shared_memory)
+		return "the recording has its objects in a mapped file or in shared memory, which other programs may read";
+	return type->facts.other_user ?
+		       keep(p, "%s also uses it, and is not built from this folder",
+			    type->facts.other_user) :
+		       NULL;
 }
 
 /* Returns why it is not worth a change, or NULL. If the search without constraints gains nothing,
  * the source need not be parsed. */
 static const char *find_no_gain(struct patcher *p, struct type_usage *type)
 {
-	const struct objects *objects = object_counts__of(&p->review->object_counts, type);
 	const char *reason = NULL;
 	const struct suggestion *suggestion = advisor__suggestion(&p->review->advisor, &type, 1);
 
 	if (suggestion->verdict != SUGGESTION_REORDER)
 		reason = keep(p, "%s", suggestion->summary);
-	else if (p->review->seen.usage.options.type_name || is_contended(p->review, type) ||
+	else if (p->review->seen.usage.options.type_name || is_contended(type) ||
 		 p->review->advisor.parts_writes > 0)
 		reason = NULL;
-	else if (objects &&
-		 objects__fit_first_cache(objects, &p->review->seen.usage.profile->session->file))
+	else if (type->facts.fits_first_cache)
 		reason =
 			"Its objects fit in the first cache, so no order will help. Name it to patch it all the same.";
-	else if (percent_waiting(p->review, type) <
+	else if (usage__percent(&p->review->seen.usage, type->facts.waiting) <
 			 DT_MAX(MIN_WAITING,
 				MIN_WAITING_SHARE *
 					usage__percent(&p->review->seen.usage, type->sum)) &&
@@ -177,7 +133,7 @@ static struct patched plan(struct patcher *p, struct target *t)
 		return result;
 	}
 	/* What holds it was laid out for its size. */
-	t->constraints.keeps_size |= t->is_embedded && !is_contended(p->review, t->usage);
+	t->constraints.keeps_size |= t->is_embedded && !is_contended(t->usage);
 	suggestion__build(&suggestion, &p->review->advisor, t->usage, &t->constraints);
 	is_changed =
 		suggestion.verdict == SUGGESTION_REORDER &&
@@ -231,6 +187,7 @@ static struct patched plan_variable(struct patcher *p, const struct lone_variabl
 
 void patcher__find_structs(struct patcher *p)
 {
+	patch__find_facts(p->review);
 	dt_vec_for_each(type, &p->review->types)
 		add_target(p, *type);
 	dt_vec_for_each(finding, &p->review->seen.sharing.findings) {

@@ -52,7 +52,7 @@ void draft__name_alloc_sites(struct draft *draft, const struct counts *counts,
 	for (size_t i = 0; i < counts->alloc_sites.count; i++)
 		types[i] = (struct annotated_data_type){
 			.name = name_of(draft, dt_table__at(&counts->alloc_sites, i)),
-			.is_alloc_site = true
+			.keeps_offsets = true
 		};
 	for (size_t i = 0; i < draft->hits.count; i++) {
 		const struct hit *hit = &draft->hits.at[i];

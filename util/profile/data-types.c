@@ -5,6 +5,8 @@
  */
 #include "profile/draft.h"
 
+#include <ctype.h>
+
 const struct annotated_data_type unknown_type = { .name = "(unknown)" },
 				 stack_operation_type = { .name = "(stack operation)" },
 				 stack_canary_type = { .name = "(stack canary)" };
@@ -79,6 +81,13 @@ bool profile__fail_for_type(const struct profile *profile, const char *name, str
 		profile->session->file.path, name);
 }
 
+const char *type_matching_name(struct dt_type *type, const char *name)
+{
+	struct dt_type *body = type ? dt_type__body(type) : NULL;
+
+	return body && dt_type__is_aggregate(body) && body->tag ? dt_type__name(body) : name;
+}
+
 bool type_has_name(struct dt_type *type, const char *name)
 {
 	return is_named(type, name) ||
@@ -93,4 +102,41 @@ bool annotated_data_type__has_name(const struct annotated_data_type *type, const
 			return true;
 	}
 	return false;
+}
+
+static bool is_in_word(char c)
+{
+	return isalnum((u8)c) || c == '_' || c & 0x80;
+}
+
+/* 0 for a word that compilers may leave out. */
+static u64 hash_word(const char *word, size_t length)
+{
+	char text[sizeof("struct")] = "";
+
+	while (isdigit((u8)*word) && strchr("uUlL", word[length - 1]))
+		length--;
+	if (length < sizeof(text))
+		memcpy(text, word, length);
+	return *text && dt_is_one_of(text, "struct class int") ? 0 : dt_hash_bytes(0, word, length);
+}
+
+u64 spelling_key(const char *name)
+{
+	u64 key = 0, words = 0; /* the second is of those since the last sign, in any order */
+
+	for (const char *at = name; *at;) {
+		const char *start = at;
+
+		while (is_in_word(*at))
+			at++;
+		if (at > start) {
+			/* The low bit tells `f(int)` from `f()`. */
+			words = (words + 2 * hash_word(start, (size_t)(at - start))) | 1;
+		} else if (*at++ != ' ') {
+			key = dt_hash_mix(dt_hash_mix(key, words), (u8)*start);
+			words = 0;
+		}
+	}
+	return dt_hash_mix(key, words);
 }

@@ -169,6 +169,7 @@ static bool prepare(struct profile_loader *loader, unsigned int needs, struct dt
 	struct profile_options *options = loader->options;
 	struct perf_file *file = &loader->session.file;
 
+	needs |= options->shows_latencies ? NEED_WEIGHT : 0;
 	if (!loader->counts.locations.key_size)
 		counts__init(&loader->counts, all_needs(needs, &loader->session, &options->filter));
 	evlist__classify(&file->evlist, file->cpu_id);

@@ -37,6 +37,7 @@ struct given_option {
 
 struct profile_options {
 	const char *input;
+	DT_VEC(const char *) inputs;	      /* all of -i, which are read in turn */
 	DT_VEC(struct given_option) repeated; /* by the commands that an output proposes */
 	const char *event;		      /* the only one to show, or NULL */
 	const char *objdump;		      /* or NULL for libopcodes */
@@ -55,6 +56,7 @@ struct profile_options {
 	bool is_one_of_several; /* so a note must name its recording */
 	bool is_weighted;	/* a sample counts as its weight, as in `perf mem` */
 	bool merges_hybrid;	/* an event counts as one on all kinds of core */
+	bool shows_latencies;	/* beside code */
 	bool shows_nanoseconds;
 	u64 time_quantum;	/* of the key `time`, in nanoseconds */
 	struct sample_log *log; /* gets each sample that is counted; or NULL */

@@ -12,7 +12,8 @@
 struct annotated_data_type {
 	struct dt_type *type; /* NULL for those in parentheses, such as (unknown) */
 	const char *name;
-	bool is_alloc_site; /* it stands for a slab cache or allocation site, and so has offsets */
+	bool keeps_offsets; /* without a type: for a slab cache, an allocation site or a sum of
+			       recordings */
 	struct spelling {
 		struct dt_type *type;
 		u64 samples;
@@ -46,6 +47,7 @@ struct profile {
 	struct resolver *resolver; /* for what only some rows need, such as source lines */
 	const struct counts *counts;
 	unsigned int needs;
+	bool is_merged; /* from several recordings, so it has only names and sums */
 	struct location_list {
 		const struct location *at;
 		size_t count;
@@ -66,6 +68,11 @@ void profile__build(struct profile *profile, const struct counts *counts,
 void profile__free(struct profile *profile);
 
 /* data-types.c */
+/* Equal for the spellings of one type or path, as `Box<long unsigned int>` and `Box<unsigned
+ * long>`. */
+u64 spelling_key(const char *name);
+/* One recording may know a struct by a typedef, and another by its tag. `type` may be NULL. */
+const char *type_matching_name(struct dt_type *type, const char *name);
 bool type_has_name(struct dt_type *type, const char *name);
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
 /* Says that no sample has a type of this name, and returns false. */
@@ -74,7 +81,7 @@ bool profile__fail_for_type(const struct profile *profile, const char *name,
 
 static inline bool annotated_data_type__has_offsets(const struct annotated_data_type *type)
 {
-	return type->type || type->is_alloc_site;
+	return type->type || type->keeps_offsets;
 }
 
 /* The hit is one that the filters leave. */

@@ -2,8 +2,6 @@
 #include "profile/sample-log.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 static bool fail(struct dt_error *error)
 {
@@ -13,10 +11,9 @@ static bool fail(struct dt_error *error)
 
 bool sample_log__open(struct sample_log *log, struct dt_error *error)
 {
-	DT_SCOPED char *path = dt_format("%s/perf-data-type-XXXXXX", temporary_folder());
-	int fd = mkostemp(path, O_CLOEXEC);
+	int fd = open_temporary_file();
 
-	return (fd >= 0 && !unlink(path) && (log->file = fdopen(fd, "w+"))) || fail(error);
+	return (fd >= 0 && (log->file = fdopen(fd, "w+"))) || fail(error);
 }
 
 void sample_log__add(struct sample_log *log, const struct perf_sample *sample, u64 address, u32 hit,
@@ -50,5 +47,6 @@ void sample_log__close(struct sample_log *log)
 {
 	if (log->file)
 		fclose(log->file);
+	log->file = NULL;
 	dt_vec__free(&log->waited);
 }

@@ -117,3 +117,8 @@ bool evsel__counts_the_same(const struct evsel *a, const struct evsel *b)
 	       a->breakpoint_type == b->breakpoint_type &&
 	       (a->counts_time || !is_hardware(a) || have_one_name(a, b));
 }
+
+bool evsel__adds_up_with(const struct evsel *a, const struct evsel *b)
+{
+	return !strcmp(a->name, b->name) || evsel__counts_the_same(a, b);
+}

@@ -12,3 +12,5 @@ bool evsel__is_twin(const struct evsel *a, const struct evsel *b);
 void evlist__merge_twins(struct evlist *evlist);
 /* Whether they count the same thing in the same modes of the CPU. They may be of two recordings. */
 bool evsel__counts_the_same(const struct evsel *a, const struct evsel *b);
+/* The same, or they have one name: each machine numbers its PMUs in its own way. */
+bool evsel__adds_up_with(const struct evsel *a, const struct evsel *b);

@@ -205,16 +205,24 @@ const char *temporary_folder(void)
 	return folder && *folder ? folder : "/tmp";
 }
 
+int open_temporary_file(void)
+{
+	DT_SCOPED char *path = dt_format("%s/perf-data-type-XXXXXX", temporary_folder());
+	int fd = mkostemp(path, O_CLOEXEC);
+
+	if (fd >= 0)
+		unlink(path);
+	return fd;
+}
+
 /* Samples need the maps that follow them in the stream, so it is read twice, from a copy. */
 static bool spool(struct perf_file *file, struct dt_error *error)
 {
-	char *name = dt_format("%s/perf-data-type-XXXXXX", temporary_folder()), chunk[1 << 16];
-	int copy = mkostemp(name, O_CLOEXEC);
+	char chunk[1 << 16];
+	int copy = open_temporary_file();
 	bool ok = copy >= 0;
 	ssize_t size = 0;
 
-	if (ok)
-		unlink(name);
 	for (file->size = 0; ok && (size = read(file->fd, chunk, sizeof(chunk))) > 0;
 	     file->size += (u64)size) {
 		errno = ENOSPC;
@@ -228,10 +236,9 @@ static bool spool(struct perf_file *file, struct dt_error *error)
 		ok = dt_fail(error, "cannot read %s: %s", file->path, strerror(errno));
 	else if (!ok)
 		dt_error__set(error, "cannot copy %s to %s: %s; set TMPDIR to a folder with room",
-			      file->path, name, strerror(errno));
+			      file->path, temporary_folder(), strerror(errno));
 	close(file->fd);
 	file->fd = copy;
-	free(name);
 	return ok;
 }
 

@@ -142,6 +142,8 @@ void perf_file__close(struct perf_file *file);
 bool perf_file__read_tracing_data(struct perf_file *file, u64 offset, u64 size);
 
 const char *temporary_folder(void);
+/* A new file there, which has no name; or -1. */
+int open_temporary_file(void);
 
 /* Returns NULL, or what is wrong with the record. */
 typedef const char *record_fn(void *context, struct record *record);

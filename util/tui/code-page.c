@@ -35,6 +35,8 @@ struct builder {
 	struct source_line previous;
 	const struct type_hist *counts; /* NULL if the function has no samples now */
 	struct map_symbol code;
+	struct dt_table latencies; /* with --weights */
+	u32 event;
 };
 
 static struct row *add_line(struct builder *b, const struct dt_disasm_line *line,
@@ -59,6 +61,10 @@ static struct row *add_line(struct builder *b, const struct dt_disasm_line *line
 		row->code = b->code;
 		b->previous = source;
 	}
+	if (b->profile->options->shows_latencies)
+		dt_text__printf(
+			&text, "%6" PRIu64 "  ",
+			latencies__mean(&b->latencies, b->code.symbol, line->address, b->event));
 	dt_text__printf(&text, "%6" PRIx64 ":  ", line->address - b->code.symbol->start);
 	add_instruction(&text, b->profile, b->code.dso, line->text);
 	if (add_access(&access, query)) {
@@ -82,7 +88,9 @@ struct page *code_page__new(const struct profile *profile, struct source_cache *
 	struct builder b = { .profile = profile,
 			     .sources = shows_source ? sources : NULL,
 			     .previous.path = "",
-			     .code = *code };
+			     .code = *code,
+			     .event = evsel->index };
+	bool shows_latencies = profile->options->shows_latencies;
 	struct annotation annotation;
 	struct row *current = NULL;
 	code_hists hists = { 0 };
@@ -93,8 +101,12 @@ struct page *code_page__new(const struct profile *profile, struct source_cache *
 			&(struct event_group){ .members = &evsel, .count = 1, .zoom = zoom });
 		dt_vec_for_each(hist, &hists)
 			b.counts = hist->function.symbol == code->symbol ? &hist->counts : b.counts;
-		b.page = page__new(evsel->index, "Offset   Instruction", "%s  in %s, of event '%s'",
-				   code->name, code->dso->short_name, evsel->name);
+		if (shows_latencies)
+			b.latencies = profile__latencies(profile);
+		b.page = page__new(
+			evsel->index,
+			shows_latencies ? "Weight  Offset   Instruction" : "Offset   Instruction",
+			"%s  in %s, of event '%s'", code->name, code->dso->short_name, evsel->name);
 		for (size_t i = 0; i < annotation.listing.lines.count; i++) {
 			struct row *row = add_line(&b, &annotation.listing.lines.at[i],
 						   &annotation.queries[i]);
@@ -103,6 +115,7 @@ struct page *code_page__new(const struct profile *profile, struct source_cache *
 		}
 		page__unfold(b.page, current);
 	}
+	dt_table__free(&b.latencies);
 	code_hists__free(&hists);
 	annotation__free(&annotation);
 	return b.page;

@@ -61,14 +61,10 @@ static bool print_values(const struct code_view *view, const struct code_hist *h
 			whole.period = whole.samples;
 		}
 		print_shown_value(view->file, view->value, tally, whole.period);
-		if (view->latencies) {
-			const struct latency *latency = dt_table__find(
-				view->latencies, &(struct latency_key){ hist->function.symbol,
-									address, evsel->index });
-
+		if (view->latencies)
 			fprintf(view->file, "%*" PRIu64, WEIGHT_WIDTH,
-				latency ? latency->sum / latency->samples : 0);
-		}
+				latencies__mean(view->latencies, hist->function.symbol, address,
+						evsel->index));
 		has_samples |= tally.samples;
 	}
 	return has_samples;

@@ -22,7 +22,18 @@ struct diagnosed_code diagnosis__code(const struct diagnosis *diagnosis);
 
 /* overview.c. Each adds whole sentences, or nothing. */
 void add_shares_of_causes(struct dt_text *text, const struct observations *seen);
-void add_scatter(struct dt_text *text, const struct review *review);
+void add_scatter(struct dt_text *text, const struct observations *seen, struct sample_sum heaviest);
 void add_total_size(struct dt_text *text, const struct observations *seen);
 void add_phases(struct dt_text *text, const struct observations *seen);
 void add_huge_page_hint(struct dt_text *text, const struct review *review);
+/* All but the last, as the heading of `summary`. */
+void add_overview(struct dt_text *text, const struct review *review);
+/* Their parts, which also serve several recordings. The first reads only the totals of `seen`. */
+void add_shares_of_time(struct dt_text *text, const struct observations *seen, bool hides_kernel,
+			bool has_addresses);
+/* As in "leaves out the kernel, which ...", or nothing. */
+void add_hidden_time(struct dt_text *text, const struct session *session);
+/* Up to where the advice goes, or nothing. */
+void add_share_beyond_tlb(struct dt_text *text, double percent);
+/* Up to where the recording's name goes. */
+void add_whole(struct dt_text *text, const struct usage *usage);

@@ -12,11 +12,12 @@ static void print_fact(FILE *file, const char *name, const char *value)
 	fputc('\n', file);
 }
 
-void print_file_header(FILE *file, const struct session *session)
+void print_file_header(FILE *file, const struct session *session, bool is_one_of_several)
 {
 	const struct perf_file *recording = &session->file;
 
 	fputs("# ========\n", file);
+	print_fact(file, "recording", is_one_of_several ? recording->path : NULL);
 	print_fact(file, "hostname", recording->hostname);
 	print_fact(file, "os release", recording->release);
 	print_fact(file, "perf version", recording->perf_version);

@@ -6,4 +6,4 @@
 
 #include <stdio.h>
 
-void print_file_header(FILE *file, const struct session *session);
+void print_file_header(FILE *file, const struct session *session, bool is_one_of_several);

@@ -201,8 +201,7 @@ static void print_line(struct layout_view *view, const struct site *site)
 	FILE *file = view->file;
 	struct source_line source;
 
-	if (!find_source(&view->sources, view->review->seen.usage.profile, code->dso, code->address,
-			 &source))
+	if (!find_site_source(&view->sources, view->review->seen.usage.profile, site, &source))
 		source = (struct source_line){ 0 };
 	fprintf(file, " * %8" PRIu64 " %8" PRIu64 "    ", sample_sum__reads(site->sum),
 		site->sum.writes);
@@ -261,6 +260,10 @@ void layout_view__print_listing(struct layout_view *view, const struct type_usag
 	listing__build(&p.listing, type, view->review->seen.usage.line_size);
 	fputs("/* ", view->file);
 	layout_view__print_title(view, type);
+	if (type->origin) {
+		fputc('\n', view->file);
+		print_paragraph(view->file, "", type->origin);
+	}
 	fputs(" */\n", view->file);
 	if (p.listing.opening)
 		print_members(&p);

@@ -86,7 +86,12 @@ static void add_command_for_path(struct dt_text *text, const struct profile_opti
 	dt_text__add(text, "perf");
 	add_build_id_cache(text);
 	dt_text__printf(text, " data-type %s", words);
-	if (options->input && !strcmp(options->input, "-")) {
+	if (options->inputs.count > 1 && strcmp(words, "sharing") != 0) {
+		dt_vec_for_each(input, &options->inputs) {
+			dt_text__add(text, " -i");
+			add_shell_word(text, *input);
+		}
+	} else if (options->input && !strcmp(options->input, "-")) {
 		add_standard_input(text, options);
 	} else if (options->input && strcmp(options->input, "perf.data") != 0) {
 		dt_text__add(text, " -i");

@@ -207,13 +207,18 @@ void notes__free(struct notes *notes)
 	dt_vec__free(&notes->all);
 }
 
+void notes__print_and_free(struct notes *notes)
+{
+	dt_vec_for_each(text, &notes->all)
+		print_message("%s", *text);
+	notes__free(notes);
+}
+
 void print_notes(const struct profile *profile)
 {
 	struct notes notes = { 0 };
 
 	if (!profile->options->is_quiet)
 		notes__collect(&notes, profile);
-	dt_vec_for_each(text, &notes.all)
-		print_message("%s", *text);
-	notes__free(&notes);
+	notes__print_and_free(&notes);
 }

@@ -16,5 +16,6 @@ void notes__collect(struct notes *notes, const struct profile *profile);
 /* One more, if there are few. */
 void notes__add_size(struct notes *notes, u64 samples);
 void notes__free(struct notes *notes);
-/* On stderr. */
+/* These two print on stderr. */
+void notes__print_and_free(struct notes *notes);
 void print_notes(const struct profile *profile);

@@ -51,14 +51,20 @@ static void add_other_shares(struct dt_text *text, const struct observations *se
 }
 
 /* A user who may not sample the kernel still has its time counted. */
-static bool add_hidden_time(struct dt_text *text, const struct evlist *evlist)
+static u32 hidden_eighths(const struct session *session)
 {
-	u32 eighths = evlist__marked_number(evlist, EVENT_KERNEL_SHIFT, EVENT_KERNEL_MASK);
+	return evlist__marked_number(&session->file.evlist, EVENT_KERNEL_SHIFT, EVENT_KERNEL_MASK);
+}
+
+void add_hidden_time(struct dt_text *text, const struct session *session)
+{
+	const struct evlist *evlist = &session->file.evlist;
+	u32 eighths = hidden_eighths(session);
 
 	if (eighths)
 		dt_text__printf(
 			text,
-			" That leaves out the kernel, which had over %u%% of the CPU time%s; root can sample it.",
+			"leaves out the kernel, which had over %u%% of the CPU time%s; root can sample it.",
 			100 * eighths / 8,
 			evlist__has_mark(evlist, EVENT_MANY_FAULTS) ?
 				", and enough page faults to explain that" :
@@ -66,35 +72,43 @@ static bool add_hidden_time(struct dt_text *text, const struct evlist *evlist)
 	if (eighths && evlist__has_mark(evlist, EVENT_MANY_FAULTS))
 		dt_text__add(text,
 			     " Keeping buffers that are freed, or huge pages, would save faults.");
-	return eighths;
 }
 
-void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
+void add_shares_of_time(struct dt_text *text, const struct observations *seen, bool hides_kernel,
+			bool has_addresses)
 {
-	double waiting = usage__percent(&seen->usage, observations__waiting(seen));
+	bool is_much_unknown = percent_of_cause(seen, CAUSE_UNKNOWN) >= MUCH_UNKNOWN;
 
 	if (seen->usage.weighing.metric != METRIC_TIME) {
 		dt_text__add(text, metric__caveat(seen->usage.weighing.metric));
 		return;
 	}
-	dt_text__printf(text, "%.0f%% of the %stime %s for memory", waiting,
-			evlist__marked_number(&seen->usage.profile->session->file.evlist,
-					      EVENT_KERNEL_SHIFT, EVENT_KERNEL_MASK) ?
-				"sampled " :
-				"",
-			percent_of_cause(seen, CAUSE_UNKNOWN) >= MUCH_UNKNOWN ? "is seen to wait" :
-										"waits");
+	dt_text__printf(text, "%.0f%% of the %stime %s for memory",
+			usage__percent(&seen->usage, observations__waiting(seen)),
+			hides_kernel ? "sampled " : "",
+			is_much_unknown ? "is seen to wait" : "waits");
 	add_other_shares(text, seen);
-	if (add_hidden_time(text, &seen->usage.profile->session->file.evlist))
+	if (hides_kernel)
 		return;
 	if (has_little_to_gain(seen))
 		dt_text__add(
 			text,
 			" So there is little to gain from the data; 'perf report' shows the code.");
-	else if (percent_of_cause(seen, CAUSE_UNKNOWN) >= MUCH_UNKNOWN &&
-		 !session__has_addresses(seen->usage.profile->session))
+	else if (is_much_unknown && !has_addresses)
 		dt_text__add(text,
 			     " Causes need data addresses, which 'perf data-type record' gives.");
+}
+
+void add_shares_of_causes(struct dt_text *text, const struct observations *seen)
+{
+	const struct session *session = seen->usage.profile->session;
+	bool hides_kernel = seen->usage.weighing.metric == METRIC_TIME && hidden_eighths(session);
+
+	add_shares_of_time(text, seen, hides_kernel, session__has_addresses(session));
+	if (!hides_kernel)
+		return;
+	dt_text__add(text, " That ");
+	add_hidden_time(text, session);
 }
 
 void add_total_size(struct dt_text *text, const struct observations *seen)
@@ -139,29 +153,59 @@ void add_phases(struct dt_text *text, const struct observations *seen)
 	dt_text__add(text, phases.count ? "." : "");
 }
 
-void add_scatter(struct dt_text *text, const struct review *review)
+void add_scatter(struct dt_text *text, const struct observations *seen, struct sample_sum heaviest)
 {
-	if (review->seen.usage.weighing.metric != METRIC_TIME ||
-	    percent_curable(&review->seen) < LITTLE)
-		return;
-	dt_vec_for_each(cure, &review->cures) {
-		if (cause__is_finding(cure->diagnosis.cause) &&
-		    diagnosis__percent(&cure->diagnosis) >= LITTLE)
-			return;
-	}
-	dt_text__add(text, "No finding has a tenth of the time, so no one cure gains much.");
+	if (seen->usage.weighing.metric == METRIC_TIME && percent_curable(seen) >= LITTLE &&
+	    usage__percent(&seen->usage, heaviest) < LITTLE)
+		dt_text__add(text,
+			     "No finding has a tenth of the time, so no one cure gains much.");
+}
+
+void add_share_beyond_tlb(struct dt_text *text, double percent)
+{
+	if (percent >= LITTLE)
+		dt_text__printf(
+			text,
+			"%.0f%% misses on more pages than the TLB holds, so huge pages may help too: ",
+			percent);
 }
 
 void add_huge_page_hint(struct dt_text *text, const struct review *review)
 {
 	const struct evidence *heaviest;
-	double percent = usage__percent(&review->seen.usage, review__beyond_tlb(review, &heaviest));
 
-	if (percent < LITTLE || !heaviest)
-		return;
-	dt_text__printf(
-		text,
-		"%.0f%% misses on more pages than the TLB holds, so huge pages may help too: ",
-		percent);
-	add_huge_page_advice(text, heaviest, review->seen.usage.profile);
+	add_share_beyond_tlb(
+		text, usage__percent(&review->seen.usage, review__beyond_tlb(review, &heaviest)));
+	if (text->length && heaviest)
+		add_huge_page_advice(text, heaviest, review->seen.usage.profile);
+}
+
+void add_whole(struct dt_text *text, const struct usage *usage)
+{
+	dt_text__add(text, dt_ends_with(text->bytes, " ") ? "Percentages are of " :
+							    " Percentages are of ");
+	add_samples(text, usage->samples, &usage->weighing.events);
+	dt_text__add(text, " in ");
+}
+
+void add_overview(struct dt_text *text, const struct review *review)
+{
+	const struct observations *seen = &review->seen;
+	const struct event_group *memory = &seen->usage.weighing.memory;
+	u64 beside = 0;
+
+	add_shares_of_causes(text, seen);
+	dt_text__add(text, " ");
+	add_scatter(text, seen, review__heaviest_finding(review));
+	add_whole(text, &seen->usage);
+	dt_text__add_printable(text, seen->usage.profile->session->file.path);
+	for (unsigned int i = 0; i < memory->count; i++)
+		beside += memory->members[i]->nr_samples;
+	if (beside)
+		dt_text__printf(text, ", beside %" PRIu64 " memory samples", beside);
+	dt_text__add(text, ". ");
+	add_total_size(text, seen);
+	dt_text__add(text, dt_ends_with(text->bytes, " ") ? "" : " ");
+	add_phases(text, seen);
+	dt_text__cut(text, text->length - dt_ends_with(text->bytes, " "));
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "view/phrases.h"
+#include "view/type-layout.h"
 
 #include "symbol/demangle.h"
 
@@ -94,17 +95,6 @@ static void add_offset(struct dt_text *text, u64 offset, const char *field)
 	}
 }
 
-/* As in perf, a struct of Rust goes without its module. perf's own test looks for that. */
-static void add_type_in_code(struct dt_text *text, struct dt_type *type)
-{
-	const char *name = dt_type__name(type), *own = NULL;
-
-	if (dt_type__language(type) == &dt_language_rust && dt_starts_with(name, "struct "))
-		own = memrchr(name, ':', strcspn(name, "<([&*{"));
-	dt_text__add(text, own ? "struct " : "");
-	dt_text__add_printable(text, own ? own + 1 : name);
-}
-
 bool add_access(struct dt_text *text, const struct data_loc_info *line)
 {
 	const struct dt_answer *answer = &line->answer;
@@ -142,6 +132,17 @@ bool find_source(struct source_cache *cache, const struct profile *profile, cons
 	return dso && dso->object &&
 	       source_cache__find(cache, profile->options, dso->object,
 				  resolver__position(profile->resolver, dso, address), line);
+}
+
+bool find_site_source(struct source_cache *cache, const struct profile *profile,
+		      const struct site *site, struct source_line *line)
+{
+	const struct map_symbol *code = &site->location->blamed;
+
+	if (!site->source)
+		return find_source(cache, profile, code->dso, code->address, line);
+	*line = *site->source;
+	return line->path;
 }
 
 bool find_own_source(struct source_cache *cache, const struct profile *profile,

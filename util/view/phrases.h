@@ -27,6 +27,8 @@ void add_accessor(struct dt_text *text, struct accessor accessor);
 bool find_source(struct source_cache *cache, const struct profile *profile, const struct dso *dso,
 		 u64 address, struct source_line *line);
 
+bool find_site_source(struct source_cache *cache, const struct profile *profile,
+		      const struct site *site, struct source_line *line);
 /* Finds the user's own line, as dt_debuginfo__own_position_of_code() does. */
 bool find_own_source(struct source_cache *cache, const struct profile *profile,
 		     const struct map_symbol *code, struct source_line *line);

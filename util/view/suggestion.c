@@ -2,12 +2,19 @@
 /* All that this prints is source: the definition, and the rest in comments. */
 #include "view/layout.h"
 
+#include <math.h>
+
+static int decimals(double figure)
+{
+	return fabs(figure - round(figure)) < 1e-9 ? 0 : 2;
+}
+
 static void print_row(FILE *file, const struct suggestion *suggestion, const char *label,
 		      double before, double after)
 {
-	fprintf(file, " *     %-43s %8.*f", label, before == (double)(u64)before ? 0 : 2, before);
+	fprintf(file, " *     %-43s %8.*f", label, decimals(before), before);
 	if (suggestion->verdict == SUGGESTION_REORDER)
-		fprintf(file, " %8.*f", after == (double)(u64)after ? 0 : 2, after);
+		fprintf(file, " %8.*f", decimals(after), after);
 	fputc('\n', file);
 }
 
@@ -36,6 +43,8 @@ void layout_view__print_suggestion(struct layout_view *view, const struct type_u
 	fputs("/*\n * ", file);
 	layout_view__print_title(view, type);
 	fputc('\n', file);
+	if (type->origin)
+		print_paragraph(file, "", type->origin);
 	print_paragraph(file, "", suggestion->summary);
 	if (suggestion->verdict == SUGGESTION_REORDER || suggestion->before.hot_lines > 0)
 		print_cost(file, suggestion);

@@ -68,3 +68,14 @@ void print_type_layout(FILE *file, const struct type_layout *layout)
 	}
 	fputc('\n', file);
 }
+
+/* perf's own test looks for that. */
+void add_type_in_code(struct dt_text *text, struct dt_type *type)
+{
+	const char *name = dt_type__name(type), *own = NULL;
+
+	if (dt_type__language(type) == &dt_language_rust && dt_starts_with(name, "struct "))
+		own = memrchr(name, ':', strcspn(name, "<([&*{"));
+	dt_text__add(text, own ? "struct " : "");
+	dt_text__add_printable(text, own ? own + 1 : name);
+}

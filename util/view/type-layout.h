@@ -40,3 +40,5 @@ static inline const char *shown_value__header(enum shown_value value)
 {
 	return value == SHOW_PERIOD ? "Period" : value == SHOW_SAMPLES ? "Samples" : "Percent";
 }
+/* Its printable name beside an instruction, where a struct of Rust has no module. */
+void add_type_in_code(struct dt_text *text, struct dt_type *type);

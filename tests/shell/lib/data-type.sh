@@ -81,6 +81,23 @@ lacks() {
 	[ $status = 1 ] || fail "cannot look for /$1/ in ${2:-out}"
 }
 
+# On one line, with N for each number.
+mask_numbers() {
+	sed -E 's/[-+]?(0x[0-9a-f]+|[0-9]+(\.[0-9]+)?)/N/g' | tr -s ' \t\n' ' '
+}
+
+# is_shown PAGE FIRST: the page's block from the line that matches, to its end or its next command. "..." stands for anything.
+is_shown() {
+	local block piece printed
+	block=$(awk -v first="$2" '$0 ~ first { on = 1 } on && (/^[^\t]/ || /^\t\$/) { exit } on' "$lib/../../../Documentation/$1" | mask_numbers)
+	[ ${#block} -gt 20 ] || fail "$1 shows no output with /$2/"
+	printed=" $(cat out err | mask_numbers) "
+	while read -r piece; do
+		[[ $printed = *"$piece"* ]] || fail "$1 shows '$piece', and '$last' prints: $printed"
+		printed=${printed#*"$piece"}
+	done <<<"${block//.../$'\n'}"
+}
+
 # The rows that the `fields` workload gives with -n.
 # shellcheck disable=SC2120
 has_fields() {

@@ -287,5 +287,7 @@ struct annotated_data_type *dt_type_of_line(struct hist_entry *he, const void *a
 	struct annotated_data_type *type = find_data_type(&inquiry.dloc);
 
 	*offset = inquiry.dloc.type_offset;
-	return inquiry.answer.is_moved ? NULL : type;
+	if (!type || inquiry.answer.is_moved)
+		return NULL;
+	return inquiry.answer.type ? dt_perf_type_in_code(type) : type;
 }

@@ -149,8 +149,7 @@ static void pair(struct judge *j, enum sharing_kind kind, unsigned int a, unsign
 	if (kind == SHARING_FALSE)
 		pairing.placement = find_placement(j, own, other);
 	if (pairing.placement.kind == PLACED_IN_ONE_OBJECT || kind == SHARING_TRUE)
-		dt_map__set(&j->sharing->shared_types, (uintptr_t)own->key.field->owner,
-			    own->key.field);
+		own->key.field->owner->facts.is_shared = true;
 	joiner__pair(j->joiner, &pairing);
 }
 

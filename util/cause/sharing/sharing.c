@@ -5,15 +5,14 @@
 #define MIN_WRITES 4
 #define SOLE_WRITER_SHARE 0.9
 
-static void note_sole_writer(struct sharing *sharing, const struct line_range *range)
+static void note_sole_writer(const struct line_range *range)
 {
 	dt_vec_for_each(use, &range->uses) {
 		if (!range->key.is_line && use->accessor.thread && use->writes >= MIN_WRITES &&
 		    (double)use->writes >=
 			    SOLE_WRITER_SHARE *
 				    (double)DT_MAX(range->sum.writes, range->key.field->sum.writes))
-			dt_map__set(&sharing->sole_writers, (uintptr_t)range->key.field,
-				    (void *)use->accessor.thread);
+			range->key.field->sole_writer = (u32)use->accessor.thread->tid + (u64)1;
 	}
 }
 
@@ -54,35 +53,24 @@ void sharing__build(struct sharing *sharing, const struct usage *usage)
 		sharing__find_suspects(sharing, usage, &ranges, &joiner);
 	joiner__finish(&joiner, sharing);
 	dt_table_for_each(const struct line_range, range, &ranges)
-		note_sole_writer(sharing, range);
+		note_sole_writer(range);
 	sharing->nr_accessors = count_accessors(&ranges);
 	line_ranges__free(&ranges);
 }
 
-const struct finding *sharing__between_objects(const struct sharing *sharing, struct dt_type *type)
+void sharing__mark_neighbours(const struct sharing *sharing, const struct usage *usage)
 {
 	dt_vec_for_each(finding, &sharing->findings) {
 		const struct placement *placement = &finding->placement;
+		struct type_usage *type =
+			placement->type ?
+				dt_map__get(&usage->by_key, dt_type__merge_key(placement->type)) :
+				NULL;
 
-		if ((placement->kind == PLACED_IN_NEIGHBOURS ||
-		     placement->kind == PLACED_IN_MISALIGNED) &&
-		    placement->type &&
-		    dt_type__merge_key(placement->type) == dt_type__merge_key(type))
-			return finding;
+		if (type && (placement->kind == PLACED_IN_NEIGHBOURS ||
+			     placement->kind == PLACED_IN_MISALIGNED))
+			type->facts.has_shared_neighbours = true;
 	}
-	return NULL;
-}
-
-bool sharing__is_shared(const struct sharing *sharing, const struct type_usage *type)
-{
-	return dt_map__get(&sharing->shared_types, (uintptr_t)type) != NULL;
-}
-
-u64 sharing__sole_writer(const struct sharing *sharing, const struct field_usage *field)
-{
-	const struct thread *thread = dt_map__get(&sharing->sole_writers, (uintptr_t)field);
-
-	return thread ? (u32)thread->tid + (u64)1 : 0;
 }
 
 static void finding__free(struct finding *finding)
@@ -119,6 +107,4 @@ void sharing__free(struct sharing *sharing)
 	dt_vec_for_each(finding, &sharing->findings)
 		finding__free(finding);
 	dt_vec__free(&sharing->findings);
-	dt_map__free(&sharing->shared_types);
-	dt_map__free(&sharing->sole_writers);
 }

@@ -83,21 +83,15 @@ struct sharing {
 	size_t nr_accessors; /* that use any range */
 	double unjudged;     /* the weight of fields that several write, in a recording with no
 				addresses */
-	struct dt_map shared_types, sole_writers;
 };
 
+/* It also sets `is_shared` of the usage's types, and `sole_writer` of their fields. */
 void sharing__build(struct sharing *sharing, const struct usage *usage);
 /* Drops the findings below this percentage that have no HITM. */
 void sharing__drop_small(struct sharing *sharing, const struct usage *usage, double percent);
 void sharing__free(struct sharing *sharing);
-/* Whether objects of the type are written by one and used by another, whatever lines its fields are
- * in. */
-bool sharing__is_shared(const struct sharing *sharing, const struct type_usage *type);
-/* The heaviest finding that is cured by giving each object of the type lines of its own, or NULL.
- */
-const struct finding *sharing__between_objects(const struct sharing *sharing, struct dt_type *type);
-/* Equal for fields that one and the same thread writes; 0 where several do, or none. */
-u64 sharing__sole_writer(const struct sharing *sharing, const struct field_usage *field);
+/* Sets `has_shared_neighbours` of the types in its findings. */
+void sharing__mark_neighbours(const struct sharing *sharing, const struct usage *usage);
 
 /* names.c. The heaviest field after this one, which may be NULL; and printable names for them, and
  * for their objects. */

@@ -108,8 +108,7 @@ static void judge_pair(struct judge *j, struct line_range *written, struct line_
 	if (!pairing.grounds)
 		return;
 	if (may_be_one_object(written, used))
-		dt_map__set(&j->sharing->shared_types, (uintptr_t)written->key.field->owner,
-			    written->key.field);
+		written->key.field->owner->facts.is_shared = true;
 	/* A global is judged in its line. What has no field is told apart by function. */
 	if (!written->key.is_line &&
 	    ((written->key.address && used->key.address) ||

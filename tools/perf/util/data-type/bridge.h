@@ -57,7 +57,8 @@ struct dt_bridge_member {
 struct dt_bridge_type {
 	const struct dt_bridge_member *members;
 	size_t nr_members;
-	void *perf_type; /* for the caller */
+	const char *name_in_code; /* beside an instruction */
+	void *perf_type;	  /* for the caller */
 };
 
 struct dt_bridge_answer {

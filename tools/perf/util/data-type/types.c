@@ -28,6 +28,7 @@ struct data_type {
 	struct annotated_data_type perf;
 	struct dt_bridge_type *shared;
 	struct field *fields;
+	struct data_type *in_code; /* the same under another name, with no members; or NULL */
 	struct annotated_member members[];
 };
 
@@ -93,6 +94,19 @@ struct annotated_data_type *dt_perf_type(struct dso *dso, const struct dt_bridge
 		type->fields = field;
 	}
 	return &type->perf;
+}
+
+struct annotated_data_type *dt_perf_type_in_code(struct annotated_data_type *perf)
+{
+	struct data_type *type = own(perf);
+
+	if (!type->in_code && !(type->in_code = calloc(1, sizeof(*type))))
+		return perf;
+	type->in_code->perf.self.type_name = (char *)type->shared->name_in_code;
+	type->in_code->perf.self.size = perf->self.size;
+	INIT_LIST_HEAD(&type->in_code->perf.self.children);
+	type->in_code->fields = type->fields;
+	return &type->in_code->perf;
 }
 
 #ifdef DT_HAS_MEMBER_NAME
