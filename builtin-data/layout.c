@@ -85,13 +85,10 @@ bool layout__review(struct layout *l, struct review *review, const struct review
 	const struct profile *profile = input__load(
 		input, (has_causes ? NEED_CAUSES : NEED_TYPES) | (reads_code ? NEED_BLOCKS : 0),
 		&l->review, error);
-	struct review_options limited = *options;
 
 	if (!profile || input__output(input, false) == OUTPUT_NONE)
 		return profile;
-	if (limited.most_types == SIZE_MAX && !input__has_several(input))
-		limited.most_types = DEFAULT_ENTRIES;
-	return (has_causes ? review__find_causes : review__select)(review, profile, &limited,
+	return (has_causes ? review__find_causes : review__select)(review, profile, options,
 								   error) &&
 	       (!reads_code || usage__read_code(&review->seen.usage, &review->types, error));
 }
@@ -123,17 +120,20 @@ static bool show(struct layout *l, const struct review *review, struct dt_error 
 static bool run(void *command, struct dt_error *error)
 {
 	struct layout *l = command;
+	struct review_options listed = l->review;
 	struct review review = { 0 };
 	bool ok;
 
+	/* Only a page has all types by default. */
+	if (listed.most_types == SIZE_MAX)
+		listed.most_types = DEFAULT_ENTRIES;
 	if (input__has_several(&l->input)) {
-		l->review.most_types =
-			l->review.most_types == SIZE_MAX ? DEFAULT_ENTRIES : l->review.most_types;
+		l->review = listed;
 		return layout__show_several(l, error);
 	}
 	if (!input__open(&l->input, error))
 		return false;
-	ok = layout__review(l, &review, &l->review, error) &&
+	ok = layout__review(l, &review, &listed, error) &&
 	     (input__output(&l->input, false) == OUTPUT_NONE || show(l, &review, error));
 	review__free(&review);
 	/* The notes may tell why a type has no samples. */

@@ -4,7 +4,7 @@
 #include "export/file.h"
 #include "export/html.h"
 #include "export/pprof.h"
-#include "input.h"
+#include "several.h"
 #include "tui/screen.h"
 
 enum output input__output(const struct input *input, bool is_browsable)
@@ -15,7 +15,7 @@ enum output input__output(const struct input *input, bool is_browsable)
 						       OUTPUT_TEXT;
 	if (input->html || input->pprof)
 		return OUTPUT_NONE;
-	if (input->options.inputs.count > 1 ||
+	if (input__has_several(input) ||
 	    (input->tui_setting && config__choice(input->tui_setting) < 0))
 		return OUTPUT_TEXT;
 	return input->offers & OFFER_TUI && is_browsable && screen_is_available() ? OUTPUT_TUI :

@@ -61,14 +61,18 @@ static int compare_files(const void *left, const void *right)
 		      ((const struct written_file *)right)->path);
 }
 
-void behaviour__add_files(struct behaviour *b, const struct workspace *w, unsigned int layer)
+/* Returns how many files a layer has. With `b`, it also reads and adds them. */
+static size_t walk_layer(const struct workspace *w, unsigned int layer, struct behaviour *b)
 {
+	size_t count = 0;
+
 	for (size_t i = 0; i < w->roots.count; i++) {
 		DT_SCOPED char *top = dt_format("%s/%u/%zu", w->folder, layer, i);
 		FTS *tree = fts_open((char *[]){ top, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
 
 		for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
-			if (entry->fts_info == FTS_F)
+			count += entry->fts_info == FTS_F;
+			if (b && entry->fts_info == FTS_F)
 				dt_vec__add(&b->files,
 					    (struct written_file){
 						    dt_format("%s%s", w->roots.at[i],
@@ -78,6 +82,17 @@ void behaviour__add_files(struct behaviour *b, const struct workspace *w, unsign
 		if (tree)
 			fts_close(tree);
 	}
+	return count;
+}
+
+size_t count_written_files(const struct workspace *w, unsigned int layer)
+{
+	return walk_layer(w, layer, NULL);
+}
+
+void behaviour__add_files(struct behaviour *b, const struct workspace *w, unsigned int layer)
+{
+	walk_layer(w, layer, b);
 	dt_vec__sort(&b->files, compare_files);
 }
 

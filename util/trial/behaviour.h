@@ -26,6 +26,7 @@ u64 hash_file(const char *path);
  */
 u64 read_metric(const regex_t *metric, const char *path, double *figure);
 
+size_t count_written_files(const struct workspace *workspace, unsigned int layer);
 void behaviour__add_files(struct behaviour *behaviour, const struct workspace *workspace,
 			  unsigned int layer);
 /* Learns from another plain run what varies. Returns the first such file, or NULL. */

@@ -143,13 +143,11 @@ static bool write_diff(const struct command_bench *b, const struct dt_text *diff
 static bool has_rebuilt(const struct command_bench *b, unsigned int layer,
 			const struct dt_text *diff)
 {
-	SCOPED_BEHAVIOUR written = { 0 };
 	size_t nr_edited = 0;
 
 	for (const char *at = dt_text__get(diff); (at = strstr(at, "\n+++ ")); at++)
 		nr_edited++;
-	behaviour__add_files(&written, &b->workspace, layer);
-	return written.files.count > nr_edited;
+	return count_written_files(&b->workspace, layer) > nr_edited;
 }
 
 static bool prepare(struct bench *bench, struct trial *trial)
