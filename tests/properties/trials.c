@@ -11,13 +11,15 @@
 #define NR_EDITS 4
 #define SECONDS 420
 
-static const struct setting settings[8];
+static const struct setting settings[8] = { [3].has_huge_pages = true, [4].has_huge_pages = true };
 
 struct simulation {
 	struct bench bench;
 	double clock, load;
 	double noise;
 	double setting_gain, edit_gains[NR_EDITS]; /* as logarithms; the first is of one setting */
+	double repeat_gain; /* of a run with huge pages, right after another */
+	bool had_huge_pages;
 };
 
 static double uniform(void)
@@ -44,9 +46,12 @@ static bool run(struct bench *bench, struct trial *trial, struct figures *figure
 {
 	struct simulation *s = dt_container_of(bench, struct simulation, bench);
 	double burst = random_below(10) ? 0 : -4 * log(uniform());
+	bool has_huge_pages = trial->setting && trial->setting->has_huge_pages;
 
 	s->load = random_below(30) ? 0.95 * s->load + 0.3 * normal() : 6 * uniform();
 	figures->score = s->noise * (s->load + normal() + burst) - true_gain(s, trial);
+	figures->score -= has_huge_pages && s->had_huge_pages ? s->repeat_gain : 0;
+	s->had_huge_pages = has_huge_pages;
 	s->clock += 2 * exp(figures->score);
 	return true;
 }
@@ -64,7 +69,7 @@ static double now(struct bench *bench)
 }
 
 struct tally {
-	int claims, covered, exact, late;
+	int claims, covered, exact, with_huge_pages, late;
 };
 
 static struct tally simulate(struct simulation model)
@@ -98,6 +103,8 @@ static struct tally simulate(struct simulation model)
 					 truth <= search.choice->gain.high;
 			tally.exact +=
 				search.choice->setting == &settings[3] && search.choice->edits == 1;
+			tally.with_huge_pages +=
+				search.choice->setting && search.choice->setting->has_huge_pages;
 		}
 		search__free(&search);
 	}
@@ -116,12 +123,43 @@ static void test_intervals(void)
 	CHECK(isinf(differences__estimate(&all, (struct spread){ 0 }).high));
 }
 
+static void test_kept_distance(void)
+{
+	struct trial choice = { .edits = 3, .distance = 16, .outcome = OUTCOME_BETTER },
+		     prefetches = { .family = FAMILY_PREFETCH, .edits = 3, .distance = 16 };
+	struct search_for_gain search = { .choice = &choice };
+
+	CHECK(search__keeps(&search, &prefetches));
+	prefetches.distance = 64;
+	CHECK(!search__keeps(&search, &prefetches));
+}
+
+static void test_carry_over(void)
+{
+	struct tally tally = simulate((struct simulation){ .noise = 0.02, .repeat_gain = 0.4 });
+
+	printf("with a gain only from the run before: %d claim one\n", tally.claims);
+	CHECK(tally.claims <= SEARCHES / 20);
+	tally = simulate(
+		(struct simulation){ .noise = 0.02, .setting_gain = 0.1, .repeat_gain = 0.4 });
+	printf("with that and a true gain: %d of %d intervals have the truth\n", tally.covered,
+	       tally.claims);
+	CHECK(tally.covered >= tally.claims * 9 / 10);
+	tally = simulate((struct simulation){
+		.noise = 0.02, .setting_gain = -0.1, .edit_gains = { 0.1 }, .repeat_gain = 0.4 });
+	printf("with that and a good edit: %d of %d keep huge pages too\n", tally.with_huge_pages,
+	       tally.claims);
+	CHECK(tally.claims >= SEARCHES * 9 / 10);
+	CHECK(tally.with_huge_pages <= SEARCHES / 10);
+}
+
 void test_trials(void)
 {
 	static const double noises[] = { 0.005, 0.03, 0.1 };
 	struct tally tally;
 
 	test_intervals();
+	test_kept_distance();
 	for (size_t i = 0; i < DT_COUNT(noises); i++) {
 		tally = simulate((struct simulation){ .noise = noises[i] });
 		printf("noise %g: %d of %d searches claim a gain where there is none\n", noises[i],
@@ -136,4 +174,5 @@ void test_trials(void)
 	CHECK(tally.claims >= SEARCHES * 99 / 100);
 	CHECK(tally.covered >= tally.claims * 9 / 10);
 	CHECK(tally.exact >= SEARCHES * 3 / 4);
+	test_carry_over();
 }

@@ -53,9 +53,9 @@ def time_change(folder: Path, diff: str, settings: Path, pairs: int) -> str:
     subprocess.run(["patch", "-s", "-p1"], cwd=copy, input=diff, text=True, check=True)
     subprocess.run("./make-it", cwd=copy, check=True)
     ratios, outputs = [], set()
-    for pair in range(pairs):
+    for _ in range(pairs):
         seconds = {}
-        for side in (folder, copy)[:: 1 if pair % 2 else -1]:
+        for side in folder, copy:
             start = time.monotonic()
             outputs.add(subprocess.check_output(["sh", "-ac", '. "$0"; ./run-it', settings if side == copy else os.devnull], cwd=side))
             seconds[side] = time.monotonic() - start

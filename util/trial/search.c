@@ -51,12 +51,22 @@ static bool prepare(struct search_for_gain *s, struct trial *trial)
 	return trial->is_prepared || fail(trial);
 }
 
+static bool has_huge_pages(const struct search_for_gain *s, const struct trial *trial)
+{
+	dt_vec_for_each(each, &s->all) {
+		if ((*each)->family == FAMILY_HUGE_PAGES && (*each)->edits & trial->edits)
+			return true;
+	}
+	return trial->setting && trial->setting->has_huge_pages;
+}
+
 static bool passes_test(struct search_for_gain *s, struct trial *trial)
 {
 	if (trial->outcome != OUTCOME_FAILED && !trial->is_tested &&
 	    !s->bench->test(s->bench, trial))
 		fail(trial);
 	trial->is_tested = true;
+	s->had_huge_pages |= has_huge_pages(s, trial);
 	return trial->outcome != OUTCOME_FAILED;
 }
 
@@ -68,6 +78,20 @@ static void add_figures(struct figures *sum, struct figures more, double weight)
 	sum->memory += weight * more.memory;
 	sum->metric += weight * more.metric;
 	sum->runs++;
+}
+
+/*
+ * A virtual machine's host takes back free huge pages within seconds. A run that finds those of the
+ * run before is far faster than the user's will be, so a plain run goes between the two.
+ */
+static void run(struct search_for_gain *s, struct trial *trial, struct figures *figures)
+{
+	bool needs_plain_run = s->had_huge_pages && has_huge_pages(s, trial);
+
+	if ((needs_plain_run && !s->bench->run(s->bench, &s->plain, figures)) ||
+	    !s->bench->run(s->bench, trial, figures))
+		fail(trial);
+	s->had_huge_pages = has_huge_pages(s, trial);
 }
 
 struct turn {
@@ -96,8 +120,7 @@ static bool run_round(struct search_for_gain *s, const trials *all, struct trial
 		*other = turns.at[i];
 		if (s->bench->is_broken || reference->outcome == OUTCOME_FAILED)
 			return false;
-		if (!s->bench->run(s->bench, turn.trial, &turn.figures))
-			fail(turn.trial);
+		run(s, turn.trial, &turn.figures);
 		if (turn.trial == reference)
 			add_figures(&mean, turn.figures, 1.0 / (double)nr_references);
 		turns.at[i] = turn;

@@ -78,6 +78,7 @@ struct search_for_gain {
 	trials all;	      /* the caller adds those to screen, the likeliest first */
 	struct trial *choice; /* with the figures of the fresh runs; or NULL */
 	bool was_hurried;     /* some had too few runs */
+	bool had_huge_pages;  /* the last run or test */
 	struct dt_arena arena;
 };
 
@@ -96,5 +97,6 @@ static inline bool search__keeps(const struct search_for_gain *search, const str
 	const struct trial *choice = search->choice;
 
 	return search__has_gain(search) && (!trial->setting || trial->setting == choice->setting) &&
-	       !(trial->edits & ~choice->edits);
+	       !(trial->edits & ~choice->edits) &&
+	       (trial->family != FAMILY_PREFETCH || trial->distance == choice->distance);
 }
