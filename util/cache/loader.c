@@ -96,11 +96,10 @@ static void serialise_type(struct dt_codec *codec, void *request)
 		     NOT_KEPT(handle), TEXT(tag), COPIED(kind), COPIED(flavour), COPIED(is_float),
 		     COPIED(is_declaration), NOT_KEPT(is_storage), COPIED(overlaps),
 		     NOT_KEPT(has_subscript), NOT_KEPT(is_reordered), COPIED(count),
-		     COPIED(has_size), NOT_KEPT(has_members), NOT_KEPT(has_sought_uses),
-		     NOT_KEPT(is_used), NOT_KEPT(target_qualifiers), NOT_KEPT(wrapper_kind),
-		     NOT_KEPT(nr_members), COPIED(size), COPIED(identity), NOT_KEPT(target),
-		     NOT_KEPT(body), NOT_KEPT(pointer), NOT_KEPT(members), NOT_KEPT(name),
-		     TEXT(scoped_name), { NOT_KEPT(prototype) }, NOT_KEPT(form));
+		     COPIED(has_size), NOT_KEPT(has_members), NOT_KEPT(target_qualifiers),
+		     NOT_KEPT(wrapper_kind), NOT_KEPT(nr_members), COPIED(size), COPIED(identity),
+		     NOT_KEPT(target), NOT_KEPT(body), NOT_KEPT(pointer), NOT_KEPT(members),
+		     NOT_KEPT(name), TEXT(scoped_name), { NOT_KEPT(prototype) }, NOT_KEPT(form));
 }
 
 struct dt_type *dt_cached_object__type(struct dt_cached_object *cached, u64 number)

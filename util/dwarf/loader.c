@@ -185,39 +185,54 @@ static void structs_that_start_with(struct dt_unit *unit, const char *member, dt
 	}
 }
 
-static bool is_of_type(Dwarf_Die die, const void *wanted)
+static u64 key_of_use(const struct dt_cu *cu, const void *type)
 {
-	for (int depth = 0; depth < MAX_DIE_DEPTH && die_get_own_ref(&die, DW_AT_type, &die);
-	     depth++) {
-		if (die.addr == wanted)
-			return true;
-	}
-	return false;
+	return dt_hash_mix(dt_hash_mix(0, (uintptr_t)cu), (uintptr_t)type);
 }
 
-static bool declares_with(Dwarf_Die *parent, const void *wanted, int depth)
+/* Notes the type that is under all pointers and typedefs, unless the entry is a part of it. */
+static void add_use(struct dt_cu *cu, Dwarf_Die die, const void **parents, int nr_parents)
+{
+	Dwarf_Die next;
+
+	for (int depth = 0; depth < MAX_DIE_DEPTH && die_get_own_ref(&die, DW_AT_type, &next);
+	     depth++)
+		die = next;
+	for (int i = 0; i < nr_parents; i++) {
+		if (parents[i] == die.addr)
+			return;
+	}
+	if (dwarf_haschildren(&die) > 0)
+		dt_map__set(&cu->unit.info->uses, key_of_use(cu, die.addr), cu);
+}
+
+static void add_uses(struct dt_cu *cu, Dwarf_Die *parent, const void **parents, int depth)
 {
 	Dwarf_Die die;
 
+	parents[depth] = parent->addr;
 	die_for_each_child(&die, parent) {
 		int tag = dwarf_tag(&die);
 
-		if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ||
-		     tag == DW_TAG_member || tag == DW_TAG_subprogram) &&
-		    is_of_type(die, wanted))
-			return true;
+		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter ||
+		    tag == DW_TAG_member || tag == DW_TAG_subprogram)
+			add_use(cu, die, parents, depth + 1);
 		/* What was inlined is declared where it is defined. */
-		if (die.addr != wanted && tag != DW_TAG_inlined_subroutine &&
-		    tag != DW_TAG_enumeration_type && depth < MAX_DIE_DEPTH &&
-		    declares_with(&die, wanted, depth + 1))
-			return true;
+		if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_enumeration_type &&
+		    depth < MAX_DIE_DEPTH)
+			add_uses(cu, &die, parents, depth + 1);
 	}
-	return false;
 }
 
 static bool is_declared_with(struct dt_type *body)
 {
-	return declares_with(&dt_unit__cu(body->unit)->die, body->handle.entry, 0);
+	struct dt_cu *cu = dt_unit__cu(body->unit);
+	const void *parents[MAX_DIE_DEPTH + 1];
+
+	if (!cu->has_sought_uses)
+		add_uses(cu, &cu->die, parents, 0);
+	cu->has_sought_uses = true;
+	return dt_map__get(&body->info->uses, key_of_use(cu, body->handle.entry));
 }
 
 const struct dt_loader dt_dwarf_loader = {

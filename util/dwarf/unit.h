@@ -29,7 +29,8 @@ struct dt_heir {
 struct dt_cu {
 	struct dt_unit unit; /* the model's part */
 	Dwarf_Die die;
-	bool is_from_clang; /* and in C++ */
+	bool is_from_clang;   /* and in C++ */
+	bool has_sought_uses; /* for info->uses */
 	struct dt_list_base lists;
 	struct dt_contents *contents; /* through dt_cu__read() */
 };

@@ -30,9 +30,11 @@ void dt_debuginfo__delete(struct dt_debuginfo *info)
 		info->loader->close(info);
 	dt_map__free(&info->globals);
 	dt_map__free(&info->names);
+	dt_map__free(&info->uses);
 	dt_map__free(&info->signatures);
 	dt_map__free(&info->summaries);
 	dt_map__free(&info->results);
+	dt_map__free(&info->casts);
 	dt_arena__free(&info->arena);
 	free(info);
 }
@@ -129,10 +131,7 @@ void dt_unit__structs_that_start_with(struct dt_unit *unit, const char *member, 
 
 bool dt_type__is_declared_with(struct dt_type *body)
 {
-	if (!body->has_sought_uses)
-		body->is_used = body->info->loader->is_declared_with(body);
-	body->has_sought_uses = true;
-	return body->is_used;
+	return body->info->loader->is_declared_with(body);
 }
 
 struct dt_type *dt_debuginfo__described_at(struct dt_debuginfo *info, u64 address)

@@ -64,8 +64,9 @@ struct dt_debuginfo {
 				 found */
 	struct dt_type *void_type, *jump_table;
 	struct dt_map globals, names;
-	struct dt_map signatures, summaries,
-		results; /* for the files of those names in abi/ and track/ */
+	struct dt_map uses; /* for the loader's is_declared_with() */
+	/* For the files of those names in abi/ and track/. */
+	struct dt_map signatures, summaries, results, casts;
 	struct dt_arena arena;
 };
 

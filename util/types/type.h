@@ -88,7 +88,7 @@ struct dt_type {
 	u64 count;	    /* an array's elements; 0 if unknown */
 
 	/* Filled on first use. */
-	bool has_size, has_members, has_sought_uses, is_used;
+	bool has_size, has_members;
 	u8 target_qualifiers;
 	u8 wrapper_kind; /* for path/members.c */
 	u32 nr_members;

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "track/guess/casts.h"
 
+/* With more, it is quicker to seek the uses of all than to compare each with each. */
+#define MANY_SIBLINGS 64
+
 static bool are_related(struct dt_type *a, struct dt_type *b, s64 offset)
 {
 	return dt_type__embeds(a, offset, b, offset) || dt_type__embeds(b, offset, a, offset);
@@ -52,20 +55,42 @@ static u64 end_of_head(struct dt_type *a, struct dt_type *b)
 	return end;
 }
 
+/* The unit's structs that start with that member. Some that are declared with may be left out. */
+static const dt_types *siblings_of(struct dt_unit *unit, const char *first)
+{
+	struct dt_debuginfo *info = unit->info;
+	u64 key = dt_hash_text(dt_hash_mix(0, (uintptr_t)unit), first);
+	dt_types *siblings = dt_map__get(&info->casts, key), kept = { 0 };
+	DT_SCOPED dt_types all = { 0 };
+
+	if (siblings)
+		return siblings;
+	dt_unit__structs_that_start_with(unit, first, &all);
+	dt_vec_for_each(type, &all) {
+		if (all.count <= MANY_SIBLINGS || !dt_type__is_declared_with(*type))
+			dt_vec__add(&kept, *type);
+	}
+	siblings = dt_arena__alloc(&info->arena, 1, sizeof(*siblings));
+	siblings->count = kept.count;
+	siblings->at = dt_vec__move_to(&kept, &info->arena);
+	dt_map__set(&info->casts, key, siblings);
+	return siblings;
+}
+
 /* A struct that nothing is declared as is in the debug info because of a cast, most likely from one
  * with its head. */
 static bool has_sibling(const struct dt_function *fn, u32 insn, const struct dt_place *place)
 {
 	struct dt_type *body = dt_type__body(place->type);
 	struct dt_member *first = body->kind == DT_TYPE_STRUCT ? dt_type__members(body) : NULL;
-	DT_SCOPED dt_types siblings = { 0 };
+	const dt_types *siblings;
 
 	if (!first || !place->offset || body->nr_members < 2 || !first->name ||
 	    body->unit != fn->unit || fn->runtime->embeds_heads ||
 	    !dt_type__is(dt_member__type(body, first), DT_TYPE_SCALAR))
 		return false;
-	dt_unit__structs_that_start_with(fn->unit, first->name, &siblings);
-	dt_vec_for_each(sibling, &siblings) {
+	siblings = siblings_of(fn->unit, first->name);
+	dt_vec_for_each(sibling, siblings) {
 		u64 end = *sibling == body ? 0 : end_of_head(body, *sibling);
 
 		if (end && (u64)place->offset >= end &&
