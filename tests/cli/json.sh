@@ -11,7 +11,7 @@ number=0
 json() {
 	run "$3" --json "${@:4}"
 	cp out documents/$((number += 1))
-	value=$(python3 -c "import json; d = json.load(open('out')); print($1)")
+	value=$(python3 -c "import json; d = json.load(open('out')); print($1)") || fail "'$last' has no $1"
 	[ "$value" = "$2" ] || fail "'$last' has $1 = $value, not $2"
 }
 
@@ -47,9 +47,9 @@ gcc -O2 -g -fcf-protection=none -o particles particles.c
 seq -f 'step+0:beside,addr=%.0f' $((1 << 28)) $((512 * 31)) $((1 << 28 | 1 << 24)) | sort -R >missing
 synthesize --memory --beside cpu-clock "$PWD/particles" @missing
 json "d['paths'][0]['remedy']['kind']" reorder summary --skid=off
+! grep -q libclang "$BUILD/flags" || json "d['patch']['items'][0]['is_changed'], d['patch']['lines'][0]" 'True --- a/particle.h' layout --patch --skid=off
 "$DT" record -q -N -e cpu-clock:u -o perf.data -- ./particles 100 >/dev/null 2>err || skip "this kernel forbids recording"
 json "d['command']" summary summary
-! grep -q libclang "$BUILD/flags" || json "d['patch']['items'][0]['is_changed'], d['patch']['lines'][0]" 'True --- a/particle.h' layout --patch
 
 compile fields fields
 record_faults -g ./fields
