@@ -7,7 +7,10 @@
 
 /* In standard deviations: chance goes beyond it about once in a hundred times. */
 #define NOISE 2.6
-/* On a shared machine, one run of a build often takes up to this many times as long as another. */
+/*
+ * On a shared machine, one run of a build often takes up to this many times as long as another.
+ * On an overloaded one, short runs can differ by 2.6 times.
+ */
 #define RUN_TO_RUN 1.6
 
 /* Without the width of a bit-field. A type with no fields is told apart by nothing. */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Cures as edits of the user's own source: a new layout, a prefetch, or huge pages. Each change
- * stands alone, so any selection of them gives a diff that applies and compiles.
+ * stands alone, so any selection of them gives a diff that applies and compiles. Set conflicts and
+ * split accesses have no edit, since no real program was found that they slow down.
  */
 #pragma once
 

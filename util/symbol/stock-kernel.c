@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
+/* An image must have the recorded build id or release, and its BTF must fit the symbols. */
 #include "symbol/stock-kernel.h"
 
 #include "symbol/kernel-object.h"

@@ -334,6 +334,7 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 	t->is_found = true;
 	t->is_cxx |= r->unit->is_cxx;
 	t->is_c89 |= !r->unit->is_cxx && year < 1999;
+	/* These get padding, which works wherever an object starts. */
 	t->constraints.forbids_alignment |= r->unit->is_cxx || year < 2011;
 	if (!obstacle &&
 	    ((!t->is_template && type__size(cursor__type(definition)) != t->abi.size) ||
