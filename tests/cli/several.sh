@@ -35,8 +35,8 @@ has ' 13 .*struct job \+0x120 \(slots\)'
 has ' 6 .*struct job \+0x80 \(b\)'
 run report -n -s type -i old.data -i new.data
 has ' 91  struct job'
-has ' 7  struct node'
-has ' 2  struct node'
+has ' 7  struct node \(/.*/old/p.c:3\)$'
+has ' 2  struct node \(/.*/new/p.c:3\)$'
 run report -n -s typecln,typeoff -i old.data -i new.data
 has ' 40  struct job: cache-line 0 +struct job \+0 \(a\)'
 run report -n -s tid -i old.data -i new.data

@@ -95,7 +95,7 @@ void hist_entry__add_key(const struct hist_entry *entry, const struct sort_key *
 	struct cell cell = { &padded,
 			     key->measure ? key->measure(entry->subject, is_verbose) :
 					    MAX_UNMEASURED,
-			     entry->stats[0].samples, is_verbose };
+			     entry->stats[0].samples, .is_verbose = is_verbose };
 	size_t start;
 
 	if (key->needs & NEED_CPU)

@@ -95,9 +95,14 @@ static int compare_type(struct subject a, struct subject b)
 		       DT_COMPARE(dt_type__identity(x->type), dt_type__identity(y->type));
 }
 
+static const char *type_name(struct subject s, const struct cell *cell)
+{
+	return namesakes__name(cell->namesakes, s.location->data_type);
+}
+
 static void print_type(struct subject s, const struct cell *cell)
 {
-	print_name(cell, s.location->data_type->name, cell->width, false);
+	print_name(cell, type_name(s, cell), cell->width, false);
 }
 
 static const char *field_of(struct subject s)
@@ -122,7 +127,7 @@ static int compare_offset(struct subject a, struct subject b)
 
 static void print_offset(struct subject s, const struct cell *cell)
 {
-	dt_text__add_printable(cell->text, s.location->data_type->name);
+	dt_text__add_printable(cell->text, type_name(s, cell));
 	if (!annotated_data_type__has_offsets(s.location->data_type))
 		return;
 	dt_text__printf(cell->text, " +%#" PRIx64 " (", answer_of(s)->offset);
@@ -144,7 +149,7 @@ static int compare_line(struct subject a, struct subject b)
 
 static void print_line(struct subject s, const struct cell *cell)
 {
-	dt_text__add_printable(cell->text, s.location->data_type->name);
+	dt_text__add_printable(cell->text, type_name(s, cell));
 	dt_text__printf(cell->text, ": cache-line %" PRIu64, s.location->cache_line);
 }
 
@@ -584,6 +589,11 @@ const struct sort_key *sort_key__find(const char *name)
 			return &keys[i];
 	}
 	return NULL;
+}
+
+bool sort_key__names_type(const struct sort_key *key)
+{
+	return key->print == print_type || key->print == print_offset || key->print == print_line;
 }
 
 void sort_key__list(struct dt_text *names)

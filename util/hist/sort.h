@@ -2,7 +2,7 @@
 /* The keys of --sort and --fields. A new key is one more row in sort.c. */
 #pragma once
 
-#include "profile/profile.h"
+#include "hist/namesakes.h"
 
 /* What a row is about: a hit, at its own location or at one in its call chain. */
 struct subject {
@@ -31,6 +31,7 @@ struct cell {
 	int width;
 	u64 samples; /* of the row */
 	bool is_verbose;
+	const struct namesakes *namesakes; /* or NULL */
 };
 
 /* Subjects with equal identities share a row. */
@@ -50,4 +51,5 @@ struct sort_key {
 
 /* As in perf, the start of a name will do. */
 const struct sort_key *sort_key__find(const char *name);
+bool sort_key__names_type(const struct sort_key *key);
 void sort_key__list(struct dt_text *names);

@@ -185,11 +185,26 @@ static u64 hash_location(const struct location *l)
 		&l->blamed);
 }
 
+static const struct matched_type *keep_type(struct merged_profile *m,
+					    const struct annotated_data_type *own)
+{
+	struct matched_type *type = type_matcher__match(&m->types, own->type, own->name,
+							annotated_data_type__has_offsets(own));
+
+	/* A namesake may turn up only after this recording is closed. */
+	if (!type->data_type.kept_origin) {
+		struct type_origin origin = annotated_data_type__origin(own);
+
+		origin.file = kept_names__text(&m->names, origin.file);
+		type->data_type.kept_origin =
+			dt_arena__copy(&m->profile.arena, &origin, 1, sizeof(origin));
+	}
+	return type;
+}
+
 static struct location copy_location(struct merged_profile *m, const struct location *own)
 {
-	const struct matched_type *type =
-		type_matcher__match(&m->types, own->data_type->type, own->data_type->name,
-				    annotated_data_type__has_offsets(own->data_type));
+	const struct matched_type *type = keep_type(m, own->data_type);
 	struct merged_place place = find_place(m, type, &own->answer);
 	struct location copy = {
 		.key.level = own->key.level,

@@ -4,6 +4,7 @@
  * `struct _object` are one type; two structs of one name with different layouts are two.
  */
 #include "profile/draft.h"
+#include "types/source-form.h"
 
 #include <ctype.h>
 
@@ -102,6 +103,17 @@ bool annotated_data_type__has_name(const struct annotated_data_type *type, const
 			return true;
 	}
 	return false;
+}
+
+struct type_origin annotated_data_type__origin(const struct annotated_data_type *type)
+{
+	struct dt_position at;
+
+	if (!type->type)
+		return type->kept_origin ? *type->kept_origin : (struct type_origin){ 0 };
+	at = dt_type__position(dt_type__is_aggregate(type->type) ? dt_type__body(type->type) :
+								   type->type);
+	return (struct type_origin){ at.file, at.line, dt_type__size(type->type) };
 }
 
 static bool is_in_word(char c)

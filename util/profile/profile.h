@@ -8,12 +8,20 @@
 #include "profile/answers.h"
 #include "profile/sample-sum.h"
 
+/* What tells a type from others of its name. */
+struct type_origin {
+	const char *file; /* that defines it; or NULL */
+	int line;
+	u64 size;
+};
+
 /* One type for all units and objects that have it, under the name that most samples gave it. */
 struct annotated_data_type {
 	struct dt_type *type; /* NULL for those in parentheses, such as (unknown) */
 	const char *name;
 	bool keeps_offsets; /* without a type: for a slab cache, an allocation site or a sum of
 			       recordings */
+	const struct type_origin *kept_origin; /* in a sum of recordings; or NULL */
 	struct spelling {
 		struct dt_type *type;
 		u64 samples;
@@ -75,6 +83,8 @@ u64 spelling_key(const char *name);
 const char *type_matching_name(struct dt_type *type, const char *name);
 bool type_has_name(struct dt_type *type, const char *name);
 bool annotated_data_type__has_name(const struct annotated_data_type *type, const char *name);
+/* All zero for those in parentheses. It may have to read debug info. */
+struct type_origin annotated_data_type__origin(const struct annotated_data_type *type);
 /* Says that no sample has a type of this name, and returns false. */
 bool profile__fail_for_type(const struct profile *profile, const char *name,
 			    struct dt_error *error);

@@ -19,6 +19,7 @@ struct table {
 	const char *separator;
 	struct laid_column columns[MAX_COLUMNS];
 	unsigned int count;
+	struct namesakes namesakes;
 	struct dt_text line;
 };
 
@@ -78,8 +79,8 @@ static void add_number(struct table *t, const struct laid_column *laid,
 static void add_cell(struct table *t, const struct laid_column *laid,
 		     const struct hist_entry *entry, bool is_padded)
 {
-	struct cell cell = { &t->line, laid->width, entry->stats[0].samples,
-			     t->options->is_verbose };
+	struct cell cell = { &t->line, laid->width, entry->stats[0].samples, t->options->is_verbose,
+			     &t->namesakes };
 	size_t start = t->line.length;
 
 	if (laid->column.number) {
@@ -248,6 +249,32 @@ static void print_level(struct table *t, const struct hist_entry *parent, unsign
 			t->options->limits.percent);
 }
 
+/* In a hierarchy, a row has only the key of its level, and else all of them. */
+static bool lists_type(const struct table *t, unsigned int level)
+{
+	for (unsigned int i = 0; i < count_levels(t); i++) {
+		if ((i == level || !t->hists->is_hierarchy) &&
+		    sort_key__names_type(t->hists->format->keys.at[i].key))
+			return true;
+	}
+	return false;
+}
+
+static void add_listed_types(struct table *t, const struct hist_entry *parent, unsigned int level)
+{
+	bool has_type = lists_type(t, level);
+
+	dt_vec_for_each(entry, &parent->below) {
+		if (!hist_entry__is_shown(*entry, (size_t)(entry - parent->below.at),
+					  &t->options->limits))
+			continue;
+		if (has_type)
+			namesakes__add(&t->namesakes, (*entry)->subject.location);
+		if ((*entry)->below.count)
+			add_listed_types(t, *entry, level + 1);
+	}
+}
+
 void print_table(FILE *file, const struct hists *hists, const struct table_options *options)
 {
 	struct table t = { .file = file,
@@ -261,11 +288,14 @@ void print_table(FILE *file, const struct hists *hists, const struct table_optio
 		if (is_hierarchy || !columns__has(&options->elided, shown->at[i]))
 			t.columns[t.count++] = lay_out(&t, shown->at[i], options->widths[i]);
 	}
+	add_listed_types(&t, &hists->root, 0);
+	namesakes__label(&t.namesakes);
 	if (!options->is_quiet)
 		(is_hierarchy ? print_hierarchy_header : print_flat_header)(&t);
 	if (is_hierarchy)
 		print_level(&t, &hists->root, 0);
 	else
 		print_flat(&t);
+	namesakes__free(&t.namesakes);
 	dt_text__free(&t.line);
 }
