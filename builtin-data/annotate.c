@@ -262,8 +262,11 @@ static bool run(void *command, struct dt_error *error)
 	path = profile->session->file.path;
 	if (!count && wanted_type(a))
 		return profile__fail_for_type(profile, a->type_name, error);
-	if (!count && a->symbol && a->shows_code)
+	if (!count && a->symbol && a->shows_code) {
+		/* The name is a filter too, and this error says more of it. */
+		a->input.filtered = (struct filtered){ 0 };
 		return fail_for_symbol(profile, a->symbol, error);
+	}
 	if (!count && !a->input.options.is_quiet)
 		print_message("no sample of %s has a type; --type-stat -v tells why", path);
 	return true;

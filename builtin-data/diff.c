@@ -98,8 +98,13 @@ static void show(const struct diff *d)
 		print_difference(stdout, &difference);
 	}
 	difference__free(&difference);
-	for (enum side side = OLD; side < SIDES; side++)
+	for (enum side side = OLD; side < SIDES; side++) {
+		struct filtered filtered = { 0 };
+
 		print_notes(d->usages[side].profile);
+		filtered__add(&filtered, d->usages[side].profile);
+		filtered__warn(&filtered, &d->options[side]);
+	}
 }
 
 static bool run(void *command, struct dt_error *error)

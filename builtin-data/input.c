@@ -344,8 +344,13 @@ int input__run(struct input *input, int status, bool (*run)(void *command, struc
 {
 	struct dt_error error;
 
-	if (status < 0)
-		status = run(command, &error) ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	if (status < 0) {
+		bool ok = run(command, &error);
+
+		/* It comes before an error, which it may explain. */
+		filtered__warn(&input->filtered, &input->options);
+		status = ok ? EXIT_SUCCESS : fail_with(&error, EXIT_FAILURE);
+	}
 	observations__free(&input->seen);
 	finish_loader(&input->loader);
 	database__wait();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cure/review.h"
+#include "filtered.h"
 #include "options.h"
 #include "profile/loader.h"
 #include "view/output.h"
@@ -24,6 +25,7 @@ struct input {
 	struct profile_options options;
 	struct profile_loader loader;
 	struct observations seen; /* for a format with the key `cause` */
+	struct filtered filtered;
 	struct progress progress;
 	const char *html, *pprof; /* or NULL */
 	size_t html_megabytes;

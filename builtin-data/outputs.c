@@ -70,10 +70,13 @@ const struct profile *input__load(struct input *input, unsigned int needs,
 				     needs | (input->html ? NEED_CAUSES | NEED_BLOCKS : 0) |
 					     (input->pprof ? NEED_CAUSES : 0),
 				     error);
-	bool ok = profile && profile__check_event(profile, error) &&
-		  (!input->html || write_html(input, profile, review, error)) &&
-		  (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
+	bool ok = profile && profile__check_event(profile, error);
 
+	/* `layout` reads some of several recordings again. */
+	if (ok && input->filtered.nr_recordings < input->options.inputs.count)
+		filtered__add(&input->filtered, profile);
+	ok = ok && (!input->html || write_html(input, profile, review, error)) &&
+	     (!input->pprof || write_pprof(input->pprof, profile, &review->usage, error));
 	return ok ? profile : NULL;
 }
 

@@ -62,6 +62,35 @@ for filter in '-d other' '-c other' '--pid 1' '--tid 1'; do
 	lacks account
 done
 
+# A filter that leaves nothing is named as the reason, once.
+for each in 'dso -d other' 'comm -c other' 'sym -S other' 'sym --symbol-filter other' 'tgid --pid 1' 'tid --tid 1' \
+	'cpu -C 9' 'time --time 100,' 'path --path other' 'comm,dso -d fields -c other'; do
+	# shellcheck disable=SC2086
+	run report ${each#* }
+	has "^perf-data-type: the filter left out all 10 samples of perf.data; without it, 'report -s ${each%% *}' lists" err
+done
+for command in summary layout annotate sharing script 'report --json' 'diff perf.data perf.data'; do
+	# shellcheck disable=SC2086
+	run $command -c other
+	has 'the filter left out all 10 samples of perf.data;' err
+	lacks 'the filter left'
+done
+refuse 'the filter left out all 10 samples' layout account -c other
+refuse "in a function named 'absent'" annotate --code-with-type absent
+lacks filter err
+synthesize --output other.data --comm other "$PWD/fields" 'set_total+0*4'
+for command in report summary layout script; do
+	run $command -c neither -i perf.data -i other.data
+	[ "$(grep -c 'the filter' err)" = 1 ] || fail "'$last' says: $(cat err)"
+	has 'the filter left out all 14 samples of 2 recordings;' err
+	run $command -c other -i perf.data -i other.data
+	lacks filter err
+done
+run report -c program
+lacks filter err
+run report -q -c other
+lacks . err
+
 run annotate --code-with-type set_owner
 has ' : [0-9]+ +account->owner.id = 1;$'
 has '^  100.00 : +[0-9a-f]+: +movq +.0x1,0x10\(%rdi\)		# data-type: struct account \+0x10 \(owner.id\)$'
