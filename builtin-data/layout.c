@@ -79,18 +79,18 @@ bool layout__review(struct layout *l, struct review *review, const struct review
 		    struct dt_error *error)
 {
 	struct input *input = &l->input;
-	bool has_causes = l->suggests || session__has_addresses(&input->loader.session);
-	/* Of the two listings, only JSON quotes instructions. */
-	bool reads_code = l->suggests || input->is_json;
-	const struct profile *profile = input__load(
-		input, (has_causes ? NEED_CAUSES : NEED_TYPES) | (reads_code ? NEED_BLOCKS : 0),
-		&l->review, error);
+	struct review_options wanted = *options;
+	const struct profile *profile;
 
-	if (!profile || input__output(input, false) == OUTPUT_NONE)
-		return profile;
-	return (has_causes ? review__find_causes : review__select)(review, profile, options,
-								   error) &&
-	       (!reads_code || usage__read_code(&review->seen.usage, &review->types, error));
+	wanted.omits_causes = !l->suggests && !session__has_addresses(&input->loader.session);
+	/* Of the two listings, only JSON quotes instructions. */
+	wanted.omits_code = !l->suggests && !input->is_json;
+	profile = input__load(input,
+			      (wanted.omits_causes ? NEED_TYPES : NEED_CAUSES) |
+				      (wanted.omits_code ? 0 : NEED_BLOCKS),
+			      &l->review, error);
+	return profile && (input__output(input, false) == OUTPUT_NONE ||
+			   review__build(review, profile, &wanted, error));
 }
 
 static bool show(struct layout *l, const struct review *review, struct dt_error *error)

@@ -16,8 +16,8 @@ struct known_subject {
 	size_t number; /* 1 + the index of its cure */
 };
 
-bool review__select(struct review *review, const struct profile *profile,
-		    const struct review_options *options, struct dt_error *error)
+static bool select_types(struct review *review, const struct profile *profile,
+			 const struct review_options *options, struct dt_error *error)
 {
 	*review = (struct review){ .advisor = { &review->seen.usage, options->parts_writes,
 						&review->suggestions },
@@ -113,7 +113,7 @@ static bool find_cures(struct review *review, struct dt_error *error)
 bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error)
 {
-	if (!review__select(review, profile, options, error))
+	if (!select_types(review, profile, options, error))
 		return false;
 	path_usages__build(&review->paths, &review->seen.usage);
 	if (!options->omits_objects)
@@ -124,8 +124,11 @@ bool review__find_causes(struct review *review, const struct profile *profile,
 bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error)
 {
-	return review__find_causes(review, profile, options, error) &&
-	       usage__read_code(&review->seen.usage, &review->types, error);
+	bool ok = options->omits_causes ? select_types(review, profile, options, error) :
+					  review__find_causes(review, profile, options, error);
+
+	return ok && (options->omits_code ||
+		      usage__read_code(&review->seen.usage, &review->types, error));
 }
 
 const struct cure *review__cure(const struct review *review, const struct path_usage *path)

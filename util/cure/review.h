@@ -9,7 +9,8 @@ struct review_options {
 	double percent_limit;
 	size_t most_types;
 	bool omits_objects;
-	int parts_writes; /* see struct advisor */
+	bool omits_causes, omits_code; /* in review__build() */
+	int parts_writes;	       /* see struct advisor */
 };
 
 struct review {
@@ -25,14 +26,12 @@ struct review {
 	struct suggestions suggestions;
 };
 
-/* Fills only the usage and the types, for a listing. Free the review even if this fails. */
-bool review__select(struct review *review, const struct profile *profile,
-		    const struct review_options *options, struct dt_error *error);
-/* Also finds the paths, the causes and their cures. The profile was loaded with
- * NEED_CAUSES. */
+/* Fills the usage, the types, the paths, the causes and their cures. The profile was loaded with
+ * NEED_CAUSES. Free the review even if this fails. */
 bool review__find_causes(struct review *review, const struct profile *profile,
 			 const struct review_options *options, struct dt_error *error);
-/* Also reads the code of all the types, for their suggestions. */
+/* Also reads the code of all the types, for their suggestions. With `omits_causes`, it has no
+ * paths, causes or cures, and NEED_TYPES will do. */
 bool review__build(struct review *review, const struct profile *profile,
 		   const struct review_options *options, struct dt_error *error);
 /* The cure of the path's heaviest instruction. */
