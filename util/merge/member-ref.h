@@ -18,6 +18,8 @@ struct member_ref {
 	u64 within; /* the bytes from the start of the last */
 };
 
+/* Equal for one member, in any build. One with no name goes by its type's. */
+u64 member_name_key(struct dt_type *owner, struct dt_member *member);
 /* Equal for one place, in any build. The answer has a type. */
 u64 member_ref__key(const struct dt_answer *place);
 struct member_ref member_ref__to(const struct dt_answer *place, struct dt_arena *arena);

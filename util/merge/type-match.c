@@ -2,14 +2,13 @@
 #include "merge/type-match.h"
 
 #include "hist/field-span.h"
+#include "merge/member-ref.h"
 
 static struct matched_member describe_member(struct dt_type *owner, struct dt_member *member)
 {
-	struct dt_type *type = dt_member__type(owner, member);
-
-	return (struct matched_member){ spelling_key(member->name ? member->name :
-								    dt_type__name(type)),
-					dt_type__merge_key(type), member->offset };
+	return (struct matched_member){ member_name_key(owner, member),
+					dt_type__merge_key(dt_member__type(owner, member)),
+					member->offset };
 }
 
 static const struct matched_member *find_member(const struct matched_type *matched, u64 name)
