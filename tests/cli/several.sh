@@ -97,6 +97,7 @@ for name in both writes reads; do synthesize --memory --step 125001 --output $na
 run summary -i reads.data -i reads.data -i both.data
 has 'False sharing: .*struct job.b'
 has 'Seen in 1 of 3, in both.data: '
+has 'perf data-type sharing -i both.data$'
 run layout job --suggest -i reads.data -i both.data
 tr -s '\n *' ' ' <out >joined
 has 'objects and causes are from both.data.*Threads share lines' joined

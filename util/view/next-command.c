@@ -86,7 +86,7 @@ static void add_command_for_path(struct dt_text *text, const struct profile_opti
 	dt_text__add(text, "perf");
 	add_build_id_cache(text);
 	dt_text__printf(text, " data-type %s", words);
-	if (options->inputs.count > 1 && strcmp(words, "sharing") != 0) {
+	if (options->inputs.count > 1) {
 		dt_vec_for_each(input, &options->inputs) {
 			dt_text__add(text, " -i");
 			add_shell_word(text, *input);
@@ -111,6 +111,16 @@ void add_command(struct dt_text *text, const struct profile_options *options, co
 	add_command_for_path(text, options, words, NULL);
 }
 
+/* For a command that reads one recording. It gets the one that is open. */
+static void add_command_for_one(struct dt_text *text, const struct profile_options *options,
+				const char *words)
+{
+	struct profile_options one = *options;
+
+	one.inputs.count = 0;
+	add_command(text, &one, words);
+}
+
 void add_next_command(struct dt_text *text, const struct cure *cure, const struct path *path,
 		      size_t most)
 {
@@ -123,8 +133,12 @@ void add_next_command(struct dt_text *text, const struct cure *cure, const struc
 	const struct type_usage *type = command ? d->type : NULL;
 	DT_SCOPED_TEXT word = { 0 };
 
-	if (!path && (d->finding || diagnosis__heaviest(d)->key.service)) {
-		add_command(text, options, d->finding ? "sharing" : "report -s cause,sym -g");
+	if (!path && d->finding) {
+		add_command_for_one(text, options, "sharing");
+		return;
+	}
+	if (!path && diagnosis__heaviest(d)->key.service) {
+		add_command(text, options, "report -s cause,sym -g");
 		return;
 	}
 	name = type ? type->name : path ? path->name : d->paths.at->path->name;
