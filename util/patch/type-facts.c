@@ -8,24 +8,23 @@ struct installed_user {
 	const struct type_usage *type;
 };
 
-/* NULL if the hit has none, or its facts are complete. */
-static struct type_usage *open_type_of(const struct usage *usage, const struct hit *hit)
+/* NULL if the hit has none, or the facts of its type are complete. */
+static const struct field_usage *open_field_of(const struct usage *usage, const struct hit *hit)
 {
 	const struct field_usage *field = usage__field_of(usage, hit);
 
-	return field && !field->owner->facts.is_complete ? field->owner : NULL;
+	return field && !field->owner->facts.is_complete ? field : NULL;
 }
 
 static void find_waiting(const struct observations *seen)
 {
 	dt_table_for_each(const struct evidence, e, &seen->evidences.all) {
-		struct type_usage *type = open_type_of(&seen->usage, e->hit);
+		const struct field_usage *field = open_field_of(&seen->usage, e->hit);
 
 		/* No order changes the lines of a long array. */
-		if (type && e->cause != CAUSE_WORKING &&
-		    usage__field_of(&seen->usage, e->hit)->span.array_size <=
-			    2 * (u64)seen->usage.line_size)
-			sample_sum__add(&type->facts.waiting, e->sum);
+		if (field && e->cause != CAUSE_WORKING &&
+		    field->span.array_size <= 2 * (u64)seen->usage.line_size)
+			sample_sum__add(&field->owner->facts.waiting, e->sum);
 	}
 }
 
@@ -41,11 +40,11 @@ static void find_shared_memory(const struct usage *usage)
 {
 	dt_vec_for_each(access, &usage->profile->accesses.all) {
 		const struct hit *hit = profile__hit_of(usage->profile, access);
-		struct type_usage *type = open_type_of(usage, hit);
+		const struct field_usage *field = open_field_of(usage, hit);
 
-		if (type && !access->is_borrowed && access->space != KERNEL_SPACE &&
+		if (field && !access->is_borrowed && access->space != KERNEL_SPACE &&
 		    (access->is_shared || is_in_mapped_file(access, hit)))
-			type->facts.is_in_shared_memory = true;
+			field->owner->facts.is_in_shared_memory = true;
 	}
 }
 
@@ -63,7 +62,7 @@ static struct dt_table list_installed_users(const struct usage *usage)
 	return users;
 }
 
-void patch__find_facts(const struct review *review)
+static void complete_facts(const struct review *review)
 {
 	const struct usage *usage = &review->seen.usage;
 	DT_SCOPED_TABLE users = list_installed_users(usage);
@@ -84,6 +83,16 @@ void patch__find_facts(const struct review *review)
 			if (!facts->other_user && user->dso != (*type)->dso &&
 			    !strcmp(user->type->name, (*type)->name))
 				facts->other_user = user->dso->path;
+		}
+	}
+}
+
+void patch__find_facts(const struct review *review)
+{
+	dt_vec_for_each(type, &review->types) {
+		if (!(*type)->facts.is_complete) {
+			complete_facts(review);
+			return;
 		}
 	}
 }
