@@ -211,19 +211,13 @@ void json_put_shares(json_object *document, const struct usage *usage,
 		json_put_sum(json_put_object(object, names[share]), usage, shares[share]);
 }
 
-void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
-		      struct budget *budget)
+void json_put_paths(json_object *document, const struct review *review, size_t most_paths,
+		    struct source_cache *sources, struct budget *budget)
 {
-	json_object *paths = json_put_array(document, "paths"),
-		    *missing = json_put_array(document, "missing");
-	struct source_cache sources = { 0 };
-	struct notes notes = { 0 };
+	json_object *paths = json_put_array(document, "paths");
 	path_list wanted = { 0 };
 	size_t count = 0;
 
-	json_put_metric(document, &review->seen.usage);
-	json_put_causes(document, review, &sources);
-	json_put_shares(document, &review->seen.usage, review->paths.shares);
 	dt_vec_for_each(path, &review->paths.all) {
 		if (usage__percent(&review->seen.usage, path->sum) >= review->percent_limit &&
 		    (most_paths == SIZE_MAX ||
@@ -235,16 +229,31 @@ void json_put_summary(json_object *document, const struct review *review, size_t
 	     count++) {
 		json_object *object = json_object_new_object();
 
-		put_path(object, review, &sources, wanted.at[count], budget);
+		put_path(object, review, sources, wanted.at[count], budget);
 		if (!budget__add(budget, BUDGET_PATHS, paths, object))
 			break;
 	}
 	if (budget)
 		budget->left_out[BUDGET_PATHS] = wanted.count - count;
 	else
-		put_functions(json_put_array(document, "functions"), &review->seen.usage, &sources,
+		put_functions(json_put_array(document, "functions"), &review->seen.usage, sources,
 			      &wanted);
 	dt_vec__free(&wanted);
+}
+
+void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
+		      struct budget *budget)
+{
+	struct source_cache sources = { 0 };
+	struct notes notes = { 0 };
+	json_object *missing;
+
+	json_put_array(document, "paths"); /* which keeps their place at the start */
+	missing = json_put_array(document, "missing");
+	json_put_metric(document, &review->seen.usage);
+	json_put_causes(document, review, &sources);
+	json_put_shares(document, &review->seen.usage, review->paths.shares);
+	json_put_paths(document, review, most_paths, &sources, budget);
 	notes__add_size(&notes, review->seen.usage.samples);
 	notes__collect(&notes, review->seen.usage.profile);
 	dt_vec_for_each(note, &notes.all)

@@ -77,6 +77,9 @@ void json_put_objects(json_object *parent, const struct objects *objects,
 /* It has all paths for SIZE_MAX, and else that many of those with a name, as the text does. */
 void json_put_summary(json_object *document, const struct review *review, size_t most_paths,
 		      struct budget *budget);
+/* Of that, only the paths, and without a budget their functions. */
+void json_put_paths(json_object *document, const struct review *review, size_t most_paths,
+		    struct source_cache *sources, struct budget *budget);
 
 /* json-layout.c */
 /* `suggestion` is for the review's types, or NULL. A `budget` is that of a page, else NULL. A page

@@ -50,12 +50,13 @@ static void name_paths(json_object *document)
 	}
 }
 
-void merged_summary__add_json(struct merged_summary *merged, const struct review *review)
+void merged_summary__add_json(struct merged_summary *merged, const struct review *review,
+			      struct source_cache *sources)
 {
 	const struct usage *usage = &review->seen.usage;
 	json_object *document = json_object_new_object();
 
-	json_put_summary(document, review, SIZE_MAX, NULL);
+	json_put_paths(document, review, SIZE_MAX, sources, NULL);
 	json_put_sharing(document, &review->seen.sharing, usage, NULL);
 	name_paths(document);
 	summed_list__add(&merged->paths, document, usage, &merged->totals);

@@ -183,7 +183,7 @@ bool merged_summary__add(struct merged_summary *merged, const struct review *rev
 	add_huge_pages(merged, review);
 	add_notes(merged, &review->seen.usage);
 	if (merged->wants_json)
-		merged_summary__add_json(merged, review);
+		merged_summary__add_json(merged, review, &a.sources);
 	source_cache__free(&a.sources);
 	return true;
 }

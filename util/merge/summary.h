@@ -54,7 +54,8 @@ struct merged_part *merged_part__root(struct merged_part *part);
 
 /* summary-json.c */
 void merged_summary__init_json(struct merged_summary *merged);
-void merged_summary__add_json(struct merged_summary *merged, const struct review *review);
+void merged_summary__add_json(struct merged_summary *merged, const struct review *review,
+			      struct source_cache *sources);
 /* After it was finished. `most_paths` is as for json_put_summary(). */
 void merged_summary__put_json(struct merged_summary *merged, json_object *document,
 			      size_t most_paths);
