@@ -77,6 +77,20 @@ declines 'p.c:6 .* a file or a socket' 'void save(const void *bytes, size_t size
 declines 'plain bytes' 'char wire[400];' 'memcpy(wire, &x, sizeof(x))'
 changes 'static long next(void) { static long last; return ++last; }' 'struct s y = { .a = next(), .c = next(), .pad = "x" }, z = { next(), "x", next(), "y", next() }; x.a += use(&y) * 100 + use(&z)'
 declines 'by their position' 'void dump(const unsigned char bytes[]) { for (int i = 0; i < 200; i++) printf("%x", bytes[i]); }' 'dump((void *)&x)'
+by_a='static int by_a(const void *l, const void *r) { return (int)(((const struct s *)l)->a - ((const struct s *)r)->a); }'
+says 'a stays in place: .* takes other data' "$by_a" 'long key = 1; x.c += !bsearch(&key, &x, 1, sizeof(x), by_a)'
+says 'a stays in place: .* takes other data' "$by_a" 'x.c += by_a(&(long){ 1 }, &x)'
+says 'a to b stay in place: .* takes other data' 'struct other { long skipped, a; char pad[120]; long b; } o = { .b = 5 };' \
+	'void *volatile start = &o.a; x.c += ((struct s *)start)->b'
+says 'c stays in place: .* compares its address' '' 'x.a += x.more < (char *)&x.c'
+for packing in 'struct __attribute__((packed, aligned(8))) s' '_Pragma("pack(push, 1)") struct s'; do
+	write ''
+	sed -i "s/^struct s {/$packing {/" p.c
+	build
+	synthesize "$PWD/p" 'use+0*100'
+	apply
+	has 'No patch: p.c:5 packs it' err
+done
 declines 'assembly' '' '__asm__ volatile("" :: "r"(&x) : "memory")'
 
 members='char a; long b; char c;'
@@ -192,6 +206,17 @@ rm mapped*
 source=p.cc flags=-std=c++20
 cat >p.cc <<-END
 	#include <cstdio>
+	struct alignas(64) wide { long n; } one;
+	struct s { long a; char pad[120]; long b; char more[120]; long c; wide &other = one; };
+	extern "C" __attribute__((noipa)) long use(s *p) { return p->a + 2 * p->b + 3 * p->c; }
+	int main() { static s x; x.b = 2; printf("%ld\n", use(&x)); }
+END
+build
+synthesize "$PWD/p" 'use+0*100'
+apply
+has '^\+\+\+ b/p.cc' # a reference has a pointer's size and alignment
+cat >p.cc <<-END
+	#include <cstdio>
 	template <class T> struct box { T a; char pad[120]; T b; char more[120]; T c; };
 	extern "C" __attribute__((noipa)) long use(box<long> *p) { return p->a + 2 * p->b + 3 * p->c; }
 	int main() { box<long> x{ 1, "", 2, "", 3 }; box<int> y{ 4, "", 5, "", 6 }; printf("%ld %d %d\n", use(&x), y.b, y.c); }
@@ -220,7 +245,7 @@ contend() {
 		long right;
 		#define SAMPLED(name, place) __attribute__((no_sanitize_undefined)) void name(struct cell *p) { __asm__ volatile("incq %0; " #name "_done:" : "+m"(place)); }
 		SAMPLED(add, p->n) SAMPLED(add_left, left) SAMPLED(add_right, right)
-		int main(void) { struct cell *volatile all = $1; all[1].n = 1; printf("%ld\n", all[1].n); }
+		int main(void) { struct cell *volatile all = $1; all[1].n = 1; ${4:-}; printf("%ld\n", all[1].n); }
 	END
 	build
 	synthesize --event timer --step 125000 --repeat 100 "$PWD/p" "$2_done+0,tid=1,cpu=0,r5=0x10000" "$3_done+0,tid=2,cpu=1,r5=0x10008"
@@ -232,5 +257,10 @@ has 'aligned_alloc\(64, 2 \* sizeof'
 contend 'calloc(2, sizeof(struct cell))' add add
 has 'char line_padding1\[56\];'
 lacks aligned
+for use in 'volatile long *flat = &all->n; for (int i = 0; i < 2; i++) printf("%ld", flat[i])' \
+	'fwrite(&all->n, 1, 16, stdout)' 'struct cell many[200000], *volatile last = many + 199999; last->n = 1'; do
+	contend 'calloc(2, sizeof(struct cell))' add add "$use"
+	has 'struct cell: No patch' err
+done
 contend 'calloc(2, sizeof(struct cell))' add_left add_right
 has '^\+__attribute__\(\(aligned\(64\)\)\) long right;'

@@ -151,7 +151,7 @@ static double score_of(const struct access_model *d, const struct layout_cost *f
 static unsigned int count_breaches(const struct access_model *d, const struct arrangement *out)
 {
 	const struct constraints *constraints = d->constraints;
-	unsigned int count = constraints->keeps_size && out->cost.size != d->abi->size;
+	unsigned int count = !constraints__allow_size(constraints, d->abi->size, out->cost.size);
 
 	dt_vec_for_each(pair, &constraints->precedences)
 		count += out->starts[pair->earlier] > out->starts[pair->later];

@@ -17,7 +17,15 @@ struct constraints {
 	struct member_rule *members;
 	DT_VEC(struct precedence) precedences;
 	bool keeps_size;
+	bool forbids_growth;
 	bool forbids_padding;	  /* between members */
 	bool forbids_new_members; /* so also padding at the end */
 	bool forbids_alignment;	  /* some allocation would not honour it */
 };
+
+static inline bool constraints__allow_size(const struct constraints *constraints, u64 before,
+					   u64 after)
+{
+	return after == before ||
+	       (!constraints->keeps_size && (after < before || !constraints->forbids_growth));
+}

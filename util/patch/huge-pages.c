@@ -346,5 +346,5 @@ void patcher__plan_huge_pages(struct patcher *p)
 			(struct patched){
 				CHANGE_HUGE_PAGES, "Huge pages",
 				.summary =
-					"No patch: the slow data is not from one large malloc() of this source. GLIBC_TUNABLES=glibc.malloc.hugetlb=1 covers all of the heap." });
+					"No patch: no large malloc() of the slow data was found that can be edited. GLIBC_TUNABLES=glibc.malloc.hugetlb=1 covers all of the heap." });
 }

@@ -135,9 +135,9 @@ static struct patched plan(struct patcher *p, struct target *t)
 	/* What holds it was laid out for its size. */
 	t->constraints.keeps_size |= t->is_embedded && !is_contended(t->usage);
 	suggestion__build(&suggestion, &p->review->advisor, t->usage, &t->constraints);
-	is_changed =
-		suggestion.verdict == SUGGESTION_REORDER &&
-		(!t->constraints.keeps_size || suggestion.after.size == suggestion.before.size);
+	is_changed = suggestion.verdict == SUGGESTION_REORDER &&
+		     constraints__allow_size(&t->constraints, suggestion.before.size,
+					     suggestion.after.size);
 	result.summary =
 		!is_changed ?
 			"No patch: the source allows no order that gains anything." :

@@ -375,6 +375,9 @@ u64 type__size(CXType type)
 {
 	long long size = type.kind == CXType_Invalid ? 0 : cx.Type_getSizeOf(type);
 
+	/* libclang answers as sizeof does, for what it refers to. */
+	if (type__is_reference(type))
+		return sizeof(void *);
 	return size < 0 ? 0 : (u64)size;
 }
 

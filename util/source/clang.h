@@ -42,8 +42,8 @@
 	X(isCursorDefinition) X(isDeclaration) X(isExpression) \
 	X(isPODType) X(isRestrictQualifiedType) X(isVolatileQualifiedType) \
 	X(Location_isInSystemHeader) X(parseTranslationUnit2) X(tokenize) \
-	X(Type_getNumTemplateArguments) X(Type_getOffsetOf) X(Type_getSizeOf) \
-	X(Type_getTemplateArgumentAsType) X(Type_getValueType) X(Type_visitFields) \
+	X(Type_getAlignOf) X(Type_getNumTemplateArguments) X(Type_getOffsetOf) \
+	X(Type_getSizeOf) X(Type_getTemplateArgumentAsType) X(Type_getValueType) X(Type_visitFields) \
 	X(visitChildren)
 // clang-format on
 

@@ -86,6 +86,27 @@ static void note_member(struct flow_reader *r, flow_id node, CXCursor field, CXC
 		       cursor);
 }
 
+/* `named` is its declaration, or the expression if it has none. */
+static flow_id address_of_scalar(struct flow_reader *r, flow_id value, CXCursor named,
+				 CXCursor cursor)
+{
+	struct flow_fact fact = { flow__pointer_to(r, value, cursor), .kind = FACT_SCALAR,
+				  .size = type__size(cursor__type(named)) };
+
+	if (named.kind == CXCursor_FieldDecl) {
+		CXCursor owner = cx.getCursorSemanticParent(named);
+
+		fact.size = type__size(cursor__type(owner)) -
+			    (u64)cx.Cursor_getOffsetOfField(named) / 8;
+		while (cx.Cursor_isAnonymousRecordDecl(owner))
+			owner = cx.getCursorSemanticParent(owner);
+		fact.record = flow__record(r, cursor__type(owner));
+	}
+	if (!r->in.is_of_library)
+		flow__add_fact(r, fact, cursor);
+	return fact.node;
+}
+
 static flow_id address_of_name(struct flow_reader *r, CXCursor cursor)
 {
 	CXCursor declaration = read_name(r, cursor);
@@ -100,7 +121,7 @@ static flow_id address_of_name(struct flow_reader *r, CXCursor cursor)
 	if (type__is_reference(type))
 		return variable;
 	if (type.kind != CXType_Record && !type__is_array(type)) {
-		address = flow__pointer_to(r, variable, cursor);
+		address = address_of_scalar(r, variable, declaration, cursor);
 	} else if (declaration.kind == CXCursor_FieldDecl && !r->in.is_of_library) {
 		address = flow__new_node(r);
 		flow__assign(r, variable, address, cursor);
@@ -343,7 +364,7 @@ flow_id flow__address(struct flow_reader *r, CXCursor cursor)
 	}
 	return type.kind == CXType_Record || type__is_array(type) ?
 		       address_of_temporary(r, cursor) :
-		       flow__pointer_to(r, flow__value(r, cursor), cursor);
+		       address_of_scalar(r, flow__value(r, cursor), cursor, cursor);
 }
 
 flow_id flow__initial_value(struct flow_reader *r, CXType type, CXCursor expression)

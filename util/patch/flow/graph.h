@@ -45,18 +45,20 @@ struct flow_edge {
 
 enum fact_kind {
 	/* What is done with a pointer. */
-	FACT_UNKNOWN, /* `words` says what; it holds unless `function` is defined */
-	FACT_IO,      /* `amount` bytes are read or written */
-	FACT_FILL,    /* `amount` bytes are set */
-	FACT_ORDER,   /* its bytes decide which of two is less */
-	FACT_ACCESS,  /* `size` bytes are loaded or stored */
-	FACT_NUMBER,  /* it is taken as a number */
+	FACT_UNKNOWN,  /* `words` says what; it holds unless `function` is defined */
+	FACT_IO,       /* `amount` bytes are read or written */
+	FACT_FILL,     /* `amount` bytes are set */
+	FACT_ORDER,    /* its bytes decide which of two is less */
+	FACT_ACCESS,   /* `size` bytes are loaded or stored */
+	FACT_NUMBER,   /* it is taken as a number */
+	FACT_COMPARED, /* it is found to be less or more than another */
 	/* Where it comes from. */
 	FACT_ALLOCATION, /* of `amount` bytes, by the function `words` */
-	FACT_STORAGE,	 /* an array of scalars */
-	FACT_CONTENT,	 /* such an array with values, a global one, or a member */
-	FACT_PARAMETER,	 /* of a function that other code may call */
-	FACT_MEMBER,	 /* the member `words` of `record`, which has `size` bytes at `start` */
+	FACT_SCALAR,  /* the object that has it, which may be a `record`, ends after `size` bytes */
+	FACT_STORAGE, /* an array of scalars */
+	FACT_CONTENT, /* such an array with values, a global one, or a member */
+	FACT_PARAMETER, /* of a function that other code may call */
+	FACT_MEMBER,	/* the member `words` of `record`, which has `size` bytes at `start` */
 	/* What a number is. */
 	FACT_CONSTANT, /* `size`; which is that of `record`, if there is one */
 	FACT_OFFSET,   /* `size`, from offsetof() in `record` */

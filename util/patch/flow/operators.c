@@ -33,6 +33,11 @@ static flow_id combine(struct flow_reader *r, const char *name, flow_id left, fl
 
 		return flow__step(r, operands[base], operands[!base], type, cursor);
 	}
+	if (dt_is_one_of(name, "< > <= >=") && cursor__type(parts.at[0]).kind == CXType_Pointer) {
+		for (size_t i = 0; i < 2; i++)
+			flow__add_fact(r, (struct flow_fact){ operands[i], .kind = FACT_COMPARED },
+				       cursor);
+	}
 	if (!type__is_integer(type) || dt_is_one_of(name, "< > <= >= == != && ||"))
 		return 0;
 	result = flow_graph__add_node(r->graph, is_sum	   ? NODE_SUM :

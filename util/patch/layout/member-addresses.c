@@ -17,9 +17,13 @@ static void reach(struct member_tracer *m, u64 length, struct source_location pl
 		  const char *why)
 {
 	u64 start = m->member->start;
+	u64 end = start + DT_MIN(length, UINT32_MAX);
 
-	if (m->member->size && length > m->member->size)
-		target__pin_bytes(m->target, start, start + DT_MIN(length, UINT32_MAX), place, why);
+	if (!m->member->size || length <= m->member->size)
+		return;
+	target__pin_bytes(m->target, start, end, place, why);
+	/* It may go on into the next object of an array. */
+	m->target->constraints.keeps_size |= end > m->target->abi.size;
 }
 
 static void meet_step(struct member_tracer *m, const struct flow_edge *edge, struct amount amount)
@@ -29,6 +33,7 @@ static void meet_step(struct member_tracer *m, const struct flow_edge *edge, str
 	if (edge->scale != m->member->size) {
 		target__pin(m->target, 0, SIZE_MAX, edge->place,
 			    "computes with the address of a member");
+		m->target->constraints.keeps_size = true;
 		return;
 	}
 	target__pin_alike(m->target, m->field, edge->place, why);
@@ -84,6 +89,8 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 	} else if (fact->kind == FACT_NUMBER && !m->member->is_array && !fact->is_of_library) {
 		target__pin(m->target, m->field, m->field + 1, fact->place,
 			    "computes with its address");
+	} else if (fact->kind == FACT_COMPARED && !m->member->is_array && !fact->is_of_library) {
+		target__pin(m->target, m->field, m->field + 1, fact->place, "compares its address");
 	} else if ((fact->kind == FACT_FILL || fact->kind == FACT_IO) && !length.has_offset) {
 		reach(m,
 		      length.has_whole || (length.is_unknown && !m->member->is_array) ? UINT64_MAX :

@@ -320,6 +320,31 @@ static void pin_tail(struct target *t, CXCursor field, struct source_location pl
 	}
 }
 
+static bool has_packed_attribute(CXCursor declaration)
+{
+	DT_SCOPED cursors children = cursor__children(declaration);
+
+	dt_vec_for_each(child, &children) {
+		if (child->kind == CXCursor_PackedAttr)
+			return true;
+	}
+	return false;
+}
+
+/* The debug info shows that only if a member is out of line. `#pragma pack` has no cursor. */
+static bool is_packed(CXCursor definition, CXCursor written, const cursors *fields)
+{
+	dt_vec_for_each(field, fields) {
+		/* Of a reference, libclang gives the alignment of what it refers to. */
+		if (has_packed_attribute(*field) ||
+		    (!type__is_reference(cursor__type(*field)) &&
+		     cx.Type_getAlignOf(cx.getCursorType(*field)) >
+			     cx.Type_getAlignOf(cursor__type(definition))))
+			return true;
+	}
+	return has_packed_attribute(written);
+}
+
 void read_definition(struct reader *r, struct target *t, CXCursor definition)
 {
 	struct body b = { .reader = r, .target = t, .file = t->file };
@@ -341,6 +366,8 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 	     (is_first ? !read_fields(&b, &fields) : fields.count != t->fields.count)))
 		obstacle = CHANGED
 			"; build and record again, or give the flags in compile_commands.json or --cflags";
+	if (!obstacle && is_packed(definition, written, &fields))
+		obstacle = "packs it, so its layout is likely to be fixed by a format or a device";
 	if (obstacle)
 		target__refuse(t, unit__place(r->unit, definition), obstacle);
 	if (is_first && !t->refusal) {

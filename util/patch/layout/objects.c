@@ -173,6 +173,11 @@ static void meet_source(struct object_tracer *o, const struct trace_step *step,
 	} else if (fact->kind == FACT_STORAGE || fact->kind == FACT_CONTENT) {
 		t->constraints.forbids_alignment |= !(step->mode & MODE_COPY);
 		t->constraints.keeps_size |= !(step->mode & MODE_SIZED);
+	} else if (fact->kind == FACT_SCALAR && !(step->mode & (MODE_POOL | MODE_ALLOCATOR)) &&
+		   !dt_map__get(o->held, fact->record)) {
+		/* As the key of bsearch(), or the head of a list that stands in for a node. */
+		target__pin_bytes(t, 0, fact->size, fact->place, "takes other data for its start");
+		t->constraints.forbids_alignment |= !(step->mode & MODE_COPY);
 	} else if (fact->kind == FACT_PARAMETER && !(step->mode & MODE_POOL) &&
 		   !flow_graph__at(o->tracer.graph, step->node)->first_in) {
 		refuse(o, fact->place, "takes its bytes from a caller that has no source here");

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "patch/layout/survey.h"
 
+/* In bytes. Padding can make a larger variable too large for a stack of some megabytes. */
+#define MAX_GROWING_LOCAL (16 << 10)
+
 struct walk {
 	struct reader *reader;
 	const struct node *parent;
@@ -17,6 +20,11 @@ static void note_name(struct reader *r, CXCursor variable)
 static void read_variable(struct reader *r, CXCursor cursor)
 {
 	note_name(r, cursor);
+	if (!cx.Cursor_hasVarDeclGlobalStorage(cursor) &&
+	    type__size(cursor__type(cursor)) > MAX_GROWING_LOCAL) {
+		for_each_target(t, r->survey, reader__held(r, cursor__type(cursor)))
+			t->constraints.forbids_growth = true;
+	}
 	dt_vec_for_each(variable, &r->survey->variables) {
 		struct source_location start = unit__start(r->unit, cursor);
 

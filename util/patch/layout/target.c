@@ -64,6 +64,8 @@ void target__pin_alike(struct target *target, size_t field, struct source_locati
 	while (end < target->fields.count && fields[end].type == fields[field].type)
 		end++;
 	target__pin(target, first, end, place, why);
+	/* If that is all of them, an array of the objects can be read as one too. */
+	target->constraints.keeps_size |= !first && end == target->fields.count;
 }
 
 void target__order(struct target *target, size_t a, size_t b)

@@ -154,7 +154,8 @@ static bool is_atomic(CXCursor cursor)
 
 	return cursor__type(cursor).kind == CXType_Atomic ||
 	       cx.isVolatileQualifiedType(cursor__type(cursor)) ||
-	       (parts.count > 1 && cursor__type(parts.at[0]).kind == CXType_Pointer);
+	       (parts.count > 1 && cx.isExpression(parts.at[0].kind) &&
+		cursor__type(parts.at[0]).kind == CXType_Pointer);
 }
 
 static void add(struct scope scope, CXCursor cursor)

@@ -68,7 +68,7 @@ static const char *find_prefetches(struct search *s, const struct loop *loop,
 	const char *guard;
 
 	if (!bound.text)
-		return "may change its own bound";
+		return "may change its own bound, or has one that is no plain expression";
 	guard = counter->step > 0 ?
 			pass__format(&pass, "%s - %s", term__operand(&pass, bound, PRECEDENCE_SUM),
 				     counter->name) :
