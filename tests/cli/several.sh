@@ -5,7 +5,7 @@
 
 [ "$(uname -m)" = x86_64 ] || skip "it is written for x86-64"
 need gcc g++
-# build NAME MEMBERS OTHER-MEMBERS
+# build NAME MEMBERS OTHER-MEMBERS [OWN-MEMBER]
 build() {
 	mkdir -p "$1"
 	cat >"$1/p.c" <<-END
@@ -14,7 +14,7 @@ build() {
 		struct node { long $1_only; };
 		#define USE(name, type, what) __attribute__((noipa)) long name(struct type *p) { return what; }
 		USE(get_a, job, p->a) USE(get_b, job, p->b) USE(get_x, job, p->in.x) USE(get_slot, job, p->slots[2])
-		USE(get_ab, job, p->a + p->b) USE(get_bc, job, p->b + p->c) USE(get_own, job, p->$1) USE(get_node, node, p->$1_only)
+		USE(get_ab, job, p->a + p->b) USE(get_bc, job, p->b + p->c) USE(get_own, job, p->${4:-$1}) USE(get_node, node, p->$1_only)
 		__attribute__((noipa)) void put(struct job *p) { p->a = 1; }
 		int main(void) { return 0; }
 	END
@@ -42,6 +42,28 @@ has ' 40  struct job: cache-line 0 +struct job \+0 \(a\)'
 run report -n -s tid -i old.data -i new.data
 has ' 50 +4000:program'
 has ' 50 +4000:other'
+
+# A member that only a later build has is in no row of the first's bytes.
+run report -n -i old.data -i new.data
+has ' 3 .*struct job \+0x10 \(new\) in another build$'
+run report -n -s typecln -i old.data -i new.data
+has ' 40  struct job: cache-line 0$'
+has ' 3  struct job: cache-line 0 in another build$'
+run report --json -s typeoff,typecln -i old.data -i new.data
+has '"type":"struct job","other_build_offset":16,"field":"new","other_build_cache_line":0,"samples":\[3\]'
+check_schema out
+# Nor is one of another size, or an element past the end. One within a changed struct is found, though the first has no samples on it.
+build wide 'long a; int b; long c, wide, slots[2]; struct inner in;' 'long y, z, x;'
+cycles wide.data "$PWD/wide/p" 'get_a+0'
+run report -n -s typeoff,typecln -i wide.data -i old.data -i new.data
+has ' 24  struct job \+0x40 \(in.x\) +struct job: cache-line 1$'
+has ' 6  struct job \+0xb8 \(b\) in another build +struct job: cache-line 2 in another build$'
+has ' 8  struct job \+0x120 \(slots\) in another build '
+# The outer struct may be the same in both.
+build swapped 'long a; char p[120]; long b; char q[120]; long c, old, slots[4]; struct inner in;' 'long y, x;' old
+cycles swapped.data "$PWD/swapped/p" 'get_a+0'
+run report -n -i swapped.data -i old.data
+has ' 20 .*struct job \+0x138 \(in.x\)$'
 
 run layout job -i new.data -i old.data
 has 'job in .*/new/p: 91.00%, 91 samples'

@@ -18,10 +18,13 @@ static void put_type_key(json_object *row, const char *key, const struct locatio
 	if (!annotated_data_type__has_offsets(location->data_type))
 		return;
 	if (!strcmp(key, "typeoff")) {
-		json_put_count(row, "offset", location->answer.offset);
+		json_put_count(row, location->is_of_other_build ? "other_build_offset" : "offset",
+			       location->answer.offset);
 		json_put_name(row, "field", location->answer.field);
 	} else if (!strcmp(key, "typecln")) {
-		json_put_count(row, "cache_line", location->cache_line);
+		json_put_count(
+			row, location->is_of_other_build ? "other_build_cache_line" : "cache_line",
+			location->cache_line);
 	}
 }
 

@@ -110,15 +110,29 @@ static const char *field_of(struct subject s)
 	return answer_of(s)->field ? answer_of(s)->field : "no field";
 }
 
+/* Bytes of another build share no row with those of the type's first. */
+static const char *build_mark(struct subject s)
+{
+	return s.location->is_of_other_build ? " in another build" : "";
+}
+
+static int compare_build(struct subject a, struct subject b)
+{
+	int order = compare_type(a, b);
+
+	return order ? order :
+		       DT_COMPARE(a.location->is_of_other_build, b.location->is_of_other_build);
+}
+
 static struct identity identify_offset(struct subject s)
 {
 	return ID((uintptr_t)s.location->data_type, answer_of(s)->offset,
-		  dt_hash_text(0, field_of(s)));
+		  dt_hash_text(0, field_of(s)) + s.location->is_of_other_build);
 }
 
 static int compare_offset(struct subject a, struct subject b)
 {
-	int order = compare_type(a, b);
+	int order = compare_build(a, b);
 
 	if (!order)
 		order = DT_COMPARE(answer_of(b)->offset, answer_of(a)->offset);
@@ -132,17 +146,18 @@ static void print_offset(struct subject s, const struct cell *cell)
 		return;
 	dt_text__printf(cell->text, " +%#" PRIx64 " (", answer_of(s)->offset);
 	dt_text__add_printable(cell->text, field_of(s));
-	dt_text__add(cell->text, ")");
+	dt_text__printf(cell->text, ")%s", build_mark(s));
 }
 
 static struct identity identify_line(struct subject s)
 {
-	return ID((uintptr_t)s.location->data_type, s.location->cache_line);
+	return ID((uintptr_t)s.location->data_type, s.location->cache_line,
+		  s.location->is_of_other_build);
 }
 
 static int compare_line(struct subject a, struct subject b)
 {
-	int order = compare_type(a, b);
+	int order = compare_build(a, b);
 
 	return order ? order : DT_COMPARE(b.location->cache_line, a.location->cache_line);
 }
@@ -150,7 +165,8 @@ static int compare_line(struct subject a, struct subject b)
 static void print_line(struct subject s, const struct cell *cell)
 {
 	dt_text__add_printable(cell->text, type_name(s, cell));
-	dt_text__printf(cell->text, ": cache-line %" PRIu64, s.location->cache_line);
+	dt_text__printf(cell->text, ": cache-line %" PRIu64 "%s", s.location->cache_line,
+			build_mark(s));
 }
 
 static void print_rules(struct subject s, const struct cell *cell)

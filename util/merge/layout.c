@@ -40,6 +40,7 @@ static void add_site(struct adder *a, struct merged_field *field, const struct s
 	if (!is_new)
 		return;
 	dt_vec__add(&field->sites, site);
+	site->key = key;
 	site->location.blamed = kept_names__code(names, code);
 	if (find_site_source(&a->sources, a->usage->profile, own, &line))
 		site->source =
@@ -52,12 +53,14 @@ static void sum_field(struct adder *a, struct merged_type *type, const struct fi
 	struct dt_answer place = { .type = own->owner->type,
 				   .offset = own->span.offset,
 				   .field = own->name };
+	u64 key = member_ref__key(&place);
 	bool is_new;
-	struct merged_field *field = find_part(a->merged, &type->fields, member_ref__key(&place),
-					       sizeof(*field), &is_new);
+	struct merged_field *field =
+		find_part(a->merged, &type->fields, key, sizeof(*field), &is_new);
 
 	if (is_new) {
 		dt_vec__add(&type->fields, field);
+		field->key = key;
 		field->place = member_ref__to(&place, &a->merged->arena);
 		field->name = kept_names__text(&a->merged->names, own->name);
 		field->size = own->span.size;
@@ -72,23 +75,35 @@ static void sum_field(struct adder *a, struct merged_type *type, const struct fi
 		add_site(a, field, site);
 }
 
+static struct merged_touch *find_touch(struct merged_layouts *m, struct merged_type *type,
+				       const struct merged_touch *like, bool *is_new)
+{
+	u64 key = dt_hash_mix(dt_hash_mix(like->place_key, like->size),
+			      (u64)like->user * 2 + like->writes);
+	struct merged_touch *touch = find_part(m, &type->touches, key, sizeof(*touch), is_new);
+
+	if (*is_new) {
+		dt_vec__add(&type->touches, touch);
+		*touch = *like;
+	}
+	return touch;
+}
+
 /* A user may touch some bytes in several blocks. The likeliest of those counts. */
 static void add_touch(struct adder *a, struct merged_type *type, const struct type_usage *owner,
 		      struct touch own)
 {
 	struct dt_answer place = { .type = owner->type, .offset = own.offset };
 	u32 user = dt_table__number(&type->users, &owner->user_keys.at[own.user]) - 1;
-	u64 key = dt_hash_mix(dt_hash_mix(member_ref__key(&place), own.size),
-			      (u64)user * 2 + own.writes);
+	struct merged_touch like = { .place_key = member_ref__key(&place),
+				     .size = own.size,
+				     .user = user,
+				     .writes = own.writes };
 	bool is_new;
-	struct merged_touch *touch =
-		find_part(a->merged, &type->touches, key, sizeof(*touch), &is_new);
+	struct merged_touch *touch = find_touch(a->merged, type, &like, &is_new);
 
-	if (is_new) {
-		dt_vec__add(&type->touches, touch);
-		*touch = (struct merged_touch){ member_ref__to(&place, &a->merged->arena), own.size,
-						user, .writes = own.writes };
-	}
+	if (is_new)
+		touch->place = member_ref__to(&place, &a->merged->arena);
 	if (touch->last_user != a->merged->nr_users + own.user)
 		touch->last_likelihood = 0;
 	touch->last_user = a->merged->nr_users + own.user;
@@ -126,11 +141,9 @@ static void add_touches(struct adder *a, struct merged_type *type, const struct 
 }
 
 /* What speaks against a change in one recording does so for all. */
-static void add_facts(struct adder *a, struct merged_type *type, const struct type_facts *own,
-		      exact_weight weight)
+static void combine_facts(struct merged_layouts *m, struct type_facts *facts,
+			  const struct type_facts *own)
 {
-	struct type_facts *facts = &type->facts;
-
 	facts->is_shared |= own->is_shared;
 	facts->has_shared_neighbours |= own->has_shared_neighbours;
 	facts->is_in_shared_memory |= own->is_in_shared_memory;
@@ -138,8 +151,14 @@ static void add_facts(struct adder *a, struct merged_type *type, const struct ty
 		own->fits_first_cache && (facts->fits_first_cache || !facts->is_complete);
 	facts->is_complete = own->is_complete;
 	if (!facts->other_user)
-		facts->other_user = kept_names__text(&a->merged->names, own->other_user);
-	totals__count(&a->merged->totals, &facts->waiting, own->waiting);
+		facts->other_user = kept_names__text(&m->names, own->other_user);
+}
+
+static void add_facts(struct adder *a, struct merged_type *type, const struct type_facts *own,
+		      exact_weight weight)
+{
+	combine_facts(a->merged, &type->facts, own);
+	totals__count(&a->merged->totals, &type->facts.waiting, own->waiting);
 	if (own->is_shared && weight > type->writer_weight) {
 		type->writer_recording = a->number;
 		type->writer_weight = weight;
@@ -185,8 +204,8 @@ static void choose_home(struct adder *a, struct merged_type *type, const struct 
 static void add_type(struct adder *a, const struct type_usage *own, bool is_listed)
 {
 	struct merged_layouts *m = a->merged;
-	const struct matched_type *matched =
-		type_matcher__match(&m->matcher, own->type, own->name, own->has_offsets);
+	struct matched_type *matched =
+		type_matcher__add(&m->matcher, own->type, own->name, own->has_offsets, a->number);
 	struct sample_sum sum = sample_sum__scaled(own->sum, m->totals.scale);
 	bool is_new;
 	struct merged_type *type = find_part(m, matched, 0, sizeof(*type), &is_new);
@@ -195,6 +214,10 @@ static void add_type(struct adder *a, const struct type_usage *own, bool is_list
 		dt_vec__add(&m->types, type);
 		type->matched = matched;
 		type->users = DT_TABLE(struct merged_user, u64);
+	}
+	dt_vec_for_each(field, &own->fields) {
+		dt_vec_for_each(site, &(*field)->sites)
+			type_matcher__add_user(&m->matcher, matched, site->location->key.dso);
 	}
 	sample_sum__add(&type->sum, sum);
 	type->nr_recordings += type->last_recording != a->number;
@@ -229,6 +252,121 @@ bool merged_layouts__add(struct merged_layouts *merged, const struct review *rev
 	return true;
 }
 
+static void join_field(struct merged_layouts *m, struct merged_type *type,
+		       const struct merged_field *other)
+{
+	bool is_new;
+	struct merged_field *field =
+		find_part(m, &type->fields, other->key, sizeof(*field), &is_new);
+
+	if (is_new) {
+		dt_vec__add(&type->fields, field);
+		*field = (struct merged_field){ other->key, other->place, other->name,
+						.size = other->size };
+	}
+	sample_sum__add(&field->sum, other->sum);
+	if (other->writer_recording == type->writer_recording) {
+		field->sole_writer = other->sole_writer;
+		field->writer_recording = other->writer_recording;
+	}
+	dt_vec_for_each(each, &other->sites) {
+		struct merged_site *site =
+			find_part(m, field, (*each)->key, sizeof(*site), &is_new);
+
+		if (is_new) {
+			dt_vec__add(&field->sites, site);
+			*site = **each;
+		} else {
+			sample_sum__add(&site->sum, (*each)->sum);
+		}
+	}
+}
+
+static void join_touches(struct merged_layouts *m, struct merged_type *type,
+			 const struct merged_type *other)
+{
+	dt_table_for_each(const struct merged_user, user, &other->users)
+		((struct merged_user *)dt_table__findnew(&type->users, &user->key))->weight +=
+			user->weight;
+	dt_vec_for_each(each, &other->touches) {
+		const struct merged_user *user = dt_table__at(&other->users, (*each)->user);
+		struct merged_touch like = **each;
+		bool is_new;
+
+		like.user = dt_table__number(&type->users, &user->key) - 1;
+		like.weight = 0;
+		find_touch(m, type, &like, &is_new)->weight += (*each)->weight;
+	}
+}
+
+static void join_starts(struct merged_type *type, const struct merged_type *other)
+{
+	if (!other->starts || other->size != type->size || other->line_size != type->line_size)
+		return;
+	for (u32 i = 0; type->starts && i < type->line_size; i++)
+		type->starts[i] += other->starts[i];
+	if (!type->starts)
+		type->starts = other->starts;
+}
+
+/* Adds the sums of another layout of the type. No recording has both. */
+static void join_type(struct merged_layouts *m, struct merged_type *type,
+		      const struct merged_type *other)
+{
+	sample_sum__add(&type->sum, other->sum);
+	type->nr_recordings += other->nr_recordings;
+	if (!other->home)
+		return;
+	if (!type->home) {
+		type->home = other->home;
+		type->layout = other->layout;
+		type->size = other->size;
+		type->line_size = other->line_size;
+		type->is_shared_at_home = other->is_shared_at_home;
+	}
+	if (!type->shared_in)
+		type->shared_in = other->shared_in;
+	if (other->writer_weight > type->writer_weight) {
+		type->writer_recording = other->writer_recording;
+		type->writer_weight = other->writer_weight;
+	}
+	combine_facts(m, &type->facts, &other->facts);
+	sample_sum__add(&type->facts.waiting, other->facts.waiting);
+	join_starts(type, other);
+	dt_vec_for_each(field, &other->fields)
+		join_field(m, type, *field);
+	join_touches(m, type, other);
+}
+
+static void free_type(struct merged_type *type)
+{
+	dt_vec_for_each(field, &type->fields)
+		dt_vec__free(&(*field)->sites);
+	dt_vec__free(&type->fields);
+	dt_vec__free(&type->touches);
+	dt_table__free(&type->users);
+}
+
+static void join_types(struct merged_layouts *m)
+{
+	size_t nr_kept = 0;
+
+	type_matcher__match(&m->matcher);
+	dt_vec_for_each(type, &m->types) {
+		bool is_new;
+		struct merged_type *first =
+			find_part(m, (*type)->matched->first, 0, sizeof(*first), &is_new);
+
+		if (first == *type) {
+			m->types.at[nr_kept++] = first;
+		} else {
+			join_type(m, first, *type);
+			free_type(*type);
+		}
+	}
+	m->types.count = nr_kept;
+}
+
 static int compare_types(const void *left, const void *right)
 {
 	const struct merged_type *a = *(struct merged_type *const *)left,
@@ -242,18 +380,14 @@ static int compare_types(const void *left, const void *right)
 
 void merged_layouts__sort(struct merged_layouts *merged)
 {
+	join_types(merged);
 	dt_vec__sort(&merged->types, compare_types);
 }
 
 void merged_layouts__free(struct merged_layouts *merged)
 {
-	dt_vec_for_each(type, &merged->types) {
-		dt_vec_for_each(field, &(*type)->fields)
-			dt_vec__free(&(*field)->sites);
-		dt_vec__free(&(*type)->fields);
-		dt_vec__free(&(*type)->touches);
-		dt_table__free(&(*type)->users);
-	}
+	dt_vec_for_each(type, &merged->types)
+		free_type(*type);
 	dt_vec__free(&merged->types);
 	totals__free(&merged->totals);
 	type_matcher__free(&merged->matcher);

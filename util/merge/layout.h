@@ -14,12 +14,14 @@
 
 /* A source line of a function. */
 struct merged_site {
+	u64 key;
 	struct location location;
 	struct source_line source;
 	struct sample_sum sum;
 };
 
 struct merged_field {
+	u64 key;
 	struct member_ref place;
 	const char *name;
 	u64 size;
@@ -31,7 +33,7 @@ struct merged_field {
 
 struct merged_touch {
 	struct member_ref place;
-	u64 size;
+	u64 place_key, size;
 	u32 user;
 	bool writes;
 	double weight;		/* of its user, times its likelihood */
@@ -80,7 +82,7 @@ struct merged_layouts {
 /* The review lists all of its types. */
 bool merged_layouts__add(struct merged_layouts *merged, const struct review *review,
 			 struct dt_error *error);
-/* Puts the heaviest type first. */
+/* After the last was added. Joins the layouts that are one type, and puts the heaviest first. */
 void merged_layouts__sort(struct merged_layouts *merged);
 void merged_layouts__free(struct merged_layouts *merged);
 

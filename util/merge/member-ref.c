@@ -10,9 +10,8 @@ u64 member_name_key(struct dt_type *owner, struct dt_member *member)
 			      spelling_key(dt_type__name(dt_member__type(owner, member)));
 }
 
-/* 0 for an unnamed struct or union, which is no step. A base is one, since two bases may have a
- * member of one name, as in a tuple. */
-static u64 step_name(struct dt_type *owner, struct dt_member *member)
+/* A base is a step, since two bases may have a member of one name, as in a tuple. */
+u64 member_step_name(struct dt_type *owner, struct dt_member *member)
 {
 	return member->name || member->is_base ? member_name_key(owner, member) : 0;
 }
@@ -26,7 +25,7 @@ static struct member_ref describe(const struct dt_answer *place,
 	find_member_chain(&chain, place);
 	for (unsigned int i = 1; i < chain.depth; i++) {
 		const struct dt_step *step = &chain.steps[i];
-		u64 name = step->member ? step_name(step[-1].type, step->member) : 0,
+		u64 name = step->member ? member_step_name(step[-1].type, step->member) : 0,
 		    size = DT_MAX(dt_type__size(step->type), 1);
 
 		if (step->member && !name)
@@ -64,7 +63,7 @@ static struct dt_type *step_to_member(struct dt_type *type, u64 name, u64 *offse
 
 	for (u32 i = 0; members && i < dt_type__body(type)->nr_members; i++) {
 		struct dt_type *found = NULL;
-		u64 own = step_name(type, &members[i]);
+		u64 own = member_step_name(type, &members[i]);
 
 		if (own == name) {
 			found = dt_member__type(type, &members[i]);

@@ -20,6 +20,8 @@ struct member_ref {
 
 /* Equal for one member, in any build. One with no name goes by its type's. */
 u64 member_name_key(struct dt_type *owner, struct dt_member *member);
+/* The same, but 0 for an unnamed struct or union, which is no step. */
+u64 member_step_name(struct dt_type *owner, struct dt_member *member);
 /* Equal for one place, in any build. The answer has a type. */
 u64 member_ref__key(const struct dt_answer *place);
 struct member_ref member_ref__to(const struct dt_answer *place, struct dt_arena *arena);

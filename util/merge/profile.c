@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "merge/profile.h"
 
-#include "merge/member-ref.h"
 #include "record/event-kind.h"
 
 #define UNNAMED_CGROUP 1
@@ -16,9 +15,14 @@ struct merged_hit {
 	struct hit_tally tally;
 };
 
+/* A place in one layout of a type. */
 struct merged_place {
-	u64 key, offset;
+	const struct matched_type *type;
+	const struct shape *shape; /* of the whole type; NULL for those in parentheses */
+	struct member_ref ref;
+	u64 ref_key, offset;
 	const char *field;
+	size_t recording; /* the first that has it */
 };
 
 /* The numbers in the merged profile of what one recording has. */
@@ -39,7 +43,6 @@ void merged_profile__init(struct merged_profile *merged, const struct profile_op
 		.hits = DT_TABLE(struct merged_hit, struct merged_hit_key),
 		.location_keys = DT_TABLE(u64, u64),
 		.call_keys = DT_TABLE(u64, u64),
-		.places = DT_TABLE(struct merged_place, u64),
 		.names.has_long_names = options->is_verbose,
 	};
 }
@@ -139,26 +142,36 @@ static const struct thread *keep_thread(struct merged_profile *m, const struct t
 	return kept;
 }
 
-/* A member has one offset and one width in all builds, so that it has one row. */
-static struct merged_place find_place(struct merged_profile *m, const struct matched_type *type,
-				      const struct dt_answer *answer)
+static const struct merged_place *keep_place(struct merged_profile *m, const struct location *own)
 {
-	const char *field = answer->field ? answer->field : "";
-	struct merged_place *place;
-	u64 key;
+	const struct annotated_data_type *data_type = own->data_type;
+	const struct dt_answer *answer = &own->answer;
+	struct matched_type *type =
+		type_matcher__add(&m->types, data_type->type, data_type->name,
+				  annotated_data_type__has_offsets(data_type), m->nr_recordings);
+	struct merged_place new = { type,
+				    answer->type ? shapes__of(&m->shapes, answer->type) : NULL,
+				    .offset = answer->offset,
+				    .field = kept_names__text(&m->names, answer->field),
+				    .recording = m->nr_recordings },
+			    *place;
+	const u64 words[] = { (uintptr_t)type, (uintptr_t) new.shape, new.offset,
+			      (uintptr_t) new.field };
+	u64 key = dt_hash_bytes(0, (const char *)words, sizeof(words));
 
-	if (!answer->type)
-		return (struct merged_place){ .offset = answer->offset,
-					      .field = kept_names__text(&m->names, answer->field) };
-	key = dt_hash_bytes(dt_hash_mix(member_ref__key(answer), (uintptr_t)type), field,
-			    strcspn(field, ":"));
-	place = dt_table__find(&m->places, &key);
+	type_matcher__add_user(&m->types, type, own->key.dso);
+	place = dt_map__get(&m->places, key);
 	if (place)
-		return *place;
-	place = dt_table__findnew(&m->places, &key);
-	place->offset = matched_type__offset(type, answer);
-	place->field = kept_names__text(&m->names, answer->field);
-	return *place;
+		return place;
+	if (answer->type) {
+		new.ref = member_ref__to(answer, &m->profile.arena);
+		new.ref_key = member_ref__key(answer);
+	}
+	place = dt_arena__copy(&m->profile.arena, &new, 1, sizeof(new));
+	dt_map__set(&m->places, key, place);
+	if (!dt_map__get(&m->first_places, (uintptr_t)type))
+		dt_map__set(&m->first_places, (uintptr_t)type, place);
+	return place;
 }
 
 static u64 hash_code(u64 hash, const struct map_symbol *code)
@@ -168,55 +181,26 @@ static u64 hash_code(u64 hash, const struct map_symbol *code)
 		code->address);
 }
 
-static u64 hash_location(const struct location *l)
+static u64 hash_location(const struct location *l, const struct merged_place *place)
 {
-	const u64 words[] = { l->key.level,
-			      (uintptr_t)l->data_type,
-			      l->answer.offset,
-			      (uintptr_t)l->answer.field,
-			      l->answer.rules,
-			      (uintptr_t)l->path,
-			      (uintptr_t)l->line.file,
-			      (u64)l->line.line,
-			      l->cache_line };
+	const u64 words[] = { l->key.level,	  (uintptr_t)place,	   l->answer.rules,
+			      (uintptr_t)l->path, (uintptr_t)l->line.file, (u64)l->line.line };
 
 	return hash_code(
 		hash_code(dt_hash_bytes(0, (const char *)words, sizeof(words)), &l->sampled),
 		&l->blamed);
 }
 
-static const struct matched_type *keep_type(struct merged_profile *m,
-					    const struct annotated_data_type *own)
-{
-	struct matched_type *type = type_matcher__match(&m->types, own->type, own->name,
-							annotated_data_type__has_offsets(own));
-
-	/* A namesake may turn up only after this recording is closed. */
-	if (!type->data_type.kept_origin) {
-		struct type_origin origin = annotated_data_type__origin(own);
-
-		origin.file = kept_names__text(&m->names, origin.file);
-		type->data_type.kept_origin =
-			dt_arena__copy(&m->profile.arena, &origin, 1, sizeof(origin));
-	}
-	return type;
-}
-
+/* Its type and place are set when all recordings are known. */
 static struct location copy_location(struct merged_profile *m, const struct location *own)
 {
-	const struct matched_type *type = keep_type(m, own->data_type);
-	struct merged_place place = find_place(m, type, &own->answer);
 	struct location copy = {
 		.key.level = own->key.level,
 		.sampled = kept_names__code(&m->names, &own->sampled),
 		.blamed = kept_names__code(&m->names, &own->blamed),
-		.answer = { .offset = place.offset,
-			    .field = place.field,
-			    .rules = own->answer.rules },
-		.data_type = &type->data_type,
+		.answer.rules = own->answer.rules,
 		.path = keep_path(m, own->path),
 		.line = { kept_names__text(&m->names, own->line.file), .line = own->line.line },
-		.cache_line = place.offset / m->session.file.cache_line,
 	};
 
 	copy.key.dso = kept_names__code(&m->names, &(struct map_symbol){ .dso = own->key.dso }).dso;
@@ -226,14 +210,19 @@ static struct location copy_location(struct merged_profile *m, const struct loca
 static u32 add_location(struct adder *a, u32 number)
 {
 	struct merged_profile *m = a->merged;
+	const struct merged_place *place;
 	struct location copy;
 
 	if (a->locations[number])
 		return a->locations[number];
 	copy = copy_location(m, profile__location(a->profile, number));
-	a->locations[number] = dt_table__number(&m->location_keys, &(u64){ hash_location(&copy) });
-	if (a->locations[number] > m->locations.count)
+	place = keep_place(m, profile__location(a->profile, number));
+	a->locations[number] =
+		dt_table__number(&m->location_keys, &(u64){ hash_location(&copy, place) });
+	if (a->locations[number] > m->locations.count) {
 		dt_vec__add(&m->locations, copy);
+		dt_vec__add(&m->location_places, place);
+	}
 	return a->locations[number];
 }
 
@@ -310,13 +299,59 @@ bool merged_profile__add(struct merged_profile *merged, const struct profile *pr
 	if (merged->session.file.evlist.evsels.count > MAX_EVENTS)
 		return dt_fail(error, "the recordings have more than %d events together",
 			       MAX_EVENTS);
+	merged->nr_recordings++;
 	add_frames(&a);
 	dt_vec_for_each(hit, &profile->hits) {
 		if (hit->location)
 			add_hit(&a, hit);
 	}
+	shapes__forget_types(&merged->shapes);
 	merged->session.lost_samples += profile->session->lost_samples;
 	return true;
+}
+
+/* A bit-field has one width in all builds, so that it has one row. */
+static const char *first_spelling(struct dt_map *fields, const struct merged_place *place)
+{
+	u64 key = dt_hash_bytes(dt_hash_mix(place->ref_key, (uintptr_t)place->type->first),
+				place->field, strcspn(place->field, ":"));
+
+	if (!dt_map__get(fields, key))
+		dt_map__set(fields, key, (void *)place->field);
+	return dt_map__get(fields, key);
+}
+
+/* Gives the location its place in the first build of its type, if that has it. */
+static void place_location(struct merged_profile *m, struct location *location,
+			   const struct merged_place *place, struct dt_map *fields)
+{
+	const struct merged_place *first =
+		dt_map__get(&m->first_places, (uintptr_t)place->type->first);
+	struct dt_answer *answer = &location->answer;
+	u64 offset;
+
+	location->data_type = &first->type->data_type;
+	answer->offset = place->offset;
+	answer->field = place->field;
+	if (place->shape != first->shape && place->recording != first->recording) {
+		if (place->shape && first->shape &&
+		    shape__translate(place->shape, &place->ref, first->shape, &offset))
+			answer->offset = offset;
+		else
+			location->is_of_other_build = true;
+	}
+	if (place->shape && place->field && !location->is_of_other_build)
+		answer->field = first_spelling(fields, place);
+	location->cache_line = answer->offset / m->session.file.cache_line;
+}
+
+static void place_locations(struct merged_profile *m)
+{
+	DT_SCOPED_MAP fields = { 0 };
+
+	type_matcher__match(&m->types);
+	for (size_t i = 0; i < m->locations.count; i++)
+		place_location(m, &m->locations.at[i], m->location_places.at[i], &fields);
 }
 
 const struct profile *merged_profile__finish(struct merged_profile *merged)
@@ -325,6 +360,7 @@ const struct profile *merged_profile__finish(struct merged_profile *merged)
 	struct hit *hits = dt_arena__alloc(&profile->arena, merged->hits.count, sizeof(*hits));
 	const char **causes = dt_arena__alloc(&profile->arena, merged->hits.count, sizeof(*causes));
 
+	place_locations(merged);
 	profile->locations =
 		(struct location_list){ merged->locations.at, merged->locations.count };
 	profile->hits = (struct hit_list){ hits, merged->hits.count };
@@ -352,7 +388,10 @@ void merged_profile__free(struct merged_profile *merged)
 	dt_vec__free(&merged->calls);
 	dt_table__free(&merged->location_keys);
 	dt_table__free(&merged->call_keys);
-	dt_table__free(&merged->places);
+	dt_vec__free(&merged->location_places);
+	dt_map__free(&merged->places);
+	dt_map__free(&merged->first_places);
+	shapes__free(&merged->shapes);
 	dt_map__free(&merged->paths);
 	dt_map__free(&merged->threads);
 	kept_names__free(&merged->names);

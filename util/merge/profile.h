@@ -7,6 +7,7 @@
 #pragma once
 
 #include "merge/names.h"
+#include "merge/shape.h"
 #include "merge/type-match.h"
 
 struct merged_profile {
@@ -17,10 +18,14 @@ struct merged_profile {
 	struct counts counts; /* only frames */
 	struct dt_table hits;
 	DT_VEC(struct location) locations;
+	DT_VEC(const struct merged_place *) location_places;
 	DT_VEC(struct map_symbol) calls;
 
-	struct dt_table location_keys, call_keys, places;
-	struct dt_map paths, threads;
+	struct dt_table location_keys, call_keys;
+	struct dt_map paths, threads, places;
+	struct dt_map first_places; /* by matched_type */
+	size_t nr_recordings;
+	struct shapes shapes;
 	struct kept_names names;
 	struct type_matcher types;
 };

@@ -41,6 +41,9 @@ struct location {
 	struct dt_position line; /* with NEED_LINES */
 	u64 cache_line;		 /* of the type, counted from its start */
 	u32 alloc_site;		 /* that stands in for its type; or 0 */
+	/* In a sum of recordings: the type's first build lacks the field, so the offset and the
+	 * cache line are those of another. */
+	bool is_of_other_build;
 };
 
 struct hit {
