@@ -45,6 +45,14 @@ lacks ledger
 job second --copies-limit 1
 has 'cannot keep a copy of .*/job.*--copies-limit' err
 
+# The new recording needs a copy that is there already, and larger than the limit.
+job second
+job first
+job first --copies-limit 1
+size=$(find .debug/perf-data-type -type f -links 1 -printf '%s\n' | awk '{ sum += $1 } END { print int((sum + 1048575) / 1048576) }')
+has "removed the [0-9]+ oldest .* within $size MB" err
+names first
+
 # A large program that is overwritten in place.
 gcc -O2 -g -DFIELD=large -o job -x c <(sed 's/3 << 20/70 << 20/' job.c)
 "$DT" record -q -e cpu-clock:u -o large.data -- ./job

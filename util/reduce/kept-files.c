@@ -200,20 +200,24 @@ static bool remove_build(const char *folder)
 }
 
 /* Each build has a folder. Plain files there are the copies of earlier versions, and stay. */
-size_t kept_files__prune(const struct kept_files *kept)
+size_t kept_files__prune(struct kept_files *kept)
 {
 	DT_SCOPED char *cache = build_id_cache(), *top = dt_format("%s/" KEPT_FILES, cache);
 	DT_SCOPED DT_VEC(struct kept_build) builds = { 0 };
 	DT_SCOPED_ARENA names = { 0 };
 	DIR *listing = opendir(top);
 	size_t removed = 0;
-	u64 total = 0;
+	u64 total = 0, in_plain_files = 0;
 
 	for (const struct dirent *entry; listing && (entry = readdir(listing));) {
 		const char *folder = dt_arena__format(&names, "%s/%s", top, entry->d_name);
 		struct stat status;
 
-		if (entry->d_name[0] == '.' || lstat(folder, &status) || !S_ISDIR(status.st_mode))
+		if (entry->d_name[0] == '.' || lstat(folder, &status))
+			continue;
+		if (S_ISREG(status.st_mode) && status.st_nlink == 1)
+			in_plain_files += (u64)status.st_size;
+		if (!S_ISDIR(status.st_mode))
 			continue;
 		dt_vec__add(&builds, (struct kept_build){ dt_nanoseconds(status.st_mtim),
 							  room_of(folder), folder });
@@ -229,5 +233,6 @@ size_t kept_files__prune(const struct kept_files *kept)
 	}
 	if (listing)
 		closedir(listing);
+	kept->limit = DT_MAX(kept->limit, dt_align(total + in_plain_files, 1 << 20));
 	return removed;
 }

@@ -23,5 +23,8 @@ const char *kept_files__add(struct kept_files *kept, const struct dt_elf *code,
 /* What perf record itself keeps of the running kernel. */
 void keep_kallsyms(const struct dt_build_id *kernel);
 void keep_vdso(const struct dt_elf *vdso);
-/* Removes those that were recorded longest ago, until the rest fit. Returns how many went. */
-size_t kept_files__prune(const struct kept_files *kept);
+/*
+ * Removes those that were recorded longest ago, until the rest fit. Returns how many went. If those
+ * that must stay do not fit, it raises the limit to the whole megabytes that hold them.
+ */
+size_t kept_files__prune(struct kept_files *kept);
