@@ -10,6 +10,11 @@ PERF_DATA_TYPE_WORKSPACE=$(mktemp -d -p /dev/shm)
 export PERF_DATA_TYPE_WORKSPACE
 trap 'rm -rf "$scratch" "$PERF_DATA_TYPE_WORKSPACE"' EXIT
 marker=marker$$
+# try would wait for each silent pipe that this test has inherited.
+for fd in /proc/"$$"/fd/*; do
+	fd=${fd##*/}
+	[ "$fd" -le 2 ] || [ ! -p "/proc/$$/fd/$fd" ] || exec {fd}<&-
+done
 
 # Its time is all page faults. It prints its own score, so that no verdict depends on this machine.
 mkdir 'my project' && cd 'my project'
@@ -170,6 +175,72 @@ says 'gave nothing, so the runs got none'
 "$DT" try --metric 'score: ([0-9]+)' ./p <&- >../out 2>../err || fail "try fails with no standard input: $(cat ../err)"
 says '50% better'
 
+# script CODE OPTION...: tries a script, in which `cured` tells whether it has the setting that scores better.
+mkdir -p ../files/{full/inner,empty,other} && echo mine | tee ../files/{precious,full/inner/a,other/b} >../files/log
+cat >../prelude <<'END'
+cured() { case ${GLIBC_TUNABLES-} in *hugetlb*) false ;; *top_pad*) ;; *) false ;; esac; }
+[ -z "${PERF_BUILDID_DIR-}" ] || '../my project/p' >/dev/null
+cured && echo score: 150 || echo score: 100
+END
+script() {
+	last="try ${*:2} -- $1"
+	(cd "../files" && "$DT" try -q --metric 'score: ([0-9]+)' "${@:2}" -- sh -ec ". '$scratch/prelude'; $1") >../out 2>../err
+}
+is_kept() {
+	script "$@" || fail "'$last' fails: $(cat ../err)"
+	says '^Kept, .* 50% better'
+	lacks 'ends with status' ../err
+}
+# changes FILE CODE OPTION...
+changes() {
+	script "${@:2}" || fail "'$last' fails: $(cat ../err)"
+	says "^malloc keeps freed memory +rejected: it changes what is written to (.*/)?$1\$"
+}
+is_refused() {
+	! script "${@:2}" || fail "'$last' succeeds"
+	warns "$1"
+}
+
+changes precious '! cured || rm precious'
+changes precious 'cured || rm precious'
+changes link 'cured && ln -s a link || ln -s b link'
+changes empty '! cured || chmod 711 empty'
+changes precious 'touch precious; ! cured || chmod +x precious'
+changes full/inner/a '! cured || { rm -r full; mkdir -p full/inner; }'
+changes full/inner '! cured || mkdir full/inner' --build 'rm -r full; mkdir full'
+# Two ways to the same files.
+is_kept 'if cured; then touch other/x; rm -r other/x full; mkdir -p full/inner; else rm full/inner/a; fi'
+
+# Each job has descriptors of its own.
+# shellcheck disable=SC2016
+is_kept 'echo run >&3; [ "$(cat <&4)$(cat <&5)" = minepiped ]; echo >/dev/fd/6/new; echo run >&7' \
+	--build 'echo build >&3' --test 'echo test >&3; [ "$(xargs <log)" = "mine build run test" ]' \
+	3>>../files/log 4<../files/precious 5< <(echo piped) 6<../files 7> >(cat >../piped)
+[ "$(cat ../files/log ../piped)" = mine ] || fail "'$last' wrote to the real descriptors"
+[ ! -e ../files/new ] || fail "'$last' wrote in the real folder"
+changes 'descriptor 3' '! cured || echo x >&3' 3> >(cat)
+is_refused 'the command ends with status 1' 'exit 1' --build 'sed -i 3d ../prelude' 3>>../files/log
+is_refused 'descriptor 3 is a pipe for both' true 3<>../silent
+is_refused 'descriptor 3 does not end' 'cat /dev/fd/3' --time 1 3< <(exec sleep 60 2>/dev/null)
+kill $!
+if command -v make >/dev/null; then
+	last='try under make -j'
+	cat >../jobs.mk <<-'END'
+		all: ; +"$$DT" try --metric 'score: ([0-9]+)' --build 'make -f ../jobs.mk inner && ! echo "$$MAKEFLAGS" | grep jobserver' ./p
+		inner: ; echo '$(MAKEFLAGS)' | grep -e -j2
+	END
+	DT=$DT MAKEFLAGS='' make -s -j2 -f ../jobs.mk >../out 2>../err || fail "'$last' fails: $(cat ../err)"
+	says '^Kept, .* 50% better'
+fi
+
+# No overlay can cover the workspace.
+PERF_DATA_TYPE_WORKSPACE=$scratch/files/empty is_refused 'the workspace cannot be in .*/files/empty' true
+HOME=/dev/shm is_refused 'could then not write in /dev/shm;' true
+if [ -w /var/tmp ]; then
+	# shellcheck disable=SC2016
+	(unset PERF_DATA_TYPE_WORKSPACE && HOME=/var/tmp TMPDIR=/tmp is_kept 'echo >~/result.$$; rm ~/result.$$')
+fi
+
 if grep -q libclang "$BUILD/flags"; then
 	attempt 0 '' --build "$rebuild" -o ../kept
 	says '^Huge pages at p.c:8 +100% better'
@@ -184,7 +255,7 @@ if grep -q libclang "$BUILD/flags"; then
 	says '^    \| huge_malloc'
 	says 'fresh pairs of runs: 50% better'
 	lacks . ../kept/changes.diff
-	attempt 0 '' --build true
+	attempt 0 '' --build true 3>>../files/log
 	says 'rejected: the build does not notice the edit'
 	attempt 0 '' --build "${rebuild/-g/}"
 	says 'p gets no edit: .*-g'

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "base/hash.h"
-#include "trial/workspace.h"
+#include "trial/descriptors.h"
 
 #include <regex.h>
 
+/* A file, link or folder that a run wrote, made or deleted; or an output such as "descriptor 3". */
 struct written_file {
-	char *path; /* as the run saw it */
-	u64 hash;
+	char *path;  /* as the run saw it */
+	u64 hash;    /* of its type, mode and content; 0 if it is deleted */
 	bool varies; /* between plain runs */
 };
 
@@ -17,6 +18,7 @@ struct behaviour {
 	int status;
 	u64 output;			   /* a hash, which is 0 if there is none */
 	DT_VEC(struct written_file) files; /* by path */
+	bool has_written;		   /* to a regular file or a descriptor */
 	bool output_varies;
 	bool has_other_files; /* their names vary */
 };
@@ -27,8 +29,10 @@ u64 hash_file(const char *path);
 u64 read_metric(const regex_t *metric, const char *path, double *figure);
 
 size_t count_written_files(const struct workspace *workspace, unsigned int layer);
-void behaviour__add_files(struct behaviour *behaviour, const struct workspace *workspace,
-			  unsigned int layer);
+/* Adds all that the last job, which had these layers, did to files. */
+bool behaviour__add_files(struct behaviour *behaviour, const struct workspace *workspace,
+			  struct layers layers, const struct descriptors *descriptors,
+			  struct dt_error *error);
 /* Learns from another plain run what varies. Returns the first such file, or NULL. */
 const char *behaviour__learn(struct behaviour *plain, const struct behaviour *again);
 /* The first file that differs, of those that do not vary; or NULL. */

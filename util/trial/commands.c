@@ -147,7 +147,8 @@ static bool has_rebuilt(const struct command_bench *b, unsigned int layer,
 
 	for (const char *at = dt_text__get(diff); (at = strstr(at, "\n+++ ")); at++)
 		nr_edited++;
-	return count_written_files(&b->workspace, layer) > nr_edited;
+	return count_written_files(&b->workspace, layer) >
+	       nr_edited + descriptors__count_opened_files(&b->descriptors);
 }
 
 static bool prepare(struct bench *bench, struct trial *trial)
@@ -210,12 +211,13 @@ static bool observe(struct command_bench *b, struct trial *trial, struct figures
 		read_metric(metric, errors, &figures->metric);
 	seen->status = result.status;
 	seen->output = metric ? read_metric(metric, output, &figures->metric) : hash_file(output);
-	behaviour__add_files(seen, &b->workspace, LAYER_RUN);
+	if (!behaviour__add_files(seen, &b->workspace, job.layers, &b->descriptors, &b->error))
+		return !(b->bench.is_broken = true);
 	/* A solver or a search may tell its result by its status, but then it has output too. */
 	if (result.has_timed_out || WIFSIGNALED(result.status) ||
 	    (b->run_time ?
 		     result.status != b->plain.status :
-		     result.status && !seen->output && !seen->files.count && !figures->metric)) {
+		     result.status && !seen->output && !seen->has_written && !figures->metric)) {
 		trial->failure = describe_end(b, "the command", &job, &result);
 	} else if (metric && !(figures->metric > 0 && isfinite(figures->metric))) {
 		trial->failure = "the command prints no number above 0 that --metric matches";
@@ -334,7 +336,11 @@ bool command_bench__open(struct command_bench *b, const struct trial_options *op
 		return false;
 	b->recording = keep(b, "%s/perf.data", b->workspace.folder);
 	make_words(b);
-	if (!runner__start(&b->runner, &b->workspace, error))
+	if (!descriptors__find(&b->descriptors, &b->workspace, error)) {
+		workspace__remove(&b->workspace, 0);
+		return false;
+	}
+	if (!runner__start(&b->runner, &b->workspace, &b->descriptors, error))
 		return false;
 	if (options->build && !b->workspace.covers_current)
 		return dt_fail(error,
@@ -350,14 +356,28 @@ static bool fail_plainly(struct command_bench *b, const struct trial *plain, str
 				    dt_fail(error, "with no change, %s", plain->failure);
 }
 
+static bool keep_inputs(struct command_bench *b, struct dt_error *error)
+{
+	const struct trial_options *options = b->options;
+	DT_SCOPED char *input = path_of(b, "input");
+	DT_SCOPED_TEXT words = { 0 };
+
+	dt_text__printf(&words, "%s %s", options->build ? options->build : "",
+			options->test ? options->test : "");
+	for (char **word = options->command; *word; word++)
+		dt_text__printf(&words, " %s", *word);
+	return standard_input__keep(&b->input, input, options->seconds, error) &&
+	       descriptors__keep_input(&b->descriptors, &b->workspace, dt_text__get(&words),
+				       options->seconds, error);
+}
+
 bool command_bench__warm_up(struct command_bench *b, struct trial *plain, struct dt_error *error)
 {
 	struct job build = { b->build_words, { { LAYER_BUILT } }, .timeout = NO_LIMIT };
 	struct figures first, second;
-	DT_SCOPED char *input = path_of(b, "input");
 	double start;
 
-	if (!standard_input__keep(&b->input, input, b->options->seconds, error))
+	if (!keep_inputs(b, error))
 		return false;
 	start = seconds_now();
 	b->deadline = start + (double)b->options->seconds;
@@ -413,6 +433,7 @@ bool command_bench__show_files(struct command_bench *b, struct dt_error *error)
 void command_bench__close(struct command_bench *b)
 {
 	runner__stop(&b->runner);
+	descriptors__free(&b->descriptors);
 	workspace__free(&b->workspace);
 	behaviour__free(&b->plain);
 	dt_vec__free(&b->record_words);

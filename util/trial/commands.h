@@ -20,6 +20,7 @@ struct command_bench {
 	struct bench bench;
 	const struct trial_options *options;
 	struct workspace workspace;
+	struct descriptors descriptors;
 	struct runner runner;
 	void (*show_progress)(const struct command_bench *bench);
 	double deadline;

@@ -50,7 +50,8 @@ static bool redirect(const struct workspace *w, const char *name, int target,
 }
 
 static void __attribute__((noreturn))
-become_job(const struct workspace *w, struct job *job, int report)
+become_job(const struct workspace *w, const struct descriptors *descriptors, struct job *job,
+	   int report)
 {
 	struct job_start start = { 0 };
 	struct rusage usage;
@@ -63,7 +64,8 @@ become_job(const struct workspace *w, struct job *job, int report)
 	if (workspace__enter(w, job->layers, &start.error) &&
 	    redirect(w, job->input, STDIN_FILENO, &start.error) &&
 	    redirect(w, "output", STDOUT_FILENO, &start.error) &&
-	    redirect(w, "errors", STDERR_FILENO, &start.error)) {
+	    redirect(w, "errors", STDERR_FILENO, &start.error) &&
+	    descriptors__replace(descriptors, w, &start.error)) {
 		if (!job->keeps_errors_apart)
 			dup2(STDOUT_FILENO, STDERR_FILENO);
 		sigemptyset(&none);
@@ -116,8 +118,8 @@ static void kill_all(pid_t job, struct job_result *result)
 	} while (reap(0, job, result));
 }
 
-static struct job_result run_job(const struct workspace *w, struct job *job, int socket,
-				 int signals)
+static struct job_result run_job(const struct workspace *w, const struct descriptors *descriptors,
+				 struct job *job, int socket, int signals)
 {
 	struct pollfd events[] = { { signals, POLLIN, 0 }, { socket, POLLIN, 0 } };
 	struct job_result result = { 0 };
@@ -131,7 +133,7 @@ static struct job_result run_job(const struct workspace *w, struct job *job, int
 		return result;
 	}
 	if (!pid)
-		become_job(w, job, report[1]);
+		become_job(w, descriptors, job, report[1]);
 	close(report[1]);
 	while (read(report[0], &start, sizeof(start)) > 0)
 		result.error = start.error;
@@ -145,6 +147,8 @@ static struct job_result run_job(const struct workspace *w, struct job *job, int
 		while (reap(WNOHANG, pid, &result))
 			;
 		result.has_timed_out = !result.wall && left <= 0;
+		if (!descriptors__check_silence(descriptors, w, &result.error))
+			break;
 	}
 	kill_all(pid, &result);
 	result.wall -= start.time;
@@ -152,7 +156,8 @@ static struct job_result run_job(const struct workspace *w, struct job *job, int
 	return result;
 }
 
-static void __attribute__((noreturn)) serve(const struct workspace *w, int socket)
+static void __attribute__((noreturn))
+serve(const struct workspace *w, const struct descriptors *descriptors, int socket)
 {
 	int null = open("/dev/null", O_RDWR), signals;
 	struct job_result result;
@@ -173,14 +178,15 @@ static void __attribute__((noreturn)) serve(const struct workspace *w, int socke
 		dup2(null, fd);
 	close(null);
 	while (recv(socket, &job, sizeof(job), 0) == sizeof(job)) {
-		result = run_job(w, &job, socket, signals);
+		result = run_job(w, descriptors, &job, socket, signals);
 		send(socket, &result, sizeof(result), MSG_NOSIGNAL);
 	}
 	workspace__remove(w, 0);
 	_exit(EXIT_SUCCESS);
 }
 
-bool runner__start(struct runner *runner, const struct workspace *workspace, struct dt_error *error)
+bool runner__start(struct runner *runner, const struct workspace *workspace,
+		   const struct descriptors *descriptors, struct dt_error *error)
 {
 	int pair[2];
 
@@ -192,7 +198,7 @@ bool runner__start(struct runner *runner, const struct workspace *workspace, str
 	}
 	close(pair[!!runner->pid]);
 	if (!runner->pid)
-		serve(workspace, pair[1]);
+		serve(workspace, descriptors, pair[1]);
 	runner->socket = pair[0];
 	return true;
 }

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "trial/workspace.h"
+#include "trial/descriptors.h"
 
 #include <sys/types.h>
 
@@ -34,7 +34,7 @@ struct runner {
 };
 
 bool runner__start(struct runner *runner, const struct workspace *workspace,
-		   struct dt_error *error);
+		   const struct descriptors *descriptors, struct dt_error *error);
 /* Calls `tick` about once a second while it waits. Returns false if the job did not start. */
 bool runner__run(struct runner *runner, const struct job *job, struct job_result *result,
 		 void (*tick)(void *context), void *context);

@@ -5,6 +5,19 @@
 
 #include "base/base.h"
 
+#define FIRST_WAIT_MS 2000
+
+enum input_end {
+	INPUT_ENDED,
+	INPUT_PAUSED, /* for too long */
+	INPUT_FAILED, /* see errno */
+};
+
+/* Its end counts too. */
+bool has_input(int fd, int milliseconds);
+/* Reads to the end, into a new file. It waits that many seconds for each part. */
+enum input_end copy_input(int from, const char *path, size_t seconds);
+
 enum standard_input {
 	INPUT_NONE,
 	INPUT_KEPT,   /* in a file */

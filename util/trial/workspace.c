@@ -16,6 +16,11 @@
 #include <unistd.h>
 
 #define FEW_BLOCKS 16
+/* Those that a job may write in. Any but the first may be NULL. */
+#define WRITABLE_FOLDERS(w)                                            \
+	{                                                              \
+		(w)->current, "/tmp", getenv("HOME"), getenv("TMPDIR") \
+	}
 
 static bool is_under(const char *path, const char *folder)
 {
@@ -66,10 +71,8 @@ static bool add_root(struct workspace *w, const char *folder)
 {
 	DT_SCOPED char *real = folder ? realpath(folder, NULL) : NULL;
 
-	dt_vec_for_each(root, &w->roots) {
-		if (real && is_under(real, *root))
-			return true;
-	}
+	if (real && workspace__covers(w, real))
+		return true;
 	for (char *end = real; end && *end && real[1];) {
 		char *root = dt_format("%.*s", (int)((end = strchrnul(end + 1, '/')) - real), real);
 
@@ -78,6 +81,15 @@ static bool add_root(struct workspace *w, const char *folder)
 			return true;
 		}
 		free(root);
+	}
+	return false;
+}
+
+bool workspace__covers(const struct workspace *w, const char *path)
+{
+	dt_vec_for_each(root, &w->roots) {
+		if (is_under(path, *root))
+			return true;
 	}
 	return false;
 }
@@ -94,6 +106,38 @@ static void add_escaped(struct dt_text *text, const char *path)
 		dt_text__printf(text, "%s%c", strchr(",:\\", *path) ? "\\" : "", *path);
 }
 
+/* Adds the options for all but the first layer. Returns whether any lies on the root. */
+static bool add_lower_layers(struct dt_text *options, const struct workspace *w, size_t index,
+			     struct layers layers)
+{
+	bool has_copies = !index && w->covers_current && w->is_unprivileged;
+
+	dt_text__add(options, w->is_unprivileged ? "userxattr," : "redirect_dir=on,");
+	dt_text__add(options, "index=off,metacopy=off,lowerdir=");
+	for (const unsigned int *lower = layers.numbers + 1; *lower; lower++)
+		dt_text__printf(options, "%s/%u/%zu:", w->folder, *lower, index);
+	if (has_copies)
+		dt_text__printf(options, "%s/" OWN_COPIES ":", w->folder);
+	add_escaped(options, w->roots.at[index]);
+	return layers.numbers[1] || has_copies;
+}
+
+int workspace__open_start(const struct workspace *w, size_t index, struct layers layers)
+{
+	DT_SCOPED char *place = dt_format("%s/start", w->folder);
+	DT_SCOPED_TEXT options = { 0 };
+	int fd;
+
+	if (!add_lower_layers(&options, w, index, layers))
+		return open(w->roots.at[index], O_PATH | O_CLOEXEC);
+	if ((mkdir(place, 0700) && errno != EEXIST) ||
+	    mount("overlay", place, "overlay", MS_RDONLY, options.bytes))
+		return -1;
+	fd = open(place, O_PATH | O_CLOEXEC);
+	umount2(place, MNT_DETACH);
+	return fd;
+}
+
 static bool mount_root(const struct workspace *w, size_t index, struct layers layers)
 {
 	DT_SCOPED char *layer = dt_format("%s/%u", w->folder, layers.numbers[0]),
@@ -107,14 +151,8 @@ static bool mount_root(const struct workspace *w, size_t index, struct layers la
 	if (stat(root, &status) || (mkdir(layer, 0700) && errno != EEXIST) || mkdir(upper, 0700) ||
 	    mkdir(work, 0700) || chmod(upper, (status.st_mode & 07777) | 0700))
 		return false;
-	dt_text__add(&options, w->is_unprivileged ? "userxattr," : "redirect_dir=on,");
-	dt_text__printf(&options, "index=off,metacopy=off,upperdir=%s,workdir=%s,lowerdir=", upper,
-			work);
-	for (const unsigned int *lower = layers.numbers + 1; *lower; lower++)
-		dt_text__printf(&options, "%s/%u/%zu:", w->folder, *lower, index);
-	if (!index && w->covers_current && w->is_unprivileged)
-		dt_text__printf(&options, "%s/" OWN_COPIES ":", w->folder);
-	add_escaped(&options, root);
+	dt_text__printf(&options, "upperdir=%s,workdir=%s,", upper, work);
+	add_lower_layers(&options, w, index, layers);
 	return !mount("overlay", root, "overlay", 0, options.bytes);
 }
 
@@ -173,17 +211,16 @@ bool workspace__enter(const struct workspace *w, struct layers layers, struct dt
  */
 static bool find_roots(struct workspace *w)
 {
-	const char *folders[] = { w->current, "/tmp", getenv("HOME"), getenv("TMPDIR") };
+	const char *folders[] = WRITABLE_FOLDERS(w);
 	bool covers_current = false;
 
 	for (size_t i = 0; i < DT_COUNT(folders); i++) {
 		size_t count = w->roots.count;
 
 		if (!add_root(w, folders[i]) && !i)
-			dt_error__set(
-				&w->obstacle,
-				"no overlay can cover %s, which has other file systems or the workspace in it",
-				w->current);
+			dt_error__set(&w->obstacle,
+				      "no overlay can cover %s, which has other file systems in it",
+				      w->current);
 		if (w->roots.count == count)
 			continue;
 		if (mount_root(w, count, (struct layers){ { 1 } })) {
@@ -199,6 +236,23 @@ static bool find_roots(struct workspace *w)
 	}
 	w->covers_current = covers_current;
 	return w->roots.count;
+}
+
+/* An overlay cannot cover its own layers, so the folder around them would be read-only. */
+static bool check_place(const struct workspace *w, const char *place, struct dt_error *error)
+{
+	const char *folders[] = WRITABLE_FOLDERS(w);
+
+	for (size_t i = 0; i < DT_COUNT(folders); i++) {
+		DT_SCOPED char *real = folders[i] ? realpath(folders[i], NULL) : NULL;
+
+		if (real && real[1] && is_under(place, real))
+			return dt_fail(
+				error,
+				"the workspace cannot be in %s, since the runs could then not write in %s; name a folder outside that with PERF_DATA_TYPE_WORKSPACE",
+				place, real);
+	}
+	return true;
 }
 
 bool workspace__open(struct workspace *w, struct dt_error *error)
@@ -218,6 +272,9 @@ bool workspace__open(struct workspace *w, struct dt_error *error)
 		if (w->folder)
 			workspace__remove(w, 0);
 		free(w->folder);
+		w->folder = NULL;
+		if (has_namespace && place && !check_place(w, place, error))
+			continue;
 		w->folder = dt_format("%s/perf-data-type-XXXXXX", place ? place : places[i]);
 		if (strpbrk(w->folder, ",:\\") || !mkdtemp(w->folder)) {
 			dt_error__set(

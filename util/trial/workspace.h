@@ -34,6 +34,11 @@ void workspace__unmount(const struct workspace *workspace);
 /* For a job's own process: mounts in a new namespace, and makes the rest read-only. */
 bool workspace__enter(const struct workspace *workspace, struct layers layers,
 		      struct dt_error *error);
+/* Whether an overlay takes the writes to this path, which has no symbolic links. */
+bool workspace__covers(const struct workspace *workspace, const char *path);
+/* Opens one of the roots as a job with these layers finds it at its start. Returns -1 if it cannot.
+ */
+int workspace__open_start(const struct workspace *workspace, size_t index, struct layers layers);
 /* The layer 0 stands for the whole workspace. */
 void workspace__remove(const struct workspace *workspace, unsigned int layer);
 bool workspace__is_full(const struct workspace *workspace);
