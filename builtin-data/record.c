@@ -113,9 +113,10 @@ static void print_losses(const struct recording *recording)
 			      files->unread.first, and_others(&files->unread, others));
 	if (recording->nr_pruned)
 		print_message(
-			"removed the %zu oldest copies of programs from %s, to stay within %" PRIu64
-			" MB (--copies-limit)",
-			recording->nr_pruned, folder, recording->kept.limit >> 20);
+			"removed the %zu oldest copies of programs from %s, since --copies-limit is %" PRIu64
+			" MB; %" PRIu64 " MB are left",
+			recording->nr_pruned, folder, recording->kept.limit >> 20,
+			dt_align(recording->kept.left, 1 << 20) >> 20);
 	free(folder);
 }
 

@@ -50,7 +50,7 @@ job second
 job first
 job first --copies-limit 1
 size=$(find .debug/perf-data-type -type f -links 1 -printf '%s\n' | awk '{ sum += $1 } END { print int((sum + 1048575) / 1048576) }')
-has "removed the [0-9]+ oldest .* within $size MB" err
+has "removed the [0-9]+ oldest .* is 1 MB; $size MB are left" err
 names first
 
 # A large program that is overwritten in place.

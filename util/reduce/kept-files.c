@@ -233,6 +233,6 @@ size_t kept_files__prune(struct kept_files *kept)
 	}
 	if (listing)
 		closedir(listing);
-	kept->limit = DT_MAX(kept->limit, dt_align(total + in_plain_files, 1 << 20));
+	kept->left = total + in_plain_files;
 	return removed;
 }

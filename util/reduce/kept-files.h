@@ -11,6 +11,7 @@
 struct kept_files {
 	u64 limit;   /* in bytes, for all the copies there */
 	u64 added;   /* by this recording */
+	u64 left;    /* after pruning; those that must stay may pass the limit */
 	u64 started; /* a copy that was used since is never removed */
 };
 
@@ -23,8 +24,5 @@ const char *kept_files__add(struct kept_files *kept, const struct dt_elf *code,
 /* What perf record itself keeps of the running kernel. */
 void keep_kallsyms(const struct dt_build_id *kernel);
 void keep_vdso(const struct dt_elf *vdso);
-/*
- * Removes those that were recorded longest ago, until the rest fit. Returns how many went. If those
- * that must stay do not fit, it raises the limit to the whole megabytes that hold them.
- */
+/* Removes those that were recorded longest ago, until the rest fit. Returns how many went. */
 size_t kept_files__prune(struct kept_files *kept);
