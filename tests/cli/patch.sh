@@ -83,6 +83,16 @@ says 'a stays in place: .* takes other data' "$by_a" 'x.c += by_a(&(long){ 1 }, 
 says 'a to b stay in place: .* takes other data' 'struct other { long skipped, a; char pad[120]; long b; } o = { .b = 5 };' \
 	'void *volatile start = &o.a; x.c += ((struct s *)start)->b'
 says 'c stays in place: .* compares its address' '' 'x.a += x.more < (char *)&x.c'
+says 'a stays in place: .* 0 may stand for none' 'static volatile size_t offsets[] = { offsetof(struct s, b), 0 };' 'x.c += !offsets[0]'
+says 'a stays in place: .* as that of the object' 'static void (*volatile destroy)(void *) = free;' \
+	'struct s *p = calloc(1, sizeof(*p)); destroy(&p->a)'
+says 'a stays in place: .* casts it' '#include <unistd.h>' 'int ends[2]; void *sent = &x, *got;
+	if (pipe(ends) || write(ends[1], &sent, sizeof(sent)) < 0 || read(ends[0], &got, sizeof(got)) < 0) { return 1; } x.c += *(long *)got'
+echo "struct s { $members }; long last(struct s *p) { return p->c; }" >copy.c
+flags=copy.c says 'a to c stay in place: copy.c:1 also defines' 'long last(struct s *p);' 'x.a += last(&x)'
+echo 'int main(void) { return 0; }' >>copy.c
+changes '' # now that is another program
+rm copy.c
 for packing in 'struct __attribute__((packed, aligned(8))) s' '_Pragma("pack(push, 1)") struct s'; do
 	write ''
 	sed -i "s/^struct s {/$packing {/" p.c
@@ -215,6 +225,15 @@ build
 synthesize "$PWD/p" 'use+0*100'
 apply
 has '^\+\+\+ b/p.cc' # a reference has a pointer's size and alignment
+says 'without all of its braces' 'struct d : s {} y = { 4, "x", 5 };' 'x.a += use(&y)'
+says 'without all of its braces' 'template <class T> struct box : T {}; box<s> y = { 4, "x", 5 };' 'x.a += use(&y)'
+says 'without all of its braces' 'template <class T> struct box : s { T t; }; box<int> y = { 4, "x", 5 };' 'x.a += use(&y)'
+for read in '*std::static_pointer_cast<long>(any)' 'std::static_pointer_cast<head>(any)->kind'; do
+	says 'a stays in place: .* casts it' '#include <memory>
+struct head { long kind; };' "std::shared_ptr<void> any = std::make_shared<s>(x); x.c += $read"
+done
+changes '#include <memory>' 'std::shared_ptr<void> any = std::make_shared<s>(x); x.c += std::static_pointer_cast<s>(any)->a'
+lacks stay err
 cat >p.cc <<-END
 	#include <cstdio>
 	template <class T> struct box { T a; char pad[120]; T b; char more[120]; T c; };
@@ -258,9 +277,41 @@ contend 'calloc(2, sizeof(struct cell))' add add
 has 'char line_padding1\[56\];'
 lacks aligned
 for use in 'volatile long *flat = &all->n; for (int i = 0; i < 2; i++) printf("%ld", flat[i])' \
-	'fwrite(&all->n, 1, 16, stdout)' 'struct cell many[200000], *volatile last = many + 199999; last->n = 1'; do
+	'fwrite(&all->n, 1, 16, stdout)' 'struct cell many[200000], *volatile last = many + 199999; last->n = 1' \
+	'struct cell many[all->n + 200000], *volatile last = many + 199999; last->n = 1' \
+	'struct cell same; same.n = 1; all[1].n += !__builtin_memcmp(&same, all + 1, sizeof(same))' \
+	'enum { PER_LINE = 32 / sizeof(*all) }; all[1].n = PER_LINE' \
+	'volatile size_t size = sizeof(*all); all[1].n += size <= 32' \
+	'volatile size_t count = 4; all[1].n = (unsigned char)(count * sizeof(*all))'; do
 	contend 'calloc(2, sizeof(struct cell))' add add "$use"
 	has 'struct cell: No patch' err
+	has '(Its size stays|It may not grow): p.c:8 ' err
 done
+contend 'calloc(2, sizeof(struct cell))' add add 'static struct cell two[2]; all[1].n = sizeof(two) / sizeof(*two)'
+has line_padding
 contend 'calloc(2, sizeof(struct cell))' add_left add_right
 has '^\+__attribute__\(\(aligned\(64\)\)\) long right;'
+
+# contend_in_class MEMBERS CODE: padding must not change how its objects are made or compared.
+source=p.cc flags=-std=c++20
+contend_in_class() {
+	cat >p.cc <<-END
+		#include <vector>
+		struct cell { $1 };
+		extern "C" void add(cell *p) { __asm__ volatile("incq %0; add_done:" : "+m"(p->n)); }
+		$2
+		int main() { std::vector<cell> all(2); return all.size() != 2; }
+	END
+	build
+	synthesize --event timer --step 125000 --repeat 100 "$PWD/p" 'add_done+0,tid=1,cpu=0,r5=0x10000' 'add_done+0,tid=2,cpu=1,r5=0x10008'
+	apply
+}
+rm p.c
+contend_in_class 'long n = 0;' 'constinit cell early;'
+has 'char line_padding1\[56\] = \{\};'
+contend_in_class 'long n; cell() = default; constexpr cell(long first) : n(first) {}' 'constinit cell early(1);'
+has 'char line_padding1\[56\] = \{\};'
+contend_in_class 'long n;' 'union any { cell one; long other; } plain;'
+has 'char line_padding1\[56\];'
+contend_in_class 'long n; bool operator==(const cell &) const = default;' ''
+has 'It gets no padding: p.cc:2 may compare' err

@@ -149,6 +149,8 @@ static struct patched plan(struct patcher *p, struct target *t)
 			     suggestion.after.size);
 	dt_vec_for_each(reason, &t->reasons)
 		dt_vec__add(&result.notes, keep(p, "%s.", *reason));
+	if (!is_changed && t->size_reason)
+		dt_vec__add(&result.notes, keep(p, "%s.", t->size_reason));
 	if (is_changed && is_public(t))
 		dt_vec__add(
 			&result.notes,

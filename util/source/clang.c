@@ -366,6 +366,39 @@ cursors type__fields(CXType type)
 	return all;
 }
 
+type_list type__bases(CXType type)
+{
+	CXCursor definition = cx.getCursorDefinition(cx.getTypeDeclaration(type)),
+		 pattern = cx.getCursorDefinition(cx.getSpecializedCursorTemplate(definition));
+	DT_SCOPED cursors fields = type__fields(type), children = cursor__children(definition);
+	u64 room =
+		fields.count ? (u64)cx.Cursor_getOffsetOfField(fields.at[0]) / 8 : type__size(type);
+	type_list all = { 0 };
+
+	if (type.kind != CXType_Record)
+		return all;
+	/* libclang does not list the bases of an instance. Its template names some, and any of its
+	 * arguments that fits before its first field may be one, as in a tuple. */
+	if (!children.count && !cx.Cursor_isNull(pattern)) {
+		dt_vec__free(&children);
+		children = cursor__children(pattern);
+	}
+	dt_vec_for_each(child, &children) {
+		if (child->kind == CXCursor_CXXBaseSpecifier &&
+		    cursor__type(*child).kind == CXType_Record)
+			dt_vec__add(&all, cursor__type(*child));
+	}
+	for (int i = 0; i < cx.Type_getNumTemplateArguments(type); i++) {
+		CXType argument = cx.getCanonicalType(
+			cx.Type_getTemplateArgumentAsType(type, (unsigned int)i));
+
+		if (type__element(argument).kind == CXType_Record && type__size(argument) &&
+		    type__size(argument) <= room)
+			dt_vec__add(&all, argument);
+	}
+	return all;
+}
+
 bool type__is_byte(CXType type)
 {
 	return type__size(type) == 1 && type.kind != CXType_Record && type.kind != CXType_Void;

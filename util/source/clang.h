@@ -107,6 +107,9 @@ static inline u64 cursor__key(CXCursor cursor)
 CXType type__pointee(CXType type);
 CXType type__element(CXType type);
 cursors type__fields(CXType type);
+typedef DT_VEC(CXType) type_list;
+/* Of an instance of a template, these may be too many, and in another order. */
+type_list type__bases(CXType type);
 bool type__is_byte(CXType type);
 bool type__is_integer(CXType type);
 bool type__is_array(CXType type);

@@ -89,6 +89,13 @@ flow_id flow__convert(struct flow_reader *r, CXCursor cursor, CXCursor operand)
 		flow__add_fact(r, (struct flow_fact){ value, .kind = FACT_NUMBER }, cursor);
 	} else if (type__size(to) >= type__size(from)) {
 		return value ? value : flow__new_node(r);
+	} else if (type__size(to) < sizeof(int)) {
+		flow__add_fact(
+			r,
+			(struct flow_fact){
+				value, .kind = FACT_BOUNDED,
+				.words = "keeps a number that comes from its size in few bits" },
+			cursor);
 	}
 	result = flow__new_node(r);
 	flow__add_edge(r,

@@ -71,45 +71,71 @@ static void add_part(struct flow_reader *r, flow_id whole, CXType type, bool is_
 		flow__visit_records(r, type, add_referrer, &whole);
 }
 
-static void read_parts(struct flow_reader *r, flow_id node, CXCursor definition)
+static struct flow_definition describe(struct flow_reader *r, CXCursor definition)
 {
-	struct flow_record *record = flow_graph__at(r->graph, node)->record;
 	CXType type = cursor__type(definition);
-	DT_SCOPED cursors fields = type__fields(type), children = cursor__children(definition);
-	u64 bases =
-		fields.count ? (u64)cx.Cursor_getOffsetOfField(fields.at[0]) / 8 : type__size(type);
+	DT_SCOPED cursors fields = type__fields(type);
+	struct flow_definition d = { .size = type__size(type),
+				     .place = unit__place(r->unit, definition) };
 
-	record->is_complete = true;
-	record->size = type__size(type);
-	record->used_size = bases;
-	record->members = dt_arena__alloc(&r->graph->arena, fields.count, sizeof(*record->members));
+	d.used_size = fields.count ? 0 : d.size;
+	d.members = dt_arena__alloc(&r->graph->arena, fields.count, sizeof(*d.members));
 	dt_vec_for_each(field, &fields) {
 		u64 start = (u64)cx.Cursor_getOffsetOfField(*field) / 8;
 
-		record->members[record->nr_members++] =
+		d.members[d.nr_members++] =
 			(struct flow_member){ start, type__hash(cursor__type(*field)) };
-		record->used_size = DT_MAX(record->used_size,
-					   start + DT_MAX(type__size(cursor__type(*field)), 1));
-		add_part(r, node, cursor__type(*field), true);
+		d.used_size =
+			DT_MAX(d.used_size, start + DT_MAX(type__size(cursor__type(*field)), 1));
 	}
-	dt_vec_for_each(child, &children) {
-		if (child->kind == CXCursor_CXXBaseSpecifier)
-			add_part(r, node, cursor__type(*child), true);
-	}
-	/* libclang does not list the bases of an instance, as those of a tuple. */
-	for (int i = 0; i < cx.Type_getNumTemplateArguments(type); i++) {
-		CXType argument = cx.getCanonicalType(
-			cx.Type_getTemplateArgumentAsType(type, (unsigned int)i));
+	return d;
+}
 
-		add_part(r, node, argument,
-			 type__element(argument).kind == CXType_Record && type__size(argument) &&
-				 type__size(argument) <= bases);
+static void read_parts(struct flow_reader *r, flow_id node, CXCursor definition)
+{
+	CXType type = cursor__type(definition);
+	DT_SCOPED cursors fields = type__fields(type);
+	DT_SCOPED type_list bases = type__bases(type);
+
+	dt_vec_for_each(field, &fields)
+		add_part(r, node, cursor__type(*field), true);
+	dt_vec_for_each(base, &bases)
+		add_part(r, node, *base, true);
+	for (int i = 0; i < cx.Type_getNumTemplateArguments(type); i++)
+		add_part(r, node,
+			 cx.getCanonicalType(
+				 cx.Type_getTemplateArgumentAsType(type, (unsigned int)i)),
+			 false);
+}
+
+/* Two files may each define a struct of one name, which then has one node. */
+static void add_definition(struct flow_reader *r, flow_id node, CXCursor definition)
+{
+	struct flow_record *record = flow_graph__at(r->graph, node)->record;
+	struct flow_definition *known = &record->first, new;
+	const struct source_file *file;
+
+	if (!record->is_complete) {
+		record->is_complete = true;
+		record->first = describe(r, definition);
+		read_parts(r, node, definition);
+		return;
 	}
+	if (r->is_other_program || cursor__is_in_system_header(definition))
+		return;
+	file = unit__place(r->unit, definition).file;
+	while (known->place.file != file && known->next)
+		known = known->next;
+	if (known->place.file == file)
+		return;
+	new = describe(r, definition);
+	known->next = dt_arena__copy(&r->graph->arena, &new, 1, sizeof(new));
+	read_parts(r, node, definition);
 }
 
 flow_id flow__record(struct flow_reader *r, CXType type)
 {
-	CXCursor declaration, definition;
+	CXCursor declaration;
 	flow_id node;
 
 	if (type.kind == CXType_Pointer || type__is_reference(type))
@@ -122,9 +148,8 @@ flow_id flow__record(struct flow_reader *r, CXType type)
 	if (node)
 		return node;
 	node = remember(r, declaration, flow_graph__node(r->graph, record_key(type), NODE_RECORD));
-	definition = cx.getCursorDefinition(declaration);
-	if (!flow_graph__at(r->graph, node)->record->is_complete && type__size(type))
-		read_parts(r, node, definition);
+	if (type__size(type))
+		add_definition(r, node, cx.getCursorDefinition(declaration));
 	return node;
 }
 

@@ -6,7 +6,7 @@ static void match_size(struct flow_reader *r, flow_id record, void *context)
 {
 	struct flow_fact *fact = context;
 
-	if (!fact->record && flow_graph__at(r->graph, record)->record->size == fact->size)
+	if (!fact->record && flow_graph__at(r->graph, record)->record->first.size == fact->size)
 		fact->record = record;
 }
 

@@ -52,6 +52,8 @@ enum fact_kind {
 	FACT_ACCESS,   /* `size` bytes are loaded or stored */
 	FACT_NUMBER,   /* it is taken as a number */
 	FACT_COMPARED, /* it is found to be less or more than another */
+	FACT_EQUALITY, /* its bytes decide whether two are equal */
+	FACT_RELEASE,  /* it goes back to the allocator */
 	/* Where it comes from. */
 	FACT_ALLOCATION, /* of `amount` bytes, by the function `words` */
 	FACT_SCALAR,  /* the object that has it, which may be a `record`, ends after `size` bytes */
@@ -62,6 +64,7 @@ enum fact_kind {
 	/* What a number is. */
 	FACT_CONSTANT, /* `size`; which is that of `record`, if there is one */
 	FACT_OFFSET,   /* `size`, from offsetof() in `record` */
+	FACT_BOUNDED,  /* it is tested or cut, as `words` say, so a larger one may act otherwise */
 };
 
 struct flow_fact {
@@ -76,12 +79,18 @@ struct flow_fact {
 	struct source_location place;
 };
 
-struct flow_record {
+struct flow_definition {
 	u64 size, used_size; /* the second is without the padding at its end */
 	struct flow_member {
 		u64 start, type; /* from type__hash() */
 	} * members;
 	size_t nr_members;
+	struct source_location place;
+	struct flow_definition *next; /* of the same name, in another file */
+};
+
+struct flow_record {
+	struct flow_definition first;
 	bool is_complete;
 	flow_ids holders;   /* that have one as a member or a base */
 	flow_ids referrers; /* that name it in any other way */

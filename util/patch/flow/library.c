@@ -7,6 +7,8 @@
 /* Of the nodes for what a thread returns, and what it keeps under a key. */
 #define JOINED_KEY 2
 #define SPECIFIC_KEY 3
+/* Of that for the pointers that are written to a descriptor, as to a pipe to another thread. */
+#define SENT_KEY 4
 
 struct model {
 	const char *names;
@@ -30,6 +32,14 @@ static flow_id same_result(struct flow_reader *r, const struct flow_call *call, 
 	(void)r;
 	(void)name;
 	return call->arguments.at[0];
+}
+
+/* It returns the pointer. */
+static flow_id release(struct flow_reader *r, const struct flow_call *call, const char *name)
+{
+	flow__add_fact(r, (struct flow_fact){ call->arguments.at[0], .kind = FACT_RELEASE },
+		       call->cursor);
+	return same_result(r, call, name);
 }
 
 /* An edit replaces the callee's name, which may be in a macro. */
@@ -67,7 +77,7 @@ static flow_id allocate(struct flow_reader *r, const struct flow_call *call, con
 	if (call->written.count && !r->in.is_of_library)
 		place_at_name(r, dt_vec__last(&r->graph->facts), call);
 	if (strstr(name, "realloc"))
-		flow__assign(r, call->arguments.at[0], memory, call->cursor);
+		flow__assign(r, release(r, call, name), memory, call->cursor);
 	if (first < 2)
 		return memory;
 	flow__add_edge(r, (struct flow_edge){ call->arguments.at[0], memory, .kind = EDGE_CELL },
@@ -116,14 +126,17 @@ static flow_id fill(struct flow_reader *r, const struct flow_call *call, const c
 static flow_id copy(struct flow_reader *r, const struct flow_call *call, const char *name)
 {
 	const flow_id *at = call->arguments.at;
+	bool orders = !strcmp(name, "memcmp") && r->tested != cursor__key(call->cursor);
 
 	flow__add_edge(r, (struct flow_edge){ at[1], at[0], .kind = EDGE_BYTES, .amount = at[2] },
 		       call->cursor);
 	for (size_t i = 0; i < 2; i++) {
 		flow__add_fact(r, (struct flow_fact){ at[i], .kind = FACT_FILL, .amount = at[2] },
 			       call->cursor);
-		if (!strcmp(name, "memcmp") && r->tested != cursor__key(call->cursor))
-			flow__add_fact(r, (struct flow_fact){ at[i], .kind = FACT_ORDER },
+		if (strstr(name, "cmp"))
+			flow__add_fact(r,
+				       (struct flow_fact){ at[i], .kind = orders ? FACT_ORDER :
+										   FACT_EQUALITY },
 				       call->cursor);
 	}
 	return strstr(name, "cmp") ? fresh_result(r, call, name) : at[0];
@@ -136,6 +149,16 @@ static flow_id transfer(struct flow_reader *r, const struct flow_call *call, con
 			       (struct flow_fact){ call->arguments.at[i], .kind = FACT_IO,
 						   .amount = flow__length_after(r, call, i) },
 			       call->cursor);
+	for (size_t i = 0; i < call->written.count; i++) {
+		if (type__pointee(cursor__type(cursor__strip(call->written.at[i]))).kind ==
+		    CXType_Pointer)
+			flow__add_edge(r,
+				       (struct flow_edge){
+					       call->arguments.at[i],
+					       flow_graph__node(r->graph, SENT_KEY, NODE_STORED),
+					       .kind = EDGE_CELL },
+				       call->cursor);
+	}
 	return fresh_result(r, call, name);
 }
 
@@ -231,8 +254,8 @@ static const struct model models[] = {
 	  "g_malloc g_malloc0 g_realloc",
 	  1, allocate },
 	{ "operator_new operator_new[]", 1, allocate_or_place },
-	{ "free mi_free je_free tc_free g_free operator_delete operator_delete[] munmap madvise posix_madvise "
-	  "mprotect mlock munlock malloc_usable_size prefetch object_size dynamic_object_size constant_p "
+	{ "free mi_free je_free tc_free g_free operator_delete operator_delete[]", 1, release },
+	{ "munmap madvise posix_madvise mprotect mlock munlock malloc_usable_size prefetch object_size dynamic_object_size constant_p "
 	  "va_start va_end va_copy",
 	  0, fresh_result },
 	{ "expect assume_aligned launder addressof mremap", 1, same_result },

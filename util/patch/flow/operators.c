@@ -19,6 +19,34 @@ flow_id flow__step(struct flow_reader *r, flow_id pointer, flow_id amount, CXTyp
 	return result;
 }
 
+static bool is_zero(CXCursor operand)
+{
+	s64 value;
+
+	return cursor__evaluate(operand, &value) && !value;
+}
+
+/* Two sizes grow together, as in the length of an array, and no size becomes 0. */
+static void note_bounds(struct flow_reader *r, const char *name, const flow_id *operands,
+			const cursors *parts, CXCursor cursor)
+{
+	if (!type__is_integer(cursor__type(parts->at[0])) ||
+	    !dt_is_one_of(name, "< > <= >= / % & /= %= &=") || is_zero(parts->at[1]) ||
+	    (cursor__strip(parts->at[0]).kind == CXCursor_UnaryExpr &&
+	     cursor__strip(parts->at[1]).kind == CXCursor_UnaryExpr))
+		return;
+	for (size_t i = 0; i < 2; i++)
+		flow__add_fact(
+			r,
+			(struct flow_fact){
+				operands[i], .kind = FACT_BOUNDED,
+				.words =
+					strchr("<>", *name) ?
+						"compares a number that comes from its size" :
+						"divides or masks a number that comes from its size" },
+			cursor);
+}
+
 static flow_id combine(struct flow_reader *r, const char *name, flow_id left, flow_id right,
 		       CXCursor cursor)
 {
@@ -33,6 +61,7 @@ static flow_id combine(struct flow_reader *r, const char *name, flow_id left, fl
 
 		return flow__step(r, operands[base], operands[!base], type, cursor);
 	}
+	note_bounds(r, name, operands, &parts, cursor);
 	if (dt_is_one_of(name, "< > <= >=") && cursor__type(parts.at[0]).kind == CXType_Pointer) {
 		for (size_t i = 0; i < 2; i++)
 			flow__add_fact(r, (struct flow_fact){ operands[i], .kind = FACT_COMPARED },

@@ -10,7 +10,8 @@
 struct flow_reader {
 	struct flow_graph *graph;
 	struct unit *unit;
-	struct dt_map nodes; /* of declarations, by cursor__key() */
+	bool is_other_program; /* the unit has a main(), and is not of the recorded one */
+	struct dt_map nodes;   /* of declarations, by cursor__key() */
 	struct flow_function {
 		flow_id result;
 		CXType type; /* of the result */

@@ -88,6 +88,12 @@ static void link_overridden(struct flow_reader *r, CXCursor method)
 	cx.disposeOverriddenCursors(all);
 }
 
+/* That one does a cast which the user chose. */
+static bool is_of_library(CXCursor function)
+{
+	return cursor__is_standard(function) && !cursor__is_named(function, "static_pointer_cast");
+}
+
 static void read_function(struct flow_reader *r, CXCursor function)
 {
 	struct flow_function outer = r->in;
@@ -102,7 +108,7 @@ static void read_function(struct flow_reader *r, CXCursor function)
 	flow_graph__at(r->graph, node)->is_defined = true;
 	r->in = (struct flow_function){ flow__result(r, node, cursor__type(function)),
 					cx.getCanonicalType(cx.getCursorResultType(function)),
-					cursor__is_standard(function), function };
+					is_of_library(function), function };
 	link_overridden(r, function);
 	parts = cursor__children(function);
 	for (size_t i = 0; i < parts.count; i++) {
@@ -199,9 +205,23 @@ void flow__read(struct flow_reader *r, CXCursor cursor)
 	}
 }
 
+static bool defines_main(const struct unit *unit)
+{
+	DT_SCOPED cursors all = cursor__children(cx.getTranslationUnitCursor(unit->tree));
+
+	dt_vec_for_each(each, &all) {
+		if (each->kind == CXCursor_FunctionDecl && cx.isCursorDefinition(*each) &&
+		    cursor__is_named(*each, "main"))
+			return true;
+	}
+	return false;
+}
+
 void flow_graph__read(struct flow_graph *graph, struct unit *unit)
 {
-	struct flow_reader r = { .graph = graph, .unit = unit };
+	struct flow_reader r = { .graph = graph,
+				 .unit = unit,
+				 .is_other_program = !unit->command->unit && defines_main(unit) };
 
 	flow__read_children(&r, cx.getTranslationUnitCursor(unit->tree));
 	dt_map__free(&r.nodes);

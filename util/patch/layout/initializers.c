@@ -127,10 +127,14 @@ static bool is_all_zero(const cursors *values)
 static bool has_flat_item(CXType type, const cursors *values)
 {
 	DT_SCOPED cursors fields = type__fields(type);
+	DT_SCOPED type_list bases = type__bases(type);
 	bool is_flat = false;
-	size_t next = 0;
+	size_t i = 0, next = 0;
 
-	for (size_t i = 0; i < values->count && !is_flat; i++, next++) {
+	/* The values of the bases come first. */
+	for (; i < DT_MIN(bases.count, values->count) && !cursor__is_designated(values->at[i]); i++)
+		is_flat |= lacks_braces(bases.at[i], values->at[i]);
+	for (; i < values->count && !is_flat; i++, next++) {
 		CXType own = !fields.count ?
 				     cx.getCanonicalType(cx.getArrayElementType(type)) :
 				     cursor__type(fields.at[DT_MIN(next, fields.count - 1)]);
@@ -202,8 +206,8 @@ static void read_own_braces(struct reader *r, struct target *t, CXCursor list,
 	} else {
 		note_effects(t, values, &items);
 		/* Compilers warn of a member that the list leaves out. */
-		t->constraints.forbids_padding |= keeps_order;
-		t->constraints.forbids_new_members |= keeps_order;
+		if (keeps_order)
+			target__forbid_padding(t, place, "lists all of its members");
 		add_list(t, place.file, &items, !keeps_order);
 	}
 }
@@ -359,7 +363,7 @@ void read_binding(struct reader *r, CXCursor declaration)
 						    (u32)items.count });
 	}
 	if (own && items.count == own->fields.count) {
-		own->constraints.forbids_padding = own->constraints.forbids_new_members = true;
+		target__forbid_padding(own, place, "binds a name to each member");
 		add_list(own, place.file, &items, false);
 		return;
 	}

@@ -23,7 +23,8 @@ static void reach(struct member_tracer *m, u64 length, struct source_location pl
 		return;
 	target__pin_bytes(m->target, start, end, place, why);
 	/* It may go on into the next object of an array. */
-	m->target->constraints.keeps_size |= end > m->target->abi.size;
+	if (end > m->target->abi.size)
+		target__keep_size(m->target, place, why);
 }
 
 static void meet_step(struct member_tracer *m, const struct flow_edge *edge, struct amount amount)
@@ -33,13 +34,21 @@ static void meet_step(struct member_tracer *m, const struct flow_edge *edge, str
 	if (edge->scale != m->member->size) {
 		target__pin(m->target, 0, SIZE_MAX, edge->place,
 			    "computes with the address of a member");
-		m->target->constraints.keeps_size = true;
+		target__keep_size(m->target, edge->place, "computes with the address of a member");
 		return;
 	}
 	target__pin_alike(m->target, m->field, edge->place, why);
 	reach(m,
 	      amount.is_unknown ? UINT64_MAX : (DT_MIN(amount.most, UINT32_MAX) + 1) * edge->scale,
 	      edge->place, why);
+}
+
+/* The address of the first member is also the object's, and so may be what frees it. */
+static void pin_if_first(struct member_tracer *m, struct source_location place)
+{
+	if (!m->member->start)
+		target__pin(m->target, m->field, m->field + 1, place,
+			    "may use its address as that of the object");
 }
 
 static bool follows(struct tracer *tracer, const struct trace_step *step,
@@ -50,6 +59,9 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 	struct amount amount;
 
 	next->is_backward &= next->depth != 0;
+	if (!step->depth &&
+	    (edge->is_of_allocator || (m->member->is_array && node->kind == NODE_STORED)))
+		pin_if_first(m, edge->place.file ? edge->place : m->member->place);
 	/* An index stays in its array, and text goes everywhere. */
 	if (m->member->is_array && (next->depth || node->kind == NODE_STORED))
 		return false;
@@ -68,7 +80,8 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 			meet_step(m, edge, amount);
 	}
 	if (node->record && !dt_map__get(m->held, next->node))
-		reach(m, node->record->used_size, edge->place, "casts a member to a larger type");
+		reach(m, node->record->first.used_size, edge->place,
+		      "casts a member to a larger type");
 	else if (node->record && !edge->is_of_library)
 		target__pin(m->target, 0, m->field + 1, edge->place,
 			    "casts a member to the struct");
@@ -84,6 +97,8 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 	if (step->depth)
 		return;
 	length = flow_graph__amount(tracer->graph, fact->amount, step, m->held);
+	if (fact->kind == FACT_RELEASE)
+		pin_if_first(m, fact->place);
 	if (fact->kind == FACT_ACCESS) {
 		reach(m, fact->size, fact->place, "casts a member to a larger type");
 	} else if (fact->kind == FACT_NUMBER && !m->member->is_array && !fact->is_of_library) {

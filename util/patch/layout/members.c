@@ -378,6 +378,8 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 		find_texts(&b, &fields);
 		read_comments(t, token_at(t->file, span_of(&b, written).start));
 	}
+	t->leaves_padding_unset |= !r->unit->is_cxx || year < 2011 ||
+				   (cx.isPODType(cursor__type(definition)) && !t->has_constructor);
 	for (size_t i = 0; !t->refusal && i < fields.count; i++)
 		t->fields.at[i].has_effects |=
 			t->is_cxx && !cx.isPODType(cursor__type(fields.at[i]));

@@ -18,8 +18,11 @@ enum mode {
 	 * program or leaves it counts. */
 	MODE_POOL = 1 << 7,
 	MODE_LIBRARY = 1 << 8, /* that allocator or container is of C++'s library */
+	MODE_KEPT =
+		1 << 9, /* that got the object, as a shared_ptr<void> does, and did not make it */
 };
 
+#define CAST "casts it to or from another type"
 #define BY_POSITION "reads or writes its bytes by their position"
 
 struct object_tracer {
@@ -45,7 +48,7 @@ static void refuse(const struct object_tracer *o, struct source_location place, 
 	target__refuse(o->target, place, why);
 }
 
-static size_t count_common(const struct target *t, const struct flow_record *other)
+static size_t count_common(const struct target *t, const struct flow_definition *other)
 {
 	size_t count = 0;
 
@@ -56,17 +59,28 @@ static size_t count_common(const struct target *t, const struct flow_record *oth
 	return count;
 }
 
+/* What the user's own code does with it then is done with the object. */
+static bool is_handed_back(const struct trace_step *step)
+{
+	return !step->depth && !step->is_backward &&
+	       (step->mode & (MODE_KEPT | MODE_ALLOCATOR | MODE_MEMBER)) == MODE_KEPT;
+}
+
 static bool enters_record(struct object_tracer *o, const struct flow_edge *edge,
 			  struct trace_step *next)
 {
-	const struct flow_record *other = flow_graph__at(o->tracer.graph, next->node)->record;
+	const struct flow_definition *other =
+		&flow_graph__at(o->tracer.graph, next->node)->record->first;
 	struct target *t = o->target;
 	size_t common = count_common(t, other);
 
 	if (dt_map__get(o->held, next->node)) {
-		t->constraints.keeps_size |= (next->mode & MODE_MOVED) != 0;
+		if (next->mode & MODE_MOVED)
+			target__keep_size(t, edge->place, "steps from one to another by bytes");
 		return false;
 	}
+	if (is_handed_back(next) && !edge->is_of_library && edge->kind != EDGE_BASE)
+		target__pin_bytes(t, 0, other->used_size, edge->place, CAST);
 	if (next->depth || next->mode & (MODE_MEMBER | MODE_LIBRARY))
 		return false;
 	if (next->mode & MODE_POOL)
@@ -80,8 +94,7 @@ static bool enters_record(struct object_tracer *o, const struct flow_edge *edge,
 			    "may take it for a struct with the same start");
 		return common == other->nr_members && !t->is_cxx;
 	} else if (edge->kind != EDGE_BASE) {
-		target__pin_bytes(t, 0, other->used_size, edge->place,
-				  "casts it to or from another type");
+		target__pin_bytes(t, 0, other->used_size, edge->place, CAST);
 	}
 	next->mode |= MODE_OTHER | (edge->kind == EDGE_BASE ? MODE_BASE : 0) |
 		      (next->mode & MODE_ALLOCATOR ? MODE_POOL : 0);
@@ -119,7 +132,8 @@ static bool follows(struct tracer *tracer, const struct trace_step *step,
 	tracer->is_done = o->target->refusal;
 	next->mode &= ~MODE_BASE;
 	if (edge->is_of_library && kind != NODE_RECORD && !step->depth)
-		next->mode |= MODE_POOL | MODE_LIBRARY | MODE_SIZED;
+		next->mode |= MODE_POOL | MODE_LIBRARY | MODE_SIZED |
+			      (step->is_backward || step->mode & MODE_POOL ? 0 : MODE_KEPT);
 	if (edge->is_of_allocator && enters) {
 		o->target->constraints.forbids_alignment |=
 			step->is_backward && !step->depth && !(step->mode & MODE_COPY);
@@ -149,8 +163,12 @@ static void meet_allocation(struct object_tracer *o, const struct trace_step *st
 	struct source_file *file = fact->place.file;
 	struct target *t = o->target;
 
-	t->constraints.keeps_size |=
-		fact->amount && !size.has_whole && !size.has_offset && !(step->mode & MODE_SIZED);
+	if (fact->amount && !size.has_whole && !size.has_offset && !(step->mode & MODE_SIZED))
+		target__keep_size(t, fact->place,
+				  "allocates it with a length that does not follow from its size");
+	if (!strcmp(fact->words, "alloca"))
+		target__forbid_growth(t, file && file->name ? fact->place : o->tracer.origin,
+				      "puts it on the stack");
 	if (step->mode & MODE_COPY)
 		return;
 	if (!strcmp(fact->words, "malloc") && !step->calls[0] && !step->mode && size.has_whole &&
@@ -172,7 +190,8 @@ static void meet_source(struct object_tracer *o, const struct trace_step *step,
 		refuse(o, fact->place, "has it in plain bytes, so its layout may be a format");
 	} else if (fact->kind == FACT_STORAGE || fact->kind == FACT_CONTENT) {
 		t->constraints.forbids_alignment |= !(step->mode & MODE_COPY);
-		t->constraints.keeps_size |= !(step->mode & MODE_SIZED);
+		if (!(step->mode & MODE_SIZED))
+			target__keep_size(t, fact->place, "has it in a buffer of a fixed size");
 	} else if (fact->kind == FACT_SCALAR && !(step->mode & (MODE_POOL | MODE_ALLOCATOR)) &&
 		   !dt_map__get(o->held, fact->record)) {
 		/* As the key of bsearch(), or the head of a list that stands in for a node. */
@@ -200,11 +219,10 @@ static void meet_part(struct object_tracer *o, const struct trace_step *step,
 		       "copies or clears it with a length that does not follow from its size");
 	else if (length.most && length.most % t->abi.size == 0 && fact->kind == FACT_FILL &&
 		 !t->is_template)
-		t->constraints.keeps_size = true;
+		target__keep_size(t, fact->place, "copies or clears it with a fixed length");
 	else if (length.most)
 		target__pin_bytes(t, 0, length.most, fact->place,
-				  fact->kind == FACT_FILL ? "copies or clears a part of it" :
-							    "casts it to or from another type");
+				  fact->kind == FACT_FILL ? "copies or clears a part of it" : CAST);
 }
 
 static void meets(struct tracer *tracer, const struct trace_step *step,
@@ -219,9 +237,11 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 	if (step->depth)
 		return;
 	if (fact->kind == FACT_IO)
-		refuse(o, fact->place, "hands its bytes to or from a file or a socket");
+		refuse(o, fact->place, "hands its bytes to or from a stream, a file or a socket");
 	if (step->is_backward)
 		meet_source(o, step, fact);
+	else if (is_handed_back(step) && fact->kind == FACT_ACCESS && !fact->is_of_library)
+		target__pin_bytes(t, 0, fact->size, fact->place, CAST);
 	else if (step->mode & (MODE_POOL | MODE_MEMBER))
 		return;
 	else if (fact->kind == FACT_FILL || fact->kind == FACT_ACCESS)
@@ -231,7 +251,10 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 		       "sorts by its bytes, so the order of its members is the sort order");
 	/* Code that computes with its address may know its size. */
 	else if (fact->kind == FACT_NUMBER && !fact->is_of_library)
-		t->constraints.keeps_size = true;
+		target__keep_size(t, fact->place, "computes with its address");
+	/* A new hole would be compared too. */
+	else if (fact->kind == FACT_EQUALITY)
+		target__keep_size(t, fact->place, "compares its bytes");
 }
 
 /* Code that gets a struct with a pointer to it can follow that pointer. */
@@ -263,6 +286,22 @@ static void trace_referrers(struct target *t, const struct flow_graph *graph,
 	}
 }
 
+/* Code in another file may have its own copy of the definition, and be handed the same objects. */
+static void compare_definitions(struct target *t, const struct flow_record *record)
+{
+	const char *why = "also defines a struct of this name";
+
+	for (const struct flow_definition *other = &record->first; other; other = other->next) {
+		size_t common = other->place.file == t->file ? 0 : count_common(t, other);
+
+		target__pin(t, 0, common, other->place, why);
+		if (common == t->fields.count) {
+			target__keep_size(t, other->place, why);
+			t->constraints.forbids_alignment = true;
+		}
+	}
+}
+
 void trace_objects(struct target *t, const struct flow_graph *graph, const struct dt_map *held,
 		   const flow_ids *holders)
 {
@@ -275,4 +314,6 @@ void trace_objects(struct target *t, const struct flow_graph *graph, const struc
 		target__refuse(t, (struct source_location){ t->file, 0, t->line },
 			       "defines it, but its objects go to too many places to follow");
 	trace_referrers(t, graph, holders);
+	if (holders->count && !t->is_template)
+		compare_definitions(t, flow_graph__at(graph, holders->at[0])->record);
 }

@@ -19,8 +19,8 @@ static bool is_compared(const struct node *node)
 	       cursor__evaluate(user, &value);
 }
 
-/* `node` names the member. The offset of one member, as in container_of() or a table, is right in
- * any order. */
+/* `node` names the member. The offset of one member, as in container_of(), is right in any order.
+ */
 void read_offsetof(struct reader *r, const struct node *node)
 {
 	const struct node *user =
@@ -28,8 +28,13 @@ void read_offsetof(struct reader *r, const struct node *node)
 	size_t field;
 	struct target *t = user ? reader__field(r, node->cursor, &field) : NULL;
 
-	if (!t || user->cursor.kind == CXCursor_InitListExpr)
+	if (!t)
 		return;
+	if (user->cursor.kind == CXCursor_InitListExpr) {
+		target__pin(t, 0, 1, unit__place(r->unit, node->cursor),
+			    "has offsets in a table, where 0 may stand for none");
+		return;
+	}
 	if (user->cursor.kind == CXCursor_BinaryOperator &&
 	    cursor__type(user->cursor).kind == CXType_Pointer) {
 		for (const struct node *cast = user->parent;
@@ -46,10 +51,26 @@ void read_offsetof(struct reader *r, const struct node *node)
 			    "uses its offset as a border");
 }
 
+/* As in `4096 / sizeof(struct s)`, which may have to be a power of two. The length of an array is
+ * the same with any size. */
+static bool is_divisor(struct reader *r, const struct node *node)
+{
+	CXCursor user = node__user(node)->cursor;
+
+	return user.kind == CXCursor_BinaryOperator && !cursor__is_in_system_header(user) &&
+	       dt_is_one_of(unit__operator(r->unit, user), "/ %") &&
+	       !reader__sized(r, cursor__first_child(user));
+}
+
 void read_sizeof(struct reader *r, const struct node *node)
 {
-	for_each_target(t, r->survey, reader__sized(r, node->cursor)) t->constraints.keeps_size |=
-		is_in_assertion(node) || is_compared(node);
+	for_each_target(t, r->survey, reader__sized(r, node->cursor))
+	{
+		if (is_in_assertion(node) || is_compared(node))
+			target__keep_size(t, unit__place(r->unit, node->cursor), "tests it");
+		else if (is_divisor(r, node))
+			target__keep_size(t, unit__place(r->unit, node->cursor), "divides by it");
+	}
 }
 
 /* The number of first fields that have the same type and place in both. */

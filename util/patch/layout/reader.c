@@ -47,6 +47,7 @@ static const struct record_facts *facts_of(struct reader *r, CXType type)
 				      cx.getNullCursor();
 	u64 key = (uintptr_t)definition.data[0];
 	struct record_facts *facts = dt_map__get(&r->records, key);
+	type_list bases;
 	cursors parts;
 
 	if (facts || cx.Cursor_isNull(definition))
@@ -66,12 +67,10 @@ static const struct record_facts *facts_of(struct reader *r, CXType type)
 	dt_vec_for_each(field, &parts)
 		facts->held |= reader__held(r, cursor__type(*field));
 	dt_vec__free(&parts);
-	parts = r->unit->is_cxx ? cursor__children(definition) : parts;
-	dt_vec_for_each(part, &parts)
-		facts->held |= part->kind == CXCursor_CXXBaseSpecifier ?
-				       reader__held(r, cursor__type(*part)) :
-				       0;
-	dt_vec__free(&parts);
+	bases = r->unit->is_cxx ? type__bases(type) : (type_list){ 0 };
+	dt_vec_for_each(base, &bases)
+		facts->held |= reader__held(r, *base);
+	dt_vec__free(&bases);
 	return facts;
 }
 

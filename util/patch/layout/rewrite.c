@@ -54,9 +54,10 @@ static void add_padding(struct writer *w, u64 size)
 	add_line(w, w->indent,
 		 dt_arena__format(arena,
 				  "char %s[%" PRIu64
-				  "]%s; /* keeps what follows out of the cache lines above */",
+				  "]%s%s; /* keeps what follows out of the cache lines above */",
 				  name, size,
-				  w->access == CX_CXXPrivate ? " __attribute__((unused))" : ""));
+				  w->access == CX_CXXPrivate ? " __attribute__((unused))" : "",
+				  w->target->leaves_padding_unset ? "" : " = {}"));
 	w->is_after_bits = false;
 }
 

@@ -48,7 +48,8 @@ static void read_mention(struct target *t, struct source_file *file, size_t toke
 					       "reads or writes its bytes" UNSEEN);
 		}
 		t->constraints.forbids_alignment = true;
-		t->constraints.keeps_size |= token_is(file, token_after(file, next), "== !=");
+		if (token_is(file, token_after(file, next), "== !="))
+			target__keep_size(t, token_place(file, token), "tests it" UNSEEN);
 	} else if (token_is(file, before, "(") && token_is(file, next, "*") &&
 		   token_is(file, token_after(file, next), ")") &&
 		   !is_identifier(file, before - 1) && !token_is(file, before - 1, "sizeof") &&

@@ -17,13 +17,18 @@ static void note_name(struct reader *r, CXCursor variable)
 		dt_map__set(&t->variables, string__hash(cx.getCursorSpelling(variable)), t);
 }
 
+static bool may_be_large(CXType type)
+{
+	return type__size(type) > MAX_GROWING_LOCAL || type.kind == CXType_VariableArray;
+}
+
 static void read_variable(struct reader *r, CXCursor cursor)
 {
 	note_name(r, cursor);
-	if (!cx.Cursor_hasVarDeclGlobalStorage(cursor) &&
-	    type__size(cursor__type(cursor)) > MAX_GROWING_LOCAL) {
+	if (!cx.Cursor_hasVarDeclGlobalStorage(cursor) && may_be_large(cursor__type(cursor))) {
 		for_each_target(t, r->survey, reader__held(r, cursor__type(cursor)))
-			t->constraints.forbids_growth = true;
+			target__forbid_growth(t, unit__place(r->unit, cursor),
+					      "may have many on the stack");
 	}
 	dt_vec_for_each(variable, &r->survey->variables) {
 		struct source_location start = unit__start(r->unit, cursor);
@@ -48,7 +53,7 @@ static void read_function(struct reader *r, CXCursor cursor)
 {
 	struct target *t;
 
-	if (!cursor__is_named(cursor, "operator<=>"))
+	if (!cursor__is_named(cursor, "operator<=> operator=="))
 		return;
 	t = reader__defined(r, cx.getCursorSemanticParent(cursor));
 	if (!t) {
@@ -58,9 +63,11 @@ static void read_function(struct reader *r, CXCursor cursor)
 					      first :
 					      cx.getCanonicalType(cx.getPointeeType(first)));
 	}
-	if (t)
-		target__pin(t, 0, SIZE_MAX, unit__place(r->unit, cursor),
-			    "may compare its members in order");
+	if (!t)
+		return;
+	t->comparison = unit__place(r->unit, cursor);
+	if (cursor__is_named(cursor, "operator<=>"))
+		target__pin(t, 0, SIZE_MAX, t->comparison, "may compare its members in order");
 }
 
 static void read_node(struct reader *r, const struct node *node)
@@ -199,6 +206,9 @@ static void finish(struct target *t, const struct flow_graph *graph)
 	}
 	trace_objects(t, graph, &held, &holders);
 	trace_members(t, graph, &held);
+	trace_sizes(t, graph, &held);
+	if (t->comparison.file && t->leaves_padding_unset)
+		target__forbid_padding(t, t->comparison, "may compare all of its members");
 	for (size_t i = 0; i < t->fields.count; i++) {
 		if (t->fields.at[i].has_effects && last != SIZE_MAX)
 			target__order(t, last, i);

@@ -77,6 +77,8 @@ void trace_objects(struct target *target, const struct flow_graph *graph, const 
 		   const flow_ids *holders);
 void trace_members(struct target *target, const struct flow_graph *graph,
 		   const struct dt_map *held);
+/* sizes.c: and with the size of any of them. */
+void trace_sizes(struct target *target, const struct flow_graph *graph, const struct dt_map *held);
 /* other-files.c. Adds commands for the files that no build is known to compile, and that may use a
  * target. Refuses one that a file in another language names. */
 void survey__add_other_files(struct survey *survey);

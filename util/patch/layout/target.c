@@ -65,7 +65,34 @@ void target__pin_alike(struct target *target, size_t field, struct source_locati
 		end++;
 	target__pin(target, first, end, place, why);
 	/* If that is all of them, an array of the objects can be read as one too. */
-	target->constraints.keeps_size |= !first && end == target->fields.count;
+	if (!first && end == target->fields.count)
+		target__keep_size(target, place, why);
+}
+
+static void explain_size(struct target *target, const char *limit, struct source_location place,
+			 const char *why)
+{
+	if (!target->size_reason)
+		target->size_reason = dt_arena__format(&target->files->arena, "%s: %s", limit,
+						       describe(target, place, why));
+}
+
+void target__keep_size(struct target *target, struct source_location place, const char *why)
+{
+	target->constraints.keeps_size = true;
+	explain_size(target, "Its size stays", place, why);
+}
+
+void target__forbid_growth(struct target *target, struct source_location place, const char *why)
+{
+	target->constraints.forbids_growth = true;
+	explain_size(target, "It may not grow", place, why);
+}
+
+void target__forbid_padding(struct target *target, struct source_location place, const char *why)
+{
+	target->constraints.forbids_padding = target->constraints.forbids_new_members = true;
+	explain_size(target, "It gets no padding", place, why);
 }
 
 void target__order(struct target *target, size_t a, size_t b)

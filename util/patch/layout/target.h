@@ -47,13 +47,17 @@ struct target {
 	bool is_template; /* then all its instances count as one, and only names mean the same in
 			     each */
 	bool is_c89;	  /* in some unit */
-	DT_VEC(u64) keys; /* from record_key() */
-	u32 keyword_end;  /* after `struct` */
+	/* Padding gets no `= {}`, which would make a plain struct need a constructor. */
+	bool leaves_padding_unset;
+	struct source_location comparison; /* an operator that may compare all members; or zeroed */
+	DT_VEC(u64) keys;		   /* from record_key() */
+	u32 keyword_end;		   /* after `struct` */
 	DT_VEC(struct source_field) fields;
 	DT_VEC(const char *) names; /* its tag and typedefs */
 	struct dt_map variables;    /* that are one or point to one, by the hash of their names */
 	struct constraints constraints;
 	DT_VEC(const char *) reasons; /* for the members that stay */
+	const char *size_reason;      /* the first that limits its size or its padding; or NULL */
 	const char *refusal;	      /* or NULL */
 	DT_VEC(struct field_list) lists;
 	source_places mallocs;
@@ -71,6 +75,9 @@ void target__pin_bytes(struct target *target, u64 start, u64 end, struct source_
 /* Pins the fields of one type that lie beside this one, and so can be read as an array. */
 void target__pin_alike(struct target *target, size_t field, struct source_location place,
 		       const char *why);
+void target__keep_size(struct target *target, struct source_location place, const char *why);
+void target__forbid_growth(struct target *target, struct source_location place, const char *why);
+void target__forbid_padding(struct target *target, struct source_location place, const char *why);
 /* The two keep their order. */
 void target__order(struct target *target, size_t a, size_t b);
 /* Its number, or the number of fields. */
