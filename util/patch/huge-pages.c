@@ -113,7 +113,7 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 	struct amount size;
 
 	if (fact->kind != FACT_ALLOCATION || step->depth || !file || !file->name || !file->text ||
-	    file->is_generated || !dt_is_printable(file->name))
+	    file->is_generated || !dt_is_printable(file->name) || fact->is_in_c_inline)
 		return;
 	size = flow_graph__amount(tracer->graph, fact->amount, step, &none);
 	dt_vec_for_each(known, &a->found) {

@@ -17,7 +17,8 @@
 	X(CompileCommands_getSize) X(createIndex) X(Cursor_Evaluate) \
 	X(Cursor_getArgument) X(Cursor_getNumArguments) X(Cursor_getOffsetOfField) \
 	X(Cursor_getStorageClass) X(Cursor_getVarDeclInitializer) X(Cursor_hasVarDeclGlobalStorage) \
-	X(Cursor_isAnonymousRecordDecl) X(Cursor_isBitField) X(Cursor_isNull) \
+	X(Cursor_isAnonymousRecordDecl) X(Cursor_isBitField) X(Cursor_isFunctionInlined) \
+	X(Cursor_isNull) \
 	X(CXXMethod_isConst) X(CXXMethod_isDefaulted) X(CXXMethod_isPureVirtual) \
 	X(CXXMethod_isStatic) X(CXXMethod_isVirtual) X(disposeDiagnostic) \
 	X(disposeIndex) X(disposeOverriddenCursors) X(disposeSourceRangeList) \

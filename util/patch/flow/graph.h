@@ -73,7 +73,8 @@ struct flow_fact {
 	bool is_of_system;  /* `function` is, so it knows no struct of the project */
 	bool is_of_library; /* the place is in C++'s own */
 	bool is_array;
-	bool is_direct; /* an allocation is written at its place, and not in a macro */
+	bool is_direct;	     /* an allocation is written at its place, and not in a macro */
+	bool is_in_c_inline; /* that is not static, and so may call no static function */
 	u64 start, size;
 	const char *words;
 	struct source_location place;

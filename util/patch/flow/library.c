@@ -51,6 +51,9 @@ static void place_at_name(struct flow_reader *r, struct flow_fact *fact,
 	fact->is_direct = name.file && name.file == fact->place.file &&
 			  name.offset == fact->place.offset &&
 			  token_is(name.file, token_at(name.file, name.offset), fact->words);
+	fact->is_in_c_inline = !r->unit->is_cxx && cursor__is_function(r->in.cursor) &&
+			       cx.Cursor_isFunctionInlined(r->in.cursor) &&
+			       cx.getCursorLinkage(r->in.cursor) == CXLinkage_External;
 	fact->place = name.file ? name : fact->place;
 }
 

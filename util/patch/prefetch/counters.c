@@ -147,17 +147,24 @@ static void find_steps(struct loop *loop, struct loop_reader *r)
 	pass__free(&pass);
 }
 
+/* A variable that a callee declares does not count. */
+static bool writes_nothing(struct loop_reader *r, CXCursor expression)
+{
+	struct effects own = { .unit = r->unit, .function = r->function };
+	bool is_plain = true;
+
+	effects__add(&own, expression);
+	dt_vec_for_each(write, &own.writes)
+		is_plain &= write->type.kind == CXType_Invalid;
+	effects__free(&own);
+	return is_plain;
+}
+
 static const char *find_counters(struct loop *loop, struct loop_reader *r)
 {
-	struct effects of_bound = { .unit = r->unit, .function = r->function };
-	bool is_plain = read_test(loop, r);
 	s64 step;
 
-	effects__add(&of_bound, loop->bound);
-	dt_vec_for_each(write, &of_bound.writes)
-		is_plain &= write->type.kind == CXType_Invalid;
-	effects__free(&of_bound);
-	if (!is_plain)
+	if (!read_test(loop, r) || !writes_nothing(r, loop->bound))
 		return "does not just compare a pointer, or a counter as wide as an int, with a bound, so its end is not known ahead";
 	find_steps(loop, r);
 	step = loop->counters->step;
@@ -212,6 +219,19 @@ static bool follows_directive(struct source_location place)
 	return *dt_skip_blanks(line) == '#';
 }
 
+/* As in `for (int v : neighbours[v])`. A structured binding is spelled as all of its names. */
+static bool is_hidden_by(CXCursor cursor, void *element)
+{
+	DT_SCOPED_ARENA arena = { 0 };
+	const char *name =
+		cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ?
+			string__keep(cx.getCursorSpelling(cursor), &arena) :
+			"";
+
+	return *name &&
+	       has_word(string__keep(cx.getCursorSpelling(*(CXCursor *)element), &arena), name);
+}
+
 const char *loop__read(struct loop *loop, struct loop_reader *r)
 {
 	struct source_location place = unit__start(r->unit, loop->cursor);
@@ -246,6 +266,9 @@ const char *loop__read(struct loop *loop, struct loop_reader *r)
 	range = cursor__type(cursor__plain(parts->range));
 	if (range.kind != CXType_ConstantArray && !type__is_standard(range, CONTIGUOUS))
 		return "goes over something other than an array or a vector";
+	if (!writes_nothing(r, parts->range) ||
+	    cursor__has(parts->range, is_hidden_by, &loop->parts.element))
+		return "goes over a range whose text would mean another in its body; give the range a name first";
 	if (!loop->is_in_block)
 		return "needs a counter, which can be declared only in braces";
 	dt_vec__add(&loop->effects.writes,

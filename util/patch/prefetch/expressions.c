@@ -91,6 +91,33 @@ struct term pass__initial_value(struct pass *pass, CXType type, CXCursor express
 			     cursor__type(cursor__plain(expression)), type);
 }
 
+static bool declares_namesake(CXCursor cursor, void *variable)
+{
+	return cx.isDeclaration(cursor.kind) &&
+	       cursor__key(cursor) != cursor__key(*(CXCursor *)variable) &&
+	       string__hash(cx.getCursorSpelling(cursor)) ==
+		       string__hash(cx.getCursorSpelling(*(CXCursor *)variable));
+}
+
+/* A callee's own static variable has no name outside it, and the function with the loop, or its
+ * class, may give a global's name to something else. */
+static bool has_other_meaning(const struct pass *pass, CXCursor variable)
+{
+	CXCursor function = pass->effects->function, owner = cx.getCursorSemanticParent(function);
+	DT_SCOPED cursors members = { 0 };
+
+	if (cursor__is_function(cx.getCursorSemanticParent(variable)) ||
+	    cursor__has(function, declares_namesake, &variable))
+		return true;
+	if (cursor__type(owner).kind == CXType_Record)
+		members = type__fields(cursor__type(owner));
+	dt_vec_for_each(member, &members) {
+		if (declares_namesake(*member, &variable))
+			return true;
+	}
+	return false;
+}
+
 static struct term name_variable(struct pass *pass, CXCursor cursor)
 {
 	CXCursor variable = cx.getCursorReferenced(cursor);
@@ -102,14 +129,12 @@ static struct term name_variable(struct pass *pass, CXCursor cursor)
 		return *bound;
 	term.text =
 		term.text ? term.text : string__keep(cx.getCursorSpelling(variable), pass->arena);
+	term.is_hidden = pass->frame.depth && has_other_meaning(pass, variable);
 	if (variable.kind == CXCursor_EnumConstantDecl)
 		return term;
 	if ((variable.kind != CXCursor_VarDecl && variable.kind != CXCursor_ParmDecl) ||
 	    (pass->frame.depth && cx.Cursor_hasVarDeclGlobalStorage(variable) != 1))
 		return unknown;
-	/* A callee's own static variable has no name outside it. */
-	term.is_hidden =
-		pass->frame.depth && cursor__is_function(cx.getCursorSemanticParent(variable));
 	if (type__is_reference(storage.type) || storage.type.kind == CXType_Record) {
 		term.is_place = term.is_valid = true;
 		term.storage = cursor__storage(pass->unit, cursor);
