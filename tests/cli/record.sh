@@ -170,3 +170,16 @@ if [ "$(uname -m)" = x86_64 ]; then
 		lacks 'nothing +struct job'
 	fi
 fi
+
+# Another recording may take the memory for large buffers after they were tried. The command still runs once.
+mkdir crowded
+cat >crowded/perf <<END
+#!/bin/sh
+case "\$*" in *--mmap-pages=*counted*) echo refused >>runs && exit 255 ;; esac
+exec $(command -v perf) "\$@"
+END
+chmod +x crowded/perf
+PATH=$PWD/crowded:$PATH "$DT" record -q -N -e cpu-clock:u -o crowded.data -- sh -c 'echo counted >>runs; ./particles 200' >/dev/null
+[ "$(grep -c counted runs)" = 1 ] || fail "the command ran so: $(cat runs)"
+run report -i crowded.data
+has 'struct particle'

@@ -189,16 +189,21 @@ static bool passes_trial(struct recorder *recorder, struct dt_error *error)
 	return works;
 }
 
-/* Others may have used up the memory that this user may lock for buffers. */
+bool recorder__shrink_buffers(struct recorder *recorder)
+{
+	if (!recorder->size.ring_pages)
+		return false;
+	plan(recorder, false);
+	return true;
+}
+
 static bool try_method(struct recorder *recorder, struct dt_error *error)
 {
 	plan(recorder, true);
 	if (passes_trial(recorder, error))
 		return true;
-	if (!recorder->size.ring_pages || !strstr(dt_text__get(&recorder->warnings), "map"))
-		return false;
-	plan(recorder, false);
-	return passes_trial(recorder, error);
+	return strstr(dt_text__get(&recorder->warnings), "map") &&
+	       recorder__shrink_buffers(recorder) && passes_trial(recorder, error);
 }
 
 static bool fits(struct recorder *recorder, const struct method *method)

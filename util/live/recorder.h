@@ -33,4 +33,9 @@ bool recorder__make_command(struct recorder *recorder, const char *output, const
 			    struct dt_error *error);
 /* Turns a trace of Arm's SPE into samples. */
 bool decode_trace(const char *trace, const char *samples, struct dt_text *messages);
+/*
+ * Others may use up the memory that this user may lock, before the trial or after it. This goes
+ * back to buffers that any user may have. Returns false if it has those already.
+ */
+bool recorder__shrink_buffers(struct recorder *recorder);
 void recorder__free(struct recorder *recorder);

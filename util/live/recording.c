@@ -194,8 +194,11 @@ static int run_reduced(struct recording *recording, char *const *command_line,
 		if (status < 0 || recording->has_failed ||
 		    !reducer__finish(reducer, &recorder->trial, command_line, error))
 			return -1;
-		if (reducer->has_started || attempt == MAX_ATTEMPTS || !recorder->options->pids ||
+		if (reducer->has_started || attempt == MAX_ATTEMPTS ||
 		    (status > 128 && status < 128 + NSIG))
+			break;
+		/* The command has not run, since perf writes its header first. */
+		if (!recorder->options->pids && !recorder__shrink_buffers(recorder))
 			break;
 		if (!make_command(recording, error))
 			return -1;
