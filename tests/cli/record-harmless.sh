@@ -44,7 +44,7 @@ cmp -s perf.data good.data || cmp -s perf.data.old good.data || fail "repeated m
 
 # perf's raw samples pass this limit, and it is killed.
 last='ulimit -f'
-(ulimit -c 0 -f 1000 && exec "$DT" record -q -N -o cut.data -- ./particles 300 2>&1) | cat >err
+(ulimit -c 0 -f 1000 && exec "$DT" record -q -N -o cut.data -- ./particles 1000 2>&1) | cat >err
 has "cut short.*ulimit -f" err
 run diff good.data cut.data
 has 'No verdict: a recording was cut short'

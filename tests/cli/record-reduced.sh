@@ -10,13 +10,14 @@ compile callers callers -pthread
 compile secrets secrets -pthread
 compile particles particles
 head -c 32 /dev/zero >zeroes
+rounds=60000000 # for over a hundred samples in each call of stir(), of which only some touch memory
 
 # The same samples, read as they are and after record has had them from a stand-in for perf.
 mkdir mock
 # shellcheck disable=SC2016
 printf '#!/bin/sh\nwhile [ "$1" != -o ]; do shift; done\ncp raw.data "$2"\n' >mock/perf
 chmod +x mock/perf
-for case in 'cpu-clock:u ./secrets' 'cpu-clock:u ./particles 100' 'page-faults:u -c 1 ./callers'; do
+for case in "cpu-clock:u ./secrets $rounds" 'cpu-clock:u ./particles 100' 'page-faults:u -c 1 ./callers'; do
 	# shellcheck disable=SC2086
 	record -m 512 -d --sample-cpu --user-callchains --call-graph dwarf,4096 -o raw.data -e $case <zeroes
 	PATH=$PWD/mock:$PATH "$DT" record -q -N -e cpu-clock:u -o reduced.data true
@@ -35,18 +36,18 @@ read_by_perf() {
 	has '^[0-9a-f]{6,} (mixer )?[0-9a-f]+ stir[.a-z0-9]* [0-9a-f]+ work [0-9a-f]+ main '
 }
 
-"$DT" record -q -N -- ./secrets <zeroes
+"$DT" record -q -N -- ./secrets $rounds <zeroes
 read_by_perf
 has ' stir[.a-z0-9]* [0-9a-f]+ work .* main ' <(grep -E ' (__restore_rt|handle|raise)' out) # through a signal's frame
 samples=$(wc -l <out)
 [ "$(stat -c %s perf.data)" -lt $((32768 + samples * 256)) ] || fail "$samples samples take $(stat -c %s perf.data) bytes"
 lacks 'REGS|STACK_USER' <("$RECORDER" evlist -v)
 has "$PWD/secrets" <("$RECORDER" buildid-list)
-"$DT" record -q -N -z -o packed.data -- ./secrets <zeroes
+"$DT" record -q -N -z -o packed.data -- ./secrets $rounds <zeroes
 read_by_perf -i packed.data
 run report -i packed.data -s path
 has 'struct mixer.sum'
-"$DT" record -q -N -o - -- sh -c 'echo noise; ./secrets' <zeroes >stream.data 2>err
+"$DT" record -q -N -o - -- sh -c "echo noise; ./secrets $rounds" <zeroes >stream.data 2>err
 has '^noise$' err
 read_by_perf -i - <stream.data
 # Newer perfs refuse a record whose size is not whole words.
