@@ -183,3 +183,9 @@ PATH=$PWD/crowded:$PATH "$DT" record -q -N -e cpu-clock:u -o crowded.data -- sh 
 [ "$(grep -c counted runs)" = 1 ] || fail "the command ran so: $(cat runs)"
 run report -i crowded.data
 has 'struct particle'
+./particles 1000000 >/dev/null &
+running=$!
+trap 'kill $running; rm -rf "$scratch"' EXIT
+PATH=$PWD/crowded:$PATH "$DT" record -q -N -e cpu-clock:u -o attached.data -p $running -- sh -c 'sleep 0.3; : counted'
+run report -i attached.data
+has 'struct particle'

@@ -13,15 +13,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A child that -p took in may end before perf has opened it. */
+/* A child that -p took in may end before perf has opened it. The last attempt has small buffers,
+ * since another recording may have taken the memory for large ones. */
 #define MAX_ATTEMPTS 3
 /* In nanoseconds. A command that ran for longer did some work, whatever its status. */
 #define MAX_FALSE_START 1000000000
-/* A recording with fewer tells nothing. */
 /* The kernel counts a process's time in ticks. */
 #define MIN_KERNEL_SECONDS 0.05
 /* What a page fault may take in a virtual machine, with the clearing and freeing of its page. */
 #define SLOW_FAULT_SECONDS 5e-6
+/* A recording with fewer tells nothing. */
 #define FEW_SAMPLES 100
 
 static bool make_command(struct recording *recording, struct dt_error *error)
@@ -29,13 +30,11 @@ static bool make_command(struct recording *recording, struct dt_error *error)
 	struct recorder *recorder = recording->recorder;
 	DT_SCOPED char *raw = path_for_perf(recording->raw),
 		       *control = path_for_perf(recording->control[0]);
-	bool is_own_file = recorder->is_reduced || recorder->is_decoded,
-	     ok = recorder__make_command(
-		     recorder, is_own_file ? raw : recorder->options->output,
-		     recorder->is_reduced && !recorder->options->has_control ? control : NULL,
-		     error);
+	bool is_own_file = recorder->is_reduced || recorder->is_decoded;
 
-	return ok;
+	return recorder__make_command(
+		recorder, is_own_file ? raw : recorder->options->output,
+		recorder->is_reduced && !recorder->options->has_control ? control : NULL, error);
 }
 
 static bool samples_kernel(const struct perf_file *trial)
@@ -166,7 +165,6 @@ static u16 marks_of_kernel_time(const struct evlist *evlist, struct child_usage 
 
 static void mark_ending(struct recording *recording, int status, u16 marks)
 {
-
 	recording->killed_by = find_killing_signal(recording, status);
 	if (recording->killed_by || recording->is_full)
 		marks |= EVENT_CUT_SHORT;
@@ -200,6 +198,8 @@ static int run_reduced(struct recording *recording, char *const *command_line,
 		/* The command has not run, since perf writes its header first. */
 		if (!recorder->options->pids && !recorder__shrink_buffers(recorder))
 			break;
+		if (attempt == MAX_ATTEMPTS - 1)
+			recorder__shrink_buffers(recorder);
 		if (!make_command(recording, error))
 			return -1;
 	}
