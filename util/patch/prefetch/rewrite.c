@@ -178,6 +178,6 @@ void prefetched_loop__rewrite(const struct prefetched_loop *loop, struct source_
 	if (loop->new_counter)
 		source_file__put(file, files, owner,
 				 (struct span){ loop->place.offset, loop->place.offset },
-				 dt_arena__format(w.arena, "size_t %s = 0;%s%s", loop->new_counter,
-						  w.newline, w.outer));
+				 dt_arena__format(w.arena, "unsigned long %s = 0;%s%s",
+						  loop->new_counter, w.newline, w.outer));
 }
