@@ -327,6 +327,12 @@ void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned 
 	decay_accesses(&counts->next_steps, numbers, eighths);
 }
 
+void counts__free_accesses(struct counts *counts)
+{
+	dt_vec__free(&counts->accesses.all);
+	dt_vec__free(&counts->next_steps.all);
+}
+
 void counts__free(struct counts *counts)
 {
 	struct dt_table *tables[] = { &counts->locations,   &counts->hits,    &counts->frames,
@@ -335,8 +341,7 @@ void counts__free(struct counts *counts)
 
 	for (size_t i = 0; i < DT_COUNT(tables); i++)
 		dt_table__free(tables[i]);
-	dt_vec__free(&counts->accesses.all);
-	dt_vec__free(&counts->next_steps.all);
+	counts__free_accesses(counts);
 	if (counts->callers)
 		callers__delete(counts->callers);
 }

@@ -134,4 +134,5 @@ u32 counts__add_hit(struct counts *counts, const struct hit_key *key, struct hit
 void counts__add_access(struct counts *counts, struct access access);
 /* Keeps this many eighths of the hits, of the accesses, and of the totals of their events. */
 void counts__decay(struct counts *counts, const struct evlist *evlist, unsigned int eighths);
+void counts__free_accesses(struct counts *counts);
 void counts__free(struct counts *counts);

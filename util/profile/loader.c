@@ -102,6 +102,7 @@ bool profile_loader__open_live(struct profile_loader *loader, struct profile_opt
 			       struct dt_error *error)
 {
 	init(loader, options);
+	loader->is_live = true;
 	return session__open_live(&loader->session, error);
 }
 
@@ -241,6 +242,8 @@ const struct profile *profile_loader__load(struct profile_loader *l, unsigned in
 		dt_engine__save(l->resolver.engine);
 	profile__free(&l->profile);
 	profile__build(&l->profile, &l->counts, &l->answers, &l->resolver);
+	if (!l->is_live)
+		counts__free_accesses(&l->counts); /* the profile has its own */
 	return &l->profile;
 }
 

@@ -17,6 +17,7 @@ struct profile_loader {
 	struct counts counts;
 	struct answers answers;
 	struct profile profile;
+	bool is_live;
 };
 
 /* Reads the header, so that a command can see the events before it says what it needs. */
