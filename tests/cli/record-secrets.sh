@@ -80,6 +80,7 @@ report_all() {
 
 for program in optimised plain static by-clang as-cxx in-go in-rust 'optimised -g' 'optimised -e task-clock -c 100000'; do
 	read -r name options <<<"$program"
+	last="record of $program"
 	# shellcheck disable=SC2086
 	tool record $options -o left/perf.data -- "./$name" <secret 2>&1 | cat >left/log
 	has 'wrote [0-9]{2,} samples' left/log

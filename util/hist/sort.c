@@ -561,7 +561,7 @@ SOURCE_KEY(tlb)
 SOURCE_KEY(operation)
 SOURCE_KEY(lock)
 
-#define KEY(what) identify_##what, compare_##what, print_##what
+#define KEY(what) .identify = identify_##what, compare_##what, print_##what
 
 /* Where a short name could mean several keys, the first is taken. */
 static const struct sort_key keys[] = {
@@ -569,22 +569,22 @@ static const struct sort_key keys[] = {
 	{ "comm", NULL, "Command", NEED_COMM, 0, KEY(comm), measure_comm },
 	{ "dso", NULL, "Shared Object", 0, 0, KEY(dso), measure_dso },
 	{ "symbol", "sym", "Symbol", NEED_SYMBOLS, 0, KEY(symbol), measure_symbol },
-	{ "cpu", NULL, "CPU", NEED_CPU, 0, KEY(cpu), NULL },
-	{ "type", NULL, "Data Type", NEED_TYPES, 0, KEY(type), NULL },
-	{ "typeoff", NULL, "Data Type Offset", NEED_TYPES, 0, KEY(offset), NULL },
-	{ "typecln", NULL, "Data Type Cacheline", NEED_TYPES, 0, KEY(line), NULL },
-	{ "symoff", NULL, "Symbol Offset", NEED_SYMBOLS, 0, KEY(instruction), NULL },
+	{ "cpu", NULL, "CPU", NEED_CPU, 0, KEY(cpu) },
+	{ "type", NULL, "Data Type", NEED_TYPES, 0, KEY(type), .names_type = true },
+	{ "typeoff", NULL, "Data Type Offset", NEED_TYPES, 0, KEY(offset), .names_type = true },
+	{ "typecln", NULL, "Data Type Cacheline", NEED_TYPES, 0, KEY(line), .names_type = true },
+	{ "symoff", NULL, "Symbol Offset", NEED_SYMBOLS, 0, KEY(instruction) },
 	{ "tid", NULL, "    Tid:Command", NEED_THREAD, 0, KEY(thread), measure_thread },
 	{ "tgid", NULL, "   Tgid:Command", NEED_THREAD, 0, KEY(process), measure_process },
-	{ "mem", NULL, "Memory access", NEED_DATA_SRC, 39, KEY(level), NULL },
-	{ "snoop", NULL, "Snoop", NEED_DATA_SRC, 12, KEY(snoop), NULL },
-	{ "tlb", NULL, "TLB access", NEED_DATA_SRC, 22, KEY(tlb), NULL },
-	{ "op", NULL, "Mem Op", NEED_DATA_SRC, 8, KEY(operation), NULL },
-	{ "locked", NULL, "Locked", NEED_DATA_SRC, 0, KEY(lock), NULL },
+	{ "mem", NULL, "Memory access", NEED_DATA_SRC, 39, KEY(level) },
+	{ "snoop", NULL, "Snoop", NEED_DATA_SRC, 12, KEY(snoop) },
+	{ "tlb", NULL, "TLB access", NEED_DATA_SRC, 22, KEY(tlb) },
+	{ "op", NULL, "Mem Op", NEED_DATA_SRC, 8, KEY(operation) },
+	{ "locked", NULL, "Locked", NEED_DATA_SRC, 0, KEY(lock) },
 	{ "local_weight", NULL, "Local Weight", NEED_WEIGHT, 0, identify_weight, compare_weight,
-	  print_local_weight, NULL },
+	  .print = print_local_weight },
 	{ "weight", NULL, "Weight", NEED_WEIGHT, 12, identify_weight, compare_weight,
-	  print_total_weight, NULL },
+	  .print = print_total_weight },
 	{ "rules", NULL, "Rules", NEED_TYPES, 0, KEY(rules), measure_rules },
 	{ "path", NULL, "Data Path", NEED_TYPES | NEED_PATHS, 0, KEY(path), measure_path },
 	{ "srcline", NULL, "Source:Line", NEED_LINES, 0, KEY(source), measure_source },
@@ -605,11 +605,6 @@ const struct sort_key *sort_key__find(const char *name)
 			return &keys[i];
 	}
 	return NULL;
-}
-
-bool sort_key__names_type(const struct sort_key *key)
-{
-	return key->print == print_type || key->print == print_offset || key->print == print_line;
 }
 
 void sort_key__list(struct dt_text *names)

@@ -47,9 +47,9 @@ struct sort_key {
 	int (*compare)(struct subject a, struct subject b);
 	void (*print)(struct subject subject, const struct cell *cell);
 	int (*measure)(struct subject subject, bool is_verbose); /* NULL for a fixed width */
+	bool names_type;
 };
 
 /* As in perf, the start of a name will do. */
 const struct sort_key *sort_key__find(const char *name);
-bool sort_key__names_type(const struct sort_key *key);
 void sort_key__list(struct dt_text *names);

@@ -254,7 +254,7 @@ static bool lists_type(const struct table *t, unsigned int level)
 {
 	for (unsigned int i = 0; i < count_levels(t); i++) {
 		if ((i == level || !t->hists->is_hierarchy) &&
-		    sort_key__names_type(t->hists->format->keys.at[i].key))
+		    t->hists->format->keys.at[i].key->names_type)
 			return true;
 	}
 	return false;

@@ -66,17 +66,24 @@ static CXCursor read_name(struct flow_reader *r, CXCursor cursor)
 	return cx.getCursorReferenced(cursor);
 }
 
-static void note_member(struct flow_reader *r, flow_id node, CXCursor field, CXCursor cursor)
+/* The members of an anonymous struct or union belong to the record around it. */
+static CXCursor named_owner(CXCursor field)
 {
 	CXCursor owner = cx.getCursorSemanticParent(field);
+
+	while (cx.Cursor_isAnonymousRecordDecl(owner))
+		owner = cx.getCursorSemanticParent(owner);
+	return owner;
+}
+
+static void note_member(struct flow_reader *r, flow_id node, CXCursor field, CXCursor cursor)
+{
+	CXCursor owner = named_owner(field);
 	const char *name = string__keep(cx.getCursorSpelling(field), &r->graph->arena);
 	u64 start = (u64)cx.Cursor_getOffsetOfField(field);
 
-	if (cx.Cursor_isAnonymousRecordDecl(owner)) {
-		while (cx.Cursor_isAnonymousRecordDecl(owner))
-			owner = cx.getCursorSemanticParent(owner);
+	if (cx.Cursor_isAnonymousRecordDecl(cx.getCursorSemanticParent(field)))
 		start = (u64)cx.Type_getOffsetOf(cursor__type(owner), name);
-	}
 	flow__add_fact(r,
 		       (struct flow_fact){ node, .kind = FACT_MEMBER, .words = name,
 					   .record = flow__record(r, cursor__type(owner)),
@@ -94,13 +101,9 @@ static flow_id address_of_scalar(struct flow_reader *r, flow_id value, CXCursor 
 				  .size = type__size(cursor__type(named)) };
 
 	if (named.kind == CXCursor_FieldDecl) {
-		CXCursor owner = cx.getCursorSemanticParent(named);
-
-		fact.size = type__size(cursor__type(owner)) -
+		fact.size = type__size(cursor__type(cx.getCursorSemanticParent(named))) -
 			    (u64)cx.Cursor_getOffsetOfField(named) / 8;
-		while (cx.Cursor_isAnonymousRecordDecl(owner))
-			owner = cx.getCursorSemanticParent(owner);
-		fact.record = flow__record(r, cursor__type(owner));
+		fact.record = flow__record(r, cursor__type(named_owner(named)));
 	}
 	if (!r->in.is_of_library)
 		flow__add_fact(r, fact, cursor);
