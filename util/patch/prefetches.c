@@ -66,11 +66,10 @@ static const char *find_reason(struct patcher *p, const struct slow_line *slow)
 	dt_vec_for_each(command, &p->source->commands) {
 		if (!slow->refusal && command->error &&
 		    command__uses(command, &p->source->files, slow->file))
-			return keep(
-				p,
-				"%s does not parse (%s); give its flags in compile_commands.json or --cflags",
-				command->file ? source_file__label(command->file) : command->path,
-				command->error);
+			return keep(p, "%s does not parse (%s); %s",
+				    command->file ? source_file__label(command->file) :
+						    command->path,
+				    command->error, command__remedy(command));
 	}
 	return slow->refusal ?
 		       slow->refusal :

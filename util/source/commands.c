@@ -309,6 +309,13 @@ unsigned int command__year(const struct command *command)
 					    2000 + year);
 }
 
+const char *command__remedy(const struct command *command)
+{
+	return command__is_cxx(command) && command__year(command) >= 2020 ?
+		       "install a newer libclang (as Debian's libclang-19-dev), or give its flags in compile_commands.json or --cflags" :
+		       "give its flags in compile_commands.json or --cflags";
+}
+
 bool command__is_strict(const struct command *command)
 {
 	const char *standard = last_value(command, "-std=");

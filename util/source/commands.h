@@ -43,6 +43,8 @@ bool command__is_cxx(const struct command *command);
 unsigned int command__year(const struct command *command);
 /* Whether its standard leaves out GNU's extensions, and so what libc declares beyond it. */
 bool command__is_strict(const struct command *command);
+/* What the user can do if it does not parse. */
+const char *command__remedy(const struct command *command);
 /* Returns NULL if libclang cannot start. */
 CXTranslationUnit command__parse(const struct command *command, CXIndex index,
 				 struct CXUnsavedFile *edited, size_t nr_edited);

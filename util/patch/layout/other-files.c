@@ -206,10 +206,9 @@ static void refuse_unparsed(struct target *t, const struct command *command, con
 				&t->files->arena,
 				"%s uses it, and is missing; run this where the program was built",
 				command->path) :
-			dt_arena__format(
-				&t->files->arena,
-				"%s %s it, and does not parse (%s); give its flags in compile_commands.json or --cflags",
-				source_file__label(command->file), verb, command->error);
+			dt_arena__format(&t->files->arena, "%s %s it, and does not parse (%s); %s",
+					 source_file__label(command->file), verb, command->error,
+					 command__remedy(command));
 }
 
 void survey__refuse_unread(struct survey *survey)
