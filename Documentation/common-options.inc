@@ -15,8 +15,8 @@
 	Disassemble with this GNU or LLVM objdump, not in the process.
 
 --skid=auto|off::
-	A timer reports the instruction after the slow one. With `auto`, the default, the sample counts for the
-	slow one, and the header says so. With `off` it stays where it was reported. See skid.txt.
+	With `auto`, the default, an inexact sample counts for the instruction that stalled. With `off` it stays where it was
+	reported. See skid.txt.
 
 --line-size=<bytes>::
 	The size of a cache line. The default is that of the recorded machine. Where the recording does not say,

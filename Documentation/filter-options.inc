@@ -6,7 +6,6 @@
 -S, --symbols=<list>::
 	Keep only the samples of these objects, commands or functions. Put commas between the names.
 	`file://PATH` stands for the lines of a file. `explain` has no `-S`.
-	If these or the filters below leave no sample, a message says so.
 
 -U, --hide-unresolved::
 --symbol-filter=<text>::
