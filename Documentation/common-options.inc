@@ -8,8 +8,7 @@
 	The recorded kernel's `/proc/kallsyms`, which names the functions where there is no vmlinux.
 
 --btf=<file>::
-	The recorded kernel's BTF, raw or in an ELF file. It is used where there is no DWARF. Another
-	build's is an error.
+	The recorded kernel's BTF, raw or in an ELF file. Another build's is an error.
 
 --objdump=<path>::
 	Disassemble with this GNU or LLVM objdump, not in the process.
