@@ -253,13 +253,19 @@ grep -q 'private:' p.cc
 
 # The cures of sharing.
 [ "$(uname -m)" = x86_64 ] || skip "the rest is written for x86-64"
+source=p.c flags='' members='long a; char pad[120]; float sums[4]; char more[96]; long b; char last[120]; long c;'
+for load in '_mm_load_ps(p->sums)' '*(__m128 *)p->sums'; do
+	says 'a to sums stay in place: p.c:7 needs a member to be more aligned' "#include <xmmintrin.h>
+__m128 load(struct s *p) { return $load; }"
+done
+
 source=p.c flags='-fsanitize=alignment -fno-sanitize-recover'
 # contend ALLOCATION SAMPLE...
 contend() {
 	cat >p.c <<-END
 		#include <stdio.h>
 		#include <stdlib.h>
-		struct cell { long n; };
+		struct cell { long ${fields:-n}; };
 		long left, unused;
 		long right;
 		#define SAMPLED(name, place) __attribute__((no_sanitize_undefined)) void name(struct cell *p) { __asm__ volatile("incq %0; " #name "_done:" : "+m"(place)); }
@@ -267,7 +273,7 @@ contend() {
 		int main(void) { struct cell *volatile all = $1; all[1].n = 1; ${4:-}; printf("%ld\n", all[1].n); }
 	END
 	build
-	synthesize --event timer --step 125000 --repeat 100 "$PWD/p" "$2_done+0,tid=1,cpu=0,r5=0x10000" "$3_done+0,tid=2,cpu=1,r5=0x10008"
+	synthesize --event timer --step 125000 --repeat 100 "$PWD/p" "$2_done+0,tid=1,cpu=0,r5=0x10000" "$3_done+0,tid=2,cpu=1,r5=${second:-0x10008}"
 	apply
 }
 contend 'malloc(2 * sizeof(struct cell))' add add
@@ -289,6 +295,8 @@ for use in 'volatile long *flat = &all->n; for (int i = 0; i < 2; i++) printf("%
 done
 contend 'calloc(2, sizeof(struct cell))' add add 'static struct cell two[2]; all[1].n = sizeof(two) / sizeof(*two)'
 has line_padding
+second=0x10010 fields='n, m' contend 'aligned_alloc(64, 4 * sizeof(struct cell))' add add
+has 'Bytes: 16, then 80' err # so that four still fill whole lines
 contend 'calloc(2, sizeof(struct cell))' add_left add_right
 has '^\+__attribute__\(\(aligned\(64\)\)\) long right;'
 
@@ -311,6 +319,8 @@ contend_in_class 'long n = 0;' 'constinit cell early;'
 has 'char line_padding1\[56\] = \{\};'
 contend_in_class 'long n; cell() = default; constexpr cell(long first) : n(first) {}' 'constinit cell early(1);'
 has 'char line_padding1\[56\] = \{\};'
+contend_in_class 'long n; cell() = default; explicit cell(long first) : n(first) {}' 'void clear(cell *c) { __builtin_memset(c, 0, sizeof(*c)); }'
+has 'char line_padding1\[56\];'
 contend_in_class 'long n;' 'union any { cell one; long other; } plain;'
 has 'char line_padding1\[56\];'
 contend_in_class 'long n; bool operator==(const cell &) const = default;' ''

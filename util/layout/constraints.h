@@ -16,6 +16,7 @@ struct precedence {
 struct constraints {
 	struct member_rule *members;
 	DT_VEC(struct precedence) precedences;
+	u64 size_unit; /* of which a new size must be a multiple; or 0 */
 	bool keeps_size;
 	bool forbids_growth;
 	bool forbids_padding;	  /* between members */
@@ -27,5 +28,6 @@ static inline bool constraints__allow_size(const struct constraints *constraints
 					   u64 after)
 {
 	return after == before ||
-	       (!constraints->keeps_size && (after < before || !constraints->forbids_growth));
+	       (!constraints->keeps_size && after % DT_MAX(constraints->size_unit, 1) == 0 &&
+		(after < before || !constraints->forbids_growth));
 }

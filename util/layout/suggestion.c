@@ -299,6 +299,8 @@ static void suggest(struct suggestion *a, struct access_model *d)
 	padded_size = !has_neighbours ? check_new_size(a, d, &new) :
 		      a->aligns	      ? 0 :
 					first_offset_apart(new.end, a->abi.alignment, d->line_size);
+	if (d->constraints && d->constraints->size_unit)
+		padded_size = dt_align(padded_size, d->constraints->size_unit);
 	new.nr_breaches += padded_size > new.cost.size && d->constraints &&
 			   d->constraints->forbids_new_members;
 	new.cost.size = DT_MAX(new.cost.size, padded_size);

@@ -13,6 +13,11 @@
  * this part of itself, and not at all if it gets a prefetch. */
 #define WEIGHT_OF_MISS 0.25
 #define LARGE (4 << 20)
+#define FEATURE_MACROS \
+	"_GNU_SOURCE _DEFAULT_SOURCE _BSD_SOURCE _XOPEN_SOURCE _POSIX_SOURCE _POSIX_C_SOURCE _LARGEFILE64_SOURCE _FORTIFY_SOURCE"
+/* Macros of <sys/mman.h> whose names a program may use for its own ends. */
+#define COMMON_NAMES \
+	"MAP_TYPE MAP_FILE MAP_SHARED MAP_PRIVATE MAP_FIXED MAP_FAILED MAP_LOCKED MAP_STACK MAP_SYNC PROT_NONE MS_SYNC MS_ASYNC"
 
 static const struct allocator {
 	const char *name, *parameters, *arguments, *size;
@@ -267,12 +272,50 @@ static bool hides_madvise(const struct patcher *p, const struct source_file *fil
 	return false;
 }
 
+/* Whether a file of the user's that is compiled with this one has a word of the list after that
+ * keyword. */
+static bool is_named_beside(const struct patcher *p, const struct source_file *file,
+			    const char *keyword, const char *words)
+{
+	dt_vec_for_each(command, &p->source->commands) {
+		dt_vec_for_each(other, &p->source->files.all) {
+			if (!(*other)->name || !dt_map__get(&command->included, (uintptr_t)file) ||
+			    !dt_map__get(&command->included, (uintptr_t)*other))
+				continue;
+			for (size_t token = 1; token < (*other)->tokens.count; token++) {
+				if (token_is(*other, token - 1, keyword) &&
+				    token_is(*other, token, words))
+					return true;
+			}
+		}
+	}
+	return false;
+}
+
+/* Why the helpers' headers cannot be included at `top`; or NULL. */
+static const char *find_obstacle(const struct patcher *p, const struct source_file *file, u32 top,
+				 u32 first_call)
+{
+	if (hides_madvise(p, file))
+		return "No patch: huge pages need madvise(), which libc hides under this -std. Build with -D_DEFAULT_SOURCE, and give that in --cflags too.";
+	/* A call in a function comes after libc's first header. One in a macro need not. */
+	if (is_in_directive(file, first_call) &&
+	    !memmem(file->text, top, "include <", strlen("include <")) &&
+	    is_named_beside(p, file, "define", FEATURE_MACROS))
+		return "No patch: the headers for madvise() might come before a macro such as _GNU_SOURCE, which would then have no effect.";
+	if (is_named_beside(p, file, "define", COMMON_NAMES) &&
+	    !is_named_beside(p, file, "/", "mman"))
+		return "No patch: the program defines a macro that <sys/mman.h> has too.";
+	return NULL;
+}
+
 /* The calls of one file are one change, since they share the functions that it adds. */
 static void plan_file(struct patcher *p, struct source_file *file,
 		      const struct allocation_call *all, size_t count)
 {
 	struct patched result = { .kind = CHANGE_HUGE_PAGES };
 	const struct allocation_call *first = NULL;
+	const char *obstacle;
 	unsigned int used = 0;
 	u64 lines = 0;
 	u32 top;
@@ -308,10 +351,9 @@ static void plan_file(struct patcher *p, struct source_file *file,
 		p,
 		"Ask for huge pages where this allocates %d MiB or more. %.0f%% of the time waits for that memory.",
 		LARGE >> 20, percent_of_lines(p, lines));
-	if (hides_madvise(p, file)) {
+	if ((obstacle = find_obstacle(p, file, top, first->place.offset))) {
 		result.owner = 0;
-		result.summary =
-			"No patch: huge pages need madvise(), which libc hides under this -std. Build with -D_DEFAULT_SOURCE, and give that in --cflags too.";
+		result.summary = obstacle;
 	}
 	dt_vec__add(&p->patch->all, result);
 }

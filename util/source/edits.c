@@ -60,13 +60,15 @@ static void render(const struct source_file *file, const struct selection *selec
 			continue;
 		dt_text__add_bytes(text, file->text + at, edit->start - at);
 		for (size_t n = 0; n < edit->nr_pieces; n++) {
-			dt_text__add(text, edit->pieces[n].text ? edit->pieces[n].text : "");
-			if (edit->pieces[n].passes)
-				dt_text__printf(
-					text, "%u",
-					edit->pieces[n].passes *
-						selection->distances[__builtin_ctzll(edit->owner)]);
-			render(file, selection, edit->pieces[n].span, true, text);
+			const struct piece *piece = &edit->pieces[n];
+			u32 distance = selection->distances[__builtin_ctzll(edit->owner)];
+
+			distance = piece->max_distance ? DT_MIN(distance, piece->max_distance) :
+							 distance;
+			dt_text__add(text, piece->text ? piece->text : "");
+			if (piece->passes)
+				dt_text__printf(text, "%u", piece->passes * distance);
+			render(file, selection, piece->span, true, text);
 		}
 		at = edit->end;
 		last = edit;

@@ -168,6 +168,16 @@ u64 token_hash(const struct source_file *file, size_t token)
 	return own ? dt_hash_bytes(0, file->text + own->start, own->end - own->start) : 0;
 }
 
+bool is_in_directive(const struct source_file *file, u32 offset)
+{
+	const char *text = file->text, *line = text + offset;
+
+	while (line > text && (line[-1] != '\n' || (line - text > 1 && line[-2] == '\\') ||
+			       (line - text > 2 && dt_starts_with(line - 3, "\\\r"))))
+		line--;
+	return *dt_skip_blanks(line) == '#';
+}
+
 bool has_directive(const struct source_file *file, struct span span)
 {
 	for (size_t token = token_at(file, span.start), end = token_at(file, span.end); token < end;

@@ -20,7 +20,8 @@ struct span {
 struct piece {
 	const char *text;
 	struct span span;
-	u32 passes; /* if not 0, this multiple of the change's distance follows the text */
+	u32 passes;	  /* if not 0, this multiple of the change's distance follows the text */
+	u32 max_distance; /* or 0 */
 };
 
 struct edit {
@@ -83,6 +84,7 @@ size_t token_closing(const struct source_file *file, size_t token);
 bool token_is(const struct source_file *file, size_t token, const char *words);
 struct source_location token_place(struct source_file *file, size_t token);
 u64 token_hash(const struct source_file *file, size_t token);
+bool is_in_directive(const struct source_file *file, u32 offset);
 bool has_directive(const struct source_file *file, struct span span);
 
 /* edits.c. Adding the same edit again does nothing. */

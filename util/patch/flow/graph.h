@@ -53,6 +53,7 @@ enum fact_kind {
 	FACT_NUMBER,   /* it is taken as a number */
 	FACT_COMPARED, /* it is found to be less or more than another */
 	FACT_EQUALITY, /* its bytes decide whether two are equal */
+	FACT_ALIGNED,  /* it must be a multiple of `size`, as for a vector */
 	FACT_RELEASE,  /* it goes back to the allocator */
 	/* Where it comes from. */
 	FACT_ALLOCATION, /* of `amount` bytes, by the function `words` */

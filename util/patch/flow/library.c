@@ -293,6 +293,19 @@ static char *plain_name(const char *name)
 	return plain;
 }
 
+#define WIDEST_VECTOR 64
+
+/* What the function demands of its first argument, as _mm256_load_ps() does; or 0. */
+static u64 demanded_alignment(const char *name)
+{
+	if (!strcmp(name, "assume_aligned"))
+		return WIDEST_VECTOR;
+	if (!dt_starts_with(name, "mm") ||
+	    !(strstr(name, "_load_") || strstr(name, "_store_") || strstr(name, "_stream_")))
+		return 0;
+	return name[2] == '_' ? 16 : strtoul(name + 2, NULL, 10) / 8;
+}
+
 bool flow__model_call(struct flow_reader *r, const struct flow_call *call, flow_id *result)
 {
 	CXCursor definition = cx.getCursorDefinition(call->callee);
@@ -303,6 +316,11 @@ bool flow__model_call(struct flow_reader *r, const struct flow_call *call, flow_
 	    (!cx.Cursor_isNull(definition) && !cursor__is_in_system_header(definition)) ||
 	    (call->callee.kind != CXCursor_FunctionDecl && !is_standard))
 		return false;
+	if (demanded_alignment(name) && call->arguments.count)
+		flow__add_fact(r,
+			       (struct flow_fact){ call->arguments.at[0], .kind = FACT_ALIGNED,
+						   .size = demanded_alignment(name) },
+			       call->cursor);
 	/* Newer compilers do not make instances of these. */
 	if (is_standard && call->arguments.count == 1 &&
 	    dt_is_one_of(name, "move forward move_if_noexcept as_const")) {

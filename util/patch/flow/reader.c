@@ -79,6 +79,11 @@ flow_id flow__load(struct flow_reader *r, flow_id pointer, CXType type, CXCursor
 	flow__add_fact(r,
 		       (struct flow_fact){ pointer, .kind = FACT_ACCESS, .size = type__size(type) },
 		       cursor);
+	if (type.kind == CXType_Vector)
+		flow__add_fact(r,
+			       (struct flow_fact){ pointer, .kind = FACT_ALIGNED,
+						   .size = type__size(type) },
+			       cursor);
 	if (type__may_hold_address(type))
 		flow__add_edge(r, (struct flow_edge){ pointer, cell, .kind = EDGE_CELL }, cursor);
 	return cell;

@@ -4,6 +4,7 @@
 #include "patch/layout/survey.h"
 
 #define SEVERAL "works on several members at once"
+#define NEEDS_ALIGNMENT "needs a member to be more aligned than its type says"
 
 struct member_tracer {
 	struct tracer tracer;
@@ -99,7 +100,12 @@ static void meets(struct tracer *tracer, const struct trace_step *step,
 	length = flow_graph__amount(tracer->graph, fact->amount, step, m->held);
 	if (fact->kind == FACT_RELEASE)
 		pin_if_first(m, fact->place);
-	if (fact->kind == FACT_ACCESS) {
+	if (fact->kind == FACT_ALIGNED &&
+	    fact->size >
+		    m->target->abi.members.at[m->target->fields.at[m->field].member].alignment) {
+		target__pin(m->target, 0, m->field + 1, fact->place, NEEDS_ALIGNMENT);
+		target__keep_stride(m->target, fact->place, NEEDS_ALIGNMENT);
+	} else if (fact->kind == FACT_ACCESS) {
 		reach(m, fact->size, fact->place, "casts a member to a larger type");
 	} else if (fact->kind == FACT_NUMBER && !m->member->is_array && !fact->is_of_library) {
 		target__pin(m->target, m->field, m->field + 1, fact->place,

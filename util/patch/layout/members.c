@@ -87,8 +87,12 @@ static void find_others(struct body *b, CXCursor definition, const cursors *fiel
 		size_t last = token_at(b->file, span.end);
 		bool is_own = span.start > b->file->tokens.at[b->open].start && last <= b->close;
 
-		b->target->has_constructor |=
-			child->kind == CXCursor_Constructor && !cx.CXXMethod_isDefaulted(*child);
+		if (child->kind == CXCursor_Constructor && !cx.CXXMethod_isDefaulted(*child)) {
+			b->target->has_constructor = true;
+			for (size_t token = token_at(b->file, span.start); token < last; token++)
+				b->target->has_constant_constructor |=
+					token_is(b->file, token, "constexpr consteval");
+		}
 		dt_vec_for_each(field, fields)
 			is_own = is_own && !(span_of(b, *field).start <= span.start &&
 					     span.start <= span_of(b, *field).end);
@@ -378,8 +382,9 @@ void read_definition(struct reader *r, struct target *t, CXCursor definition)
 		find_texts(&b, &fields);
 		read_comments(t, token_at(t->file, span_of(&b, written).start));
 	}
-	t->leaves_padding_unset |= !r->unit->is_cxx || year < 2011 ||
-				   (cx.isPODType(cursor__type(definition)) && !t->has_constructor);
+	t->leaves_padding_unset |=
+		!r->unit->is_cxx || year < 2011 ||
+		(cx.isPODType(cursor__type(definition)) && !t->has_constant_constructor);
 	for (size_t i = 0; !t->refusal && i < fields.count; i++)
 		t->fields.at[i].has_effects |=
 			t->is_cxx && !cx.isPODType(cursor__type(fields.at[i]));

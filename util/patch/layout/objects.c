@@ -171,6 +171,8 @@ static void meet_allocation(struct object_tracer *o, const struct trace_step *st
 				      "puts it on the stack");
 	if (step->mode & MODE_COPY)
 		return;
+	if (strstr(fact->words, "align"))
+		target__keep_stride(t, fact->place, "allocates it with an alignment");
 	if (!strcmp(fact->words, "malloc") && !step->calls[0] && !step->mode && size.has_whole &&
 	    !size.is_unknown && !size.most && !size.has_offset && file && file->name &&
 	    !file->is_generated && fact->is_direct)

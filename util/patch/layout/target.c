@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 #include "patch/layout/target.h"
 
+/* The widest vector, and the usual cache line. */
+#define MAX_STRIDE 64
+
 static const char *describe(struct target *target, struct source_location place, const char *why)
 {
 	return dt_arena__format(&target->files->arena, "%s:%u %s",
@@ -87,6 +90,18 @@ void target__forbid_growth(struct target *target, struct source_location place, 
 {
 	target->constraints.forbids_growth = true;
 	explain_size(target, "It may not grow", place, why);
+}
+
+void target__keep_stride(struct target *target, struct source_location place, const char *why)
+{
+	u64 size = target->abi.size;
+
+	target->constraints.size_unit = DT_MIN(size & -size, MAX_STRIDE);
+	explain_size(target,
+		     dt_arena__format(&target->files->arena,
+				      "Its size stays a multiple of %" PRIu64,
+				      target->constraints.size_unit),
+		     place, why);
 }
 
 void target__forbid_padding(struct target *target, struct source_location place, const char *why)

@@ -44,6 +44,7 @@ struct target {
 	u32 line;
 
 	bool is_found, is_cxx, has_pointers, has_constructor;
+	bool has_constant_constructor; /* which has to set each member */
 	bool is_template; /* then all its instances count as one, and only names mean the same in
 			     each */
 	bool is_c89;	  /* in some unit */
@@ -77,6 +78,8 @@ void target__pin_alike(struct target *target, size_t field, struct source_locati
 		       const char *why);
 void target__keep_size(struct target *target, struct source_location place, const char *why);
 void target__forbid_growth(struct target *target, struct source_location place, const char *why);
+/* Each object of an array stays as aligned as it is. */
+void target__keep_stride(struct target *target, struct source_location place, const char *why);
 void target__forbid_padding(struct target *target, struct source_location place, const char *why);
 /* The two keep their order. */
 void target__order(struct target *target, size_t a, size_t b);

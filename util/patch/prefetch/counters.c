@@ -206,17 +206,29 @@ static const char *name_new_counter(struct loop_reader *r, struct source_locatio
 	}
 }
 
-/* As `#pragma omp for`, which must stay just before it. */
-static bool follows_directive(struct source_location place)
+/*
+ * Whether a pragma or a macro stands before the loop that is about it. Nothing may come between
+ * those two, so a loop over a range cannot get its counter. And a prefetch keeps any loop from
+ * being vectorized, which is an error where that is demanded.
+ */
+static bool is_bound_by_pragma(struct source_location place, bool needs_counter)
 {
-	const char *text = place.file->text, *end = text + place.offset, *line;
+	const struct source_file *file = place.file;
 
-	while (end > text && isspace((unsigned char)end[-1]))
-		end--;
-	for (line = end;
-	     line > text && (line[-1] != '\n' || (line - text > 1 && line[-2] == '\\'));)
-		line--;
-	return *dt_skip_blanks(line) == '#';
+	for (size_t token = token_at(file, place.offset); token--;) {
+		const struct token *own = &file->tokens.at[token];
+		DT_SCOPED char *word =
+			dt_format("%.*s", (int)(own->end - own->start), file->text + own->start);
+
+		if (own->kind == CXToken_Comment)
+			continue;
+		if (!is_in_directive(file, (u32)own->start) &&
+		    token_is(file, token, "; { } : else do"))
+			return false;
+		if (needs_counter || strcasestr(word, "simd") || strcasestr(word, "vectorize"))
+			return true;
+	}
+	return false;
 }
 
 /* As in `for (int v : neighbours[v])`. A structured binding is spelled as all of its names. */
@@ -249,7 +261,7 @@ const char *loop__read(struct loop *loop, struct loop_reader *r)
 		return "has no bound that it tests first";
 	first = parts->body.kind == CXCursor_CompoundStmt ? cursor__first_child(parts->body) :
 							    parts->body;
-	if ((!cx.Cursor_isNull(parts->range) && follows_directive(place)) ||
+	if (is_bound_by_pragma(place, loop->is_in_block && !cx.Cursor_isNull(parts->range)) ||
 	    (first.kind == CXCursor_ForStmt && strstr(place.file->text, "collapse(")))
 		return "has a directive that needs it as it is";
 	effects__add(&loop->effects, parts->condition);

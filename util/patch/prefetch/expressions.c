@@ -28,16 +28,23 @@ static bool is_certain(struct pass *pass, const char *text)
 	return text && dt_map__get(&pass->certain, dt_hash_text(0, text));
 }
 
+/* To read a pointer is not yet to touch its object, so the two have different texts. */
+static const char *text_of_object(struct pass *pass, struct term place)
+{
+	return place.object ? pass__format(pass, "*(%s)", place.object) : NULL;
+}
+
 /* Returns whether each pass touches it, or another member of its object. */
 static bool touch(struct pass *pass, struct term place, CXCursor cursor)
 {
-	bool has_object = is_certain(pass, place.object);
+	bool has_object = is_certain(pass, text_of_object(pass, place));
+	bool is_touched = is_certain(pass, place.text);
 
 	place.slow_lines |= pass__slow_lines(pass, cursor);
+	place.unchecked = is_touched && !place.is_guess ? NULL : place.unchecked;
 	if (place.levels && place.address && place.slow_lines && !place.is_hidden)
 		dt_vec__add(&pass->accesses, (struct indirect_access){ place, cursor });
-	return is_certain(pass, place.text) || (has_object && !place.uses_counter) ||
-	       place.is_valid;
+	return is_touched || (has_object && !place.uses_counter) || place.is_valid;
 }
 
 struct term pass__load(struct pass *pass, struct term place, CXCursor cursor)
@@ -69,6 +76,14 @@ struct term pass__value(struct pass *pass, CXCursor expression)
 
 	/* An array's place is its value. */
 	if (term.is_place && type__is_array(cursor__type(plain))) {
+		/* In a pass that does not get here, p[i]->name or rows[r[i]] may not exist. */
+		if (term.text && term.levels &&
+		    (term.is_guess || !(is_certain(pass, term.text) ||
+					is_certain(pass, text_of_object(pass, term))))) {
+			if (plain.kind == CXCursor_MemberRefExpr)
+				touch(pass, term, expression);
+			return unknown;
+		}
 		term.is_place = false;
 		term.is_valid = false;
 		return term;
@@ -181,6 +196,17 @@ static struct term pointer_of(struct pass *pass, CXCursor expression)
 	return pointer;
 }
 
+/* Of an array or a std::array; else 0. An array of one stands for any length. */
+static u64 fixed_length(CXType type)
+{
+	CXType element = type__is_standard(type, "array") ?
+				 cx.Type_getTemplateArgumentAsType(type, 0) :
+				 cx.getArrayElementType(type);
+	u64 size = element.kind == CXType_Invalid ? 0 : type__size(element);
+
+	return size && type__size(type) > size ? type__size(type) / size : 0;
+}
+
 /* Its address is written as a sum, which no check of bounds looks at. */
 struct term pass__element(struct pass *pass, struct term array, CXType type, struct term index)
 {
@@ -188,6 +214,8 @@ struct term pass__element(struct pass *pass, struct term array, CXType type, str
 
 	if (!array.text || !index.text)
 		return unknown;
+	if (index.uses_counter && !index.levels && !strpbrk(index.text, "&%"))
+		place = term__from(place, (struct term){ .length = fixed_length(type) });
 	if (type__is_standard(type, CONTIGUOUS) && type.kind == CXType_Record) {
 		start.text = pass__format(pass, "%s.data()",
 					  term__operand(pass, array, PRECEDENCE_POSTFIX));
@@ -201,6 +229,15 @@ struct term pass__element(struct pass *pass, struct term array, CXType type, str
 			start.text :
 			pass__format(pass, "%s + %s", term__operand(pass, start, PRECEDENCE_SUM),
 				     term__operand(pass, index, PRECEDENCE_PRODUCT));
+	if (strcmp(index.text, "0") != 0)
+		place.unchecked = pass__format(
+			pass,
+			pass->unit->is_cxx ?
+				"reinterpret_cast<void *>(reinterpret_cast<unsigned long>(%s) + %s * sizeof(*%s))" :
+				"(void *)((unsigned long)%s + %s * sizeof(*%s))",
+			term__operand(pass, start, PRECEDENCE_PREFIX),
+			term__operand(pass, index, PRECEDENCE_PRODUCT),
+			term__operand(pass, start, PRECEDENCE_PREFIX));
 	return place;
 }
 
@@ -249,6 +286,7 @@ static struct term name_member(struct pass *pass, CXCursor cursor)
 					place.is_guess ?
 				object.address :
 				pass__format(pass, "&%s", place.text);
+	place.unchecked = place.address == object.address ? object.unchecked : NULL;
 	return place;
 }
 
@@ -262,6 +300,10 @@ static struct term compute(struct pass *pass, const char *name, struct term left
 	if (strchr("/%", *name) && !(cursor__evaluate(right, &divisor) && divisor > 0) &&
 	    !(pass->is_certain && !value.is_guess && !value.uses_counter))
 		return unknown;
+	/* A pass that does not get here may have a number that an int's product cannot hold. */
+	if (*name == '*' && !pass->is_certain && (left.levels || value.levels) && !left.widened &&
+	    !value.widened && cursor__type(right).kind == CXType_Int)
+		(left.levels ? &left : &value)->widened = "long";
 	return term__binary(pass, name, left, value);
 }
 

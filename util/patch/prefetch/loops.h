@@ -10,7 +10,8 @@
  *
  * A prefetch cannot fault, but b[i + 32] is a real read. So it must be one that the loop is sure to
  * make: the loop runs to its bound, makes that read in every pass, and changes nothing that its
- * address is made from.
+ * address is made from. Where the loop may skip a[b[i]], that sum may be undefined for pointers,
+ *and is made of integers.
  */
 #pragma once
 
@@ -31,7 +32,8 @@ typedef DT_VEC(struct slow_line) slow_lines;
 
 struct prefetch {
 	const char *guard, *address;
-	u32 passes; /* the multiple of the distance */
+	u32 passes;	  /* the multiple of the distance */
+	u32 max_distance; /* or 0 */
 };
 
 #define MAX_PREFETCHES 6

@@ -36,11 +36,14 @@ struct term {
 	s64 offset;
 	const char *widened; /* the type that it is to be cast to before arithmetic; or NULL */
 	const char *loaded;  /* the address of its last load, if that follows from another */
+	u64 length; /* of the shortest array of a fixed size that the counter indexes in it; or 0 */
 
 	/* For what can be loaded or stored. */
 	bool is_place;
 	bool is_valid; /* it can be read whatever the loop does */
 	const char *address, *object;
+	const char
+		*unchecked; /* the address, summed as integers so that any index will do; or NULL */
 	struct storage storage;
 	u64 slow_lines; /* that it is on */
 };

@@ -73,12 +73,14 @@ static const char *find_step(struct writer *w)
 									      "    ";
 }
 
-static void add(struct writer *w, const char *text, u32 passes)
+/* `prefetch` may be NULL if the text has no distance in it. */
+static void add(struct writer *w, const char *text, const struct prefetch *prefetch)
 {
 	for (const char *mark; (mark = strchr(text, DISTANCE_MARK)); text = mark + 1)
 		dt_vec__add(&w->pieces, (struct piece){ dt_arena__strndup(w->arena, text,
 									  (size_t)(mark - text)),
-							.passes = passes });
+							.passes = prefetch->passes,
+							.max_distance = prefetch->max_distance });
 	dt_vec__add(&w->pieces, (struct piece){ .text = text });
 }
 
@@ -93,15 +95,15 @@ static void add_prefetches(struct writer *w, const char *indent)
 	    dt_arena__format(w->arena,
 			     prefers(w->file, "// ", "/* ") ? "// " WHY "%s" : "/* " WHY " */%s",
 			     end),
-	    0);
+	    NULL);
 	for (const struct prefetch *each = loop->prefetches; each < loop->prefetches + loop->count;
 	     each++)
 		add(w,
 		    dt_arena__format(w->arena, "if%s(%s)%s%s__builtin_prefetch(%s);%s", space,
 				     each->guard, end, w->step, each->address, end),
-		    each->passes);
+		    each);
 	if (loop->new_counter)
-		add(w, dt_arena__format(w->arena, "%s++;%s", loop->new_counter, end), 0);
+		add(w, dt_arena__format(w->arena, "%s++;%s", loop->new_counter, end), NULL);
 }
 
 /* From the end of the code before the offset. */
@@ -134,7 +136,7 @@ static struct span add_to_block(struct writer *w)
 		return (struct span){ at, at };
 	}
 	indent = dt_arena__format(w->arena, "%s%s", w->outer, w->step);
-	add(w, dt_arena__format(w->arena, "%s%s", w->newline, indent), 0);
+	add(w, dt_arena__format(w->arena, "%s%s", w->newline, indent), NULL);
 	add_prefetches(w, indent);
 	return (struct span){ before_blanks(w->file, at), at };
 }
@@ -156,10 +158,10 @@ static struct span add_block(struct writer *w)
 	    apart || w->file->tokens.at[head].kind == CXToken_Comment ?
 		    dt_arena__format(w->arena, "%s%s{%s%s", w->newline, brace, w->newline, indent) :
 		    dt_arena__format(w->arena, " {%s%s", w->newline, indent),
-	    0);
+	    NULL);
 	add_prefetches(w, indent);
 	dt_vec__add(&w->pieces, (struct piece){ .span = body });
-	add(w, dt_arena__format(w->arena, "%s%s}", w->newline, brace), 0);
+	add(w, dt_arena__format(w->arena, "%s%s}", w->newline, brace), NULL);
 	return (struct span){ start, body.end };
 }
 

@@ -8,6 +8,10 @@
 #define MAX_CALL_DEPTH 3
 /* A loop with a constant bound needs more passes than this. */
 #define FEW_PASSES 64
+/* gcc warns of an index that is sure to be past the end of its array, also behind the guard. So the
+ * look-ahead is at most one part in this many of the array. */
+#define PARTS_OF_ARRAY 4
+#define TOO_SHORT "is too short to look ahead in"
 
 struct search {
 	struct loop_reader reader;
@@ -85,7 +89,15 @@ static const char *find_prefetches(struct search *s, const struct loop *loop,
 		const struct term *place = &access->place;
 		const char *texts[] = { pass__format(&pass, "%s %s", guard, place->address),
 					counter->name };
+		u32 most = place->length ? (u32)DT_MAX(DT_MIN(place->length, UINT32_MAX) /
+							       PARTS_OF_ARRAY / step,
+						       1) :
+					   0;
 
+		if (place->length && place->length <= FEW_PASSES) {
+			pass.refusal = TOO_SHORT;
+			continue;
+		}
 		if (place->levels > MAX_LEVELS ||
 		    (place->is_first_pass && place->levels < MAX_LEVELS) ||
 		    cursor__has(scope->parts.body, declares, texts))
@@ -96,8 +108,11 @@ static const char *find_prefetches(struct search *s, const struct loop *loop,
 		dt_map__set(&lines, hash_of_line(place->address), s);
 		if (place->loaded)
 			add_prefetch(s, result,
-				     (struct prefetch){ guard, place->loaded, 2 * step });
-		add_prefetch(s, result, (struct prefetch){ guard, place->address, step });
+				     (struct prefetch){ guard, place->loaded, 2 * step, most });
+		add_prefetch(s, result,
+			     (struct prefetch){
+				     guard, place->unchecked ? place->unchecked : place->address,
+				     step, most });
 	}
 	pass__free(&pass);
 	return result->count ?
@@ -182,9 +197,7 @@ static void plan(struct search *s, struct loop *loop, u64 lines, u64 own)
 	struct prefetched_loop result = { .place = unit__start(s->reader.unit, loop->cursor) };
 	const char *refusal = loop__read(loop, &s->reader);
 
-	refusal = refusal	 ? refusal :
-		  is_short(loop) ? "is too short to look ahead in" :
-				   find_place(s, loop, &result);
+	refusal = refusal ? refusal : is_short(loop) ? TOO_SHORT : find_place(s, loop, &result);
 	if (!refusal &&
 	    (!loop->outer ||
 	     find_prefetches(s, loop, loop->outer, loop__outer_bound(loop, &s->reader), &result)))

@@ -33,6 +33,8 @@ struct term term__from(struct term a, struct term b)
 			      .is_guess = a.is_guess || b.is_guess,
 			      .is_first_pass = a.is_first_pass || b.is_first_pass,
 			      .is_hidden = a.is_hidden || b.is_hidden,
+			      .length = !b.length || (a.length && a.length < b.length) ? a.length :
+											 b.length,
 			      .loaded = a.levels >= b.levels ? a.loaded : b.loaded };
 }
 
