@@ -141,7 +141,7 @@ struct term pass__call(struct pass *pass, CXCursor call)
 	result.precedence = PRECEDENCE_POSTFIX;
 	result.is_hidden = text.is_hidden;
 	result.counter = NULL;
-	result.widened = result.object = NULL;
+	result.widened = result.object = result.unchecked = NULL;
 	result.loaded = text.loaded;
 	result.address = result.is_place ? pass__format(pass, "&%s", text.text) : NULL;
 	return result;
