@@ -194,13 +194,49 @@ synthesize "$PWD/guards" 'main+0'
 run patch --distance 192 guards.c:{5..10}
 [ "$(sed -En 's/^-long ([a-z]+).*/\1/p' out | xargs)" = 'b c f' ] || fail "'$last' gives $(cat out err)"
 has 'prefetch\(v \+ c->more\[i \+ 25\]\)'
-has 'prefetch\(\(void \*\)\(\(unsigned long\)v \+ \(long\)b\[i \+ 192\] \* 4 \* sizeof'
+has 'prefetch\(\(void \*\)\(\(unsigned long\)v \+ \(unsigned long\)b\[i \+ 192\] \* 4 \* sizeof'
 has 'guards.c:9 is too short' err
 patch -s -p1 <out
 gcc -O2 -Wall -Werror -o guards guards.c
 gcc -fsanitize=undefined -fno-sanitize-recover -o guards guards.c
 ./guards || fail "'$last' breaks it: $(cat out)"
 rm guards*
+
+# Nothing is read through a value that the loop has yet to put right, or that only a guard makes valid.
+cat >hazards.cc <<'END'
+#include <climits>
+#include <vector>
+struct item { long *data; };
+union slot { long offset; item *at; struct { int low, high; } half; };
+struct edge { int from, to; };
+struct head { int kind; };
+struct tagged { int kind; long *v; };
+struct wrapped { head h; long *v; };
+struct derived : head { long *v; };
+struct counts { long all[9]; };
+long *v; int *b, *m; slot *t; edge *e; std::vector<long> h;
+long bytes(long *v, int *b, int *m, int n) { long sum = 0; for (int i = 0; i < n; i++) { ((unsigned char *)b)[4 * i + 3] = 0; sum += v[m[b[i]]]; } return sum; }
+long moved(slot *t, int n) { long sum = 0; for (int i = 0; i < n; i++) { t[i].offset += n; sum += *t[i].at->data; } return sum; }
+long halved(long *v, slot *t, int *m, int n) { long sum = 0; for (int i = 0; i < n; i++) { t[i].half.high = 0; sum += v[m[t[i].offset]]; } return sum; }
+long bound(long *v, edge *e, int *m, int n) { long sum = 0; for (int i = 0; i < n; i++) { auto &[from, to] = e[i]; from = to; sum += v[m[e[i].from]]; } return sum; }
+long tag(tagged *d, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (d->kind) sum += d->v[k]; } return sum; }
+long first(wrapped *d, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (d->h.kind) sum += d->v[k]; } return sum; }
+long base(derived *d, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (d->kind) sum += d->v[k]; } return sum; }
+long front(int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (h.empty()) continue; long *w = &h[0]; sum += w[k]; } return sum; }
+long member(counts *c, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (c) sum += c->all[k]; } return sum; }
+long shift(int bits, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (bits) sum += v[k >> (32 - bits)]; } return sum; }
+long least(int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (k != INT_MIN) sum += v[k - 1]; } return sum; }
+long taken(int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (k < 0) continue; edge *at = &e[k]; sum += at->to; } return sum; }
+int main() {}
+END
+g++ -std=c++17 -O2 -g -o hazards hazards.cc
+synthesize "$PWD/hazards" 'main+0'
+run patch hazards.cc:{12..23}
+[ "$(sed -En 's/^-long ([a-z]+).*/\1/p' out | xargs)" = 'bytes moved halved bound least taken' ] || fail "'$last' gives $(cat out err)"
+lacks 'm\[[bte]\[i \+ 64|64\].at->' # the first level may still be fetched
+has 'static_cast<unsigned long>\(b\[i \+ 64\]\) - 1'
+has 'reinterpret_cast<unsigned long>\(e\) \+ b\[i \+ 64\] \* sizeof'
+rm hazards*
 
 # A pragma stays just before its loop, and one that demands vectors rules a prefetch out.
 cat >pragmas.cc <<'END'

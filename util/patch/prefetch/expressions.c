@@ -37,14 +37,23 @@ static const char *text_of_object(struct pass *pass, struct term place)
 /* Returns whether each pass touches it, or another member of its object. */
 static bool touch(struct pass *pass, struct term place, CXCursor cursor)
 {
-	bool has_object = is_certain(pass, text_of_object(pass, place));
+	bool has_object = !place.is_in_header && is_certain(pass, text_of_object(pass, place));
 	bool is_touched = is_certain(pass, place.text);
 
 	place.slow_lines |= pass__slow_lines(pass, cursor);
 	place.unchecked = is_touched && !place.is_guess ? NULL : place.unchecked;
-	if (place.levels && place.address && place.slow_lines && !place.is_hidden)
+	if (place.levels && place.address && place.slow_lines && !place.is_hidden &&
+	    (is_touched || place.unchecked || !place.may_not_exist))
 		dt_vec__add(&pass->accesses, (struct indirect_access){ place, cursor });
 	return is_touched || (has_object && !place.uses_counter) || place.is_valid;
+}
+
+/* Whether each pass may take its address. */
+static bool exists(struct pass *pass, struct term place)
+{
+	return place.is_valid ||
+	       (!place.is_guess && (pass->is_certain || is_certain(pass, place.text) ||
+				    is_certain(pass, text_of_object(pass, place))));
 }
 
 struct term pass__load(struct pass *pass, struct term place, CXCursor cursor)
@@ -77,9 +86,7 @@ struct term pass__value(struct pass *pass, CXCursor expression)
 	/* An array's place is its value. */
 	if (term.is_place && type__is_array(cursor__type(plain))) {
 		/* In a pass that does not get here, p[i]->name or rows[r[i]] may not exist. */
-		if (term.text && term.levels &&
-		    (term.is_guess || !(is_certain(pass, term.text) ||
-					is_certain(pass, text_of_object(pass, term))))) {
+		if (term.text && !exists(pass, term)) {
 			if (plain.kind == CXCursor_MemberRefExpr)
 				touch(pass, term, expression);
 			return unknown;
@@ -169,6 +176,7 @@ struct term pass__dereference(struct pass *pass, struct term pointer)
 		return unknown;
 	place.is_place = true;
 	place.address = place.object = pointer.text;
+	place.unchecked = pointer.may_not_exist ? pointer.unchecked : NULL;
 	if (pointer.counter && pointer.counter->step) {
 		const char *index = pointer.text + strlen(pointer.counter->name) + strlen(" + ");
 
@@ -229,7 +237,7 @@ struct term pass__element(struct pass *pass, struct term array, CXType type, str
 			start.text :
 			pass__format(pass, "%s + %s", term__operand(pass, start, PRECEDENCE_SUM),
 				     term__operand(pass, index, PRECEDENCE_PRODUCT));
-	if (strcmp(index.text, "0") != 0)
+	if (strcmp(index.text, "0") != 0 && !place.may_not_exist)
 		place.unchecked = pass__format(
 			pass,
 			pass->unit->is_cxx ?
@@ -239,6 +247,19 @@ struct term pass__element(struct pass *pass, struct term array, CXType type, str
 			term__operand(pass, index, PRECEDENCE_PRODUCT),
 			term__operand(pass, start, PRECEDENCE_PREFIX));
 	return place;
+}
+
+/* A tag, or a struct or base class at the start. A shorter object may have only that. */
+static bool is_header(CXCursor field, CXCursor base)
+{
+	CXType type = cursor__type(field);
+
+	if (cx.isExpression(base.kind) &&
+	    type__hash(cursor__type(base)) != type__hash(cursor__type(cursor__plain(base))))
+		return true;
+	return !cx.Cursor_getOffsetOfField(field) &&
+	       (type__is_integer(type) ||
+		(type.kind == CXType_Record && !cursor__is_standard(cx.getTypeDeclaration(type))));
 }
 
 static struct term name_member(struct pass *pass, CXCursor cursor)
@@ -278,6 +299,7 @@ static struct term name_member(struct pass *pass, CXCursor cursor)
 	place.is_place = true;
 	place.is_valid = object.is_valid && !type__is_reference(cursor__type(field));
 	place.object = object.object;
+	place.is_in_header = object.is_in_header || is_header(field, base);
 	place.slow_lines = object.slow_lines;
 	place.storage = cursor__storage(pass->unit, cursor);
 	/* The pointer may be null in a pass that does not get here. */
@@ -290,20 +312,24 @@ static struct term name_member(struct pass *pass, CXCursor cursor)
 	return place;
 }
 
-static struct term compute(struct pass *pass, const char *name, struct term left, CXCursor right)
+/* `type` is the result's. A pass that does not get here may have any numbers. */
+static struct term compute(struct pass *pass, const char *name, CXType type, struct term left,
+			   CXCursor right)
 {
 	struct term value = pass__value(pass, right);
-	s64 divisor;
+	s64 number;
+	bool is_constant = cursor__evaluate(right, &number);
 
 	if (!dt_is_one_of(name, "+ - * / % & | ^ << >>"))
 		return unknown;
-	if (strchr("/%", *name) && !(cursor__evaluate(right, &divisor) && divisor > 0) &&
+	if (strchr("/%", *name) && !(is_constant && number > 0) &&
 	    !(pass->is_certain && !value.is_guess && !value.uses_counter))
 		return unknown;
-	/* A pass that does not get here may have a number that an int's product cannot hold. */
-	if (*name == '*' && !pass->is_certain && (left.levels || value.levels) && !left.widened &&
-	    !value.widened && cursor__type(right).kind == CXType_Int)
-		(left.levels ? &left : &value)->widened = "long";
+	if (strchr("<>", *name) && !is_constant && !pass->is_certain)
+		return unknown;
+	if (strchr("+-*<", *name) && !pass->is_certain && (left.levels || value.levels) &&
+	    type__is_integer(type) && type__is_signed(type))
+		(left.levels ? &left : &value)->widened = WRAPPING_TYPE;
 	return term__binary(pass, name, left, value);
 }
 
@@ -329,7 +355,7 @@ static struct term assign(struct pass *pass, struct operation operation)
 					   (struct term){ "1", .precedence = PRECEDENCE_POSTFIX });
 		else
 			new = compute(pass, dt_arena__strndup(pass->arena, name, strlen(name) - 1),
-				      old, operation.operands[1]);
+				      cursor__type(target), old, operation.operands[1]);
 		/* The result is cut to the variable's type. */
 		new.is_guess |= !new.counter &&cursor__type(target).kind != CXType_Pointer &&
 				(type__size(cursor__type(target)) < sizeof(int) ||
@@ -344,7 +370,7 @@ static struct term assign(struct pass *pass, struct operation operation)
 
 static struct term evaluate_unary(struct pass *pass, CXCursor cursor, struct operation operation)
 {
-	struct term term;
+	struct term term, result;
 
 	if (dt_is_one_of(operation.name, "* ->")) {
 		term = pointer_of(pass, operation.operands[0]);
@@ -359,14 +385,19 @@ static struct term evaluate_unary(struct pass *pass, CXCursor cursor, struct ope
 	term = *operation.name == '&' ? pass__evaluate(pass, operation.operands[0]) :
 					pass__value(pass, operation.operands[0]);
 	if (!term.text || term.widened || !dt_is_one_of(operation.name, "& - ~") ||
-	    (*operation.name == '&' && !term.is_place))
+	    (*operation.name == '&' && !term.is_place) ||
+	    (*operation.name == '-' && term.levels && !pass->is_certain))
 		return unknown;
-	operation.name = pass__format(pass, "%s%s", operation.name,
-				      term__operand(pass, term, PRECEDENCE_POSTFIX));
-	term = term__from(term, term);
-	term.text = operation.name;
-	term.precedence = PRECEDENCE_PREFIX;
-	return term;
+	result = term__from(term, term);
+	result.text = pass__format(pass, "%s%s", operation.name,
+				   term__operand(pass, term, PRECEDENCE_POSTFIX));
+	result.precedence = PRECEDENCE_PREFIX;
+	if (*operation.name == '&' && !exists(pass, term)) {
+		result.unchecked =
+			term.unchecked || term.may_not_exist ? term.unchecked : term.address;
+		result.may_not_exist = true;
+	}
+	return result;
 }
 
 static struct term evaluate_operation(struct pass *pass, CXCursor cursor,
@@ -388,7 +419,7 @@ static struct term evaluate_operation(struct pass *pass, CXCursor cursor,
 	if (*name == ',')
 		return pass__evaluate(pass, operation.operands[1]);
 	if (*name != '[')
-		return compute(pass, name, left, operation.operands[1]);
+		return compute(pass, name, cursor__type(cursor), left, operation.operands[1]);
 	left = pass__element(pass, left, cursor__type(cursor__plain(operation.operands[0])),
 			     pass__value(pass, operation.operands[1]));
 	left.storage = cursor__storage(pass->unit, cursor);

@@ -30,8 +30,9 @@ struct term {
 	u8 levels; /* the loads from the counter to here, one after the other */
 	bool uses_counter;
 	bool is_guess; /* the later pass may get another value, so nothing is read through it */
-	bool is_first_pass;	       /* of an inner loop */
-	bool is_hidden;		       /* its text has names that only a callee may use */
+	bool may_not_exist; /* it comes from the address of something that the pass may skip */
+	bool is_first_pass; /* of an inner loop */
+	bool is_hidden;	    /* its text has names that only a callee may use */
 	const struct counter *counter; /* that it is, plus `offset`; or NULL */
 	s64 offset;
 	const char *widened; /* the type that it is to be cast to before arithmetic; or NULL */
@@ -40,7 +41,8 @@ struct term {
 
 	/* For what can be loaded or stored. */
 	bool is_place;
-	bool is_valid; /* it can be read whatever the loop does */
+	bool is_valid;	   /* it can be read whatever the loop does */
+	bool is_in_header; /* which may tell whether its object has the other members */
 	const char *address, *object;
 	const char
 		*unchecked; /* the address, summed as integers so that any index will do; or NULL */
@@ -117,6 +119,15 @@ struct term pass__dereference(struct pass *pass, struct term pointer);
 u64 pass__slow_lines(struct pass *pass, CXCursor cursor);
 /* calls.c */
 struct term pass__call(struct pass *pass, CXCursor call);
+
+/* Of an integer. */
+static inline bool type__is_signed(CXType type)
+{
+	return type.kind >= CXType_Char_S;
+}
+
+/* The cast of a number that may be any at all, so that no arithmetic overflows. */
+#define WRAPPING_TYPE "unsigned long"
 
 /* terms.c */
 struct term pass__counter(struct pass *pass, const struct counter *counter, s64 offset);

@@ -76,7 +76,7 @@ static const char *find_step(struct writer *w)
 /* `prefetch` may be NULL if the text has no distance in it. */
 static void add(struct writer *w, const char *text, const struct prefetch *prefetch)
 {
-	for (const char *mark; (mark = strchr(text, DISTANCE_MARK)); text = mark + 1)
+	for (const char *mark; prefetch && (mark = strchr(text, DISTANCE_MARK)); text = mark + 1)
 		dt_vec__add(&w->pieces, (struct piece){ dt_arena__strndup(w->arena, text,
 									  (size_t)(mark - text)),
 							.passes = prefetch->passes,

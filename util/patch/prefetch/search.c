@@ -51,13 +51,24 @@ static u64 hash_of_line(const char *address)
 	u64 hash = 0;
 
 	for (const char *at = address; *at; at++) {
-		if (strchr("+-", *at) && at[1] == ' ' && isdigit((unsigned char)at[2]) &&
-		    !isalnum((unsigned char)at[3]))
+		if (dt_starts_with(at, WRAPPING_TYPE))
+			at += strlen(WRAPPING_TYPE) - 1;
+		else if (dt_starts_with(at, "static_cast<" WRAPPING_TYPE ">"))
+			at += strlen("static_cast<" WRAPPING_TYPE ">") - 1;
+		else if (strchr("+-", *at) && at[1] == ' ' && isdigit((unsigned char)at[2]) &&
+			 !isalnum((unsigned char)at[3]))
 			at += 2;
 		else if (!strchr("() ", *at))
 			hash = dt_hash_mix(hash, (u8)*at);
 	}
 	return hash;
+}
+
+static u32 max_distance(u64 length, u32 step)
+{
+	u64 passes = length / PARTS_OF_ARRAY / DT_MAX(step, 1);
+
+	return length ? (u32)DT_MIN(passes + !passes, UINT32_MAX) : 0;
 }
 
 /* `scope` is the loop whose effects count, which is the outer one for its bound. */
@@ -89,10 +100,7 @@ static const char *find_prefetches(struct search *s, const struct loop *loop,
 		const struct term *place = &access->place;
 		const char *texts[] = { pass__format(&pass, "%s %s", guard, place->address),
 					counter->name };
-		u32 most = place->length ? (u32)DT_MAX(DT_MIN(place->length, UINT32_MAX) /
-							       PARTS_OF_ARRAY / step,
-						       1) :
-					   0;
+		u32 most = max_distance(place->length, step);
 
 		if (place->length && place->length <= FEW_PASSES) {
 			pass.refusal = TOO_SHORT;

@@ -102,18 +102,44 @@ static CXCursor find_array(struct unit *unit, CXCursor pointer)
 		       cx.getNullCursor();
 }
 
+/* That of the outermost union that it is a part of, since all parts overlap; else its own. */
+static CXType overlapping_type(CXCursor cursor)
+{
+	CXType type = cursor__type(cursor);
+
+	for (;;) {
+		CXCursor whole = cursor__plain(cursor__first_child(cursor = cursor__plain(cursor))),
+			 owner = cx.getCursorReferenced(cursor);
+
+		if (cursor.kind != CXCursor_MemberRefExpr &&
+		    cursor.kind != CXCursor_ArraySubscriptExpr)
+			return type;
+		while (cursor.kind == CXCursor_MemberRefExpr &&
+		       (owner.kind == CXCursor_FieldDecl ||
+			cx.Cursor_isAnonymousRecordDecl(owner))) {
+			owner = cx.getCursorSemanticParent(owner);
+			type = owner.kind == CXCursor_UnionDecl ? cursor__type(owner) : type;
+		}
+		if (cursor__type(whole).kind == CXType_Pointer)
+			return type;
+		cursor = whole;
+	}
+}
+
 struct storage cursor__storage(struct unit *unit, CXCursor cursor)
 {
-	struct storage storage = { STORAGE_POINTEE, cx.getNullCursor(), cursor__type(cursor) };
+	struct storage storage = { STORAGE_POINTEE, cx.getNullCursor(), overlapping_type(cursor) };
 	struct operation operation = cursor__operation(unit, cursor = cursor__plain(cursor));
 	CXCursor named = cx.getCursorReferenced(cursor);
 
 	if (cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr) {
-		if (!type__is_reference(cursor__type(named)))
+		/* A structured binding is an unexposed declaration, and may be a reference. */
+		if (!type__is_reference(cursor__type(named)) &&
+		    named.kind != CXCursor_UnexposedDecl)
 			storage = (struct storage){ named.kind == CXCursor_FieldDecl ?
 							    STORAGE_MEMBER :
 							    STORAGE_VARIABLE,
-						    named, cursor__type(cursor) };
+						    named, storage.type };
 	} else if (!strcmp(operation.name, "[]") ||
 		   (!strcmp(operation.name, "*") &&
 		    *cursor__operation(unit, cursor__plain(operation.operands[0])).name)) {
@@ -243,6 +269,14 @@ static bool are_apart(const struct effects *effects, CXCursor written, CXCursor 
 	return trusts_names;
 }
 
+/* Bytes may be written into an object of any type. */
+static bool may_be_any_type(struct storage write)
+{
+	return write.kind == STORAGE_ANY ||
+	       (write.kind >= STORAGE_ELEMENT && type__is_integer(write.type) &&
+		type__size(write.type) == 1 && write.type.kind != CXType_Bool);
+}
+
 static bool may_overlap(const struct effects *effects, struct storage write, struct storage read,
 			bool trusts_names)
 {
@@ -253,7 +287,7 @@ static bool may_overlap(const struct effects *effects, struct storage write, str
 		return true;
 	if (write.kind == STORAGE_VARIABLE && write.type.kind == CXType_Invalid)
 		return false; /* a declaration */
-	if (write.kind != STORAGE_ANY && !holds(write.type, read.type) &&
+	if (!may_be_any_type(write) && !holds(write.type, read.type) &&
 	    !holds(read.type, write.type))
 		return false;
 	if (read.kind == STORAGE_VARIABLE)

@@ -31,6 +31,7 @@ struct term term__from(struct term a, struct term b)
 			      .levels = DT_MAX(a.levels, b.levels),
 			      .uses_counter = a.uses_counter || b.uses_counter,
 			      .is_guess = a.is_guess || b.is_guess,
+			      .may_not_exist = a.may_not_exist || b.may_not_exist,
 			      .is_first_pass = a.is_first_pass || b.is_first_pass,
 			      .is_hidden = a.is_hidden || b.is_hidden,
 			      .length = !b.length || (a.length && a.length < b.length) ? a.length :
@@ -79,11 +80,6 @@ struct term term__binary(struct pass *pass, const char *name, struct term a, str
 	return result;
 }
 
-static bool is_signed(CXType type)
-{
-	return type.kind >= CXType_Char_S;
-}
-
 struct term term__convert(struct pass *pass, struct term term, CXType from, CXType to)
 {
 	CXType plain = cx.getCanonicalType(to);
@@ -106,8 +102,10 @@ struct term term__convert(struct pass *pass, struct term term, CXType from, CXTy
 	/* As an index, such a number is the same in either type. */
 	if (plain.kind != CXType_Pointer &&
 	    (type__size(plain) == sizeof(void *) ||
-	     (type__size(plain) > type__size(from) && (is_signed(plain) || !is_signed(from))))) {
-		term.widened = type__size(plain) > sizeof(int) || !is_signed(plain) ? name : NULL;
+	     (type__size(plain) > type__size(from) &&
+	      (type__is_signed(plain) || !type__is_signed(from))))) {
+		term.widened =
+			type__size(plain) > sizeof(int) || !type__is_signed(plain) ? name : NULL;
 		return term;
 	}
 	return cast(pass, term, name);
