@@ -71,6 +71,17 @@ check_diff() {
 	rm -r copy
 }
 
+# patch_lines PROGRAM ARGUMENT...: for lines that the arguments name, so any sample will do.
+patch_lines() {
+	synthesize "$PWD/$1" 'main+0'
+	run patch "${@:2}"
+}
+
+# edits_only NAMES: of the functions that return a long, and are each on one line.
+edits_only() {
+	[ "$(sed -En 's/^-long ([a-z]+).*/\1/p' out | xargs)" = "$1" ] || fail "'$last' gives $(cat out err)"
+}
+
 prepare ''
 run patch --skid=off
 has '^perf-data-type: 1\. p.c:7: Prefetch .* 50% of the time' err
@@ -139,9 +150,8 @@ long local(long n, int *order) { long sum = *order; for (long i = 0; i < n; i++)
 int main() {}
 END
 g++ -std=c++17 -O2 -g -o ranges ranges.cc
-synthesize "$PWD/ranges" 'main+0'
-run patch ranges.cc:{7..13}
-[ "$(sed -En 's/^-long ([a-z]+).*/\1/p' out | xargs)" = 'plain global' ] || fail "'$last' gives $(cat out err)"
+patch_lines ranges ranges.cc:{7..13}
+edits_only 'plain global'
 rm ranges*
 
 # A file need not declare size_t.
@@ -156,23 +166,21 @@ int main() {
 }
 END
 g++ -O2 -g -o ranges ranges.cc
-synthesize "$PWD/ranges" 'main+0'
-run patch ranges.cc:6
+patch_lines ranges ranges.cc:6
 has '^\+.*__builtin_prefetch\(values \+ order\['
 sed -i 's/1000/SIZE/' ranges.cc
 g++ -std=c++20 -O2 -g -DSIZE=1000 -o ranges ranges.cc
-synthesize "$PWD/ranges" 'main+0'
-run patch ranges.cc:6
+patch_lines ranges ranges.cc:6
 has 'does not parse .*; install a newer libclang.*, or give its flags' err
 rm ranges*
 
 # What the loop guards against must not happen ahead of it, and an index must fit its array.
 cat >guards.c <<'END'
 #include <limits.h>
-struct map { int base; char name[9]; };
+struct map { int id, base; char name[9]; };
 struct context { struct map *map; int n, few[32], more[100]; };
 long values[100][100];
-long a(struct context *c, int *b, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (c->map) sum += values[0][c->map->base + k]; } return sum; }
+long a(struct context *c, long *v, int *b, int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if (c->map) sum += v[c->map->base + k]; } return sum; }
 long b(struct map **p, int n) { long sum = 0; for (int i = 0; i < n; i++) { if (p[i]) sum += p[i]->name[1]; } return sum; }
 long c(long *v, int *b, int n) { long sum = 0; for (int i = 0; i < n; i++) { if (b[i] != INT_MAX) sum += v[b[i] * 4]; } return sum; }
 long d(int *b, int n) { long sum = 0; for (int i = 0; i < n; i++) { if (b[i] < 100) sum += values[b[i]][3]; } return sum; }
@@ -186,13 +194,12 @@ int main(void)
 
 	for (int i = 0; i < 500; i++)
 		far[i] = INT_MAX;
-	return a(&context, far, 500) + b(none, 500) + c(0, far, 500) + d(far, 500) + e(&context, 0) + f(&context, 0);
+	return a(&context, 0, far, 500) + b(none, 500) + c(0, far, 500) + d(far, 500) + e(&context, 0) + f(&context, 0);
 }
 END
 gcc -O2 -g -o guards guards.c
-synthesize "$PWD/guards" 'main+0'
-run patch --distance 192 guards.c:{5..10}
-[ "$(sed -En 's/^-long ([a-z]+).*/\1/p' out | xargs)" = 'b c f' ] || fail "'$last' gives $(cat out err)"
+patch_lines guards --distance 192 guards.c:{5..10}
+edits_only 'b c f'
 has 'prefetch\(v \+ c->more\[i \+ 25\]\)'
 has 'prefetch\(\(void \*\)\(\(unsigned long\)v \+ \(unsigned long\)b\[i \+ 192\] \* 4 \* sizeof'
 has 'guards.c:9 is too short' err
@@ -230,9 +237,8 @@ long taken(int n) { long sum = 0; for (int i = 0; i < n; i++) { int k = b[i]; if
 int main() {}
 END
 g++ -std=c++17 -O2 -g -o hazards hazards.cc
-synthesize "$PWD/hazards" 'main+0'
-run patch hazards.cc:{12..23}
-[ "$(sed -En 's/^-long ([a-z]+).*/\1/p' out | xargs)" = 'bytes moved halved bound least taken' ] || fail "'$last' gives $(cat out err)"
+patch_lines hazards hazards.cc:{12..23}
+edits_only 'bytes moved halved bound least taken'
 lacks 'm\[[bte]\[i \+ 64|64\].at->' # the first level may still be fetched
 has 'static_cast<unsigned long>\(b\[i \+ 64\]\) - 1'
 has 'reinterpret_cast<unsigned long>\(e\) \+ b\[i \+ 64\] \* sizeof'
@@ -257,8 +263,7 @@ void copy(std::vector<int> &b, long *from, long *to, int n)
 int main() {}
 END
 g++ -O2 -g -fopenmp -o pragmas pragmas.cc
-synthesize "$PWD/pragmas" 'main+0'
-run patch pragmas.cc:{7,9,11,13}
+patch_lines pragmas pragmas.cc:{7,9,11,13}
 [ "$(grep -c 'has a directive that needs it' err) $(grep -c 'prefetch(from + b.j + 64' out)" = '3 1' ] || fail "'$last' gives $(cat out err)"
 rm pragmas*
 
