@@ -278,9 +278,10 @@ static bool is_named_beside(const struct patcher *p, const struct source_file *f
 			    const char *keyword, const char *words)
 {
 	dt_vec_for_each(command, &p->source->commands) {
+		if (!dt_map__get(&command->included, (uintptr_t)file))
+			continue;
 		dt_vec_for_each(other, &p->source->files.all) {
-			if (!(*other)->name || !dt_map__get(&command->included, (uintptr_t)file) ||
-			    !dt_map__get(&command->included, (uintptr_t)*other))
+			if (!(*other)->name || !dt_map__get(&command->included, (uintptr_t)*other))
 				continue;
 			for (size_t token = 1; token < (*other)->tokens.count; token++) {
 				if (token_is(*other, token - 1, keyword) &&

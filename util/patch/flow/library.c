@@ -311,15 +311,16 @@ bool flow__model_call(struct flow_reader *r, const struct flow_call *call, flow_
 	CXCursor definition = cx.getCursorDefinition(call->callee);
 	DT_SCOPED char *name = plain_name(call->name);
 	bool is_standard = cursor__is_standard(call->callee);
+	u64 alignment = demanded_alignment(name);
 
 	if (cx.Cursor_isNull(call->callee) ||
 	    (!cx.Cursor_isNull(definition) && !cursor__is_in_system_header(definition)) ||
 	    (call->callee.kind != CXCursor_FunctionDecl && !is_standard))
 		return false;
-	if (demanded_alignment(name) && call->arguments.count)
+	if (alignment && call->arguments.count)
 		flow__add_fact(r,
 			       (struct flow_fact){ call->arguments.at[0], .kind = FACT_ALIGNED,
-						   .size = demanded_alignment(name) },
+						   .size = alignment },
 			       call->cursor);
 	/* Newer compilers do not make instances of these. */
 	if (is_standard && call->arguments.count == 1 &&

@@ -204,8 +204,7 @@ static struct term pointer_of(struct pass *pass, CXCursor expression)
 	return pointer;
 }
 
-/* Of an array or a std::array; else 0. An array of one stands for any length. */
-static u64 fixed_length(CXType type)
+u64 type__fixed_length(CXType type)
 {
 	CXType element = type__is_standard(type, "array") ?
 				 cx.Type_getTemplateArgumentAsType(type, 0) :
@@ -223,7 +222,7 @@ struct term pass__element(struct pass *pass, struct term array, CXType type, str
 	if (!array.text || !index.text)
 		return unknown;
 	if (index.uses_counter && !index.levels && !strpbrk(index.text, "&%"))
-		place = term__from(place, (struct term){ .length = fixed_length(type) });
+		place = term__from(place, (struct term){ .length = type__fixed_length(type) });
 	if (type__is_standard(type, CONTIGUOUS) && type.kind == CXType_Record) {
 		start.text = pass__format(pass, "%s.data()",
 					  term__operand(pass, array, PRECEDENCE_POSTFIX));

@@ -11,7 +11,7 @@
  * A prefetch cannot fault, but b[i + 32] is a real read. So it must be one that the loop is sure to
  * make: the loop runs to its bound, makes that read in every pass, and changes nothing that its
  * address is made from. Where the loop may skip a[b[i]], that sum may be undefined for pointers,
- *and is made of integers.
+ * and is made of integers.
  */
 #pragma once
 

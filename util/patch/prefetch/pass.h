@@ -117,6 +117,8 @@ struct term pass__load(struct pass *pass, struct term place, CXCursor cursor);
 struct term pass__dereference(struct pass *pass, struct term pointer);
 /* The slow lines that the cursor is on, as bits. */
 u64 pass__slow_lines(struct pass *pass, CXCursor cursor);
+/* Of an array or a std::array; else 0. An array of one stands for any length. */
+u64 type__fixed_length(CXType type);
 /* calls.c */
 struct term pass__call(struct pass *pass, CXCursor call);
 

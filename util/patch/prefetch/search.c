@@ -175,7 +175,7 @@ static bool is_short(const struct loop *loop)
 	s64 bound;
 
 	if (range.kind == CXType_ConstantArray)
-		return type__size(range) <= FEW_PASSES * type__size(cx.getArrayElementType(range));
+		return type__fixed_length(range) <= FEW_PASSES;
 	return loop->counters->step > 0 && cursor__evaluate(loop->bound, &bound) && bound > 0 &&
 	       bound <= FEW_PASSES;
 }

@@ -107,23 +107,22 @@ static CXType overlapping_type(CXCursor cursor)
 {
 	CXType type = cursor__type(cursor);
 
-	for (;;) {
-		CXCursor whole = cursor__plain(cursor__first_child(cursor = cursor__plain(cursor))),
-			 owner = cx.getCursorReferenced(cursor);
+	cursor = cursor__plain(cursor);
+	while (cursor.kind == CXCursor_MemberRefExpr ||
+	       cursor.kind == CXCursor_ArraySubscriptExpr) {
+		CXCursor owner = cx.getCursorReferenced(cursor);
 
-		if (cursor.kind != CXCursor_MemberRefExpr &&
-		    cursor.kind != CXCursor_ArraySubscriptExpr)
-			return type;
 		while (cursor.kind == CXCursor_MemberRefExpr &&
 		       (owner.kind == CXCursor_FieldDecl ||
 			cx.Cursor_isAnonymousRecordDecl(owner))) {
 			owner = cx.getCursorSemanticParent(owner);
 			type = owner.kind == CXCursor_UnionDecl ? cursor__type(owner) : type;
 		}
-		if (cursor__type(whole).kind == CXType_Pointer)
-			return type;
-		cursor = whole;
+		cursor = cursor__plain(cursor__first_child(cursor));
+		if (cursor__type(cursor).kind == CXType_Pointer)
+			break;
 	}
+	return type;
 }
 
 struct storage cursor__storage(struct unit *unit, CXCursor cursor)
